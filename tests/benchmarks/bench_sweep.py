@@ -1,0 +1,21 @@
+"""What a sweep costs beyond its runs, in time and memory."""
+
+import workbench as wb
+from tests.benchmarks.timing import Figure, best_seconds, peak_megabytes
+
+GRID = {"params.enemyHp": range(40, 60), "cards.heavy.damage": range(5, 25)}
+
+
+def measure():
+    spec = wb.load("cards")
+    wb.sweep(spec, GRID, range(1, 11))
+    for workers in (1, 2):
+        seconds = best_seconds(
+            sweep=lambda workers=workers: wb.sweep(spec, GRID, range(1, 10_001), workers=workers),
+            simulate=lambda workers=workers: wb.simulate(spec, range(1, 4_000_001), workers=workers),
+        )
+        name = f"20 x 20 x 10,000 sweep / one simulate, workers={workers}"
+        yield Figure(name, seconds["sweep"] / seconds["simulate"], at_most=1.3, detail=f"{seconds['sweep']:.2f} s")
+    code = "import workbench as wb; wb.sweep(wb.load('cards'), {{'params.enemyHp': range(45, 55)}}, range(1, {}))"
+    small, large = (peak_megabytes(code.format(seeds + 1)) for seeds in (400_000, 4_000_000))
+    yield Figure("peak memory, 40 million runs / 4 million", large / small, at_most=1.1, detail=f"{large:.0f} MB")

@@ -1,0 +1,17 @@
+from .api import load as load
+from .api import play as play
+from .api import replay as replay
+from .core.errors import IllegalMove as IllegalMove
+from .core.errors import SpecError as SpecError
+from .core.spec import Spec as Spec
+from .core.target import Target as Target
+from .lab.compare import compare as compare
+from .lab.interrupts import Interrupted as Interrupted
+from .lab.interrupts import partial as partial
+from .lab.scorecard import check as check
+from .lab.sensitivity import sensitivity as sensitivity
+from .lab.simulate import simulate as simulate
+from .lab.studio import studio as studio
+from .lab.sweep import sweep as sweep
+from .lab.threshold import threshold as threshold
+from .lab.tune import tune as tune

@@ -1,0 +1,74 @@
+"""The building blocks of a spec: strict models, and numbers that carry their bounds and unit."""
+
+from collections import Counter
+from dataclasses import dataclass
+from numbers import Real
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetCoreSchemaHandler
+from pydantic_core import CoreSchema, core_schema
+
+from workbench.core.errors import brief
+
+Row = TypeVar("Row")
+
+
+class Model(BaseModel):
+    """A part of a spec: immutable, and with no unknown keys."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+@dataclass(frozen=True)
+class Number:
+    """Marks an `int` or `float` field as a parameter: `Annotated[int, Number(1, 999, "HP")]`.
+
+    `low` and `high` are what the rules can take. `usual` is the narrower range that sliders and
+    searches cover; it stretches to include the spec's own value.
+    """
+
+    low: float
+    high: float
+    unit: str = ""
+    about: str = ""
+    usual: tuple[float, float] | None = None
+
+    def __get_pydantic_core_schema__(self, source: type, handler: GetCoreSchemaHandler) -> CoreSchema:
+        whole = source is int
+
+        def checked(value: Any) -> float:
+            is_number = isinstance(value, int | float | Real) and not isinstance(value, bool)
+            if is_number and self.low <= value <= self.high and not (whole and value % 1):
+                return int(value) if whole else float(value)
+            kind = "a whole number" if whole else "a number"
+            raise ValueError(f"must be {kind} from {self.low:,} to {self.high:,}, not {brief(value)}")
+
+        return core_schema.no_info_before_validator_function(checked, handler(source))
+
+
+@dataclass(frozen=True)
+class Switch:
+    """Marks a `bool` field as a parameter: `Annotated[bool, Switch("what it turns on")]`."""
+
+    about: str = ""
+
+    def __get_pydantic_core_schema__(self, source: type, handler: GetCoreSchemaHandler) -> CoreSchema:
+        def checked(value: Any) -> bool:
+            if isinstance(value, bool | np.bool_):
+                return bool(value)
+            raise ValueError(f"must be true or false, not {brief(value)}")
+
+        return core_schema.no_info_before_validator_function(checked, handler(source))
+
+
+def _distinct_ids(rows: tuple[Any, ...]) -> tuple[Any, ...]:
+    if len({row.id for row in rows}) < len(rows):
+        repeated = Counter(row.id for row in rows).most_common(1)[0][0]
+        raise ValueError(f"the id {repeated!r} is used more than once. Each row needs its own")
+    return rows
+
+
+Id = Annotated[str, Field(min_length=1, max_length=80)]
+Table = Annotated[tuple[Row, ...], AfterValidator(_distinct_ids)]
+"""Rows that paths address by their `id`."""

@@ -1,0 +1,203 @@
+"""One game in progress: moves, undo, redo and replay files, for any game."""
+
+import copy
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from workbench.core.errors import IllegalMove, SpecError, unknown
+from workbench.core.files import PathLike, check_version, write_json
+from workbench.core.game import Event, Move, game_of
+from workbench.core.seeds import check_seed
+from workbench.core.shapes import Picture
+from workbench.core.spec import Spec
+
+REPLAY_VERSION = 1
+_REPLAY_KEYS = ("replay_version", "seed", "moves", "state_hash", "spec")
+
+
+class Play:
+    """A spec, a seed and a line of moves, with a position on that line.
+
+    `moves` are the ones made; `upcoming` are the ones that were undone, or that a bot would make.
+    """
+
+    def __init__(self, spec: Spec, seed: int | None = None) -> None:
+        self.game = game_of(spec)
+        self._spec = spec
+        self._listeners: list[Callable[[], None]] = []
+        self.restart(spec.seed if seed is None else seed)
+
+    @property
+    def spec(self) -> Spec:
+        return self._spec
+
+    @property
+    def seed(self) -> int:
+        return self._seed
+
+    @property
+    def state(self) -> Any:
+        """The game's own state object, for reading."""
+        return self._states[-1]
+
+    @property
+    def moves(self) -> list[Move]:
+        return copy.deepcopy(self._line[: self._made])
+
+    @property
+    def upcoming(self) -> list[Move]:
+        return copy.deepcopy(self._line[self._made :])
+
+    @property
+    def events(self) -> list[Event]:
+        """What the last move did."""
+        return copy.deepcopy(self._events[-1])
+
+    @property
+    def _made(self) -> int:
+        return len(self._states) - 1
+
+    def act(self, move: Move) -> list[Event]:
+        """Make a move and return its events. An illegal one raises `IllegalMove` and changes nothing."""
+        made = self._made
+        self._apply(move)
+        if self._line[made : made + 1] != [move]:
+            self._line[made:] = [copy.deepcopy(move)]
+        self._wanted = None
+        self._notify()
+        return self.events
+
+    def undo(self) -> None:
+        """Take back the last move."""
+        if not self._made:
+            raise IllegalMove("there is no move to undo")
+        self.seek(self._made - 1)
+
+    def redo(self) -> list[Event]:
+        """Make the next upcoming move."""
+        if self._made == len(self._line):
+            raise IllegalMove("there is no move to redo")
+        self.seek(self._made + 1)
+        return self.events
+
+    def seek(self, position: int) -> None:
+        """Go to the state after the first `position` moves of the line."""
+        if not 0 <= position <= len(self._line):
+            raise IllegalMove(f"position must be from 0 to {len(self._line)}, not {position}")
+        del self._states[position + 1 :], self._events[position + 1 :]
+        self._wanted = None
+        try:
+            for move in self._line[self._made : position]:
+                self._apply(move)
+        finally:
+            self._notify()
+
+    def restart(self, seed: int | None = None) -> None:
+        """Start again, on this seed or another."""
+        seed = self._seed if seed is None else check_seed(seed)
+        self._open(self._spec, seed)
+        self._line: list[Move] = []
+        self._wanted: int | None = None
+        self._notify()
+
+    def use(self, spec: Spec) -> int:
+        """Replay the moves under another spec, and return how many no longer fit.
+
+        Those stay upcoming, and are made again when a later `use` allows them.
+        """
+        if game_of(spec) is not self.game:
+            raise SpecError(f"this is a game of {self._spec.game}, and cannot use a spec of {spec.game}")
+        wanted = self._made if self._wanted is None else self._wanted
+        self._open(spec, self._seed)
+        for move in self._line[:wanted]:
+            try:
+                self._apply(move)
+            except IllegalMove:
+                break
+        self._wanted = wanted
+        self._notify()
+        return wanted - self._made
+
+    def hint(self, bot: str | None = None) -> Move | None:
+        """The move that a bot would make now, or None when it has none."""
+        return next(self._bot_moves(bot), None)
+
+    def follow(self, bot: str | None = None) -> Self:
+        """Make a bot's way from here to the end the upcoming moves, to step through with `redo`."""
+        self._line[self._made :] = list(self._bot_moves(bot))
+        self._wanted = None
+        self._notify()
+        return self
+
+    def finish(self, bot: str | None = None) -> Self:
+        """Let a bot play from here to the end."""
+        self.follow(bot).seek(len(self._line))
+        return self
+
+    def snapshot(self) -> dict[str, Any]:
+        """The whole state, as plain JSON data."""
+        return self.game.snapshot(self._spec, self.state)
+
+    def picture(self) -> Picture:
+        return self.game.draw(self._spec, self.state)
+
+    def save(self, path: PathLike) -> Path:
+        """Write a replay: the spec, the seed, the moves made, and a hash of where they led."""
+        values = (REPLAY_VERSION, self._seed, self.moves, self._state_hash(), self._spec.to_data())
+        return write_json(path, dict(zip(_REPLAY_KEYS, values, strict=True)))
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any], read_spec: Callable[[Any], Spec]) -> Self:
+        """Play a saved replay again, and check that it ends where it did."""
+        if "replay_version" not in data:
+            raise SpecError("not a replay: it has no replay_version. Open a spec with wb.load")
+        check_version("replay_version", data["replay_version"], REPLAY_VERSION)
+        for key in data.keys() - set(_REPLAY_KEYS):
+            raise SpecError(unknown("key", key, _REPLAY_KEYS))
+        for key, kind, wording in (("spec", dict, "an object"), ("moves", list, "a list")):
+            if not isinstance(data.get(key), kind):
+                raise SpecError(f"{key}: must be {wording}")
+        play = cls(read_spec(data["spec"]), check_seed(data.get("seed")))
+        for number, move in enumerate(data["moves"], start=1):
+            try:
+                play.act(move)
+            except IllegalMove as error:
+                raise SpecError(f"moves: the rules refuse move {number}, {move!r}: {error}") from None
+        if data.get("state_hash", play._state_hash()) != play._state_hash():
+            raise SpecError(
+                "the moves no longer end in the saved state: the file or the rules have changed. "
+                "Remove state_hash from the file to open it anyway"
+            )
+        return play
+
+    def watch(self, listener: Callable[[], None]) -> Callable[[], None]:
+        """Call `listener` after every change. Returns the function that stops it."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    def _open(self, spec: Spec, seed: int) -> None:
+        self._states = [self.game.reset(spec, seed)]
+        self._events: list[list[Event]] = [[]]
+        self._spec, self._seed = spec, seed
+
+    def _apply(self, move: Move) -> None:
+        state = self.game.copy(self.state)
+        self._events.append(self.game.step(self._spec, state, move))
+        self._states.append(state)
+
+    def _bot_moves(self, bot: str | None) -> Iterator[Move]:
+        bot = self.game.check_bot(self._spec, bot)
+        return self.game.bot_moves(self._spec, self.game.copy(self.state), bot, self._seed)
+
+    def _state_hash(self) -> str:
+        return hashlib.sha256(json.dumps(self.snapshot(), sort_keys=True).encode()).hexdigest()[:12]
+
+    def _notify(self) -> None:
+        for listener in list(self._listeners):
+            listener()
+
+    def __repr__(self) -> str:
+        return f"{self._spec.id}, seed {self._seed}, move {self._made}. {self.picture().caption}"

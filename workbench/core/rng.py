@@ -1,0 +1,38 @@
+"""The Lehmer MINSTD generator. Its whole state is one integer, kept inside a game's state."""
+
+import numpy as np
+
+from workbench.core.jit import inlined
+
+MODULUS = 2_147_483_647
+MULTIPLIER = 48_271
+
+BOT_STREAM = 1
+
+
+@inlined
+def advance(state: int) -> int:
+    """The next state, which is also the next random number."""
+    # Unsigned, because Python's sign rule for % would cost a branch here.
+    return np.int64(np.uint64(state) * np.uint64(MULTIPLIER) % np.uint64(MODULUS))  # type: ignore[return-value]
+
+
+@inlined
+def below(state: int, count: int) -> int:
+    """`state % count`, by a 32-bit division."""
+    return np.int64(np.uint32(state) % np.uint32(count))  # type: ignore[return-value]
+
+
+@inlined
+def mix(value: int) -> int:
+    """The SplitMix64 finaliser: every bit of the input moves every bit of the result."""
+    bits = np.uint64(value) + np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64(bits ^ (bits >> np.uint64(31)))  # type: ignore[return-value]
+
+
+@inlined
+def stream(seed: int, number: int) -> int:
+    """A starting state for a seed's stream `number`. Raw neighbouring seeds would start almost alike."""
+    return mix(seed + (number << 32)) % (MODULUS - 1) + 1

@@ -1,0 +1,29 @@
+"""The shipped games. Each is a package here, found by its name: there is no list to edit."""
+
+import pkgutil
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
+
+from workbench.core.errors import SpecError, unknown
+from workbench.core.game import registered
+from workbench.core.spec import Spec
+
+
+def read_spec(data: Mapping[str, Any], source: str) -> Spec:
+    """Validate a spec of any game. Without a `game` key, it is of the game whose keys fit best."""
+    name = data.get("game")
+    known = dict.fromkeys([*(module.name for module in pkgutil.iter_modules(__path__)), *registered()])
+    if name is not None and not (isinstance(name, str) and name in known):
+        raise SpecError(f"{source}: game: {unknown('game', name, known)}")
+    for candidate in known if name is None else [name]:
+        if candidate not in registered():
+            import_module(f"{__name__}.{candidate}")
+    if name is None:
+        own_keys = data.keys() - Spec.model_fields.keys()
+        fit = {game: len(own_keys & registered()[game].spec_type.model_fields.keys()) for game in known}
+        name = max(fit, key=lambda game: fit[game])
+        if not fit[name]:
+            advice = "Open a replay with wb.replay" if "moves" in data else f"Allowed: {', '.join(known)}"
+            raise SpecError(f"{source}: game: is missing, and the other keys fit no game. {advice}")
+    return registered()[name].spec_type.from_data(data, source)

@@ -1,0 +1,101 @@
+"""The kernel's two records: a fight's state, and the spec packed as numbers."""
+
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.games.cards.spec import MAX_DECK, MAX_HAND, MAX_INTENTS, MAX_KINDS, CardsSpec, Intent, Params
+
+Record = Any
+"""One element of a structured array. Kernels reach its fields as attributes, by pointer."""
+
+END_TURN = -1
+"""In the kernel a move is this, or the index of a card in the hand."""
+
+
+def _integers(*names: str) -> list[tuple[str, Any]]:
+    return [(name, np.int64) for name in names]
+
+
+def _record(fields: list[Any]) -> np.dtype[Any]:
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+FIGHTER = _record(_integers("hp", "block", "strength", "vulnerable", "weak"))
+
+# Piles hold indexes into the spec's `cards`. The bag is bag[drawn:bag_size].
+STATE = _record(
+    [
+        ("player", FIGHTER),
+        ("enemy", FIGHTER),
+        *_integers("rng", "turn", "intent", "energy", "played", "played_this_turn", "dealt", "over", "won"),
+        *_integers("drawn", "bag_size", "held", "discarded", "exhausted", "reshuffles"),
+        ("hand", np.uint8, MAX_HAND),
+        ("bag", np.uint8, MAX_DECK),
+        ("discard", np.uint8, MAX_DECK),
+        ("exhaust", np.uint8, MAX_DECK),
+    ]
+)
+
+_CARD_FIELDS = ("cost", "damage", "block", "hits", "draw", "energy", "strength", "vulnerable", "weak", "exhaust")
+_INTENT_FIELDS = ("hits", "block", "strength", "vulnerable", "weak")
+_OPTIONS = ("reshuffle", "discardHand", "vulnerablePercent", "weakPercent", "playsPerTurn")
+
+RULES = _record(
+    [
+        *_integers(*Params.model_fields, *_OPTIONS, "deck_size", "intent_count"),
+        ("deck", np.uint8, MAX_DECK),
+        ("cards", _record(_integers(*_CARD_FIELDS)), MAX_KINDS),
+        ("intents", _record(_integers("damage", *_INTENT_FIELDS)), MAX_INTENTS),
+    ]
+)
+
+_PLAIN_ATTACK = (Intent(id="attack"),)
+_card_numbers = attrgetter(*_CARD_FIELDS)
+_intent_numbers = attrgetter(*_INTENT_FIELDS)
+_param_numbers = attrgetter(*Params.model_fields)
+_option_numbers = attrgetter(*_OPTIONS)
+
+
+def intents_of(spec: CardsSpec) -> tuple[Intent, ...]:
+    """The enemy's cycle. Under the frozen rules it is one plain attack."""
+    return spec.rules.intents or _PLAIN_ATTACK
+
+
+def pack(spec: CardsSpec) -> Record:
+    """The spec as a RULES record. Numbers are data, so changing one never recompiles."""
+    deck = [kind for kind, card in enumerate(spec.cards) for _ in range(card.count)]
+    intents = intents_of(spec)
+    numbers = (*_param_numbers(spec.params), *_option_numbers(spec.rules), len(deck), len(intents))
+    packed = np.zeros(1, RULES)
+    packed.view(np.int64)[: len(numbers)] = numbers
+    packed["deck"][0, : len(deck)] = deck
+    packed["cards"][0, : len(spec.cards)] = [_card_numbers(card) for card in spec.cards]
+    packed["intents"][0, : len(intents)] = [
+        (spec.params.enemyAttack * intent.attackPercent // 100, *_intent_numbers(intent)) for intent in intents
+    ]
+    return packed[0]
+
+
+def blank_states() -> NDArray[Any]:
+    """Room for a fight, and for two more that a bot may imagine."""
+    return np.zeros(3, STATE)
+
+
+def encode(move: str) -> int:
+    return END_TURN if move == "e" else int(move[1:])
+
+
+def decode(move: int) -> str:
+    return "e" if move == END_TURN else f"p{move}"
+
+
+@lru_cache(maxsize=16)
+def encode_script(moves: tuple[str, ...], first_turn: int = 1) -> NDArray[np.int64]:
+    script = np.array([encode(move) for move in moves], dtype=np.int64)
+    ends = script == END_TURN
+    turns = 1 + np.cumsum(ends) - ends
+    return script[turns >= first_turn]

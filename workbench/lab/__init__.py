@@ -1,0 +1,1 @@
+"""The experiment tools. They work on any game and name none."""

@@ -1,0 +1,40 @@
+"""The list of a comparison's flipped seeds: one click plays a seed out on both sides."""
+
+import html
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+import pandas as pd
+
+from workbench.core.play import Play
+from workbench.ui.board import Board
+from workbench.ui.panel import Panel
+
+if TYPE_CHECKING:
+    from workbench.lab.compare import Side
+
+_MOST_LISTED = 500
+
+
+def flip_picker(flips: pd.DataFrame, sides: Mapping[str, "Side"]) -> Panel:
+    panel = Panel()
+    options = [(f"seed {seed}: {a} → {b}", seed) for seed, a, b in flips.head(_MOST_LISTED).itertuples(index=False)]
+    picker = panel.own(widgets.Select(options=options, value=None, rows=min(5, len(options) + 1)))
+    rest = f" The first {_MOST_LISTED} are listed; .flips has all." * (len(flips) > _MOST_LISTED)
+    boards, plays = panel.row(flex_flow="row"), dict[str, Play]()
+
+    def open_seed(change: dict[str, Any]) -> None:
+        for name, side in sides.items():
+            if name not in plays:
+                play = plays[name] = Play(side.spec, change["new"])
+                heading = panel.own(widgets.HTML(f"<b>{name}</b>: {html.escape(f'{side.spec.id}, {side.bot}')}"))
+                board = Board(panel, play, side.bot).widget
+                board.layout.flex = "0 0 auto"
+                boards.children += (panel.column(heading, board, flex="1 1 0", min_width="0"),)
+            plays[name].restart(change["new"])
+            plays[name].finish(side.bot)
+
+    picker.observe(panel.guarded(open_seed), "value")
+    panel.fill(panel.own(widgets.Label(f"Click a flipped seed to replay it on both sides.{rest}")), picker, boards)
+    return panel

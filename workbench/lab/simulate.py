@@ -1,0 +1,42 @@
+"""Playing many seeds."""
+
+from collections.abc import Callable, Iterable
+
+import pandas as pd
+
+from workbench.core.batch import Job, Workers, run_jobs
+from workbench.core.game import Columns, game_of
+from workbench.core.seeds import Seeds, check_seeds
+from workbench.core.spec import Spec
+from workbench.lab.interrupts import keeping
+from workbench.lab.provenance import Provenance
+from workbench.ui.progress import Progress
+
+DEFAULT_SEEDS = range(1, 10_001)
+
+
+def simulate(
+    spec: Spec, seeds: Iterable[int] = DEFAULT_SEEDS, bot: str | None = None, workers: Workers = None
+) -> pd.DataFrame:
+    """A row for each seed, in the order given. `attrs` records the spec's hash, the bot and the seeds."""
+    job = Job(spec, game_of(spec).check_bot(spec, bot), check_seeds(seeds))
+    total = len(job.seeds)
+    with keeping(lambda: _table(job) if job.finished else None), Progress("simulate", total) as progress:
+        list(run_jobs([job], total, workers, progress.advance))
+    return _table(job)
+
+
+def run_columns(spec: Spec, bot: str, seeds: Seeds, workers: Workers, report: Callable[[int], None]) -> Columns:
+    """The raw columns of one job, for tools that show their own progress."""
+    (job,) = run_jobs([Job(spec, bot, seeds)], len(seeds), workers, report)
+    return job.columns
+
+
+def _table(job: Job) -> pd.DataFrame:
+    columns = job.rows(0, job.finished)
+    for name, metric in job.game.metrics(job.spec).items():
+        if metric.labels:
+            columns[name] = pd.Categorical.from_codes(columns[name], metric.labels)
+    table = pd.DataFrame(columns, copy=False)
+    table.attrs = Provenance.of(job.spec, job.bot, job.seeds[: job.finished]).as_dict()
+    return table

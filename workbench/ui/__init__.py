@@ -1,0 +1,1 @@
+"""Painters and widgets. Nothing here names a game."""

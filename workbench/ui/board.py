@@ -1,0 +1,66 @@
+"""A game's live board: its canvas, and the controls that every game shares."""
+
+import html
+import random
+
+import ipywidgets as widgets
+
+from workbench.core.errors import IllegalMove
+from workbench.core.play import Play
+from workbench.ui.canvas import LiveCanvas
+from workbench.ui.panel import Panel
+
+
+class Board:
+    """Follows a play, whether its moves come from clicks or from code."""
+
+    def __init__(self, panel: Panel, play: Play, bot: str | None = None) -> None:
+        self._play = play
+        self.canvas = LiveCanvas(panel, play.picture(), play.act)
+        self._undo = panel.button("Undo", "Take back the last move", play.undo)
+        self._next = panel.button("Next", "Make the move that was undone, or the bot's next", play.redo)
+        self._seed = panel.own(widgets.IntText(play.seed, description="Seed", layout={"width": "150px"}))
+        self._seed.style.description_width = "initial"
+        self._seed.observe(panel.guarded(self._seed_typed), "value")
+        bots = {f"{name} ({b.caveat})" if b.caveat else name: name for name, b in play.game.bots.items()}
+        self._bot = panel.own(widgets.Dropdown(options=bots, value=play.game.check_bot(play.spec, bot)))
+        self._bot.layout.width = "96px"
+        self._status = panel.own(widgets.HTML(layout={"min_height": "40px"}))
+        self._status.add_class("wb-status")
+        controls = panel.row(
+            self._undo,
+            self._next,
+            panel.button("Restart", "Back to the start. Next steps through your moves again", lambda: play.seek(0)),
+            self._seed,
+            panel.button("Deal", "Start on a random seed", lambda: play.restart(random.randint(1, 999_999))),
+            self._bot,
+            panel.button("Bot move", "Let this bot make one move, and line up the rest", self._bot_move),
+        )
+        width = f"{self.canvas.picture.width}px"
+        parts = (self.canvas.widget, controls, panel.error, self._status)
+        self.widget = panel.column(*parts, flex="1 1 430px", max_width=width, min_width="0", margin="0 10px 0 0")
+        panel.on_close(play.watch(self._refresh))
+        self._refresh_controls()
+
+    def _seed_typed(self, _: object) -> None:
+        if self._seed.value != self._play.seed:
+            self._play.restart(self._seed.value)
+
+    def _bot_move(self) -> None:
+        if not self._play.follow(self._bot.value).upcoming:
+            raise IllegalMove(f"the {self._bot.value} bot has no move to make")
+        self._play.redo()
+
+    def _refresh(self) -> None:
+        self.canvas.show(self._play.picture())
+        self._refresh_controls()
+
+    def _refresh_controls(self) -> None:
+        play = self._play
+        made, upcoming = len(play.moves), len(play.upcoming)
+        self._undo.disabled, self._next.disabled = not made, not upcoming
+        self._seed.value = play.seed
+        position = f"Move {made}" + (f" of {made + upcoming}." if upcoming else ".")
+        story = play.game.narrate(play.spec, play.events)
+        caption = html.escape(self.canvas.picture.caption, quote=True)
+        self._status.value = f'<span title="{caption}"><b>{position}</b> {html.escape(story)}</span>'

@@ -1,0 +1,44 @@
+"""Display bundles: a live widget for a kernel, a PNG for readers, and text for nbval, all in one output."""
+
+import base64
+from typing import Any
+
+from workbench.core.shapes import Picture
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+Bundle = tuple[dict[str, Any], dict[str, Any]]
+
+
+def bundle(text: str, png: bytes | None = None, widget: Any = None) -> Bundle:
+    """The data and metadata of one output. PNGs are drawn at twice their size on the page."""
+    data: dict[str, Any] = {"text/plain": text}
+    metadata = {}
+    if png is not None:
+        data["image/png"] = base64.b64encode(png).decode()
+        metadata["image/png"] = {"width": int.from_bytes(png[16:20]) // 2, "alt": text}
+    if widget is not None:
+        data[WIDGET_VIEW] = widget_view(widget)
+    return data, metadata
+
+
+def widget_view(widget: Any) -> dict[str, Any]:
+    return {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+
+
+class Still:
+    """A picture that shows itself in a notebook."""
+
+    def __init__(self, picture: Picture) -> None:
+        self.picture = picture
+
+    def png(self) -> bytes:
+        from workbench.ui.png import picture_png
+
+        return picture_png(self.picture)
+
+    def __repr__(self) -> str:
+        return self.picture.caption
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        return bundle(repr(self), self.png())

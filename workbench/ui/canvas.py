@@ -1,0 +1,86 @@
+"""Paints pictures live on ipycanvas, and turns clicks into their regions' values."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from ipycanvas import Canvas
+from ipycanvas.canvas import _CanvasManager
+
+from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Shape, Text
+from workbench.ui.panel import Panel
+
+_DENSITY = 2  # canvas pixels to a CSS pixel, or it blurs on a HiDPI screen
+_FONT = '"DejaVu Sans", Verdana, sans-serif'
+
+
+class LiveCanvas:
+    """A canvas that keeps its picture, so that it can paint it again after a page reload."""
+
+    def __init__(self, panel: Panel, picture: Picture, on_click: Callable[[Any], None]) -> None:
+        # ipycanvas's shared manager remembers a "current canvas" that a reloaded page has forgotten,
+        # which breaks every canvas. With its own manager, always batching, a frame is one whole message.
+        self._manager = panel.own(_CanvasManager(caching=True))
+        self.widget = panel.own(Canvas(_canvas_manager=self._manager))
+        self.widget.add_class("wb-canvas")
+        self._on_click = on_click
+        self.widget.on_mouse_down(panel.guarded(self._click))
+        self.widget.on_client_ready(lambda: self.show(self.picture))
+        self.show(picture)
+
+    def show(self, picture: Picture) -> None:
+        self.picture = picture
+        canvas = self.widget
+        canvas.width, canvas.height = picture.width * _DENSITY, picture.height * _DENSITY
+        canvas.layout.width = f"{picture.width}px"
+        self._manager._current_canvas = None
+        try:
+            canvas.set_transform(_DENSITY, 0, 0, _DENSITY, 0, 0)
+            canvas.line_join = "round"
+            _paint(canvas, Rect(0, 0, picture.width, picture.height, fill="#ffffff"))
+            for shape in picture.shapes:
+                _paint(canvas, shape)
+            canvas.flush()
+        finally:
+            self._manager._commands_cache, self._manager._buffers_cache = [], []
+
+    def _click(self, x: float, y: float) -> None:
+        if region := self.picture.region_at(x / _DENSITY, y / _DENSITY):
+            self._on_click(region.value)
+
+
+def _paint(canvas: Canvas, shape: Shape) -> None:
+    canvas.global_alpha = shape.alpha
+    if shape.fill:
+        canvas.fill_style = shape.fill
+    if isinstance(shape, Text):
+        canvas.font = f"{'bold ' if shape.bold else ''}{shape.size}px {_FONT}"
+        canvas.text_align = shape.align
+        canvas.fill_text(shape.text, shape.x, shape.y + shape.baseline)
+        return
+    canvas.begin_path()
+    _trace(canvas, shape)
+    if shape.fill:
+        canvas.fill()
+    if shape.stroke:
+        canvas.stroke_style, canvas.line_width = shape.stroke, shape.line
+        canvas.stroke()
+
+
+def _trace(canvas: Canvas, shape: Rect | Ellipse | Polygon) -> None:
+    if isinstance(shape, Ellipse):
+        canvas.ellipse(shape.x, shape.y, shape.rx, shape.ry, 0, 0, math.tau)
+    elif isinstance(shape, Polygon):
+        for point in shape.points:
+            canvas.line_to(*point)
+        if shape.closed:
+            canvas.close_path()
+    elif not shape.corner:
+        canvas.rect(shape.x, shape.y, shape.width, shape.height)
+    else:
+        left, top, right, bottom = shape.x, shape.y, shape.x + shape.width, shape.y + shape.height
+        corners = [(right, top), (right, bottom), (left, bottom), (left, top), (right, top)]
+        canvas.move_to(left + shape.corner, top)
+        for corner, following in zip(corners, corners[1:], strict=False):
+            canvas.arc_to(*corner, *following, shape.corner)
+        canvas.close_path()

@@ -1,0 +1,51 @@
+"""The shared look of plots. Figures are made without pyplot, so none is left open."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from workbench.ui.bundle import Bundle, bundle
+from workbench.ui.palette import GRID, INK
+from workbench.ui.png import figure_png
+
+
+class Chart(Figure):
+    """A matplotlib figure that shows itself in a notebook, with its key numbers as its text."""
+
+    caption = ""
+
+    def png(self) -> bytes:
+        return figure_png(self)
+
+    def __repr__(self) -> str:
+        return self.caption
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        return bundle(self.caption, self.png())
+
+
+def chart(rows: int = 1, columns: int = 1, *, height: float = 3.2, **options: Any) -> tuple[Chart, list[Axes]]:
+    figure = Chart(figsize=(8.4, height), dpi=180, layout="constrained", facecolor="white")
+    panels = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
+    for axes in panels:
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.spines[["left", "bottom"]].set_color("#b8bcc4")
+        axes.tick_params(colors=INK, color="#b8bcc4", labelsize=9)
+        axes.grid(color=GRID, linewidth=0.7)
+        axes.set_axisbelow(True)
+    return figure, panels
+
+
+def title(axes: Axes, text: str) -> None:
+    axes.set_title(plain(text), loc="left", fontsize=10.5, fontweight="bold", color=INK)
+
+
+def percent(axis: Any) -> None:
+    axis.set_major_formatter(PercentFormatter(1))
+
+
+def plain(text: object) -> str:
+    """A user's name for something, kept from being read as mathematics."""
+    return str(text).replace("$", r"\$")

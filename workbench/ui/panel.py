@@ -1,0 +1,97 @@
+"""The frame around every live view: it shows callbacks' errors, and closes its widgets when done."""
+
+import html
+import traceback
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import ipywidgets as widgets
+
+from workbench.core.errors import SpecError
+from workbench.ui.cell import running_cell
+
+Widget = TypeVar("Widget")
+
+_STYLE = """<style>
+.wb-canvas { max-width: 100%; height: auto; margin: 0; border-radius: 6px; cursor: pointer; align-self: start; }
+.wb-panel .widget-html-content { line-height: 1.45; }
+.wb-error { color: var(--jp-error-color1, #c62828); white-space: pre-wrap; }
+.wb-quiet { color: var(--jp-ui-font-color2, #666); }
+.wb-changed .widget-label { font-weight: bold; color: var(--jp-brand-color1, #1976d2); }
+.wb-editor .widget-label { text-align: left; }
+.wb-editor .widget-readout { min-width: 44px; max-width: 44px; }
+.wb-editor .slider-container { margin: 0 8px 0 0; min-width: 50px; flex: 1 1 0; }
+</style>"""
+
+_open_panels: list[tuple[tuple[str, int], "Panel"]] = []
+
+
+class Panel:
+    """Owns a view's widgets. Running its cell again closes it, so that re-runs leak nothing."""
+
+    def __init__(self) -> None:
+        self._widgets: list[Any] = []
+        self._cleanups: list[Callable[[], None]] = []
+        self.closed = False
+        self.error = self.own(widgets.HTML())
+        self.root = self.own(widgets.VBox())
+        self.root.add_class("wb-panel")
+        self._style = self.own(widgets.HTML(_STYLE, layout={"display": "none"}))
+        if cell := running_cell():
+            for entry in [entry for entry in _open_panels if entry[0][0] == cell[0] and entry[0] != cell]:
+                _open_panels.remove(entry)
+                entry[1].close()
+            _open_panels.append((cell, self))
+
+    def fill(self, *children: Any) -> None:
+        """Lay out the view, with the line for errors under it unless the view has placed that itself."""
+        placed = any(self.error in getattr(widget, "children", ()) for widget in self._widgets)
+        self.root.children = [self._style, *children, *([] if placed else [self.error])]
+
+    def own(self, widget: Widget) -> Widget:
+        self._widgets.append(widget)
+        return widget
+
+    def row(self, *children: Any, **layout: str) -> Any:
+        return self.own(widgets.HBox(children, layout={"flex_flow": "row wrap", **layout}))
+
+    def column(self, *children: Any, **layout: str) -> Any:
+        return self.own(widgets.VBox(children, layout=layout))
+
+    def button(self, label: str, tooltip: str, action: Callable[[], object]) -> Any:
+        button = self.own(widgets.Button(description=label, tooltip=tooltip, layout={"width": "auto"}))
+        button.on_click(self.guarded(lambda _: action()))
+        return button
+
+    def guarded(self, callback: Callable[..., object]) -> Callable[..., None]:
+        """A widget callback whose errors show in the panel. Jupyter would show them nowhere."""
+
+        def run(*arguments: Any) -> None:
+            self.error.value = ""
+            try:
+                callback(*arguments)
+            except Exception as error:
+                self.report(error)
+
+        return run
+
+    def report(self, error: BaseException) -> None:
+        text = str(error) if isinstance(error, SpecError) else "".join(traceback.format_exception(error))
+        self.error.value = f'<div class="wb-error" role="alert">{html.escape(text)}</div>'
+
+    def on_close(self, cleanup: Callable[[], None]) -> None:
+        self._cleanups.append(cleanup)
+
+    def close(self) -> None:
+        self.closed = True
+        while self._cleanups:
+            self._cleanups.pop()()
+        self.discard(list(self._widgets))
+
+    def discard(self, owned: list[Any]) -> None:
+        """Close some widgets, with the layouts and styles that ipywidgets would leave open."""
+        for widget in owned:
+            self._widgets.remove(widget)
+            parts = [getattr(widget, name, None) for name in ("layout", "style")]
+            for part in filter(None, [widget, *parts]):
+                part.close()

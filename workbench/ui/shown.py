@@ -1,0 +1,26 @@
+"""A play that shows itself. Widgets are made only when it is displayed."""
+
+from typing import Any
+
+from workbench.core.play import Play
+from workbench.ui.bundle import Bundle, Still, bundle
+
+
+class ShownPlay(Play):
+    """In a notebook, the game's board with the spec's editor beside it. Elsewhere, just a play."""
+
+    def still(self) -> Still:
+        """The board as it stands, as a picture that later moves leave alone."""
+        return Still(self.picture())
+
+    def png(self) -> bytes:
+        return self.still().png()
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        from workbench.ui.board import Board
+        from workbench.ui.editor import Editor
+        from workbench.ui.panel import Panel
+
+        panel = Panel()
+        panel.fill(panel.row(Board(panel, self).widget, Editor(panel, self).widget))
+        return bundle(repr(self), self.png(), panel.root)
