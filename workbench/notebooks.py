@@ -36,6 +36,8 @@ def lab_command(folder: Path, jupyter_options: list[str]) -> list[str]:
         "--ip=127.0.0.1",
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{START.as_posix()}",
+        # In a container the only user is often root, and Jupyter would refuse to start.
+        *["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in jupyter_options),
         *jupyter_options,
     ]
 

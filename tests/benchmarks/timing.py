@@ -20,7 +20,9 @@ class Figure:
         return self.at_least <= self.value <= self.at_most
 
     def __str__(self):
-        goals = [f"{sign} {goal:g}" for sign, goal in ((">=", self.at_least), ("<=", self.at_most)) if math.isfinite(goal)]
+        goals = [
+            f"{sign} {goal:g}" for sign, goal in ((">=", self.at_least), ("<=", self.at_most)) if math.isfinite(goal)
+        ]
         verdict = "" if not goals else "ok" if self.met else "MISSED"
         return f"{self.name:<58}{self.value:>10.4g}  {' '.join(goals):<9}{verdict:<7}{self.detail}"
 

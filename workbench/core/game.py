@@ -90,6 +90,14 @@ class Game(ABC, Generic[GameSpec, State]):
         """A move's events in words, for under the board."""
         return ", ".join(str(event.get("kind", "")) for event in events)
 
+    def live_board(self, panel: Any, play: Any) -> Any:
+        """A widget to show in place of the shared board, for a game that needs more than clicks."""
+        return None
+
+    def undo_limit(self, spec: GameSpec) -> int | None:
+        """How many moves `undo` may take back in a row, where the rules set a limit."""
+        return None
+
     def copy(self, state: State) -> State:
         return copy.deepcopy(state)
 
@@ -146,7 +154,7 @@ def registered() -> Mapping[str, Game[Any, Any]]:
 
 def game_of(spec: Spec) -> Game[Any, Any]:
     if not isinstance(spec, Spec):
-        raise SpecError(f'expected a spec, as `wb.load(...)` returns, not {brief(spec)}')
+        raise SpecError(f"expected a spec, as `wb.load(...)` returns, not {brief(spec)}")
     if spec.game not in _GAMES:
         raise SpecError(unknown("game", spec.game, _GAMES))
     return _GAMES[spec.game]

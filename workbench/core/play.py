@@ -28,6 +28,9 @@ class Play:
         self.game = game_of(spec)
         self._spec = spec
         self._listeners: list[Callable[[], None]] = []
+        self._line: list[Move] = []
+        self._wanted: int | None = None  # the position that `use` is trying to get back to
+        self._undo_floor = 0
         self.restart(spec.seed if seed is None else seed)
 
     @property
@@ -57,6 +60,10 @@ class Play:
         return copy.deepcopy(self._events[-1])
 
     @property
+    def can_undo(self) -> bool:
+        return self._made > self._undo_floor
+
+    @property
     def _made(self) -> int:
         return len(self._states) - 1
 
@@ -74,6 +81,8 @@ class Play:
         """Take back the last move."""
         if not self._made:
             raise IllegalMove("there is no move to undo")
+        if not self.can_undo:
+            raise IllegalMove(f"undo reaches back {self.game.undo_limit(self._spec)} moves, and no further")
         self.seek(self._made - 1)
 
     def redo(self) -> list[Event]:
@@ -88,7 +97,7 @@ class Play:
         if not 0 <= position <= len(self._line):
             raise IllegalMove(f"position must be from 0 to {len(self._line)}, not {position}")
         del self._states[position + 1 :], self._events[position + 1 :]
-        self._wanted = None
+        self._wanted, self._undo_floor = None, min(self._undo_floor, position)
         try:
             for move in self._line[self._made : position]:
                 self._apply(move)
@@ -99,8 +108,7 @@ class Play:
         """Start again, on this seed or another."""
         seed = self._seed if seed is None else check_seed(seed)
         self._open(self._spec, seed)
-        self._line: list[Move] = []
-        self._wanted: int | None = None
+        self._line, self._wanted = [], None
         self._notify()
 
     def use(self, spec: Spec) -> int:
@@ -181,12 +189,14 @@ class Play:
     def _open(self, spec: Spec, seed: int) -> None:
         self._states = [self.game.reset(spec, seed)]
         self._events: list[list[Event]] = [[]]
-        self._spec, self._seed = spec, seed
+        self._spec, self._seed, self._undo_floor = spec, seed, 0
 
     def _apply(self, move: Move) -> None:
         state = self.game.copy(self.state)
         self._events.append(self.game.step(self._spec, state, move))
         self._states.append(state)
+        if (limit := self.game.undo_limit(self._spec)) is not None:
+            self._undo_floor = max(self._undo_floor, self._made - limit)
 
     def _bot_moves(self, bot: str | None) -> Iterator[Move]:
         bot = self.game.check_bot(self._spec, bot)

@@ -167,9 +167,7 @@ class Spec(Model):
         number = mark if isinstance(mark, Number) else Number(0, 1, about=mark.about)
         low, high = number.usual or (number.low, number.high)
         usual = (min(low, value), high if value <= high else min(number.high, 2 * abs(value)))
-        return Parameter(
-            path, value, number.low, number.high, usual, number.unit, number.about, self.origin(path)
-        )
+        return Parameter(path, value, number.low, number.high, usual, number.unit, number.about, self.origin(path))
 
     def table(self) -> "pd.DataFrame":
         """The parameters as a table: value, unit, bounds, origin and meaning."""

@@ -39,7 +39,9 @@ def measure_cells(
             cell = {}
 
 
-def cell_table(settings: Sequence[Mapping[str, Any]], cells: Sequence[Cell], measures: Iterable[Measure]) -> pd.DataFrame:
+def cell_table(
+    settings: Sequence[Mapping[str, Any]], cells: Sequence[Cell], measures: Iterable[Measure]
+) -> pd.DataFrame:
     """A row a cell: its settings, then each measure's mean with its 95% interval as `_low` and `_high`."""
     columns: dict[str, Any] = {path: [setting[path] for setting in settings[: len(cells)]] for path in settings[0]}
     for measure in measures:

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 import pandas as pd
 
 from workbench.core.play import Play
-from workbench.ui.board import Board
+from workbench.ui.board import board_widget
 from workbench.ui.panel import Panel
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def flip_picker(flips: pd.DataFrame, sides: Mapping[str, "Side"]) -> Panel:
             if name not in plays:
                 play = plays[name] = Play(side.spec, change["new"])
                 heading = panel.own(widgets.HTML(f"<b>{name}</b>: {html.escape(f'{side.spec.id}, {side.bot}')}"))
-                board = Board(panel, play, side.bot).widget
+                board = board_widget(panel, play, side.bot)
                 board.layout.flex = "0 0 auto"
                 boards.children += (panel.column(heading, board, flex="1 1 0", min_width="0"),)
             plays[name].restart(change["new"])

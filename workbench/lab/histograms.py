@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,7 @@ def _bins(*samples: NDArray[Any]) -> tuple[NDArray[np.float64], list[str], list[
     edges = np.linspace(low, high, _MOST_BARS + 1 if high > low else 2)
     edges[-1] = np.nextafter(high, np.inf)
     ticks = [format_value(edge) for edge in edges]
-    return edges, [f"{start} to {end}" for start, end in zip(ticks, ticks[1:], strict=False)], ticks[:-1]
+    return edges, [f"{start} to {end}" for start, end in pairwise(ticks)], ticks[:-1]
 
 
 def draw(histograms: Sequence[Histogram], footer: str, picked: Bar | None = None) -> Picture:
@@ -100,7 +101,9 @@ def _panel(picture: Picture, found: Histogram, left: float, width: float, picked
         if bar.share:
             # A rare outcome is often the interesting one, so it stays visible and clickable.
             height = max(height, 1.5)
-            picture.add(Rect(x + 0.08 * pitch, _BOTTOM - height, 0.84 * pitch, height, fill=ORANGE if bar == picked else BLUE))
+            picture.add(
+                Rect(x + 0.08 * pitch, _BOTTOM - height, 0.84 * pitch, height, fill=ORANGE if bar == picked else BLUE)
+            )
             picture.regions.append(Region(x, _TOP - 16, pitch, _BOTTOM - _TOP + 34, bar))
             if pitch >= 38 or bar is highest:
                 share = f"{bar.share:.1%}" if bar.share >= 0.0005 else "<0.1%"

@@ -46,7 +46,7 @@ def measures_of(spec: Spec, wanted: Iterable[str] | None = None) -> dict[str, Me
             known[column] = Measure(column, column, metric.dtype == "bool")
     if wanted is None:
         return known
-    picked = {}
+    picked: dict[str, Measure] = {}
     for name in [wanted] if isinstance(wanted, str) else wanted:
         matches = {key: measure for key, measure in known.items() if name in (key, measure.column)}
         if not matches:

@@ -108,10 +108,11 @@ def heat_map(table: pd.DataFrame, across: str, up: str, measure: Measure) -> Cha
         axis.set_ticks(range(0, len(labels), every), labels[::every])
         axis.set_label_text(plain(path))
     axes.grid(visible=False)
+    bright = 0.4 * table[measure.name].min() + 0.6 * table[measure.name].max()
     if len(xs) <= 14 and len(ys) <= 14:
         for row, column, mean in zip(rows, columns, table[measure.name], strict=True):
             text = f"{mean:.0%}" if measure.is_rate else f"{mean:.3g}"
-            colour = "black" if image.norm(mean) > 0.6 else "white"
+            colour = "black" if mean > bright else "white"
             axes.text(column, row, text, ha="center", va="center", fontsize=8, color=colour)
     bar = figure.colorbar(image)
     if measure.is_rate:

@@ -73,7 +73,9 @@ class Search:
         }
         self._start = {path: span.nearest(span.parameter.value) for path, span in spans.items()}
         stored = study.get_trials(states=[TrialState.COMPLETE])
-        self.scores = {tuple(self._typed(trial.params).values()): trial.values[0] for trial in stored}
+        self.scores: dict[tuple[Any, ...], float] = {
+            tuple(self._typed(trial.params).values()): trial.values[0] for trial in stored
+        }
         self.resumed = self._explored = sum("refining" not in trial.user_attrs for trial in stored)
 
     def ranked(self) -> list[tuple[Point, float]]:

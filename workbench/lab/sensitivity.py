@@ -43,7 +43,7 @@ def sensitivity(
     """Share out the variance of a metric's mean among parameters that all vary at once.
 
     A parameter varies over its given range, or else by a quarter either way (at least 1 if it is
-    whole). By default every number that is not 0 takes part. It plays `samples` × (parameters + 2) cells.
+    whole). By default every number that is not 0 takes part. It plays `samples` * (parameters + 2) cells.
     """
     bot, checked = game_of(spec).check_bot(spec, bot), check_seeds(seeds)
     measure = one_measure(spec, metric)

@@ -94,7 +94,7 @@ class Studio:
     def _live(self) -> Any:
         import ipywidgets as widgets
 
-        from workbench.ui.board import Board
+        from workbench.ui.board import board_widget
         from workbench.ui.canvas import LiveCanvas
         from workbench.ui.editor import Editor
         from workbench.ui.latest import Latest
@@ -128,6 +128,6 @@ class Studio:
 
         canvas = LiveCanvas(panel, self.plots(), pick)
         panel.on_close(self.play.watch(follow_spec))
-        below = panel.row(Board(panel, self.play, self._bot).widget, Editor(panel, self.play).widget)
+        below = panel.row(board_widget(panel, self.play, self._bot), Editor(panel, self.play).widget)
         panel.fill(canvas.widget, status, below)
         return panel.root

@@ -77,7 +77,7 @@ def threshold(
 
 
 def _brackets(means: dict[Any, float], level: float) -> list[tuple[Any, Any]]:
-    """Neighbouring values with `level` between their means. A mean that is on it counts as above, but for the lowest."""
+    """Neighbouring values with `level` between their means. A mean on it is above, unless it is the lowest."""
     known = sorted(value for value, mean in means.items() if mean == mean)
     lowest = min((means[value] for value in known), default=level)
     above = {value: means[value] >= level and means[value] > lowest for value in known}
@@ -98,8 +98,7 @@ class Threshold(Result):
         self._path, self._measure, self._level = path, measure, level
         self._means = dict(zip(table[path].tolist(), table[measure.name].tolist(), strict=True))
         self._pairs = {
-            min(pair, key=lambda value: abs(self._means[value] - level)): pair
-            for pair in _brackets(self._means, level)
+            min(pair, key=lambda value: abs(self._means[value] - level)): pair for pair in _brackets(self._means, level)
         }
         self.crossings = list(self._pairs)
         self.value = min(self.crossings, key=lambda value: abs(value - current), default=None)

@@ -2,6 +2,7 @@
 
 import html
 import random
+from typing import Any
 
 import ipywidgets as widgets
 
@@ -9,6 +10,11 @@ from workbench.core.errors import IllegalMove
 from workbench.core.play import Play
 from workbench.ui.canvas import LiveCanvas
 from workbench.ui.panel import Panel
+
+
+def board_widget(panel: Panel, play: Play, bot: str | None = None) -> Any:
+    """The game's own live board if it has one, or else the shared one."""
+    return play.game.live_board(panel, play) or Board(panel, play, bot).widget
 
 
 class Board:
@@ -19,12 +25,12 @@ class Board:
         self.canvas = LiveCanvas(panel, play.picture(), play.act)
         self._undo = panel.button("Undo", "Take back the last move", play.undo)
         self._next = panel.button("Next", "Make the move that was undone, or the bot's next", play.redo)
-        self._seed = panel.own(widgets.IntText(play.seed, description="Seed", layout={"width": "150px"}))
-        self._seed.style.description_width = "initial"
+        self._seed = panel.own(widgets.IntText(play.seed, description="Seed", layout={"width": "128px"}))
+        self._seed.style.description_width = "34px"
         self._seed.observe(panel.guarded(self._seed_typed), "value")
         bots = {f"{name} ({b.caveat})" if b.caveat else name: name for name, b in play.game.bots.items()}
         self._bot = panel.own(widgets.Dropdown(options=bots, value=play.game.check_bot(play.spec, bot)))
-        self._bot.layout.width = "96px"
+        self._bot.layout.width = "88px"
         self._status = panel.own(widgets.HTML(layout={"min_height": "40px"}))
         self._status.add_class("wb-status")
         controls = panel.row(
@@ -58,7 +64,7 @@ class Board:
     def _refresh_controls(self) -> None:
         play = self._play
         made, upcoming = len(play.moves), len(play.upcoming)
-        self._undo.disabled, self._next.disabled = not made, not upcoming
+        self._undo.disabled, self._next.disabled = not play.can_undo, not upcoming
         self._seed.value = play.seed
         position = f"Move {made}" + (f" of {made + upcoming}." if upcoming else ".")
         story = play.game.narrate(play.spec, play.events)

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from itertools import pairwise
+from typing import Any, Literal
 
 from ipycanvas import Canvas
 from ipycanvas.canvas import _CanvasManager
 
-from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Shape, Text
+from workbench.core.shapes import Ellipse, Picture, Point, Polygon, Rect, Shape, Text
 from workbench.ui.panel import Panel
 
 _DENSITY = 2  # canvas pixels to a CSS pixel, or it blurs on a HiDPI screen
@@ -17,14 +19,15 @@ _FONT = '"DejaVu Sans", Verdana, sans-serif'
 class LiveCanvas:
     """A canvas that keeps its picture, so that it can paint it again after a page reload."""
 
-    def __init__(self, panel: Panel, picture: Picture, on_click: Callable[[Any], None]) -> None:
+    def __init__(self, panel: Panel, picture: Picture, on_click: Callable[[Any], object] | None = None) -> None:
         # ipycanvas's shared manager remembers a "current canvas" that a reloaded page has forgotten,
         # which breaks every canvas. With its own manager, always batching, a frame is one whole message.
         self._manager = panel.own(_CanvasManager(caching=True))
         self.widget = panel.own(Canvas(_canvas_manager=self._manager))
         self.widget.add_class("wb-canvas")
-        self._on_click = on_click
-        self.widget.on_mouse_down(panel.guarded(self._click))
+        self._panel = panel
+        if on_click:
+            self.widget.on_mouse_down(panel.guarded(partial(self._click, on_click)))
         self.widget.on_client_ready(lambda: self.show(self.picture))
         self.show(picture)
 
@@ -44,9 +47,35 @@ class LiveCanvas:
         finally:
             self._manager._commands_cache, self._manager._buffers_cache = [], []
 
-    def _click(self, x: float, y: float) -> None:
+    def on_drag(self, handler: Callable[[Literal["start", "move", "end"], Point], object]) -> None:
+        """Report drags by mouse or touch, in the picture's coordinates. Leaving the canvas ends one.
+
+        Moves are sparse, so hit-test the segment from the point before.
+        """
+        last: Point | None = None
+        report = self._panel.guarded(handler)
+
+        def pointer(phase: Literal["start", "move", "end"], x: float | None = None, y: float = 0) -> None:
+            nonlocal last
+            if phase == "start" or last is not None:
+                point = last if x is None else (x / _DENSITY, y / _DENSITY)
+                last = None if phase == "end" else point
+                report(phase, point)
+
+        canvas = self.widget
+        canvas.add_class("wb-draggable")
+        canvas.on_mouse_down(partial(pointer, "start"))
+        canvas.on_mouse_move(partial(pointer, "move"))
+        canvas.on_mouse_up(partial(pointer, "end"))
+        canvas.on_mouse_out(partial(pointer, "end"))
+        canvas.on_touch_start(lambda touches: pointer("start", *touches[0]) if len(touches) == 1 else None)
+        canvas.on_touch_move(lambda touches: pointer("move", *touches[0]))
+        canvas.on_touch_end(lambda _: pointer("end"))
+        canvas.on_touch_cancel(lambda _: pointer("end"))
+
+    def _click(self, on_click: Callable[[Any], object], x: float, y: float) -> None:
         if region := self.picture.region_at(x / _DENSITY, y / _DENSITY):
-            self._on_click(region.value)
+            on_click(region.value)
 
 
 def _paint(canvas: Canvas, shape: Shape) -> None:
@@ -81,6 +110,6 @@ def _trace(canvas: Canvas, shape: Rect | Ellipse | Polygon) -> None:
         left, top, right, bottom = shape.x, shape.y, shape.x + shape.width, shape.y + shape.height
         corners = [(right, top), (right, bottom), (left, bottom), (left, top), (right, top)]
         canvas.move_to(left + shape.corner, top)
-        for corner, following in zip(corners, corners[1:], strict=False):
+        for corner, following in pairwise(corners):
             canvas.arc_to(*corner, *following, shape.corner)
         canvas.close_path()

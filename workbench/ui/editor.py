@@ -37,7 +37,7 @@ class Editor:
         self.widget.add_class("wb-editor")
         self._saved: set[Path] = set()
         self._group.observe(panel.guarded(lambda _: self._sync()), "value")
-        panel.on_close(play.watch(lambda: play.spec is self._shown or self._sync()))
+        panel.on_close(play.watch(lambda: None if play.spec is self._shown else self._sync()))
         self._sync()
 
     def _sync(self) -> None:

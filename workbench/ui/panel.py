@@ -14,6 +14,9 @@ Widget = TypeVar("Widget")
 
 _STYLE = """<style>
 .wb-canvas { max-width: 100%; height: auto; margin: 0; border-radius: 6px; cursor: pointer; align-self: start; }
+.wb-canvas:focus { outline: none; }
+.wb-panel .jupyter-button { padding: 0 7px; }
+.wb-draggable { touch-action: none; }
 .wb-panel .widget-html-content { line-height: 1.45; }
 .wb-error { color: var(--jp-error-color1, #c62828); white-space: pre-wrap; }
 .wb-quiet { color: var(--jp-ui-font-color2, #666); }

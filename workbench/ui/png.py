@@ -1,25 +1,36 @@
 """Paints a picture to PNG with matplotlib, for readers who have no kernel."""
 
 import io
+from functools import cache
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.patches import Ellipse as EllipsePatch
 from matplotlib.patches import FancyBboxPatch, Patch
 from matplotlib.patches import Polygon as PolygonPatch
+from matplotlib.text import Text as Label
 
 from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Text
 
 DENSITY = 2
 """Image pixels to a CSS pixel."""
+_CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei", "WenQuanYi Zen Hei")
 _UNITS_PER_INCH = 72  # so that a point of text or line is a pixel of the picture
+
+
+@cache
+def font_families() -> list[str]:
+    """matplotlib's own font, then one for Chinese, Japanese and Korean if one is installed."""
+    installed = {font.name for font in fontManager.ttflist}
+    return ["DejaVu Sans", *[name for name in _CJK_FONTS if name in installed][:1]]
 
 
 def picture_png(*pictures: Picture) -> bytes:
     """The pictures, one under the other."""
     width, height = max(p.width for p in pictures), sum(p.height for p in pictures)
     size = (width / _UNITS_PER_INCH, height / _UNITS_PER_INCH)
-    figure = Figure(figsize=size, dpi=_UNITS_PER_INCH * DENSITY, facecolor="white", layout="none")
+    figure = Figure(figsize=size, dpi=_UNITS_PER_INCH * DENSITY, facecolor="white")
     bottom = height
     for picture in pictures:
         bottom -= picture.height
@@ -39,7 +50,6 @@ def _paint(axes: Axes, picture: Picture) -> None:
                 size=shape.size,
                 color=shape.fill,
                 alpha=shape.alpha,
-                family="DejaVu Sans",
                 weight="bold" if shape.bold else "normal",
                 ha=shape.align,
                 va="baseline",
@@ -54,6 +64,8 @@ def _paint(axes: Axes, picture: Picture) -> None:
 
 
 def figure_png(figure: Figure) -> bytes:
+    for text in figure.findobj(Label):
+        text.set_fontfamily(font_families())
     png = io.BytesIO()
     figure.savefig(png, format="png", dpi="figure", metadata={"Software": None})
     return png.getvalue()

@@ -17,10 +17,10 @@ class ShownPlay(Play):
         return self.still().png()
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        from workbench.ui.board import Board
+        from workbench.ui.board import board_widget
         from workbench.ui.editor import Editor
         from workbench.ui.panel import Panel
 
         panel = Panel()
-        panel.fill(panel.row(Board(panel, self).widget, Editor(panel, self).widget))
+        panel.fill(panel.row(board_widget(panel, self), Editor(panel, self).widget))
         return bundle(repr(self), self.png(), panel.root)

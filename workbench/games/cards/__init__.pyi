@@ -4,8 +4,8 @@ from .odds import draw_odds as draw_odds
 from .odds import hand_odds as hand_odds
 from .orders import count_orders as count_orders
 from .orders import exact as exact
-from .spec import CardsSpec as CardsSpec
-from .worth import card_worth as card_worth
-from .sizes import deck_sizes as deck_sizes
 from .sampling import exact_beside_sampled as exact_beside_sampled
+from .sizes import deck_sizes as deck_sizes
+from .spec import CardsSpec as CardsSpec
 from .spread import zones as zones
+from .worth import card_worth as card_worth

@@ -82,16 +82,18 @@ def card_face(card: Card, x: float, y: float, hit: int | None = None, playable: 
         Rect(x + 6, y + 28, CARD_WIDTH - 12, 48, 5, fill=NIGHT, alpha=0.35),
         *_emblem(card, middle, y + 52),
         Text(middle + 7, y + 15, shortened(card.title, 74, 12), 12, "#2b2230", bold=True),
-        Ellipse(x + 7, y + 8, 12, 12, fill=GOLD, stroke="#8a5a12", line=1.5),
-        Text(x + 7, y + 8, str(card.cost), 14, "#3a2405", bold=True),
     ]
     for index, line in enumerate(lines):
         top = y + 107 + (index - (len(lines) - 1) / 2) * pitch
         changed = index == 0 and card.damage > 0 and hit not in (None, card.damage)
         shapes.append(Text(middle, top, line, min(11.5, pitch), "#b3261e" if changed else "#2b2230", bold=changed))
     if not playable:
-        shapes.append(Rect(x - 1.5, y - 1.5, CARD_WIDTH + 3, CARD_HEIGHT + 3, 10, fill=NIGHT, alpha=0.5))
-    return shapes
+        shapes.append(Rect(x - 1.5, y - 1.5, CARD_WIDTH + 3, CARD_HEIGHT + 3, 10, fill=NIGHT, alpha=0.45))
+    return [
+        *shapes,
+        Ellipse(x + 7, y + 8, 12, 12, fill=GOLD if playable else FAINT, stroke="#8a5a12", line=1.5),
+        Text(x + 7, y + 8, str(card.cost), 14, "#3a2405", bold=True),
+    ]
 
 
 def card_back(x: float, y: float, width: float, height: float) -> list[Shape]:

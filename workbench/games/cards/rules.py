@@ -1,7 +1,7 @@
 """Ashdeck's rules, written once. Hand play, the bots and batch runs all call `start` and `step`.
 
-    bag --draw--> hand --play--> discard --reshuffle--> bag
-                        \\-------> exhaust
+bag --draw--> hand --play--> discard --reshuffle--> bag
+                    \\-------> exhaust
 """
 
 import numpy as np

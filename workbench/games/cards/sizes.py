@@ -40,7 +40,9 @@ def deck_sizes(
     if not wanted or not all(size in range(1, MAX_DECK + 1) for size in wanted):
         raise SpecError(f"sizes: must be some whole numbers from 1 to {MAX_DECK}, not {brief(sizes)}")
     specs = [_resized(spec, int(size), filler) for size in wanted]
-    settings = [{"size": s.deck_size, "deck": ", ".join(f"{c.count} {c.id}" for c in s.cards if c.count)} for s in specs]
+    settings = [
+        {"size": s.deck_size, "deck": ", ".join(f"{c.count} {c.id}" for c in s.cards if c.count)} for s in specs
+    ]
     measures = list(measures_of(spec, ["won", "playerHp", "turn"]).values())
     cells: list[Cell] = []
 

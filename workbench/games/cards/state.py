@@ -98,4 +98,4 @@ def encode_script(moves: tuple[str, ...], first_turn: int = 1) -> NDArray[np.int
     script = np.array([encode(move) for move in moves], dtype=np.int64)
     ends = script == END_TURN
     turns = 1 + np.cumsum(ends) - ends
-    return script[turns >= first_turn]
+    return np.compress(turns >= first_turn, script)

@@ -168,7 +168,7 @@ def _energy_and_button(picture: Picture, spec: CardsSpec, now: dict[str, Any]) -
     x, live = WIDTH / 2, not now["over"]
     button = Region(x - 58, _TRAY_TOP + 54, 116, 36, "e")
     picture.add(
-        Ellipse(x - 30, _TRAY_TOP + 27, 21, 21, fill=art.GOLD if now["energy"] else art.EDGE, stroke="#8a5a12"),
+        Ellipse(x - 30, _TRAY_TOP + 27, 21, 21, fill=art.GOLD if now["energy"] else FAINT, stroke="#8a5a12"),
         Text(x - 30, _TRAY_TOP + 27, f"{now['energy']}/{spec.params.energyMax}", 14, art.NIGHT, bold=True),
         Text(x - 2, _TRAY_TOP + 27, "Energy", 12, INK, "left", bold=True),
         Rect(button.x, button.y, button.width, button.height, 8, fill=art.EMBER if live else art.EDGE),

@@ -27,7 +27,12 @@ _WAYS = {"banned": "banned: its copies are dead cards", "removed": "removed: one
 
 
 def card_worth(
-    spec: Spec, seeds: Iterable[int] = DEFAULT_SEEDS, bot: str | None = None, workers: Workers = None, *, metric: str = "won"
+    spec: Spec,
+    seeds: Iterable[int] = DEFAULT_SEEDS,
+    bot: str | None = None,
+    workers: Workers = None,
+    *,
+    metric: str = "won",
 ) -> "CardWorth":
     """How `metric` moves when a card is banned (still drawn, but never playable) or one copy is removed."""
     spec = cards_spec(spec)
@@ -38,7 +43,9 @@ def card_worth(
 
     def result() -> CardWorth:
         table = pd.DataFrame(rows.values(), pd.MultiIndex.from_tuples(rows, names=["card", "how"]))
-        return CardWorth(table[["a", "b", "diff", "low", "high", "verdict"]], measure, Provenance.of(spec, bot, checked))
+        return CardWorth(
+            table[["a", "b", "diff", "low", "high", "verdict"]], measure, Provenance.of(spec, bot, checked)
+        )
 
     total = (1 + len(variants)) * len(checked)
     with keeping(lambda: result() if rows else None), Progress("card worth", total) as progress:
@@ -76,12 +83,19 @@ class CardWorth(Result):
         for way, rows in self.table.groupby("how"):
             card = rows["diff"].abs().idxmax()[0]
             parts.append(f"{way}, {card} moves it most ({text(rows['diff'][card, way], True)})")
-        return f"{self._measure.name} is {text(self.table['a'].iloc[0])} with the whole deck. When {'; when '.join(parts)}."
+        whole = text(self.table["a"].iloc[0])
+        return f"{self._measure.name} is {whole} with the whole deck. When {'; when '.join(parts)}."
 
     def _readable(self) -> pd.DataFrame:
         text = self._measure.format
         rows = [
-            (*row.Index, text(row.b), text(row.diff, True), f"{text(row.low, True)} to {text(row.high, True)}", row.verdict)
+            (
+                *row.Index,
+                text(row.b),
+                text(row.diff, True),
+                f"{text(row.low, True)} to {text(row.high, True)}",
+                row.verdict,
+            )
             for row in self.table.itertuples()
         ]
         return pd.DataFrame(rows, columns=["card", "how", self._measure.name, "diff", "95% interval", "verdict"])

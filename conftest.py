@@ -1,0 +1,15 @@
+"""Settings for every test, the notebooks' kernels included."""
+
+import os
+import tempfile
+
+from hypothesis import settings
+
+# Without this, an index past an array in a kernel silently overwrites the next field.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+
+_user_data = tempfile.TemporaryDirectory()
+os.environ["WORKBENCH_DATA_DIR"] = _user_data.name
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
