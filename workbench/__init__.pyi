@@ -8,6 +8,7 @@ from .core.target import Target as Target
 from .lab.compare import compare as compare
 from .lab.interrupts import Interrupted as Interrupted
 from .lab.interrupts import partial as partial
+from .lab.scatter import scattered_seeds as scattered_seeds
 from .lab.scorecard import check as check
 from .lab.sensitivity import sensitivity as sensitivity
 from .lab.simulate import simulate as simulate

@@ -59,7 +59,7 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("specs", nargs="*", metavar="SPEC", help="by default specs/*.json, or else the shipped ones")
     refresh.add_argument("notebooks", nargs="*", type=Path, metavar="NOTEBOOK", help="by default notebooks/*.ipynb")
     for runs in (simulate, compare):
-        runs.add_argument("--seeds", default="1-10000", help="FIRST-LAST, a list such as 3,7,9, or N for 1-N")
+        runs.add_argument("--seeds", help="FIRST-LAST, a list such as 3,7,9, or N for 1-N")
         runs.add_argument("--bot")
         runs.add_argument("--set", action="append", default=[], metavar="PATH=VALUE", help="change the (new) spec")
         runs.add_argument("--out", type=Path, metavar="FILE", help="write the table as CSV")
@@ -166,7 +166,9 @@ def _reporting_part(report: Any) -> Iterator[None]:
         raise
 
 
-def _seeds(text: str) -> Sequence[int]:
+def _seeds(text: str | None) -> Sequence[int] | None:
+    if text is None:
+        return None
     if span := re.fullmatch(r"(?:(\d+)-)?(\d+)", text):
         return range(int(span[1] or 1), int(span[2]) + 1)
     # No leading zeros, so that 10,000 is refused and not read as the seeds 10 and 0.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 _MOST_LISTED = 16
 
@@ -28,6 +29,13 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
         listed += f" and {len(names) - _MOST_LISTED} more"
     hint = f" Did you mean {by_lower[near[0]]!r}?" if near else ""
     return f"unknown {kind} {name!r}.{hint} Allowed: {listed}"
+
+
+def check_count(name: str, value: object, least: int, most: int) -> int:
+    """A whole-number argument, within its range."""
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return int(value)
+    raise SpecError(f"{name}: must be a whole number from {least:,} to {most:,}, not {brief(value)}")
 
 
 def brief(value: object) -> str:

@@ -56,6 +56,8 @@ class Game(ABC, Generic[GameSpec, State]):
     """The metric that says how a run ended."""
     headline: ClassVar[tuple[str, ...]] = ()
     """The metrics to plot beside the board."""
+    default_runs: ClassVar[int] = 10_000
+    """How many seeds the tools play when they are given none: about a second's worth."""
     max_moves: ClassVar[int] = 100_000
 
     def __init_subclass__(cls) -> None:

@@ -47,12 +47,22 @@ class Play:
         return self._states[-1]
 
     @property
+    def state_before(self) -> Any:
+        """The state from before the last move, or None at the start."""
+        return self._states[-2] if self.position else None
+
+    @property
+    def length(self) -> int:
+        """How many moves the line has, made and upcoming."""
+        return len(self._line)
+
+    @property
     def moves(self) -> list[Move]:
-        return copy.deepcopy(self._line[: self._made])
+        return copy.deepcopy(self._line[: self.position])
 
     @property
     def upcoming(self) -> list[Move]:
-        return copy.deepcopy(self._line[self._made :])
+        return copy.deepcopy(self._line[self.position :])
 
     @property
     def events(self) -> list[Event]:
@@ -61,15 +71,16 @@ class Play:
 
     @property
     def can_undo(self) -> bool:
-        return self._made > self._undo_floor
+        return self.position > self._undo_floor
 
     @property
-    def _made(self) -> int:
+    def position(self) -> int:
+        """How many moves have been made."""
         return len(self._states) - 1
 
     def act(self, move: Move) -> list[Event]:
         """Make a move and return its events. An illegal one raises `IllegalMove` and changes nothing."""
-        made = self._made
+        made = self.position
         self._apply(move)
         if self._line[made : made + 1] != [move]:
             self._line[made:] = [copy.deepcopy(move)]
@@ -79,17 +90,17 @@ class Play:
 
     def undo(self) -> None:
         """Take back the last move."""
-        if not self._made:
+        if not self.position:
             raise IllegalMove("there is no move to undo")
         if not self.can_undo:
             raise IllegalMove(f"undo reaches back {self.game.undo_limit(self._spec)} moves, and no further")
-        self.seek(self._made - 1)
+        self.seek(self.position - 1)
 
     def redo(self) -> list[Event]:
         """Make the next upcoming move."""
-        if self._made == len(self._line):
+        if self.position == len(self._line):
             raise IllegalMove("there is no move to redo")
-        self.seek(self._made + 1)
+        self.seek(self.position + 1)
         return self.events
 
     def seek(self, position: int) -> None:
@@ -99,7 +110,7 @@ class Play:
         del self._states[position + 1 :], self._events[position + 1 :]
         self._wanted, self._undo_floor = None, min(self._undo_floor, position)
         try:
-            for move in self._line[self._made : position]:
+            for move in self._line[self.position : position]:
                 self._apply(move)
         finally:
             self._notify()
@@ -118,7 +129,7 @@ class Play:
         """
         if game_of(spec) is not self.game:
             raise SpecError(f"this is a game of {self._spec.game}, and cannot use a spec of {spec.game}")
-        wanted = self._made if self._wanted is None else self._wanted
+        wanted = self.position if self._wanted is None else self._wanted
         self._open(spec, self._seed)
         for move in self._line[:wanted]:
             try:
@@ -127,7 +138,7 @@ class Play:
                 break
         self._wanted = wanted
         self._notify()
-        return wanted - self._made
+        return wanted - self.position
 
     def hint(self, bot: str | None = None) -> Move | None:
         """The move that a bot would make now, or None when it has none."""
@@ -135,7 +146,7 @@ class Play:
 
     def follow(self, bot: str | None = None) -> Self:
         """Make a bot's way from here to the end the upcoming moves, to step through with `redo`."""
-        self._line[self._made :] = list(self._bot_moves(bot))
+        self._line[self.position :] = list(self._bot_moves(bot))
         self._wanted = None
         self._notify()
         return self
@@ -196,7 +207,7 @@ class Play:
         self._events.append(self.game.step(self._spec, state, move))
         self._states.append(state)
         if (limit := self.game.undo_limit(self._spec)) is not None:
-            self._undo_floor = max(self._undo_floor, self._made - limit)
+            self._undo_floor = max(self._undo_floor, self.position - limit)
 
     def _bot_moves(self, bot: str | None) -> Iterator[Move]:
         bot = self.game.check_bot(self._spec, bot)
@@ -210,4 +221,4 @@ class Play:
             listener()
 
     def __repr__(self) -> str:
-        return f"{self._spec.id}, seed {self._seed}, move {self._made}. {self.picture().caption}"
+        return f"{self._spec.id}, seed {self._seed}, move {self.position}. {self.picture().caption}"

@@ -21,8 +21,8 @@ def read_spec(data: Mapping[str, Any], source: str) -> Spec:
             import_module(f"{__name__}.{candidate}")
     if name is None:
         own_keys = data.keys() - Spec.model_fields.keys()
-        fit = {game: len(own_keys & registered()[game].spec_type.model_fields.keys()) for game in known}
-        name = max(fit, key=lambda game: fit[game])
+        fit = {name: len(own_keys & game.spec_type.model_fields.keys()) for name, game in registered().items()}
+        name = max(fit, key=fit.__getitem__)
         if not fit[name]:
             advice = "Open a replay with wb.replay" if "moves" in data else f"Allowed: {', '.join(known)}"
             raise SpecError(f"{source}: game: is missing, and the other keys fit no game. {advice}")

@@ -1,6 +1,5 @@
 """Is this change real? The same seeds under two specs or two bots."""
 
-import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from numbers import Real
@@ -12,14 +11,14 @@ import pandas as pd
 from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.game import Columns, game_of
-from workbench.core.seeds import Seeds, check_seeds
+from workbench.core.seeds import Seeds
 from workbench.core.spec import Spec
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, measures_of
 from workbench.lab.paired import paired_difference
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
-from workbench.lab.simulate import DEFAULT_SEEDS
+from workbench.lab.simulate import bot_and_seeds
 from workbench.ui.bundle import Bundle, bundle
 from workbench.ui.progress import Progress
 from workbench.ui.shown import ShownPlay
@@ -27,7 +26,6 @@ from workbench.ui.shown import ShownPlay
 if TYPE_CHECKING:
     from workbench.ui.charts import Chart
 
-_BLOCKS = 64
 _MOST_CHANGES_NAMED = 8
 
 
@@ -40,7 +38,7 @@ class Side:
 def compare(
     a: Spec,
     b: Spec | None = None,
-    seeds: Iterable[int] = DEFAULT_SEEDS,
+    seeds: Iterable[int] | None = None,
     bot: str | tuple[str, str] | None = None,
     workers: Workers = None,
     *,
@@ -53,12 +51,10 @@ def compare(
     how small a difference counts as "same".
     """
     sides = _sides(a, b, bot)
-    checked, measures = check_seeds(seeds), measures_of(a, metrics)
+    (_, checked), measures = bot_and_seeds(a, sides[0].bot, seeds), measures_of(a, metrics)
     limits = _check_margins(margins or {}, measures)
     # The sides take turns by blocks, so that an interrupt leaves whole pairs.
-    size = max(64, math.ceil(len(checked) / _BLOCKS))
-    blocks = (checked[start : start + size] for start in range(0, len(checked), size))
-    jobs = (Job(side.spec, side.bot, block) for block in blocks for side in sides)
+    jobs = (Job(side.spec, side.bot, block) for block in _blocks(checked) for side in sides)
     done: list[Columns] = []
 
     def result() -> Comparison:
@@ -71,6 +67,15 @@ def compare(
         for job in run_jobs(jobs, total, workers, progress.advance):
             done.append(job.columns)
     return result()
+
+
+def _blocks(seeds: Seeds) -> Iterator[Seeds]:
+    """Each is an eighth of all before it, so there are few, and an interrupt loses a ninth of the work at most."""
+    start = 0
+    while start < len(seeds):
+        stop = start + max(16, start // 8)
+        yield seeds[start:stop]
+        start = stop
 
 
 def _sides(a: Spec, b: Spec | None, bot: str | tuple[str, str] | None) -> tuple[Side, Side]:

@@ -62,9 +62,9 @@ def paired_difference(
         settled, needed = share <= enough, math.log(ALPHA) / math.log1p(-enough)
     else:
         padded = seen
-        if is_rate or differing < seen.count / 2:
-            # With few differing seeds Student's interval is too narrow. One imagined difference each
-            # way mends that; for a rate it is Bonett and Price's adjustment.
+        if is_rate or differing < seen.count:
+            # Where only some seeds differ, Student's interval is too narrow. One imagined difference
+            # each way mends that; for a rate it is Bonett and Price's adjustment.
             typical = math.sqrt(float(np.square(gaps).sum()) / differing)
             padded += Moments(2, 0.0, 2 * typical**2)
         own, joint = padded.interval(), padded.interval(alpha=alpha)

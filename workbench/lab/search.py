@@ -2,14 +2,15 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import permutations
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import optuna
-from optuna.distributions import BaseDistribution, FloatDistribution, IntDistribution
+from optuna.distributions import BaseDistribution, FloatDistribution
 from optuna.trial import TrialState
 
 from workbench.core.errors import SpecError
@@ -18,12 +19,19 @@ from workbench.lab.ranges import Span
 
 Point = dict[str, Any]
 
-# A score is its tier plus a fraction, so any point of a lower tier beats any of a higher one.
 SAFE, THIN, MISSED, INVALID = range(4)
+POINTS_ALONE = 16
+_STEP_SHARES = [2.0**-power for power in range(2, 11)]
+# How much change a unit of shortfall is worth when guiding Optuna. It never decides the winner.
+_SHORTFALL_PRICE = 0.3
 
 
-def score(tier: int, amount: float) -> float:
-    return tier + min(amount, 1e6) / (1 + min(amount, 1e6))
+class Score(NamedTuple):
+    """Lower is better, field by field: meeting the targets comes first, and a small change last."""
+
+    tier: int
+    shortfall: float
+    distance: float
 
 
 def distance(spans: Mapping[str, Span], point: Point) -> float:
@@ -62,89 +70,124 @@ def _database(path: Path) -> optuna.storages.RDBStorage:
         raise SpecError(f"{path}: cannot be used as an SQLite file of trials: {cause}") from None
 
 
+def _value_at(span: Span, position: float) -> Any:
+    """Optuna searches -1 to 1, with 0 the spec's own value. The cube makes small changes, and none, common."""
+    start = span.nearest(span.parameter.value)
+    return span.nearest(start + position**3 * (span.high - start if position > 0 else start - span.low))
+
+
+def _position_of(span: Span, value: float) -> float:
+    start = span.nearest(span.parameter.value)
+    return math.cbrt((value - start) / ((span.high - start if value > start else start - span.low) or 1))
+
+
 class Search:
     """Every score is stored in the study as it is found, so a search takes up where another stopped."""
 
-    def __init__(self, study: optuna.Study, spans: Mapping[str, Span], judge: Callable[[Point], float]) -> None:
+    def __init__(self, study: optuna.Study, spans: Mapping[str, Span], judge: Callable[[Point], Score]) -> None:
         self._study, self._spans, self._judge = study, spans, judge
-        self._space: dict[str, BaseDistribution] = {
-            path: IntDistribution(int(s.low), int(s.high)) if s.whole else FloatDistribution(s.low, s.high)
-            for path, s in spans.items()
-        }
         self._start = {path: span.nearest(span.parameter.value) for path, span in spans.items()}
-        stored = study.get_trials(states=[TrialState.COMPLETE])
-        self.scores: dict[tuple[Any, ...], float] = {
-            tuple(self._typed(trial.params).values()): trial.values[0] for trial in stored
+        self._space: dict[str, BaseDistribution] = {
+            path: FloatDistribution(_position_of(span, span.low), _position_of(span, span.high))
+            for path, span in spans.items()
         }
-        self.resumed = self._explored = sum("refining" not in trial.user_attrs for trial in stored)
+        for cut_short in study.get_trials(states=[TrialState.RUNNING]):
+            study.tell(cut_short.number, state=TrialState.FAIL)
+        stored = [trial.user_attrs for trial in study.get_trials(states=[TrialState.COMPLETE])]
+        self.scores = {tuple(notes["values"]): Score(*notes["score"]) for notes in stored}
+        self._explored = [tuple(notes["values"]) for notes in stored if notes["exploring"]]
+        self.resumed = len(stored)
 
-    def ranked(self) -> list[tuple[Point, float]]:
+    def ranked(self) -> list[tuple[Point, Score]]:
         """Every point tried, best first."""
         ordered = sorted(self.scores.items(), key=lambda entry: (entry[1], entry[0]))
         return [(dict(zip(self._spans, values, strict=True)), found) for values, found in ordered]
 
     def explore(self, trials: int, seed: int, done: Callable[[], None]) -> None:
-        while self._explored < trials:
-            if self._explored == 0:
-                self._store(self._start, {})
-            else:
+        while (number := len(self._explored)) < trials:
+            trial, point = None, self._start
+            if number:
                 # Seeded by the trial's number, so that a resumed search goes the way of an unbroken one.
-                self._study.sampler = optuna.samplers.TPESampler(seed=(seed * 100_003 + self._explored) % 2**32)
+                self._study.sampler = optuna.samplers.TPESampler(seed=(seed * 100_003 + number) % 2**32)
                 trial = self._study.ask(self._space)
-                self._study.tell(trial, self._score(self._typed(trial.params)))
-            self._explored += 1
+                point = {path: _value_at(span, trial.params[path]) for path, span in self._spans.items()}
+            self._store(point, exploring=True, trial=trial)
+            self._explored.append(tuple(point.values()))
             done()
 
     def refine(self, budget: int, done: Callable[[], None]) -> None:
-        """Take any better neighbour, with ever smaller steps, until there is none or the budget is spent."""
-        budget -= len(self._study.get_trials(deepcopy=False, states=[TrialState.COMPLETE])) - self._explored
-        best, best_score = self.ranked()[0]
-        share = 1 / 4
-        while share > 1 / 2000:
-            for point in self._neighbours(best, share):
-                if best_score < THIN and distance(self._spans, point) >= distance(self._spans, best):
-                    continue
-                if tuple(point.values()) not in self.scores:
-                    if budget <= 0:
+        """Try each parameter alone, then descend from the best point so far, over `budget` new points at most.
+
+        It goes by the points that it has itself seen, so a resumed search retraces its stored steps.
+        """
+        seen = {key: self.scores[key] for key in self._explored}
+
+        def descend(here: Point, paths: list[str], allowance: int) -> None:
+            most, moved = len(seen) + allowance, True
+            while moved:
+                to_beat, leader, moved = self._score(here), min(seen.values()), False
+                for point in self._neighbours(here, paths):
+                    key = tuple(point.values())
+                    if leader.tier == SAFE and distance(self._spans, point) >= leader.distance:
+                        continue
+                    if key not in seen and len(seen) >= most:
                         return
-                    budget -= 1
-                    self._store(point, {"refining": True})
-                    done()
-                if self._score(point) < best_score:
-                    best, best_score = point, self._score(point)
-                    break
-            else:
-                share /= 2
+                    if key not in self.scores:
+                        self._store(point, exploring=False)
+                        done()
+                    seen[key] = self.scores[key]
+                    if seen[key] < to_beat:
+                        here, moved = point, True
+                        break
 
-    def _neighbours(self, point: Point, share: float) -> Iterator[Point]:
-        def moved(start: Point, path: str, steps: float) -> Point:
-            span = self._spans[path]
-            step = max((span.high - span.low) * share, span.whole)
-            return start | {path: span.nearest(start[path] + steps * step)}
+        for path in self._spans:
+            descend(self._start, [path], POINTS_ALONE)
+        descend(next(point for point, _ in self.ranked() if tuple(point.values()) in seen), list(self._spans), budget)
 
-        for path in point:
-            yield point | {path: self._start[path]}
-        for path in point:
-            yield from (moved(point, path, steps) for steps in (-1, 1))
-        # Trades: give one change up, in part or whole, and let another parameter make up for it.
-        for back, other in permutations(point, 2):
-            if point[back] != self._start[back]:
-                nearer = moved(point, back, 1 if point[back] < self._start[back] else -1)
-                for start in (point | {back: self._start[back]}, nearer):
-                    yield from (moved(start, other, steps) for steps in (-1, 1))
+    def _neighbours(self, point: Point, paths: list[str]) -> Iterator[Point]:
+        """The boldest moves first: undoing a change, shrinking them all, trading one for another, then small steps."""
 
-    def _typed(self, values: Mapping[str, float]) -> Point:
-        return {path: span.nearest(values[path]) for path, span in self._spans.items()}
+        def moved(start: Point, path: str, amount: float) -> Point:
+            return start | {path: self._spans[path].nearest(start[path] + amount)}
 
-    def _score(self, point: Point) -> float:
+        def trades(given_up: Point, path: str) -> Iterator[Point]:
+            freed = distance(self._spans, point) - distance(self._spans, given_up)
+            for other, part in product(paths, (0.9, -0.9, 0.5, -0.5)):
+                if other != path and freed > 0:
+                    yield moved(given_up, other, part * freed * _scale(self._spans[other]))
+
+        spans = {path: self._spans[path] for path in paths}
+        undone = {path: point | {path: self._start[path]} for path in paths}
+        yield from undone.values()
+        for part in (0.5, 0.2):
+            yield {
+                path: span.nearest(point[path] + part * (self._start[path] - point[path]))
+                for path, span in self._spans.items()
+            }
+        for path in paths:
+            yield from trades(undone[path], path)
+        for share in _STEP_SHARES:
+            for (path, span), sign in product(spans.items(), (-1, 1)):
+                yield moved(point, path, sign * max((span.high - span.low) * share, span.whole))
+        for (path, span), sign in product(spans.items(), (-1, 1)):
+            yield from trades(moved(point, path, sign * max((span.high - span.low) / 16, span.whole)), path)
+
+    def _score(self, point: Point) -> Score:
         key = tuple(point.values())
         if key not in self.scores:
             self.scores[key] = self._judge(point)
         return self.scores[key]
 
-    def _store(self, point: Point, notes: dict[str, Any]) -> None:
-        params = {path: int(value) if self._spans[path].whole else value for path, value in point.items()}
-        trial = optuna.trial.create_trial(
-            params=params, distributions=self._space, value=self._score(point), user_attrs=notes
-        )
-        self._study.add_trial(trial)
+    def _store(self, point: Point, exploring: bool, trial: optuna.Trial | None = None) -> None:
+        score = self._score(point)
+        notes = {"values": list(point.values()), "score": list(score), "exploring": exploring}
+        guide = score.distance + _SHORTFALL_PRICE * score.shortfall
+        if trial is None:
+            params = {path: _position_of(span, point[path]) for path, span in self._spans.items()}
+            self._study.add_trial(
+                optuna.trial.create_trial(params=params, distributions=self._space, value=guide, user_attrs=notes)
+            )
+        else:
+            for name, note in notes.items():
+                trial.set_user_attr(name, note)
+            self._study.tell(trial, guide)

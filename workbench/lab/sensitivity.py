@@ -11,8 +11,6 @@ from scipy import stats
 
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief
-from workbench.core.game import game_of
-from workbench.core.seeds import check_seeds
 from workbench.core.spec import Parameter, Spec
 from workbench.lab.cells import Cell, cell_table, measure_cells
 from workbench.lab.interrupts import keeping
@@ -20,6 +18,7 @@ from workbench.lab.measures import Measure, one_measure
 from workbench.lab.provenance import Provenance
 from workbench.lab.ranges import Ranges, Span, spans_of
 from workbench.lab.result import Result
+from workbench.lab.simulate import bot_and_seeds
 from workbench.lab.sweep import MAX_CELLS, Sweep
 from workbench.ui.progress import Progress
 
@@ -33,7 +32,7 @@ _RESAMPLES = 300
 def sensitivity(
     spec: Spec,
     parameters: Ranges | None = None,
-    seeds: Iterable[int] = range(1, 201),
+    seeds: Iterable[int] | None = None,
     bot: str | None = None,
     workers: Workers = None,
     *,
@@ -45,7 +44,7 @@ def sensitivity(
     A parameter varies over its given range, or else by a quarter either way (at least 1 if it is
     whole). By default every number that is not 0 takes part. It plays `samples` * (parameters + 2) cells.
     """
-    bot, checked = game_of(spec).check_bot(spec, bot), check_seeds(seeds)
+    bot, checked = bot_and_seeds(spec, bot, seeds, share=0.02)
     measure = one_measure(spec, metric)
     if parameters is None:
         parameters = [path for path, p in spec.parameters().items() if p.value and not isinstance(p.value, bool)]

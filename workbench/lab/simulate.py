@@ -12,14 +12,19 @@ from workbench.lab.interrupts import keeping
 from workbench.lab.provenance import Provenance
 from workbench.ui.progress import Progress
 
-DEFAULT_SEEDS = range(1, 10_001)
+
+def bot_and_seeds(spec: Spec, bot: str | None, seeds: Iterable[int] | None, share: float = 1) -> tuple[str, Seeds]:
+    """Both checked, or the game's defaults. A tool that plays many cells takes a `share` of the default runs."""
+    game = game_of(spec)
+    default = range(1, max(10, round(game.default_runs * share)) + 1)
+    return game.check_bot(spec, bot), check_seeds(default if seeds is None else seeds)
 
 
 def simulate(
-    spec: Spec, seeds: Iterable[int] = DEFAULT_SEEDS, bot: str | None = None, workers: Workers = None
+    spec: Spec, seeds: Iterable[int] | None = None, bot: str | None = None, workers: Workers = None
 ) -> pd.DataFrame:
     """A row for each seed, in the order given. `attrs` records the spec's hash, the bot and the seeds."""
-    job = Job(spec, game_of(spec).check_bot(spec, bot), check_seeds(seeds))
+    job = Job(spec, *bot_and_seeds(spec, bot, seeds))
     total = len(job.seeds)
     with keeping(lambda: _table(job) if job.finished else None), Progress("simulate", total) as progress:
         list(run_jobs([job], total, workers, progress.advance))

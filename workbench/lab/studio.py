@@ -7,13 +7,12 @@ from typing import Any
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, unknown
 from workbench.core.game import Columns, game_of
-from workbench.core.seeds import check_seeds
 from workbench.core.shapes import Picture
 from workbench.core.spec import Spec
 from workbench.lab import histograms
 from workbench.lab.histograms import Bar, Histogram
 from workbench.lab.provenance import Provenance
-from workbench.lab.simulate import DEFAULT_SEEDS, run_columns
+from workbench.lab.simulate import bot_and_seeds, run_columns
 from workbench.ui.bundle import Bundle, bundle
 from workbench.ui.progress import Progress
 from workbench.ui.shown import ShownPlay
@@ -23,7 +22,7 @@ _MOST_PLOTS = 4
 
 def studio(
     spec: Spec,
-    seeds: Iterable[int] = DEFAULT_SEEDS,
+    seeds: Iterable[int] | None = None,
     bot: str | None = None,
     workers: Workers = None,
     *,
@@ -37,10 +36,10 @@ class Studio:
     """`play` is the game on the board, and `spec` is the spec as it has been edited."""
 
     def __init__(
-        self, spec: Spec, seeds: Iterable[int], bot: str | None, workers: Workers, metrics: Iterable[str] | None
+        self, spec: Spec, seeds: Iterable[int] | None, bot: str | None, workers: Workers, metrics: Iterable[str] | None
     ) -> None:
         game = game_of(spec)
-        self._bot, self._seeds, self._workers = game.check_bot(spec, bot), check_seeds(seeds), workers
+        (self._bot, self._seeds), self._workers = bot_and_seeds(spec, bot, seeds), workers
         names = (game.outcome, *game.headline) if metrics is None else metrics
         self._metrics = [names] if isinstance(names, str) else list(names)
         for name in self._metrics:

@@ -10,27 +10,25 @@ import pandas as pd
 
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief, unknown
-from workbench.core.game import game_of
-from workbench.core.seeds import check_seeds
 from workbench.core.spec import Spec
 from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, measures_of, one_measure
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
+from workbench.lab.simulate import bot_and_seeds
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
     from workbench.ui.charts import Chart
 
 MAX_CELLS = 50_000
-CELL_SEEDS = range(1, 1001)
 
 
 def sweep(
     spec: Spec,
     grid: Mapping[str, Iterable[Any]],
-    seeds: Iterable[int] = CELL_SEEDS,
+    seeds: Iterable[int] | None = None,
     bot: str | None = None,
     workers: Workers = None,
     *,
@@ -40,7 +38,7 @@ def sweep(
 
     The first of `metrics` is the one plotted; by default all are kept, and the outcome is plotted.
     """
-    bot, checked = game_of(spec).check_bot(spec, bot), check_seeds(seeds)
+    bot, checked = bot_and_seeds(spec, bot, seeds, share=0.1)
     measures = measures_of(spec, metrics)
     plotted = one_measure(spec, None) if metrics is None else next(iter(measures.values()))
     axes = _axes(spec, grid)

@@ -10,9 +10,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.batch import Workers
-from workbench.core.errors import SpecError, brief
-from workbench.core.game import game_of
-from workbench.core.seeds import check_seeds
+from workbench.core.errors import SpecError, brief, check_count
 from workbench.core.spec import Spec
 from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
 from workbench.lab.interrupts import keeping
@@ -20,7 +18,7 @@ from workbench.lab.measures import Measure, format_value, one_measure
 from workbench.lab.provenance import Provenance
 from workbench.lab.ranges import span_of
 from workbench.lab.result import Result
-from workbench.lab.simulate import DEFAULT_SEEDS
+from workbench.lab.simulate import bot_and_seeds
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
@@ -33,7 +31,7 @@ def threshold(
     spec: Spec,
     path: str,
     level: float,
-    seeds: Iterable[int] = DEFAULT_SEEDS,
+    seeds: Iterable[int] | None = None,
     bot: str | None = None,
     workers: Workers = None,
     *,
@@ -45,13 +43,12 @@ def threshold(
 
     It scans `scan` even steps over `between`, by default the slider's range, and bisects each crossing.
     """
-    bot, checked = game_of(spec).check_bot(spec, bot), check_seeds(seeds)
+    bot, checked = bot_and_seeds(spec, bot, seeds)
     measure, span = one_measure(spec, metric), span_of(spec, path, between)
     if not isinstance(level, Real) or not np.isfinite(level) or (measure.is_rate and not 0 <= level <= 1):
         allowed = "a share from 0 to 1, such as 0.7 for 70%" if measure.is_rate else "a number"
         raise SpecError(f"level: must be {allowed}, not {brief(level)}")
-    if not isinstance(scan, int) or not 2 <= scan <= 1000:
-        raise SpecError(f"scan: must be a whole number from 2 to 1,000, not {brief(scan)}")
+    check_count("scan", scan, 2, 1000)
     cells: dict[Any, Cell] = {}
 
     def result() -> Threshold:
@@ -59,9 +56,14 @@ def threshold(
         table = cell_table([{path: value} for value in values], [cells[value] for value in values], [measure])
         return Threshold(table, path, measure, level, Provenance.of(spec, bot, checked), span.parameter.value)
 
+    def unfinished() -> Threshold:
+        part = result()
+        part.notes.append("Interrupted: this covers only the values that had been tried.")
+        return part
+
     values = sorted({span.nearest(value) for value in np.linspace(span.low, span.high, scan).tolist()})
     expected = (len(values) + 6) * len(checked)
-    with keeping(lambda: result() if cells else None), Progress("threshold", expected) as progress:
+    with keeping(lambda: unfinished() if cells else None), Progress("threshold", expected) as progress:
         for _ in range(1 + _MOST_ROUNDS):
             specs = [spec.change({path: value}) for value in values]
             found = measure_cells(specs, bot, checked, [measure], workers, progress.advance)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from workbench.core.batch import Workers, check_workers
-from workbench.core.errors import SpecError, brief
+from workbench.core.errors import SpecError, check_count
 from workbench.core.files import PathLike
 from workbench.core.spec import Spec
 from workbench.lab import search
@@ -23,7 +23,7 @@ from workbench.lab.scorecard import (
     readable_readings,
     with_targets,
 )
-from workbench.lab.search import Point, Search
+from workbench.lab.search import Point, Score, Search
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 # Each attempt to confirm has its own block of seeds, far from those of any target.
 _FRESH_SEEDS = (1_000_000_001, 1_100_000_001, 1_200_000_001)
 _HARD_WEIGHT = 10
+_HOPELESS = 1e9  # a shortfall that stands for "no value", and still fits in JSON
 
 
 def tune(
@@ -46,8 +47,9 @@ def tune(
 ) -> "Tuning":
     """Search `parameters` for the smallest change that meets the spec's targets, or the given ones.
 
-    Optuna makes `trials` trials, and up to twice as many more refine the best. With `storage`, an SQLite
-    file, the same call takes up where an earlier one stopped. The tuned spec is the result's `spec`.
+    Optuna makes `trials` trials; each parameter is then tried alone, and the best point is refined. With
+    `storage`, an SQLite file, the same call takes up where an earlier one stopped.
+    The tuned spec is the result's `spec`.
     """
     spec = with_targets(spec, targets)
     if not spec.targets:
@@ -55,23 +57,22 @@ def tune(
     spans = spans_of(spec, parameters)
     for target in spec.targets:
         plan_target(spec, target)
-    for name, number, least in (("trials", trials, 1), ("seed", seed, 0)):
-        if not isinstance(number, int) or number < least:
-            raise SpecError(f"{name}: must be a whole number from {least} up, not {brief(number)}")
+    trials, seed = check_count("trials", trials, 1, 100_000), check_count("seed", seed, 0, 2**32 - 1)
     workers = check_workers(workers)
     ranges = [(path, span.low, span.high) for path, span in spans.items()]
     question = [spec.hash, ranges, [target.model_dump(exclude={"about"}) for target in spec.targets], seed]
 
-    with search.open_study(storage, question) as study, Progress("tune", 3 * trials, " trials") as progress:
+    most = 3 * trials + search.POINTS_ALONE * len(spans)
+    with search.open_study(storage, question) as study, Progress("tune", most, " trials") as progress:
 
         def read(point: Point, first_seed: int = 1) -> list[Reading]:
             return list(read_targets(spec.change(point), workers, lambda _: progress.advance(0), first_seed))
 
-        def judge(point: Point) -> float:
+        def judge(point: Point) -> Score:
             try:
                 spec.change(point)
             except SpecError:
-                return search.score(search.INVALID, 0)
+                return Score(search.INVALID, _HOPELESS, search.distance(spans, point))
             return _score(read(point), search.distance(spans, point))
 
         def unconfirmed() -> Tuning | None:
@@ -83,7 +84,7 @@ def tune(
             finder.explore(trials, seed, lambda: progress.advance(1))
             finder.refine(2 * trials, lambda: progress.advance(1))
             ranked = finder.ranked()
-            promising = [point for point, found in ranked if found < search.MISSED] or [ranked[0][0]]
+            promising = [point for point, found in ranked if found.tier < search.MISSED] or [ranked[0][0]]
             attempts = []
             for point, first_seed in zip(promising, _FRESH_SEEDS, strict=False):
                 attempts.append(Tuning(spec, spans, finder, point, read(point, first_seed)))
@@ -92,7 +93,7 @@ def tune(
             return attempts[0]
 
 
-def _score(readings: Sequence[Reading], distance: float) -> float:
+def _score(readings: Sequence[Reading], distance: float) -> Score:
     """The smallest change sits on a target's edge, where fresh seeds would fail it half the time.
 
     So a point is safe only if it clears each edge by its own uncertainty, or a quarter of a narrow target.
@@ -108,9 +109,9 @@ def _score(readings: Sequence[Reading], distance: float) -> float:
         for end in (max(value - room, reading.low), min(value + room, reading.high)):
             thin += weight * target.miss(end) if end == end else 0
     if missed:
-        return search.score(search.MISSED, missed)
+        return Score(search.MISSED, min(missed, _HOPELESS), distance)
     # A spec that meets its targets as it stands needs no change, however narrowly.
-    return search.score(search.THIN, thin) if thin and distance else search.score(search.SAFE, distance)
+    return Score(search.THIN, thin, distance) if thin and distance else Score(search.SAFE, 0, distance)
 
 
 class Tuning(Result):
@@ -124,12 +125,11 @@ class Tuning(Result):
     ) -> None:
         self.spec = original.change(point, origin="fitted")
         self.scorecard = None if fresh is None else Scorecard(self.spec, fresh)
-        self._found_any = finder.ranked()[0][1] < search.MISSED
+        self._found_any = finder.ranked()[0][1].tier < search.MISSED
         self.met = fresh is not None and self._found_any and all(reading.met for reading in fresh)
         self._spans, self._point = spans, point
         self.trials = pd.DataFrame(
-            {**tried, "change": search.distance(spans, tried), "met": found < search.MISSED}
-            for tried, found in finder.ranked()
+            {**tried, "change": found.distance, "met": found.tier < search.MISSED} for tried, found in finder.ranked()
         )
         rows = [(span.parameter.value, point[path], span.low, span.high) for path, span in spans.items()]
         table = pd.DataFrame(rows, pd.Index(list(spans), name="path"), ["before", "after", "low", "high"], object)

@@ -14,15 +14,22 @@ from workbench.ui.panel import Panel
 
 def board_widget(panel: Panel, play: Play, bot: str | None = None) -> Any:
     """The game's own live board if it has one, or else the shared one."""
-    return play.game.live_board(panel, play) or Board(panel, play, bot).widget
+    return play.game.live_board(panel, play) or _clickable_board(panel, play, bot)
 
 
-class Board:
-    """Follows a play, whether its moves come from clicks or from code."""
+def _clickable_board(panel: Panel, play: Play, bot: str | None) -> Any:
+    canvas = LiveCanvas(panel, play.picture(), play.act)
+    panel.on_close(play.watch(lambda: canvas.show(play.picture())))
+    controls = Controls(panel, play, bot)
+    parts, width = (canvas.widget, controls.row, panel.error, controls.status), f"{canvas.picture.width}px"
+    return panel.column(*parts, flex="1 1 430px", max_width=width, min_width="0", margin="0 10px 0 0")
+
+
+class Controls:
+    """The buttons that every game shares, in `row`, and the last move in words, in `status`."""
 
     def __init__(self, panel: Panel, play: Play, bot: str | None = None) -> None:
         self._play = play
-        self.canvas = LiveCanvas(panel, play.picture(), play.act)
         self._undo = panel.button("Undo", "Take back the last move", play.undo)
         self._next = panel.button("Next", "Make the move that was undone, or the bot's next", play.redo)
         self._seed = panel.own(widgets.IntText(play.seed, description="Seed", layout={"width": "128px"}))
@@ -31,9 +38,9 @@ class Board:
         bots = {f"{name} ({b.caveat})" if b.caveat else name: name for name, b in play.game.bots.items()}
         self._bot = panel.own(widgets.Dropdown(options=bots, value=play.game.check_bot(play.spec, bot)))
         self._bot.layout.width = "88px"
-        self._status = panel.own(widgets.HTML(layout={"min_height": "40px"}))
-        self._status.add_class("wb-status")
-        controls = panel.row(
+        self.status = panel.own(widgets.HTML(layout={"min_height": "40px"}))
+        self.status.add_class("wb-status")
+        self.row = panel.row(
             self._undo,
             self._next,
             panel.button("Restart", "Back to the start. Next steps through your moves again", lambda: play.seek(0)),
@@ -42,11 +49,8 @@ class Board:
             self._bot,
             panel.button("Bot move", "Let this bot make one move, and line up the rest", self._bot_move),
         )
-        width = f"{self.canvas.picture.width}px"
-        parts = (self.canvas.widget, controls, panel.error, self._status)
-        self.widget = panel.column(*parts, flex="1 1 430px", max_width=width, min_width="0", margin="0 10px 0 0")
         panel.on_close(play.watch(self._refresh))
-        self._refresh_controls()
+        self._refresh()
 
     def _seed_typed(self, _: object) -> None:
         if self._seed.value != self._play.seed:
@@ -58,15 +62,9 @@ class Board:
         self._play.redo()
 
     def _refresh(self) -> None:
-        self.canvas.show(self._play.picture())
-        self._refresh_controls()
-
-    def _refresh_controls(self) -> None:
         play = self._play
-        made, upcoming = len(play.moves), len(play.upcoming)
-        self._undo.disabled, self._next.disabled = not play.can_undo, not upcoming
+        at_end = play.position == play.length
+        self._undo.disabled, self._next.disabled = not play.can_undo, at_end
         self._seed.value = play.seed
-        position = f"Move {made}" + (f" of {made + upcoming}." if upcoming else ".")
-        story = play.game.narrate(play.spec, play.events)
-        caption = html.escape(self.canvas.picture.caption, quote=True)
-        self._status.value = f'<span title="{caption}"><b>{position}</b> {html.escape(story)}</span>'
+        position = f"Move {play.position}" + ("." if at_end else f" of {play.length}.")
+        self.status.value = f"<b>{position}</b> {html.escape(play.game.narrate(play.spec, play.events))}"

@@ -87,8 +87,9 @@ class Editor:
         elif isinstance(parameter.value, int):
             control = widgets.IntSlider(min=low, max=high, style=style, **shared)
         else:
-            step = 10 ** math.floor(math.log10((high - low) / 100 or 1))
-            control = widgets.FloatSlider(min=low, max=high, step=step, readout_format=".4~g", style=style, **shared)
+            decimals = -math.floor(math.log10((high - low) / 100 or 1))
+            step, shown = 10**-decimals, f".{max(decimals, 0)}f"
+            control = widgets.FloatSlider(min=low, max=high, step=step, readout_format=shown, style=style, **shared)
         control.observe(partial(self._moved, parameter.path), "value")
         return self._panel.own(control)
 

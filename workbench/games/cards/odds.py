@@ -3,9 +3,9 @@
 import pandas as pd
 from scipy.stats import hypergeom
 
-from workbench.core.errors import SpecError, brief
+from workbench.core.errors import check_count
 from workbench.core.spec import Spec
-from workbench.games.cards.spec import CardsSpec, cards_spec
+from workbench.games.cards.spec import MAX_DECK, CardsSpec, cards_spec
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.ui.charts import Chart, chart, plain, title
@@ -28,9 +28,7 @@ def draw_odds(spec: Spec, per_turn: int | None = None, copies: int = 1) -> "Odds
     """
     spec = cards_spec(spec)
     per_turn = spec.params.handSize if per_turn is None else per_turn
-    for name, number in (("per_turn", per_turn), ("copies", copies)):
-        if not isinstance(number, int) or number < 1:
-            raise SpecError(f"{name}: must be a whole number from 1 up, not {brief(number)}")
+    per_turn, copies = check_count("per_turn", per_turn, 1, MAX_DECK), check_count("copies", copies, 1, MAX_DECK)
     seen = [*range(spec.params.handSize, spec.deck_size, per_turn), spec.deck_size][: spec.params.turnLimit]
     rows = {card.id: hypergeom.sf(copies - 1, spec.deck_size, card.count, seen) for card in spec.cards}
     heading = f"Chance of having drawn at least {copies} by each turn, at {per_turn} new cards a turn"

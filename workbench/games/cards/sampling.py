@@ -10,13 +10,13 @@ from workbench.games.cards.orders import exact
 from workbench.lab.measures import one_measure
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
-from workbench.lab.simulate import DEFAULT_SEEDS, simulate
+from workbench.lab.simulate import simulate
 from workbench.ui.charts import Chart, chart, percent, title
 from workbench.ui.palette import BLUE, ORANGE
 
 
 def exact_beside_sampled(
-    spec: Spec, seeds: Iterable[int] = DEFAULT_SEEDS, bot: str | None = None, *, metric: str = "playerHp"
+    spec: Spec, seeds: Iterable[int] | None = None, bot: str | None = None, *, metric: str = "playerHp"
 ) -> "ExactBesideSampled":
     """One metric's distribution over every deck order, and over `seeds`."""
     metric = one_measure(spec, metric).name

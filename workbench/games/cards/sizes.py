@@ -7,8 +7,6 @@ import pandas as pd
 
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief
-from workbench.core.game import game_of
-from workbench.core.seeds import check_seeds
 from workbench.core.spec import Spec
 from workbench.games.cards.spec import MAX_DECK, CardsSpec, cards_spec
 from workbench.lab import plots
@@ -17,7 +15,7 @@ from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, measures_of
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
-from workbench.lab.simulate import DEFAULT_SEEDS
+from workbench.lab.simulate import bot_and_seeds
 from workbench.ui.charts import Chart
 from workbench.ui.progress import Progress
 
@@ -27,7 +25,7 @@ _EVEN = 0.5
 def deck_sizes(
     spec: Spec,
     sizes: Iterable[int],
-    seeds: Iterable[int] = DEFAULT_SEEDS,
+    seeds: Iterable[int] | None = None,
     bot: str | None = None,
     workers: Workers = None,
     *,
@@ -35,7 +33,7 @@ def deck_sizes(
 ) -> "DeckSizes":
     """Play decks of each size. They keep the deck's mix as nearly as they can, or vary the card `filler` alone."""
     spec = cards_spec(spec)
-    bot, checked = game_of(spec).check_bot(spec, bot), check_seeds(seeds)
+    bot, checked = bot_and_seeds(spec, bot, seeds)
     wanted = sorted(set(sizes))
     if not wanted or not all(size in range(1, MAX_DECK + 1) for size in wanted):
         raise SpecError(f"sizes: must be some whole numbers from 1 to {MAX_DECK}, not {brief(sizes)}")

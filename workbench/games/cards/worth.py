@@ -9,8 +9,6 @@ import pandas as pd
 
 from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.errors import SpecError
-from workbench.core.game import game_of
-from workbench.core.seeds import check_seeds
 from workbench.core.spec import Spec
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.lab.interrupts import keeping
@@ -18,7 +16,7 @@ from workbench.lab.measures import Measure, one_measure
 from workbench.lab.paired import paired_difference
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
-from workbench.lab.simulate import DEFAULT_SEEDS
+from workbench.lab.simulate import bot_and_seeds
 from workbench.ui.charts import Chart, chart, percent, plain, title
 from workbench.ui.palette import BLUE, INK, ORANGE
 from workbench.ui.progress import Progress
@@ -28,7 +26,7 @@ _WAYS = {"banned": "banned: its copies are dead cards", "removed": "removed: one
 
 def card_worth(
     spec: Spec,
-    seeds: Iterable[int] = DEFAULT_SEEDS,
+    seeds: Iterable[int] | None = None,
     bot: str | None = None,
     workers: Workers = None,
     *,
@@ -36,7 +34,7 @@ def card_worth(
 ) -> "CardWorth":
     """How `metric` moves when a card is banned (still drawn, but never playable) or one copy is removed."""
     spec = cards_spec(spec)
-    bot, checked, measure = game_of(spec).check_bot(spec, bot), check_seeds(seeds), one_measure(spec, metric)
+    (bot, checked), measure = bot_and_seeds(spec, bot, seeds), one_measure(spec, metric)
     variants = _variants(spec)
     jobs = (Job(variant, bot, checked) for variant in [spec, *variants.values()])
     rows: dict[tuple[str, str], dict[str, Any]] = {}

@@ -1,0 +1,57 @@
+"""The same calls on a real cluster of worker processes, on loopback."""
+
+import os
+import signal
+import threading
+import time
+
+import pytest
+from distributed import Client, LocalCluster
+
+import workbench as wb
+from tests.lab.dice import Dice
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(**options, silence_logs=50) as cluster, Client(cluster, set_as_default=False) as client:
+        yield client
+
+
+def test_every_tool_gives_identical_rows(client, ember):
+    seeds, nerfed = range(1, 5001), ember.change({"cards.inferno.damage": 18})
+    assert wb.simulate(ember, seeds, workers=client).equals(wb.simulate(ember, seeds, workers=2))
+    for tool in (
+        lambda workers: wb.compare(ember, nerfed, seeds[:500], workers=workers),
+        lambda workers: wb.sweep(ember, {"params.enemyHp": [100, 120]}, seeds, workers=workers),
+        lambda workers: wb.tune(nerfed, ["params.enemyHp"], ember.targets[:1], trials=3, workers=workers),
+    ):
+        assert tool(client).table.equals(tool(2).table)
+
+
+def test_the_default_client_is_used_without_being_named(client, dice):
+    with Client(client.scheduler.address):
+        runs = wb.simulate(dice, range(1, 101))
+    assert len(runs) == 100 and Dice.runs == 0
+
+
+def test_a_worker_lost_in_mid_run_loses_no_row(client, dice):
+    seeds, killed = range(1, 1501), []
+    address, process = next(iter(client.run(os.getpid).items()))
+
+    def kill_when_busy():
+        for _ in range(3000):
+            if client.run(lambda: Dice.runs, workers=[address])[address] > before + 30:
+                os.kill(process, signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
+                return killed.append(process)
+            time.sleep(0.02)
+        return None
+
+    before = client.run(lambda: Dice.runs)[address]
+    killer = threading.Thread(target=kill_when_busy)
+    killer.start()
+    runs = wb.simulate(dice.change({"pause": 0.005}), seeds, workers=client)
+    assert killed, "the run ended before the worker was lost"
+    killer.join()
+    assert runs.equals(wb.simulate(dice, seeds, workers=1))

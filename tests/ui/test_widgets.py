@@ -1,0 +1,160 @@
+"""The live views, driven through their widgets with no browser."""
+
+import io
+import threading
+
+import ipywidgets as widgets
+import pytest
+from matplotlib.image import imread
+
+import workbench as wb
+from tests.cards.decks import fight
+from tests.lab.dice import DiceSpec
+from workbench.core.shapes import Ellipse, Picture, Rect
+from workbench.games import cards
+from workbench.ui.bundle import WIDGET_VIEW
+from workbench.ui.canvas import LiveCanvas
+from workbench.ui.latest import Latest
+from workbench.ui.panel import Panel
+from workbench.ui.png import picture_png
+
+
+class Shown:
+    def __init__(self, displayed):
+        self.root = widgets.widgets.widget._instances[displayed._repr_mimebundle_()[0][WIDGET_VIEW]["model_id"]]
+
+    def all(self, node=None):
+        node = node or self.root
+        return [node, *(found for child in getattr(node, "children", ()) for found in self.all(child))]
+
+    def __getitem__(self, description):
+        return next(widget for widget in self.all() if getattr(widget, "description", "") == description)
+
+    def open_group(self, group):
+        next(widget for widget in self.all() if group in getattr(widget, "options", ())).value = group
+
+    @property
+    def text(self):
+        return " ".join(widget.value for widget in self.all() if isinstance(widget, widgets.HTML))
+
+
+def test_sliders_come_from_the_spec_and_edit_the_play(ashdeck):
+    play = wb.play(ashdeck)
+    play.act("p1")
+    shown = Shown(play)
+    shown.open_group("cards.heavy")
+    assert (shown["damage"].value, shown["damage"].min, shown["damage"].max) == (14, 0, 40)
+    shown["damage"].value = 20
+    assert play.snapshot()["enemyHp"] == 30 and play.spec.origin("cards.heavy.damage") == "chosen"
+    shown["damage"].value = 14
+    assert play.spec.origin("cards.heavy.damage") == "fitted"
+    shown["exhaust"].value = True
+    shown["Reset"].click()
+    assert play.spec == ashdeck and not shown["exhaust"].value
+
+
+def test_the_editor_follows_a_spec_set_from_code(ashdeck):
+    play = wb.play(ashdeck)
+    shown = Shown(play)
+    play.use(ashdeck.change({"params.enemyHp": 5000}))
+    assert shown["enemyHp"].value == 5000 and "params.enemyHp: 50 → 5000" in shown.text
+
+
+def test_an_edit_that_breaks_the_spec_is_refused_and_undone():
+    play = wb.play(fight({"only": {}}))
+    shown = Shown(play)
+    shown.open_group("cards.only")
+    shown["count"].value = 0
+    assert "the deck is empty" in shown.text and shown["count"].value == play.spec.deck_size == 1
+
+
+def test_the_editor_saves_but_never_over_another_file(ashdeck, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    first, second = Shown(wb.play(ashdeck)), Shown(wb.play(ashdeck))
+    for hp in (60, 70):
+        first["enemyHp"].value = hp
+        first["Save"].click()
+    second["Save"].click()
+    assert wb.load("ashdeck-edited.json").params.enemyHp == 70 and "exists already" in second.text
+
+
+def test_the_seed_box_and_the_bot_button(ashdeck):
+    play = wb.play(ashdeck)
+    shown = Shown(play)
+    shown["Seed"].value = 0
+    assert "seed: must be" in shown.text and play.seed == ashdeck.seed
+    shown["Seed"].value = 301
+    shown["Bot move"].click()
+    assert (play.seed, play.moves, shown["Next"].disabled) == (301, ["p0"], False)
+
+
+def test_names_stay_text():
+    spec = fight({"<script>$\\x$": {"damage": 1, "count": 2}})
+    play = wb.play(spec)
+    shown = Shown(play)
+    play.act("p0")
+    worth = cards.card_worth(spec, range(1, 5))
+    assert "&lt;script&gt;" in shown.text and "<script>" not in shown.text + worth._html()
+    assert worth.plot().png() and cards.hand_odds(spec).plot().png()
+
+
+def test_every_bar_holds_seeds_that_land_in_it(ember):
+    seeds = range(1, 2001)
+    studio, runs = wb.studio(ember, seeds), wb.simulate(ember, seeds)
+    bars = [region.value for region in studio.plots().regions if region.value.metric == "playerHp"]
+    assert sum(bar.share for bar in bars) == pytest.approx(1)
+    for bar in bars:
+        inside = runs["playerHp"].between(int(bar.label.split()[0]), int(bar.label.split()[-1]))
+        assert bar.share == pytest.approx(inside.mean())
+        for expected in runs["seed"][inside].head(2):
+            studio.open_bar(bar)
+            assert studio.play.seed == expected
+
+
+def test_a_studio_plots_labels_and_missing_values():
+    studio = wb.studio(DiceSpec(), range(1, 201), metrics=["winner", "prize"])
+    shares = {"winner": 0, "prize": 0}
+    for region in studio.plots().regions:
+        shares[region.value.metric] += region.value.share
+    assert shares == pytest.approx({"winner": 1, "prize": wb.simulate(DiceSpec(), range(1, 201))["won"].mean()})
+    assert Shown(studio)["skill"].step == 0.01
+
+
+def test_only_the_newest_request_runs_to_its_end():
+    latest, started, delivered = Latest(Panel()), [], []
+    running, release, finished = threading.Event(), threading.Event(), threading.Event()
+
+    def work(number):
+        def run(checkpoint):
+            started.append(number)
+            running.set()
+            release.wait(30)
+            checkpoint()
+            return number
+
+        return run
+
+    for number in range(50):
+        latest.request(work(number), lambda result: (delivered.append(result), finished.set()))
+        running.wait(30)
+    release.set()
+    assert finished.wait(30) and (started, delivered) == ([0, 49], [49])
+
+
+def test_a_failed_frame_does_not_spoil_the_next():
+    canvas = LiveCanvas(Panel(), Picture(10, 10, ""))
+    sent = []
+    canvas._manager._send_custom = lambda commands, buffers: sent.append(list(commands))
+    good = Picture(10, 10, "", [Rect(0, 0, 5, 5, fill="#ff0000")])
+    canvas.show(good)
+    with pytest.raises(Exception, match="no colour"):
+        canvas.show(Picture(10, 10, "", [Rect(0, 0, 5, 5, fill="no colour")]))
+    canvas.show(good)
+    assert len(sent) == 2 and sent[0] == sent[1]
+
+
+def test_a_png_puts_shapes_where_they_are_said_to_be():
+    shapes = [Rect(0, 0, 30, 10, fill="#ff0000"), Ellipse(25, 10, 4, 4, fill="#0000ff")]
+    pixels = imread(io.BytesIO(picture_png(Picture(40, 20, "", shapes))))[..., :3]
+    assert pixels.shape == (40, 80, 3)
+    assert [pixels[y, x].tolist() for x, y in ((10, 10), (50, 18), (10, 30))] == [[1, 0, 0], [0, 0, 1], [1, 1, 1]]
