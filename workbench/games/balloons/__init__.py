@@ -1,0 +1,7 @@
+"""Pop & Link, an endless game of chains, merges and relays."""
+
+import lazy_loader
+
+from workbench.games.balloons import game  # noqa: F401 (importing it registers the game)
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

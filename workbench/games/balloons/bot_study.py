@@ -1,0 +1,110 @@
+"""The design's own check: several bots on the same seeds."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.errors import SpecError
+from workbench.core.game import game_of
+from workbench.core.seeds import check_seeds
+from workbench.core.spec import Spec
+from workbench.games.balloons.runs import Player, measure
+from workbench.games.balloons.spec import BalloonsSpec, balloons_spec
+from workbench.games.balloons.state import Record
+from workbench.lab.interrupts import keeping
+from workbench.lab.provenance import Provenance
+from workbench.lab.result import Result
+from workbench.ui.progress import Progress
+
+if TYPE_CHECKING:
+    from workbench.ui.charts import Chart
+
+_ROWS = {
+    "comboRate": ("gestures with 2 or more merges", ".1%"),
+    "merges": ("merges a gesture", ".2f"),
+    "chainLength": ("chain length", ".2f"),
+    "chains": ("shortest legal chains on offer", ".1f"),
+    "rainbowShare": ("rainbow gestures", ".1%"),
+    "firstTen": ("gestures to the first 10", ".1f"),
+    "tens": ("10s a run", ".1f"),
+    "rescueRate": ("automatic breezes", ".2%"),
+    "fill": ("board fill", ".1%"),
+    "score": ("score", ",.0f"),
+}
+_LONGEST_SHOWN = 8
+
+
+def study(
+    spec: Spec, seeds: Iterable[int] = range(1, 101), bots: Iterable[str] = ("random", "hint", "lookahead")
+) -> "BotStudy":
+    """Let each bot play `study.gestures` gestures on each seed."""
+    spec, checked = balloons_spec(spec), check_seeds(seeds)
+    names = [game_of(spec).check_bot(spec, bot) for bot in ([bots] if isinstance(bots, str) else bots)]
+    if not names:
+        raise SpecError("bots: is empty. Name at least one")
+    players = {bot: Player(spec, bot) for bot in names}
+    rounds: list[dict[str, Record]] = []
+
+    def result() -> BotStudy:
+        sources = [Provenance.of(spec, bot, checked[: len(rounds)]) for bot in players]
+        return BotStudy(spec, {bot: [ends[bot] for ends in rounds] for bot in players}, sources)
+
+    with keeping(lambda: result() if rounds else None), Progress("study", len(checked), " seeds") as progress:
+        progress.advance(0)
+        for seed in checked:
+            rounds.append({bot: player.run(int(seed), spec.study.gestures) for bot, player in players.items()})
+            progress.advance(1)
+    return result()
+
+
+class BotStudy(Result):
+    """`table` has each metric's mean, a row a bot. `merges` and `lengths` have each count's share of the gestures."""
+
+    def __init__(self, spec: BalloonsSpec, ends: Mapping[str, list[Record]], sources: list[Provenance]) -> None:
+        runs = {bot: pd.DataFrame(map(measure, states)) for bot, states in ends.items()}
+        notes = [
+            f"No 10 flew in {missing} of the {bot} bot's runs, which its gestures to the first 10 leave out."
+            for bot, rows in runs.items()
+            if (missing := rows["firstTen"].isna().sum())
+        ]
+        table = pd.DataFrame({bot: rows.mean() for bot, rows in runs.items()}).T.rename_axis("bot")
+        super().__init__(table, sources, notes)
+        self.merges, self.lengths = _shares(ends, "by_merges"), _shares(ends, "by_length")
+        self._gestures = spec.study.gestures
+
+    @property
+    def finding(self) -> str:
+        rates = ", ".join(f"{bot} {rate:.1%}" for bot, rate in self.table["comboRate"].items())
+        return f"Gestures with 2 or more merges, in runs of {self._gestures:,}: {rates}."
+
+    def _readable(self) -> pd.DataFrame:
+        rows = [
+            [label, *("-" if np.isnan(value) else format(value, layout) for value in self.table[metric])]
+            for metric, (label, layout) in _ROWS.items()
+        ]
+        return pd.DataFrame(rows, columns=["mean", *self.table.index])
+
+    def _chart(self) -> "Chart":
+        from workbench.ui import charts, palette
+
+        lengths = self.lengths.groupby(np.minimum(self.lengths.index, _LONGEST_SHOWN)).sum()
+        lengths = lengths.rename({_LONGEST_SHOWN: f"{_LONGEST_SHOWN}+"})
+        figure, panels = charts.chart(1, 2, height=2.8)
+        for axes, shares, title in zip(
+            panels, (self.merges, lengths), ("Merges a gesture", "Chain length"), strict=True
+        ):
+            shares.plot.bar(ax=axes, color=[palette.GREY, palette.BLUE, palette.ORANGE], width=0.8, rot=0, legend=False)
+            axes.grid(axis="y", color=palette.GRID)
+            charts.title(axes, title)
+            charts.percent(axes.yaxis)
+        panels[0].set_ylabel("share of gestures")
+        panels[1].legend(frameon=False)
+        return figure
+
+
+def _shares(ends: Mapping[str, list[Record]], tally: str) -> pd.DataFrame:
+    counts = pd.DataFrame({bot: np.sum([state[tally] for state in states], axis=0) for bot, states in ends.items()})
+    seen = np.flatnonzero(counts.any(axis=1))
+    return (counts / counts.sum()).loc[seen[0] : seen[-1]]

@@ -1,0 +1,60 @@
+"""Pop & Link as the workbench sees it."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from workbench.core.game import Event, Game, Metric, Move, Runner
+from workbench.core.shapes import Picture
+from workbench.games.balloons import bots, describe, moves, runs, timeline, view
+from workbench.games.balloons.spec import BalloonsSpec
+from workbench.games.balloons.state import WORK, Record, blank, pack
+
+
+class Balloons(Game[BalloonsSpec, Record]):
+    spec_type = BalloonsSpec
+    bots = bots.BOTS
+    outcome = "comboRate"
+    headline = ("tens", "score")
+    default_runs = 200
+
+    def reset(self, spec: BalloonsSpec, seed: int) -> Record:
+        return runs.opening(pack(spec), blank(WORK), seed)
+
+    def step(self, spec: BalloonsSpec, state: Record, move: Move) -> list[Event]:
+        return moves.apply(spec, state, move)
+
+    def copy(self, state: Record) -> Record:
+        return state.copy()
+
+    def undo_limit(self, spec: BalloonsSpec) -> int:
+        return spec.tools.undo
+
+    def snapshot(self, spec: BalloonsSpec, state: Record) -> dict[str, Any]:
+        return describe.snapshot(spec, state)
+
+    def narrate(self, spec: BalloonsSpec, events: list[Event]) -> str:
+        return timeline.narrate(events)
+
+    def draw(self, spec: BalloonsSpec, state: Record) -> Picture:
+        picture = view.board(spec, describe.snapshot(spec, state))
+        view.add_tools(picture)
+        picture.regions = [region for region in picture.regions if region.value == moves.BREEZE]
+        return picture
+
+    def live_board(self, panel: Any, play: Any) -> Any:
+        from workbench.games.balloons.live import LiveBoard
+
+        return LiveBoard(panel, play).widget
+
+    def metrics(self, spec: BalloonsSpec) -> Mapping[str, Metric]:
+        return runs.METRICS
+
+    def measure(self, spec: BalloonsSpec, state: Record) -> Mapping[str, Any]:
+        return runs.measure(state)
+
+    def bot_moves(self, spec: BalloonsSpec, state: Record, bot: str, seed: int) -> Iterator[Move]:
+        return runs.bot_moves(spec, state, bot, seed)
+
+    def runner(self, spec: BalloonsSpec, bot: str) -> Runner:
+        return partial(runs.run_seeds, spec, bot)

@@ -1,0 +1,262 @@
+"""The live board. Input becomes a move of the play; whatever the play then holds is what is shown."""
+
+import html
+import random
+from functools import cache
+from typing import Any
+
+import ipywidgets as widgets
+
+from workbench.core.files import read_json, shipped
+from workbench.core.play import Play
+from workbench.core.shapes import Picture, Point
+from workbench.core.spec import Spec
+from workbench.games.balloons import art, moves, overlays, view
+from workbench.games.balloons.animation import Animation
+from workbench.games.balloons.draft import Draft
+from workbench.games.balloons.drag import Drag
+from workbench.games.balloons.inspector import Inspector, checkbox
+from workbench.games.balloons.records import Records
+from workbench.games.balloons.speaker import Speaker
+from workbench.games.balloons.spec import BalloonsSpec, balloons_spec
+from workbench.games.balloons.stage import Stage
+from workbench.ui.board import Controls
+from workbench.ui.canvas import LiveCanvas
+from workbench.ui.panel import Panel
+
+_SIDE_WIDTH = 290
+_RULES = BalloonsSpec.model_fields.keys() - Spec.model_fields.keys() - {"feel", "study"}
+_SETUP_ADVICE = (
+    "Pick a number under the board. Tap a balloon to give it that number, or the sky to add one. "
+    "Drag to move a balloon; × removes."
+)
+
+
+@cache
+def _shipped_spec() -> BalloonsSpec:
+    return BalloonsSpec.from_data(read_json(shipped("specs") / "balloons.json"))
+
+
+class LiveBoard:
+    def __init__(self, panel: Panel, play: Play) -> None:
+        self._panel, self._play, self._records = panel, play, Records()
+        self._drag: Drag | None = None
+        self._draft: Draft | None = None
+        self._hint: list[int] = []
+        self._records_open = self._answering = False
+        self._state, self._scene = play.state, play.snapshot()
+        self._stage = Stage(panel, lambda: self.canvas.show(self._picture()))
+        self._inspector = Inspector(panel, play, self._stage.repaint)
+        self.canvas = LiveCanvas(panel, self._picture())
+        self.canvas.on_drag(self.pointer)
+        panel.on_close(play.watch(self._follow))
+        self._lay_out(panel, Controls(panel, play))
+        self._show_records()
+        self._rehearse()
+
+    def _rehearse(self) -> None:
+        """Load or compile the kernels now, on a copy, so that the player's first gesture does not wait for them."""
+        drag = Drag(self._spec, self._state, (0, 0))
+        drag.ids = self._play.hint() or []
+        if drag.promise:
+            moves.apply(self._spec, self._state.copy(), drag.ids)
+
+    def _lay_out(self, panel: Panel, controls: Controls) -> None:
+        self._sound = checkbox(panel, "Sound", "Play tones", self._records.sound, self._sound_switched)
+        self._calm = checkbox(panel, "Reduce motion", "Show results at once", False, lambda: self._stage.begin(None))
+        self._speaker = panel.own(Speaker(layout={"display": "none"}))
+        self._speaker.observe(lambda change: setattr(self._calm, "value", change["new"]), "reduced_motion")
+        self._notice = panel.own(widgets.HTML())
+        self._set_up = panel.button("Set up", "Arrange a position by hand", self._open_draft)
+        self._drafting = panel.column(
+            panel.row(
+                panel.button("Apply", "Play on from this position", self._apply_draft),
+                panel.button("Clear", "Remove every balloon", lambda: self._use_draft(Draft(self._spec, []))),
+                panel.button("Cancel", "Leave the game as it was", lambda: self._use_draft(None)),
+            ),
+            panel.own(widgets.HTML(_SETUP_ADVICE)),
+            display="none",
+        )
+        controls.row.children += (self._set_up,)
+        side = panel.column(
+            panel.row(self._sound, self._calm, self._speaker),
+            controls.row,
+            self._drafting,
+            panel.error,
+            self._notice,
+            self._inspector.widget,
+            controls.status,
+            flex="1 1 210px",
+            min_width="0",
+        )
+        self.canvas.widget.layout.margin = "0 8px 4px 0"
+        self.widget = panel.row(self.canvas.widget, side, min_width="0", margin="0 10px 0 0")
+        self._fit()
+
+    @property
+    def _spec(self) -> BalloonsSpec:
+        return balloons_spec(self._play.spec)
+
+    def _fit(self) -> None:
+        width = self._spec.board.width + 2 * view.LEFT
+        self.widget.layout.flex, self.widget.layout.max_width = f"99 1 {width + 8}px", f"{width + _SIDE_WIDTH}px"
+
+    def _follow(self) -> None:
+        """Show the play's new state, whether a gesture, a button or code brought it about."""
+        play, before = self._play, self._scene
+        if play.state is self._state:
+            return
+        stepped = play.state_before is self._state
+        self._state, self._scene = play.state, play.snapshot()
+        self._drag, self._hint, self._records_open = None, [], False
+        animation = Animation(self._spec, before, play.events) if stepped else None
+        self._use_draft(None)
+        self._inspector.resume()
+        self._stage.begin(None if self._calm.value else animation)
+        if self._answering:  # the player is waiting for this frame, so it goes out before any other widget's news
+            self._stage.paint_now()
+        if animation:
+            self._play_cues(animation.cues)
+        self._inspector.follow()
+        self._fit()
+
+    def _act(self, move: Any) -> None:
+        self._answering = True
+        try:
+            self._play.act(move)
+        finally:
+            self._answering = False
+        if not self._unranked():
+            self._records.raise_to(self._scene["score"], self._scene["highest"])
+            self._show_records()
+
+    def _unranked(self) -> str:
+        """Why this game sets no records, if it doesn't. A record can never be taken back."""
+        if self._scene["arranged"]:
+            return "A position set up by hand sets no records"
+        if any(value != getattr(_shipped_spec(), name) for name, value in self._spec if name in _RULES):
+            return "Edited rules set no records"
+        return ""
+
+    def pointer(self, phase: str, point: Point) -> None:
+        """A drag's start, move or end, in the picture's coordinates."""
+        on_board = point[0] - view.LEFT, point[1] - view.TOP
+        if phase == "start":
+            self._press(point, on_board)
+        elif self._draft is not None:
+            self._draft.move_to(on_board)
+            if phase == "end":
+                self._draft.release()
+        elif self._drag is not None:
+            self._pull(self._drag, on_board, released=phase == "end")
+        else:
+            return
+        self._stage.repaint()
+
+    def _press(self, point: Point, on_board: Point) -> None:
+        self._drag = None
+        if self._inspector.stepping:
+            self._inspector.resume()
+        elif self._stage.busy:
+            return
+        elif region := self._picture().region_at(*point):
+            self._use_tool(region.value)
+        elif self._draft is None:
+            self._drag = Drag(self._spec, self._state, on_board)
+        elif 0 <= on_board[1] <= self._spec.board.height:
+            self._draft.press(on_board)
+
+    def _pull(self, drag: Drag, point: Point, released: bool) -> None:
+        linked = len(drag.ids)
+        drag.move_to(point)
+        if released:
+            self._drag = None
+            if drag.promise:
+                self._act(drag.ids)
+        elif len(drag.ids) != linked:
+            self._play_cues([{"sound": "link", "step": len(drag.ids), "ms": 0}])
+
+    def _use_tool(self, tool: Any) -> None:
+        self._records_open = tool == "records"
+        if self._draft is not None:
+            self._draft.brush = tool
+        elif tool == "undo":
+            self._play.undo()
+        elif tool == "hint":
+            self._hint = self._play.hint() or []
+        elif tool == "breeze":
+            self._act(moves.BREEZE)
+        elif tool == "new game":
+            self._play.restart(random.randint(1, 999_999))
+        elif tool == "records":
+            self._records.refresh()
+            self._show_records()
+
+    def _picture(self) -> Picture:
+        if self._inspector.stepping:
+            picture = self._inspector.step_picture()
+            view.add_tools(picture, disabled=view.TOOLS)
+            return picture
+        if self._draft is not None:
+            scene = self._scene | {"balloons": self._draft.numbered()}
+            picture = view.board(self._spec, scene)
+            self._inspector.add_neighbours(picture, scene)
+            self._draft.add_brushes(picture)
+            return picture
+        animation, ms = self._stage.animation, self._stage.ms
+        picture = view.board(self._spec, animation.scene(ms) if animation else self._scene)
+        view.add_tools(picture, disabled=[] if self._play.can_undo else ["undo"])
+        if animation is None or ms >= animation.busy:
+            self._inspector.add_neighbours(picture, self._scene)
+            self._inspector.add_last_drop(picture)
+        if animation:
+            animation.decorate(picture, ms)
+        self._add_chain(picture)
+        if self._records_open:
+            remark = self._unranked() or "Undo never lowers a record"
+            view.add_records(picture, self._records.best_score, self._records.highest, remark)
+        return picture
+
+    def _add_chain(self, picture: Picture) -> None:
+        if self._hint and self._drag is None:
+            hinted = overlays.members(self._scene, self._hint)
+            picture.add(*overlays.chain(hinted, art.GOLD))
+            picture.add(*overlays.tag(hinted, "start", art.GOLD))
+        if (drag := self._drag) is not None and drag.ids:
+            linked = overlays.members(self._scene, drag.ids)
+            picture.add(*overlays.chain(linked, art.ACCENT))
+            # In the sky, where it hides no balloon that the chain might go on to.
+            text, colour = f"{self._spec.chain.shortest - len(linked)} more", art.FAINT
+            if promise := drag.promise:
+                text, colour = f"Makes {promise[0]} · at least {promise[1]:,}", art.ACCENT
+                picture.add(*overlays.tag(linked[::-1], f"→ {promise[0]}", colour))
+            picture.add(*art.pill(picture.width / 2, view.TOP + 20, text, 14, colour))
+
+    def _open_draft(self) -> None:
+        self._drag, self._records_open = None, False
+        self._inspector.resume()
+        self._stage.begin(None)
+        self._use_draft(Draft(self._spec, self._scene["balloons"]))
+
+    def _apply_draft(self) -> None:
+        if self._draft is not None:
+            self._act(self._draft.move())
+
+    def _use_draft(self, draft: Draft | None) -> None:
+        self._draft = draft
+        self._drafting.layout.display, self._set_up.layout.display = (None, "none") if draft else ("none", None)
+        self._stage.repaint()
+
+    def _play_cues(self, cues: list[dict[str, Any]]) -> None:
+        if cues and self._sound.value:
+            self._speaker.send(cues)
+
+    def _sound_switched(self) -> None:
+        if self._sound.value != self._records.sound:
+            self._records.set_sound(self._sound.value)
+            self._show_records()
+
+    def _show_records(self) -> None:
+        self._sound.value = self._records.sound
+        message = html.escape(self._records.message)
+        self._notice.value = message and f'<div class="wb-error" role="status">{message}</div>'

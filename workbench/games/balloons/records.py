@@ -1,0 +1,112 @@
+"""The player's records, in a file that several notebooks and other games may share."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from platformdirs import user_data_path
+
+from workbench.core.errors import SpecError, brief
+from workbench.core.files import read_json, write_atomically
+
+KEY = "mode:02-connect-1234:balloons-v2"
+VERSION = 1
+_FIRST = {"version": VERSION, "bestScore": 0, "highest": 0, "sound": True}
+_LOCK_SECONDS = 3
+
+
+class Records:
+    """`best_score`, `highest` and `sound`, as of the last `refresh`. Records only rise.
+
+    Trouble with the file never stops a game: the values live on in memory, and `message` says what happened.
+    """
+
+    def __init__(self) -> None:
+        folder = os.environ.get("WORKBENCH_DATA_DIR") or user_data_path("game-balance-workbench", appauthor=False)
+        self.path = Path(folder) / "records.json"
+        self.best_score, self.highest, self.sound, self.message = 0, 0, True, ""
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Take in what other notebooks have saved."""
+        if os.path.lexists(self.path):
+            self._exchange()
+
+    def raise_to(self, score: int, highest: int) -> None:
+        if score > self.best_score or highest > self.highest:
+            self.best_score, self.highest = max(self.best_score, score), max(self.highest, highest)
+            self._exchange()
+
+    def set_sound(self, sound: bool) -> None:
+        self.sound = sound
+        self._exchange(sound=sound)
+
+    def _exchange(self, **preferences: bool) -> None:
+        """Read, merge and write under one lock, so that nobody writes over a record that they have not seen."""
+        try:
+            with self._locked():
+                store = self._read()
+                saved = _FIRST | store.get(KEY, {"sound": self.sound})
+                self.best_score = max(self.best_score, saved["bestScore"])
+                self.highest = max(self.highest, saved["highest"])
+                entry = saved | {"bestScore": self.best_score, "highest": self.highest} | preferences
+                self.sound = entry["sound"]
+                if entry != _FIRST | store.get(KEY, {}):
+                    self._write(store | {KEY: entry})
+        except SpecError as error:
+            self.message = f"Records are not being saved. {error}"
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
+                yield
+        except Timeout:
+            raise SpecError(f"{self.path}: another program holds its lock") from None
+        except OSError as error:
+            raise SpecError(f"{self.path}: {error.strerror}") from None
+
+    def _read(self) -> dict[str, Any]:
+        try:
+            content = self.path.read_bytes()
+        except FileNotFoundError:
+            return {}
+        try:
+            store = read_json(self.path)
+        except SpecError as error:
+            return self._set_aside(content, {}, str(error))
+        entry = store.get(KEY, {})
+        if isinstance(entry, dict) and type(version := entry.get("version")) is int and version > VERSION:
+            raise SpecError(f"{self.path}: they are in version {version}, and this release reads up to {VERSION}")
+        if problem := _problem(entry):
+            return self._set_aside(content, {k: v for k, v in store.items() if k != KEY}, f"{self.path}: {problem}")
+        return store
+
+    def _set_aside(self, content: bytes, sound_part: dict[str, Any], problem: str) -> dict[str, Any]:
+        names = (self.path.with_name(f"records.damaged-{number}.json") for number in count(1))
+        aside = write_atomically(next(name for name in names if not os.path.lexists(name)), content)
+        self._write(sound_part)
+        self.message = f"The records file was damaged, and is set aside as {aside.name}. {problem}"
+        return sound_part
+
+    def _write(self, store: dict[str, Any]) -> None:
+        write_atomically(self.path, f"{json.dumps(store, indent=2)}\n".encode())
+
+    def __repr__(self) -> str:
+        return f"Best score {self.best_score:,}, highest balloon {self.highest}, sound {'on' if self.sound else 'off'}"
+
+
+def _problem(entry: object) -> str:
+    if not isinstance(entry, dict):
+        return f"{KEY} must be an object, not {brief(entry)}"
+    for name, first in _FIRST.items():
+        value = entry.get(name, first)
+        if type(value) is not type(first) or value < 0:
+            return f"{name} must be {'true or false' if name == 'sound' else 'a whole number'}, not {brief(value)}"
+    return ""

@@ -1,0 +1,105 @@
+"""Bots playing whole runs, and what a run measures."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from workbench.core.game import Columns, Metric
+from workbench.games.balloons import bots, rules, supply
+from workbench.games.balloons.spec import BalloonsSpec
+from workbench.games.balloons.state import STATE, WORK, Record, blank, pack, slots_of
+
+METRICS = {
+    "comboRate": Metric("Share of gestures with 2 or more merges"),
+    "merges": Metric("Merges a gesture"),
+    "chainLength": Metric("Mean length of the player's chains"),
+    "longestChain": Metric("The player's longest chain", "int32"),
+    "chains": Metric("Shortest legal chains to choose from, a gesture"),
+    "rainbowShare": Metric("Share of gestures during a rainbow"),
+    "firstTen": Metric("Gestures until a 10 first flew; empty if none did"),
+    "tens": Metric("10s that flew", "int32"),
+    "longestWait": Metric("Most gestures spent waiting for a 10", "int32"),
+    "rescueRate": Metric("Share of gestures followed by an automatic breeze"),
+    "fill": Metric("Mean share of the board that is covered"),
+    "balloons": Metric("Mean number of balloons"),
+    "meanNumber": Metric("Mean number on the last board"),
+    "spread": Metric("Standard deviation of the numbers on the last board"),
+    "highest": Metric("Highest balloon", "int32"),
+    "score": Metric("Score", "int64"),
+}
+
+
+def measure(state: Record) -> dict[str, Any]:
+    gestures = int(state["gestures"]) or math.nan
+    by_merges, by_length, numbers = state["by_merges"], state["by_length"], state["number"][: state["count"]]
+    return {
+        "comboRate": by_merges[2:].sum() / gestures,
+        "merges": by_merges @ np.arange(len(by_merges)) / gestures,
+        "chainLength": by_length @ np.arange(len(by_length)) / gestures,
+        "longestChain": np.flatnonzero(by_length).max(initial=0),
+        "chains": state["chains_seen"] / gestures,
+        "rainbowShare": state["rainbows"] / gestures,
+        "firstTen": state["first_ten"] or math.nan,
+        "tens": state["tens"],
+        "longestWait": state["longest_wait"],
+        "rescueRate": state["rescues"] / gestures,
+        "fill": state["fill_seen"] / gestures,
+        "balloons": state["balloons_seen"] / gestures,
+        "meanNumber": numbers.mean(),
+        "spread": numbers.std(),
+        "highest": state["highest"],
+        "score": state["score"],
+    }
+
+
+def opening(packed: Record, work: Record, seed: int) -> Record:
+    state = blank(STATE)
+    rules.start(packed, state, work, seed)
+    if not state["chains"]:
+        supply.breeze(packed, state, work, 1)
+    return state
+
+
+class Player:
+    """A bot with its working space. One thread uses it at a time."""
+
+    def __init__(self, spec: BalloonsSpec, bot: str) -> None:
+        self.packed, self.work, self._bot = pack(spec), blank(WORK), list(bots.BOTS).index(bot)
+
+    def opening(self, seed: int) -> Record:
+        return opening(self.packed, self.work, seed)
+
+    def run(self, seed: int, gestures: int) -> Record:
+        state = self.opening(seed)
+        self.play_on(state, seed, gestures)
+        return state
+
+    def choose(self, state: Record, seed: int) -> Record:
+        if self._bot == bots.LOOKAHEAD:
+            bots.look_ahead(self.packed, state, self.work)
+        else:
+            bots.pick(self.packed, state, self.work, self._bot, seed)
+        return self.work["chosen"][0]
+
+    def play_on(self, state: Record, seed: int, gestures: int) -> None:
+        # This loop costs a few microseconds a gesture. Compiling it would copy all the rules once more.
+        for _ in range(gestures):
+            rules.gesture(self.packed, state, self.work, self.choose(state, seed))
+
+
+def bot_moves(spec: BalloonsSpec, state: Record, bot: str, seed: int) -> Iterator[list[int]]:
+    """The game is endless, so a bot plays to the next multiple of `study.gestures`."""
+    player = Player(spec, bot)
+    for _ in range(spec.study.gestures - state["gestures"] % spec.study.gestures):
+        chain = player.choose(state, seed)
+        yield state["id"][slots_of(chain)].tolist()
+        rules.gesture(player.packed, state, player.work, chain)
+
+
+def run_seeds(spec: BalloonsSpec, bot: str, columns: Columns) -> None:
+    player = Player(spec, bot)
+    for row, seed in enumerate(columns["seed"].tolist()):
+        for name, value in measure(player.run(seed, spec.study.gestures)).items():
+            columns[name][row] = value

@@ -1,0 +1,122 @@
+"""Pop & Link's board, as shapes: the score on top, the balloons in the middle, the tools below."""
+
+from collections.abc import Collection
+
+from workbench.core.shapes import Picture, Point, Rect, Region, Text
+from workbench.games.balloons import art
+from workbench.games.balloons.art import ACCENT, EDGE, FAINT, INK, WHITE
+from workbench.games.balloons.spec import BalloonsSpec
+from workbench.games.balloons.timeline import Balloon, Scene
+
+LEFT, TOP = 12, 106
+"""Where the board's own (0, 0) lies in the picture."""
+TOOLS = ("undo", "hint", "breeze", "records")
+_FLOOR, _TRAY = 14, 62
+
+
+def at(balloon: Balloon) -> Point:
+    return balloon["x"] + LEFT, balloon["y"] + TOP
+
+
+def tray_top(picture: Picture) -> float:
+    return picture.height - _TRAY + 8
+
+
+def board(spec: BalloonsSpec, scene: Scene) -> Picture:
+    """Everything but the tools."""
+    width, height = spec.board.width, spec.board.height
+    picture = Picture(width + 2 * LEFT, TOP + height + _FLOOR + _TRAY, _caption(spec, scene))
+    picture.add(Rect(0, 0, picture.width, picture.height, fill=art.SKY))
+    picture.add(
+        Rect(LEFT - 3, TOP - 3, width + 6, height + _FLOOR + 2, 15, fill=art.BOARD),
+        *art.cloud(LEFT + 0.22 * width, TOP + 44, 30),
+        *art.cloud(LEFT + 0.76 * width, TOP + 76, 38),
+        *art.bunch(scene["balloons"], LEFT, TOP),
+        # New balloons fall from behind this.
+        Rect(0, 0, picture.width, TOP - 3, fill=art.SKY),
+    )
+    for out, colour in enumerate(reversed(art.RAINBOW) if scene["rainbow"] else [EDGE], start=3):
+        frame = (LEFT - out, TOP - out, width + 2 * out, height + _FLOOR - 4 + 2 * out, 12 + out)
+        picture.add(Rect(*frame, stroke=colour, line=1.4))
+    _score(picture, scene)
+    _energy(picture, spec, scene)
+    return picture
+
+
+def _caption(spec: BalloonsSpec, scene: Scene) -> str:
+    energy = f"energy {scene['energy']} of {spec.rainbow.threshold}"
+    rainbow = f"rainbow for {scene['rainbow']} more" if scene["rainbow"] else energy
+    return (
+        f"Score {scene['score']:,}, highest {scene['highest']}, {rainbow}, "
+        f"next {' '.join(map(str, scene['preview']))}. {len(scene['balloons'])} balloons."
+    )
+
+
+def _score(picture: Picture, scene: Scene) -> None:
+    right = picture.width - LEFT
+    picture.add(
+        Text(LEFT + 2, 15, "SCORE", 10, FAINT, "left", bold=True),
+        Text(LEFT + 1, 37, f"{scene['score']:,}", 26, INK, "left", bold=True),
+        Text(right - 46, 27, "HIGHEST", 10, FAINT, "right", bold=True),
+        *art.token(scene["highest"], right - 21, 27, 19),
+    )
+
+
+def _energy(picture: Picture, spec: BalloonsSpec, scene: Scene) -> None:
+    right, left = picture.width - LEFT, LEFT - 4
+    tray = 46 + 28 * len(scene["preview"])
+    width, full = right - tray - left - 2, spec.rainbow.threshold
+    if scene["rainbow"]:
+        label, count = f"RAINBOW ×{spec.rainbow.multiplier}", f"{scene['rainbow']} left"
+        share = scene["rainbow"] / spec.rainbow.gestures
+    else:
+        label, count, share = "RAINBOW", f"{scene['energy']} / {full}", scene["energy"] / full
+    picture.add(
+        Rect(left, 58, width, 38, 12, fill=WHITE),
+        Text(left + 10, 70, label, 10, art.BERRY if scene["rainbow"] else FAINT, "left", bold=True),
+        Text(left + width - 10, 70, count, 10, INK, "right", bold=True),
+        Rect(left + 10, 80, width - 20, 9, 4.5, fill="#e4eff8"),
+    )
+    for band, colour in reversed(list(enumerate(art.RAINBOW, start=1))):
+        if share:
+            picture.add(Rect(left + 10, 80, (width - 20) * min(share, band / len(art.RAINBOW)), 9, 4.5, fill=colour))
+    picture.add(
+        Rect(right + 4 - tray, 58, tray, 38, 12, fill=WHITE),
+        Text(right + 12 - tray, 77, "NEXT", 10, FAINT, "left", bold=True),
+    )
+    for index, number in enumerate(scene["preview"]):
+        picture.add(*art.token(number, right + 59 - tray + 28 * index, 75, 13))
+
+
+def add_tools(picture: Picture, disabled: Collection[str] = ()) -> None:
+    pitch, top = (picture.width - 2 * LEFT + 14) / len(TOOLS), tray_top(picture)
+    for index, tool in enumerate(TOOLS):
+        left, width, usable = LEFT - 4 + index * pitch, pitch - 6, tool not in disabled
+        picture.add(
+            Rect(left, top, width, 46, 14, fill=WHITE, stroke=EDGE, alpha=1 if usable else 0.5),
+            *art.icon(tool, left + width / 2, top + 16, ACCENT if usable else EDGE),
+            Text(left + width / 2, top + 35, tool.capitalize(), 11, INK, bold=True, alpha=1 if usable else 0.35),
+        )
+        if usable:
+            picture.regions.append(Region(left, top, width, 46, tool))
+
+
+def add_records(picture: Picture, best_score: int, highest: int, remark: str) -> None:
+    """The records panel. A tap anywhere but on New game closes it."""
+    middle, top = picture.width / 2, picture.height / 2 - 140
+    picture.add(
+        Rect(0, 0, picture.width, picture.height, fill=art.SKY, alpha=0.78),
+        Rect(middle - 145, top, 290, 270, 20, fill=WHITE, stroke=EDGE),
+        Text(middle, top + 30, "Records", 19, INK, bold=True),
+        Text(middle, top + 66, "BEST SCORE", 10, FAINT, bold=True),
+        Text(middle, top + 89, f"{best_score:,}", 26, INK, bold=True),
+        Text(middle, top + 122, "HIGHEST BALLOON", 10, FAINT, bold=True),
+        *(art.token(highest, middle, top + 153, 20) if highest else [Text(middle, top + 150, "none yet", 13, INK)]),
+        Text(middle, top + 194, remark, 11, FAINT),
+    )
+    picture.regions = [Region(0, 0, picture.width, picture.height, "close")]
+    for left, label, fill, ink in ((middle - 129, "New game", ACCENT, WHITE), (middle + 5, "Close", art.SKY, INK)):
+        picture.add(
+            Rect(left, top + 214, 124, 40, 14, fill=fill), Text(left + 62, top + 234, label, 13, ink, bold=True)
+        )
+        picture.regions.append(Region(left, top + 214, 124, 40, label.lower()))
