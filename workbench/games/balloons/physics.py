@@ -31,6 +31,9 @@ def settle(rules: Record, state: Record, work: Record, steps: int) -> None:
     for slot in range(state.count):
         work.radius[slot] = rules.radius[state.number[slot]]
         work.last_x[slot], work.last_y[slot] = x[slot], y[slot]
+    _keep_inside(rules, state, work)
+    if not steps and not _list_close_pairs(state, work, -physics.overlap):
+        return
     limit = _TOP_SPEED * rules.radius[1]
     pairs, falling, sweeps = 0, steps > 0, 0
     for step in range(steps + _MOST_SWEEPS):
@@ -48,15 +51,35 @@ def settle(rules: Record, state: Record, work: Record, steps: int) -> None:
         else:
             sweeps += 1
         deepest = _push_apart(state, work, pairs, sweeps > _JAMMED_AFTER)
-        for slot in range(state.count):
-            radius = work.radius[slot]
-            x[slot] = min(max(x[slot], radius), rules.board.width - radius)
-            y[slot] = min(max(y[slot], radius), rules.board.height - radius)
+        _keep_inside(rules, state, work)
         # The sweep itself moves balloons, so only a fresh look at every pair can end it.
         if not falling and deepest <= physics.overlap:
             if not _list_close_pairs(state, work, -physics.overlap):
-                return
+                break
             pairs = _list_close_pairs(state, work, _STEPS_A_LIST * limit)
+    if steps:
+        _lower_hovering(rules, state)
+
+
+@inlined
+def _lower_hovering(rules: Record, state: Record) -> None:
+    """Pushing apart can leave a balloon a little above its support."""
+    for _ in range(state.count):
+        lowered = False
+        for slot in range(state.count):
+            end = _fall(rules, state, slot, state.x[slot], state.y[slot])[0]
+            if end > state.y[slot] + rules.physics.overlap:
+                state.y[slot], lowered = end, True
+        if not lowered:
+            break
+
+
+@inlined
+def _keep_inside(rules: Record, state: Record, work: Record) -> None:
+    for slot in range(state.count):
+        radius = work.radius[slot]
+        state.x[slot] = min(max(state.x[slot], radius), rules.board.width - radius)
+        state.y[slot] = min(max(state.y[slot], radius), rules.board.height - radius)
 
 
 @inlined
@@ -108,22 +131,29 @@ def land(rules: Record, state: Record, slot: int) -> float:
     pivot = NOBODY
     for roll in range(_MOST_ROLLS):
         if pivot == NOBODY:
-            lowest = floor
-            for other in range(state.count):
-                dx, apart = x - state.x[other], radius + rules.radius[state.number[other]]
-                if other != slot and abs(dx) < apart - _HAIR and state.y[other] > y:
-                    contact = state.y[other] - math.sqrt(apart * apart - dx * dx)
-                    if contact < lowest:
-                        lowest, pivot = contact, other
-            y = lowest
+            y, pivot = _fall(rules, state, slot, x, y)
             touch = y if roll == 0 else touch
             if pivot == NOBODY:
                 break
         x, y, pivot, resting = _roll(rules, state, slot, pivot, x, y)
         if resting:
             break
-    state.x[slot], state.y[slot] = x, y
+    state.x[slot], state.y[slot] = min(max(x, radius), rules.board.width - radius), min(y, floor)
     return touch
+
+
+@inlined
+def _fall(rules: Record, state: Record, slot: int, x: float, y: float) -> tuple[float, int]:
+    """The height at which a fall straight down ends, and on which balloon. NOBODY is the floor."""
+    radius = rules.radius[state.number[slot]]
+    end, under = rules.board.height - radius, NOBODY
+    for other in range(state.count):
+        dx, apart = x - state.x[other], radius + rules.radius[state.number[other]]
+        if other != slot and abs(dx) < apart - _HAIR and state.y[other] > y:
+            contact = state.y[other] - math.sqrt(apart * apart - dx * dx)
+            if contact < end:
+                end, under = contact, other
+    return end, under
 
 
 @inlined

@@ -29,8 +29,13 @@ class Records:
     def __init__(self) -> None:
         folder = os.environ.get("WORKBENCH_DATA_DIR") or user_data_path("game-balance-workbench", appauthor=False)
         self.path = Path(folder) / "records.json"
-        self.best_score, self.highest, self.sound, self.message = 0, 0, True, ""
+        self.best_score, self.highest, self.sound = 0, 0, True
+        self._damage = self._failure = ""
         self.refresh()
+
+    @property
+    def message(self) -> str:
+        return f"{self._damage} {self._failure}".strip()
 
     def refresh(self) -> None:
         """Take in what other notebooks have saved."""
@@ -38,7 +43,7 @@ class Records:
             self._exchange()
 
     def raise_to(self, score: int, highest: int) -> None:
-        if score > self.best_score or highest > self.highest:
+        if score > self.best_score or highest > self.highest or self._failure:
             self.best_score, self.highest = max(self.best_score, score), max(self.highest, highest)
             self._exchange()
 
@@ -58,8 +63,9 @@ class Records:
                 self.sound = entry["sound"]
                 if entry != _FIRST | store.get(KEY, {}):
                     self._write(store | {KEY: entry})
+            self._failure = ""
         except SpecError as error:
-            self.message = f"Records are not being saved. {error}"
+            self._failure = f"Records are not being saved. {error}"
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -84,16 +90,20 @@ class Records:
         entry = store.get(KEY, {})
         if isinstance(entry, dict) and type(version := entry.get("version")) is int and version > VERSION:
             raise SpecError(f"{self.path}: they are in version {version}, and this release reads up to {VERSION}")
-        if problem := _problem(entry):
-            return self._set_aside(content, {k: v for k, v in store.items() if k != KEY}, f"{self.path}: {problem}")
+        if not isinstance(entry, dict):
+            others = {key: value for key, value in store.items() if key != KEY}
+            return self._set_aside(content, others, f"{self.path}: {KEY} must be an object, not {brief(entry)}")
+        if problems := {name: problem for name in _FIRST if (problem := _problem(name, entry))}:
+            intact = {name: value for name, value in entry.items() if name not in problems}
+            return self._set_aside(content, store | {KEY: intact}, f"{self.path}: {'; '.join(problems.values())}")
         return store
 
-    def _set_aside(self, content: bytes, sound_part: dict[str, Any], problem: str) -> dict[str, Any]:
+    def _set_aside(self, content: bytes, intact: dict[str, Any], problem: str) -> dict[str, Any]:
         names = (self.path.with_name(f"records.damaged-{number}.json") for number in count(1))
         aside = write_atomically(next(name for name in names if not os.path.lexists(name)), content)
-        self._write(sound_part)
-        self.message = f"The records file was damaged, and is set aside as {aside.name}. {problem}"
-        return sound_part
+        self._write(intact)
+        self._damage = f"The records file was damaged, and is set aside as {aside.name}. {problem}"
+        return intact
 
     def _write(self, store: dict[str, Any]) -> None:
         write_atomically(self.path, f"{json.dumps(store, indent=2)}\n".encode())
@@ -102,11 +112,8 @@ class Records:
         return f"Best score {self.best_score:,}, highest balloon {self.highest}, sound {'on' if self.sound else 'off'}"
 
 
-def _problem(entry: object) -> str:
-    if not isinstance(entry, dict):
-        return f"{KEY} must be an object, not {brief(entry)}"
-    for name, first in _FIRST.items():
-        value = entry.get(name, first)
-        if type(value) is not type(first) or value < 0:
-            return f"{name} must be {'true or false' if name == 'sound' else 'a whole number'}, not {brief(value)}"
-    return ""
+def _problem(name: str, entry: dict[str, Any]) -> str:
+    value = entry.get(name, _FIRST[name])
+    if type(value) is type(_FIRST[name]) and value >= 0:
+        return ""
+    return f"{name} must be {'true or false' if name == 'sound' else 'a whole number'}, not {brief(value)}"

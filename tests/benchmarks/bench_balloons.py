@@ -1,0 +1,35 @@
+"""Whole gestures, drop search and physics included, beside the same source uncompiled."""
+
+import os
+import subprocess
+import sys
+
+import workbench as wb
+from tests.benchmarks.timing import Figure, best_seconds
+
+GESTURES, SEEDS = 100, range(1, 51)
+
+_UNCOMPILED = """
+import time, warnings
+import workbench as wb
+from workbench.games.balloons.runs import Player
+warnings.simplefilter("ignore")  # the seed's scrambling overflows on purpose
+player = Player(wb.load("balloons"), "hint")
+state = player.opening(1)
+started = time.perf_counter()
+player.play_on(state, 1, 10)
+print(10 / (time.perf_counter() - started), state["score"])
+"""
+
+
+def measure():
+    spec = wb.load("balloons").change({"study.gestures": GESTURES})
+    wb.simulate(spec, [1])
+    bots = {bot: lambda bot=bot: wb.simulate(spec, SEEDS, bot, workers=1) for bot in ("hint", "random")}
+    rates = {bot: GESTURES * len(SEEDS) / seconds for bot, seconds in best_seconds(3, **bots).items()}
+    printed = subprocess.check_output([sys.executable, "-c", _UNCOMPILED], env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    plain, score = map(float, printed.split())
+    assert score == wb.simulate(spec.change({"study.gestures": 10}), [1])["score"][0]
+    yield Figure("compiled / uncompiled", rates["hint"] / plain, at_least=50, detail=f"{plain:.2f} gestures a second")
+    for bot, rate in rates.items():
+        yield Figure(f"gestures a second on one core, {bot} bot", rate, at_least=2000)
