@@ -1,0 +1,73 @@
+import pytest
+
+import workbench as wb
+from workbench.games import farm
+
+
+def test_the_shipped_spec_misses_only_what_the_manual_owns_up_to(spec):
+    card = wb.check(spec)
+    assert card.passed
+    missed = set(card.table.index[card.table["status"] != "met"])
+    assert missed == {"board-spring", "board-autumn", "layout-always-rises", "unequal-yields"}
+
+
+def test_origins(spec):
+    given = ["seasons.winter.animal_factor", "crops.strawberry.cap", "land.season_minutes"]
+    assert {spec.origin(path) for path in given} == {"given"}
+    assert {spec.origin(path) for path in ("pairs.corn-soybean.bonus", "crops.rice.summer")} == {"fitted"}
+    assert {spec.origin(path) for path in ("crops.sunflower.cap", "facilities.well.price")} == {"chosen"}
+    added = farm.with_crop(spec, "squash", {"corn": 0.6})
+    assert added.origin("crops.squash.spring") == added.origin("pairs.squash-corn.bonus") == "chosen"
+
+
+def test_a_pair_repeated_with_the_same_bonus_counts_once(spec):
+    assert spec.change({"pairs": [*spec.pairs, {"a": "soybean", "b": "corn", "bonus": 0.55}]}).hash == spec.hash
+
+
+def test_seasons_may_come_in_any_order(spec):
+    assert spec.change({"seasons": spec.seasons[::-1]}).hash == spec.hash
+
+
+@pytest.mark.parametrize(
+    ("table", "row", "message"),
+    [
+        (
+            "pairs",
+            {"a": "corn", "b": "soybean", "bonus": 0.2},
+            "corn-soybean is listed twice, with bonuses 0.55 and 0.2",
+        ),
+        ("pairs", {"a": "soybean", "b": "corn", "bonus": 0.2}, "corn-soybean is listed twice"),
+        (
+            "pairs",
+            {"a": "corn", "b": "ryce", "bonus": 0.2},
+            "pairs.corn-ryce: unknown crop 'ryce'. Did you mean 'rice'",
+        ),
+        ("crops", {"id": "millet", "glyph": "米"}, "corn and millet share the glyph '米'"),
+        ("crops", {"id": "millet", "glyph": "."}, "crops.millet.glyph: '.' cannot stand for a crop"),
+        ("animals", {"id": "well", "price": 1, "income": 1}, "'well' is used twice"),
+    ],
+)
+def test_a_bad_row_is_named(spec, table, row, message):
+    with pytest.raises(wb.SpecError, match=message):
+        spec.change({table: [*spec.get(table), row]})
+
+
+def test_what_would_not_fit_is_refused(spec):
+    crops = [{"id": f"c{n}", "glyph": chr(0x4E00 + n)} for n in range(41)]
+    animals = [{"id": f"a{n}", "price": 1, "income": 1} for n in range(30)]
+    refused = {"1 to 40 crops": {"crops": crops}, "at most 36": {"animals": animals}}
+    for message, changes in (refused | {"needs a row for winter": {"seasons": spec.seasons[:3]}}).items():
+        with pytest.raises(wb.SpecError, match=message):
+            spec.change(changes)
+
+
+def test_editing_the_tables_moves_the_optimum(spec):
+    assert "carrot" in sum(farm.best(farm.with_pair(spec, "soybean", "corn", 0), "spring").layout, [])  # noqa: RUF017
+    squash = farm.with_crop(spec, "squash", {"corn": 0.9})
+    assert farm.best(squash, "spring", 4).rows in (
+        ["......", f"..{a}..", f"..{a[::-1]}..", "......"] for a in ("S米", "米S")
+    )
+    assert farm.without_crop(squash, "squash").hash == spec.hash
+    assert farm.with_pair(spec, "soybean", "corn", 0.1).partners("corn")["soybean"] == 0.1
+    with pytest.raises(wb.SpecError, match="unknown crop 'kale'"):
+        farm.with_pair(spec, "kale", "corn", 0)

@@ -1,0 +1,71 @@
+"""Names, numbers and events in words."""
+
+from workbench.core.game import Event
+from workbench.games.farm.spec import SEASONS, Crop
+
+LANGUAGES = {"English": "en", "中文": "zh"}
+_SEASONS_ZH = ("春季", "夏季", "秋季", "冬季")
+
+
+def crop_name(crop: Crop, language: str) -> str:
+    return (language == "zh" and crop.name_zh) or crop.title
+
+
+def season_name(season: int, language: str) -> str:
+    return _SEASONS_ZH[season] if language == "zh" else SEASONS[season].title()
+
+
+def short(value: float) -> str:
+    """Three figures, as idle games write them: 12.3, 4.56K, 789M."""
+    for suffix in ("", "K", "M", "B", "T"):
+        if abs(value) < 999.5:
+            return f"{value + 0.0:.3g}{suffix}"
+        value /= 1000
+    return f"{value * 1e15:.2e}"
+
+
+def points(value: float) -> str:
+    return f"{value + 0.0:.2f}" if abs(value) < 1000 else short(value)
+
+
+def clock(seconds: int) -> str:
+    return f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+
+
+_FIXED = {
+    "start": "The economy starts. Plant, click and buy, then let time pass.",
+    "stop": "Back on the planting board.",
+    "over": "The run is over.",
+}
+
+
+def narrate(events: list[Event]) -> str:
+    return " ".join(_sentence(event) for event in events)
+
+
+def _sentence(event: Event) -> str:
+    match event["kind"]:
+        case "plant" | "best" as kind:
+            what = "Planted the best field" if kind == "best" else f"Changed {_count(event['changed'], 'plot')}"
+            return f"{what}: {points(event['before'])} → {points(event['score'])}."
+        case "lock":
+            return f"{_count(event['locked'], 'plot')} locked."
+        case "season":
+            return f"It is {event['season']}."
+        case "plots":
+            return f"{_count(event['plots'], 'plot')} open."
+        case "buy":
+            return f"Bought {event['good']} for {short(event['spent'])}, and own {event['owned']}."
+        case "wait":
+            return f"{clock(event['seconds'])} passed, and earned {short(event['earned'])}."
+        case "click":
+            return f"The click earned {short(event['earned'])}."
+        case "unlock":
+            return f"Unlocked {event['crop']}."
+        case "prestige":
+            return f"Started over. Ribbons: {short(event['ribbons'])}."
+    return _FIXED[event["kind"]]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
