@@ -1,0 +1,11 @@
+from .fairness import balance as balance
+from .gallery import approach as approach
+from .gallery import track_map as track_map
+from .plots import telemetry as telemetry
+from .proving import handling as handling
+from .shortcuts import shortcut_worth as shortcut_worth
+from .spec import RacerSpec as RacerSpec
+from .timeline import scrub as scrub
+from .tracks import save_track as save_track
+from .tracks import with_track as with_track
+from .tracks import with_vehicle as with_vehicle

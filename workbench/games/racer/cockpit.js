@@ -1,0 +1,200 @@
+// The browser's half of the live board. It knows no rules: it sends keys, and shows what the kernel sends.
+// A frame holds each actor's matrix now and a moment ahead, and every screen refresh draws between the two.
+
+const KEYS = {
+  ArrowUp: "up", KeyW: "up", ArrowDown: "down", KeyS: "down", ArrowLeft: "left", KeyA: "left",
+  ArrowRight: "right", KeyD: "right", Space: "boost", Enter: "enter", NumpadEnter: "enter",
+  Escape: "escape", KeyV: "vehicle",
+};
+const FONT = '"DejaVu Sans", Verdana, sans-serif';
+const ACKNOWLEDGE_EVERY = 5;
+const RESCUE_METRES = 20; // an actor that moves further between two matrices was put there, so it does not glide
+
+function paint(context, shape) {
+  context.globalAlpha = shape.alpha;
+  if (shape.fill) context.fillStyle = shape.fill;
+  if (shape.is === "Text") {
+    context.font = `${shape.bold ? "bold " : ""}${shape.size}px ${FONT}`;
+    context.textAlign = shape.align;
+    context.fillText(shape.text, shape.x, shape.y + 0.36 * shape.size);
+    return;
+  }
+  context.beginPath();
+  if (shape.is === "Rect") context.roundRect(shape.x, shape.y, shape.width, shape.height, shape.radius);
+  else if (shape.is === "Ellipse") context.ellipse(shape.x, shape.y, shape.rx, shape.ry, 0, 0, 2 * Math.PI);
+  else shape.points.forEach(([x, y]) => context.lineTo(x, y));
+  if (shape.closed) context.closePath();
+  if (shape.fill) context.fill();
+  if (shape.stroke) {
+    Object.assign(context, { strokeStyle: shape.stroke, lineWidth: shape.line, lineJoin: "round" });
+    context.stroke();
+  }
+}
+
+function surface(parent, className, width, height) {
+  const canvas = parent.appendChild(document.createElement("canvas"));
+  const density = Math.min(Math.ceil(window.devicePixelRatio), 2);
+  Object.assign(canvas, { className, width: width * density, height: height * density });
+  const context = canvas.getContext("2d");
+  context.scale(density, density);
+  let shown = [];
+  return {
+    canvas,
+    show(...layers) {
+      if (layers.every((layer, i) => layer === shown[i] || (!layer.length && shown[i]?.length === 0))) return;
+      shown = layers;
+      context.clearRect(0, 0, width, height);
+      layers.flat().forEach((shape) => paint(context, shape));
+    },
+    point(event) {
+      const box = canvas.getBoundingClientRect();
+      return [((event.clientX - box.left) * width) / box.width, ((event.clientY - box.top) * height) / box.height];
+    },
+  };
+}
+
+function pose(object, now, ahead, share) {
+  object.visible = Boolean(now);
+  if (!now) return;
+  const glides = ahead && Math.hypot(ahead[12] - now[12], ahead[13] - now[13]) < RESCUE_METRES;
+  object.matrix.fromArray(glides ? now.map((value, i) => value + (ahead[i] - value) * share) : now);
+  object.matrixAutoUpdate = false;
+  object.matrixWorldNeedsUpdate = true;
+}
+
+// Twice the pixels smooth the edges and cost a GPU nothing, but a software renderer pays for every one.
+function sharpen({ renderer }) {
+  const info = renderer?.context.getExtension("WEBGL_debug_renderer_info");
+  const name = info && renderer.context.getParameter(info.UNMASKED_RENDERER_WEBGL);
+  if (name) renderer.setPixelRatio(/swiftshader|llvmpipe|software|basic render/i.test(name) ? 1 : 2);
+}
+
+function render({ model, el }) {
+  const sizes = model.get("sizes");
+  const hud = surface(el, "wb-racer-hud", sizes.width, sizes.height);
+  const plots = surface(el, "wb-racer-plots", sizes.width, sizes.plots);
+  const listening = new AbortController();
+  const on = (target, type, handler) => target.addEventListener(type, handler, { signal: listening.signal });
+  const layers = { hud: [], minimap: [], curves: [], cursor: [] };
+  const held = new Set();
+  let stage, frame, request, epoch, wanted;
+  let keyNumber = 0, acknowledged = 0, scrubbing = false;
+
+  function draw() {
+    request = undefined;
+    if (!frame) return;
+    hud.show(frame.gauges ? layers.minimap : [], layers.hud);
+    plots.show(layers.curves, layers.cursor);
+    const share = (performance.now() / 1000 - epoch - frame.time) / frame.span;
+    if (stage) {
+      for (const [name, actor] of stage.actors) {
+        pose(actor.obj, frame.now[name], frame.ahead?.[name], Math.min(Math.max(share, -0.5), 1.5));
+      }
+      // Drawn in this refresh. The renderer's own "rerender" would wait for the next, a frame behind the HUD.
+      stage.views.forEach((view) => view.renderScene());
+      Object.assign(hud.canvas.dataset, { mode: frame.mode, tick: frame.tick });
+      hud.canvas.dispatchEvent(new CustomEvent("wb-drawn", { detail: { frame, stage, keyNumber } }));
+    }
+    if (frame.frame - acknowledged >= ACKNOWLEDGE_EVERY) model.send({ seen: (acknowledged = frame.frame) });
+    if (frame.ahead && share < 1.5) schedule();
+  }
+
+  function schedule() {
+    request ??= requestAnimationFrame(draw);
+  }
+
+  function receive(message) {
+    // Messages arrive unevenly, so the clock that we draw by only leans toward theirs.
+    const theirs = performance.now() / 1000 - message.time;
+    epoch = frame?.ahead && Math.abs(theirs - epoch) < 0.2 ? epoch + 0.1 * (theirs - epoch) : theirs;
+    frame = message;
+    Object.assign(layers, message.layers);
+    if (!message.ahead) scrubbing = false;
+    if (wanted !== undefined) scrub(wanted);
+    schedule();
+  }
+
+  async function findStage() {
+    stage = undefined;
+    const ids = model.get("stage");
+    const find = async (id) => {
+      const found = await model.widget_manager.get_model(id);
+      await found.initPromise;
+      return found;
+    };
+    const renderer = await find(ids.renderer);
+    const actors = await Promise.all(Object.entries(ids.actors).map(async ([name, id]) => [name, await find(id)]));
+    const current = () => !listening.signal.aborted && ids.renderer === model.get("stage").renderer;
+    let views = [];
+    while (current() && !views.length) {
+      views = (await Promise.all(Object.values(renderer.views ?? {}))).filter((view) => view.scene);
+      if (!views.length) await new Promise((resolve) => setTimeout(resolve, 30));
+    }
+    if (!current()) return;
+    views.forEach(sharpen);
+    stage = { actors, views };
+    schedule();
+  }
+
+  function sendKeys(pressed) {
+    model.send({ keys: [...new Set([...held].map((code) => KEYS[code]))], pressed, number: ++keyNumber });
+  }
+
+  function release() {
+    held.clear();
+    model.send({ blur: true });
+  }
+
+  // One request at a time, and then the newest, so that a drag never queues up.
+  function scrub(share) {
+    wanted = scrubbing ? share : undefined;
+    if (!scrubbing) model.send({ scrub: share });
+    scrubbing = true;
+  }
+
+  function drag(event) {
+    if (event.buttons !== 1) return;
+    plots.canvas.setPointerCapture(event.pointerId);
+    scrub(Math.min(Math.max((plots.point(event)[0] - sizes.left) / (sizes.right - sizes.left), 0), 1));
+  }
+
+  hud.canvas.tabIndex = 0;
+  hud.canvas.dataset.lmSuppressShortcuts = "true";
+  hud.canvas.setAttribute("aria-label", "Thaw racer. Enter starts; arrows or WASD drive, and space boosts.");
+  on(hud.canvas, "keydown", (event) => {
+    if (!(event.code in KEYS) || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (held.has(event.code)) return;
+    held.add(event.code);
+    sendKeys(KEYS[event.code]);
+  });
+  on(hud.canvas, "keyup", (event) => held.delete(event.code) && sendKeys());
+  on(hud.canvas, "blur", release);
+  on(hud.canvas, "mousedown", (event) => {
+    // Or the notebook would move the focus to the cell.
+    event.stopPropagation();
+    event.preventDefault();
+    hud.canvas.focus({ preventScroll: true });
+    model.send({ click: hud.point(event) });
+  });
+  on(plots.canvas, "pointerdown", drag);
+  on(plots.canvas, "pointermove", drag);
+  on(document, "click", (event) => {
+    const board = event.target.closest?.(".wb-racer-wheel")?.closest(".wb-racer-board");
+    if (board?.contains(el)) hud.canvas.focus({ preventScroll: true });
+  });
+
+  model.on("msg:custom", receive);
+  model.on("change:stage", findStage);
+  findStage();
+  model.send({ hello: true });
+  return () => {
+    listening.abort();
+    cancelAnimationFrame(request);
+    model.off("msg:custom", receive);
+    model.off("change:stage", findStage);
+  };
+}
+
+export default { render };

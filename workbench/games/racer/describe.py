@@ -1,0 +1,103 @@
+"""A race in plain data and in words."""
+
+import math
+from typing import Any
+
+from workbench.core.game import Event, Metric
+from workbench.games.racer.spec import RacerSpec
+from workbench.games.racer.state import SECTORS, RaceState
+
+_COUNTS = {
+    "rescues": "Returns to a checkpoint",
+    "boosts": "Boosts fired",
+    "rash_boosts": "Boosts that were burning on ice or in a sharp corner",
+    "contacts": "Knocks taken from other cars",
+    "crashes": "Knocks from barriers and obstacles",
+    "train_hits": "Knocks from the train",
+    "shortcuts": "Shortcuts taken",
+}
+
+
+def metrics(spec: RacerSpec) -> dict[str, Metric]:
+    return {
+        "winner": Metric("The vehicle that finished first", "int32", spec.ids),
+        "finishers": Metric("Vehicles that finished", "int32"),
+        "best_lap": Metric("The fastest lap of the race (s)"),
+        "worst_lap": Metric("The slowest lap of the race (s)"),
+        "margin": Metric("From first to second (s)"),
+        **{name: Metric(f"{about}, all cars together", "int32") for name, about in _COUNTS.items()},
+        "fewest_boosts": Metric("Boosts of the car that fired fewest", "int32"),
+    }
+
+
+def measure(spec: RacerSpec, state: RaceState) -> dict[str, Any]:
+    cars = state.cars
+    laps = [lap for seat in range(len(cars)) for lap in state.lap_times(seat)]
+    times = sorted(time for time in cars["finish_time"].tolist() if time)
+    return {
+        "winner": spec.ids[state.order()[0]] if times else None,
+        "finishers": len(times),
+        "best_lap": min(laps, default=math.nan),
+        "worst_lap": max(laps, default=math.nan),
+        "margin": times[1] - times[0] if len(times) > 1 else math.nan,
+        **{name: int(cars[name].sum()) for name in _COUNTS},
+        "fewest_boosts": int(cars["boosts"].min()),
+    }
+
+
+def lap_of(spec: RacerSpec, state: RaceState, seat: int) -> int:
+    """The lap that a car is on, from 1."""
+    return min(int(state.cars["gates"][seat]) // SECTORS + 1, spec.race.laps)
+
+
+def snapshot(spec: RacerSpec, state: RaceState) -> dict[str, Any]:
+    order, cars = state.order(), {}
+    for seat, car in enumerate(state.cars):
+        laps = state.lap_times(seat)
+        cars[spec.ids[seat]] = dict(zip(car.dtype.names, car.tolist(), strict=True)) | {
+            "position": order.index(seat) + 1,
+            "lap": lap_of(spec, state, seat),
+            "lap_times": laps,
+            "best_lap": min(laps, default=None),
+            "splits": state.splits(seat).tolist(),
+            "speed": math.sqrt(car.vx * car.vx + car.vy * car.vy),
+            "finish_time": float(car.finish_time) or None,
+        }
+    return {
+        "tick": state.tick,
+        "time": state.clock,
+        "over": bool(state.now["over"]),
+        "player": spec.ids[state.now["player"]],
+        "order": [spec.ids[seat] for seat in order],
+        "train_phase": float(state.now["train_phase"]),
+        "cars": cars,
+    }
+
+
+def clock_text(seconds: float | None) -> str:
+    if seconds is None:
+        return "-:--.--"
+    minutes, hundredths = divmod(round(seconds * 100), 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"
+
+
+def ordinal(place: int) -> str:
+    return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place, 'th') }"
+
+
+def caption(spec: RacerSpec, state: RaceState, seat: int) -> str:
+    cars, order = state.cars, state.order()
+    if state.now["over"]:
+        times = [f"{time:.1f} s" if time else "did not finish" for time in cars["finish_time"]]
+        return "Finished: " + ", ".join(f"{spec.ids[seat]} {times[seat]}" for seat in order) + "."
+    if state.clock <= 0:
+        return f"On the grid: {', '.join(spec.ids[seat] for seat in order)}. You drive {spec.ids[seat]}."
+    car = cars[seat]
+    return (
+        f"{state.clock:.1f} s: {spec.ids[seat]} is {ordinal(order.index(seat) + 1)} on lap {lap_of(spec, state, seat)}"
+        f" of {spec.race.laps}, at {3.6 * math.hypot(car.vx, car.vy):.0f} km/h with {car.charge:.0%} boost."
+    )
+
+
+def narrate(events: list[Event]) -> str:
+    return ", ".join(f"{event['vehicle']}: {event['kind']}" for event in events[-8:])

@@ -1,0 +1,238 @@
+"""The live board: the stage, the cockpit over it, the loop that feeds them, and the controls for stepping."""
+
+import asyncio
+import html
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets as widgets
+import traitlets
+
+from workbench.core.play import Play
+from workbench.core.shapes import Shape
+from workbench.games.racer import describe, hud, plots
+from workbench.games.racer.session import LOOKAHEAD_TICKS, Session, controls
+from workbench.games.racer.stage import Stage, looks
+from workbench.games.racer.staging import HEIGHT, WIDTH, Poses
+from workbench.games.racer.state import DT, TICKS_PER_SECOND
+from workbench.ui.panel import Panel
+
+_FRAME_SECONDS = 1 / 20
+"""The browser draws at its own rate, between each frame and its look ahead. A key gets a frame at once."""
+_MOST_UNSEEN = 12
+"""Frames that may be on their way. Beyond that none is sent, so that a slow browser builds no backlog."""
+_SILENCE_SECONDS = 4.0
+
+
+class Cockpit(anywidget.AnyWidget):
+    """Takes the keys, moves the stage's actors, and paints the HUD and the plots."""
+
+    _esm = Path(__file__).with_name("cockpit.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("cockpit.css").read_text(encoding="utf-8")
+    stage = traitlets.Dict().tag(sync=True)
+    sizes = traitlets.Dict().tag(sync=True)
+
+
+def _plain(shapes: Iterable[Shape]) -> list[dict[str, Any]]:
+    return [{"is": type(shape).__name__, **vars(shape)} for shape in shapes]
+
+
+def _matrices(poses: Poses) -> dict[str, list[float]]:
+    return {name: matrix.T.round(4).ravel().tolist() for name, matrix in poses.items()}
+
+
+class LiveRace:
+    def __init__(self, panel: Panel, play: Play) -> None:
+        self._panel, self._play = panel, play
+        self.session = session = Session(play, self._refresh)
+        sizes = {
+            "width": WIDTH,
+            "height": HEIGHT,
+            "plots": plots.PLOTS_HEIGHT,
+            "left": plots.LEFT,
+            "right": plots.RIGHT,
+        }
+        self._cockpit = panel.own(Cockpit(sizes=sizes))
+        self._cockpit.on_msg(lambda _, message, __: self._hear(message))
+        self._screen = panel.own(widgets.Box())
+        self._screen.add_class("wb-racer")
+        self._stage: Stage | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._plots: plots.Plots | None = None
+        self._sent = self._seen = self._keys_number = 0
+        self._heard = self._advanced = time.monotonic()
+        self._syncing = False
+        self._status = panel.own(widgets.HTML())
+        self._status.add_class("wb-status")
+        parts = (self._screen, *self._controls(), panel.error, self._status)
+        self.widget = panel.column(*parts, flex="1 1 520px", max_width=f"{WIDTH}px", min_width="0", margin="0 10px 0 0")
+        self.widget.add_class("wb-racer-board")
+        panel.on_close(session.close)
+        panel.on_close(lambda: self._task and self._task.cancel() and None)  # type: ignore[arg-type]
+        self._refresh()
+
+    def _controls(self) -> list[Any]:
+        panel, session = self._panel, self.session
+        self._time = panel.own(widgets.FloatSlider(step=0.01, readout_format=".2f", layout={"width": "auto"}))
+        self._vehicle = panel.own(widgets.Dropdown(tooltip="The vehicle to follow", layout={"width": "96px"}))
+        self._seed = panel.own(widgets.IntText(description="Seed", layout={"width": "112px"}))
+        self._seed.style.description_width = "34px"
+        for widget, handler in (
+            (self._time, lambda seconds: session.go_to(round((seconds + session.spec.race.countdown) / DT))),
+            (self._vehicle, self._follow),
+            (self._seed, self._play.restart),
+        ):
+            guarded = panel.guarded(handler)
+            widget.observe(lambda change, act=guarded: None if self._syncing else act(change["new"]), "value")
+        self._watch = panel.button("Watch", "Play the race back, or let the bot drive on", self._toggle)
+        steps = [
+            panel.button(label, f"{'Back' if ticks < 0 else 'On'} by {label[1:]}", lambda n=ticks: session.step(n))  # type: ignore[misc]
+            for label, ticks in (
+                ("−1 s", -TICKS_PER_SECOND),
+                ("−1 tick", -1),
+                ("+1 tick", 1),
+                ("+1 s", TICKS_PER_SECOND),
+            )
+        ]
+        self._wheel = panel.button("Take the wheel", "Drive from this moment", lambda: session.command("drive"))
+        self._wheel.add_class("wb-racer-wheel")
+        again = panel.button("New race", "Choose a vehicle and start again", lambda: session.command("choose"))
+        again.add_class("wb-racer-wheel")
+        return [self._time, panel.row(self._watch, *steps, self._wheel, again, self._vehicle, self._seed)]
+
+    def _toggle(self) -> None:
+        self.session.pause() if self.session.mode == "watch" else self.session.watch()
+
+    def _follow(self, vehicle: str) -> None:
+        self.session.seat = self.session.spec.seat(vehicle)
+        self._refresh()
+
+    def _hear(self, message: dict[str, Any]) -> None:
+        self._heard = time.monotonic()
+        if "seen" in message:
+            self._seen = message["seen"]
+        else:
+            self._panel.guarded(self._obey)(message)
+
+    def _obey(self, message: dict[str, Any]) -> None:
+        session = self.session
+        if "hello" in message:
+            self._seen, self._plots = self._sent, None
+            self._refresh()
+        elif "keys" in message:
+            self._catch_up()
+            if message.get("pressed"):
+                session.press(message["pressed"])
+            before, session.keys = session.keys, frozenset(message["keys"])
+            self._keys_number = message["number"]
+            if session.mode == "drive" and controls(before) != controls(session.keys):
+                # The next tick is run early, so that even the briefest tap counts.
+                session.advance(DT)
+                self._advanced += DT
+            self._send_frame()
+        elif "blur" in message:
+            session.keys = frozenset()
+            if session.mode == "drive":
+                session.pause()
+        elif "click" in message and (region := session.screen().region_at(*message["click"])):
+            session.command(region.value)
+        elif "scrub" in message and self._plots:
+            session.go_to(round(message["scrub"] * self._plots.span))
+
+    def _catch_up(self) -> None:
+        now = time.monotonic()
+        if now > self._advanced:
+            elapsed, self._advanced = now - self._advanced, now
+            self.session.advance(elapsed)
+
+    async def _loop(self) -> None:
+        session = self.session
+        try:
+            while session.moving:
+                await asyncio.sleep(_FRAME_SECONDS)
+                if time.monotonic() - self._heard > _SILENCE_SECONDS:
+                    session.pause()  # the page was closed or hidden
+                    return
+                self._catch_up()
+                if self._sent - self._seen < _MOST_UNSEEN:
+                    self._send_frame()
+        except Exception as error:
+            self._panel.report(error)
+
+    def _refresh(self) -> None:
+        """After anything but the passing of time."""
+        session, spec = self.session, self.session.spec
+        if self._stage is None or self._stage.looks != looks(spec):
+            old, self._stage = self._stage, Stage(self._panel, spec)
+            self._cockpit.stage = {"renderer": self._stage.renderer.model_id, "actors": self._stage.ids}
+            self._screen.children = (self._stage.renderer, self._cockpit)
+            if old:
+                old.close()
+        layers, wanted = {}, (session.recording, session.seat, session.ghost)
+        if not self._plots or (self._plots.recording, self._plots.seat, self._plots.ghost) != wanted:
+            self._plots, course = plots.Plots(*wanted), session.state.setup.course
+            self._inset = hud.minimap_inset(course)
+            layers = {"curves": _plain(self._plots.curves()), "minimap": _plain(hud.minimap(course))}
+        self._send_frame(layers)
+        self._sync_controls()
+        self._advanced = self._heard = time.monotonic()
+        self._start_loop()
+
+    def _start_loop(self) -> None:
+        if self.session.moving and (self._task is None or self._task.done()):
+            try:
+                self._task = asyncio.get_running_loop().create_task(self._loop(), name="workbench-racer")
+            except RuntimeError:
+                self._task = None  # no kernel, so nobody is watching
+
+    def _send_frame(self, layers: dict[str, Any] | None = None) -> None:
+        session, state = self.session, self.session.state
+        gauges = hud.gauges(session.spec, state, session.seat, self._inset) if session.shows_gauges else []
+        cursor = self._plots.cursor(state.tick) if self._plots and session.mode != "drive" else []
+        self._sent += 1
+        self._cockpit.send(
+            {
+                "frame": self._sent,
+                "mode": session.mode,
+                "tick": state.tick,
+                "keys": self._keys_number,
+                "time": session.seconds if session.mode == "choose" else state.tick * DT,
+                "span": LOOKAHEAD_TICKS * DT,
+                "now": _matrices(session.poses()),
+                "ahead": _matrices(session.poses(LOOKAHEAD_TICKS)) if session.moving else None,
+                "gauges": bool(gauges),
+                "layers": {"hud": _plain(gauges + session.screen().shapes), "cursor": _plain(cursor)} | (layers or {}),
+            }
+        )
+
+    def _sync_controls(self) -> None:
+        session, spec, state = self.session, self.session.spec, self.session.state
+        self._syncing = True
+        try:
+            with self._time.hold_trait_notifications():
+                self._time.min, self._time.max = -spec.race.countdown, float(session.recording.clock[-1])
+                # Left alone while it is near enough, so that it does not fight a drag.
+                if abs(self._time.value - state.clock) > DT * 0.6:
+                    self._time.value = state.clock
+            if self._vehicle.options != spec.ids:
+                self._vehicle.options = spec.ids
+            self._vehicle.index, self._seed.value = session.seat, self._play.seed
+        finally:
+            self._syncing = False
+        self._watch.description = "Pause" if session.mode == "watch" else "Watch"
+        self._wheel.disabled = bool(state.now["over"])
+        doing = {"drive": f"{hud.KEYS}.", "watch": "Playing back.", "choose": "Left and right change the vehicle."}
+        text = doing.get(session.mode) or f"Tick {state.tick:,}. {describe.caption(spec, state, session.seat)}"
+        self._status.value = html.escape(text + self._about_ghost())
+
+    def _about_ghost(self) -> str:
+        session, ghost = self.session, self.session.ghost
+        vehicle = session.spec.ids[session.seat]
+        if not ghost or vehicle not in ghost.spec.ids:
+            return ""
+        laps = (ghost.end.lap_times(ghost.spec.seat(vehicle)), session.recording.end.lap_times(session.seat))
+        old, new = (describe.clock_text(min(times, default=None)) for times in laps)
+        return f" The ghost and the grey curves are from before your edits: best lap {old} then, {new} now."

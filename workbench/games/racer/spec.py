@@ -1,0 +1,132 @@
+"""The racer's spec: vehicles, race, physics, bots and train. The track's part is in track.py."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from workbench.core.errors import SpecError, brief, unknown
+from workbench.core.fields import Id, Model, Number, Switch, Table
+from workbench.core.spec import Spec
+from workbench.games.racer.track import Track
+
+# Capacities of the kernel's arrays. The spec refuses anything that would not fit.
+MAX_CARS = 8
+MAX_LAPS = 10
+
+
+class Vehicle(Model):
+    """The one vehicle model, then the style of the bot that drives it."""
+
+    id: Id
+    name: str = ""
+    look: Literal["police", "convertible", "monster", "van"] = "convertible"
+    colour: Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")] = "#2e8b62"
+    mass: Annotated[float, Number(200, 20_000, "kg", "Slows acceleration, and wins contacts", (800, 5000))]
+    power: Annotated[float, Number(10, 3000, "kW", "Engine power", (80, 600))]
+    topSpeed: Annotated[float, Number(10, 60, "m/s", "Top speed without boost", (22, 40))]
+    grip: Annotated[float, Number(0.4, 3, "g", "The most that the tyres can pull on a dry road", (0.8, 1.8))]
+    steering: Annotated[float, Number(15, 60, "degrees", "Full lock, which sets the turning circle", (20, 45))]
+    oversteer: Annotated[float, Number(0, 1, "", "How far the tail steps out under power")] = 0
+    sway: Annotated[float, Number(0, 1, "", "How far the body leans in corners, which costs grip")] = 0
+    suspension: Annotated[float, Number(0, 1, "", "The share of bumps that it ignores")] = 0
+    resistance: Annotated[float, Number(0, 1, "", "Collision resistance: it keeps speed and shoves harder")] = 0
+    boostStrength: Annotated[float, Number(0.01, 0.8, "", "Share of top speed that boost adds", (0.05, 0.7))]
+    boostDuration: Annotated[float, Number(0.2, 10, "s", "How long a boost lasts", (0.5, 5))]
+    boostRecharge: Annotated[float, Number(1, 120, "s", "From empty to full", (3, 40))]
+    nerve: Annotated[float, Number(0.4, 1.1, "", "Bot: the share of its grip that it corners on", (0.6, 1))] = 0.85
+    aggression: Annotated[float, Number(0, 1, "", "Bot: how often it rams a rival in place of passing")] = 0.2
+    daring: Annotated[float, Number(0, 1, "", "Bot: the share of laps on which it takes shortcuts")] = 0.5
+
+    @property
+    def title(self) -> str:
+        return self.name or self.id
+
+
+class Race(Model):
+    laps: Annotated[int, Number(1, MAX_LAPS, "laps", "Laps in a race")] = 3
+    countdown: Annotated[int, Number(0, 10, "s", "The wait on the grid")] = 3
+    stuckSeconds: Annotated[float, Number(1, 60, "s", "Stuck for this long, a car is rescued", (2, 10))] = 4
+    stuckMetres: Annotated[float, Number(1, 20, "m", "A car that gets no further than this is stuck")] = 5
+    slowestPace: Annotated[float, Number(1, 30, "m/s", "The race is called off once this pace would finish")] = 4
+    rubberBand: Annotated[bool, Switch("Bots ease off when ahead and push when behind")] = True
+    rubberStrength: Annotated[float, Number(0, 0.3, "", "The most that rubber-banding changes a bot's pace")] = 0.06
+    rubberReach: Annotated[float, Number(10, 1000, "m", "The gap at which it is at its strongest", (20, 300))] = 120
+
+
+class Physics(Model):
+    iceGrip: Annotated[float, Number(0.15, 1, "", "The share of grip left on ice")] = 0.45
+    bumpDrag: Annotated[float, Number(0, 1, "1/s", "Speed lost on bumps, with no suspension")] = 0.4
+    bumpGrip: Annotated[float, Number(0, 0.7, "", "Grip lost on bumps, with no suspension")] = 0.25
+    swayGrip: Annotated[float, Number(0, 0.5, "", "Grip lost at full lean")] = 0.15
+    coasting: Annotated[float, Number(0, 10, "m/s²", "Slowing with no throttle")] = 2
+    reverseSpeed: Annotated[float, Number(2, 20, "m/s", "Top speed in reverse")] = 8
+    boostPush: Annotated[float, Number(5, 200, "m/s²", "Thrust of a boost, per unit of strength", (20, 100))] = 50
+    bounce: Annotated[float, Number(0, 1, "", "The share of closing speed that a contact gives back")] = 0.3
+    scrape: Annotated[float, Number(0, 3, "", "Speed lost along a barrier, per unit of speed into it")] = 1.1
+
+
+class Drivers(Model):
+    """What all bots share."""
+
+    form: Annotated[float, Number(0, 0.2, "", "How much a bot's pace varies between races", (0, 0.1))] = 0.04
+    wobble: Annotated[float, Number(0, 0.4, "", "How much it misjudges a corner's speed")] = 0.12
+    wander: Annotated[float, Number(0, 5, "m", "How far it strays from the racing line")] = 1.2
+    braking: Annotated[float, Number(0.2, 1, "", "The share of its grip that it plans to brake on")] = 0.65
+    sharpRadius: Annotated[float, Number(5, 500, "m", "A tighter corner is sharp: no boost into it", (20, 120))] = 50
+
+
+class Train(Model):
+    period: Annotated[float, Number(8, 600, "s", "Time between trains", (15, 90))] = 37
+    speed: Annotated[float, Number(5, 60, "m/s", "The train's speed")] = 22
+    wagons: Annotated[int, Number(1, 12, "wagons", "Its length, engine included")] = 4
+    warning: Annotated[float, Number(1, 20, "s", "The lights flash for this long before it arrives", (1, 8))] = 3.5
+    knockback: Annotated[float, Number(5, 40, "m/s", "The speed at which it throws a car back")] = 18
+
+
+WAGON_LENGTH = 11.0
+_LEAST_OPEN_SECONDS = 3
+
+
+class RacerSpec(Spec):
+    game: Literal["racer"] = "racer"
+    vehicles: Table[Vehicle]
+    race: Race = Race()
+    physics: Physics = Physics()
+    drivers: Drivers = Drivers()
+    train: Train = Train()
+    track: Track
+
+    @field_validator("vehicles")
+    @classmethod
+    def _fit(cls, vehicles: tuple[Vehicle, ...]) -> tuple[Vehicle, ...]:
+        if not 1 <= len(vehicles) <= MAX_CARS:
+            raise ValueError(f"must list 1 to {MAX_CARS} vehicles, not {len(vehicles)}")
+        return vehicles
+
+    @model_validator(mode="after")
+    def _crossings_open(self) -> Self:
+        train = self.train
+        widest = max(point[2] + point[3] for point in self.track.points)
+        shut = train.warning + (train.wagons * WAGON_LENGTH + widest) / train.speed
+        if train.period < shut + _LEAST_OPEN_SECONDS and any(zone.kind == "crossing" for zone in self.track.zones):
+            raise ValueError(
+                f"train.period: a train shuts the crossing for {shut:.1f} s, so the period must be at least "
+                f"{shut + _LEAST_OPEN_SECONDS:.1f} s, not {train.period:g}"
+            )
+        return self
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(vehicle.id for vehicle in self.vehicles)
+
+    def seat(self, vehicle: object) -> int:
+        """The index of a vehicle's id."""
+        if vehicle not in self.ids:
+            raise SpecError(unknown("vehicle", vehicle, self.ids))
+        return self.ids.index(vehicle)
+
+
+def racer_spec(spec: Spec) -> RacerSpec:
+    if not isinstance(spec, RacerSpec):
+        raise SpecError(f'expected a spec of the racer, such as wb.load("racer"), not {brief(spec)}')
+    return spec

@@ -1,0 +1,146 @@
+"""A track as data: a centre line with widths, the zones that change the racing, and the landmarks that don't."""
+
+import math
+from collections.abc import Sequence
+from numbers import Real
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import field_validator, model_validator
+
+from workbench.core.errors import brief, unknown
+from workbench.core.fields import Id, Model, Number, Table
+
+MAX_ZONES = 48
+MIN_POINTS, MAX_POINTS = 4, 50_000
+MIN_LENGTH, MAX_LENGTH = 200, 30_000
+MIN_WIDTH, MAX_WIDTH = 3, 100
+MAIN_ROAD = "road"
+COLUMNS = ("x_m", "y_m", "w_tr_right_m", "w_tr_left_m", "z_m")
+
+Point = tuple[float, float, float, float, float]
+"""The values of COLUMNS."""
+
+_SAME_PLACE = 0.01
+_WIDEST_GAP = 3  # the step that closes the loop, as a multiple of the longest other step
+_STEEPEST = 0.3
+
+
+class Zone(Model):
+    """A stretch of the lap. An obstacle and a crossing lie at `start`, and have no length."""
+
+    id: Id
+    kind: Literal["ice", "bumps", "shortcut", "obstacle", "crossing"]
+    start: Annotated[float, Number(0, MAX_LENGTH, "m", "Where it begins, from the start line", (0, 2000))]
+    length: Annotated[float, Number(0, MAX_LENGTH, "m", "How much of the lap it covers", (0, 400))] = 0
+    width: Annotated[float, Number(0, MAX_WIDTH, "m", "Of a patch, obstacle or shortcut. 0: the road's", (0, 16))] = 0
+    offset: Annotated[float, Number(-50, 50, "m", "Left of the centre; for a shortcut, its S-bend", (-15, 15))] = 0
+    on: Id = MAIN_ROAD
+
+    @property
+    def end(self) -> float:
+        return self.start + self.length
+
+    @model_validator(mode="after")
+    def _has_a_size(self) -> Self:
+        if self.kind in ("ice", "bumps") and not self.length:
+            raise ValueError(f"length: {self.kind} must cover more than 0 m")
+        if self.kind == "shortcut" and (self.length < 40 or self.width < MIN_WIDTH):
+            raise ValueError(f"a shortcut needs a length of at least 40 m and a width of at least {MIN_WIDTH} m")
+        if self.kind == "obstacle" and not self.width:
+            raise ValueError("width: an obstacle must be more than 0 m wide")
+        if self.kind in ("shortcut", "crossing") and self.on != MAIN_ROAD:
+            raise ValueError(f"on: a {self.kind} must be on the {MAIN_ROAD}")
+        return self
+
+
+class Landmark(Model):
+    """Scenery. A bridge brings its river, and a waterfall stands beside the road on `side`."""
+
+    id: Id
+    kind: Literal["town", "bridge", "waterfall"]
+    start: Annotated[float, Number(0, MAX_LENGTH, "m", "Where it begins, from the start line", (0, 2000))]
+    length: Annotated[float, Number(0, MAX_LENGTH, "m", "How much of the lap it covers", (0, 400))] = 0
+    side: Literal["left", "right"] = "right"
+
+
+class Track(Model):
+    name: Id = "untitled"
+    points: tuple[Point, ...]
+    zones: Table[Zone] = ()
+    landmarks: Table[Landmark] = ()
+
+    @field_validator("points", mode="before")
+    @classmethod
+    def _a_loop(cls, rows: Any) -> tuple[Point, ...]:
+        rows = rows.tolist() if hasattr(rows, "tolist") else rows
+        if not isinstance(rows, list | tuple):
+            raise ValueError(f"must be a list of rows of {', '.join(COLUMNS)}, not {brief(rows)}")
+        return closed_loop(rows, [f"row {number}" for number in range(1, len(rows) + 1)])
+
+    @model_validator(mode="after")
+    def _can_be_built(self) -> Self:
+        from workbench.games.racer.course import course_of
+
+        if len(self.zones) > MAX_ZONES:
+            raise ValueError(f"zones: must list at most {MAX_ZONES}, not {len(self.zones)}")
+        roads = [MAIN_ROAD, *(zone.id for zone in self.zones if zone.kind == "shortcut")]
+        if MAIN_ROAD in roads[1:]:
+            raise ValueError(f"zones.{MAIN_ROAD}: that id is the main road's. Give the shortcut another")
+        for zone in self.zones:
+            if zone.on not in roads:
+                raise ValueError(f"zones.{zone.id}.on: {unknown('road', zone.on, roads)}")
+        course_of(self)
+        return self
+
+
+def closed_loop(rows: Sequence[Any], names: Sequence[str]) -> tuple[Point, ...]:
+    """The rows as the points of a loop, less any that repeat a place. A ValueError calls a row by its name."""
+    if len(rows) > MAX_POINTS:
+        raise ValueError(f"has {len(rows):,} points, and the limit is {MAX_POINTS:,}")
+    kept: list[tuple[Point, str]] = []
+    for row, name in zip(rows, names, strict=True):
+        point = _point(row, name)
+        if not kept or math.dist(point[:2], kept[-1][0][:2]) > _SAME_PLACE:
+            kept.append((point, name))
+    while len(kept) > 1 and math.dist(kept[0][0][:2], kept[-1][0][:2]) <= _SAME_PLACE:
+        kept.pop()
+    if len(kept) < MIN_POINTS:
+        raise ValueError(f"has too few points: {len(kept)} different ones, and a loop needs at least {MIN_POINTS}")
+    points = tuple(point for point, _ in kept)
+    _check_shape(points, [name for _, name in kept])
+    return points
+
+
+def _point(row: Any, name: str) -> Point:
+    if not isinstance(row, list | tuple) or len(row) not in (4, 5):
+        raise ValueError(f"{name}: must hold {', '.join(COLUMNS[:4])} and perhaps z_m, not {brief(row)}")
+    for column, value in zip(COLUMNS, row, strict=False):
+        if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e8:
+            raise ValueError(f"{name}: {column} must be a number of metres, not {brief(value)}")
+        if column.startswith("w_") and value <= 0:
+            raise ValueError(f"{name}: {column} must be a width above zero, not {float(value):g}")
+    x, y, right, left, z = map(float, (*row, 0)[:5])
+    if not MIN_WIDTH <= right + left <= MAX_WIDTH:
+        raise ValueError(f"{name}: the two widths add up to {right + left:g} m. Allowed: {MIN_WIDTH} to {MAX_WIDTH}")
+    return x, y, right, left, z
+
+
+def _check_shape(points: Sequence[Point], names: Sequence[str]) -> None:
+    following = [*points[1:], points[0]]
+    steps = [complex(b[0] - a[0], b[1] - a[1]) for a, b in zip(points, following, strict=True)]
+    gap, longest = abs(steps[-1]), max(map(abs, steps[:-1]))
+    if gap > _WIDEST_GAP * longest:
+        raise ValueError(
+            f"is not closed: {names[-1]} is {gap:,.0f} m from {names[0]}, and no other step is over {longest:,.0f} m"
+        )
+    for index, step in enumerate(steps):
+        turn = step / steps[index - 1]
+        if turn.real < -0.85 * abs(turn):
+            ends = index in (0, len(steps) - 1)
+            raise ValueError(f"{'is not closed: ' * ends}the road doubles back on itself at {names[index]}")
+        if abs(following[index][4] - points[index][4]) > _STEEPEST * abs(step) + 0.1:
+            raise ValueError(f"{names[index]}: z_m makes the road after it steeper than {_STEEPEST:.0%}")
+    if not MIN_LENGTH <= (length := sum(map(abs, steps))) <= MAX_LENGTH:
+        raise ValueError(
+            f"is {length:,.1f} m long. Allowed: {MIN_LENGTH} to {MAX_LENGTH:,}, with x_m and y_m in metres"
+        )
