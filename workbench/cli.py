@@ -138,7 +138,7 @@ def _check(options: argparse.Namespace) -> int:
         for reading in card.readings:
             if not reading.met:
                 level = "error" if reading.target.hard else "warning"
-                print(f"{level}: {source}: {reading.target.id} is not {reading.wanted}", file=sys.stderr)
+                print(f"{level}: {source}: missed {reading.target.id}, wanted {reading.wanted}", file=sys.stderr)
         passed &= card.passed
     return 0 if passed else 1
 

@@ -1,9 +1,23 @@
-"""What a sweep costs beyond its runs, in time and memory."""
+"""What a sweep costs beyond its runs, in time and memory, and how soon long runs stop."""
+
+import _thread
+import threading
+import time
 
 import workbench as wb
 from tests.benchmarks.timing import Figure, best_seconds, peak_megabytes
 
 GRID = {"params.enemyHp": range(40, 60), "cards.heavy.damage": range(5, 25)}
+
+
+def seconds_to_stop(work):
+    sent = []
+    threading.Timer(1, lambda: (sent.append(time.perf_counter()), _thread.interrupt_main())).start()
+    try:
+        work()
+    except KeyboardInterrupt:
+        return time.perf_counter() - sent[0]
+    raise AssertionError("the work ended before the interrupt")
 
 
 def measure():
@@ -19,3 +33,12 @@ def measure():
     code = "import workbench as wb; wb.sweep(wb.load('cards'), {{'params.enemyHp': range(45, 55)}}, range(1, {}))"
     small, large = (peak_megabytes(code.format(seeds + 1)) for seeds in (400_000, 4_000_000))
     yield Figure("peak memory, 40 million runs / 4 million", large / small, at_most=1.1, detail=f"{large:.0f} MB")
+    ember, many = wb.load("cards-rich"), range(1, 20_000_001)
+    wb.compare(ember, seeds=[1], bot=("lookahead", "optimal"))
+    slowest = max(
+        seconds_to_stop(lambda: wb.simulate(ember, many, "optimal")),
+        seconds_to_stop(lambda: wb.compare(spec, spec.change({"params.enemyHp": 55}), many)),
+        seconds_to_stop(lambda: wb.sweep(spec, GRID, many)),
+        seconds_to_stop(lambda: wb.tune(ember, ["params.enemyHp"], trials=10_000)),
+    )
+    yield Figure("seconds to stop at an interrupt, slowest of four tools", slowest, at_most=1)

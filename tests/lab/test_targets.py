@@ -79,7 +79,7 @@ def test_tune_finds_the_smallest_change_of_a_full_grid(ember):
             "won"
         ].mean()
         if rate - 1.96 * (rate * (1 - rate) / 2000) ** 0.5 >= 0.851:
-            safe.append((abs(hp - 115) / 115 + abs(damage - 6) / 6, hp, damage))
+            safe.append((abs(hp - 122) / 122 + abs(damage - 6) / 6, hp, damage))
     assert tuned.met and tuned.table["after"].tolist() == [*min(safe)[1:], 40]
     assert tuned.spec.origin("params.enemyHp") == "fitted"
     assert tuned.provenance[0].seeds == "1000000001-1000002000"

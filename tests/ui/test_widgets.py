@@ -53,6 +53,15 @@ def test_sliders_come_from_the_spec_and_edit_the_play(ashdeck):
     assert play.spec == ashdeck and not shown["exhaust"].value
 
 
+def test_a_slider_that_the_browser_only_snapped_edits_nothing():
+    play = wb.play(DiceSpec(skill=0.333))
+    shown = Shown(play)
+    shown["skill"].value = 0.33
+    assert play.spec.skill == 0.333
+    shown["skill"].value = 0.1 + 0.2
+    assert play.spec.skill == 0.3
+
+
 def test_the_editor_follows_a_spec_set_from_code(ashdeck):
     play = wb.play(ashdeck)
     shown = Shown(play)

@@ -54,7 +54,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def check_version(key: str, version: object, newest: int) -> None:
     """Refuse a format version that this release cannot read."""
-    if type(version) is not int or version < 1:
+    if isinstance(version, bool) or not isinstance(version, int | float) or version % 1 or version < 1:
         raise SpecError(f"{key}: must be a whole number from 1 to {newest}, not {version!r}")
     if version > newest:
         raise SpecError(f"{key}: is {version}, and this release reads up to {newest}. Upgrade the workbench")

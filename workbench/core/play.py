@@ -3,7 +3,7 @@
 import copy
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -146,7 +146,11 @@ class Play:
 
     def follow(self, bot: str | None = None) -> Self:
         """Make a bot's way from here to the end the upcoming moves, to step through with `redo`."""
-        self._line[self.position :] = list(self._bot_moves(bot))
+        return self.line_up(self._bot_moves(bot))
+
+    def line_up(self, moves: Iterable[Move]) -> Self:
+        """Make `moves` the upcoming ones. Each is checked only when it is made."""
+        self._line[self.position :] = copy.deepcopy(list(moves))
         self._wanted = None
         self._notify()
         return self

@@ -138,18 +138,19 @@ def shares(table: pd.DataFrame, heading: str) -> Chart:
 
 
 def trials(tried: pd.DataFrame, parameters: pd.DataFrame) -> Chart:
-    """Each parameter's tried values against the size of the whole change."""
+    """Each parameter's tried values against the size of the whole change. Far misses are left out."""
+    tried = tried[tried["met"] | (tried["change"] <= tried["change"].quantile(0.7))]
     figure, panels = chart(1, len(parameters), height=2.8, sharey=True)
     for axes, (path, before, after, _, _) in zip(panels, parameters.itertuples(), strict=True):
         for met, colour, label in ((False, GREY, "missed"), (True, GREEN, "met")):
             rows = tried[tried["met"] == met]
-            axes.scatter(rows[path], rows["change"], 12, colour, alpha=0.9 if met else 0.35, lw=0, label=label)
+            axes.scatter(rows[path], rows["change"], 20, colour, alpha=0.9 if met else 0.5, lw=0, label=label)
         axes.axvline(before, color=INK, linewidth=1, linestyle=":", label="before")
-        axes.axvline(after, color=ORANGE, linewidth=1.5, label="after")
+        axes.axvline(after, color=ORANGE, linewidth=1.5, label="after", zorder=0.9)
         axes.set_xlabel(plain(path), fontsize=9)
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=isinstance(before, int)))
     panels[0].set_ylabel("size of the change", fontsize=9)
     percent(panels[0].yaxis)
-    title(panels[0], "Settings tried")
+    title(panels[0], "Nearest settings tried")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False, fontsize=9)
     return figure

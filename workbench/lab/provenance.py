@@ -30,5 +30,6 @@ class Provenance:
 
     def __str__(self) -> str:
         caveat = f" ({self.caveat})" if self.caveat else ""
-        played = f", bot {self.bot}{caveat}, seeds {self.seeds}" if self.bot else ", computed"
+        seeds = f"seeds {self.seeds}" if self.seeds[:1].isdigit() else self.seeds
+        played = f", bot {self.bot}{caveat}, {seeds}" if self.bot else ", computed"
         return f"{self.spec} {self.spec_hash}{played}"

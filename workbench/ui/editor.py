@@ -65,7 +65,8 @@ class Editor:
 
     def _build(self, group: dict[str, Parameter]) -> None:
         old = [*self._rows.children, *self._controls.values(), *self._labels.values()]
-        self._controls = {path: self._control(parameter) for path, parameter in group.items()}
+        label_width = min(150, 10 + 7 * max((len(path.rpartition(".")[2]) for path in group), default=0))
+        self._controls = {path: self._control(parameter, label_width) for path, parameter in group.items()}
         self._labels = {path: self._panel.own(widgets.HTML(layout={"width": "44px"})) for path in group}
         self._rows.children = [
             self._panel.row(self._controls[path], self._labels[path], flex_flow="row", align_items="center")
@@ -73,7 +74,7 @@ class Editor:
         ]
         self._panel.discard(old)
 
-    def _control(self, parameter: Parameter) -> Any:
+    def _control(self, parameter: Parameter, label_width: int) -> Any:
         shared = {
             "value": parameter.value,
             "description": parameter.path.rpartition(".")[2],
@@ -81,7 +82,7 @@ class Editor:
             "layout": {"flex": "1", "width": "0"},
         }
         low, high = parameter.usual
-        style = {"description_width": "88px"}
+        style = {"description_width": f"{label_width}px"}
         if isinstance(parameter.value, bool):
             control = widgets.Checkbox(indent=False, **shared)
         elif isinstance(parameter.value, int):
@@ -102,8 +103,15 @@ class Editor:
         self._labels[parameter.path].value = f'<small class="wb-quiet">{parameter.origin}</small>'
 
     def _moved(self, path: str, change: dict[str, Any]) -> None:
-        if not self._syncing:
-            self._panel.guarded(self._apply)(path, change["new"])
+        if self._syncing:
+            return
+        value = change["new"]
+        if isinstance(value, float):
+            # The browser snaps a slider to its step and reports that as a move, though nobody touched it.
+            if abs(value - self._play.spec.get(path)) <= 0.501 * change["owner"].step:
+                return
+            value = float(f"{value:.10g}")
+        self._panel.guarded(self._apply)(path, value)
 
     def _apply(self, path: str, value: Any) -> None:
         original = self._original.parameters().get(path)

@@ -30,7 +30,7 @@ Line = NDArray[np.int64]
 
 METRICS = {
     "won": Metric("The enemy fell", "bool"),
-    "turn": Metric("The turn counter at the end", "int32"),
+    "turn": Metric("The turn counter at the end; the move that loses has already advanced it", "int32"),
     "playerHp": Metric("The player's HP at the end", "int32"),
     "enemyHp": Metric("The enemy's HP at the end", "int32"),
     "played": Metric("Cards played", "int32"),

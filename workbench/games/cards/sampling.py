@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
+from matplotlib.ticker import MaxNLocator
 
 from workbench.core.spec import Spec
 from workbench.games.cards.orders import exact
@@ -46,10 +46,10 @@ class ExactBesideSampled(Result):
 
     def _chart(self) -> Chart:
         figure, (axes,) = chart()
-        places, every = np.arange(len(self.table)), -(-len(self.table) // 25)
+        places = self.table.index.to_numpy(float)
         for offset, column, colour in ((-0.2, "exact", ORANGE), (0.2, "sampled", BLUE)):
             axes.bar(places + offset, self.table[column], 0.4, color=colour, label=column)
-        axes.set_xticks(places[::every], self.table.index[::every])
+        axes.xaxis.set_major_locator(MaxNLocator(20, integer=True))
         axes.set_xlabel(self.table.index.name)
         axes.grid(visible=False, axis="x")
         axes.legend(frameon=False)
