@@ -12,7 +12,8 @@ THINK_TICKS = 6
 """It decides ten times a second, and holds the controls in between."""
 _MOOD_TICKS = 120
 _PASSING_ROOM = 2 * CAR_RADIUS + 0.7
-_STOP_LINE = 9.0
+_STOP_LINE = 11.0
+_ROOM_TO_TURN = 3.5
 _LINING_UP_NODES = 24
 _BOOST_MARGIN = 15.0
 
@@ -133,8 +134,7 @@ def _traffic(rules: Record, nodes: Array, state: Record, seat: int, speed: float
             wanted = max(left, node.line + car.drift) if go_left else min(right, node.line + car.drift)
             lane = wanted - node.line
         if gap > 3 and abs(rival.offset - car.offset) < 2 * CAR_RADIUS:
-            # Never a full stop: a car parked on a narrow road has to be pushed along.
-            limit = max(theirs + gap - 4.5, 4.0)
+            limit = theirs + gap - 4.5
     return lane, limit
 
 
@@ -173,6 +173,8 @@ def think(rules: Record, nodes: Array, state: Record, seat: int, by_hand: bool) 
     car.lane += clamp(lane - car.lane, -0.5, 0.5)
     corners = _safe_speed(rules, nodes, vehicle, car, index, speed, pace)
     trains = _speed_for_trains(rules, state, vehicle, car, nodes[index].s, speed)
+    # Unless a train is coming it never stops for a rival, since a car parked on a narrow road has to be pushed along.
+    queue = max(queue, 4.0) if trains > 1e8 else queue - 1.5
     wanted = min(corners, queue, trains, 1e9 if car.boosting or speed > vehicle.topSpeed else vehicle.topSpeed * pace)
 
     # Pure pursuit of a waypoint, further ahead the faster it goes.
@@ -189,6 +191,8 @@ def think(rules: Record, nodes: Array, state: Record, seat: int, by_hand: bool) 
     car.steer = clamp(-yaw / full_lock(vehicle, grip, rolling, car.throttle), -1.0, 1.0)
     if forward < 0:
         car.steer, wanted = -1.0 if leftward > 0 else 1.0, min(wanted, 6.0)
+        if goal.half < _ROOM_TO_TURN and forward < -abs(leftward) and not car.fresh:
+            wanted = 0.0  # it waits for the rescue
     car.throttle = clamp((wanted - speed) * 1.5 + 0.5, 0.0, 1.0) if wanted > 1 else 0.0
     car.brake = clamp((speed - wanted) * 0.6, 0.0, 1.0) if speed > 1 else 0.0
 

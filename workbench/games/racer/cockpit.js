@@ -73,6 +73,11 @@ function render({ model, el }) {
   const sizes = model.get("sizes");
   const hud = surface(el, "wb-racer-hud", sizes.width, sizes.height);
   const plots = surface(el, "wb-racer-plots", sizes.width, sizes.plots);
+  const scrubber = el.appendChild(document.createElement("input"));
+  Object.assign(scrubber, { type: "range", className: "wb-racer-scrubber", ariaLabel: "Tick of the race" });
+  scrubber.style.marginLeft = `calc(${(100 * sizes.left) / sizes.width}% - 8px)`;
+  scrubber.style.width = `calc(${(100 * (sizes.right - sizes.left)) / sizes.width}% + 16px)`;
+  scrubber.dataset.lmSuppressShortcuts = "true";
   const listening = new AbortController();
   const on = (target, type, handler) => target.addEventListener(type, handler, { signal: listening.signal });
   const layers = { hud: [], minimap: [], curves: [], cursor: [] };
@@ -109,8 +114,9 @@ function render({ model, el }) {
     epoch = frame?.ahead && Math.abs(theirs - epoch) < 0.2 ? epoch + 0.1 * (theirs - epoch) : theirs;
     frame = message;
     Object.assign(layers, message.layers);
-    if (!message.ahead) scrubbing = false;
+    scrubbing = false;
     if (wanted !== undefined) scrub(wanted);
+    else if (message.mode !== "drive") Object.assign(scrubber, { max: message.ticks, value: message.tick });
     schedule();
   }
 
@@ -146,16 +152,16 @@ function render({ model, el }) {
   }
 
   // One request at a time, and then the newest, so that a drag never queues up.
-  function scrub(share) {
-    wanted = scrubbing ? share : undefined;
-    if (!scrubbing) model.send({ scrub: share });
+  function scrub(tick) {
+    wanted = scrubbing ? tick : undefined;
+    if (!scrubbing) model.send({ scrub: tick });
     scrubbing = true;
   }
 
   function drag(event) {
-    if (event.buttons !== 1) return;
+    if (event.buttons !== 1 || !frame) return;
     plots.canvas.setPointerCapture(event.pointerId);
-    scrub(Math.min(Math.max((plots.point(event)[0] - sizes.left) / (sizes.right - sizes.left), 0), 1));
+    scrub(Math.round(((plots.point(event)[0] - sizes.left) / (sizes.right - sizes.left)) * frame.ticks));
   }
 
   hud.canvas.tabIndex = 0;
@@ -178,6 +184,7 @@ function render({ model, el }) {
     hud.canvas.focus({ preventScroll: true });
     model.send({ click: hud.point(event) });
   });
+  on(scrubber, "input", () => scrub(scrubber.valueAsNumber));
   on(plots.canvas, "pointerdown", drag);
   on(plots.canvas, "pointermove", drag);
   on(document, "click", (event) => {

@@ -67,21 +67,19 @@ class LiveRace:
         self._syncing = False
         self._status = panel.own(widgets.HTML())
         self._status.add_class("wb-status")
-        parts = (self._screen, *self._controls(), panel.error, self._status)
+        parts = (self._screen, self._controls(), panel.error, self._status)
         self.widget = panel.column(*parts, flex="1 1 520px", max_width=f"{WIDTH}px", min_width="0", margin="0 10px 0 0")
         self.widget.add_class("wb-racer-board")
         panel.on_close(session.close)
         panel.on_close(lambda: self._task and self._task.cancel() and None)  # type: ignore[arg-type]
         self._refresh()
 
-    def _controls(self) -> list[Any]:
+    def _controls(self) -> Any:
         panel, session = self._panel, self.session
-        self._time = panel.own(widgets.FloatSlider(step=0.01, readout_format=".2f", layout={"width": "auto"}))
         self._vehicle = panel.own(widgets.Dropdown(tooltip="The vehicle to follow", layout={"width": "96px"}))
         self._seed = panel.own(widgets.IntText(description="Seed", layout={"width": "112px"}))
         self._seed.style.description_width = "34px"
         for widget, handler in (
-            (self._time, lambda seconds: session.go_to(round((seconds + session.spec.race.countdown) / DT))),
             (self._vehicle, self._follow),
             (self._seed, self._play.restart),
         ):
@@ -101,7 +99,7 @@ class LiveRace:
         self._wheel.add_class("wb-racer-wheel")
         again = panel.button("New race", "Choose a vehicle and start again", lambda: session.command("choose"))
         again.add_class("wb-racer-wheel")
-        return [self._time, panel.row(self._watch, *steps, self._wheel, again, self._vehicle, self._seed)]
+        return panel.row(self._watch, *steps, self._wheel, again, self._vehicle, self._seed)
 
     def _toggle(self) -> None:
         self.session.pause() if self.session.mode == "watch" else self.session.watch()
@@ -139,8 +137,8 @@ class LiveRace:
                 session.pause()
         elif "click" in message and (region := session.screen().region_at(*message["click"])):
             session.command(region.value)
-        elif "scrub" in message and self._plots:
-            session.go_to(round(message["scrub"] * self._plots.span))
+        elif "scrub" in message:
+            session.go_to(message["scrub"])
 
     def _catch_up(self) -> None:
         now = time.monotonic()
@@ -198,6 +196,7 @@ class LiveRace:
                 "frame": self._sent,
                 "mode": session.mode,
                 "tick": state.tick,
+                "ticks": self._plots.span if self._plots else 0,
                 "keys": self._keys_number,
                 "time": session.seconds if session.mode == "choose" else state.tick * DT,
                 "span": LOOKAHEAD_TICKS * DT,
@@ -212,11 +211,6 @@ class LiveRace:
         session, spec, state = self.session, self.session.spec, self.session.state
         self._syncing = True
         try:
-            with self._time.hold_trait_notifications():
-                self._time.min, self._time.max = -spec.race.countdown, float(session.recording.clock[-1])
-                # Left alone while it is near enough, so that it does not fight a drag.
-                if abs(self._time.value - state.clock) > DT * 0.6:
-                    self._time.value = state.clock
             if self._vehicle.options != spec.ids:
                 self._vehicle.options = spec.ids
             self._vehicle.index, self._seed.value = session.seat, self._play.seed

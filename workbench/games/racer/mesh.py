@@ -28,7 +28,7 @@ def hex_of(colours: Array) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """`quads` run anticlockwise from outside, and a triangle repeats a corner. `anchors` is where each one's object is."""
+    """`quads` run anticlockwise from outside, and a triangle repeats a corner. `anchors` places each one's object."""
 
     quads: Array
     colours: Array
@@ -135,7 +135,7 @@ def disc(at: Vector, radius: float, colour: str, layer: int = PAINT, sides: int 
 
 
 def pose(at: ArrayLike, heading: ArrayLike = (1, 0), pitch: float = 0, roll: float = 0, scale: ArrayLike = 1) -> Array:
-    """The 4x4 matrix that puts a model, built facing +x with z up, in the world. Pitch lifts the nose, roll the left."""
+    """The 4x4 matrix that places a model built facing +x, with z up. Pitch lifts the nose, roll the left."""
     hx, hy = np.asarray(heading, float)
     cp, sp, cr, sr = np.cos(pitch), np.sin(pitch), np.cos(roll), np.sin(roll)
     ahead, left, up = np.array([hx * cp, hy * cp, sp]), np.array([-hy, hx, 0]), np.array([-hx * sp, -hy * sp, cp])

@@ -42,7 +42,7 @@ def grip_of(physics: Record, vehicle: Record, on_ice: int, on_bumps: int) -> flo
 @inlined
 def full_lock(vehicle: Record, grip: float, speed: float, throttle: float) -> float:
     """The yaw rate that full lock asks for. It is a little more than the tyres can follow, and so cars slide."""
-    asked = (grip + vehicle.grip * GRAVITY) * 0.55 * (1 + vehicle.oversteer * (0.3 + 0.85 * throttle))
+    asked = (0.2 * grip + 0.9 * vehicle.grip * GRAVITY) * (1 + vehicle.oversteer * (0.3 + 0.85 * throttle))
     return min(speed / vehicle.turning_radius, asked / max(speed, 1.0))  # type: ignore[no-any-return]
 
 

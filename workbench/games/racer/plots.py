@@ -85,6 +85,7 @@ class Plots:
     def cursor(self, tick: int) -> list[Shape]:
         x, texts = self._x(tick), self.readings(tick).values()
         values = [Text(4, _TOP + row * _ROW + 23, text, 12, INK, "left", True) for row, text in enumerate(texts)]
+        values.append(Text(4, PLOTS_HEIGHT - 10, f"{tick / 60 - self.recording.spec.race.countdown:.2f} s", 12, RED, "left", True))
         return [*values, Polygon([(x, 0), (x, PLOTS_HEIGHT - 18)], False, stroke=RED, line=1.5)]
 
 

@@ -1,5 +1,7 @@
 """The things that stand by the road. Each stands on the origin; a building's door faces +x."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from workbench.games.racer.mesh import PAINT, SOLID, Mesh, box, cone, disc, faces, join, pose
@@ -110,7 +112,7 @@ def waterfall() -> Mesh:
     shades = ["#58b6e8", "#bfe9fb", "#7fcdf2", FOAM, "#58b6e8", "#a5def8", "#7fcdf2"]
     sheets = [
         faces([(x0, y + 1.1, z0), (x0, y, z0), (x1, y, z1), (x1, y + 1.1, z1)], shades[(lane + 2 * step) % len(shades)])
-        for step, ((x0, z0), (x1, z1)) in enumerate(zip(profile, profile[1:], strict=False))
+        for step, ((x0, z0), (x1, z1)) in enumerate(pairwise(profile))
         for lane, y in enumerate(np.arange(-3.85, 3.8, 1.1))
     ]
     spray = [cone((0.8 + y % 1.3, y, 0), 1.5, 1.0 + y % 0.7, FOAM, 0.7) for y in np.arange(-4, 4.1, 1.6)]

@@ -81,7 +81,7 @@ class ShortcutWorth(Result):
         if gain.isna().all():
             return "No race was finished, so the shortcut cannot be judged."
         return (
-            f"The shortcut gains from {gain.min():.1f} s a lap ({gain.idxmin()}) to {gain.max():.1f} s ({gain.idxmax()})"
+            f"The shortcut gains {gain.min():.1f} s a lap ({gain.idxmin()}) to {gain.max():.1f} s ({gain.idxmax()})"
             f", and is slower than the road on {backfires.min():.0%} to {backfires.max():.0%} of tries."
         )
 

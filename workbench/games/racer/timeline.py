@@ -30,7 +30,7 @@ def merged(line: Iterable[Move]) -> list[Move]:
 
 
 def seek_tick(play: Play, tick: int) -> None:
-    """Go to a tick of the play's line, or to its end. A move that spans the tick is split, and the rest stays upcoming."""
+    """Go to a tick of the line, or to its end. A move that spans the tick is split, and the rest stays upcoming."""
     line, position, reached = play.moves + play.upcoming, 0, 0
     while position < len(line) and reached + moves.ticks_of(line[position]) <= tick:
         reached, position = reached + moves.ticks_of(line[position]), position + 1
