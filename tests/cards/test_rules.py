@@ -74,7 +74,10 @@ def test_gained_energy_stops_at_the_maximum():
 def test_ending_the_last_turn_loses_and_costs_the_punishment():
     play = wb.play(fight({"dud": {}}, turnLimit=2))
     play.act("e")
-    assert play.act("e")[-1] == {"kind": "over", "won": False, "timedOut": True, "gold": 0}
+    assert play.act("e") == [
+        {"kind": "enemy", "intent": "attack", "hpLost": 6},
+        {"kind": "over", "won": False, "timedOut": True, "gold": 0},
+    ]
     assert play.snapshot()["playerHp"] == 60 - 6 - 6 - 10
 
 

@@ -5,6 +5,7 @@ A row depends on its seed alone, so the slicing, which follows the clock, never 
 
 import os
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -60,7 +61,7 @@ class _Pool(Protocol):
     def submit(self, job: Job, start: int, stop: int) -> Any: ...
 
     def collect(self, future: Any, job: Job, start: int, stop: int) -> float:
-        """Put the slice's rows in its job and return the seconds it took, or raise TimeoutError."""
+        """Put a finished slice's rows in its job, and return the seconds that it took."""
 
     def close(self) -> None: ...
 
@@ -86,7 +87,7 @@ class _Threads:
         return self._executor.submit(_run_slice, self._runner, job.seeds[start:stop], job.rows(start, stop))
 
     def collect(self, future: Any, job: Job, start: int, stop: int) -> float:
-        return float(future.result(_POLL_SECONDS))
+        return float(future.result())
 
     def close(self) -> None:
         # A kernel cannot be interrupted, so don't wait for the slices that are under way.
@@ -112,7 +113,7 @@ class _Cluster:
         return self._client.submit(_run_remotely, job.game, job.spec, job.bot, job.seeds[start:stop], pure=False)
 
     def collect(self, future: Any, job: Job, start: int, stop: int) -> float:
-        columns, seconds = future.result(_POLL_SECONDS)
+        columns, seconds = future.result()
         for name, column in columns.items():
             job.columns[name][start:stop] = column
         return float(seconds)
@@ -150,16 +151,12 @@ def run_jobs(
     pending: deque[tuple[Any, Job, int, int]] = deque()
 
     def collect_oldest() -> Iterator[Job]:
-        _, job, start, stop = pending[0]
-        while True:
-            try:
-                seconds = pool.collect(*pending[0])
-                break
-            except TimeoutError:
-                if pending[0][0].done():
-                    seconds = pool.collect(*pending[0])
-                    break
-                report(0)
+        future, job, start, stop = pending[0]
+        done = threading.Event()
+        future.add_done_callback(lambda _: done.set())
+        while not done.wait(_POLL_SECONDS):
+            report(0)
+        seconds = pool.collect(future, job, start, stop)
         pending.popleft()
         job.finished = stop
         # A short tail says little about speed, so it never shrinks a slice that was quick enough.

@@ -154,6 +154,8 @@ class Scorecard(Result):
         notes = [
             f"{r.target.id} is close to its limit: other seeds could change its status." for r in readings if r.close
         ]
+        table["about"] = [reading.target.about for reading in readings]
+        notes[:0] = [f"{r.target.id}: {r.target.about}" for r in readings if r.target.about and not r.met]
         super().__init__(table, list(dict.fromkeys(r.provenance for r in readings)), notes)
 
     @property
@@ -183,6 +185,7 @@ def readable_readings(readings: Sequence[Reading]) -> pd.DataFrame:
     for reading in readings:
         target, bot = reading.target, reading.provenance.bot
         what = f"{target.stat} {target.metric}, {bot}" if bot else target.metric
+        what += "".join(f", {path} {value}" for path, value in target.under.items())
         value, low, high = (format_value(v, reading.is_rate) for v in (reading.value, reading.low, reading.high))
         interval = f"{low} to {high}" if reading.low < reading.high else ""
         rows.append((target.id, what, reading.wanted, value, interval, reading.status))

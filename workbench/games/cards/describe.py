@@ -5,7 +5,7 @@ from typing import Any
 from workbench.core.game import Event
 from workbench.games.cards import rules
 from workbench.games.cards.spec import CardsSpec
-from workbench.games.cards.state import END_TURN, Record, intents_of
+from workbench.games.cards.state import END_TURN, Record, intents_of, pack
 
 _CONDITIONS = ("strength", "vulnerable", "weak")
 
@@ -15,6 +15,7 @@ def snapshot(spec: CardsSpec, state: Record) -> dict[str, Any]:
         return [spec.cards[kind].id for kind in pile]
 
     player, enemy = state["player"], state["enemy"]
+    packed = pack(spec)
     return {
         "turn": int(state["turn"]),
         "over": bool(state["over"]),
@@ -34,6 +35,7 @@ def snapshot(spec: CardsSpec, state: Record) -> dict[str, Any]:
         "exhausted": ids(state["exhaust"][: state["exhausted"]]),
         "reshuffles": int(state["reshuffles"]),
         "intent": intents_of(spec)[state["intent"]].id,
+        "incoming": rules.attack(packed, packed["intents"][state["intent"]], enemy, player),
         "playerConditions": {name: int(player[name]) for name in _CONDITIONS},
         "enemyConditions": {name: int(enemy[name]) for name in _CONDITIONS},
         "rng": int(state["rng"]),
@@ -56,7 +58,8 @@ def events(spec: CardsSpec, move: int, before: dict[str, Any], after: dict[str, 
     """What a move did, read from the snapshots on either side of it."""
     timed_out = after["turn"] > spec.params.turnLimit
     if move == END_TURN:
-        lost = before["playerHp"] - after["playerHp"]
+        # Not the whole fall in HP, which on the last turn includes the punishment.
+        lost = min(max(before["incoming"] - before["block"], 0), before["playerHp"])
         found: list[Event] = [{"kind": "enemy", "intent": before["intent"], "hpLost": lost}]
         kept = 0 if spec.rules.discardHand else len(before["hand"])
         if dropped := before["hand"][kept:]:

@@ -26,7 +26,7 @@ def board(spec: CardsSpec, state: Record) -> Picture:
     if now["over"]:
         _result(picture, spec, now)
     else:
-        _intent(picture, spec, packed, state)
+        _intent(picture, spec, state, now["incoming"])
     _hand(picture, spec, packed, state)
     picture.add(Rect(0, _TRAY_TOP, WIDTH, HEIGHT - _TRAY_TOP, fill=art.PANEL))
     _bag(picture, spec, now["draw"])
@@ -82,9 +82,8 @@ def _vitals(picture: Picture, x: float, fighter: Record, full_hp: int, colour: s
         left += width + 4
 
 
-def _intent(picture: Picture, spec: CardsSpec, packed: Record, state: Record) -> None:
+def _intent(picture: Picture, spec: CardsSpec, state: Record, damage: int) -> None:
     intent = intents_of(spec)[state["intent"]]
-    damage = rules.attack(packed, packed["intents"][state["intent"]], state["enemy"], state["player"])
     amount = f"{damage // intent.hits} × {intent.hits}" if damage and intent.hits > 1 else str(damage)
     extras = [name for name in ("block", "strength", "vulnerable", "weak") if getattr(intent, name)]
     notes = [f"{name} {getattr(intent, name)}" for name in extras]
