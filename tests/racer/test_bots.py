@@ -66,7 +66,8 @@ def test_the_bot_has_only_the_players_controls():
     spec = SHIPPED.change({"race.rubberBand": False, "race.laps": 1})
     by_hand, by_bot = wb.play(spec, 5), wb.play(spec, 5).finish()
     while not me(by_hand)["finish_time"]:
-        assert set(hint := by_hand.hint()) == {"ticks", "throttle", "brake", "steer", "boost"}
+        hint = by_hand.hint()
+        assert set(hint) == {"ticks", "throttle", "brake", "steer", "boost"}
         by_hand.act(hint)
     assert me(by_hand)["splits"] == me(by_bot)["splits"]
 

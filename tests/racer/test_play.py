@@ -62,9 +62,7 @@ def test_a_played_race_is_the_simulated_one():
 
 
 def test_a_move_with_more_events_than_the_first_log_holds_loses_none():
-    play = wb.play(
-        SHIPPED.change({"race.laps": 10, "vehicles.van.boostRecharge": 1, "vehicles.van.boostDuration": 0.2})
-    )
+    play = wb.play(SHIPPED.change({"race.laps": 10} | {f"vehicles.{name}.boostRecharge": 1 for name in SHIPPED.ids}))
     events = play.act(moves.TO_THE_END)
     assert len(events) > 512
     assert sum(event["kind"] == "boost" for event in events) == sum(

@@ -89,7 +89,7 @@ function render({ model, el }) {
     request = undefined;
     if (!frame) return;
     hud.show(frame.gauges ? layers.minimap : [], layers.hud);
-    plots.show(layers.curves, layers.cursor);
+    if (frame.mode !== "drive" || hud.canvas.dataset.mode !== "drive") plots.show(layers.curves, layers.cursor);
     const share = (performance.now() / 1000 - epoch - frame.time) / frame.span;
     if (stage) {
       for (const [name, actor] of stage.actors) {

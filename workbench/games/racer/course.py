@@ -131,7 +131,7 @@ def _overpasses(samples: Array) -> Array:
 
 def _differences(values: Array, closed: bool) -> Array:
     if closed:
-        return (np.roll(values, -1, axis=0) - np.roll(values, 1, axis=0)) / 2
+        return np.asarray((np.roll(values, -1, axis=0) - np.roll(values, 1, axis=0)) / 2)
     return np.asarray(np.gradient(values, axis=0))
 
 
@@ -204,7 +204,7 @@ def _shortcut(main: Array, zone: Zone) -> Array:
     nodes = _nodes(samples, closed=False)
     if nodes["radius"].min() < 4:
         raise ValueError(f"zones.{zone.id}: bends too tightly to drive. Move its ends, or give it less offset")
-    nodes["s"] = np.linspace(*ends["s"], len(nodes))
+    nodes["s"] = np.linspace(ends["s"][0], ends["s"][1], len(nodes))
     return nodes[1:-1]
 
 

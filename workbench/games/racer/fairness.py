@@ -166,6 +166,7 @@ class Balance(Result):
         for sector in range(state.SECTORS):
             node = course.at(sector * course.length / state.SECTORS)
             axes.plot(*beside(node, np.array([-1, 1]) * course.length / 130).T, color=INK, linewidth=1)
-            axes.text(*beside(node, course.length / 55), f"S{sector + 1}", ha="center", va="center", size=8, color=GREY)
+            x, y = beside(node, course.length / 55)
+            axes.text(x, y, f"S{sector + 1}", ha="center", va="center", size=8, color=GREY)
         axes.set_aspect("equal")
         axes.set_axis_off()

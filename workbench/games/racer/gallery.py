@@ -2,7 +2,7 @@
 
 from workbench.core.errors import SpecError, unknown
 from workbench.core.seeds import check_seed
-from workbench.core.shapes import Picture, Rect, Text
+from workbench.core.shapes import Picture, Rect, Shape, Text
 from workbench.core.spec import Spec
 from workbench.games.racer import maps, moves, view
 from workbench.games.racer.course import course_of
@@ -22,14 +22,14 @@ def track_map(spec: Spec) -> Still:
     wide = " to ".join(dict.fromkeys(f"{width:.1f}" for width in (widths.min(), widths.max())))
     caption = f"{spec.track.name}: {course.length:,.0f} m long and {wide} m wide, with {len(spec.track.zones)} zones."
     inset = maps.Inset.of(course, 80, 56, WIDTH - 160, 270)
-    shapes = [Rect(0, 0, WIDTH, 356, fill="#f5f7fa"), Text(12, 16, caption, 12, align="left", bold=True)]
+    shapes: list[Shape] = [Rect(0, 0, WIDTH, 356, fill="#f5f7fa"), Text(12, 16, caption, 12, align="left", bold=True)]
     return Still(Picture(WIDTH, 356, caption, [*shapes, *maps.labelled(spec, inset)]))
 
 
 def approach(spec: Spec, place: str, seed: int | None = None, vehicle: str | None = None) -> Still:
     """The 3D view from a bot's car as it first comes up to a zone or a landmark."""
     spec = racer_spec(spec)
-    starts = {row.id: row.start for row in (*spec.track.zones, *spec.track.landmarks)}
+    starts = {row.id: row.start for rows in (spec.track.zones, spec.track.landmarks) for row in rows}
     if place not in starts:
         raise SpecError(unknown("zone or landmark", place, starts))
     seat = 0 if vehicle is None else spec.seat(vehicle)

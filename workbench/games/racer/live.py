@@ -24,7 +24,7 @@ _FRAME_SECONDS = 1 / 20
 """The browser draws at its own rate, between each frame and its look ahead. A key gets a frame at once."""
 _MOST_UNSEEN = 12
 """Frames that may be on their way. Beyond that none is sent, so that a slow browser builds no backlog."""
-_SILENCE_SECONDS = 4.0
+_SILENCE_SECONDS = 10.0
 
 
 class Cockpit(anywidget.AnyWidget):
@@ -118,6 +118,8 @@ class LiveRace:
     def _obey(self, message: dict[str, Any]) -> None:
         session = self.session
         if "hello" in message:
+            if session.mode == "drive":
+                session.pause()  # a reloaded page holds no keys
             self._seen, self._plots = self._sent, None
             self._refresh()
         elif "keys" in message:
@@ -189,7 +191,7 @@ class LiveRace:
     def _send_frame(self, layers: dict[str, Any] | None = None) -> None:
         session, state = self.session, self.session.state
         gauges = hud.gauges(session.spec, state, session.seat, self._inset) if session.shows_gauges else []
-        cursor = self._plots.cursor(state.tick) if self._plots and session.mode != "drive" else []
+        cursor = self._plots.cursor(state.tick) if self._plots and session.mode != "drive" else plots.WHILE_DRIVING
         self._sent += 1
         self._cockpit.send(
             {

@@ -19,7 +19,7 @@ Vector = tuple[float, float, float]
 
 
 def rgb(*colours: str) -> Array:
-    return np.array([list(bytes.fromhex(colour[1:])) for colour in colours]) / 255
+    return np.array([[byte / 255 for byte in bytes.fromhex(colour[1:])] for colour in colours])
 
 
 def hex_of(colours: Array) -> list[str]:
@@ -141,5 +141,5 @@ def pose(at: ArrayLike, heading: ArrayLike = (1, 0), pitch: float = 0, roll: flo
     ahead, left, up = np.array([hx * cp, hy * cp, sp]), np.array([-hy, hx, 0]), np.array([-hx * sp, -hy * sp, cp])
     matrix = np.eye(4)
     matrix[:3, 0], matrix[:3, 1], matrix[:3, 2], matrix[:3, 3] = ahead, left * cr + up * sr, up * cr - left * sr, at
-    matrix[:3, :3] *= scale
+    matrix[:3, :3] *= np.asarray(scale, float)
     return matrix

@@ -67,7 +67,7 @@ def _push(physics: Record, vehicle: Record, car: Record, ahead: float, grip: flo
     """The speed along the heading after a tick of engine, boost, brakes and drag."""
     share = max(ahead, 0.0) / vehicle.topSpeed
     engine = min(vehicle.power * 1000 / (vehicle.mass * max(ahead, 1.0)), grip)
-    gain = car.throttle * engine * max(1 - share * share * share * share, 0.0)
+    gain: float = car.throttle * engine * max(1 - share * share * share * share, 0.0)
     loss = physics.coasting * (1 - car.throttle)
     if car.boosting and not car.brake:
         room = vehicle.topSpeed * (1 + vehicle.boostStrength) - ahead
@@ -233,8 +233,8 @@ def locate(nodes: Array, index: int, x: float, y: float) -> tuple[int, float, fl
 def _room(nodes: Array, index: int, share: float, car: Record) -> float:
     """How far from the middle of the road the car's centre may be."""
     node = nodes[index]
-    half = node.half + (nodes[node.next].half - node.half) * share
-    return max(half - CAR_RADIUS - AXLE * abs(car.hy * node.tx - car.hx * node.ty), 0.2)  # type: ignore[no-any-return]
+    half: float = node.half + (nodes[node.next].half - node.half) * share
+    return max(half - CAR_RADIUS - AXLE * abs(car.hy * node.tx - car.hx * node.ty), 0.2)
 
 
 @inlined

@@ -19,6 +19,10 @@ LEFT, RIGHT = 96, WIDTH - 38
 _ROW, _TOP = 37, 4
 PLOTS_HEIGHT = _TOP + 4 * _ROW + 16
 _FORMATS = {"speed": "{:.0f} km/h", "slip": "{:+.0f}°", "boost": "{:.0f}%", "gap": "{:+.0f} m"}
+WHILE_DRIVING: list[Shape] = [
+    Rect(0, 0, WIDTH, PLOTS_HEIGHT, fill="#ffffff", alpha=0.8),
+    Text(WIDTH / 2, PLOTS_HEIGHT / 2, "Recording. Pause to see the telemetry and scrub through it.", 13, GREY),
+]
 
 
 def channels(recording: Recording, seat: int) -> dict[str, Array]:
@@ -85,7 +89,9 @@ class Plots:
     def cursor(self, tick: int) -> list[Shape]:
         x, texts = self._x(tick), self.readings(tick).values()
         values = [Text(4, _TOP + row * _ROW + 23, text, 12, INK, "left", True) for row, text in enumerate(texts)]
-        values.append(Text(4, PLOTS_HEIGHT - 10, f"{tick / 60 - self.recording.spec.race.countdown:.2f} s", 12, RED, "left", True))
+        values.append(
+            Text(4, PLOTS_HEIGHT - 10, f"{tick / 60 - self.recording.spec.race.countdown:.2f} s", 12, RED, "left", True)
+        )
         return [*values, Polygon([(x, 0), (x, PLOTS_HEIGHT - 18)], False, stroke=RED, line=1.5)]
 
 

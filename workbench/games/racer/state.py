@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.core.fields import Model
 from workbench.games.racer.course import PROP, Array, Course, course_of, record
 from workbench.games.racer.spec import (
     MAX_CARS,
@@ -52,7 +53,7 @@ STATE = record(
 )
 
 _VEHICLE_NUMBERS = [name for name, field in Vehicle.model_fields.items() if field.annotation is float]
-_PARTS = {"race": Race, "physics": Physics, "drivers": Drivers, "train": Train}
+_PARTS: dict[str, type[Model]] = {"race": Race, "physics": Physics, "drivers": Drivers, "train": Train}
 RULES = record(
     "length train_length",
     "cars green last_tick obstacle_count crossing_count",

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from numbers import Real
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import field_validator, model_validator
 
@@ -115,9 +115,9 @@ def _point(row: Any, name: str) -> Point:
     if not isinstance(row, list | tuple) or len(row) not in (4, 5):
         raise ValueError(f"{name}: must hold {', '.join(COLUMNS[:4])} and perhaps z_m, not {brief(row)}")
     for column, value in zip(COLUMNS, row, strict=False):
-        if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e8:
+        if isinstance(value, bool) or not isinstance(value, Real) or not abs(cast(float, value)) < 1e8:
             raise ValueError(f"{name}: {column} must be a number of metres, not {brief(value)}")
-        if column.startswith("w_") and value <= 0:
+        if column.startswith("w_") and float(value) <= 0:
             raise ValueError(f"{name}: {column} must be a width above zero, not {float(value):g}")
     x, y, right, left, z = map(float, (*row, 0)[:5])
     if not MIN_WIDTH <= right + left <= MAX_WIDTH:

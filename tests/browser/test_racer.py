@@ -1,0 +1,134 @@
+"""The racer in real JupyterLab: keys, focus, scrubbing, reloads and re-runs."""
+
+import io
+from itertools import pairwise
+
+import numpy as np
+from matplotlib.image import imread
+
+from tests.browser.lab import until
+
+SETUP = """
+import asyncio, ipywidgets, workbench as wb
+play = wb.play(wb.load("racer").change({"race.countdown": 1}), seed=1)
+def loops(): return sum(task.get_name() == "workbench-racer" for task in asyncio.all_tasks())
+def open_widgets(): return len(ipywidgets.widgets.widget._instances)
+"""
+
+
+class Cockpit:
+    def __init__(self, notebook):
+        self.page, self.hud = notebook.page, notebook.page.locator(".wb-racer-hud")
+
+    def wait_for(self, mode):
+        self.page.wait_for_selector(f".wb-racer-hud[data-mode={mode}]")
+
+    @property
+    def tick(self):
+        return int(self.hud.get_attribute("data-tick"))
+
+    def race(self, *choosing):
+        self.wait_for("start")
+        self.hud.click(position={"x": 10, "y": 200})
+        for key in ("Enter", *choosing, "Enter"):
+            self.page.keyboard.press(key)
+        self.wait_for("drive")
+
+    def scrub(self, tick):
+        self.page.locator(".wb-racer-scrubber").fill(str(tick))
+        until(lambda: self.tick == tick)
+
+    def pixels(self):
+        return imread(io.BytesIO(self.hud.screenshot()))[..., :3]
+
+
+def coarse(image):
+    """Mean colours on a 16 x 9 grid, which agree between painters."""
+    rows, columns = (
+        np.linspace(0, size, cells + 1).astype(int) for size, cells in zip(image.shape, (9, 16), strict=False)
+    )
+    return np.array([[image[a:b, c:d].mean(axis=(0, 1)) for c, d in pairwise(columns)] for a, b in pairwise(rows)])
+
+
+def test_driving_losing_focus_reloading_and_rerunning(lab):
+    with lab.notebook(SETUP, "play", "") as notebook:
+        notebook.run_all()
+        cockpit, keyboard = Cockpit(notebook), notebook.page.keyboard
+        cockpit.race("ArrowRight")
+        widgets = notebook.evaluate("open_widgets()")
+        keyboard.down("w")
+        until(lambda: cockpit.tick > 150)
+        keyboard.down("ArrowLeft")
+        until(lambda: notebook.evaluate("play.moves[-1].get('steer')") == -1)
+        assert notebook.evaluate("loops()") == 1
+
+        editor = notebook.page.locator(".jp-Cell .cm-content").nth(2)
+        editor.click()
+        cockpit.wait_for("paused")
+        keyboard.up("w")
+        keyboard.up("ArrowLeft")
+        snapshot = notebook.evaluate("play.snapshot()")
+        assert (snapshot["player"], snapshot["tick"]) == ("muscle", cockpit.tick)
+        assert snapshot["cars"]["muscle"]["distance"] > 0
+        until(lambda: notebook.evaluate("loops()") == 0)
+
+        notebook.button("Take the wheel").click()
+        until(lambda: cockpit.tick > snapshot["tick"] + 10)
+        keyboard.press("Escape")
+        cockpit.wait_for("paused")
+        assert notebook.evaluate("list(play.moves[-1])") == ["ticks"]
+
+        stopped = cockpit.tick
+        notebook.reload()
+        cockpit.wait_for("paused")
+        assert cockpit.tick == stopped and cockpit.pixels().std() > 0.15
+
+        notebook.button("Watch").click()
+        cockpit.wait_for("watch")
+        notebook.run_cell(1)
+        cockpit.wait_for("review")
+        until(lambda: notebook.evaluate("loops()") == 0)
+        assert notebook.evaluate("[open_widgets(), len(play._listeners)]") == [widgets, 2]
+        editor.click()
+        keyboard.type("was d")
+        assert editor.inner_text() == "was d"
+
+
+def test_scrubbing_stepping_and_the_ghost(lab):
+    with lab.notebook(SETUP, "play.finish()") as notebook:
+        notebook.run_all()
+        cockpit = Cockpit(notebook)
+        cockpit.wait_for("review")
+        cockpit.scrub(2900)
+        for label, tick in (("+1 tick", 2901), ("+1 s", 2961), ("−1 tick", 2960)):
+            notebook.button(label).click()
+            until(lambda tick=tick: cockpit.tick == tick)
+        assert notebook.evaluate("play.snapshot()['tick']") == 2960
+
+        still = imread(io.BytesIO(bytes.fromhex(notebook.evaluate("play.png().hex()"))))[: 2 * 396, :, :3]
+        assert np.abs(coarse(cockpit.pixels()) - coarse(still)).mean() < 0.03
+
+        cockpit.scrub(400)
+        cockpit.hud.evaluate(
+            "hud => hud.addEventListener('wb-drawn', (e) => window.shown = Object.keys(e.detail.frame.now))"
+        )
+        notebook.type_into_slider("topSpeed", 24)
+        notebook.page.wait_for_function("window.shown?.includes('ghost 0')")
+        until(lambda: "before your edits" in notebook.page.locator(".wb-status").inner_text())
+
+        notebook.evaluate("play.use(play.spec.change({'track.zones.ridge-ice.start': 100}))")  # a new stage
+        cockpit.scrub(350)
+        red, _, blue = cockpit.pixels().transpose(2, 0, 1)
+        assert (blue > red + 0.15).mean() > 0.04
+        assert notebook.page.locator(".wb-error").all_inner_texts() == []
+
+
+def test_the_studio_and_flipped_seeds_show_the_racers_board(lab):
+    studio = "wb.studio(play.spec, range(1, 13))"
+    flips = "wb.compare(play.spec, play.spec.change({'vehicles.van.topSpeed': 36}), range(1, 13))"
+    with lab.notebook(SETUP, studio, flips) as notebook:
+        notebook.run_all()
+        notebook.page.wait_for_selector(".wb-racer-hud[data-mode=start]")
+        notebook.page.locator(".widget-select select").select_option(index=0)
+        until(lambda: notebook.page.locator(".wb-racer-hud[data-mode=review]").count() == 2)
+        assert notebook.page.locator(".wb-error").all_inner_texts() == []
