@@ -53,13 +53,14 @@ def test_a_bots_moves_agree_with_the_oracle_and_the_batch(spec, bot):
     spec = (
         spec
         if bot == "greedy"
-        else spec.change({"economy.hours": 2, "player.patience": 20, "economy.ribbon_coins": 1e3})
+        else spec.change({"economy.hours": 8, "player.patience": 20, "economy.ribbon_coins": 1e3})
     )
     play, ledger = wb.play(spec, seed=3).finish(bot), oracle.Economy(spec)
     for move in play.moves:
         ledger.act(move)
     end, row = play.snapshot(), wb.simulate(spec, [3], bot).iloc[0]
     assert end["over"] and end["prestiges"] == row["prestiges"] > 0 and play.hint(bot) is None
+    assert end["season"] == "winter"
     assert end["earned"] == pytest.approx(ledger.earned) and end["owned"] == ledger.owned
     assert end["plots"] == ledger.plots() == row["plots"] and end["ribbons"] == ledger.ribbons
     assert row["earned"] == pytest.approx(sum(end["earned"].values()), rel=1e-12)
@@ -143,7 +144,9 @@ def test_the_shared_tools_work_on_the_economy(spec):
     assert wb.compare(spec, richer, SEEDS).table.loc["earned", "verdict"] == "higher"
     assert len(wb.sweep(spec, {"economy.crop_price": [0.1, 0.4]}, SEEDS).table)
     target = {"id": "clicks", "metric": "share_clicks", "low": 0.19, "high": 0.21, "runs": 2}
-    tuned = wb.tune(spec.change({"economy.hours": 3, "player.clicking": 0.5}), ["economy.click_seconds"], [target], trials=12)
+    tuned = wb.tune(
+        spec.change({"economy.hours": 3, "player.clicking": 0.5}), ["economy.click_seconds"], [target], trials=12
+    )
     # Two clicks a second, each worth s seconds of income, give a share of 2s / (1 + 2s).
     assert tuned.met and tuned.spec.economy.click_seconds == pytest.approx(0.125, abs=0.01)
     studio = wb.studio(spec, SEEDS)

@@ -77,6 +77,14 @@ def test_past_the_limit_the_best_found_comes_with_a_bound(spec):
     assert found.score < found.bound < 1.1 * found.score
 
 
+def test_the_stated_limit_is_23_living_crops(spec):
+    def provable(living):
+        weeds = [{"id": f"weed{n}", "glyph": chr(0x4E00 + n)} for n in range(living - 9)]
+        return proof.can_prove(puzzle_of(spec.change({"crops": [*spec.crops, *weeds]}), "spring", 24, None)[0])
+
+    assert provable(23) and not provable(24)
+
+
 def test_forty_functional_crops_do_not_hang(spec):
     crops = [{"id": f"c{n}", "glyph": chr(0x4E00 + n), "field_bonus": 0.1, "cap": 24} for n in range(40)]
     found = farm.best(spec.change({"crops": crops, "pairs": []}), "spring")

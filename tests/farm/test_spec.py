@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import workbench as wb
@@ -9,6 +11,13 @@ def test_the_shipped_spec_misses_only_what_the_manual_owns_up_to(spec):
     assert card.passed
     missed = set(card.table.index[card.table["status"] != "met"])
     assert missed == {"board-spring", "board-autumn", "layout-always-rises", "unequal-yields"}
+
+
+def test_claims_show_beside_their_measurements(spec):
+    card = farm.against_design(spec, "Economy")
+    assert re.search(r"plots-after-1h +Economy: about 16 +16 ", repr(card)) and "board-spring" not in card.table.index
+    with pytest.raises(wb.SpecError, match="unknown topic 'feild'. Did you mean 'Field'"):
+        farm.against_design(spec, "feild")
 
 
 def test_origins(spec):
@@ -62,7 +71,7 @@ def test_what_would_not_fit_is_refused(spec):
 
 
 def test_editing_the_tables_moves_the_optimum(spec):
-    assert "carrot" in sum(farm.best(farm.with_pair(spec, "soybean", "corn", 0), "spring").layout, [])  # noqa: RUF017
+    assert "萝" in "".join(farm.best(farm.with_pair(spec, "soybean", "corn", 0), "spring").rows)
     squash = farm.with_crop(spec, "squash", {"corn": 0.9})
     assert farm.best(squash, "spring", 4).rows in (
         ["......", f"..{a}..", f"..{a[::-1]}..", "......"] for a in ("S米", "米S")

@@ -1,4 +1,5 @@
 from .cooling import anneal as anneal
+from .design import against_design as against_design
 from .economy_studies import clicking as clicking
 from .economy_studies import income as income
 from .economy_studies import layout_pay as layout_pay

@@ -1,6 +1,5 @@
 """Simulated annealing with swap and replace moves. A move rescores only the plots that it touches."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +14,8 @@ from workbench.games.farm.spec import PLOTS
 SWAPS = 0.3
 # Temperatures, as shares of what one well-placed plot is worth. Chosen by how often a round finds the optimum.
 HOT, COLD = 0.17, 0.025
-_HOPELESS = 12  # a loss of this many temperatures is taken once in 160,000 tries, so skip the exponential
+# A move is taken if it loses less than one of these times the temperature: the Metropolis rule, with no exp().
+_TOLERANCES = -np.log((np.arange(1024) + 0.5) / 1024)
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def _cool(
         if counts[crop] <= limits[crop]:
             scale, prizes = scale + gain[crop], prizes + prize[crop]
     value = record = total * scale + prizes
-    temperature, cooling, swap_below = hot, (cold / hot) ** (1 / stops[-1]), int(swaps * 0x10000)
+    temperature, cooling, swaps_due = hot, (cold / hot) ** (1 / stops[-1]), 0.0
 
     for frame in range(1, len(frames)):
         for _ in range(stops[frame] - stops[frame - 1] if len(free) else 0):
@@ -106,8 +106,11 @@ def _cool(
             bits, temperature = rng.mix(counter), temperature * cooling
             here = there = np.uint64(free[_pick(bits, 0, len(free))])
             old, new_scale, new_prizes = cells[here], scale, prizes
-            is_swap = (bits >> 32) & 0xFFFF < swap_below
+            # Swaps come in turn, not by chance, so that the processor can predict this branch.
+            swaps_due += swaps
+            is_swap = swaps_due >= 1
             if is_swap:
+                swaps_due -= 1
                 there = np.uint64(free[_pick(bits, 16, len(free))])
                 new = cells[there]
                 change = _change(node, edge, cells, here, old, new)
@@ -121,10 +124,7 @@ def _cool(
                 new_scale += won * gain[new] - lost * gain[old]
                 new_prizes += won * prize[new] - lost * prize[old]
             new_value = (total + change) * new_scale + new_prizes
-            loss = value - new_value
-            if loss > _HOPELESS * temperature or new == old:
-                continue
-            if loss > 0 and ((bits >> 48) & 0xFFFF) + 0.5 > 0x10000 * math.exp(-loss / temperature):
+            if (value - new_value > temperature * _TOLERANCES[_pick(bits, 32, len(_TOLERANCES))]) | (new == old):
                 continue
             cells[there] = old
             cells[here] = new

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator
 from numpy.typing import NDArray
 
 from workbench.core.game import game_of
@@ -16,7 +16,7 @@ from workbench.games.farm.claims import DESIGN_SEEDS, ratio
 from workbench.games.farm.puzzle import Floats
 from workbench.games.farm.runs import Farmer
 from workbench.games.farm.spec import SEASONS, TRACKS, farm_spec
-from workbench.games.farm.study import Study
+from workbench.games.farm.study import Format, Study
 from workbench.games.farm.words import short
 from workbench.lab.interrupts import keeping
 from workbench.lab.provenance import Provenance
@@ -107,7 +107,7 @@ def income(spec: Spec, seeds: Iterable[int] = DESIGN_SEEDS, bot: str = "greedy")
 
     shares = ", ".join(f"{track} {share:.1%}" for track, share in table["share"].items())
     finding = f"Income shares at {runs.end // 3600} hours: {shares}."
-    return Study(finding, table, {"coins a second": ",.0f", "share": ".1%"}, draw, [runs.provenance])
+    return Study(finding, table, {"coins a second": short, "share": ".1%"}, draw, [runs.provenance])
 
 
 def plots_over_time(spec: Spec, seeds: Iterable[int] = DESIGN_SEEDS, bot: str = "greedy") -> Study:
@@ -202,9 +202,10 @@ def _race(spec: Spec, seeds: Iterable[int], rivals: Sequence[str], baseline: str
         coins.legend(frameon=False)
         _coins(coins, table[list(runs)].max(axis=None))
         lead.axhline(1, color=INK, linewidth=0.8)
-        lead.set_yscale("log")
-        lead.set_yticks(ticks := [t for t in (0.5, 1, 1.5, 2, 3, 5, 10, 30, 100) if t <= lead.get_ylim()[1]][1:] or [1])
-        lead.set_yticklabels([f"{tick:g}x" for tick in ticks])
+        if lead.get_ylim()[1] > 4:
+            lead.set_yscale("log")
+            lead.yaxis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5)))
+        lead.yaxis.set_major_formatter("{x:g}x")
         for axes, heading in ((coins, "Coins earned so far"), (lead, f"Over the {baseline} player's")):
             marks = {name: second for name, second in ({"1 min": 60} | moments).items() if name != "12 h"}
             axes.set_xscale("log")
@@ -215,6 +216,6 @@ def _race(spec: Spec, seeds: Iterable[int], rivals: Sequence[str], baseline: str
 
     first = table[f"{rivals[0]} / {baseline}"]
     ends = " and ".join(f"{first[time]:.2f}x after {time}" for time in table.index[[0, -1]])
-    formats = {name: ",.0f" if name in runs else ".2f" for name in table}
+    formats: dict[str, Format] = {name: short if name in runs else ".2f" for name in table}
     finding = f"The {rivals[0]} player has earned {ends}, against the {baseline} player."
     return Study(finding, table, formats, draw, [each.provenance for each in runs.values()])

@@ -14,7 +14,7 @@ class Farm(Game[FarmSpec, Record]):
     spec_type = FarmSpec
     bots = bots.BOTS
     outcome = "plots"
-    headline = ("income", "share_field")
+    headline = ("earned", "share_field")
     default_runs = 200
 
     def reset(self, spec: FarmSpec, seed: int) -> Record:

@@ -36,6 +36,7 @@ class FarmBoard:
         self._stroke: list[int] | None = None  # the plots painted by the drag under way
         self._pointer, self._locking = (0.0, 0.0), True
         self._open: tuple[str, Any] | None = None  # a gesture, and the state that its move led to
+        self._refusal: IllegalMove | None = None
         self._quiet = False
         self._clock: asyncio.TimerHandle | None = None
         self.canvas = LiveCanvas(panel, screen.board(self._spec, play.state, self._hand))
@@ -45,9 +46,11 @@ class FarmBoard:
         language.observe(panel.guarded(lambda change: self._hold(language=change["new"])), "value")
         self._start = self._button("Start economy", "Play the idle game by hand, from nothing", "start")
         self._stop = self._button("Leave economy", "Go back to the planting board", "stop")
+        self._prestige = self._button("Prestige", "Trade coins, facilities and animals for ribbons", "prestige")
         always = panel.row(
             self._button("Plant best", "Plant the best field for this season, around any locked plots", "best"),
             self._button("Clear field", "Empty every plot that is not locked", "clear"),
+            self._prestige,
             self._start,
             self._stop,
             language,
@@ -86,8 +89,7 @@ class FarmBoard:
             panel.button(label, "Fast-forward", partial(self._jump, seconds))
             for label, seconds in (("+10 s", 10), ("+1 min", 60), ("Next season", None), ("+1 h", 3600))
         ]
-        prestige = self._button("Prestige", "Trade coins, facilities and animals for ribbons", "prestige")
-        return panel.row(self._button("Click", "Earn one click", "click"), *jumps, self._speed, self._manner, prestige)
+        return panel.row(self._button("Click", "Earn one click", "click"), *jumps, self._speed, self._manner)
 
     def _refresh(self) -> None:
         if self._quiet:
@@ -102,7 +104,7 @@ class FarmBoard:
         state = self._play.state
         for widget in (self._designing, self._start):
             widget.layout.display = "none" if state["running"] else None
-        for widget in (self._farming, self._stop):
+        for widget in (self._farming, self._prestige, self._stop):
             widget.layout.display = None if state["running"] else "none"
         for season, button in enumerate(self._seasons):
             button.description = season_name(season, self._hand.language)
@@ -144,7 +146,11 @@ class FarmBoard:
 
     def _dragged(self, phase: str, point: Point) -> None:
         if phase == "start":
-            self._press(point)
+            self._refusal = None
+            try:
+                self._press(point)
+            except IllegalMove as refusal:
+                self._stroke, self._refusal = None, refusal
         elif self._stroke is not None:
             (x, y), steps = self._pointer, math.ceil(math.dist(self._pointer, point) / _STROKE_STEP) or 1
             shares = [step / steps for step in range(1, steps + 1)]
@@ -152,18 +158,17 @@ class FarmBoard:
             self._paint([screen.plot_at(x + (point[0] - x) * share, y + (point[1] - y) * share) for share in shares])
         if phase == "end":
             self._stroke = None
+        # Every pointer event clears the panel's error, so say it again until the button is up.
+        if self._refusal:
+            self._panel.report(self._refusal)
 
     def _press(self, point: Point) -> None:
         self._stroke, self._open, self._pointer = None, None, point
         if (plot := screen.plot_at(*point)) is not None:
             self._locking, self._stroke = not self._play.state["locked"][plot], []
             self._hand = replace(self._hand, selected=plot)
-            try:
-                if not self._paint([plot]):
-                    self._refresh()
-            except IllegalMove:
-                self._stroke = None
-                raise
+            if not self._paint([plot]):
+                self._refresh()
         elif region := self.canvas.picture.region_at(*point):
             if isinstance(region.value, Pick):
                 self._hold(brush=region.value.brush)

@@ -130,7 +130,7 @@ def wait(rules: Record, state: Record, seconds: int, clicks: float) -> None:
         state.earned[CLICKS] += span * clicks * state.click
         state.coins += span * (passive_income(state) + clicks * state.click)
         state.time += span
-        if state.time % length == 0:
+        if state.time % length == 0 and state.time < 3600 * rules.hours:
             state.season = state.time // length % 4
             survey(rules, state)
 

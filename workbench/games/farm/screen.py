@@ -224,7 +224,7 @@ def _shop(picture: Picture, spec: FarmSpec, state: Record, top: float) -> float:
             herd = spec.seasons[state["season"]].animal_factor * state["herd"] if index >= len(spec.facilities) else 1
             effect = f"+{short(state['gain'][index] * state['boost'][track] * herd)}/s"
         else:
-            effect = f"{TRACKS[track]} ×{pack(spec)['effect'][index]:.3g}"
+            effect = f"{'base click' if track == CLICKS else TRACKS[track]} ×{pack(spec)['effect'][index]:.3g}"
         sold_out = state["owned"][index] == pack(spec)["most"][index]
         offer = "sold out" if sold_out else f"{short(state['price'][index])} for {effect}"
         fill, stroke, ink = ("#e4f4e6", GOOD, INK) if affordable else (_PAPER, None, QUIET)

@@ -1,5 +1,6 @@
 """The farm's spec: crops, pairs and seasons for the field; prices and a model player for the economy."""
 
+from collections import Counter
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
@@ -100,7 +101,7 @@ class Producer(Named):
 
 
 class Upgrade(Named):
-    """Multiplies one track for good: prestige does not take it away."""
+    """Multiplies one track, or for clicks their `click_coins`. Prestige does not take it away."""
 
     track: Literal["facilities", "field", "animals", "clicks"]
     price: Annotated[float, Number(0.01, 1e30, "coins", "The price of the first level", (1, 1000))]
@@ -112,10 +113,10 @@ class Upgrade(Named):
 class Economy(Model):
     hours: Annotated[int, Number(1, 240, "hours", "The length of a run", (1, 48))] = 24
     price_growth: Annotated[float, Number(1.01, 10, "x", "A producer's price over the last's", (1.05, 1.3))] = 1.15
-    facility_rate: Annotated[float, Number(0, 1e6, "x", "Scales every facility's income", (0.1, 4))] = 1
-    animal_rate: Annotated[float, Number(0, 1e6, "x", "Scales every animal's income", (0.1, 4))] = 1
+    facility_rate: Annotated[float, Number(0, 1e6, "x", "Scales every facility's income", (0.1, 20))] = 1
+    animal_rate: Annotated[float, Number(0, 1e6, "x", "Scales every animal's income", (0.1, 20))] = 1
     crop_price: Annotated[float, Number(0, 1e6, "coins/s", "What a point of field score earns", (0.01, 1))] = 0.1
-    click_coins: Annotated[float, Number(0, 1e6, "coins", "What a click earns, before upgrades", (0, 5))] = 1
+    click_coins: Annotated[float, Number(0, 1e6, "coins", "What a click earns, before upgrades", (0, 30))] = 1
     click_seconds: Annotated[float, Number(0, 100, "s", "A click also earns this much income", (0, 0.2))] = 0.04
     milestone_every: Annotated[int, Number(1, 1000, "owned", "Producers of a kind to a milestone", (5, 100))] = 10
     milestone_factor: Annotated[float, Number(1, 100, "x", "What a milestone multiplies its kind by", (1, 3))] = 1.3
@@ -167,6 +168,9 @@ class FarmSpec(Spec):
             first = firsts.setdefault(frozenset((pair.a, pair.b)), pair)
             if first.bonus != pair.bonus:
                 raise ValueError(f"{first.id} is listed twice, with bonuses {first.bonus:g} and {pair.bonus:g}")
+        ids = Counter(pair.id for pair in firsts.values())
+        if repeated := [name for name, count in ids.items() if count > 1]:
+            raise ValueError(f"two different pairs are both called {repeated[0]!r}. Rename a crop with a hyphen")
         return tuple(firsts.values())
 
     @field_validator("seasons")

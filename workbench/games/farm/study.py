@@ -16,6 +16,8 @@ from workbench.lab.result import Result
 from workbench.ui.charts import Chart
 from workbench.ui.png import picture_png
 
+Format = str | Callable[[float], str]
+
 SEASON_INKS = {season: colours.accent for season, colours in zip(SEASONS, view.SEASON_COLOURS, strict=True)} | {
     "summer": "#d4a017"
 }
@@ -28,7 +30,7 @@ class Study(Result):
         self,
         finding: str,
         table: pd.DataFrame,
-        formats: str | Mapping[str, str],
+        formats: str | Mapping[str, Format],
         draw: Callable[[], Chart] | None,
         provenance: Sequence[Provenance],
         *,
@@ -48,7 +50,10 @@ class Study(Result):
         return self._draw() if self._draw else None
 
     def _readable(self) -> pd.DataFrame:
-        text = {name: [format(value, spec) for value in self.table[name]] for name, spec in self._formats.items()}
+        text = {
+            name: [style(value) if callable(style) else format(value, style) for value in self.table[name]]
+            for name, style in self._formats.items()
+        }
         return pd.DataFrame(text, self.table.index).reset_index()
 
 

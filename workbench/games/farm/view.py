@@ -57,7 +57,8 @@ class Shown:
 
     def counter(self, number: int) -> str:
         """A functional crop's plots against its cap, such as 2/3."""
-        return f"{int((self.cells == number).sum())}/{self.spec.crops[number - 1].cap}"
+        cap = self.spec.crops[number - 1].cap
+        return f"{min(int((self.cells == number).sum()), cap)}/{cap}"
 
 
 def centre(plot: int) -> tuple[float, float]:
@@ -109,7 +110,7 @@ def _plot(shown: Shown, plot: int, labels: bool) -> list[Shape]:
     if crop and shown.is_living(plot):
         shapes += art.moved(art.drawing_of(crop), x, y - 3 * labels, 0.95 if labels else 1.15)
         if labels:
-            shapes.append(Text(x + 29, y + 25, points(shown.plot_score(plot)), 9.5, INK, "right"))
+            shapes.append(Text(x + 28, y + 24.5, points(shown.plot_score(plot)), 9.5, INK, "right"))
     elif crop:
         shapes += art.moved(art.drawing_of(crop), x, y - 3, 0.95, alpha=0.3)
         shapes.append(Rect(x - 28, y + 12, 56, 15, 7, fill="#5a6675"))

@@ -40,7 +40,9 @@ _FIXED = {
 
 
 def narrate(events: list[Event]) -> str:
-    return " ".join(_sentence(event) for event in events)
+    unlocked = ", ".join(event["crop"] for event in events if event["kind"] == "unlock")
+    sentences = [_sentence(event) for event in events if event["kind"] != "unlock"]
+    return " ".join(sentences + [f"Unlocked {unlocked}."] * bool(unlocked))
 
 
 def _sentence(event: Event) -> str:
@@ -60,8 +62,6 @@ def _sentence(event: Event) -> str:
             return f"{clock(event['seconds'])} passed, and earned {short(event['earned'])}."
         case "click":
             return f"The click earned {short(event['earned'])}."
-        case "unlock":
-            return f"Unlocked {event['crop']}."
         case "prestige":
             return f"Started over. Ribbons: {short(event['ribbons'])}."
     return _FIXED[event["kind"]]
