@@ -156,8 +156,8 @@ def test_a_failed_frame_does_not_spoil_the_next():
     canvas._manager._send_custom = lambda commands, buffers: sent.append(list(commands))
     good = Picture(10, 10, "", [Rect(0, 0, 5, 5, fill="#ff0000")])
     canvas.show(good)
-    with pytest.raises(Exception, match="no colour"):
-        canvas.show(Picture(10, 10, "", [Rect(0, 0, 5, 5, fill="no colour")]))
+    with pytest.raises(TypeError):
+        canvas.show(Picture(10, 10, "", [Rect(0, 0, 5, 5, fill="#00ff00"), Rect(0, 0, None, 5)]))
     canvas.show(good)
     assert len(sent) == 2 and sent[0] == sent[1]
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any, Literal
 
 from ipycanvas import Canvas
-from ipycanvas.canvas import _CanvasManager
+from ipycanvas.canvas import COMMANDS, _CanvasManager
 
 from workbench.core.shapes import Ellipse, Picture, Point, Polygon, Rect, Shape, Text
 from workbench.ui.panel import Panel
@@ -39,10 +39,10 @@ class LiveCanvas:
         self._manager._current_canvas = None
         try:
             canvas.set_transform(_DENSITY, 0, 0, _DENSITY, 0, 0)
-            canvas.line_join = "round"
-            _paint(canvas, Rect(0, 0, picture.width, picture.height, fill="#ffffff"))
-            for shape in picture.shapes:
-                _paint(canvas, shape)
+            brush = _Brush(canvas)
+            brush.set(line_join="round")
+            for shape in (Rect(0, 0, picture.width, picture.height, fill="#ffffff"), *picture.shapes):
+                brush.paint(shape)
             canvas.flush()
         finally:
             self._manager._commands_cache, self._manager._buffers_cache = [], []
@@ -78,22 +78,36 @@ class LiveCanvas:
             on_click(region.value)
 
 
-def _paint(canvas: Canvas, shape: Shape) -> None:
-    canvas.global_alpha = shape.alpha
-    if shape.fill:
-        canvas.fill_style = shape.fill
-    if isinstance(shape, Text):
-        canvas.font = f"{'bold ' if shape.bold else ''}{shape.size}px {_FONT}"
-        canvas.text_align = shape.align
-        canvas.fill_text(shape.text, shape.x, shape.y + shape.baseline)
-        return
-    canvas.begin_path()
-    _trace(canvas, shape)
-    if shape.fill:
-        canvas.fill()
-    if shape.stroke:
-        canvas.stroke_style, canvas.line_width = shape.stroke, shape.line
-        canvas.stroke()
+class _Brush:
+    """Paints one frame."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas = canvas
+        self._styles: dict[str, object] = {}
+
+    def set(self, **styles: object) -> None:
+        # Assigning to the canvas sends the same commands, but its validation is most of a frame's time.
+        for name, value in styles.items():
+            if self._styles.get(name) != value:
+                self._styles[name] = value
+                self._canvas._canvas_manager.send_command(self._canvas, [COMMANDS["set"], [Canvas.ATTRS[name], value]])
+
+    def paint(self, shape: Shape) -> None:
+        canvas = self._canvas
+        self.set(global_alpha=float(shape.alpha))
+        if shape.fill:
+            self.set(fill_style=shape.fill)
+        if isinstance(shape, Text):
+            self.set(font=f"{'bold ' if shape.bold else ''}{shape.size}px {_FONT}", text_align=shape.align)
+            canvas.fill_text(shape.text, shape.x, shape.y + shape.baseline)
+            return
+        canvas.begin_path()
+        _trace(canvas, shape)
+        if shape.fill:
+            canvas.fill()
+        if shape.stroke:
+            self.set(stroke_style=shape.stroke, line_width=float(shape.line))
+            canvas.stroke()
 
 
 def _trace(canvas: Canvas, shape: Rect | Ellipse | Polygon) -> None:
