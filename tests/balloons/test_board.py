@@ -118,7 +118,7 @@ def test_only_the_shipped_rules_set_records(make, counts):
 
 def test_input_during_an_animation_is_ignored_and_the_next_gesture_is_taken_after_it(monkeypatch):
     clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr(stage, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(stage, "time", SimpleNamespace(monotonic=lambda: clock.now, sleep=lambda _: None))
 
     async def scenario():
         table = Table(wb.play(SPEC, 3))
@@ -209,6 +209,7 @@ def test_a_position_is_set_up_by_hand():
     table.tap(2)
     table.stroke(spots[2])
     table.stroke((spots[2][0], spots[4][1]))
+    table.play.use(SPEC.change({"chain.reach": 1.5}))
     assert table.play.position == 1
     table.control("Apply").click()
     rows = sorted(table.play.moves[-1]["setup"], key=lambda row: (-row["y"], row["x"]))

@@ -92,6 +92,11 @@ def test_what_is_intact_in_a_damaged_entry_is_kept(file):
     assert Records().best_score == 700
 
 
+def test_whole_numbers_with_a_point_are_no_damage(file):
+    file.write_text(json.dumps({KEY: {"version": 1.0, "bestScore": 700.0, "highest": 7.0}}), encoding="utf-8")
+    assert (repr(Records()), Records().message) == ("Best score 700, highest balloon 7, sound on", "")
+
+
 def test_a_newer_format_is_left_alone(file):
     content = json.dumps({KEY: {"version": 2, "bestScore": [1]}}).encode()
     file.write_bytes(content)

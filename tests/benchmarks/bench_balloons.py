@@ -26,10 +26,12 @@ def measure():
     spec = wb.load("balloons").change({"study.gestures": GESTURES})
     wb.simulate(spec, [1])
     bots = {bot: lambda bot=bot: wb.simulate(spec, SEEDS, bot, workers=1) for bot in ("hint", "random")}
-    rates = {bot: GESTURES * len(SEEDS) / seconds for bot, seconds in best_seconds(3, **bots).items()}
+    seconds = best_seconds(3, **bots, two=lambda: wb.simulate(spec, SEEDS, "hint", workers=2))
+    rates = {bot: GESTURES * len(SEEDS) / seconds[bot] for bot in bots}
     printed = subprocess.check_output([sys.executable, "-c", _UNCOMPILED], env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
     plain, score = map(float, printed.split())
     assert score == wb.simulate(spec.change({"study.gestures": 10}), [1])["score"][0]
     yield Figure("compiled / uncompiled", rates["hint"] / plain, at_least=50, detail=f"{plain:.2f} gestures a second")
     for bot, rate in rates.items():
         yield Figure(f"gestures a second on one core, {bot} bot", rate, at_least=2000)
+    yield Figure("two threads / one", seconds["hint"] / seconds["two"])

@@ -60,13 +60,14 @@ class LongGame(Result):
     def __init__(self, totals: pd.DataFrame, games: int, source: Provenance) -> None:
         counts, played = totals.drop(columns=["tens", "rescues"]), games * totals.index.to_series().diff()
         self.numbers = counts.div(counts.sum(axis=1), axis=0)
-        values = self.numbers.columns.to_numpy(float)
-        mean = self.numbers @ values
+        # Sums of whole numbers, so that every machine rounds the text alike.
+        values = counts.columns.to_numpy(int)
+        mean, square = (counts @ values**power / counts.sum(axis=1) for power in (1, 2))
         columns = {
             "tensPer100": 100 * totals["tens"].diff() / played,
             "rescueRate": totals["rescues"].diff() / played,
             "meanNumber": mean,
-            "spread": np.sqrt((self.numbers @ values**2 - mean**2).clip(lower=0)),
+            "spread": np.sqrt((square - mean**2).clip(lower=0)),
         }
         super().__init__(pd.DataFrame(columns).iloc[1:], [source])
 

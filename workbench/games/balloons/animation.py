@@ -54,12 +54,12 @@ class Animation:
                 self._beat(spec.feel.refill, partial(_refill, scenes[index : stop + 1], events[index + 1 : stop]))
             elif event["kind"] == "energy" and event["rainbow"] and not old["rainbow"]:
                 self._cue("rainbow")
-                self._effect(partial(_banner, spec, f"Rainbow! Scores ×{spec.rainbow.multiplier}", art.GOLD, 72))
+                self._effect(partial(_banner, spec, f"Rainbow! Scores ×{spec.rainbow.multiplier}", art.BERRY, -29))
             elif event["kind"] == "breeze":
                 self._cue("breeze")
                 self._effect(partial(_gusts, spec), spec.feel.breeze)
                 if event["automatic"]:
-                    self._effect(partial(_banner, spec, "No chains: a breeze!", art.FAINT, 112))
+                    self._effect(partial(_banner, spec, "No chains: a breeze!", art.FAINT, 106))
                 self._beat(spec.feel.breeze, partial(_stirred, old, new))
         self.end = max([self.busy, *(effect.start + effect.length for effect in self._effects)])
 
@@ -193,7 +193,7 @@ def _flight(spec: BalloonsSpec, event: Event, t: float) -> list[Shape]:
         points = [(x + dx * radius * out, y + dy * radius * out) for out in (1.15, 1.35 + 0.4 * t)]
         shapes.append(Polygon(points, closed=False, stroke=art.RAINBOW[ray % len(art.RAINBOW)], line=4))
     text = f"{balloon['number']} flies! +{event['score']:,}"
-    return [*shapes, *art.token(balloon["number"], x, y, radius), *_banner(spec, text, art.GOLD, 152, t)]
+    return [*_banner(spec, text, art.GOLD, 68, t), *shapes, *art.token(balloon["number"], x, y, radius)]
 
 
 def _gusts(spec: BalloonsSpec, t: float) -> list[Shape]:

@@ -1,13 +1,11 @@
 """The bots. None of them sees the generator, or more of the supply than the preview gives away."""
 
-import numpy as np
-
 from workbench.core import rng
 from workbench.core.game import Bot
 from workbench.core.jit import inlined, kernel
 from workbench.games.balloons import chains
 from workbench.games.balloons.rules import cascade, gesture
-from workbench.games.balloons.state import Record
+from workbench.games.balloons.state import Record, int64
 
 BOTS = {
     "hint": Bot("Follows the hint: the most merges that the board shows, then the highest score"),
@@ -22,14 +20,14 @@ _A_MERGE = 1 << 48  # above any gesture's score
 @kernel
 def rank(rules: Record, state: Record, work: Record) -> int:
     """List the legal chains with their worth: merges that need no drop, then score. Returns how many."""
-    listed = chains.search(rules, state, work, np.int64(chains.LIST))[0]
+    listed = chains.search(rules, state, work, chains.LIST)[0]
     for index in range(listed):
         work.imagined[0] = state
         imagined, chain = work.imagined[0], work.found[index]
         work.entry.chain.length = chain.length
         for link in range(chain.length):
             work.entry.chain.slots[link] = chain.slots[link]
-        merges = cascade(rules, imagined, work, np.int64(0))[0]
+        merges = cascade(rules, imagined, work, int64(0))[0]
         work.worth[index] = merges * _A_MERGE + imagined.score - state.score
     return listed
 
@@ -46,7 +44,7 @@ def _best(work: Record, listed: int) -> int:
 def pick(rules: Record, state: Record, work: Record, bot: int, seed: int) -> None:
     """Put the random or the hint bot's chain in `work.chosen[0]`."""
     if bot == RANDOM:
-        listed = chains.search(rules, state, work, np.int64(chains.LIST))[0]
+        listed = chains.search(rules, state, work, chains.LIST)[0]
         work.chosen[0] = work.found[rng.below(rng.stream(seed, rng.BOT_STREAM + state.gestures), listed)]
     else:
         work.chosen[0] = work.found[_best(work, rank(rules, state, work))]

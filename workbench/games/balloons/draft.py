@@ -18,16 +18,15 @@ class Draft:
     """A tap gives a balloon the brush's number, or adds one in the open. A drag moves a balloon."""
 
     def __init__(self, spec: BalloonsSpec, balloons: list[Balloon]) -> None:
-        self._spec, self.balloons, self.brush = spec, [dict(balloon) for balloon in balloons], 1
+        self.spec, self.brush = spec, 1
+        self.balloons = [balloon | {"radius": spec.radius(balloon["number"])} for balloon in balloons]
         self._held: Balloon | None = None
         self._pressed: Point | None = None
 
     def press(self, point: Point) -> None:
         self._held, self._pressed = balloon_at(self.balloons, point), point
-        if self._held is None and self.brush != ERASER:
-            if len(self.balloons) == MAX_BALLOONS:
-                raise IllegalMove(f"a board holds at most {MAX_BALLOONS} balloons")
-            self._held = {"number": self.brush, "radius": self._spec.radius(self.brush)}
+        if self._held is None and self.brush != ERASER and len(self.balloons) < MAX_BALLOONS:
+            self._held = {"number": self.brush, "radius": self.spec.radius(self.brush)}
             self.balloons.append(self._held)
             self._place(self._held, point)
 
@@ -37,16 +36,19 @@ class Draft:
             self._place(self._held, point)
 
     def release(self) -> None:
-        held, self._held = self._held, None
-        if held is None or self._pressed is None:
+        held, tapped = self._held, self._pressed is not None
+        self._held = self._pressed = None
+        if not tapped:
             return
         if self.brush == ERASER:
             self.balloons = [balloon for balloon in self.balloons if balloon is not held]
+        elif held is None:
+            raise IllegalMove(f"a board holds at most {MAX_BALLOONS} balloons")
         else:
-            held.update(number=self.brush, radius=self._spec.radius(self.brush))
+            held.update(number=self.brush, radius=self.spec.radius(self.brush))
 
     def _place(self, balloon: Balloon, point: Point) -> None:
-        radius, board = balloon["radius"], self._spec.board
+        radius, board = balloon["radius"], self.spec.board
         balloon["x"] = min(max(point[0], radius), board.width - radius)
         balloon["y"] = min(max(point[1], radius), board.height - radius)
 
@@ -58,7 +60,7 @@ class Draft:
 
     def add_brushes(self, picture: Picture) -> None:
         """The numbers and the eraser, where the tools were."""
-        brushes, top = [*range(1, self._spec.chain.flyAt), ERASER], view.tray_top(picture)
+        brushes, top = [*range(1, self.spec.chain.flyAt), ERASER], view.tray_top(picture)
         pitch = (picture.width - 2 * view.LEFT) / len(brushes)
         for index, brush in enumerate(brushes):
             left = view.LEFT + index * pitch

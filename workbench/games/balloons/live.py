@@ -110,11 +110,13 @@ class LiveBoard:
         self._state, self._scene = play.state, play.snapshot()
         self._drag, self._hint, self._records_open = None, [], False
         animation = Animation(self._spec, before, play.events) if stepped else None
-        self._use_draft(None)
+        # A position being set up outlives an edit of the spec, but not a move.
+        draft = self._draft
+        self._use_draft(Draft(self._spec, draft.balloons) if draft and draft.spec is not play.spec else None)
         self._inspector.resume()
         self._stage.begin(None if self._calm.value else animation)
-        if self._answering:  # the player is waiting for this frame, so it goes out before any other widget's news
-            self._stage.paint_now()
+        if self._answering:
+            self._stage.answer()
         if animation:
             self._play_cues(animation.cues)
         self._inspector.follow()

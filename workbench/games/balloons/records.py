@@ -88,11 +88,13 @@ class Records:
         except SpecError as error:
             return self._set_aside(content, {}, str(error))
         entry = store.get(KEY, {})
-        if isinstance(entry, dict) and type(version := entry.get("version")) is int and version > VERSION:
-            raise SpecError(f"{self.path}: they are in version {version}, and this release reads up to {VERSION}")
         if not isinstance(entry, dict):
             others = {key: value for key, value in store.items() if key != KEY}
             return self._set_aside(content, others, f"{self.path}: {KEY} must be an object, not {brief(entry)}")
+        # Another program that shares the file may write 7 back as 7.0.
+        entry |= {n: int(entry[n]) for n in _FIRST if isinstance(entry.get(n), float) and entry[n].is_integer()}
+        if type(version := entry.get("version")) is int and version > VERSION:
+            raise SpecError(f"{self.path}: they are in version {version}, and this release reads up to {VERSION}")
         if problems := {name: problem for name in _FIRST if (problem := _problem(name, entry))}:
             intact = {name: value for name, value in entry.items() if name not in problems}
             return self._set_aside(content, store | {KEY: intact}, f"{self.path}: {'; '.join(problems.values())}")

@@ -4,12 +4,10 @@ chain -> merge -> relays -> settle, refill -> energy -> a breeze, if no chain is
                     ^-------------'
 """
 
-import numpy as np
-
 from workbench.core import rng
 from workbench.core.jit import inlined, kernel, template
 from workbench.games.balloons import chains, physics, supply
-from workbench.games.balloons.state import DROP, ENERGY, FLY, MERGE, NOBODY, SETTLE, Record, note
+from workbench.games.balloons.state import DROP, ENERGY, FLY, MERGE, NOBODY, SETTLE, Record, int64, note
 
 _GAME_STREAM = 0
 _MOST_DEALS = 20
@@ -24,10 +22,10 @@ def start(rules: Record, state: Record, work: Record, seed: int) -> None:
         for _ in range(2 * rules.board.balloons):
             number = 1 + supply.roll(state, rules.supply.openingHighest)
             # With no search, which would sort the opening into blocks of equal numbers.
-            supply.drop(rules, state, work, number, np.int64(NOBODY), np.int64(False))
+            supply.drop(rules, state, work, number, NOBODY, int64(0))
         physics.settle(rules, state, work, rules.physics.steps)
         chains.link_all(rules, state)
-        state.chains = chains.search(rules, state, work, np.int64(chains.COUNT))[0]
+        state.chains = chains.search(rules, state, work, chains.COUNT)[0]
         if state.chains >= rules.supply.openingChains:
             break
     supply.fill_queue(rules, state)
@@ -87,7 +85,7 @@ def gesture(rules: Record, state: Record, work: Record, chain: Record) -> None:
     work.entry.chain.length = chain.length
     for index in range(chain.length):
         work.entry.chain.slots[index] = chain.slots[index]
-    merges = np.int64(0)
+    merges = int64(0)
     while True:
         merges, made = cascade(rules, state, work, merges)
         physics.settle(rules, state, work, rules.physics.steps)
@@ -97,10 +95,10 @@ def gesture(rules: Record, state: Record, work: Record, chain: Record) -> None:
         if made == NOBODY or not chains.relays(state, made, work.entry.chain):
             break
     note(state, work, ENERGY, _charge(rules.rainbow, state, chain.length, merges - 1))
-    state.chains = chains.search(rules, state, work, np.int64(chains.COUNT))[0]
+    state.chains = chains.search(rules, state, work, chains.COUNT)[0]
     if not state.chains:
         state.rescues += 1
-        supply.breeze(rules, state, work, np.int64(1))
+        supply.breeze(rules, state, work, int64(1))
     state.by_merges[merges] += 1
     state.by_length[chain.length] += 1
     state.balloons_seen += state.count

@@ -9,6 +9,7 @@ from workbench.ui.panel import Panel
 
 _FRAME_SECONDS = 1 / 60
 _LEAST_REST_SECONDS = 0.004  # between frames, for the kernel to hear the pointer
+_SEND_SECONDS = 0.004
 
 
 class Stage:
@@ -43,9 +44,14 @@ class Stage:
             self._paint()
             return
         if self._timer is None:
-            self._timer = loop.call_later(max(self._next_frame - time.monotonic(), 0), self.paint_now)
+            self._timer = loop.call_later(max(self._next_frame - time.monotonic(), 0), self._frame)
 
-    def paint_now(self) -> None:
+    def answer(self) -> None:
+        """Paint at once, for a player who is waiting, and pause so that the kernel's sending thread gets its turn."""
+        self._frame()
+        time.sleep(_SEND_SECONDS)
+
+    def _frame(self) -> None:
         self._cancel()
         started = time.monotonic()
         if self.animation is not None and self.ms >= self.animation.end:

@@ -1,6 +1,7 @@
 """The kernel's three records: a game's state, the spec packed as numbers, and working space with a log."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,10 @@ from workbench.games.balloons.spec import (
 Record = Any
 """One element of a structured array. Kernels reach its fields as attributes, by pointer."""
 
-NOBODY = -1
+int64 = cast(Callable[[int], int], np.int64)
+"""Wraps a constant that is passed to a kernel. Numba would compile the kernel again for each plain one."""
+
+NOBODY = int64(-1)
 CHAINS_PER_START = 48
 """A search keeps this many chains from each balloon. Equal numbers would otherwise give billions."""
 
@@ -31,7 +35,7 @@ MERGE, FLY, SETTLE, DROP, ENERGY, BREEZE, REBUILD = range(7)
 _MAX_ENTRIES = MAX_BALLOONS + 5 * MAX_MERGES + 4
 
 
-def _record(whole: str = "", real: str = "", **others: Any) -> np.dtype[Any]:
+def _record(whole: str = "", real: str = "", /, **others: Any) -> np.dtype[Any]:
     fields = [(name, np.int64) for name in whole.split()] + [(name, np.float64) for name in real.split()]
     return np.dtype((np.record, np.dtype([*fields, *others.items()], align=True)))
 

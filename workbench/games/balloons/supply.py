@@ -1,7 +1,5 @@
 """Where balloons come from: the bags, the drop search and the breeze."""
 
-import numpy as np
-
 from workbench.core import rng
 from workbench.core.jit import inlined, kernel
 from workbench.games.balloons import chains, physics
@@ -67,7 +65,7 @@ def drop(rules: Record, state: Record, work: Record, number: int, made: int, sea
         place.touch = physics.land(rules, state, slot)
         place.x, place.y, place.fits = state.x[slot], state.y[slot], state.y[slot] >= radius
         chains.link(rules, state, slot)
-        place.chains, place.long = chains.search(rules, state, work, np.int64(chains.COUNT))
+        place.chains, place.long = chains.search(rules, state, work, chains.COUNT)
         place.relays = 0 if made == NOBODY else chains.relays(state, made, work.entry.chain)
         place.worth = (
             weights.chainWeight * place.chains + weights.longWeight * place.long + weights.relayWeight * place.relays
@@ -95,7 +93,7 @@ def breeze(rules: Record, state: Record, work: Record, automatic: int) -> None:
         _stir(rules, state)
         physics.settle(rules, state, work, rules.physics.steps)
         chains.link_all(rules, state)
-        state.chains = chains.search(rules, state, work, np.int64(chains.COUNT))[0]
+        state.chains = chains.search(rules, state, work, chains.COUNT)[0]
         if state.chains:
             for slot in range(state.count):
                 state.highest = max(state.highest, state.number[slot])
@@ -107,9 +105,9 @@ def breeze(rules: Record, state: Record, work: Record, automatic: int) -> None:
     for slot in range(state.count):
         physics.land(rules, state, slot)
     chains.link_all(rules, state)
-    while drop(rules, state, work, 1 + roll(state, rules.breeze.low), np.int64(NOBODY), rules.drops.search) != NOBODY:
+    while drop(rules, state, work, 1 + roll(state, rules.breeze.low), NOBODY, rules.drops.search) != NOBODY:
         pass
-    state.chains = chains.search(rules, state, work, np.int64(chains.COUNT))[0]
+    state.chains = chains.search(rules, state, work, chains.COUNT)[0]
     state.rebuilds += 1
     note(state, work, REBUILD, automatic)
 

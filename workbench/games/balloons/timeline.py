@@ -55,7 +55,7 @@ def in_words(event: Event) -> str:
             return f"energy +{event['earned']}" if event["earned"] or event["energy"] else "energy is at 0"
         case "breeze":
             what = "rebuilds the board" if event["rebuilt"] else "stirs the board"
-            return "no chain is left, so " * event["automatic"] + f"a breeze {what}"
+            return f"no chain is left, so a breeze {what}" if event["automatic"] else f"a breeze {what}"
     return f"{len(event['balloons'])} balloons are set up by hand"
 
 
