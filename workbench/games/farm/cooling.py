@@ -89,7 +89,7 @@ class Annealing(Planting):
     @property
     def steps(self) -> list[int]:
         """The number of moves made at each recorded frame."""
-        return frame_steps(self.iters, len(self.rounds[0].frames) - 1).tolist()
+        return [int(step) for step in frame_steps(self.iters, len(self.rounds[0].frames) - 1)]
 
     def trace(self, number: int) -> list[float]:
         """A round's score at each of `steps`."""
