@@ -162,6 +162,21 @@ def test_a_failed_frame_does_not_spoil_the_next():
     assert len(sent) == 2 and sent[0] == sent[1]
 
 
+def test_a_drag_ends_where_it_left_and_its_error_outlasts_the_release():
+    panel, seen = Panel(), []
+    canvas = LiveCanvas(panel, Picture(10, 10, ""))
+
+    def handler(phase, point):
+        seen.append((phase, point))
+        if phase == "start":
+            raise wb.IllegalMove("not there")
+
+    canvas.on_drag(handler)
+    for event, x in (("mouse_move", 2), ("mouse_down", 4), ("mouse_move", 6), ("mouse_out", 20), ("mouse_up", 8)):
+        canvas.widget._handle_frontend_event(None, {"event": event, "x": x, "y": 0}, [])
+    assert seen == [("start", (2, 0)), ("move", (3, 0)), ("end", (10, 0))] and "not there" in panel.error.value
+
+
 def test_a_png_puts_shapes_where_they_are_said_to_be():
     shapes = [Rect(0, 0, 30, 10, fill="#ff0000"), Ellipse(25, 10, 4, 4, fill="#0000ff")]
     pixels = imread(io.BytesIO(picture_png(Picture(40, 20, "", shapes))))[..., :3]

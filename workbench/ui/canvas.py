@@ -53,14 +53,14 @@ class LiveCanvas:
         Moves are sparse, so hit-test the segment from the point before.
         """
         last: Point | None = None
-        report = self._panel.guarded(handler)
 
         def pointer(phase: Literal["start", "move", "end"], x: float | None = None, y: float = 0) -> None:
             nonlocal last
             if phase == "start" or last is not None:
                 point = last if x is None else (x / _DENSITY, y / _DENSITY)
                 last = None if phase == "end" else point
-                report(phase, point)
+                # An error from the press must outlast the release that follows it.
+                self._panel.guarded(handler, clears=phase == "start")(phase, point)
 
         canvas = self.widget
         canvas.add_class("wb-draggable")

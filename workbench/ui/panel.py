@@ -66,11 +66,15 @@ class Panel:
         button.on_click(self.guarded(lambda _: action()))
         return button
 
-    def guarded(self, callback: Callable[..., object]) -> Callable[..., None]:
-        """A widget callback whose errors show in the panel. Jupyter would show them nowhere."""
+    def guarded(self, callback: Callable[..., object], clears: bool = True) -> Callable[..., None]:
+        """A widget callback whose errors show in the panel. Jupyter would show them nowhere.
+
+        It `clears` the error before, unless it is only the tail of the same gesture.
+        """
 
         def run(*arguments: Any) -> None:
-            self.error.value = ""
+            if clears:
+                self.error.value = ""
             try:
                 callback(*arguments)
             except Exception as error:
