@@ -90,7 +90,7 @@ class LiveBoard:
             min_width="0",
         )
         self.canvas.widget.layout.margin = "0 8px 4px 0"
-        self.widget = panel.row(self.canvas.widget, side, min_width="0", margin="0 10px 0 0")
+        self.widget = panel.row(self.canvas.widget, side, flex="99 1 auto", min_width="0", margin="0 10px 0 0")
         self._fit()
 
     @property
@@ -98,8 +98,9 @@ class LiveBoard:
         return balloons_spec(self._play.spec)
 
     def _fit(self) -> None:
-        width = self._spec.board.width + 2 * view.LEFT
-        self.widget.layout.flex, self.widget.layout.max_width = f"99 1 {width + 8}px", f"{width + _SIDE_WIDTH}px"
+        """Ask for the canvas's width, so that the editor fits beside it. The controls wrap below if need be."""
+        width, layout = self._spec.board.width + 2 * view.LEFT, self.widget.layout
+        layout.width, layout.max_width = f"{width + 8}px", f"min(100%, {width + _SIDE_WIDTH}px)"
 
     def _follow(self) -> None:
         """Show the play's new state, whether a gesture, a button or code brought it about."""
