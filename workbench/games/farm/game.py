@@ -13,8 +13,8 @@ from workbench.games.farm.state import Record, pack
 class Farm(Game[FarmSpec, Record]):
     spec_type = FarmSpec
     bots = bots.BOTS
-    outcome = "plots"
-    headline = ("earned", "share_field")
+    outcome = "earned"
+    headline = ("plots", "share_field")
     default_runs = 200
 
     def reset(self, spec: FarmSpec, seed: int) -> Record:
