@@ -33,7 +33,7 @@ def format_value(value: float, is_rate: bool = False, signed: bool = False) -> s
     sign = "+" if signed and value else ""
     if is_rate:
         return f"{value + 0.0:{sign}.2%}"
-    return f"{value + 0.0:{sign},.0f}" if abs(value) >= 1000 else f"{value + 0.0:{sign}.4g}"
+    return f"{value + 0.0:{sign},.0f}" if 1000 <= abs(value) < 1e9 else f"{value + 0.0:{sign}.4g}"
 
 
 def measures_of(spec: Spec, wanted: Iterable[str] | None = None) -> dict[str, Measure]:
