@@ -77,7 +77,7 @@ _REPLAY = """async () => {
       if (actors[i]) obj.matrix.fromArray(actors[i]);
       obj.matrixWorldNeedsUpdate = true;
     });
-    stage.views.forEach((view) => view.renderScene());
+    stage.render();
     await new Promise(requestAnimationFrame);
   }
   return frames / seconds;

@@ -57,7 +57,7 @@ def test_driving_losing_focus_reloading_and_rerunning(lab):
         cockpit.race("ArrowRight")
         widgets = notebook.evaluate("open_widgets()")
         keyboard.down("w")
-        until(lambda: cockpit.tick > 150)
+        until(lambda: notebook.evaluate("play.snapshot()['cars']['muscle']['distance']") > 0)
         keyboard.down("ArrowLeft")
         until(lambda: notebook.evaluate("play.moves[-1].get('steer')") == -1)
         assert notebook.evaluate("loops()") == 1
@@ -69,7 +69,6 @@ def test_driving_losing_focus_reloading_and_rerunning(lab):
         keyboard.up("ArrowLeft")
         snapshot = notebook.evaluate("play.snapshot()")
         assert (snapshot["player"], snapshot["tick"]) == ("muscle", cockpit.tick)
-        assert snapshot["cars"]["muscle"]["distance"] > 0
         until(lambda: notebook.evaluate("loops()") == 0)
 
         notebook.button("Take the wheel").click()
@@ -91,7 +90,7 @@ def test_driving_losing_focus_reloading_and_rerunning(lab):
         assert notebook.evaluate("[open_widgets(), len(play._listeners)]") == [widgets, 2]
         editor.click()
         keyboard.type("was d")
-        assert editor.inner_text() == "was d"
+        until(lambda: editor.inner_text() == "was d")
 
 
 def test_scrubbing_stepping_and_the_ghost(lab):
@@ -116,7 +115,7 @@ def test_scrubbing_stepping_and_the_ghost(lab):
         notebook.page.wait_for_function("window.shown?.includes('ghost 0')")
         until(lambda: "before your edits" in notebook.page.locator(".wb-status").inner_text())
 
-        notebook.evaluate("play.use(play.spec.change({'track.zones.ridge-ice.start': 100}))")  # a new stage
+        notebook.evaluate("play.use(play.spec.change({'track.zones.ridge-ice.start': 55}))")  # a new stage
         cockpit.scrub(350)
         red, _, blue = cockpit.pixels().transpose(2, 0, 1)
         assert (blue > red + 0.15).mean() > 0.04

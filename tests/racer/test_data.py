@@ -68,6 +68,7 @@ def with_line(number, text):
         (with_line(7, "25,0,8,-1"), "line 7: w_tr_left_m must be a width above zero"),
         (with_line(7, "25,0,1,1"), "line 7: the two widths add up to 2 m"),
         (with_line(9, "35,north,8,8"), "line 9: y_m must be a number of metres, not 'north'"),
+        (with_line(9, "#DIV/0!,0,8,8"), "line 9: x_m must be a number"),
         (with_line(9, "nan,0,8,8"), "line 9: x_m must be a number"),
         (with_line(9, "35,0,inf,8"), "line 9: w_tr_right_m must be a number"),
         (with_line(9, "35,0,8"), "line 9: w_tr_left_m must be a number"),
@@ -81,7 +82,7 @@ def with_line(number, text):
         ('{"track_version": 2}', "Upgrade"),
         ('{"pionts": []}', "Did you mean 'points'"),
     ],
-    ids=range(21),
+    ids=range(22),
 )
 def test_a_bad_track_is_refused_by_file_and_row(tmp_path, content, message):
     with pytest.raises(wb.SpecError, match=f"(?s)oval.csv: .*{message}"):
@@ -136,6 +137,13 @@ def test_a_zone_that_does_not_fit_is_named(zone, message):
 def test_an_impossible_vehicle_is_refused_by_field(field, value):
     with pytest.raises(wb.SpecError, match=f"vehicles.van.{field}: "):
         SHIPPED.change({f"vehicles.van.{field}": value})
+
+
+def test_numbers_that_would_make_rescues_loop_are_refused():
+    with pytest.raises(wb.SpecError, match=r"vehicles\.van: power: 10 kW cannot race a mass of 2100 kg"):
+        SHIPPED.change({"vehicles.van.power": 10})
+    with pytest.raises(wb.SpecError, match="race: stuckMetres"):
+        SHIPPED.change({"race.stuckMetres": 20})
 
 
 def test_a_train_that_never_clears_the_crossing_is_refused():

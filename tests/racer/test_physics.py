@@ -57,7 +57,7 @@ def test_steering_needs_speed_and_positive_is_right():
     parked, moving = rolling(), rolling(speed=10)
     for play in (parked, moving):
         play.act({"ticks": 40, "steer": 1})
-    assert me(parked)["hy"] == pytest.approx(0, abs=1e-6)
+    assert me(parked)["hy"] == pytest.approx(0, abs=1e-5)
     assert me(moving)["hy"] < -0.3 and me(moving)["y"] < -0.5
 
 

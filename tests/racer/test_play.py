@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
-from tests.racer.circuits import SHIPPED, me
+from tests.racer.circuits import SHIPPED, me, racing_on, stadium
 from workbench.games import racer
 from workbench.games.racer import moves
 from workbench.games.racer.session import Session
@@ -53,6 +53,13 @@ def test_undo_save_and_replay(tmp_path):
     assert play.hint() is None
 
 
+def test_a_track_that_differs_in_its_last_bits_gives_the_same_race():
+    points = np.array(SHIPPED.track.points) * (1 + 2e-16, 1 - 2e-16, 1, 1, 1)
+    nudged = SHIPPED.change({"track.points": points})
+    assert nudged.hash != SHIPPED.hash
+    assert wb.play(nudged).finish().snapshot() == wb.play(SHIPPED).finish().snapshot()
+
+
 def test_a_played_race_is_the_simulated_one():
     for row in wb.simulate(SHIPPED, range(1, 6), workers=2).itertuples():
         snapshot = wb.play(SHIPPED, row.seed).finish().snapshot()
@@ -62,7 +69,7 @@ def test_a_played_race_is_the_simulated_one():
 
 
 def test_a_move_with_more_events_than_the_first_log_holds_loses_none():
-    play = wb.play(SHIPPED.change({"race.laps": 10} | {f"vehicles.{name}.boostRecharge": 1 for name in SHIPPED.ids}))
+    play = wb.play(racing_on(stadium(straight=3000), laps=10))
     events = play.act(moves.TO_THE_END)
     assert len(events) > 512
     assert sum(event["kind"] == "boost" for event in events) == sum(

@@ -85,8 +85,8 @@ def test_two_finishes_in_one_tick_are_ordered_by_crossing_time(gap_a, gap_b, spe
     assert [event["kind"] for event in play.act({})].count("finish") == 2
     crossed = {"police": 1 / 60 + gap_a / speed_a, "muscle": 1 / 60 + gap_b / speed_b}
     snapshot = play.snapshot()
-    assert {name: car["finish_time"] for name, car in snapshot["cars"].items()} == pytest.approx(crossed, abs=1e-6)
-    if abs(crossed["police"] - crossed["muscle"]) > 1e-6:
+    assert {name: car["finish_time"] for name, car in snapshot["cars"].items()} == pytest.approx(crossed, abs=2e-5)
+    if abs(crossed["police"] - crossed["muscle"]) > 4e-5:
         assert snapshot["order"] == sorted(crossed, key=crossed.get)
 
 

@@ -7,7 +7,7 @@ const KEYS = {
   Escape: "escape", KeyV: "vehicle",
 };
 const FONT = '"DejaVu Sans", Verdana, sans-serif';
-const ACKNOWLEDGE_EVERY = 5;
+const ACKNOWLEDGE_EVERY = 10;
 const RESCUE_METRES = 20; // an actor that moves further between two matrices was put there, so it does not glide
 
 function paint(context, shape) {
@@ -62,6 +62,25 @@ function pose(object, now, ahead, share) {
   object.matrixWorldNeedsUpdate = true;
 }
 
+// Draw only the runs of tiles whose bounding spheres reach into the camera's view.
+function cull(mesh, tiles, camera) {
+  const m = camera.matrix.elements;
+  const tall = Math.tan((camera.fov * Math.PI) / 360), wide = tall * camera.aspect;
+  const tallReach = Math.hypot(1, tall), wideReach = Math.hypot(1, wide);
+  const groups = [];
+  for (const [x, y, z, radius, start, count] of tiles) {
+    const along = (axis) => (x - m[12]) * m[axis] + (y - m[13]) * m[axis + 1] + (z - m[14]) * m[axis + 2];
+    const depth = -along(8);
+    if (depth > camera.far + radius || Math.abs(along(0)) > depth * wide + radius * wideReach) continue;
+    if (Math.abs(along(4)) > depth * tall + radius * tallReach) continue;
+    const last = groups.at(-1);
+    if (last && last.start + last.count === start) last.count += count;
+    else groups.push({ start, count, materialIndex: 0 });
+  }
+  mesh.geometry.groups = groups;
+  mesh.material = [mesh.material].flat(); // three.js heeds groups only with a list of materials
+}
+
 // Twice the pixels smooth the edges and cost a GPU nothing, but a software renderer pays for every one.
 function sharpen({ renderer }) {
   const info = renderer?.context.getExtension("WEBGL_debug_renderer_info");
@@ -96,7 +115,7 @@ function render({ model, el }) {
         pose(actor.obj, frame.now[name], frame.ahead?.[name], Math.min(Math.max(share, -0.5), 1.5));
       }
       // Drawn in this refresh. The renderer's own "rerender" would wait for the next, a frame behind the HUD.
-      stage.views.forEach((view) => view.renderScene());
+      stage.render();
       Object.assign(hud.canvas.dataset, { mode: frame.mode, tick: frame.tick });
       hud.canvas.dispatchEvent(new CustomEvent("wb-drawn", { detail: { frame, stage, keyNumber } }));
     }
@@ -129,6 +148,7 @@ function render({ model, el }) {
       return found;
     };
     const renderer = await find(ids.renderer);
+    const scenery = await find(ids.scenery);
     const actors = await Promise.all(Object.entries(ids.actors).map(async ([name, id]) => [name, await find(id)]));
     const current = () => !listening.signal.aborted && ids.renderer === model.get("stage").renderer;
     let views = [];
@@ -138,7 +158,14 @@ function render({ model, el }) {
     }
     if (!current()) return;
     views.forEach(sharpen);
-    stage = { actors, views };
+    const camera = renderer.get("camera").obj;
+    stage = {
+      actors,
+      render() {
+        cull(scenery.obj, ids.tiles, camera);
+        views.forEach((view) => view.renderScene());
+      },
+    };
     schedule();
   }
 

@@ -89,7 +89,16 @@ def course_of(track: Track) -> Course:
     _place_checkpoints(course, shortcuts)
     for name, part in roads.items():
         _racing_line(nodes[part], closed=name == MAIN_ROAD)
+    for table in (nodes, course.obstacles, course.crossings):
+        _round_off(table)
     return course
+
+
+def _round_off(table: Array) -> None:
+    """Splines and filters differ in their last bits between machines, and a race would magnify that."""
+    for name in table.dtype.names or ():
+        if table[name].dtype.kind == "f":
+            table[name] = table[name].round({"tx": 7, "ty": 7, "radius": 2, "line_radius": 2}.get(name, 4))
 
 
 def _main_road(points: Array) -> tuple[Array, float]:
@@ -107,7 +116,7 @@ def _main_road(points: Array) -> tuple[Array, float]:
     samples[:, 2] += _overpasses(samples)
     nodes = _nodes(samples, closed=True)
     nodes["s"] = np.cumsum(nodes["step"]) - nodes["step"]
-    return nodes, float(nodes["step"].sum())
+    return nodes, round(float(nodes["step"].sum()), 4)
 
 
 def _evenly(curve: Array) -> Array:

@@ -85,7 +85,10 @@ def gauges(spec: RacerSpec, state: RaceState, seat: int, inset: maps.Inset) -> l
         count = math.ceil(-state.clock)
         shapes += _outlined(_MIDDLE, 110, str(count) if count > 0 else "GO!", 72, _GOLD if count > 0 else "#5be36f")
     elif notice := _notice(spec, state, seat):
-        shapes += [_plate(_MIDDLE - 130, 14, 260, 32), Text(_MIDDLE, 30, notice, 15, _GOLD, bold=True)]
+        shapes += [
+            _plate(_MIDDLE - 124, HEIGHT - 42, 248, 28),
+            Text(_MIDDLE, HEIGHT - 28, notice, 14, _GOLD, bold=True),
+        ]
     return shapes
 
 

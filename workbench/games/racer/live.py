@@ -20,9 +20,9 @@ from workbench.games.racer.staging import HEIGHT, WIDTH, Poses
 from workbench.games.racer.state import DT, TICKS_PER_SECOND
 from workbench.ui.panel import Panel
 
-_FRAME_SECONDS = 1 / 20
+_FRAME_SECONDS = 1 / 15
 """The browser draws at its own rate, between each frame and its look ahead. A key gets a frame at once."""
-_MOST_UNSEEN = 12
+_MOST_UNSEEN = 20
 """Frames that may be on their way. Beyond that none is sent, so that a slow browser builds no backlog."""
 _SILENCE_SECONDS = 10.0
 
@@ -167,7 +167,7 @@ class LiveRace:
         session, spec = self.session, self.session.spec
         if self._stage is None or self._stage.looks != looks(spec):
             old, self._stage = self._stage, Stage(self._panel, spec)
-            self._cockpit.stage = {"renderer": self._stage.renderer.model_id, "actors": self._stage.ids}
+            self._cockpit.stage = self._stage.plan
             self._screen.children = (self._stage.renderer, self._cockpit)
             if old:
                 old.close()

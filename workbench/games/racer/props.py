@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.games.racer.mesh import PAINT, SOLID, Mesh, box, cone, disc, faces, join, pose
+from workbench.games.racer.mesh import PAINT, SOLID, Mesh, box, cone, disc, faces, join, pose, rgb
 
 SNOW, ROCK, TIMBER, FOAM = "#f6f9fd", "#7d7f88", "#7a5233", "#eefaff"
 _WINDOW = "#ffdf8a"
@@ -109,7 +109,8 @@ def waterfall() -> Mesh:
         )
     ]
     profile = [(-15, 13.7), (-5.6, 13.7), (-4.2, 12.4), (-3.0, 7.5), (-1.4, 6.6), (0, 0)]
-    shades = ["#58b6e8", "#bfe9fb", "#7fcdf2", FOAM, "#58b6e8", "#a5def8", "#7fcdf2"]
+    # Brighter than white, so that the water still sparkles in the shade.
+    shades = 1.35 * rgb("#3fa3dd", "#a5def8", "#5cbcec", FOAM, "#3fa3dd", "#8fd4f5", "#5cbcec")
     sheets = [
         faces([(x0, y + 1.1, z0), (x0, y, z0), (x1, y, z1), (x1, y + 1.1, z1)], shades[(lane + 2 * step) % len(shades)])
         for step, ((x0, z0), (x1, z1)) in enumerate(pairwise(profile))

@@ -85,11 +85,11 @@ def _surface(a: Array, b: Array, bridge: Array, is_main: bool) -> Iterator[Mesh]
             yield faces(band(0, shift, 0.5, -0.06), "#73553a", ROAD - 1)
         return
     yield faces(whole[~bridge], rgb("#585d68", "#555a65")[count // 3 % 2][~bridge], ROAD)
-    for plank, (near, far) in enumerate(((0, 0.3), (0.33, 0.63), (0.66, 0.97))):
+    for plank, (near, far) in enumerate(((0, 1 / 3), (1 / 3, 2 / 3), (2 / 3, 1))):
         deck = whole[bridge]
         ends = [deck[:, [0, 3]] + (deck[:, [1, 2]] - deck[:, [0, 3]]) * share + (0, 0, 0.05) for share in (near, far)]
         quads = np.stack([ends[0][:, 0], ends[1][:, 0], ends[1][:, 1], ends[0][:, 1]], axis=1)
-        yield faces(quads, ("#b07d4c", "#a06f41", "#bb8a58")[plank], PAINT)
+        yield faces(quads, ("#b07d4c", "#96663a", "#bf8e5b")[plank], PAINT)
     yield faces(whole[bridge], "#4a3222", ROAD)
     yield faces(band(0, -0.12, 0.24, 0.04)[(count % 4 < 2) & ~bridge], "#f2c744", PAINT)
     for share, shift in ((-1, 0.35), (1, -0.55)):
@@ -142,13 +142,13 @@ def _barriers(land: Land, a: Array, b: Array, bridge: Array, is_main: bool) -> I
             at = stands & where
             yield model.stamped(middle[at], angles[at], sizes[at], slopes[at])
         for model, at in (
-            (box((0, 0.5, -6), (0.8, 0.8, 8.2), props.TIMBER, props.SNOW), bridge & (count % 3 == 0)),
+            (box((0, 0.5, 2), (0.8, 0.8, 8.2), props.TIMBER, props.SNOW), bridge & (count % 3 == 0)),
             (
-                box((0, 0.5, -8), (1.2, 1.2, 7.6), "#a7a39a"),
+                box((0, 0.5, 0), (1.2, 1.2, 7.6), "#a7a39a"),
                 raised & (count % 4 == 0) & _off_other_roads(course, middle),
             ),
         ):
-            yield model.stamped(middle[at], angles[at])
+            yield model.stamped(middle[at] - (0, 0, 8), angles[at])
 
 
 def _off_other_roads(course: Course, points: Array) -> Array:

@@ -13,6 +13,10 @@ from workbench.games.racer.track import Track
 MAX_CARS = 8
 MAX_LAPS = 10
 
+# Beyond these a car that is merely slow would count as stuck, and be rescued again and again.
+_LEAST_KW_A_TONNE = 15
+_FASTEST_STUCK = 3
+
 
 class Vehicle(Model):
     """The one vehicle model, then the style of the bot that drives it."""
@@ -41,6 +45,12 @@ class Vehicle(Model):
     def title(self) -> str:
         return self.name or self.id
 
+    @model_validator(mode="after")
+    def _can_move(self) -> Self:
+        if self.power < (least := _LEAST_KW_A_TONNE * self.mass / 1000):
+            raise ValueError(f"power: {self.power:g} kW cannot race a mass of {self.mass:g} kg. Give {least:g} or more")
+        return self
+
 
 class Race(Model):
     laps: Annotated[int, Number(1, MAX_LAPS, "laps", "Laps in a race")] = 3
@@ -51,6 +61,12 @@ class Race(Model):
     rubberBand: Annotated[bool, Switch("Bots ease off when ahead and push when behind")] = True
     rubberStrength: Annotated[float, Number(0, 0.3, "", "The most that rubber-banding changes a bot's pace")] = 0.06
     rubberReach: Annotated[float, Number(10, 1000, "m", "The gap at which it is at its strongest", (20, 300))] = 120
+
+    @model_validator(mode="after")
+    def _stuck_is_slow(self) -> Self:
+        if self.stuckMetres > _FASTEST_STUCK * self.stuckSeconds:
+            raise ValueError(f"stuckMetres: must be at most {_FASTEST_STUCK} for each of the stuckSeconds")
+        return self
 
 
 class Physics(Model):

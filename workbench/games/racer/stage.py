@@ -6,12 +6,12 @@ import numpy as np
 import pythreejs as three
 
 from workbench.games.racer import staging
-from workbench.games.racer.mesh import Mesh
+from workbench.games.racer.course import Array
 from workbench.games.racer.scenery import scenery_of
 from workbench.games.racer.spec import RacerSpec
 from workbench.ui.panel import Panel
 
-_MOST_TILES = 28
+_TILE = 16.0
 
 
 def looks(spec: RacerSpec) -> object:
@@ -19,14 +19,20 @@ def looks(spec: RacerSpec) -> object:
     return spec.track, spec.train.wagons, [(vehicle.look, vehicle.colour) for vehicle in spec.vehicles]
 
 
-def _tiles(spec: RacerSpec) -> list[Mesh]:
-    """The scenery in a few square pieces: enough for most to be culled, and few enough to load quickly."""
-    scenery, size = scenery_of(spec.track), 110.0
-    while True:
-        names, tile = np.unique(np.floor(scenery.centres[:, :2] / size) @ (1, 1j), return_inverse=True)
-        if len(names) <= _MOST_TILES:
-            return [scenery.mesh[tile == number] for number in range(len(names))]
-        size *= 1.15
+def _tiled(spec: RacerSpec) -> tuple[tuple[Array, Array], list[list[float]]]:
+    """The scenery's triangles in order of square tiles, and each tile's bounding sphere and range of corners.
+
+    One mesh loads quickly, and the browser draws only the tiles that are in view.
+    """
+    corners, colours = (array.reshape(-1, 3, 3) for array in scenery_of(spec.track).mesh.triangles())
+    _, tile, counts = np.unique(
+        np.floor(corners.mean(axis=1)[:, :2] / _TILE) @ (1j, 1), return_inverse=True, return_counts=True
+    )
+    order, starts = np.argsort(tile, kind="stable"), 3 * (np.cumsum(counts) - counts)
+    corners, colours = corners[order].reshape(-1, 3), colours[order].reshape(-1, 3)
+    low, high = np.minimum.reduceat(corners, starts), np.maximum.reduceat(corners, starts)
+    tiles = np.column_stack([(low + high) / 2, np.linalg.norm(high - low, axis=1) / 2 + 0.2, starts, 3 * counts])
+    return (corners, colours), tiles.round(1).tolist()
 
 
 class Stage:
@@ -34,25 +40,30 @@ class Stage:
         self._panel, self._owned, self._materials = panel, list[Any](), dict[float, Any]()
         self.looks = looks(spec)
         actors = {
-            name: self._mesh(mesh, staging.opacity(name), visible=False) for name, mesh in staging.cast(spec).items()
+            name: self._mesh(mesh.triangles(), staging.opacity(name), visible=False)
+            for name, mesh in staging.cast(spec).items()
         }
         aspect = staging.WIDTH / staging.HEIGHT
-        camera = self._own(three.PerspectiveCamera(fov=staging.FIELD_OF_VIEW, aspect=aspect, near=3, far=135))
-        children = [*(self._mesh(tile) for tile in _tiles(spec)), *actors.values()]
+        camera = self._own(three.PerspectiveCamera(fov=staging.FIELD_OF_VIEW, aspect=aspect, near=3, far=110))
+        triangles, tiles = _tiled(spec)
+        scenery = self._mesh(triangles)
+        children = [scenery, *actors.values()]
         scene = self._own(three.Scene(children=children, background=staging.SKY))
         self.renderer = self._own(three.Renderer(scene, camera, width=staging.WIDTH, height=staging.HEIGHT))
         self._own(self.renderer.shadowMap)
-        self.ids = {name: widget.model_id for name, widget in (actors | {"camera": camera}).items()}
+        ids = {name: widget.model_id for name, widget in (actors | {"camera": camera}).items()}
+        self.plan = {"renderer": self.renderer.model_id, "scenery": scenery.model_id, "actors": ids, "tiles": tiles}
+        """What the cockpit needs to find the scene in the browser."""
 
     def _own(self, widget: Any) -> Any:
         self._owned.append(widget)
         return self._panel.own(widget)
 
-    def _mesh(self, mesh: Mesh, opacity: float = 1, visible: bool = True) -> Any:
+    def _mesh(self, triangles: tuple[Array, Array], opacity: float = 1, visible: bool = True) -> Any:
         if opacity not in self._materials:
             material = three.MeshBasicMaterial(vertexColors="VertexColors", transparent=opacity < 1, opacity=opacity)
             self._materials[opacity] = self._own(material)
-        position, colour = (self._own(three.BufferAttribute(array, normalized=False)) for array in mesh.triangles())
+        position, colour = (self._own(three.BufferAttribute(array, normalized=False)) for array in triangles)
         geometry = self._own(three.BufferGeometry(attributes={"position": position, "color": colour}))
         return self._own(three.Mesh(geometry, self._materials[opacity], visible=visible))
 

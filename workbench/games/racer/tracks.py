@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.track import COLUMNS, closed_loop
 
 TRACK_VERSION = 1
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _HEADER = ",".join(COLUMNS[:4])
 
 
@@ -23,7 +25,8 @@ def with_track(spec: Spec, path: PathLike) -> RacerSpec:
     if not isinstance(path, str | Path) and not hasattr(path, "__fspath__"):
         raise SpecError(f"expected the path of a track file, not {brief(path)}")
     text = _read_text(Path(path))
-    track = _from_json(path) if text.lstrip().startswith(("{", "[")) else {"points": _centre_line(text, path)}
+    is_json = Path(path).suffix.lower() == ".json" or text.lstrip().startswith(("{", "["))
+    track = _from_json(path) if is_json else {"points": _centre_line(text, path)}
     origins = {key: origin for key, origin in spec.origins.items() if not key.startswith("track.")}
     data = spec.to_data() | {"track": {"name": Path(path).stem[:80]} | track, "origins": origins}
     return RacerSpec.from_data(data, str(path))
@@ -74,7 +77,7 @@ def _centre_line(text: str, path: PathLike) -> Any:
         rows, names = [], []
         for number, line in enumerate(lines[first:], start=first + 1):
             cells = _cells(line, delimiter)
-            if any(cells) and not cells[0].startswith("#"):
+            if any(cells) and (not cells[0].startswith("#") or _SPREADSHEET_ERROR.match(line)):
                 if any(cells[len(_cells(lines[max(first - 1, 0)], delimiter)) :]) and first:
                     raise ValueError(f"line {number}: has more values than the header has columns")
                 cells += [""] * (max(places) + 1 - len(cells))
@@ -114,7 +117,7 @@ def _layout(lines: list[str]) -> tuple[int, str, list[int]]:
 
 def _number(cell: str, delimiter: str) -> float | str:
     """The cell's number, or its text for the error that follows."""
-    plain = cell.replace("\N{MINUS SIGN}", "-")
+    plain = unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
     try:
         return cell if "_" in cell else float(plain if delimiter == "," else plain.replace(",", "."))
     except ValueError:
