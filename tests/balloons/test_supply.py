@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import workbench as wb
 from tests.balloons import audit, oracle
 from tests.balloons.positions import SPEC, by_id, crowd, grid, of_kind, position
-from workbench.games.balloons import physics, rules
+from workbench.games.balloons import physics, rules, supply
 from workbench.games.balloons.runs import Player
 from workbench.games.balloons.state import CHAINS_PER_START, DROP, MERGE, pack
 
@@ -178,3 +178,13 @@ def test_balloons_set_up_on_top_of_each_other_move_apart(xs):
     play = wb.play(SPEC)
     play.act({"setup": [{"number": 4, "x": x, "y": 420} for x in xs]})
     assert faults_on(play) == []
+
+
+def test_tall_piles_of_large_balloons_settle_without_overlap():
+    player, numbers = Player(SPEC, "random"), np.random.default_rng(1)
+    state, faults = player.opening(1), np.zeros(len(audit.FAULTS), np.int64)
+    for _ in range(3000):
+        state["number"][: state["count"]] = numbers.integers(2, 10, state["count"])
+        supply.breeze(player.packed, state, player.work, 0)
+        audit.board_faults(player.packed, state, faults)
+    assert not faults.any()

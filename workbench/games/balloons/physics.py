@@ -8,8 +8,9 @@ from workbench.games.balloons.state import NOBODY, Record
 _STILL = 0.04  # px a step: slower than this, the pile is at rest
 _TOP_SPEED = 0.2  # radii a step, so that nothing tunnels or outruns the list of close pairs
 _STEPS_A_LIST = 4
-_MOST_SWEEPS = 2000
-_JAMMED_AFTER = 24
+_MOST_SWEEPS = 10_000
+# A jam is shaken loose. Shaking can keep a tall pile astir for ever, so in the end it comes only now and then.
+_SHAKE_FROM, _SHAKE_UNTIL, _THEN_SHAKE_EVERY = 24, 2000, 50
 _MOST_ROLLS = 64
 _HAIR = 1e-6
 
@@ -50,7 +51,8 @@ def settle(rules: Record, state: Record, work: Record, steps: int) -> None:
             falling = step + 1 < steps and (speed > _STILL or step < 2)
         else:
             sweeps += 1
-        deepest = _push_apart(state, work, pairs, sweeps > _JAMMED_AFTER)
+        jammed = sweeps > _SHAKE_FROM and (sweeps <= _SHAKE_UNTIL or sweeps % _THEN_SHAKE_EVERY == 0)
+        deepest = _push_apart(state, work, pairs, jammed)
         _keep_inside(rules, state, work)
         # The sweep itself moves balloons, so only a fresh look at every pair can end it.
         if not falling and deepest <= physics.overlap:
