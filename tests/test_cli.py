@@ -1,0 +1,58 @@
+import pandas as pd
+import pytest
+
+from workbench.cli import main
+from workbench.notebooks import START, lay_out
+
+
+def test_simulate_writes_a_row_a_seed(tmp_path, capsys, ashdeck):
+    assert main(["simulate", "cards", "--seeds", "301-332", "--out", str(tmp_path / "runs.csv")]) == 0
+    assert 1000 * pd.read_csv(tmp_path / "runs.csv")["playerHp"].sum() // (32 * 60) == 823
+    assert f"32 runs: ashdeck {ashdeck.hash}, bot script, seeds 301-332" in capsys.readouterr().out
+
+
+def test_compare_takes_a_change_a_file_or_a_bot(tmp_path, capsys, ember):
+    easier = str(ember.change({"params.enemyHp": 90}).save(tmp_path / "easier.json"))
+    for arguments in ([easier], ["--set", "params.enemyHp=90"], ["--bot", "random", "--new-bot", "greedy"]):
+        assert main(["compare", "cards-rich", *arguments, "--seeds", "500"]) == 0
+        assert "higher: won" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("hard", "code", "level"), [(True, 1, "error"), (False, 0, "warning")])
+def test_check_fails_on_a_hard_target_and_warns_on_a_soft_one(
+    tmp_path, monkeypatch, capsys, ashdeck, hard, code, level
+):
+    monkeypatch.chdir(tmp_path)
+    ashdeck.change({"targets": [{"id": "big", "metric": "deckSize", "low": 13, "hard": hard}]}).save("specs/a.json")
+    ashdeck.save("specs/b.json")
+    assert main(["check"]) == code
+    printed = capsys.readouterr()
+    assert printed.err.startswith(level) and "big" in printed.err and "meets 3 of 3" in printed.out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("simulate cards --seeds 0-9", "seed: must be"),
+        ("simulate cards --seeds 10,000", "--seeds: must be"),
+        ("simulate cards --seeds 3,3", "repeated"),
+        ("simulate cards --set params.enemyHp", "PATH=VALUE"),
+        ("simulate cards --set params.enemyHp=lots", "not 'lots'"),
+        ("compare cards", "nothing to compare"),
+        ("check cards gone.json", "gone.json: cannot be read"),
+        ("refresh gone.ipynb", "gone.ipynb: cannot be read"),
+    ],
+)
+def test_bad_input_is_one_line_and_exit_2(capsys, arguments, message):
+    assert main(arguments.split()) == 2
+    printed = capsys.readouterr()
+    assert message in printed.err and printed.err.count("\n") == 1 and not printed.out
+
+
+def test_laying_out_again_keeps_edits_and_restores_what_is_missing(tmp_path):
+    assert lay_out(tmp_path) == []
+    edited = tmp_path / "specs" / "cards.json"
+    edited.write_bytes(b"mine")
+    (tmp_path / START).unlink()
+    assert lay_out(tmp_path) == [edited]
+    assert edited.read_bytes() == b"mine" and (tmp_path / START).is_file()
