@@ -40,7 +40,8 @@ def merge_cap(rules: Record, state: Record) -> int:
 def outcome(rules: Record, state: Record, chain: Record, combo: int) -> tuple[int, int, int]:
     """The number that a chain makes as merge `combo` of a gesture, its score, and the bonus if it flies off."""
     number = max(state.number[chain.slots[0]], state.number[chain.slots[chain.length - 1]]) + 1
-    score = rules.score.base * number * chain.length * combo * (rules.rainbow.multiplier if state.rainbow else 1)
+    # By key, because uncompiled `.base` is numpy's own attribute.
+    score = rules.score["base"] * number * chain.length * combo * (rules.rainbow.multiplier if state.rainbow else 1)
     return number, score, rules.score.flyBonus if number == rules.chain.flyAt else 0
 
 
