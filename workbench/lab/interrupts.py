@@ -2,20 +2,25 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from workbench.core.errors import SpecError
 
-_kept: list[Any] = []
+_kept: list[Callable[[], Any]] = []
 
 
 class Interrupted(KeyboardInterrupt):
-    """A run was interrupted. `partial` is its result over the finished part, or None if there was none."""
+    """A run was interrupted."""
 
-    def __init__(self, partial: Any) -> None:
-        kept = "nothing had finished" if partial is None else "wb.partial() returns the finished part"
-        super().__init__(f"Interrupted: {kept}.")
-        self.partial = partial
+    def __init__(self, finished_part: Callable[[], Any]) -> None:
+        super().__init__("Interrupted: wb.partial() returns the finished part.")
+        self._finished_part = finished_part
+
+    @property
+    def partial(self) -> Any:
+        """The result over the part that had finished, or None if nothing had."""
+        return self._finished_part()
 
     def _render_traceback_(self) -> list[str]:
         return [str(self)]
@@ -26,12 +31,13 @@ def keeping(finished_part: Callable[[], Any]) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        _kept[:] = [finished_part()]
+        # Worked out only when asked for: over millions of rows it would hold up the stop.
+        _kept[:] = [cache(finished_part)]
         raise Interrupted(_kept[0]) from None
 
 
 def partial() -> Any:
     """The finished part of the last run that was interrupted."""
-    if not _kept or _kept[0] is None:
+    if not _kept or _kept[0]() is None:
         raise SpecError("no interrupted run has left any finished rows")
-    return _kept[0]
+    return _kept[0]()
