@@ -24,12 +24,12 @@ def _tiled(spec: RacerSpec) -> tuple[tuple[Array, Array], list[list[float]]]:
 
     One mesh loads quickly, and the browser draws only the tiles that are in view.
     """
-    corners, colours = (array.reshape(-1, 3, 3) for array in scenery_of(spec.track).mesh.triangles())
+    triangles, paints = (array.reshape(-1, 3, 3) for array in scenery_of(spec.track).mesh.triangles())
     _, tile, counts = np.unique(
-        np.floor(corners.mean(axis=1)[:, :2] / _TILE) @ (1j, 1), return_inverse=True, return_counts=True
+        np.floor(triangles.mean(axis=1)[:, :2] / _TILE) @ (1j, 1), return_inverse=True, return_counts=True
     )
     order, starts = np.argsort(tile, kind="stable"), 3 * (np.cumsum(counts) - counts)
-    corners, colours = corners[order].reshape(-1, 3), colours[order].reshape(-1, 3)
+    corners, colours = triangles[order].reshape(-1, 3), paints[order].reshape(-1, 3)
     low, high = np.minimum.reduceat(corners, starts), np.maximum.reduceat(corners, starts)
     tiles = np.column_stack([(low + high) / 2, np.linalg.norm(high - low, axis=1) / 2 + 0.2, starts, 3 * counts])
     return (corners, colours), tiles.round(1).tolist()
