@@ -68,7 +68,8 @@ def test_driving_losing_focus_reloading_and_rerunning(lab):
         keyboard.up("w")
         keyboard.up("ArrowLeft")
         snapshot = notebook.evaluate("play.snapshot()")
-        assert (snapshot["player"], snapshot["tick"]) == ("muscle", cockpit.tick)
+        assert snapshot["player"] == "muscle"
+        until(lambda: cockpit.tick == snapshot["tick"])
         until(lambda: notebook.evaluate("loops()") == 0)
 
         notebook.button("Take the wheel").click()
@@ -80,7 +81,7 @@ def test_driving_losing_focus_reloading_and_rerunning(lab):
         stopped = cockpit.tick
         notebook.reload()
         cockpit.wait_for("paused")
-        assert cockpit.tick == stopped and cockpit.pixels().std() > 0.15
+        until(lambda: cockpit.tick == stopped and cockpit.pixels().std() > 0.15)
 
         notebook.button("Watch").click()
         cockpit.wait_for("watch")
@@ -105,7 +106,7 @@ def test_scrubbing_stepping_and_the_ghost(lab):
         assert notebook.evaluate("play.snapshot()['tick']") == 2960
 
         still = imread(io.BytesIO(bytes.fromhex(notebook.evaluate("play.png().hex()"))))[: 2 * 396, :, :3]
-        assert np.abs(coarse(cockpit.pixels()) - coarse(still)).mean() < 0.03
+        until(lambda: np.abs(coarse(cockpit.pixels()) - coarse(still)).mean() < 0.03)
 
         cockpit.scrub(400)
         cockpit.hud.evaluate(
@@ -117,8 +118,7 @@ def test_scrubbing_stepping_and_the_ghost(lab):
 
         notebook.evaluate("play.use(play.spec.change({'track.zones.ridge-ice.start': 55}))")  # a new stage
         cockpit.scrub(350)
-        red, _, blue = cockpit.pixels().transpose(2, 0, 1)
-        assert (blue > red + 0.15).mean() > 0.04
+        until(lambda: (cockpit.pixels() @ (-1, 0, 1) > 0.15).mean() > 0.04)  # the blue of the moved ice
         assert notebook.page.locator(".wb-error").all_inner_texts() == []
 
 
