@@ -8,6 +8,7 @@ import ipywidgets as widgets
 import pandas as pd
 
 from workbench.core.play import Play
+from workbench.lab.measures import format_value
 from workbench.ui.board import board_widget
 from workbench.ui.panel import Panel
 
@@ -19,7 +20,10 @@ _MOST_LISTED = 500
 
 def flip_picker(flips: pd.DataFrame, sides: Mapping[str, "Side"]) -> Panel:
     panel = Panel()
-    options = [(f"seed {seed}: {a} → {b}", seed) for seed, a, b in flips.head(_MOST_LISTED).itertuples(index=False)]
+    options = [
+        (f"seed {seed}: {_shown(a)} → {_shown(b)}", seed)
+        for seed, a, b in flips.head(_MOST_LISTED).itertuples(index=False)
+    ]
     picker = panel.own(widgets.Select(options=options, value=None, rows=min(5, len(options) + 1)))
     rest = f" The first {_MOST_LISTED} are listed; .flips has all." * (len(flips) > _MOST_LISTED)
     boards, plays = panel.row(flex_flow="row"), dict[str, Play]()
@@ -38,3 +42,7 @@ def flip_picker(flips: pd.DataFrame, sides: Mapping[str, "Side"]) -> Panel:
     picker.observe(panel.guarded(open_seed), "value")
     panel.fill(panel.own(widgets.Label(f"Click a flipped seed to replay it on both sides.{rest}")), picker, boards)
     return panel
+
+
+def _shown(outcome: object) -> str:
+    return format_value(outcome) if isinstance(outcome, float) else str(outcome)
