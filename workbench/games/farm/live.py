@@ -36,7 +36,6 @@ class FarmBoard:
         self._stroke: list[int] | None = None  # the plots painted by the drag under way
         self._pointer, self._locking = (0.0, 0.0), True
         self._open: tuple[str, Any] | None = None  # a gesture, and the state that its move led to
-        self._refusal: IllegalMove | None = None
         self._quiet = False
         self._clock: asyncio.TimerHandle | None = None
         self.canvas = LiveCanvas(panel, screen.board(self._spec, play.state, self._hand))
@@ -146,11 +145,11 @@ class FarmBoard:
 
     def _dragged(self, phase: str, point: Point) -> None:
         if phase == "start":
-            self._refusal = None
             try:
                 self._press(point)
-            except IllegalMove as refusal:
-                self._stroke, self._refusal = None, refusal
+            except IllegalMove:
+                self._stroke = None
+                raise
         elif self._stroke is not None:
             (x, y), steps = self._pointer, math.ceil(math.dist(self._pointer, point) / _STROKE_STEP) or 1
             shares = [step / steps for step in range(1, steps + 1)]
@@ -158,9 +157,6 @@ class FarmBoard:
             self._paint([screen.plot_at(x + (point[0] - x) * share, y + (point[1] - y) * share) for share in shares])
         if phase == "end":
             self._stroke = None
-        # Every pointer event clears the panel's error, so say it again until the button is up.
-        if self._refusal:
-            self._panel.report(self._refusal)
 
     def _press(self, point: Point) -> None:
         self._stroke, self._open, self._pointer = None, None, point
