@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from workbench.cli import main
-from workbench.notebooks import START, lay_out
+from workbench.workspace import START, lay_out
 
 
 def test_simulate_writes_a_row_a_seed(tmp_path, capsys, ashdeck):

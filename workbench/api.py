@@ -10,8 +10,13 @@ from workbench.games import read_spec
 from workbench.ui.shown import ShownPlay
 
 
+def specs_in(folder: Path) -> list[Path]:
+    """The folder's JSON files, less its manifests."""
+    return sorted((path for path in folder.glob("*.json") if not path.match("*.manifest.json")), key=lambda p: p.stem)
+
+
 def shipped_specs() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(shipped("specs").glob("*.json"), key=lambda path: path.stem)}
+    return {path.stem: path for path in specs_in(shipped("specs"))}
 
 
 def load(source: PathLike) -> Spec:

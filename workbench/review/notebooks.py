@@ -1,45 +1,13 @@
-"""Notebooks as files: laying the shipped ones into a folder, and refreshing their saved outputs."""
+"""Running notebooks, and saving them for readers who have no kernel."""
 
-import os
-import sys
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
 from workbench.core.errors import SpecError
-from workbench.core.files import shipped, write_atomically
+from workbench.core.files import write_atomically
 from workbench.ui.bundle import WIDGET_VIEW
-
-START = Path("notebooks", "00-start.ipynb")
-
-
-def lay_out(folder: Path) -> list[Path]:
-    """Copy the shipped notebooks and specs that `folder` lacks. Returns the ones there that differ, untouched."""
-    differing = []
-    for kind, pattern in (("notebooks", "*.ipynb"), ("specs", "*.json")):
-        for source in sorted(shipped(kind).glob(pattern)):
-            target = folder / kind / source.name
-            if not os.path.lexists(target):
-                write_atomically(target, source.read_bytes())
-            elif not target.is_file() or target.read_bytes() != source.read_bytes():
-                differing.append(target)
-    return differing
-
-
-def lab_command(folder: Path, jupyter_options: list[str]) -> list[str]:
-    """JupyterLab on loopback, with its own token, opening at the start notebook."""
-    return [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        "--ip=127.0.0.1",
-        f"--ServerApp.root_dir={folder.resolve()}",
-        f"--LabApp.default_url=/lab/tree/{START.as_posix()}",
-        # In a container the only user is often root, and Jupyter would refuse to start.
-        *["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in jupyter_options),
-        *jupyter_options,
-    ]
 
 
 def refresh(path: Path) -> None:

@@ -1,0 +1,23 @@
+"""Lay the shipped notebooks and specs into a folder, and open JupyterLab there."""
+
+import argparse
+import signal
+import subprocess
+from pathlib import Path
+
+from workbench.workspace import lab_command, lay_out
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("dir", nargs="?", type=Path, default=Path(), help="by default, the current folder")
+    parser.epilog = "Other options go to JupyterLab. Write them with =, as in --port=8890."
+
+
+def run(options: argparse.Namespace) -> int:
+    for path in lay_out(options.dir):
+        print(f"Kept your {path}, which differs from the shipped one.", flush=True)
+    with subprocess.Popen(lab_command(options.dir, options.extra)) as server:
+        # Ctrl-C reaches Jupyter by itself, and it asks before it stops.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, lambda *_: server.terminate())
+        return server.wait()

@@ -1,0 +1,84 @@
+"""The options that several commands share."""
+
+import argparse
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import workbench as wb
+from workbench.core.errors import SpecError
+
+if TYPE_CHECKING:
+    from workbench.core.spec import Spec
+
+SPEC_HELP = "a shipped spec's name, or a JSON file"
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--workers", type=int, help="threads; by default one a core")
+
+
+def add_edits(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--table", action="append", default=[], metavar="NAME=FILE", help="replace a table from CSV, TSV or XLSX"
+    )
+    parser.add_argument("--set", action="append", default=[], metavar="PATH=VALUE", help="change a value")
+
+
+def add_runs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seeds", help="FIRST-LAST, a list such as 3,7,9, or N for 1-N")
+    parser.add_argument("--bot")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="write the results as CSV or XLSX")
+    add_edits(parser)
+    add_workers(parser)
+
+
+def edited(spec: "Spec", options: argparse.Namespace) -> "Spec":
+    """The spec after --table and --set."""
+    return spec.change(_changes(options.set))
+
+
+def seeds(options: argparse.Namespace) -> Sequence[int] | None:
+    if (text := options.seeds) is None:
+        return None
+    if span := re.fullmatch(r"(?:(\d+)-)?(\d+)", text):
+        return range(int(span[1] or 1), int(span[2]) + 1)
+    # No leading zeros, so that 10,000 is refused and not read as the seeds 10 and 0.
+    if re.fullmatch(r"[1-9]\d*(,[1-9]\d*)+", text):
+        return [int(seed) for seed in text.split(",")]
+    raise SpecError(f"--seeds: must be FIRST-LAST, a list such as 3,7,9, or N for 1-N, not {text!r}")
+
+
+def write_results(options: argparse.Namespace, table: Any) -> None:
+    """Write a DataFrame's columns to --out, if that was given."""
+    from workbench.core.files import write_atomically
+
+    if options.out:
+        write_atomically(options.out, table.to_csv(index=False).encode())
+
+
+@contextmanager
+def reporting_part(report: Callable[[Any], None]) -> Iterator[None]:
+    """On Ctrl-C, report the runs that had finished."""
+    try:
+        yield
+    except wb.Interrupted as stop:
+        if stop.partial is not None:
+            report(stop.partial)
+        raise
+
+
+def _changes(assignments: Sequence[str]) -> dict[str, Any]:
+    changes = {}
+    for assignment in assignments:
+        path, equals, value = assignment.rpartition("=")
+        if not equals:
+            raise SpecError(f"--set: must be PATH=VALUE, not {assignment!r}")
+        try:
+            changes[path] = json.loads(value)
+        except ValueError:
+            changes[path] = value
+    return changes

@@ -1,0 +1,30 @@
+"""Play many seeds and summarise them."""
+
+import argparse
+from typing import Any
+
+import workbench as wb
+from workbench.cli.options import SPEC_HELP, add_runs, edited, reporting_part, seeds, write_results
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("spec", help=SPEC_HELP)
+    add_runs(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    import pandas as pd
+
+    from workbench.lab.provenance import Provenance
+
+    def report(runs: Any) -> None:
+        numbers = pd.get_dummies(runs.drop(columns="seed"), prefix_sep="=")
+        summary = pd.DataFrame({name: column.astype(float).describe() for name, column in numbers.items()}).T
+        print(f"{len(runs):,} runs: {Provenance(**runs.attrs)}")
+        print(summary.drop(columns="count").to_string(float_format="{:.6g}".format))
+        write_results(options, runs)
+
+    spec = edited(wb.load(options.spec), options)
+    with reporting_part(report):
+        report(wb.simulate(spec, seeds(options), options.bot, options.workers))
+    return 0

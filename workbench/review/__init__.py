@@ -1,0 +1,1 @@
+"""What reviewers get: notebooks that need no kernel, a site, and reports of a change."""

@@ -1,0 +1,40 @@
+"""A designer's folder: laying the shipped files into it, and opening JupyterLab there."""
+
+import os
+import sys
+from pathlib import Path
+
+from workbench.core.files import shipped, write_atomically
+
+START = Path("notebooks", "00-start.ipynb")
+
+# The manifest names files under exports/handoff as its consumers, so they travel with it.
+_LAID_OUT = {"notebooks": "*.ipynb", "specs": "**/*.json", "exports/handoff": "*.*"}
+
+
+def lay_out(folder: Path) -> list[Path]:
+    """Copy the shipped files that `folder` lacks. Returns the ones there that differ, untouched."""
+    differing = []
+    for kind, pattern in _LAID_OUT.items():
+        for source in sorted(shipped(kind).glob(pattern)):
+            target = folder / kind / source.relative_to(shipped(kind))
+            if not os.path.lexists(target):
+                write_atomically(target, source.read_bytes())
+            elif not target.is_file() or target.read_bytes() != source.read_bytes():
+                differing.append(target)
+    return differing
+
+
+def lab_command(folder: Path, jupyter_options: list[str]) -> list[str]:
+    """JupyterLab on loopback, with its own token, opening at the start notebook."""
+    return [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        "--ip=127.0.0.1",
+        f"--ServerApp.root_dir={folder.resolve()}",
+        f"--LabApp.default_url=/lab/tree/{START.as_posix()}",
+        # In a container the only user is often root, and Jupyter would refuse to start.
+        *["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in jupyter_options),
+        *jupyter_options,
+    ]
