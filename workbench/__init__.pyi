@@ -1,4 +1,6 @@
+from . import kit as kit
 from .api import load as load
+from .api import load_game as load_game
 from .api import play as play
 from .api import replay as replay
 from .core.errors import IllegalMove as IllegalMove

@@ -2,11 +2,14 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import PathLike, read_json, shipped
+from workbench.core.game import Game, registered
+from workbench.core.game_file import run_game_file
 from workbench.core.spec import Spec
-from workbench.games import read_spec
+from workbench.games import HOW_TO_LOAD, read_spec
 from workbench.ui.shown import ShownPlay
 
 
@@ -20,15 +23,25 @@ def shipped_specs() -> dict[str, Path]:
 
 
 def load(source: PathLike) -> Spec:
-    """A shipped spec by name, such as "cards", or the spec in a JSON file."""
+    """A shipped spec by name, such as "cards", the defaults of your own game by its name, or a JSON file."""
     if not isinstance(source, str | os.PathLike):
         raise SpecError(f"expected a shipped spec's name or a path, not {brief(source)}")
     names = shipped_specs()
     if isinstance(source, str) and source in names:
         source = names[source]
+    elif isinstance(source, str) and source in registered():
+        return read_spec({"game": source, "id": source}, source)
+    elif Path(source).suffix == ".py":
+        raise SpecError(f"{source}: is code, not a spec. Load a game's file with wb.load_game(...) or --game")
     elif not Path(source).exists() and Path(source).stem == str(source):
-        raise SpecError(f"{unknown('spec', str(source), names)}, or the path of a JSON file")
+        known = unknown("spec", str(source), {**names, **registered()})
+        raise SpecError(f"{known}, or the path of a JSON file. {HOW_TO_LOAD}")
     return read_spec(read_json(source), str(source))
+
+
+def load_game(path: PathLike) -> Game[Any, Any]:
+    """Run a Python file that defines a game, and return the game. Like any script, the file must be trusted."""
+    return run_game_file(path)
 
 
 def play(spec: Spec, seed: int | None = None) -> ShownPlay:

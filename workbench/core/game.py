@@ -5,11 +5,13 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Literal, TypeVar
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Literal, TypeVar, get_args
 
 from numpy.typing import NDArray
 
-from workbench.core.errors import SpecError, brief, unknown
+from workbench.core.errors import IllegalMove, SpecError, brief, unknown
+from workbench.core.plain import plain
 from workbench.core.shapes import Picture
 from workbench.core.spec import Spec
 
@@ -22,6 +24,9 @@ Event = dict[str, Any]
 Columns = dict[str, NDArray[Any]]
 Runner = Callable[[Columns], None]
 """Reads the `seed` column and fills the metrics' columns in place. Several threads call it at once."""
+Dtype = Literal["bool", "int32", "int64", "float64"]
+
+_SHIPPED = Path(__file__).parents[1] / "games"
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,11 @@ class Bot:
     about: str
     caveat: str = ""
     choose: Callable[[Any, Any, random.Random], Move | None] | None = None
-    """For games in plain Python: (spec, state, generator) -> the next move, or None at the end."""
+    """For games in plain Python: (spec, state, generator) -> the next move, or None to stop."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.about, str) or not isinstance(self.caveat, str):
+            raise SpecError('a bot is written Bot("how it plays", choose=function)')
 
 
 @dataclass(frozen=True)
@@ -39,15 +48,26 @@ class Metric:
     """A column of `simulate`. With `labels`, the column holds indexes into them, or -1 for none."""
 
     about: str
-    dtype: Literal["bool", "int32", "int64", "float64"] = "float64"
+    dtype: Dtype = "float64"
     labels: tuple[str, ...] = ()
+    share: bool = False
+    """The values are parts of a whole, from 0 to 1, and are shown as percentages."""
+
+    def __post_init__(self) -> None:
+        if self.dtype not in get_args(Dtype):
+            raise SpecError(unknown("metric dtype", self.dtype, get_args(Dtype)))
+        if self.labels:
+            object.__setattr__(self, "dtype", "int32")
 
 
 _GAMES: dict[str, "Game[Any, Any]"] = {}
 
 
 class Game(ABC, Generic[GameSpec, State]):
-    """One game's rules, bots, metrics and drawing. Defining a subclass registers it."""
+    """One game's rules, bots, metrics and drawing. Defining a subclass registers it.
+
+    A subclass gives `spec_type`, `bots`, `outcome`, `reset`, `step`, `metrics` and `draw`. The rest is optional.
+    """
 
     spec_type: ClassVar[type[Spec]]
     """Its `game` field's default is the game's name."""
@@ -59,22 +79,21 @@ class Game(ABC, Generic[GameSpec, State]):
     default_runs: ClassVar[int] = 10_000
     """How many seeds the tools play when they are given none: about a second's worth."""
     max_moves: ClassVar[int] = 100_000
+    """A run that is longer is an error."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        _GAMES[cls.spec_type.model_fields["game"].default] = cls()
+        # Without a spec it is a base for other games, or the empty class that cloudpickle fills in on a worker.
+        if hasattr(cls, "spec_type"):
+            _GAMES[_checked_name(cls)] = cls()
 
     @abstractmethod
     def reset(self, spec: GameSpec, seed: int) -> State:
         """The opening state, generator included."""
 
     @abstractmethod
-    def step(self, spec: GameSpec, state: State, move: Move) -> list[Event]:
-        """Apply a move in place and say what happened, or raise `IllegalMove`."""
-
-    @abstractmethod
-    def snapshot(self, spec: GameSpec, state: State) -> dict[str, Any]:
-        """The whole state as plain JSON data."""
+    def step(self, spec: GameSpec, state: State, move: Move) -> list[Event] | None:
+        """Apply a move in place and optionally say what happened, or raise `IllegalMove` and change nothing."""
 
     @abstractmethod
     def draw(self, spec: GameSpec, state: State) -> Picture:
@@ -84,13 +103,29 @@ class Game(ABC, Generic[GameSpec, State]):
     def metrics(self, spec: GameSpec) -> Mapping[str, Metric]:
         """The columns that a run gives."""
 
+    def over(self, spec: GameSpec, state: State) -> bool:
+        """True once the game has ended. Bots then stop, and moves are refused before they reach `step`."""
+        return False
+
+    def snapshot(self, spec: GameSpec, state: State) -> dict[str, Any]:
+        """The whole state as plain JSON data. By default, the keys of a dict or the attributes of an object."""
+        data = plain(state)
+        return data if isinstance(data, dict) else {"state": data}
+
     def figures(self, spec: GameSpec) -> Mapping[str, Callable[[], float]]:
         """Numbers that need no simulation, by name, for design targets."""
         return {}
 
+    def exhibits(self, spec: GameSpec) -> Mapping[str, Callable[[], Picture]]:
+        """Pictures of the spec as a whole, by title. A comparison's report shows them before and after."""
+        return {}
+
     def narrate(self, spec: GameSpec, events: list[Event]) -> str:
         """A move's events in words, for under the board."""
-        return ", ".join(str(event.get("kind", "")) for event in events)
+        return "; ".join(
+            " ".join(str(value) if key == "kind" else f"{key}={value}" for key, value in event.items())
+            for event in events
+        )
 
     def live_board(self, panel: Any, play: Any) -> Any:
         """A widget to show in place of the shared board, for a game that needs more than clicks."""
@@ -113,15 +148,21 @@ class Game(ABC, Generic[GameSpec, State]):
         if choose is None:
             raise SpecError(f"bot {bot!r} of {spec.game} has no `choose` function")
         generator = random.Random(f"bot {seed}")
-        for _ in range(self.max_moves):
-            if (move := choose(spec, state, generator)) is None:
-                return
+        made = 0
+        while not self.over(spec, state) and (move := choose(spec, state, generator)) is not None:
+            if (made := made + 1) > self.max_moves:
+                raise SpecError(
+                    f"bot {bot!r} did not finish seed {seed} in {self.max_moves:,} moves. "
+                    "A run needs an end or a step cap: make `over` true, or have the bot return None"
+                )
             yield move
-            self.step(spec, state, move)
-        raise SpecError(f"bot {bot!r} did not finish seed {seed} in {self.max_moves:,} moves")
+            try:
+                self.step(spec, state, move)
+            except IllegalMove as error:
+                raise SpecError(f"bot {bot!r}, seed {seed}: move {made}, {brief(move)}, is illegal: {error}") from None
 
     def runner(self, spec: GameSpec, bot: str) -> Runner:
-        """Plays seeds in plain Python. A compiled game overrides this and `bot_moves`."""
+        """Plays seeds in plain Python. A compiled game overrides this."""
         metrics = self.metrics(spec)
 
         def run(columns: Columns) -> None:
@@ -131,10 +172,14 @@ class Game(ABC, Generic[GameSpec, State]):
                     pass
                 values = self.measure(spec, state)
                 for name, metric in metrics.items():
-                    value = values[name]
-                    if metric.labels:
-                        value = -1 if value is None else metric.labels.index(value)
-                    columns[name][row] = value
+                    try:
+                        columns[name][row] = _cell(metric, values[name])
+                    except (KeyError, TypeError, ValueError, OverflowError):
+                        wanted = f"one of {metric.labels}" if metric.labels else metric.dtype
+                        found = brief(values[name]) if name in values else "nothing of that name"
+                        raise SpecError(
+                            f"metric {name!r} must be {wanted}, and `measure` gives {found} (bot {bot!r}, seed {seed})"
+                        ) from None
 
         return run
 
@@ -150,6 +195,32 @@ class Game(ABC, Generic[GameSpec, State]):
         return bot
 
 
+def _cell(metric: Metric, value: Any) -> Any:
+    if metric.labels:
+        return -1 if value is None else metric.labels.index(value)
+    # numpy would store 2.5 as 2 or as True, and say nothing.
+    if (metric.dtype == "bool" and value not in (0, 1)) or (metric.dtype != "float64" and value % 1):
+        raise ValueError(value)
+    return value
+
+
+def _checked_name(game: type[Game[Any, Any]]) -> str:
+    """The name of a game whose class has all that it needs."""
+    missing = [name for name in ("bots", "outcome") if not getattr(game, name, None)]
+    missing += [name for name in sorted(Game.__abstractmethods__) if getattr(game, name) is getattr(Game, name)]
+    if missing:
+        raise SpecError(f"the game {game.__name__} needs {', '.join(missing)}")
+    if not (isinstance(game.bots, Mapping) and all(isinstance(bot, Bot) for bot in game.bots.values())):
+        raise SpecError(f'{game.__name__}.bots must be like {{"name": Bot("how it plays", choose=function)}}')
+    is_spec = isinstance(game.spec_type, type) and issubclass(game.spec_type, Spec)
+    name = game.spec_type.model_fields["game"].default if is_spec else None
+    if not isinstance(name, str) or not name:
+        raise SpecError(f'{game.__name__}.spec_type must be a subclass of Spec with a line like game: str = "mine"')
+    if (_SHIPPED / name / "game.py").is_file() and not game.spec_type.__module__.startswith("workbench.games."):
+        raise SpecError(f"{name!r} is the name of a shipped game. Give {game.spec_type.__name__}.game another")
+    return name
+
+
 def registered() -> Mapping[str, Game[Any, Any]]:
     return _GAMES
 
@@ -159,4 +230,11 @@ def game_of(spec: Spec) -> Game[Any, Any]:
         raise SpecError(f"expected a spec, as `wb.load(...)` returns, not {brief(spec)}")
     if spec.game not in _GAMES:
         raise SpecError(unknown("game", spec.game, _GAMES))
-    return _GAMES[spec.game]
+    game = _GAMES[spec.game]
+    # Running a game's cell again makes a new spec class. Older specs play the new rules while they still fit.
+    if type(spec) is not game.spec_type and (new := game.spec_type.model_fields.keys() - type(spec).model_fields):
+        raise SpecError(
+            f"this spec was made before {game.spec_type.__name__} gained {', '.join(sorted(new))}. "
+            "Run the cell that makes it again"
+        )
+    return game

@@ -207,8 +207,10 @@ class Play:
         self._spec, self._seed, self._undo_floor = spec, seed, 0
 
     def _apply(self, move: Move) -> None:
+        if self.game.over(self._spec, self.state):
+            raise IllegalMove("the game is over")
         state = self.game.copy(self.state)
-        self._events.append(self.game.step(self._spec, state, move))
+        self._events.append(self.game.step(self._spec, state, move) or [])
         self._states.append(state)
         if (limit := self.game.undo_limit(self._spec)) is not None:
             self._undo_floor = max(self._undo_floor, self.position - limit)

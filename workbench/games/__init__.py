@@ -9,13 +9,15 @@ from workbench.core.errors import SpecError, unknown
 from workbench.core.game import registered
 from workbench.core.spec import Spec
 
+HOW_TO_LOAD = 'For a game of your own, first run its cell or wb.load_game("FILE.py"), or give --game FILE.py'
+
 
 def read_spec(data: Mapping[str, Any], source: str) -> Spec:
     """Validate a spec of any game. Without a `game` key, it is of the game whose keys fit best."""
     name = data.get("game")
     known = dict.fromkeys([*(module.name for module in pkgutil.iter_modules(__path__)), *registered()])
     if name is not None and not (isinstance(name, str) and name in known):
-        raise SpecError(f"{source}: game: {unknown('game', name, known)}")
+        raise SpecError(f"{source}: game: {unknown('game', name, known)}. {HOW_TO_LOAD}")
     for candidate in known if name is None else [name]:
         if candidate not in registered():
             import_module(f"{__name__}.{candidate}")
