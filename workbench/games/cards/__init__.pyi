@@ -1,9 +1,12 @@
+from .checks import check_manifest as check_manifest
 from .contract import digest as digest
 from .contract import hp_margin_permille as hp_margin_permille
+from .freezing import freeze as freeze
 from .odds import draw_odds as draw_odds
 from .odds import hand_odds as hand_odds
 from .orders import count_orders as count_orders
 from .orders import exact as exact
+from .proxies import proxy_metrics as proxy_metrics
 from .sampling import exact_beside_sampled as exact_beside_sampled
 from .sizes import deck_sizes as deck_sizes
 from .spec import CardsSpec as CardsSpec

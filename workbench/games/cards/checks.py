@@ -1,0 +1,215 @@
+"""Checking a manifest: ten hard checks, and a soft one of how far the proxy metrics move between seed pools."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from workbench.core.errors import SpecError, unknown
+from workbench.core.files import PathLike, read_json
+from workbench.games.cards.manifest import frozen_from, located, read_cards_spec, read_manifest
+from workbench.games.cards.proxies import FIRST_SEED, PROXIES, Pool, Sampling
+from workbench.games.cards.spec import CardsSpec
+
+POOL_SHIFTS = (0, 100, 200, 400)  # given
+_MOST_SAMPLED = 10_000
+_ABSENT = object()
+
+
+class Spread(NamedTuple):
+    """One proxy metric on each of the shifted pools."""
+
+    values: tuple[int, ...]
+    tolerance: int
+
+    @property
+    def width(self) -> int:
+        return max(self.values) - min(self.values)
+
+    def __str__(self) -> str:
+        return f"spread {self.width}, tolerance {self.tolerance} ({', '.join(map(str, self.values))})"
+
+
+@dataclass(frozen=True, repr=False)
+class ManifestCheck:
+    """`checks` maps each hard check to the differences that it found, and `spreads` each metric to its pools."""
+
+    checks: dict[str, list[str]]
+    spreads: dict[str, Spread]
+
+    @property
+    def passed(self) -> bool:
+        """Whether every hard check passed. A warning never fails."""
+        return not self.failures
+
+    @property
+    def failures(self) -> list[str]:
+        """A line for each failed check: its name, then its differences."""
+        return [f"{name}: {'; '.join(lines)}" for name, lines in self.checks.items() if lines]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{name}: {spread}" for name, spread in self.spreads.items() if spread.width > spread.tolerance]
+
+    def __repr__(self) -> str:
+        lines = [f"{len(self.checks) - len(self.failures)} of {len(self.checks)} hard checks pass."]
+        for name, differences in self.checks.items():
+            lines += [f"  {'FAIL' if differences else 'ok':4}  {name}", *(f"          {d}" for d in differences)]
+        if not self.spreads:
+            return "\n".join([*lines, "The soft check needs valid sampling and tolerances, and was not run."])
+        firsts = ", ".join(str(FIRST_SEED + shift) for shift in POOL_SHIFTS)
+        steady = len(self.spreads) - len(self.warnings)
+        lines.append(f"{steady} of {len(self.spreads)} proxy metrics hold steady over the pools from seeds {firsts}.")
+        for name, spread in self.spreads.items():
+            lines.append(f"  {'warn' if spread.width > spread.tolerance else 'ok':4}  {name}: {spread}")
+        return "\n".join(lines)
+
+
+def check_manifest(path: PathLike) -> ManifestCheck:
+    """Compare a manifest with its spec and its consumers. A file that cannot be read as either raises `SpecError`."""
+    manifest = read_manifest(path)
+    spec_file = located(path, manifest["spec"])
+    try:
+        written = read_json(spec_file)
+        # Loading would refuse another generator or version, and each has a check that should report it.
+        playable = {key: value for key, value in written.items() if key not in ("rng", "spec_version")}
+        spec = read_cards_spec(playable, spec_file)
+    except SpecError as error:
+        raise SpecError(f"{path}: spec: {error}") from None
+    checks = hard_checks(manifest, path, written, spec)
+    can_sample = not (checks["proxyHasTolerance"] or checks["samplingIntegers"])
+    return ManifestCheck(checks, _spreads(spec, manifest["frozen"]) if can_sample else {})
+
+
+def hard_checks(
+    manifest: Mapping[str, Any], path: PathLike, written: Mapping[str, Any], spec: CardsSpec
+) -> dict[str, list[str]]:
+    """Each check's differences. `written` is the spec as its file has it."""
+    now = frozen_from(spec)
+    frozen = dict.fromkeys(now, _ABSENT) | manifest["frozen"]
+    version, rng = manifest.get("specVersion", _ABSENT), written.get("rng", {})
+    found = {
+        "specVersion": _as_played("specVersion", version, written.get("spec_version", 1), spec.spec_version),
+        "digestKeys": _digest_keys(frozen["digestKeys"], now["digestKeys"]),
+        "rng": _as_played("rng", frozen["rng"], now["rng"] | rng if isinstance(rng, dict) else rng, now["rng"]),
+        "params": _differences("params", frozen["params"], now["params"]),
+        "baselineDigest": _baseline(frozen["baselineDigest"], now["baselineDigest"]),
+        "proxyRelativeOnly": _relative_only(frozen["proxyMetrics"]),
+        "proxyHasTolerance": _tolerances(frozen["proxyMetrics"]),
+        "samplingIntegers": _sampling(frozen["sampling"]),
+        "consumptionExists": _consumers(manifest.get("consumption", _ABSENT), path),
+        "handedToNonEmpty": _uses(manifest.get("handedTo", _ABSENT)),
+    }
+    return {name: list(lines) for name, lines in found.items()}
+
+
+def _spreads(spec: CardsSpec, frozen: Mapping[str, Any]) -> dict[str, Spread]:
+    pools = [Pool(spec, None, Sampling(**frozen["sampling"]), shift).metrics() for shift in POOL_SHIFTS]
+    return {
+        row["name"]: Spread(tuple(pool[row["name"]] for pool in pools), row["tolerancePermille"])
+        for row in frozen["proxyMetrics"]
+    }
+
+
+def _shown(value: Any) -> str:
+    return "nothing" if value is _ABSENT else json.dumps(value, ensure_ascii=False, default=repr)
+
+
+def _must(field: str, wanted: str, value: Any) -> str:
+    return f"{field}: must be {wanted}, but is {'missing' if value is _ABSENT else _shown(value)}"
+
+
+def _differences(field: str, frozen: Any, now: Any, then: str = "now") -> Iterator[str]:
+    if isinstance(frozen, dict) and isinstance(now, dict):
+        for key in now | frozen:
+            yield from _differences(f"{field}.{key}", frozen.get(key, _ABSENT), now.get(key, _ABSENT), then)
+    elif frozen != now or isinstance(frozen, bool) != isinstance(now, bool):
+        yield f"{field}: frozen {_shown(frozen)}, {then} {_shown(now)}"
+
+
+def _as_played(field: str, frozen: Any, written: Any, played: Any) -> Iterator[str]:
+    """Two files that agree with each other still fail if this release plays something else."""
+    yield from list(_differences(field, frozen, written)) or _differences(field, frozen, played, "this release has")
+
+
+def _digest_keys(frozen: Any, now: list[str]) -> Iterator[str]:
+    if not isinstance(frozen, list):
+        yield _must("digestKeys", "a list", frozen)
+    elif frozen != now:
+        lines = [f"digestKeys: {_shown(key)} is frozen, and not in the digest" for key in frozen if key not in now]
+        lines += [f"digestKeys: {_shown(key)} is in the digest, and not frozen" for key in now if key not in frozen]
+        yield from lines or _differences("digestKeys", frozen, now)
+
+
+def _baseline(frozen: Any, now: str) -> Iterator[str]:
+    try:
+        fields = json.loads(frozen) if isinstance(frozen, str) else frozen
+    except (ValueError, RecursionError):
+        fields = frozen
+    lines = list(_differences("baselineDigest", fields, json.loads(now)))
+    if not lines and isinstance(frozen, str) and frozen != now:
+        lines = [f"baselineDigest: the same values in other bytes: frozen {frozen}, now {now}"]
+    yield from lines
+
+
+def _proxy_rows(metrics: Any) -> list[tuple[str, dict[str, Any]]]:
+    """Each metric with its name. Empty unless `metrics` is a list of objects."""
+    if isinstance(metrics, list) and all(isinstance(row, dict) for row in metrics):
+        return [(str(row.get("name", index)), row) for index, row in enumerate(metrics)]
+    return []
+
+
+def _relative_only(metrics: Any) -> Iterator[str]:
+    if not (rows := _proxy_rows(metrics)):
+        yield _must("proxyMetrics", "a list of the six metrics", metrics)
+    for name, row in rows:
+        if (value := row.get("relativeOnly", _ABSENT)) is not True:
+            yield _must(f"proxyMetrics.{name}.relativeOnly", "true", value)
+
+
+def _tolerances(metrics: Any) -> Iterator[str]:
+    rows = _proxy_rows(metrics)
+    listed = Counter(name for name, _ in rows)
+    for name in PROXIES:
+        if listed[name] != 1:
+            yield f"proxyMetrics.{name}: must be listed once, with its tolerance, but is listed {listed[name]} times"
+    for name, row in rows:
+        if name not in PROXIES:
+            yield f"proxyMetrics: {unknown('metric', name, PROXIES)}"
+        elif (unit := row.get("unit", _ABSENT)) != PROXIES[name][0]:
+            yield _must(f"proxyMetrics.{name}.unit", _shown(PROXIES[name][0]), unit)
+        if type(value := row.get("tolerancePermille", _ABSENT)) is not int or value < 0:
+            yield _must(f"proxyMetrics.{name}.tolerancePermille", "an integer, 0 or more", value)
+
+
+def _sampling(sampling: Any) -> Iterator[str]:
+    if not isinstance(sampling, dict):
+        yield _must("sampling", "an object", sampling)
+        return
+    for key, value in (dict.fromkeys(Sampling._fields, _ABSENT) | sampling).items():
+        if key not in Sampling._fields:
+            yield f"sampling: {unknown('key', key, Sampling._fields)}"
+        elif type(value) is not int or not 1 <= value <= _MOST_SAMPLED:
+            yield _must(f"sampling.{key}", f"an integer from 1 to {_MOST_SAMPLED:,}", value)
+
+
+def _consumers(consumption: Any, manifest: PathLike) -> Iterator[str]:
+    if not isinstance(consumption, dict) or not consumption:
+        yield _must("consumption", "the name and path of at least one consumer", consumption)
+        return
+    for name, written in consumption.items():
+        if not isinstance(written, str) or not written.strip():
+            yield _must(f"consumption.{name}", "a path", written)
+        elif not os.path.exists(located(manifest, written)):  # noqa: PTH110 (Path.exists raises for a long name)
+            yield f"consumption.{name}: there is no {_shown(written)}, counted from the manifest's folder"
+
+
+def _uses(uses: Any) -> Iterator[str]:
+    if not isinstance(uses, list) or not uses:
+        yield _must("handedTo", "a list of at least one use", uses)
+        return
+    for index, use in enumerate(uses):
+        if not isinstance(use, str) or not use.strip():
+            yield _must(f"handedTo.{index}", "some text", use)

@@ -1,0 +1,61 @@
+"""Freezing a spec: writing a manifest that passes its own hard checks."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from workbench.core.errors import SpecError, brief
+from workbench.core.files import PathLike, read_json, write_json
+from workbench.games.cards.checks import hard_checks
+from workbench.games.cards.manifest import frozen_from, read_cards_spec, read_manifest
+
+
+def freeze(
+    spec_file: PathLike,
+    path: PathLike | None = None,
+    *,
+    consumption: Mapping[str, PathLike] | None = None,
+    handed_to: Iterable[str] | None = None,
+    replace: bool = False,
+) -> Path:
+    """Write the manifest of a saved spec, by default beside it as NAME.manifest.json.
+
+    `consumption` maps each consumer's name to its file, and `handed_to` lists the uses. With `replace`, a manifest
+    that is there already is frozen anew, and keeps its volumes, tolerances, sampling, consumers and uses.
+    """
+    if not isinstance(spec_file, str | os.PathLike):
+        raise SpecError(f"a manifest names its spec's file: give a path, as spec.save returns, not {brief(spec_file)}")
+    spec = read_cards_spec(read_json(spec_file), spec_file)
+    if not spec.strategy:
+        raise SpecError(f"{spec_file}: strategy: is empty, so a baseline digest would freeze no move. Add a script")
+    path = Path(spec_file).with_suffix(".manifest.json") if path is None else Path(path)
+    if path.exists() and not replace:
+        raise SpecError(f"{path}: exists, and others may rely on it. To freeze it anew, pass --replace or replace=True")
+    old = read_manifest(path) if path.exists() else {"frozen": {}}
+    kept = {key: old["frozen"][key] for key in ("proxyMetrics", "sampling") if key in old["frozen"]}
+    data = {
+        "spec": _relative(spec_file, path),
+        "specVersion": spec.spec_version,
+        "fromVolume": old.get("fromVolume", 1),
+        "toVolume": old.get("toVolume", 2),
+        "frozen": frozen_from(spec) | kept,
+        "consumption": old.get("consumption", {}),
+        "handedTo": old.get("handedTo", []),
+    }
+    if consumption is not None:
+        if not isinstance(consumption, Mapping):
+            raise SpecError(f'consumption: must be a dict such as {{"page": "fight.html"}}, not {brief(consumption)}')
+        data["consumption"] = {name: _relative(file, path) for name, file in consumption.items()}
+    if handed_to is not None:
+        data["handedTo"] = [handed_to] if isinstance(handed_to, str) else list(handed_to)
+    problems = [line for lines in hard_checks(data, path, spec.to_data(), spec).values() for line in lines]
+    if problems:
+        raise SpecError("\n  ".join([f"{path}: not written, as it would fail its own checks", *problems]))
+    return write_json(path, data)
+
+
+def _relative(file: PathLike, manifest: Path) -> str:
+    try:
+        return Path(os.path.relpath(Path(file).resolve(), manifest.resolve().parent)).as_posix()
+    except (TypeError, ValueError):
+        raise SpecError(f"{brief(file)}: must be a path on the same drive as the manifest") from None
