@@ -134,7 +134,7 @@ const PARAMS = {
   rewardGold: [0, 1000000],
   turnLimit: [1, 999],
 };
-const CARD = { count: [0, 120], cost: [0, 99], damage: [0, 100000], block: [0, 100000] };
+const CARD_NUMBERS = { count: [0, 120], cost: [0, 99], damage: [0, 100000], block: [0, 100000] };
 
 // A spec may spell these out, but only at the values that change nothing.
 const RNG = { algo: "lehmer-minstd", mod: MODULUS, mul: MULTIPLIER };
@@ -151,7 +151,7 @@ function checkSpec(spec) {
   if (!Array.isArray(spec.cards)) throw new Error("cards: must be a list");
   for (const { id, name, ...numbers } of spec.cards) {
     if (typeof id !== "string" || !id) throw new Error("cards: each needs an id, as text");
-    checkRow(`cards.${id}.`, { damage: 0, block: 0, ...numbers }, CARD, EFFECTS_OFF);
+    checkRow(`cards.${id}.`, { damage: 0, block: 0, ...numbers }, CARD_NUMBERS, EFFECTS_OFF);
   }
   checkNumber("the deck's size", spec.cards.reduce((size, card) => size + card.count, 0), 1, 120);
 }

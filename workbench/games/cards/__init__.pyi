@@ -12,3 +12,4 @@ from .sizes import deck_sizes as deck_sizes
 from .spec import CardsSpec as CardsSpec
 from .spread import zones as zones
 from .worth import card_worth as card_worth
+from .page import write_page as write_page
