@@ -65,7 +65,7 @@ def test_a_failed_save_leaves_the_old_file_and_no_litter(ashdeck, tmp_path, monk
         ('"count": 3', '"count": "3"', "cards.heavy.count: must be a whole number from 0 to 120, not '3'"),
         ('"count": 3', '"count": true', "not True"),
         ('"count": 3', '"count": 2.5', "not 2.5"),
-        ('"count": 3', '"count": NaN', "cards.heavy.count: must be a whole number from 0 to 120, not nan"),
+        ('"count": 3', '"count": NaN', "count: NaN is not allowed"),
         ('"count": 3', '"count": 120', "cards: the deck has 129 cards"),
         ('"count": 3', '"count": 3, "count": 4', "'count' is given twice"),
         ('"count": 3', '"count": 3,,', "line 1, column"),
@@ -101,6 +101,25 @@ def test_a_bad_file_gets_one_error_naming_file_and_field(ashdeck, tmp_path, old,
 )
 def test_a_file_that_is_no_spec(tmp_path, content, message):
     (tmp_path / "odd.json").write_bytes(content)
+    with pytest.raises(wb.SpecError, match=message):
+        wb.load(tmp_path / "odd.json")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            '{"a": {"k": 1},\r\n "b": {"k": "}{\\"",\r\n   "\\u006b": 2}}',
+            "line 3, column 4: the key 'k' is given twice",
+        ),
+        ('{"NaN": "NaN",\n "rate": -Infinity}', "line 2, column 10: rate: -Infinity is not allowed"),
+        ('{"a": 1,\n\n  "b": }', "line 3, column 8: not valid JSON"),
+        ('{"a": "[[[", "b":' + "[" * 64 + "]" * 64 + "}", "line 1, column 81: .* The limit is 64 levels"),
+    ],
+    ids=range(4),
+)
+def test_bad_json_is_named_by_line_and_column(tmp_path, text, message):
+    (tmp_path / "odd.json").write_bytes(text.encode("utf-8-sig"))
     with pytest.raises(wb.SpecError, match=message):
         wb.load(tmp_path / "odd.json")
 

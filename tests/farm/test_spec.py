@@ -49,7 +49,7 @@ def test_seasons_may_come_in_any_order(spec):
         (
             "pairs",
             {"a": "corn", "b": "ryce", "bonus": 0.2},
-            "pairs.corn-ryce: unknown crop 'ryce'. Did you mean 'rice'",
+            "pairs.corn-ryce.b: unknown crop 'ryce'. Did you mean 'rice'",
         ),
         ("crops", {"id": "millet", "glyph": "米"}, "corn and millet share the glyph '米'"),
         ("crops", {"id": "millet", "glyph": "."}, "crops.millet.glyph: '.' cannot stand for a crop"),

@@ -10,7 +10,11 @@ from importlib.util import find_spec
 from workbench.core.errors import SpecError
 
 # Each is a module here: its docstring is the help, and it has `add_arguments` and `run`.
-_COMMANDS = ("lab", "simulate", "compare", "check", "table", "schema", "export", "refresh", "freeze", "page", "vectors")
+_COMMANDS = (
+    *("lab", "simulate", "compare", "check"),
+    *("edit", "table", "schema"),
+    *("export", "refresh", "freeze", "page", "vectors"),
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,22 +23,32 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
 
 
 def add_edits(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--table", action="append", default=[], metavar="NAME=FILE", help="replace a table from CSV, TSV or XLSX"
-    )
+    about = "replace a table from CSV, TSV or XLSX; with no name, each table that a workbook has a sheet for"
+    parser.add_argument("--table", action="append", default=[], metavar="[NAME=]FILE", help=about)
+    parser.add_argument("--sheet", help="the sheet that holds the table, where that is unclear")
+    parser.add_argument("--encoding", help="of a CSV file, where that is unclear")
     parser.add_argument("--set", action="append", default=[], metavar="PATH=VALUE", help="change a value")
 
 
 def add_runs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seeds", help="FIRST-LAST, a list such as 3,7,9, or N for 1-N")
     parser.add_argument("--bot")
-    parser.add_argument("--out", type=Path, metavar="FILE", help="write the results as CSV or XLSX")
+    parser.add_argument("--out", type=_spreadsheet_path, metavar="FILE", help="write the results as CSV, TSV or XLSX")
     add_edits(parser)
     add_workers(parser)
 
 
 def edited(spec: "Spec", options: argparse.Namespace) -> "Spec":
     """The spec after --table and --set."""
+    if options.table:
+        from workbench.core.tables.importing import imported
+        from workbench.core.tables.sources import Source
+
+        sources = [Source.at(path, name, options.sheet, options.encoding) for name, path in map(_table, options.table)]
+        found = imported(spec, sources)
+        for remark in found.remarks:
+            print(f"warning: {remark}", file=sys.stderr)
+        spec = found.spec
     return spec.change(_changes(options.set))
 
 
@@ -55,9 +66,11 @@ def seeds(options: argparse.Namespace) -> Sequence[int] | None:
 def write_results(options: argparse.Namespace, table: Any) -> None:
     """Write a DataFrame's columns to --out, if that was given."""
     from workbench.core.files import write_atomically
+    from workbench.core.tables.exporting import spreadsheet
 
     if options.out:
-        write_atomically(options.out, table.to_csv(index=False).encode())
+        rows = [list(table.columns), *zip(*(table[name].tolist() for name in table.columns), strict=True)]
+        write_atomically(options.out, spreadsheet({"results": rows}, options.out))
 
 
 @contextmanager
@@ -69,6 +82,22 @@ def reporting_part(report: Callable[[Any], None]) -> Iterator[None]:
         if stop.partial is not None:
             report(stop.partial)
         raise
+
+
+def _spreadsheet_path(text: str) -> Path:
+    """Checked before the runs, so that none is wasted."""
+    from workbench.core.tables.exporting import check_ending
+
+    try:
+        check_ending(text)
+    except SpecError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return Path(text)
+
+
+def _table(argument: str) -> tuple[str | None, str]:
+    name, equals, path = argument.partition("=")
+    return (name, path) if equals and not Path(argument).is_file() else (None, argument)
 
 
 def _changes(assignments: Sequence[str]) -> dict[str, Any]:

@@ -1,10 +1,14 @@
 """The errors that users meet, and the wording they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from numbers import Integral
 
 _MOST_LISTED = 16
+
+Location = tuple[str | int, ...]
+"""Keys into a spec. A row is given by its index or its id."""
+Fault = tuple[Location, str]
 
 
 class SpecError(ValueError):
@@ -17,6 +21,28 @@ class SpecError(ValueError):
 
 class IllegalMove(SpecError):
     """A move that the rules refuse. The play is unchanged."""
+
+
+class Faults(ValueError):
+    """For a validator: all the problems that it found, each at its place inside what was validated."""
+
+    def __init__(self, faults: Sequence[Fault]) -> None:
+        super().__init__(faults[0][1])
+        self.faults = faults
+
+
+def refuse(faults: Iterable[Fault]) -> None:
+    """Raise `Faults`, if there are any."""
+    if found := list(faults):
+        raise Faults(found)
+
+
+def listing(source: str, problems: Sequence[str], most: int) -> SpecError:
+    """One error for all the problems of `source`."""
+    if len(problems) == 1:
+        return SpecError(f"{source}: {problems[0]}")
+    shown = [*problems[:most], *[f"and {len(problems) - most:,} more"] * (len(problems) > most)]
+    return SpecError(f"{source}: {len(problems):,} problems" + "".join(f"\n  {line}" for line in shown))
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetCoreSchemaHandler
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
 from workbench.core.errors import brief
@@ -46,6 +46,10 @@ class Number:
 
         return core_schema.no_info_before_validator_function(checked, handler(source))
 
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        about = f"{self.about} ({self.unit})" if self.about and self.unit else self.about or self.unit
+        return handler(schema) | {"minimum": self.low, "maximum": self.high} | _description(about)
+
 
 @dataclass(frozen=True)
 class Switch:
@@ -60,6 +64,13 @@ class Switch:
             raise ValueError(f"must be true or false, not {brief(value)}")
 
         return core_schema.no_info_before_validator_function(checked, handler(source))
+
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        return handler(schema) | _description(self.about)
+
+
+def _description(text: str) -> dict[str, Any]:
+    return {"description": text} if text else {}
 
 
 def _distinct_ids(rows: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -3,52 +3,57 @@
 import json
 import os
 import secrets
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from workbench.core.errors import SpecError
+from workbench.core import strict_json
+from workbench.core.errors import SpecError, brief
 
 PathLike = str | os.PathLike[str]
 
-MAX_JSON_BYTES = 50_000_000
+MAX_FILE_BYTES = 50_000_000
 _LINE_WIDTH = 120
 
 
 def shipped(folder: str) -> Path:
-    """The shipped `specs` or `notebooks`: inside an installed package, or at the top of a checkout."""
+    """A shipped folder, such as `specs`: inside an installed package, or at the top of a checkout."""
     package = Path(__file__).resolve().parents[1]
     installed = package / "shipped" / folder
     return installed if installed.is_dir() else package.parent / folder
 
 
-def read_json(path: PathLike) -> dict[str, Any]:
-    """The JSON object in a file, in UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise SpecError(f"expected the path of a file, not {brief(path)}")
+    return Path(path)
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """A file's content, if it is within the limit."""
     try:
-        if Path(path).stat().st_size > MAX_JSON_BYTES:
-            raise SpecError(f"the file is larger than the limit of {MAX_JSON_BYTES:,} bytes")
-        data = json.loads(Path(path).read_bytes(), object_pairs_hook=_without_repeats)
+        with as_path(path).open("rb") as file:
+            # A pipe has no size, so the read is limited too.
+            if os.fstat(file.fileno()).st_size <= MAX_FILE_BYTES:
+                content = file.read(MAX_FILE_BYTES + 1)
+                if len(content) <= MAX_FILE_BYTES:
+                    return content
     except OSError as error:
         raise SpecError(f"{path}: cannot be read: {error.strerror}") from None
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise SpecError(f"{path}: {where}: not valid JSON: {error.msg}") from None
+    raise SpecError(f"{path}: the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+
+
+def read_json(path: PathLike) -> dict[str, Any]:
+    """The JSON object in a file, in UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    content = read_bytes(path)
+    try:
+        data = strict_json.parse(content.decode(json.detect_encoding(content)))
     except UnicodeDecodeError as error:
-        raise SpecError(f"{path}: byte {error.start} is not Unicode text. Save the file as UTF-8") from None
-    except RecursionError:
-        raise SpecError(f"{path}: the JSON is nested too deeply") from None
+        line = content.count(b"\n", 0, error.start) + 1
+        raise SpecError(f"{path}: line {line} is not Unicode text. Save the file as UTF-8") from None
     except ValueError as error:
         raise SpecError(f"{path}: {error}") from None
     if not isinstance(data, dict):
         raise SpecError(f"{path}: must hold one JSON object, {{...}}")
-    return data
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    data = dict(pairs)
-    if len(data) < len(pairs):
-        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise SpecError(f"the key {key!r} is given twice in one object. Keep one")
     return data
 
 
@@ -81,7 +86,9 @@ def _layout(value: Any, indent: str) -> str:
 
 def write_atomically(path: PathLike, content: bytes) -> Path:
     """Replace a file whole or not at all, making its folder if need be."""
-    target = Path(path).resolve()
+    target = as_path(path).resolve()
+    if target.is_dir():
+        raise SpecError(f"{path}: cannot be written: it is a folder")
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -5,9 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from workbench.core.errors import SpecError, unknown
-
-Location = tuple[str | int, ...]
+from workbench.core.errors import Location, SpecError, unknown
 
 
 def _children(node: Any) -> dict[str, str | int]:

@@ -5,7 +5,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from workbench.core.errors import SpecError, brief, unknown
+from workbench.core.errors import Fault, Faults, Location, SpecError, brief, listing, unknown
 from workbench.core.fields import Number
 
 _MOST_SHOWN = 20
@@ -18,21 +18,30 @@ _EXPECTED = {
 
 
 def as_spec_error(error: ValidationError, model: type[BaseModel], data: Any, source: str) -> SpecError:
-    lines = [_describe(detail, model, data) for detail in error.errors()]
+    lines = [described(fault, data) for fault in faults_of(error, model)]
+    return listing(source, lines, _MOST_SHOWN)
+
+
+def faults_of(error: ValidationError, model: type[BaseModel]) -> list[Fault]:
+    """Each problem, in our words, with its location."""
+    details = [(detail, _problem(detail, model)) for detail in error.errors(include_url=False)]
     # A misspelt key is also a missing one: say it once.
-    suggested = "".join(line for line in lines if "Did you mean" in line)
-    lines = [
-        line
-        for line, detail in zip(lines, error.errors(), strict=True)
-        if not (detail["type"] == "missing" and f"Did you mean {detail['loc'][-1]!r}" in suggested)
-    ]
-    if len(lines) == 1:
-        return SpecError(f"{source}: {lines[0]}")
-    shown = lines[:_MOST_SHOWN] + ["..."] * (len(lines) > _MOST_SHOWN)
-    return SpecError(f"{source}: {len(lines)} problems" + "".join(f"\n  {line}" for line in shown))
+    suggested = "".join(problem for _, problem in details if "Did you mean" in problem)
+    faults: list[Fault] = []
+    for detail, problem in details:
+        if isinstance(cause := detail.get("ctx", {}).get("error"), Faults):
+            faults += [(detail["loc"] + location, text) for location, text in cause.faults]
+        elif not (detail["type"] == "missing" and f"Did you mean {detail['loc'][-1]!r}" in suggested):
+            faults.append((detail["loc"], problem))
+    return faults
 
 
-def _describe(detail: ErrorDetails, model: type[BaseModel], data: Any) -> str:
+def described(fault: Fault, data: Any) -> str:
+    location, problem = fault
+    return f"{_path(location, data)}: {problem}" if location else problem
+
+
+def _problem(detail: ErrorDetails, model: type[BaseModel]) -> str:
     kind, location = detail["type"], detail["loc"]
     fields = _owner(model, location[:-1]).model_fields
     if kind == "extra_forbidden":
@@ -47,10 +56,10 @@ def _describe(detail: ErrorDetails, model: type[BaseModel], data: Any) -> str:
         problem = f"must be {_EXPECTED[kind]}, not {brief(detail['input'])}"
     else:
         problem = f"{detail['msg'].replace('Input should', 'must')}, not {brief(detail['input'])}"
-    return f"{_path(location, data)}: {problem}" if location else problem
+    return problem
 
 
-def _owner(model: type[BaseModel], location: tuple[str | int, ...]) -> type[BaseModel]:
+def _owner(model: type[BaseModel], location: Location) -> type[BaseModel]:
     """The model class that holds the fields at `location`."""
     for key in location:
         if isinstance(key, str) and key in model.model_fields:
@@ -64,7 +73,7 @@ def _model_in(annotation: Any) -> type[BaseModel] | None:
     return next(filter(None, map(_model_in, get_args(annotation))), None)
 
 
-def _path(location: tuple[str | int, ...], node: Any) -> str:
+def _path(location: Location, node: Any) -> str:
     """The location as users write it, with rows named by id where they have one."""
     names = []
     for key in location:
@@ -72,6 +81,6 @@ def _path(location: tuple[str | int, ...], node: Any) -> str:
             node = node[key]
         except (LookupError, TypeError):
             node = None
-        row_id = node.get("id") if isinstance(key, int) and isinstance(node, dict) else None
-        names.append(row_id if isinstance(row_id, str) and row_id else str(key))
+        row_id = node.get("id") if isinstance(node, dict) else getattr(node, "id", None)
+        names.append(row_id if isinstance(key, int) and isinstance(row_id, str) and row_id else str(key))
     return ".".join(names)

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, get_args
 from pydantic import Field, ValidationError, model_validator
 
 from workbench.core import paths
-from workbench.core.errors import SpecError, brief, unknown
+from workbench.core.errors import Location, SpecError, brief, unknown
 from workbench.core.fields import Id, Model, Number, Switch, Table
-from workbench.core.files import PathLike, check_version, write_json
+from workbench.core.files import PathLike, check_version, write_atomically, write_json
 from workbench.core.problems import as_spec_error
 from workbench.core.seeds import Seed
 from workbench.core.target import Target
@@ -60,6 +60,8 @@ class Spec(Model):
         # Checked first and alone: a newer format's other keys mean nothing to this release.
         if isinstance(data, Mapping):
             check_version("spec_version", data.get("spec_version", 1), cls.FORMAT_VERSION)
+            if "$schema" in data:  # a text editor's hint, and no part of the spec
+                return {key: value for key, value in data.items() if key != "$schema"}
         return data
 
     @classmethod
@@ -84,7 +86,7 @@ class Spec(Model):
         """The value at a path such as `cards.heavy.damage`."""
         return paths.value_at(self, self._locate(path))
 
-    def _locate(self, path: str) -> paths.Location:
+    def _locate(self, path: str) -> Location:
         try:
             return paths.locate(self, path)
         except SpecError as error:
@@ -111,7 +113,7 @@ class Spec(Model):
             return changed
         return changed.model_copy(update={"origins": self.origins | labels})
 
-    def _edited(self, changed: "Spec", touched: dict[str, paths.Location]) -> list[str]:
+    def _edited(self, changed: "Spec", touched: dict[str, Location]) -> list[str]:
         """The paths whose values are new. Sweeps call this for every cell, so plain values skip the walk."""
         before = {path: paths.value_at(self, location) for path, location in touched.items()}
         if any(isinstance(value, Model | tuple) for value in before.values()):
@@ -169,13 +171,51 @@ class Spec(Model):
         usual = (min(low, value), high if value <= high else min(number.high, 2 * abs(value)))
         return Parameter(path, value, number.low, number.high, usual, number.unit, number.about, self.origin(path))
 
-    def table(self) -> "pd.DataFrame":
-        """The parameters as a table: value, unit, bounds, origin and meaning."""
+    def table(self, name: str | None = None) -> "pd.DataFrame":
+        """The rows of the table `name`. With no name, every parameter's value, unit, bounds, origin and meaning."""
         import pandas as pd
 
+        from workbench.core.tables.columns import table_named
+
+        if name is not None:
+            table = table_named(type(self), name)
+            return pd.DataFrame(table.records(self), columns=list(table.columns))
         columns = ["path", "value", "unit", "low", "high", "origin", "about"]
-        rows = [[getattr(parameter, name) for name in columns] for parameter in self.parameters().values()]
+        rows = [[getattr(parameter, column) for column in columns] for parameter in self.parameters().values()]
         return pd.DataFrame(rows, columns=columns, dtype=object).set_index("path")
+
+    def table_names(self) -> list[str]:
+        """The tables that `with_table` and `save_table` take."""
+        from workbench.core.tables.columns import tables_of
+
+        return list(tables_of(type(self)))
+
+    def with_table(self, name: str, path: PathLike, *, sheet: str | None = None, encoding: str | None = None) -> Self:
+        """A validated copy with one table replaced from a CSV, TSV or XLSX file."""
+        from workbench.core.tables.importing import imported
+        from workbench.core.tables.sources import Source
+
+        return imported(self, [Source.at(path, name, sheet, encoding)]).warned()
+
+    def with_tables(self, files: PathLike | Mapping[str, PathLike], *, encoding: str | None = None) -> Self:
+        """A validated copy with several tables replaced at once: a workbook's sheets, or a file for each name."""
+        from workbench.core.tables.importing import imported
+        from workbench.core.tables.sources import Source
+
+        named = files.items() if isinstance(files, Mapping) else [(None, files)]
+        return imported(self, [Source.at(path, name, None, encoding) for name, path in named]).warned()
+
+    def save_table(self, name: str, path: PathLike) -> Path:
+        """Write one table as CSV, TSV or XLSX, by the file's ending."""
+        from workbench.core.tables.exporting import exported
+
+        return write_atomically(path, exported(self, [name], path))
+
+    def save_tables(self, path: PathLike) -> Path:
+        """Write an XLSX workbook with a sheet for each table."""
+        from workbench.core.tables.exporting import exported
+
+        return write_atomically(path, exported(self, self.table_names(), path))
 
     def __repr__(self) -> str:
         return f"<{self.game} spec {self.id!r} {self.hash}>"

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from workbench.core.errors import SpecError, brief, unknown
+from workbench.core.errors import SpecError, brief, refuse, unknown
 from workbench.core.fields import Id, Model, Number, Table
 from workbench.core.spec import Spec
 
@@ -153,10 +153,12 @@ class FarmSpec(Spec):
     def _crops_fit(cls, crops: tuple[Crop, ...]) -> tuple[Crop, ...]:
         if not 1 <= len(crops) <= MAX_CROPS:
             raise ValueError(f"must list 1 to {MAX_CROPS} crops, not {len(crops)}")
-        owners: dict[str, str] = {}
-        for crop in crops:
-            if (owner := owners.setdefault(crop.glyph, crop.id)) != crop.id:
-                raise ValueError(f"{owner} and {crop.id} share the glyph {crop.glyph!r}. Each needs its own")
+        owners = {crop.glyph: crop.id for crop in reversed(crops)}
+        refuse(
+            ((crop.id, "glyph"), f"{owner} and {crop.id} share the glyph {crop.glyph!r}. Each needs its own")
+            for crop in crops
+            if (owner := owners[crop.glyph]) != crop.id
+        )
         return crops
 
     @field_validator("pairs")
@@ -164,10 +166,11 @@ class FarmSpec(Spec):
     def _listed_once(cls, pairs: tuple[Pair, ...]) -> tuple[Pair, ...]:
         """A pair has no direction, and an exact repeat, as in a table that lists both directions, counts once."""
         firsts: dict[frozenset[str], Pair] = {}
-        for pair in pairs:
-            first = firsts.setdefault(frozenset((pair.a, pair.b)), pair)
-            if first.bonus != pair.bonus:
-                raise ValueError(f"{first.id} is listed twice, with bonuses {first.bonus:g} and {pair.bonus:g}")
+        refuse(
+            ((index, "bonus"), f"{first.id} is listed twice, with bonuses {first.bonus:g} and {pair.bonus:g}")
+            for index, pair in enumerate(pairs)
+            if (first := firsts.setdefault(frozenset((pair.a, pair.b)), pair)).bonus != pair.bonus
+        )
         ids = Counter(pair.id for pair in firsts.values())
         if repeated := [name for name, count in ids.items() if count > 1]:
             raise ValueError(f"two different pairs are both called {repeated[0]!r}. Rename a crop with a hyphen")
@@ -183,15 +186,21 @@ class FarmSpec(Spec):
     @model_validator(mode="after")
     def _tables_agree(self) -> Self:
         crops = [crop.id for crop in self.crops]
-        for pair in self.pairs:
-            for name in (pair.a, pair.b):
-                if name not in crops:
-                    raise ValueError(f"pairs.{pair.id}: {unknown('crop', name, crops)}")
+        refuse(
+            (("pairs", pair.id, side), unknown("crop", name, crops))
+            for pair in self.pairs
+            for side, name in (("a", pair.a), ("b", pair.b))
+            if name not in crops
+        )
         goods = [good.id for good in self.goods]
         if len(goods) > MAX_GOODS:
             raise ValueError(f"facilities, animals and upgrades must total at most {MAX_GOODS}, not {len(goods)}")
-        if repeated := [name for name in goods if goods.count(name) > 1]:
-            raise ValueError(f"the id {repeated[0]!r} is used twice among facilities, animals and upgrades")
+        ids = [(table, good.id) for table in ("facilities", "animals", "upgrades") for good in getattr(self, table)]
+        refuse(
+            ((table, name, "id"), f"the id {name!r} is used twice among facilities, animals and upgrades")
+            for table, name in ids
+            if goods.count(name) > 1
+        )
         return self
 
     @property

@@ -122,7 +122,7 @@ class RacerSpec(Spec):
     @model_validator(mode="after")
     def _crossings_open(self) -> Self:
         train = self.train
-        widest = max(point[2] + point[3] for point in self.track.points)
+        widest = max(point.w_tr_right_m + point.w_tr_left_m for point in self.track.points)
         shut = train.warning + (train.wagons * WAGON_LENGTH + widest) / train.speed
         if train.period < shut + _LEAST_OPEN_SECONDS and any(zone.kind == "crossing" for zone in self.track.zones):
             raise ValueError(

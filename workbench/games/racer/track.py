@@ -1,13 +1,13 @@
 """A track as data: a centre line with widths, the zones that change the racing, and the landmarks that don't."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from numbers import Real
-from typing import Annotated, Any, Literal, Self, cast
+from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 
 from pydantic import field_validator, model_validator
 
-from workbench.core.errors import brief, unknown
+from workbench.core.errors import Fault, Faults, brief, refuse, unknown
 from workbench.core.fields import Id, Model, Number, Table
 
 MAX_ZONES = 48
@@ -15,14 +15,20 @@ MIN_POINTS, MAX_POINTS = 4, 50_000
 MIN_LENGTH, MAX_LENGTH = 200, 30_000
 MIN_WIDTH, MAX_WIDTH = 3, 100
 MAIN_ROAD = "road"
-COLUMNS = ("x_m", "y_m", "w_tr_right_m", "w_tr_left_m", "z_m")
-
-Point = tuple[float, float, float, float, float]
-"""The values of COLUMNS."""
 
 _SAME_PLACE = 0.01
 _WIDEST_GAP = 3  # the step that closes the loop, as a multiple of the longest other step
 _STEEPEST = 0.3
+
+
+class Point(NamedTuple):
+    """A point of the centre line, the road's width to each side of it, and its height."""
+
+    x_m: float
+    y_m: float
+    w_tr_right_m: float
+    w_tr_left_m: float
+    z_m: float = 0.0
 
 
 class Zone(Model):
@@ -74,8 +80,8 @@ class Track(Model):
     def _a_loop(cls, rows: Any) -> tuple[Point, ...]:
         rows = rows.tolist() if hasattr(rows, "tolist") else rows
         if not isinstance(rows, list | tuple):
-            raise ValueError(f"must be a list of rows of {', '.join(COLUMNS)}, not {brief(rows)}")
-        return closed_loop(rows, [f"row {number}" for number in range(1, len(rows) + 1)])
+            raise ValueError(f"must be a list of rows of {', '.join(Point._fields)}, not {brief(rows)}")
+        return _closed_loop(rows)
 
     @model_validator(mode="after")
     def _can_be_built(self) -> Self:
@@ -86,60 +92,61 @@ class Track(Model):
         roads = [MAIN_ROAD, *(zone.id for zone in self.zones if zone.kind == "shortcut")]
         if MAIN_ROAD in roads[1:]:
             raise ValueError(f"zones.{MAIN_ROAD}: that id is the main road's. Give the shortcut another")
-        for zone in self.zones:
-            if zone.on not in roads:
-                raise ValueError(f"zones.{zone.id}.on: {unknown('road', zone.on, roads)}")
+        astray = [zone for zone in self.zones if zone.on not in roads]
+        refuse((("zones", zone.id, "on"), unknown("road", zone.on, roads)) for zone in astray)
         course_of(self)
         return self
 
 
-def closed_loop(rows: Sequence[Any], names: Sequence[str]) -> tuple[Point, ...]:
-    """The rows as the points of a loop, less any that repeat a place. A ValueError calls a row by its name."""
+def _closed_loop(rows: Sequence[Any]) -> tuple[Point, ...]:
+    """The rows as the points of a loop, less any that repeat a place."""
     if len(rows) > MAX_POINTS:
         raise ValueError(f"has {len(rows):,} points, and the limit is {MAX_POINTS:,}")
-    kept: list[tuple[Point, str]] = []
-    for row, name in zip(rows, names, strict=True):
-        point = _point(row, name)
-        if not kept or math.dist(point[:2], kept[-1][0][:2]) > _SAME_PLACE:
-            kept.append((point, name))
-    while len(kept) > 1 and math.dist(kept[0][0][:2], kept[-1][0][:2]) <= _SAME_PLACE:
+    refuse(((index, *place), problem) for index, row in enumerate(rows) for place, problem in _faults(row))
+    kept: list[tuple[int, Point]] = []
+    for index, row in enumerate(rows):
+        if not kept or math.dist(row[:2], kept[-1][1][:2]) > _SAME_PLACE:
+            kept.append((index, Point(*map(float, row))))
+    while len(kept) > 1 and math.dist(kept[0][1][:2], kept[-1][1][:2]) <= _SAME_PLACE:
         kept.pop()
     if len(kept) < MIN_POINTS:
         raise ValueError(f"has too few points: {len(kept)} different ones, and a loop needs at least {MIN_POINTS}")
-    points = tuple(point for point, _ in kept)
-    _check_shape(points, [name for _, name in kept])
+    points = tuple(point for _, point in kept)
+    _check_shape(points, [index for index, _ in kept])
     return points
 
 
-def _point(row: Any, name: str) -> Point:
+def _faults(row: Any) -> Iterator[Fault]:
     if not isinstance(row, list | tuple) or len(row) not in (4, 5):
-        raise ValueError(f"{name}: must hold {', '.join(COLUMNS[:4])} and perhaps z_m, not {brief(row)}")
-    for column, value in zip(COLUMNS, row, strict=False):
+        yield (), f"must hold {', '.join(Point._fields[:4])} and perhaps z_m, not {brief(row)}"
+        return
+    sound = True
+    for column, value in zip(Point._fields, row, strict=False):
         if isinstance(value, bool) or not isinstance(value, Real) or not abs(cast(float, value)) < 1e8:
-            raise ValueError(f"{name}: {column} must be a number of metres, not {brief(value)}")
-        if column.startswith("w_") and float(value) <= 0:
-            raise ValueError(f"{name}: {column} must be a width above zero, not {float(value):g}")
-    x, y, right, left, z = map(float, (*row, 0)[:5])
-    if not MIN_WIDTH <= right + left <= MAX_WIDTH:
-        raise ValueError(f"{name}: the two widths add up to {right + left:g} m. Allowed: {MIN_WIDTH} to {MAX_WIDTH}")
-    return x, y, right, left, z
+            sound = False
+            yield (column,), f"must be a number of metres, not {brief(value)}"
+        elif column.startswith("w_") and float(value) <= 0:
+            sound = False
+            yield (column,), f"must be a width above zero, not {float(value):g}"
+    if sound and not MIN_WIDTH <= (width := float(row[2] + row[3])) <= MAX_WIDTH:
+        yield (), f"the two widths add up to {width:g} m. Allowed: {MIN_WIDTH} to {MAX_WIDTH}"
 
 
-def _check_shape(points: Sequence[Point], names: Sequence[str]) -> None:
+def _check_shape(points: Sequence[Point], rows: Sequence[int]) -> None:
     following = [*points[1:], points[0]]
-    steps = [complex(b[0] - a[0], b[1] - a[1]) for a, b in zip(points, following, strict=True)]
+    steps = [complex(b.x_m - a.x_m, b.y_m - a.y_m) for a, b in zip(points, following, strict=True)]
     gap, longest = abs(steps[-1]), max(map(abs, steps[:-1]))
     if gap > _WIDEST_GAP * longest:
         raise ValueError(
-            f"is not closed: {names[-1]} is {gap:,.0f} m from {names[0]}, and no other step is over {longest:,.0f} m"
+            f"is not closed: the last point is {gap:,.0f} m from the first, and no other step is over {longest:,.0f} m"
         )
     for index, step in enumerate(steps):
         turn = step / steps[index - 1]
         if turn.real < -0.85 * abs(turn):
             ends = index in (0, len(steps) - 1)
-            raise ValueError(f"{'is not closed: ' * ends}the road doubles back on itself at {names[index]}")
-        if abs(following[index][4] - points[index][4]) > _STEEPEST * abs(step) + 0.1:
-            raise ValueError(f"{names[index]}: z_m makes the road after it steeper than {_STEEPEST:.0%}")
+            raise Faults([((rows[index],), f"the road {'is not closed: it ' * ends}doubles back on itself here")])
+        if abs(following[index].z_m - points[index].z_m) > _STEEPEST * abs(step) + 0.1:
+            raise Faults([((rows[index], "z_m"), f"makes the road after it steeper than {_STEEPEST:.0%}")])
     if not MIN_LENGTH <= (length := sum(map(abs, steps))) <= MAX_LENGTH:
         raise ValueError(
             f"is {length:,.1f} m long. Allowed: {MIN_LENGTH} to {MAX_LENGTH:,}, with x_m and y_m in metres"

@@ -1,0 +1,116 @@
+"""Which tables a spec has, and their columns. Both come from its fields, so any game has them."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+from pydantic_core import to_jsonable_python
+
+from workbench.core import paths
+from workbench.core.errors import Location, SpecError, unknown
+from workbench.core.fields import Number
+
+
+@dataclass(frozen=True)
+class Column:
+    """`kind` is int, float, bool or str; or `object`, for a value that a cell holds as JSON."""
+
+    name: str
+    kind: type
+    required: bool
+    default: Any
+    number: Number
+    choices: tuple[Any, ...]
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in (int, float)
+
+
+@dataclass(frozen=True)
+class TableType:
+    """A field that holds rows: models, or named tuples."""
+
+    name: str
+    row_type: Any
+    columns: Mapping[str, Column]
+
+    @property
+    def location(self) -> Location:
+        return tuple(self.name.split("."))
+
+    @property
+    def is_positional(self) -> bool:
+        return not issubclass(self.row_type, BaseModel)
+
+    def rows(self, spec: BaseModel) -> tuple[Any, ...]:
+        return tuple(paths.value_at(spec, self.location))
+
+    def records(self, spec: BaseModel) -> list[dict[str, Any]]:
+        """Each row as plain data, defaults included."""
+        return [{name: to_jsonable_python(getattr(row, name)) for name in self.columns} for row in self.rows(spec)]
+
+    def answers_to(self, name: str) -> bool:
+        """Whether `name` is this table's, in full or by its last part."""
+        return name.strip().lower() in (self.name.lower(), self.name.lower().rpartition(".")[2])
+
+
+@cache
+def tables_of(spec_type: type[BaseModel]) -> dict[str, TableType]:
+    """By name, with the game's own first."""
+    return {table.name: table for table in sorted(_tables(spec_type, ""), key=lambda table: table.name == "targets")}
+
+
+def table_named(spec_type: type[BaseModel], name: object) -> TableType:
+    tables = tables_of(spec_type)
+    if isinstance(name, str):
+        found = [tables[name]] if name in tables else [table for table in tables.values() if table.answers_to(name)]
+        if len(found) == 1:
+            return found[0]
+    raise SpecError(unknown("table", name, tables))
+
+
+def _tables(model: type[BaseModel], prefix: str) -> Iterator[TableType]:
+    for name, field in model.model_fields.items():
+        inside = get_args(field.annotation)
+        if _is_model(field.annotation):
+            yield from _tables(field.annotation, f"{prefix}{name}.")  # type: ignore[arg-type]
+        elif get_origin(field.annotation) is tuple and inside[1:] == (...,) and (fields := _fields(inside[0])):
+            yield TableType(prefix + name, inside[0], {key: _column(key, info) for key, info in fields.items()})
+
+
+def _is_model(annotation: Any) -> bool:
+    return isinstance(annotation, type) and issubclass(annotation, BaseModel)
+
+
+def _fields(row_type: Any) -> dict[str, FieldInfo]:
+    if _is_model(row_type):
+        return dict(row_type.model_fields)
+    if not hasattr(row_type, "_field_defaults"):
+        return {}
+    hints = get_type_hints(row_type, include_extras=True)
+    return {
+        name: FieldInfo.from_annotated_attribute(hint, row_type._field_defaults.get(name, ...))
+        for name, hint in hints.items()
+    }
+
+
+def _column(name: str, field: FieldInfo) -> Column:
+    kind: Any = field.annotation
+    marks = list(field.metadata)
+    if get_origin(kind) in (Union, UnionType) and len(others := set(get_args(kind)) - {NoneType}) == 1:
+        kind = others.pop()
+    if get_origin(kind) is Annotated:
+        kind, *more = get_args(kind)
+        marks += more
+    choices = get_args(kind) if get_origin(kind) is Literal else ()
+    kind = type(choices[0]) if choices else kind
+    number = next((mark for mark in marks if isinstance(mark, Number)), Number(-math.inf, math.inf))
+    default = None if field.is_required() else to_jsonable_python(field.get_default(call_default_factory=True))
+    kind = kind if kind in (int, float, bool, str) else object
+    return Column(name, kind, field.is_required(), default, number, choices)

@@ -1,0 +1,98 @@
+"""Telling a text file's encoding from its bytes. Where two readings are both likely, it asks."""
+
+import codecs
+import re
+
+from workbench.core.errors import SpecError, brief
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
+_PUNCTUATION = frozenset("–—‘’‚“”„…•€™«»¿¡\xa0")
+_ALPHABETS = tuple(f"cp{page}" for page in range(1250, 1259))
+_EVIDENCE = 200_000
+
+
+def decoded(file: str, content: bytes, encoding: str | None) -> str:
+    """The text of a file in UTF-8, UTF-16, UTF-32, GBK or Windows-1252, or else in `encoding`."""
+    encoding = next((name for mark, name in _MARKS if content.startswith(mark)), encoding) or _guessed(file, content)
+    try:
+        text = content.decode(encoding)
+    except (LookupError, TypeError):
+        raise SpecError(f"encoding: {brief(encoding)} is not the name of one, such as 'utf-8' or 'gbk'") from None
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise SpecError(f"{file}: line {line} is not {encoding} text. Save the file as CSV UTF-8, or XLSX") from None
+    if _CONTROL.search(text):
+        raise _not_text(file)
+    # DOS programs end a file with Ctrl-Z.
+    return text.lstrip("\ufeff").removesuffix("\x1a")
+
+
+def _not_text(file: str) -> SpecError:
+    return SpecError(f"{file}: is neither a text file nor a workbook. Save it as CSV or XLSX")
+
+
+def _guessed(file: str, content: bytes) -> str:
+    opening = content[:2000]
+    even, odd = opening[0::2].count(0), opening[1::2].count(0)
+    if max(even, odd) > len(opening) / 8:
+        return "utf-16-be" if even > odd else "utf-16-le"
+    if b"\0" in content:
+        raise _not_text(file)
+    if content.isascii():
+        return "ascii"
+    # Whole lines, so that no character is cut.
+    sample = b"\n".join(line for line in content.splitlines() if not line.isascii())
+    sample = sample[: sample.find(b"\n", _EVIDENCE) + 1 or None]
+    readings = {name: text for name in ("utf-8", "gb18030", "cp1252") if (text := _attempt(sample, name))}
+    if "utf-8" in readings:
+        # A few Chinese characters in GBK can be valid UTF-8 by chance, as a jumble of alphabets.
+        if not (_is_jumble(readings["utf-8"]) and _is_chinese(readings.get("gb18030", ""))):
+            return "utf-8"
+    else:
+        tests = {"gb18030": _is_chinese, "cp1252": _is_western}
+        if len(likely := [name for name, text in readings.items() if tests[name](text)]) == 1:
+            return likely[0]
+    shown = ", or ".join(f"{brief(text.splitlines()[0])} in {name}" for name, text in readings.items())
+    raise SpecError(
+        f"{file}: its encoding is unclear{f': one line reads {shown}' * bool(shown)}. "
+        "Save it as CSV UTF-8 or XLSX, or name the encoding"
+    )
+
+
+def _attempt(content: bytes, encoding: str) -> str:
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError:
+        return ""
+
+
+def _is_jumble(text: str) -> bool:
+    return max(text) < "\u0800" and all(text.encode(name, "ignore").decode(name) != text for name in _ALPHABETS)
+
+
+def _is_chinese(text: str) -> bool:
+    """Mostly everyday characters. Other alphabets, read as GBK, give the rare ones of its second level."""
+    codes = [char.encode("gb2312", "ignore") for char in "".join(_BEYOND_ASCII.findall(text))]
+    everyday = sum(code[0] in (0xA1, 0xA3) or 0xB0 <= code[0] <= 0xD7 for code in codes if code)
+    rare = sum(map(bool, codes)) - everyday
+    return everyday > max(rare, len(codes) / 3)
+
+
+def _is_western(text: str) -> bool:
+    """Beyond ASCII, a sign comes alone, and accented letters singly or a few together inside a word."""
+    for run in _BEYOND_ASCII.finditer(text):
+        rest = "".join(char for char in run[0] if char not in _PUNCTUATION)
+        in_word = text[max(run.start() - 1, 0) : run.start()].isalpha() or text[run.end() : run.end() + 1].isalpha()
+        if len(rest) > 1 and not (len(rest) <= 3 and rest.isalpha() and in_word):
+            return False
+        if _attempt(run[0].encode("cp1252"), "utf-8"):
+            return False
+    return True

@@ -1,0 +1,70 @@
+"""Writing tables, so that they read back unchanged and no name runs as a formula."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from workbench.core.errors import SpecError
+from workbench.core.files import PathLike, as_path
+from workbench.core.spec import Spec
+from workbench.core.tables.columns import Column, table_named
+from workbench.core.tables.delimited import write_delimited
+from workbench.core.tables.numerals import reads_two_ways
+from workbench.core.tables.values import FORMULA_STARTS, needs_guard, tidy
+
+_DELIMITERS = {".csv": ",", ".tsv": "\t"}
+
+
+class _Empty(str):
+    """Empty text that is not its column's default, so that it must be told from an empty cell."""
+
+
+def exported(spec: Spec, names: Sequence[str], path: PathLike) -> bytes:
+    """The content of a file of the spec's tables, in the format that the path's ending names."""
+    sheets = {}
+    for table in (table_named(type(spec), name) for name in names):
+        rows = [[_cell(row[name], column) for name, column in table.columns.items()] for row in table.records(spec)]
+        sheets[table.name] = [list(table.columns), *rows]
+    return spreadsheet(sheets, path)
+
+
+def spreadsheet(sheets: Mapping[str, Sequence[Sequence[Any]]], path: PathLike) -> bytes:
+    """The content of a CSV, TSV or XLSX file. Each sheet's first row is its header."""
+    ending = check_ending(path)
+    in_workbook = ending == ".xlsx"
+    written = {name: [[_written(value, in_workbook) for value in row] for row in rows] for name, rows in sheets.items()}
+    if in_workbook:
+        from workbench.core.tables.workbook import write_workbook
+
+        return write_workbook(written)
+    if len(written) > 1:
+        raise SpecError(f"{path}: a {ending} file holds one table. Choose one, or end the name in .xlsx")
+    return write_delimited(next(iter(written.values())), _DELIMITERS[ending])
+
+
+def check_ending(path: PathLike) -> str:
+    if (ending := as_path(path).suffix.lower()) not in (*_DELIMITERS, ".xlsx"):
+        raise SpecError(f"{path}: the name must end in .csv, .tsv or .xlsx")
+    return ending
+
+
+def _cell(value: Any, column: Column) -> Any:
+    if column.kind is object:
+        return None if value == column.default else json.dumps(value, ensure_ascii=False)
+    return _Empty() if value == "" and column.default != "" else value
+
+
+def _written(value: Any, in_workbook: bool) -> Any:
+    if isinstance(value, str):
+        # A workbook's cell is typed as text, and needs no apostrophe to keep it from being a formula.
+        safe = in_workbook and value.startswith(FORMULA_STARTS) and value == tidy(value)
+        return f"'{value}" if isinstance(value, _Empty) or (value and needs_guard(value) and not safe) else value
+    if not isinstance(value, float):
+        return value
+    if not math.isfinite(value):
+        return None if math.isnan(value) else str(value)
+    if in_workbook:
+        return value
+    text = repr(value).removesuffix(".0")
+    return f"{text}0" if "." in text and reads_two_ways(text) else text

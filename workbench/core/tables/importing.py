@@ -1,0 +1,129 @@
+"""Putting files' tables into a spec: all of them, or none and one error that lists every problem."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from pydantic import ValidationError
+
+from workbench.core import paths
+from workbench.core.errors import Fault, SpecError, listing
+from workbench.core.problems import described, faults_of
+from workbench.core.spec import Spec
+from workbench.core.tables.columns import TableType, tables_of
+from workbench.core.tables.header import find_header, is_complete
+from workbench.core.tables.rows import Reading
+from workbench.core.tables.sheet import Problem, Sheet
+from workbench.core.tables.sources import Source
+
+AnySpec = TypeVar("AnySpec", bound=Spec)
+
+_MOST_SHOWN = 200
+_MOST_ROUNDS = 5
+
+
+@dataclass(frozen=True)
+class Import(Generic[AnySpec]):
+    """The new spec, and what was passed over that may have been meant to count."""
+
+    spec: AnySpec
+    remarks: list[str]
+
+    def warned(self) -> AnySpec:
+        for remark in self.remarks:
+            warnings.warn(remark, stacklevel=3)
+        return self.spec
+
+
+def imported(spec: AnySpec, sources: Sequence[Source]) -> Import[AnySpec]:
+    readings: dict[str, Reading] = {}
+    problems: list[Problem] = []
+    for source in sources:
+        for table, sheet in source.sheets(type(spec)):
+            if table.name in readings:
+                raise SpecError(f"{source.file}: the table {table.name} is given twice. Keep one")
+            if header := find_header(table, sheet):
+                readings[table.name] = Reading(table, sheet, header, table.rows(spec))
+            if not is_complete(table, header) and (mistaken := _mistaken(spec, table, sheet, bool(header))):
+                readings.pop(table.name, None)
+                problems.append(Problem(sheet, mistaken))
+    elsewhere = [] if problems else _check_together(spec, list(readings.values()))
+    for reading in readings.values():
+        problems += sorted(reading.problems, key=lambda problem: (problem.row or 0, problem.place or 0))
+    if problems or elsewhere:
+        files = list(dict.fromkeys(source.file for source in sources))
+        lines = [f"{problem.sheet.file}: " * (len(files) > 1) + str(problem) for problem in problems]
+        raise listing(", ".join(files), lines + elsewhere, _MOST_SHOWN)
+    changes = {name: tuple(reading.rows.values()) for name, reading in readings.items()}
+    changed = spec.change({name: rows for name, rows in changes.items() if rows != spec.get(name)})
+    remarks = [f"{p.sheet.file}: {p}" for reading in readings.values() for p in reading.unread_numbers()]
+    for source in sources:
+        unread = source.unread_sheets(type(spec))
+        remarks += [f"{source.file}: sheet {name!r} is named for no table, and was not read" for name in unread]
+    return Import(changed, remarks)
+
+
+def _mistaken(spec: Spec, table: TableType, sheet: Sheet, has_header: bool) -> str:
+    """Why the sheet does not hold this table at all, or "" if it only lacks some columns."""
+    for other in tables_of(type(spec)).values():
+        header = find_header(other, sheet)
+        if header and is_complete(other, header) and len(header.places) > max(2, len(header.row.cells) / 2):
+            return f"has the columns of {other.name}, not of {table.name}"
+    if has_header:
+        return ""
+    return f"the header is missing: no row names the columns of {table.name}, which are {', '.join(table.columns)}"
+
+
+def _check_together(spec: Spec, readings: list[Reading]) -> list[str]:
+    """Note what the spec refuses among the sound rows, and return the problems that lie in no imported table.
+
+    A validator runs only once those before it pass, so refused rows are set aside and the rest tried again.
+    """
+    elsewhere: list[str] = []
+    for _ in range(_MOST_ROUNDS):
+        data: Any = spec
+        for reading in readings:
+            data = paths.replaced(data, reading.table.location, list(reading.rows.values()))
+        whole = not any(reading.problems for reading in readings)
+        set_aside = [repr(name) for reading in readings for name in reading.refused]
+        numbers = [list(reading.rows) for reading in readings]
+        try:
+            type(spec).model_validate(data)
+            break
+        except ValidationError as error:
+            faults = faults_of(error, type(spec))
+        # Leaving a row out makes problems of its own, such as a pair whose crop is unknown.
+        for fault in (fault for fault in faults if not any(f"{name}." in fault[1] for name in set_aside)):
+            placed = any(_placed(fault, *pair, whole) for pair in zip(readings, numbers, strict=True))
+            if whole and not placed:
+                elsewhere.append(described(fault, data))
+        # With a point left out, the rest of a line proves nothing.
+        if numbers == [list(reading.rows) for reading in readings] or any(r.table.is_positional for r in readings):
+            break
+    return elsewhere
+
+
+def _placed(fault: Fault, reading: Reading, numbers: list[int], whole: bool) -> bool:
+    """Note the fault if it lies in this table. One about the table as a whole counts only if no row is left out."""
+    location, text = fault
+    table = reading.table.location
+    ids = {row.id: number for number, row in reversed(reading.rows.items()) if hasattr(row, "id")}
+    if location == table[: len(location)] and len(location) < len(table):
+        # A validator further up names a row in its text, as in "zones.pond: lies beyond the end of the lap".
+        for name, number in ids.items():
+            path = ".".join(map(str, (*table[len(location) :], name)))
+            if text.startswith((f"{path}: ", f"{path} ")):
+                reading.note(number, (), text.removeprefix(path).lstrip(": "))
+                return True
+    if location[: len(table)] != table:
+        return False
+    key, *inside = location[len(table) :] or (None,)
+    if key is None:
+        if whole:
+            reading.note(None, (), f"{reading.table.name}: {text}")
+    elif isinstance(key, int):
+        reading.note(numbers[key], tuple(inside), text)
+    else:
+        reading.note(ids.get(key), tuple(inside), text)
+    return True

@@ -1,0 +1,91 @@
+"""A sheet of cells, whatever file it came from, and the way that its places are named."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from workbench.core.errors import SpecError
+
+MAX_ROWS = 100_000
+MAX_COLUMNS = 1_000
+MAX_CELLS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Percent:
+    """A workbook's number that is shown as a percentage: 0.55 for 55%."""
+
+    share: float
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A cell that holds no value, such as a formula that was never calculated."""
+
+    problem: str
+
+
+Cell = str | int | float | bool | Percent | Unreadable
+"""An empty cell is ""."""
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[Cell]
+
+    def at(self, place: int) -> Cell:
+        return self.cells[place] if place < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The rows that are not empty. A workbook's sheet has a `name`, and a text file has a `delimiter`."""
+
+    file: str
+    rows: list[Row]
+    name: str = ""
+    delimiter: str = ""
+    ends_mid_line: bool = False
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`row` counts from 1, as in a spreadsheet, and `place` from 0."""
+
+    sheet: Sheet
+    text: str
+    row: int | None = None
+    place: int | None = None
+    column: str = ""
+
+    def __str__(self) -> str:
+        parts = [f"sheet {self.sheet.name!r}"] * bool(self.sheet.name) + [f"row {self.row}"] * bool(self.row)
+        if self.place is not None:
+            parts.append(f"column {letters(self.place)}" + f" ({self.column})" * bool(self.column))
+        return f"{', '.join(parts)}: {self.text}" if parts else self.text
+
+
+def letters(place: int) -> str:
+    """A column's letters: A for 0, AA for 26."""
+    return (letters(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
+
+
+def is_empty(cell: Cell) -> bool:
+    return isinstance(cell, str) and not cell.strip()
+
+
+def within_limits(where: str, rows: Iterable[Row]) -> list[Row]:
+    """The rows that hold something. Reading stops at the first one past a limit."""
+    kept: list[Row] = []
+    cells = 0
+    for row in rows:
+        if not any(not is_empty(cell) for cell in row.cells):
+            continue
+        if not all(map(is_empty, row.cells[MAX_COLUMNS:])):
+            raise SpecError(f"{where}: row {row.number} is wider than the limit of {MAX_COLUMNS:,} columns")
+        kept.append(Row(row.number, row.cells[:MAX_COLUMNS]))
+        cells += len(kept[-1].cells)
+        if len(kept) > MAX_ROWS or cells > MAX_CELLS:
+            limit = f"{MAX_ROWS:,} rows" if len(kept) > MAX_ROWS else f"{MAX_CELLS:,} cells"
+            raise SpecError(f"{where}: has more than the limit of {limit}")
+    return kept

@@ -1,0 +1,100 @@
+"""A file to import: what kind it is, and which of its sheets hold which tables."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Self
+
+from pydantic import BaseModel
+
+from workbench.core.errors import SpecError, unknown
+from workbench.core.files import PathLike, read_bytes
+from workbench.core.tables.columns import TableType, table_named, tables_of
+from workbench.core.tables.decoding import decoded
+from workbench.core.tables.delimited import HEADER_REACH, read_delimited
+from workbench.core.tables.header import find_header, fit, is_complete
+from workbench.core.tables.sheet import Sheet
+
+if TYPE_CHECKING:
+    from workbench.core.tables.workbook import Workbook
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True)
+class Source:
+    """With no `table`, every sheet that is named for one is read."""
+
+    file: str
+    content: bytes
+    table: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+
+    @classmethod
+    def at(cls, path: PathLike, table: str | None, sheet: str | None = None, encoding: str | None = None) -> Self:
+        return cls(str(path), read_bytes(path), table, sheet, encoding)
+
+    def sheets(self, spec_type: type[BaseModel]) -> Iterator[tuple[TableType, Sheet]]:
+        """Each table in the file, with its sheet. The content decides the kind of file, not the name."""
+        table = None if self.table is None else table_named(spec_type, self.table)
+        if table is None and self.sheet is not None:
+            raise SpecError(f"{self.file}: say which table the sheet {self.sheet!r} holds")
+        if self.content.startswith(_OLD_EXCEL):
+            raise SpecError(f"{self.file}: is an old XLS file, or has a password. Save it as plain XLSX or CSV")
+        if self.content.startswith(_ZIP):
+            from workbench.core.tables.workbook import Workbook
+
+            book = Workbook(self.file, self.content)
+            names = {table.name: self._sheet_for(table, spec_type, book)} if table else self._named(spec_type, book)
+            yield from ((tables_of(spec_type)[name], book.sheet(sheet)) for name, sheet in names.items())
+        elif table is None or self.sheet is not None:
+            advice = "Say which table it holds" if table is None else "Leave the sheet out"
+            raise SpecError(f"{self.file}: is not a workbook, so it has no sheets. {advice}")
+        else:
+            text = decoded(self.file, self.content, self.encoding)
+            yield table, read_delimited(self.file, text, partial(fit, table))
+
+    def unread_sheets(self, spec_type: type[BaseModel]) -> list[str]:
+        """Of a whole workbook, the sheets that hold a table's header under a name that is no table's."""
+        if self.table is not None:
+            return []
+        from workbench.core.tables.workbook import Workbook
+
+        book = Workbook(self.file, self.content)
+        read = self._named(spec_type, book)
+        others = [table for name, table in tables_of(spec_type).items() if name not in read]
+        unread = [book.sheet(name, HEADER_REACH) for name in book.visible if name not in read.values()]
+        return [sheet.name for sheet in unread if any(is_complete(t, find_header(t, sheet)) for t in others)]
+
+    def _named(self, spec_type: type[BaseModel], book: "Workbook") -> dict[str, str]:
+        tables = tables_of(spec_type)
+        names = {name: sheet for name, table in tables.items() if (sheet := self._namesake(table, book))}
+        if not names:
+            raise SpecError(
+                f"{self.file}: none of its sheets ({', '.join(book.names)}) is named for a table. "
+                f"Rename them, or say which table it holds. Tables: {', '.join(tables)}"
+            )
+        return names
+
+    def _namesake(self, table: TableType, book: "Workbook") -> str | None:
+        names = [name for name in book.names if table.answers_to(name) or name == table.name[-31:]]
+        if len(names) > 1:
+            raise SpecError(f"{self.file}: the sheets {' and '.join(map(repr, names))} are both named for {table.name}")
+        return names[0] if names else None
+
+    def _sheet_for(self, table: TableType, spec_type: type[BaseModel], book: "Workbook") -> str:
+        if self.sheet is not None:
+            if self.sheet not in book.names:
+                raise SpecError(f"{self.file}: {unknown('sheet', self.sheet, book.names)}")
+            return self.sheet
+        if name := self._namesake(table, book):
+            return name
+        free = [name for name in book.visible if not any(t.answers_to(name) for t in tables_of(spec_type).values())]
+        headers = {name: find_header(table, book.sheet(name, HEADER_REACH)) for name in free}
+        fitting = [name for name in free if is_complete(table, headers[name])]
+        fitting = fitting or [name for name in free if headers[name]] or free
+        if len(fitting) != 1:
+            sheets = ", ".join(map(repr, fitting or book.names))
+            raise SpecError(f"{self.file}: which sheet holds {table.name}, of {sheets}? Name it, or rename it")
+        return fitting[0]
