@@ -18,3 +18,4 @@ from .lab.studio import studio as studio
 from .lab.sweep import sweep as sweep
 from .lab.threshold import threshold as threshold
 from .lab.tune import tune as tune
+from .proof.soundness import check_game as check_game

@@ -10,6 +10,7 @@ from workbench.core.game import Game, registered
 from workbench.core.game_file import run_game_file
 from workbench.core.spec import Spec
 from workbench.games import HOW_TO_LOAD, read_spec
+from workbench.proof.replays import open_replay
 from workbench.ui.shown import ShownPlay
 
 
@@ -20,6 +21,15 @@ def specs_in(folder: Path) -> list[Path]:
 
 def shipped_specs() -> dict[str, Path]:
     return {path.stem: path for path in specs_in(shipped("specs"))}
+
+
+def project_specs() -> list[Path]:
+    """The specs in ./specs, or else the shipped ones."""
+    return specs_in(Path("specs")) or specs_in(shipped("specs"))
+
+
+def is_spec_name(source: str) -> bool:
+    return source in shipped_specs() or source in registered()
 
 
 def load(source: PathLike) -> Spec:
@@ -49,10 +59,10 @@ def play(spec: Spec, seed: int | None = None) -> ShownPlay:
     return ShownPlay(spec, seed)
 
 
-def replay(path: PathLike) -> ShownPlay:
-    """Open a file that `play.save` wrote, at its last move."""
-    data = read_json(path)
-    try:
-        return ShownPlay.from_data(data, lambda spec: read_spec(spec, "spec"))
-    except SpecError as error:
-        raise SpecError(f"{path}: {error}") from None
+def replay(path: PathLike, *, run: str | None = None, check: bool = True) -> ShownPlay:
+    """Open a saved replay or case at its last move. `run` picks one of a case's runs; by default, the first.
+
+    If the rules no longer reproduce it, that is an error. With `check=False` it opens as far as its moves still
+    fit, and the rest are upcoming.
+    """
+    return open_replay(path, run, check)

@@ -36,6 +36,11 @@ def run_game_file(path: PathLike) -> Game[Any, Any]:
     return games[-1]
 
 
+def games_from(path: PathLike) -> list[Game[Any, Any]]:
+    """The games of a file that has been run."""
+    return _games_in(sys.modules[_module_name(str(Path(path).resolve()))])
+
+
 def _module_name(filename: str) -> str:
     # The prefix keeps a file called random.py from replacing the library.
     return "workbench_game_" + re.sub(r"\W", "_", Path(filename).stem)

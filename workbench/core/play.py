@@ -1,21 +1,23 @@
-"""One game in progress: moves, undo, redo and replay files, for any game."""
+"""One game in progress: moves, undo, redo and saving, for any game."""
 
 import copy
-import hashlib
-import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import os
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
-from workbench.core.errors import IllegalMove, SpecError, unknown
-from workbench.core.files import PathLike, check_version, write_json
+from workbench.core import cases
+from workbench.core.errors import IllegalMove, SpecError
+from workbench.core.files import PathLike, read_json, write_json
 from workbench.core.game import Event, Move, game_of
 from workbench.core.seeds import check_seed
 from workbench.core.shapes import Picture
 from workbench.core.spec import Spec
+from workbench.core.states import Tolerance, difference, recorded
 
 REPLAY_VERSION = 1
-_REPLAY_KEYS = ("replay_version", "seed", "moves", "state_hash", "spec")
+_ADVICE = "wb.check_game(spec) finds the cause"
 
 
 class Play:
@@ -127,7 +129,8 @@ class Play:
 
         Those stay upcoming, and are made again when a later `use` allows them.
         """
-        if game_of(spec) is not self.game:
+        game_of(spec)
+        if spec.game != self._spec.game:
             raise SpecError(f"this is a game of {self._spec.game}, and cannot use a spec of {spec.game}")
         wanted = self.position if self._wanted is None else self._wanted
         self._open(spec, self._seed)
@@ -168,33 +171,34 @@ class Play:
         return self.game.draw(self._spec, self.state)
 
     def save(self, path: PathLike) -> Path:
-        """Write a replay: the spec, the seed, the moves made, and a hash of where they led."""
-        values = (REPLAY_VERSION, self._seed, self.moves, self._state_hash(), self._spec.to_data())
-        return write_json(path, dict(zip(_REPLAY_KEYS, values, strict=True)))
+        """Write a replay: the spec, the seed, the moves made, and the state that they led to."""
+        moves, state = cases.saved_moves(self.moves), recorded(self.snapshot())
+        data = {"replay_version": REPLAY_VERSION, "seed": self._seed, "moves": moves, "state": state}
+        return write_json(path, data | {"spec": self._spec.to_data()})
 
-    @classmethod
-    def from_data(cls, data: Mapping[str, Any], read_spec: Callable[[Any], Spec]) -> Self:
-        """Play a saved replay again, and check that it ends where it did."""
-        if "replay_version" not in data:
-            raise SpecError("not a replay: it has no replay_version. Open a spec with wb.load")
-        check_version("replay_version", data["replay_version"], REPLAY_VERSION)
-        for key in data.keys() - set(_REPLAY_KEYS):
-            raise SpecError(unknown("key", key, _REPLAY_KEYS))
-        for key, kind, wording in (("spec", dict, "an object"), ("moves", list, "a list")):
-            if not isinstance(data.get(key), kind):
-                raise SpecError(f"{key}: must be {wording}")
-        play = cls(read_spec(data["spec"]), check_seed(data.get("seed")))
-        for number, move in enumerate(data["moves"], start=1):
-            try:
-                play.act(move)
-            except IllegalMove as error:
-                raise SpecError(f"moves: the rules refuse move {number}, {move!r}: {error}") from None
-        if data.get("state_hash", play._state_hash()) != play._state_hash():
-            raise SpecError(
-                "the moves no longer end in the saved state: the file or the rules have changed. "
-                "Remove state_hash from the file to open it anyway"
-            )
-        return play
+    def save_case(self, path: PathLike, about: str = "", *, spec_file: PathLike | None = None) -> Path:
+        """Write a regression case, for `workbench check`: the moves made, with the state after each.
+
+        The case holds the spec, and so guards the rules. With `spec_file` it follows that file, and guards its
+        numbers too.
+        """
+        spec = self._spec.to_data() if spec_file is None else self._path_to(spec_file, Path(path).parent)
+        player = cases.player_of(self._spec)
+        try:
+            run = cases.record_run("play", player, self._seed, self.moves)
+        except (TypeError, LookupError) as error:
+            raise SpecError(f"the moves fail once they are JSON: {error}. {_ADVICE}") from None
+        end = ChainMap(*[step.get("state", {}) for step in reversed(run["steps"])], run["opening"])
+        if found := difference(end, recorded(self.snapshot()), Tolerance(), closed=True):
+            raise SpecError(f"the same moves do not lead here again: {found}. {_ADVICE}")
+        data = cases.case_data(about, Tolerance(), spec, [run])
+        cases.read_case(data, path)
+        return write_json(path, data)
+
+    def _path_to(self, spec_file: PathLike, folder: Path) -> str:
+        if self._spec.from_data(read_json(spec_file), str(spec_file)).hash != self._spec.hash:
+            raise SpecError(f"{spec_file}: is not the spec that is being played. Save that first")
+        return Path(os.path.relpath(Path(spec_file).resolve(), folder.resolve())).as_posix()
 
     def watch(self, listener: Callable[[], None]) -> Callable[[], None]:
         """Call `listener` after every change. Returns the function that stops it."""
@@ -202,7 +206,9 @@ class Play:
         return lambda: self._listeners.remove(listener)
 
     def _open(self, spec: Spec, seed: int) -> None:
-        self._states = [self.game.reset(spec, seed)]
+        # The game's cell may have been run again since: a new start takes the new rules.
+        game = game_of(spec)
+        self._states, self.game = [game.reset(spec, seed)], game
         self._events: list[list[Event]] = [[]]
         self._spec, self._seed, self._undo_floor = spec, seed, 0
 
@@ -218,9 +224,6 @@ class Play:
     def _bot_moves(self, bot: str | None) -> Iterator[Move]:
         bot = self.game.check_bot(self._spec, bot)
         return self.game.bot_moves(self._spec, self.game.copy(self.state), bot, self._seed)
-
-    def _state_hash(self) -> str:
-        return hashlib.sha256(json.dumps(self.snapshot(), sort_keys=True).encode()).hexdigest()[:12]
 
     def _notify(self) -> None:
         for listener in list(self._listeners):

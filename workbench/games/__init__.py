@@ -11,9 +11,19 @@ from workbench.core.spec import Spec
 
 HOW_TO_LOAD = 'For a game of your own, first run its cell or wb.load_game("FILE.py"), or give --game FILE.py'
 
+_OTHER_FILES = {
+    "answers_version": ("a port's answers", "Give it to `workbench check`"),
+    "case_version": ("a case", "Open it with wb.replay, or give it to `workbench check`"),
+    "replay_version": ("a replay", "Open it with wb.replay"),
+    "track_version": ("a track", "Open it with racer.with_track"),
+}
+
 
 def read_spec(data: Mapping[str, Any], source: str) -> Spec:
     """Validate a spec of any game. Without a `game` key, it is of the game whose keys fit best."""
+    for key, (kind, advice) in _OTHER_FILES.items():
+        if key in data:
+            raise SpecError(f"{source}: is {kind}, not a spec. {advice}")
     name = data.get("game")
     known = dict.fromkeys([*(module.name for module in pkgutil.iter_modules(__path__)), *registered()])
     if name is not None and not (isinstance(name, str) and name in known):
@@ -26,6 +36,5 @@ def read_spec(data: Mapping[str, Any], source: str) -> Spec:
         fit = {name: len(own_keys & game.spec_type.model_fields.keys()) for name, game in registered().items()}
         name = max(fit, key=fit.__getitem__)
         if not fit[name]:
-            advice = "Open a replay with wb.replay" if "moves" in data else f"Allowed: {', '.join(known)}"
-            raise SpecError(f"{source}: game: is missing, and the other keys fit no game. {advice}")
+            raise SpecError(f"{source}: game: is missing, and the other keys fit no game. Allowed: {', '.join(known)}")
     return registered()[name].spec_type.from_data(data, source)

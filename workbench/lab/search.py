@@ -14,13 +14,14 @@ from optuna.distributions import BaseDistribution, FloatDistribution
 from optuna.trial import TrialState
 
 from workbench.core.errors import SpecError
-from workbench.core.files import PathLike
+from workbench.core.files import PathLike, check_version
 from workbench.lab.ranges import Span
 
 Point = dict[str, Any]
 
 SAFE, THIN, MISSED, INVALID = range(4)
 POINTS_ALONE = 16
+_TRIALS_VERSION = 1
 _STEP_SHARES = [2.0**-power for power in range(2, 11)]
 # How much change a unit of shortfall is worth when guiding Optuna. It never decides the winner.
 _SHORTFALL_PRICE = 0.3
@@ -53,7 +54,10 @@ def open_study(storage: PathLike | None, identity: object) -> Iterator[optuna.St
     try:
         if storage is not None:
             database = _database(Path(storage))
-        yield optuna.create_study(study_name=name, storage=database, load_if_exists=True)
+        study = optuna.create_study(study_name=name, storage=database, load_if_exists=True)
+        check_version(f"{storage}: trials_version", study.user_attrs.get("trials_version", 1), _TRIALS_VERSION)
+        study.set_user_attr("trials_version", _TRIALS_VERSION)
+        yield study
     finally:
         optuna.logging.set_verbosity(verbosity)
         if database is not None:

@@ -9,6 +9,7 @@ import ipywidgets as widgets
 from workbench.core.errors import IllegalMove
 from workbench.core.play import Play
 from workbench.ui.canvas import LiveCanvas
+from workbench.ui.case_button import save_case_button
 from workbench.ui.panel import Panel
 
 
@@ -48,6 +49,7 @@ class Controls:
             panel.button("Deal", "Start on a random seed", lambda: play.restart(random.randint(1, 999_999))),
             self._bot,
             panel.button("Bot move", "Let this bot make one move, and line up the rest", self._bot_move),
+            save_case_button(panel, play, self.status),
         )
         panel.on_close(play.watch(self._refresh))
         self._refresh()

@@ -18,6 +18,7 @@ from workbench.games.racer.session import LOOKAHEAD_TICKS, Session, controls
 from workbench.games.racer.stage import Stage, looks
 from workbench.games.racer.staging import HEIGHT, WIDTH, Poses
 from workbench.games.racer.state import DT, TICKS_PER_SECOND
+from workbench.ui.case_button import save_case_button
 from workbench.ui.panel import Panel
 
 _FRAME_SECONDS = 1 / 15
@@ -99,7 +100,8 @@ class LiveRace:
         self._wheel.add_class("wb-racer-wheel")
         again = panel.button("New race", "Choose a vehicle and start again", lambda: session.command("choose"))
         again.add_class("wb-racer-wheel")
-        return panel.row(self._watch, *steps, self._wheel, again, self._vehicle, self._seed)
+        save = save_case_button(panel, self._play, self._status, before=session.pause)
+        return panel.row(self._watch, *steps, self._wheel, again, self._vehicle, self._seed, save)
 
     def _toggle(self) -> None:
         self.session.pause() if self.session.mode == "watch" else self.session.watch()

@@ -1,0 +1,35 @@
+"""Write golden test vectors, for a port of a game to check itself against."""
+
+import argparse
+from pathlib import Path
+
+import workbench as wb
+from workbench.cli.options import SPEC_HELP
+from workbench.core.errors import SpecError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("specs", nargs="*", metavar="SPEC", help=f"{SPEC_HELP}; by default the same specs as check")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="by default exports/vectors")
+
+
+def run(options: argparse.Namespace) -> int:
+    from workbench.api import project_specs
+    from workbench.core.files import read_json, write_json
+    from workbench.proof.vectors import game_vectors, generator_vectors
+    from workbench.proof.verdicts import VECTORS
+
+    folder, specs = options.out or VECTORS, {}
+    for source in options.specs or project_specs():
+        path = folder / f"{Path(source).stem}.json"
+        if path in specs or path.stem == "generator":
+            raise SpecError(f"{source}: its vectors would share the file {path} with others. Rename the spec's file")
+        specs[path] = wb.load(source)
+    files = {folder / "generator.json": generator_vectors()} | {path: game_vectors(s) for path, s in specs.items()}
+    for path in files:
+        if path.exists() and "case_version" not in read_json(path):
+            raise SpecError(f"{path}: exists and holds no vectors, so nothing was written. Choose another --out")
+    for path, data in files.items():
+        steps = sum(len(run["steps"]) for run in data["runs"])
+        print(f"Wrote {write_json(path, data)}: {len(data['runs'])} runs, {steps} steps")
+    return 0
