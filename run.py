@@ -5,6 +5,7 @@ python run.py test [ARGS]      unit tests, notebooks and browser tests; ARGS go 
 python run.py lint             ruff, mypy and import-linter
 python run.py refresh [FILES]  run the notebooks and save their outputs
 python run.py check [SPECS]    measure the specs' design targets
+python run.py install [HOW]    install a wheel, or a git URL, into a clean environment and try it there
 python run.py bench [NAMES]    the benchmarks
 """
 
@@ -26,11 +27,12 @@ TASKS = {
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
     "refresh": [["workbench", "refresh"]],
     "check": [["workbench", "check"]],
+    "install": [["python", "-m", "tests.installed"]],
     "bench": [["python", "-m", "tests.benchmarks"]],
 }
 
 
-def install() -> None:
+def set_up() -> None:
     stamp = VENV / "installed"
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     if stamp.is_file() and stamp.read_text(encoding="ascii") == wanted:
@@ -48,7 +50,7 @@ def main() -> int:
         sys.exit(f"Python 3.11 or newer is needed, and this is {sys.version.split()[0]}.")
     if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
         sys.exit(__doc__)
-    install()
+    set_up()
     environment = os.environ | {"PATH": f"{TOOLS}{os.pathsep}{os.environ.get('PATH', '')}"}
     # The task decides what Ctrl-C means.
     signal.signal(signal.SIGINT, lambda *_: None)

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+import workbench as wb
 from workbench.cli import main
 from workbench.workspace import START, lay_out
 
@@ -9,6 +10,23 @@ def test_simulate_writes_a_row_a_seed(tmp_path, capsys, ashdeck):
     assert main(["simulate", "cards", "--seeds", "301-332", "--out", str(tmp_path / "runs.csv")]) == 0
     assert 1000 * pd.read_csv(tmp_path / "runs.csv")["playerHp"].sum() // (32 * 60) == 823
     assert f"32 runs: ashdeck {ashdeck.hash}, bot script, seeds 301-332" in capsys.readouterr().out
+
+
+def test_tables_go_out_and_come_back_through_the_command_line(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["table", "cards", "cards", "--out", "deck.csv"]) == main(["table", "farm", "--out", "farm.xlsx"]) == 0
+    deck = tmp_path / "deck.csv"
+    deck.write_bytes(deck.read_bytes().replace(b",14,", b",50,"))
+    capsys.readouterr()
+    assert main(["edit", "cards", "--table", "cards=deck.csv", "--set", "seed=5", "--out", "new.json"]) == 0
+    assert capsys.readouterr().out == "seed: 20261014 → 5\ncards.heavy.damage: 14 → 50\nWrote new.json\n"
+    assert wb.load("new.json").get("cards.heavy.damage") == 50
+    assert main(["edit", "farm", "--table", "farm.xlsx"]) == 0 and capsys.readouterr().out == "No changes.\n"
+    assert main(["simulate", "cards", "--table", "cards=deck.csv", "--seeds", "20", "--out", "runs.xlsx"]) == 0
+    assert (
+        pd.read_excel("runs.xlsx")["playerHp"].tolist()
+        == wb.simulate(wb.load("new.json"), range(1, 21))["playerHp"].tolist()
+    )
 
 
 def test_compare_takes_a_change_a_file_or_a_bot(tmp_path, capsys, ember):
@@ -38,6 +56,9 @@ def test_check_fails_on_a_hard_target_and_warns_on_a_soft_one(
         ("simulate cards --seeds 3,3", "repeated"),
         ("simulate cards --set params.enemyHp", "PATH=VALUE"),
         ("simulate cards --set params.enemyHp=lots", "not 'lots'"),
+        ("simulate cards --table deck=pyproject.toml", "unknown table 'deck'"),
+        ("simulate cards --table pyproject.toml", "Say which table it holds"),
+        ("table cards --out cards.csv", "holds one table"),
         ("compare cards", "nothing to compare"),
         ("check cards gone.json", "gone.json: cannot be read"),
         ("refresh gone.ipynb", "gone.ipynb: cannot be read"),

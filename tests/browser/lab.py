@@ -153,9 +153,9 @@ class Notebook:
         return self.page.locator(".wb-editor .widget-slider").filter(has=self.page.get_by_text(name, exact=True))
 
     def type_into_slider(self, name, value):
-        readout = self.slider(name).locator(".widget-readout")
-        readout.fill(str(value))
-        readout.press("Enter")
+        box = self.slider(name).locator("..").locator("input[type=number]")
+        box.fill(str(value))
+        box.press("Enter")
 
 
 class Canvas:

@@ -1,9 +1,11 @@
 import json
+from typing import Annotated, Literal
 
 import numpy as np
 import pytest
 
 import workbench as wb
+from workbench.core.fields import Number
 
 
 def test_change_returns_a_copy_and_addresses_rows_by_id(ashdeck):
@@ -150,3 +152,18 @@ def test_a_spec_that_is_not_there(source, message):
 def test_a_bad_change(ashdeck, changes, message):
     with pytest.raises(wb.SpecError, match=message):
         ashdeck.change(changes)
+
+
+def test_an_own_games_spec_holds_its_defaults_which_its_author_may_edit():
+    def defined(default):
+        class OwnSpec(wb.Spec):
+            game: Literal["own"] = "own"
+            goal: Annotated[int, Number(1, 9)] = default
+
+        return OwnSpec
+
+    before, after = defined(3), defined(4)
+    assert before().to_data() == {"game": "own", "id": "own", "spec_version": 1, "seed": 1, "goal": 3}
+    assert after.from_data(before().to_data()).hash == before().hash != after().hash
+    with pytest.raises(wb.SpecError, match="^OwnSpec: goal: must be a whole number from 1 to 9, not 0$"):
+        before(goal=0)

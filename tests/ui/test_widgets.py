@@ -87,6 +87,34 @@ def test_the_editor_saves_but_never_over_another_file(ashdeck, tmp_path, monkeyp
     assert wb.load("ashdeck-edited.json").params.enemyHp == 70 and "exists already" in second.text
 
 
+def test_a_typed_value_may_lie_past_the_slider_but_not_past_the_rules(ashdeck):
+    play = wb.play(ashdeck)
+    shown = Shown(play)
+    box = next(row for row in shown.all() if shown["enemyHp"] in getattr(row, "children", ())).children[1]
+    box.value = 5000
+    assert play.spec.params.enemyHp == shown["enemyHp"].value == 5000
+    box.value = 2.5
+    assert "must be a whole number from 1 to 100,000, not 2.5" in shown.text and box.value == 5000
+
+
+def upload(shown, name, content):
+    file = {"name": name, "type": "", "size": len(content), "content": memoryview(content), "last_modified": 0}
+    shown["Upload"].set_state({"value": [file]})
+
+
+def test_an_upload_says_what_it_changed_and_a_bad_one_changes_nothing(ashdeck):
+    play = wb.play(ashdeck)
+    shown = Shown(play)
+    upload(shown, "<b>.csv", b"id,count,cost,damage\nstrike,4,1,6\nheavy,3,2,lots\n")
+    assert "&lt;b&gt;.csv: row 3, column D (damage)" in shown.text and play.spec is ashdeck
+    upload(shown, "<b>.csv", b"id,count,cost,damage\nheavy,3,2,16\n<i>,5,1,1\n")
+    changes = "cards: added &lt;i&gt;<br>cards: removed strike, jab, guard<br>cards.heavy.damage: 14 → 16"
+    assert f'<b>&lt;b&gt;.csv changed:</b><div class="wb-lines">{changes}</div>' in shown.text
+    assert play.spec.deck_size == 8 and "row 3" not in shown.text
+    shown["Reset"].click()
+    assert ".csv" not in shown.text
+
+
 def test_the_seed_box_and_the_bot_button(ashdeck):
     play = wb.play(ashdeck)
     shown = Shown(play)

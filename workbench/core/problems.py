@@ -24,7 +24,8 @@ def as_spec_error(error: ValidationError, model: type[BaseModel], data: Any, sou
 
 def faults_of(error: ValidationError, model: type[BaseModel]) -> list[Fault]:
     """Each problem, in our words, with its location."""
-    details = [(detail, _problem(detail, model)) for detail in error.errors(include_url=False)]
+    found = [detail for detail in error.errors(include_url=False) if detail["type"] != "default_factory_not_called"]
+    details = [(detail, _problem(detail, model)) for detail in found]
     # A misspelt key is also a missing one: say it once.
     suggested = "".join(problem for _, problem in details if "Did you mean" in problem)
     faults: list[Fault] = []

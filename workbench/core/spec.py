@@ -47,12 +47,21 @@ class Spec(Model):
     FORMAT_VERSION: ClassVar[int] = 1
 
     game: str
-    id: Id = "untitled"
+    id: Id = Field(default_factory=lambda data: data["game"])
     about: str = ""
     spec_version: int = 1
     seed: Seed = 1
     targets: Table[Target] = ()
     origins: dict[str, Origin] = Field(default_factory=dict)
+
+    def __init__(self, /, **data: Any) -> None:
+        try:
+            super().__init__(**data)
+        except ValidationError as error:
+            raise as_spec_error(error, type(self), data, type(self).__name__) from None
+
+    # Tells pydantic not to validate through `__init__`, which would wrap the error again.
+    __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
 
     @model_validator(mode="before")
     @classmethod
@@ -73,10 +82,16 @@ class Spec(Model):
             raise as_spec_error(error, cls, data, source) from None
 
     def to_data(self) -> dict[str, Any]:
-        """Plain JSON data: the keys that were given or changed, and the format's own."""
+        """Plain JSON data. A shipped game's leaves out the keys that were never given."""
         data = {"game": self.game, "id": self.id, "spec_version": self.spec_version}
-        data |= self.model_dump(mode="json", exclude_unset=True)
+        unset_notes = set(_NOTES) - self.model_fields_set
+        data |= self.model_dump(mode="json", exclude=unset_notes, exclude_unset=self._has_fixed_defaults())
         return data | {key: data.pop(key) for key in ("targets", "origins") if key in data}
+
+    @classmethod
+    def _has_fixed_defaults(cls) -> bool:
+        """A shipped game's defaults never change. Those of a designer's own game are the numbers that they edit."""
+        return cls.__module__.startswith("workbench.games.")
 
     def save(self, path: PathLike) -> Path:
         """Write the spec as JSON, atomically."""
@@ -133,7 +148,7 @@ class Spec(Model):
     def hash(self) -> str:
         """Twelve hex digits that identify how the spec plays. Its id, targets and labels don't count."""
         # Leaving defaults out keeps a hash valid when a later release adds an option.
-        played = self.model_dump(mode="json", exclude=set(_NOTES), exclude_defaults=True)
+        played = self.model_dump(mode="json", exclude=set(_NOTES), exclude_defaults=self._has_fixed_defaults())
         return hashlib.sha256(json.dumps([self.game, played], sort_keys=True).encode()).hexdigest()[:12]
 
     def differences(self, other: "Spec") -> dict[str, tuple[Any, Any]]:

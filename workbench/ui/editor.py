@@ -2,16 +2,67 @@
 
 import html
 import math
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 
+from workbench.core.changes import changes_in_words
 from workbench.core.errors import SpecError
 from workbench.core.play import Play
 from workbench.core.spec import Parameter
 from workbench.ui.panel import Panel
+from workbench.ui.table_bar import TableBar, lines_html
+
+
+class _Line:
+    """One parameter: a checkbox, or a slider over its usual range and a box that takes any value."""
+
+    def __init__(self, panel: Panel, parameter: Parameter, label_width: int, edit: Callable[[Any], None]) -> None:
+        self._edit, self._value = edit, parameter.value
+        shared = {
+            "value": parameter.value,
+            "description": parameter.path.rpartition(".")[2],
+            "tooltip": parameter.about + (f" ({parameter.unit})" if parameter.unit else ""),
+            "layout": {"flex": "1", "width": "0"},
+        }
+        self._boxes = []
+        if isinstance(parameter.value, bool):
+            self._control = widgets.Checkbox(indent=False, **shared)
+        else:
+            low, high = parameter.usual
+            shared |= {"min": low, "max": high, "readout": False, "style": {"description_width": f"{label_width}px"}}
+            if isinstance(parameter.value, int):
+                self._control = widgets.IntSlider(**shared)
+            else:
+                step = 10 ** math.floor(math.log10((high - low) / 100 or 1))
+                self._control = widgets.FloatSlider(step=step, **shared)
+            self._boxes.append(widgets.FloatText(parameter.value, step=None, layout={"width": "58px"}))
+            self._boxes[0].tooltip = f"From {parameter.low:,} to {parameter.high:,} {parameter.unit}".strip()
+            self._boxes[0].observe(lambda change: edit(change["new"]), "value")
+        self._control.observe(self._moved, "value")
+        self._origin = widgets.HTML(layout={"width": "40px"})
+        parts = map(panel.own, (self._control, *self._boxes, self._origin))
+        self.widget = panel.row(*parts, flex_flow="row", align_items="center")
+        self.widget.add_class("wb-parameter")
+
+    def show(self, parameter: Parameter, changed: bool) -> None:
+        control, self._value = self._control, parameter.value
+        for box in self._boxes:
+            box.value = parameter.value
+            control.min, control.max = min(control.min, parameter.value), max(control.max, parameter.value)
+        control.value = parameter.value
+        (control.add_class if changed else control.remove_class)("wb-changed")
+        self._origin.value = f'<small class="wb-quiet">{parameter.origin}</small>'
+
+    def _moved(self, change: dict[str, Any]) -> None:
+        if not isinstance(change["new"], float):
+            self._edit(change["new"])
+        # The browser snaps a slider to its step and reports that as a move, though nobody touched it.
+        elif abs(change["new"] - self._value) > 0.501 * self._control.step:
+            self._edit(float(f"{change['new']:.10g}"))
 
 
 class Editor:
@@ -20,8 +71,7 @@ class Editor:
     def __init__(self, panel: Panel, play: Play) -> None:
         self._panel, self._play = panel, play
         self._original = self._shown = play.spec
-        self._controls: dict[str, Any] = {}
-        self._labels: dict[str, Any] = {}
+        self._lines: dict[str, _Line] = {}
         self._syncing = False
         self._group = panel.own(widgets.Dropdown(layout={"width": "auto"}))
         self._rows = panel.column()
@@ -32,7 +82,7 @@ class Editor:
             self._file,
             panel.button("Save", "Save the edited spec under this name", self._save),
         )
-        parts = (self._group, self._rows, buttons, self._summary)
+        parts = (self._group, self._rows, buttons, TableBar(panel, play).widget, self._summary)
         self.widget = panel.column(*parts, flex="1 1 250px", min_width="250px", max_width="420px")
         self.widget.add_class("wb-editor")
         self._saved: set[Path] = set()
@@ -50,68 +100,33 @@ class Editor:
             for path, parameter in self._shown.parameters().items():
                 groups.setdefault(path.rpartition(".")[0] or "spec", {})[path] = parameter
             if tuple(groups) != self._group.options:
-                self._group.options = tuple(groups)
-                self._group.index = 0 if groups else None
+                chosen, self._group.options = self._group.value, tuple(groups)
+                self._group.value = chosen if chosen in groups else next(iter(groups), None)
             group = groups.get(self._group.value, {})
-            if list(group) != list(self._controls):
+            if list(group) != list(self._lines):
                 self._build(group)
             changes = self._original.differences(self._shown)
             for path, parameter in group.items():
-                self._show(parameter, changed=path in changes)
-            lines = [html.escape(f"{path}: {old} → {new}") for path, (old, new) in changes.items()]
-            self._summary.value = "<br>".join(lines) or '<span class="wb-quiet">No changes yet.</span>'
+                self._lines[path].show(parameter, changed=path in changes)
+            lines = changes_in_words(self._original, self._shown)
+            heading = f'<span class="wb-quiet">{"All changes so far:" if lines else "No changes yet."}</span>'
+            self._summary.value = heading + lines_html(lines)
         finally:
             self._syncing = False
 
     def _build(self, group: dict[str, Parameter]) -> None:
-        old = [*self._rows.children, *self._controls.values(), *self._labels.values()]
+        old = [widget for row in self._rows.children for widget in (row, *row.children)]
         label_width = min(150, 10 + 7 * max((len(path.rpartition(".")[2]) for path in group), default=0))
-        self._controls = {path: self._control(parameter, label_width) for path, parameter in group.items()}
-        self._labels = {path: self._panel.own(widgets.HTML(layout={"width": "44px"})) for path in group}
-        self._rows.children = [
-            self._panel.row(self._controls[path], self._labels[path], flex_flow="row", align_items="center")
-            for path in group
-        ]
+        self._lines = {
+            path: _Line(self._panel, parameter, label_width, partial(self._edited, path))
+            for path, parameter in group.items()
+        }
+        self._rows.children = [line.widget for line in self._lines.values()]
         self._panel.discard(old)
 
-    def _control(self, parameter: Parameter, label_width: int) -> Any:
-        shared = {
-            "value": parameter.value,
-            "description": parameter.path.rpartition(".")[2],
-            "tooltip": parameter.about + (f" ({parameter.unit})" if parameter.unit else ""),
-            "layout": {"flex": "1", "width": "0"},
-        }
-        low, high = parameter.usual
-        style = {"description_width": f"{label_width}px"}
-        if isinstance(parameter.value, bool):
-            control = widgets.Checkbox(indent=False, **shared)
-        elif isinstance(parameter.value, int):
-            control = widgets.IntSlider(min=low, max=high, style=style, **shared)
-        else:
-            decimals = -math.floor(math.log10((high - low) / 100 or 1))
-            step, shown = 10**-decimals, f".{max(decimals, 0)}f"
-            control = widgets.FloatSlider(min=low, max=high, step=step, readout_format=shown, style=style, **shared)
-        control.observe(partial(self._moved, parameter.path), "value")
-        return self._panel.own(control)
-
-    def _show(self, parameter: Parameter, changed: bool) -> None:
-        control = self._controls[parameter.path]
-        if not isinstance(parameter.value, bool):
-            control.min, control.max = min(control.min, parameter.value), max(control.max, parameter.value)
-        control.value = parameter.value
-        (control.add_class if changed else control.remove_class)("wb-changed")
-        self._labels[parameter.path].value = f'<small class="wb-quiet">{parameter.origin}</small>'
-
-    def _moved(self, path: str, change: dict[str, Any]) -> None:
-        if self._syncing:
-            return
-        value = change["new"]
-        if isinstance(value, float):
-            # The browser snaps a slider to its step and reports that as a move, though nobody touched it.
-            if abs(value - self._play.spec.get(path)) <= 0.501 * change["owner"].step:
-                return
-            value = float(f"{value:.10g}")
-        self._panel.guarded(self._apply)(path, value)
+    def _edited(self, path: str, value: Any) -> None:
+        if not self._syncing:
+            self._panel.guarded(self._apply)(path, value)
 
     def _apply(self, path: str, value: Any) -> None:
         original = self._original.parameters().get(path)
@@ -133,4 +148,4 @@ class Editor:
             raise SpecError(f"{path} exists already, and was left as it is. Choose another name")
         self._saved.add(self._play.spec.save(path))
         self._sync()
-        self._summary.value += f"<br><b>Saved {html.escape(str(path))}</b>"
+        self._summary.value += f"<b>Saved {html.escape(str(path))}</b>"

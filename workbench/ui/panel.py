@@ -18,11 +18,15 @@ _STYLE = """<style>
 .wb-panel .jupyter-button { padding: 0 7px; }
 .wb-draggable { touch-action: none; }
 .wb-panel .widget-html-content { line-height: 1.45; }
-.wb-error { color: var(--jp-error-color1, #c62828); white-space: pre-wrap; }
+.wb-error { color: var(--jp-error-color1, #c62828); white-space: pre-wrap; max-height: 20em; overflow: auto; }
 .wb-quiet { color: var(--jp-ui-font-color2, #666); }
 .wb-changed .widget-label { font-weight: bold; color: var(--jp-brand-color1, #1976d2); }
 .wb-editor .widget-label { text-align: left; }
-.wb-editor .widget-readout { min-width: 44px; max-width: 44px; }
+.wb-editor input[type=number] { padding: 0 4px; text-align: right; appearance: textfield; }
+.wb-editor input::-webkit-inner-spin-button { display: none; }
+.wb-tables .widget-upload { font-size: 0; }  /* its own label counts files */
+.wb-tables .widget-upload::after { content: "↑ Upload"; font-size: var(--jp-widgets-font-size); vertical-align: top; }
+.wb-lines { max-height: 12em; overflow: auto; overflow-wrap: anywhere; }
 .wb-editor .slider-container { margin: 0 8px 0 0; min-width: 50px; flex: 1 1 0; }
 </style>"""
 

@@ -1,29 +1,21 @@
 """Paints a picture to PNG with matplotlib, for readers who have no kernel."""
 
 import io
-from functools import cache
+import warnings
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 from matplotlib.patches import Ellipse as EllipsePatch
 from matplotlib.patches import FancyBboxPatch, Patch
 from matplotlib.patches import Polygon as PolygonPatch
 from matplotlib.text import Text as Label
 
 from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Text
+from workbench.ui.fonts import families_for
 
 DENSITY = 2
 """Image pixels to a CSS pixel."""
-_CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei", "WenQuanYi Zen Hei")
 _UNITS_PER_INCH = 72  # so that a point of text or line is a pixel of the picture
-
-
-@cache
-def font_families() -> list[str]:
-    """matplotlib's own font, then one for Chinese, Japanese and Korean if one is installed."""
-    installed = {font.name for font in fontManager.ttflist}
-    return ["DejaVu Sans", *[name for name in _CJK_FONTS if name in installed][:1]]
 
 
 def picture_png(*pictures: Picture) -> bytes:
@@ -64,10 +56,15 @@ def _paint(axes: Axes, picture: Picture) -> None:
 
 
 def figure_png(figure: Figure) -> bytes:
-    for text in figure.findobj(Label):
-        text.set_fontfamily(font_families())
+    labels = figure.findobj(Label)
+    families = families_for(label.get_text() for label in labels)
+    for label in labels:
+        label.set_fontfamily(families)
     png = io.BytesIO()
-    figure.savefig(png, format="png", dpi="figure", metadata={"Software": None})
+    with warnings.catch_warnings():
+        # matplotlib would warn once for every character. `families_for` has given one hint.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        figure.savefig(png, format="png", dpi="figure", metadata={"Software": None})
     return png.getvalue()
 
 

@@ -1,0 +1,77 @@
+"""The editor's spreadsheet buttons: upload a table, or download one."""
+
+import html
+import re
+from functools import partial
+from typing import Any
+
+import ipywidgets as widgets
+
+from workbench.core.changes import changes_in_words
+from workbench.core.play import Play
+from workbench.ui.panel import Panel
+
+_ALL = "all tables"
+
+
+class TableBar:
+    """An upload replaces the chosen table in the play's spec, and says what that changed."""
+
+    def __init__(self, panel: Panel, play: Play) -> None:
+        self._panel, self._play = panel, play
+        self._downloader: Any = None
+        names = [*play.spec.table_names(), _ALL]
+        self._table = panel.own(
+            widgets.Dropdown(options=names, layout={"flex": "1", "width": "0", "min_width": "70px"})
+        )
+        self._table.tooltip = "The table to upload or download"
+        self._upload = panel.own(widgets.FileUpload(accept=".csv,.tsv,.txt,.xlsx,.xlsm", layout={"width": "auto"}))
+        self._upload.tooltip, self._upload.icon = "Replace this table from a CSV, TSV or XLSX file", ""
+        self._upload.observe(self._uploaded, "value")
+        downloads = [
+            panel.button(f"↓ {kind}", f"Download this table as {kind}", partial(self._download, kind.lower()))
+            for kind in ("CSV", "XLSX")
+        ]
+        self._outcome = panel.own(widgets.HTML())
+        self.widget = panel.column(panel.row(self._table, self._upload, *downloads), self._outcome)
+        self.widget.add_class("wb-tables")
+        self._shown_for = play.spec
+        panel.on_close(play.watch(self._forget))
+
+    def _uploaded(self, change: dict[str, Any]) -> None:
+        if change["new"]:
+            # Emptied, so that the same file can be chosen again.
+            file, self._upload.value = change["new"][0], ()
+            self._panel.guarded(self._import)(file["name"], bytes(file["content"]))
+
+    def _import(self, name: str, content: bytes) -> None:
+        from workbench.core.tables.importing import imported
+        from workbench.core.tables.sources import Source
+
+        self._outcome.value, before = "", self._play.spec
+        found = imported(before, [Source(name, content, None if self._table.value == _ALL else self._table.value)])
+        self._play.use(found.spec)
+        changes = changes_in_words(before, found.spec)
+        heading = f"<b>{html.escape(name)} changed{':' if changes else ' nothing.'}</b>"
+        self._shown_for, self._outcome.value = found.spec, heading + lines_html([*changes, *found.remarks])
+
+    def _forget(self) -> None:
+        if self._play.spec is not self._shown_for:
+            self._outcome.value = ""
+
+    def _download(self, ending: str) -> None:
+        from workbench.core.tables.exporting import exported
+        from workbench.ui.downloader import Downloader
+
+        spec, table = self._play.spec, self._table.value
+        name = re.sub(r"[^\w.-]+", "_", spec.id if table == _ALL else f"{spec.id}-{table}") + f".{ending}"
+        content = exported(spec, spec.table_names() if table == _ALL else [table], name)
+        if self._downloader is None:
+            self._downloader = self._panel.own(Downloader())
+            self.widget.children = (*self.widget.children, self._downloader)
+        self._downloader.offer(name, content)
+
+
+def lines_html(lines: list[str]) -> str:
+    """Lines of plain text, in a box that scrolls when they are many."""
+    return f'<div class="wb-lines">{"<br>".join(map(html.escape, lines))}</div>'
