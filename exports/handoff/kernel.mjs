@@ -144,16 +144,17 @@ const RULES_OFF = {
 const EFFECTS_OFF = { hits: 1, draw: 0, energy: 0, strength: 0, vulnerable: 0, weak: 0, exhaust: false };
 
 function checkSpec(spec) {
-  checkOff("", { game: spec.game ?? "cards", spec_version: spec.spec_version ?? 1 }, { game: "cards", spec_version: 1 });
-  checkOff("rng.", spec.rng ?? {}, RNG);
-  checkOff("rules.", spec.rules ?? {}, RULES_OFF);
-  checkRow("params.", spec.params ?? {}, PARAMS, {});
-  if (!Array.isArray(spec.cards)) throw new Error("cards: must be a list");
-  for (const { id, name, ...numbers } of spec.cards) {
+  const { rng, rules, params, cards, seed, strategy, id, about, targets, origins, ...format } = spec;
+  checkOff("", format, { game: "cards", spec_version: 1 });
+  checkOff("rng.", rng ?? {}, RNG);
+  checkOff("rules.", rules ?? {}, RULES_OFF);
+  checkRow("params.", params ?? {}, PARAMS, {});
+  if (!Array.isArray(cards)) throw new Error("cards: must be a list");
+  for (const { id, name, ...numbers } of cards) {
     if (typeof id !== "string" || !id) throw new Error("cards: each needs an id, as text");
     checkRow(`cards.${id}.`, { damage: 0, block: 0, ...numbers }, CARD_NUMBERS, EFFECTS_OFF);
   }
-  checkNumber("the deck's size", spec.cards.reduce((size, card) => size + card.count, 0), 1, 120);
+  checkNumber("the deck's size", cards.reduce((size, card) => size + card.count, 0), 1, 120);
 }
 
 function checkRow(prefix, row, bounds, off) {

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from workbench.core.errors import SpecError, unknown
+from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import PathLike, read_json
 from workbench.games.cards.manifest import frozen_from, located, read_cards_spec, read_manifest
+from workbench.games.cards.page import spec_in_page
 from workbench.games.cards.proxies import FIRST_SEED, PROXIES, Pool, Sampling
 from workbench.games.cards.spec import CardsSpec
 
@@ -28,6 +29,10 @@ class Spread(NamedTuple):
     def width(self) -> int:
         return max(self.values) - min(self.values)
 
+    @property
+    def is_steady(self) -> bool:
+        return self.width <= self.tolerance
+
     def __str__(self) -> str:
         return f"spread {self.width}, tolerance {self.tolerance} ({', '.join(map(str, self.values))})"
 
@@ -38,6 +43,7 @@ class ManifestCheck:
 
     checks: dict[str, list[str]]
     spreads: dict[str, Spread]
+    _stale_pages: list[str]
 
     @property
     def passed(self) -> bool:
@@ -51,19 +57,23 @@ class ManifestCheck:
 
     @property
     def warnings(self) -> list[str]:
-        return [f"{name}: {spread}" for name, spread in self.spreads.items() if spread.width > spread.tolerance]
+        """A line for each metric that spreads beyond its tolerance, and for each page that carries another spec."""
+        return [
+            f"{name}: {spread}" for name, spread in self.spreads.items() if not spread.is_steady
+        ] + self._stale_pages
 
     def __repr__(self) -> str:
         lines = [f"{len(self.checks) - len(self.failures)} of {len(self.checks)} hard checks pass."]
         for name, differences in self.checks.items():
             lines += [f"  {'FAIL' if differences else 'ok':4}  {name}", *(f"          {d}" for d in differences)]
+        lines += [f"  warn  {line}" for line in self._stale_pages]
         if not self.spreads:
             return "\n".join([*lines, "The soft check needs valid sampling and tolerances, and was not run."])
         firsts = ", ".join(str(FIRST_SEED + shift) for shift in POOL_SHIFTS)
-        steady = len(self.spreads) - len(self.warnings)
+        steady = sum(spread.is_steady for spread in self.spreads.values())
         lines.append(f"{steady} of {len(self.spreads)} proxy metrics hold steady over the pools from seeds {firsts}.")
         for name, spread in self.spreads.items():
-            lines.append(f"  {'warn' if spread.width > spread.tolerance else 'ok':4}  {name}: {spread}")
+            lines.append(f"  {'ok' if spread.is_steady else 'warn':4}  {name}: {spread}")
         return "\n".join(lines)
 
 
@@ -80,7 +90,8 @@ def check_manifest(path: PathLike) -> ManifestCheck:
         raise SpecError(f"{path}: spec: {error}") from None
     checks = hard_checks(manifest, path, written, spec)
     can_sample = not (checks["proxyHasTolerance"] or checks["samplingIntegers"])
-    return ManifestCheck(checks, _spreads(spec, manifest["frozen"]) if can_sample else {})
+    stale = [] if checks["consumptionExists"] else list(_stale_pages(spec, manifest["consumption"], path))
+    return ManifestCheck(checks, _spreads(spec, manifest["frozen"]) if can_sample else {}, stale)
 
 
 def hard_checks(
@@ -111,6 +122,15 @@ def _spreads(spec: CardsSpec, frozen: Mapping[str, Any]) -> dict[str, Spread]:
         row["name"]: Spread(tuple(pool[row["name"]] for pool in pools), row["tolerancePermille"])
         for row in frozen["proxyMetrics"]
     }
+
+
+def _stale_pages(spec: CardsSpec, consumption: Mapping[str, str], manifest: PathLike) -> Iterator[str]:
+    """A manifest holds no cards, so only a page can reveal an edit to one that leaves the baseline digest as it was."""
+    for name, written in consumption.items():
+        carried = spec_in_page(located(manifest, written))
+        if carried is not None and (changes := carried.differences(spec)):
+            listed = (f"{path} is {brief(old)} there, now {brief(new)}" for path, (old, new) in changes.items())
+            yield f"consumption.{name}: carries another spec: {'; '.join(listed)}"
 
 
 def _shown(value: Any) -> str:

@@ -11,6 +11,7 @@ const COLOUR = Object.fromEntries(
 const CARD = { width: 104, height: 146, top: 250 };
 const HEIGHT = 530, GROUND = 170, TRAY = 412;
 const FLOAT_MS = matchMedia("(prefers-reduced-motion)").matches ? 0 : 800;
+const PHONE = matchMedia("(max-width: 590px)");
 const pen = $("board").getContext("2d");
 
 let spec, seed, moves, fight;
@@ -73,7 +74,7 @@ function update(said) {
   $("board").ariaLabel =
     `Turn ${turnShown()}: player ${fight.playerHp} HP, enemy ${fight.enemyHp} HP, energy ${fight.energy}, ` +
     `block ${fight.block}. Bag ${fight.draw.length}, discard ${fight.discard.length}.`;
-  width = $("table").clientWidth < 560 ? 540 : 800;
+  width = PHONE.matches ? 540 : 800;
   $("board").style.aspectRatio = `${width} / ${HEIGHT}`;
   const buttons = $("hand").children;
   while (buttons.length > fight.hand.length) $("hand").lastChild.remove();
@@ -166,7 +167,7 @@ function paintFighter(side, drawing, hp, most, colour) {
   box(left, top, 150, 22, 7, "#0e0c12", COLOUR.edge);
   if (hp) box(left, top, Math.max(4, (150 * hp) / most), 22, 7, colour);
   box(left, top, 150, 22, 7, "#0003");
-  text(`${hp} / ${most} HP`, x, top + 11, 14, "#fff", { bold: true, room: 140 });
+  text(`${hp} / ${most} HP`, x, top + 11, most > 9999 ? 11 : 14, "#fff", { bold: true });
   if (side === "player" && fight.block) {
     sprite(ART.shield, x - 34, top + 38, 1);
     text(`${fight.block} block`, x - 20, top + 38, 14, COLOUR.steel, { bold: true, align: "left" });
@@ -177,7 +178,7 @@ function paintNotice() {
   const { enemyAttack, punishHp, turnLimit } = spec.params, x = width / 2;
   const lastTurn = fight.turn === turnLimit;
   let lines = ["Enemy next", `Attack ${enemyAttack}`, `${Math.max(0, enemyAttack - fight.block)} gets through`];
-  if (lastTurn) lines = ["Last turn", "Win now", `or lose, and ${punishHp} more HP`];
+  if (lastTurn) lines = ["Last turn", "Win now", `Penalty ${punishHp} HP`];
   if (fight.over) lines = [`${fight.played} cards played`, ending(), fight.won ? `${fight.gold} gold` : "No reward"];
   text(`Turn ${turnShown()} of ${turnLimit}`, x, 24, 16, COLOUR.ink, { bold: true });
   box(x - 84, 48, 168, 92, 10, COLOUR.night, fight.won ? COLOUR.gold : COLOUR.blood, 2);
@@ -212,7 +213,7 @@ function paintTray() {
   text("End turn", width / 2, TRAY + 86, 16, fight.over ? COLOUR.faint : "#2b1405", { bold: true });
   const piles = [
     ["Shuffle bag", fight.draw, 16, 76, $("reveal").checked],
-    ["Discard", fight.discard, width - 62, width / 2 + 84, false],
+    ["Discard", fight.discard, width / 2 + 84, width / 2 + 144, false],
   ];
   for (const [name, pile, stackX, x, inOrder] of piles) {
     box(stackX, TRAY + 32, 46, 66, 5, null, COLOUR.edge);

@@ -1,6 +1,7 @@
 """The single-file page: the JavaScript kernel, a board and one spec, with nothing to fetch."""
 
 import json
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -8,21 +9,34 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 
 from workbench.core.errors import SpecError
-from workbench.core.files import PathLike, shipped, write_atomically
+from workbench.core.files import MAX_JSON_BYTES, PathLike, shipped, write_atomically
 from workbench.core.shapes import Polygon, Shape
 from workbench.core.spec import Spec
 from workbench.games.cards import art
 from workbench.games.cards.spec import CardsSpec, Rules, cards_spec
 
+_SUFFIXES = (".html", ".htm")
 _FROZEN_CARD_KEYS = {"id", "name", "count", "cost", "damage", "block"}
+_CARRIED_SPEC = re.compile(rb'<script id="spec" type="application/json">([^<]*)</script>')
 _COLOURS = ("NIGHT", "PANEL", "EDGE", "INK", "FAINT", "PAPER", "EMBER", "GOLD", "BLOOD", "STEEL", "MOSS")
 
 
 def write_page(spec: Spec, path: PathLike) -> Path:
     """Write a playable HTML page of a spec. One that goes beyond the frozen rules is refused."""
-    if Path(path).suffix.lower() not in (".html", ".htm"):
+    if Path(path).suffix.lower() not in _SUFFIXES:
         raise SpecError(f"{path}: a page's name must end in .html")
     return write_atomically(path, _page(cards_spec(spec)).encode())
+
+
+def spec_in_page(path: Path) -> CardsSpec | None:
+    """The spec that a page carries, or None for any file that `write_page` did not write."""
+    try:
+        if path.suffix.lower() not in _SUFFIXES or not path.is_file() or path.stat().st_size > MAX_JSON_BYTES:
+            return None
+        found = _CARRIED_SPEC.search(path.read_bytes())
+        return CardsSpec.from_data(json.loads(found[1])) if found else None
+    except (OSError, ValueError, RecursionError):
+        return None
 
 
 def _page(spec: CardsSpec) -> str:

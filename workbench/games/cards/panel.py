@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from workbench.core.game import Columns
 from workbench.core.jit import kernel
+from workbench.games.cards.bots import greedy_move, is_new_choice
 from workbench.games.cards.fights import METRICS, Fights
 from workbench.games.cards.rules import LEGAL, refusal, start, step
 from workbench.games.cards.spec import MAX_TURNS, Card, CardsSpec
@@ -49,6 +50,25 @@ def panel_scores(spec: CardsSpec, seeds: Integers) -> Integers:
         _fight_by_rank(rules, blank_states()[0], ranks, seeds, ends)
         rows.append(scores({"won": ends[0], "playerHp": ends[1], "turn": ends[2]}))
     return np.array(rows)
+
+
+def mean_choices(spec: CardsSpec, seeds: Integers) -> float:
+    """How many different cards the greedy bot could have played, each time that it played one."""
+    options, plays = _count_choices(pack(spec), blank_states()[0], seeds)
+    return options / max(plays, 1)
+
+
+@kernel
+def _count_choices(rules: Record, state: Record, seeds: Integers) -> tuple[int, int]:
+    options = plays = 0
+    for seed in seeds:
+        start(rules, state, seed)
+        while not state.over:
+            for slot in range(state.held):
+                options += is_new_choice(rules, state, slot)
+            step(rules, state, greedy_move(rules, state))
+        plays += state.played
+    return options, plays
 
 
 @kernel

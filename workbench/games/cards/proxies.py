@@ -110,6 +110,10 @@ class Pool:
     def flowBandWidth(self) -> int:
         return len(self.flow_band)
 
+    @property
+    def flow_permille(self) -> int:
+        return min(1000, 1000 * self.flowBandWidth // _FULL_BAND_HP)
+
     @cached_property
     def hpMarginPermille(self) -> int:
         return hp_margin_permille(self.spec, self.seeds)
@@ -118,10 +122,9 @@ class Pool:
     def playabilityComposite(self) -> int:
         if not (self.panel.any() or self.planner.any()):
             return 0
-        flow = min(1000, 1000 * self.flowBandWidth // _FULL_BAND_HP)
         tension = 1000 - 2 * abs(self.hpMarginPermille - 500)
         choice = 25 * self.strategyEntropy + 25 * self.dominanceGap + 20 * self.emergencePermille
-        return (choice + 15 * flow + 15 * tension) // 100
+        return (choice + 15 * self.flow_permille + 15 * tension) // 100
 
     def _first(self, holds: Callable[[int], bool], least: int = 1) -> int:
         """The least enemyHp at which `holds`, by a coarse scan and then bisection. One past the limit if none."""
