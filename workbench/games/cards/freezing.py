@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from workbench.core.errors import SpecError, brief
-from workbench.core.files import PathLike, read_json, write_json
+from workbench.core.files import PathLike, as_path, read_json, write_json
 from workbench.games.cards.checks import hard_checks
 from workbench.games.cards.manifest import frozen_from, read_cards_spec, read_manifest
 
@@ -28,7 +28,7 @@ def freeze(
     spec = read_cards_spec(read_json(spec_file), spec_file)
     if not spec.strategy:
         raise SpecError(f"{spec_file}: strategy: is empty, so a baseline digest would freeze no move. Add a script")
-    path = Path(spec_file).with_suffix(".manifest.json") if path is None else Path(path)
+    path = Path(spec_file).with_suffix(".manifest.json") if path is None else as_path(path)
     if path.exists() and not replace:
         raise SpecError(f"{path}: exists, and others may rely on it. To freeze it anew, pass --replace or replace=True")
     old = read_manifest(path) if path.exists() else {"frozen": {}}
@@ -55,7 +55,8 @@ def freeze(
 
 
 def _relative(file: PathLike, manifest: Path) -> str:
+    target = as_path(file).resolve()
     try:
-        return Path(os.path.relpath(Path(file).resolve(), manifest.resolve().parent)).as_posix()
-    except (TypeError, ValueError):
+        return Path(os.path.relpath(target, manifest.resolve().parent)).as_posix()
+    except ValueError:
         raise SpecError(f"{brief(file)}: must be a path on the same drive as the manifest") from None

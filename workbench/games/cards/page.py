@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 
 from workbench.core.errors import SpecError
-from workbench.core.files import MAX_JSON_BYTES, PathLike, shipped, write_atomically
+from workbench.core.files import PathLike, as_path, read_bytes, shipped, write_atomically
 from workbench.core.shapes import Polygon, Shape
 from workbench.core.spec import Spec
 from workbench.games.cards import art
@@ -23,7 +23,7 @@ _COLOURS = ("NIGHT", "PANEL", "EDGE", "INK", "FAINT", "PAPER", "EMBER", "GOLD", 
 
 def write_page(spec: Spec, path: PathLike) -> Path:
     """Write a playable HTML page of a spec. One that goes beyond the frozen rules is refused."""
-    if Path(path).suffix.lower() not in _SUFFIXES:
+    if as_path(path).suffix.lower() not in _SUFFIXES:
         raise SpecError(f"{path}: a page's name must end in .html")
     return write_atomically(path, _page(cards_spec(spec)).encode())
 
@@ -31,9 +31,9 @@ def write_page(spec: Spec, path: PathLike) -> Path:
 def spec_in_page(path: Path) -> CardsSpec | None:
     """The spec that a page carries, or None for any file that `write_page` did not write."""
     try:
-        if path.suffix.lower() not in _SUFFIXES or not path.is_file() or path.stat().st_size > MAX_JSON_BYTES:
+        if path.suffix.lower() not in _SUFFIXES or not path.is_file():
             return None
-        found = _CARRIED_SPEC.search(path.read_bytes())
+        found = _CARRIED_SPEC.search(read_bytes(path))
         return CardsSpec.from_data(json.loads(found[1])) if found else None
     except (OSError, ValueError, RecursionError):
         return None
