@@ -1,22 +1,17 @@
-"""Compiling kernels, with a disk cache that notices edits in other files.
+"""Compiling kernels: on first use, once for each set of argument types, and into a cache on disk."""
 
-Numba's own cache looks only at the file that defines a function, so it would run old code after an
-edit to a function or constant that the kernel imports. Here each module gets a cache folder named
-for a hash of its source and of all that it imports from its own package.
-"""
-
-import ast
-import hashlib
-import os
-import sys
-import tempfile
-from collections.abc import Callable, Iterator
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from platformdirs import user_cache_path
+from numba.core import cgutils, types
+from numba.core.registry import CPUDispatcher
+from numba.core.types.misc import unliteral
+from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
+
+from workbench.core.compiling import compilation
+from workbench.core.kernel_cache import cache_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -36,73 +31,55 @@ def template(function: Function) -> Function:
     return _compiled(function, inline="always")
 
 
+_OPTIONS = {
+    "nopython": True,
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    # Left unsaid, these would be inherited from whichever caller happened to be compiled first.
+    "forceinline": False,
+    "_nrt": True,
+}
+
+
 def _compiled(function: Function, **options: Any) -> Function:
-    folder = _cache_folder(function.__module__, function.__code__.co_filename)
-    users_folder = numba.config.CACHE_DIR
-    # Numba reads the folder while it decorates, so the user's own kernels are unaffected.
-    numba.config.CACHE_DIR = str(folder)
-    try:
-        compile_ = numba.njit(nogil=True, error_model="numpy", cache=folder is not None, **options)
-        return cast(Function, compile_(function))
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    if numba.config.DISABLE_JIT:
+        return function
+    return cast(Function, _Kernel(function, targetoptions=_OPTIONS | options))
 
 
-@cache
-def _cache_folder(module: str, filename: str) -> Path | None:
-    """None for code typed in a cell, or when the cache cannot be written."""
-    source = Path(filename)
-    if not source.is_file() or getattr(sys.modules.get(module), "__file__", None) != filename:
-        return None
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    root = source.parents[module.count(".") + (source.name == "__init__.py")]
-    for path in sorted(_with_imports(source, root, set())):
-        digest.update(path.read_bytes())
-    home = os.environ.get("WORKBENCH_CACHE_DIR") or user_cache_path("game-balance-workbench", appauthor=False)
-    folder = Path(home) / f"{module}-{digest.hexdigest()[:16]}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    def __init__(self, py_func: Callable[..., Any], *arguments: Any, **options: Any) -> None:
+        super().__init__(py_func, *arguments, **options)
+        self._cache = cache_for(py_func)
+        compile_anew = self._compiler.compile  # called only when the cache has nothing
+
+        def compile_aloud(*signature: Any) -> Any:
+            with compilation(self._cache.notice()):
+                return compile_anew(*signature)
+
+        self._compiler.compile = compile_aloud
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Numba would compile a function again for each constant that a kernel passes to it."""
+        plain = {name: unliteral(kind) for name, kind in kws.items()}
+        return super().get_call_template(tuple(map(unliteral, args)), plain)
 
 
-def _with_imports(source: Path, root: Path, seen: set[Path]) -> set[Path]:
-    if source not in seen:
-        seen.add(source)
-        for imported in _imported_files(source, root):
-            _with_imports(imported, root, seen)
-    return seen
+def put(records: NDArray[Any], index: int, record: Any) -> None:
+    """`records[index] = record`. In a kernel the plain form takes seconds to compile, for a record of a few KB."""
+    records[index] = record
 
 
-@cache
-def _imported_files(source: Path, root: Path) -> list[Path]:
-    ours = Path(__file__).parents[2]
-    # In site-packages the root holds every library; only this package and ours are followed.
-    package = source.relative_to(root).parts[0] if source.is_relative_to(root) else "workbench"
-    found = []
-    for level, names in _imports(ast.parse(source.read_bytes())):
-        top = names[0].partition(".")[0]
-        if level:
-            base = source.parents[level - 1]
-        elif top == "workbench":
-            base = ours
-        elif top == package or (root / f"{top}.py").is_file():
-            base = root
-        else:
-            continue
-        stems = [base.joinpath(*name.split(".")) for name in names]
-        files = [file for stem in stems for file in (stem.with_suffix(".py"), stem / "__init__.py")]
-        found += [file for file in files if file.is_file()][:1]
-    return found
+@overload(put, inline="always")
+def _put(records, index, record):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202 (must match the lambda)
+    return lambda records, index, record: _copy(records[index], record)
 
 
-def _imports(tree: ast.Module) -> Iterator[tuple[int, list[str]]]:
-    """For each name imported at the top level: its relative level, and the modules it may be, likeliest first."""
-    for node in tree.body:
-        if isinstance(node, ast.Import):
-            yield from ((0, [alias.name]) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            module = node.module or ""
-            yield from ((node.level, [f"{module}.{alias.name}", module]) for alias in node.names)
+@intrinsic  # type: ignore[untyped-decorator]
+def _copy(_: Any, into: Any, record: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, pointers: Any) -> Any:
+        cgutils.raw_memmove(builder, *pointers, context.get_constant(types.intp, record.size), 1)
+        return context.get_dummy_value()
+
+    return (types.void(into, record), generate) if into == record else None

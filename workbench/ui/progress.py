@@ -4,6 +4,7 @@ import sys
 import time
 from typing import Any, Self
 
+from workbench.core.compiling import is_compiling
 from workbench.ui.bundle import WIDGET_VIEW, widget_view
 from workbench.ui.cell import kernel_shell
 
@@ -22,7 +23,7 @@ class Progress:
     def advance(self, count: int) -> None:
         self._done += count
         now = time.monotonic()
-        if now < self._next_draw:
+        if now < self._next_draw or is_compiling():  # compiling has a notice of its own
             return
         self._next_draw = now + _REDRAW_SECONDS
         if self._bar is None:
@@ -33,7 +34,7 @@ class Progress:
         from tqdm import tqdm
 
         if not self._done:
-            return f"{self._label}: starting. A first run compiles the rules, and later ones reuse them."
+            return f"{self._label}: starting"
         layout = "{desc}: {n:,} of {total:,}{unit}, {remaining} to go"
         done = min(self._done, self._total)
         return str(tqdm.format_meter(done, self._total, seconds, None, self._label, unit=self._unit, bar_format=layout))

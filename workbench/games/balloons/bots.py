@@ -2,10 +2,10 @@
 
 from workbench.core import rng
 from workbench.core.game import Bot
-from workbench.core.jit import inlined, kernel
+from workbench.core.jit import inlined, kernel, put
 from workbench.games.balloons import chains
 from workbench.games.balloons.rules import cascade, gesture
-from workbench.games.balloons.state import Record, int64
+from workbench.games.balloons.state import Record
 
 BOTS = {
     "hint": Bot("Follows the hint: the most merges that the board shows, then the highest score"),
@@ -22,12 +22,12 @@ def rank(rules: Record, state: Record, work: Record) -> int:
     """List the legal chains with their worth: merges that need no drop, then score. Returns how many."""
     listed = chains.search(rules, state, work, chains.LIST)[0]
     for index in range(listed):
-        work.imagined[0] = state
+        put(work.imagined, 0, state)
         imagined, chain = work.imagined[0], work.found[index]
         work.entry.chain.length = chain.length
         for link in range(chain.length):
             work.entry.chain.slots[link] = chain.slots[link]
-        merges = cascade(rules, imagined, work, int64(0))[0]
+        merges = cascade(rules, imagined, work, 0)[0]
         work.worth[index] = merges * _A_MERGE + imagined.score - state.score
     return listed
 
@@ -45,9 +45,9 @@ def pick(rules: Record, state: Record, work: Record, bot: int, seed: int) -> Non
     """Put the random or the hint bot's chain in `work.chosen[0]`."""
     if bot == RANDOM:
         listed = chains.search(rules, state, work, chains.LIST)[0]
-        work.chosen[0] = work.found[rng.below(rng.stream(seed, rng.BOT_STREAM + state.gestures), listed)]
+        put(work.chosen, 0, work.found[rng.below(rng.stream(seed, rng.BOT_STREAM + state.gestures), listed)])
     else:
-        work.chosen[0] = work.found[_best(work, rank(rules, state, work))]
+        put(work.chosen, 0, work.found[_best(work, rank(rules, state, work))])
 
 
 @kernel
@@ -57,13 +57,15 @@ def look_ahead(rules: Record, state: Record, work: Record) -> None:
     tried = min(listed, rules.study.lookahead)
     for index in range(tried):
         best = _best(work, listed)
-        work.shortlist[index], work.worth[best] = work.found[best], -1
+        put(work.shortlist, index, work.found[best])
+        work.worth[best] = -1
     most = -1
     for index in range(tried):
-        work.imagined[1] = state
+        put(work.imagined, 1, state)
         future = work.imagined[1]
         future.rng = rng.stream(state.score, rng.BOT_STREAM + state.gestures)
         gesture(rules, future, work, work.shortlist[index])
         score = future.score + work.worth[_best(work, rank(rules, future, work))] % _A_MERGE
         if score > most:
-            most, work.chosen[0] = score, work.shortlist[index]
+            most = score
+            put(work.chosen, 0, work.shortlist[index])

@@ -1,13 +1,13 @@
 """Who neighbours whom, and which chains and relays that allows. A set of slots is the bits of an integer."""
 
 from workbench.core.jit import inlined, kernel
-from workbench.games.balloons.state import CHAINS_PER_START, Record, int64
+from workbench.games.balloons.state import CHAINS_PER_START, Record
 
 # What `refusal` answers. A chain that is only too short can still be extended.
 LEGAL, TOO_SHORT, REPEATED, TOO_FAR, WRONG_NUMBER = range(5)
 
 # What `search` does with the chains that it finds.
-COUNT, LIST = int64(0), int64(1)
+COUNT, LIST = 0, 1
 _MOST_COUNTED = 4000
 
 

@@ -7,7 +7,7 @@ chain -> merge -> relays -> settle, refill -> energy -> a breeze, if no chain is
 from workbench.core import rng
 from workbench.core.jit import inlined, kernel, template
 from workbench.games.balloons import chains, physics, supply
-from workbench.games.balloons.state import DROP, ENERGY, FLY, MERGE, NOBODY, SETTLE, Record, int64, note
+from workbench.games.balloons.state import DROP, ENERGY, FLY, MERGE, NOBODY, SETTLE, Record, note
 
 _GAME_STREAM = 0
 _MOST_DEALS = 20
@@ -22,7 +22,7 @@ def start(rules: Record, state: Record, work: Record, seed: int) -> None:
         for _ in range(2 * rules.board.balloons):
             number = 1 + supply.roll(state, rules.supply.openingHighest)
             # With no search, which would sort the opening into blocks of equal numbers.
-            supply.drop(rules, state, work, number, NOBODY, int64(0))
+            supply.drop(rules, state, work, number, NOBODY, 0)
         physics.settle(rules, state, work, rules.physics.steps)
         chains.link_all(rules, state)
         state.chains = chains.search(rules, state, work, chains.COUNT)[0]
@@ -86,7 +86,7 @@ def gesture(rules: Record, state: Record, work: Record, chain: Record) -> None:
     work.entry.chain.length = chain.length
     for index in range(chain.length):
         work.entry.chain.slots[index] = chain.slots[index]
-    merges = int64(0)
+    merges = 0
     while True:
         merges, made = cascade(rules, state, work, merges)
         physics.settle(rules, state, work, rules.physics.steps)
@@ -99,7 +99,7 @@ def gesture(rules: Record, state: Record, work: Record, chain: Record) -> None:
     state.chains = chains.search(rules, state, work, chains.COUNT)[0]
     if not state.chains:
         state.rescues += 1
-        supply.breeze(rules, state, work, int64(1))
+        supply.breeze(rules, state, work, 1)
     state.by_merges[merges] += 1
     state.by_length[chain.length] += 1
     state.balloons_seen += state.count

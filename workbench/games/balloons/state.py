@@ -1,12 +1,11 @@
 """The kernel's three records: a game's state, the spec packed as numbers, and working space with a log."""
 
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.jit import inlined
+from workbench.core.jit import inlined, put
 from workbench.games.balloons import spec as specs
 from workbench.games.balloons.spec import (
     MAX_BAG_SIZE,
@@ -22,10 +21,7 @@ from workbench.games.balloons.spec import (
 Record = Any
 """One element of a structured array. Kernels reach its fields as attributes, by pointer."""
 
-int64 = cast(Callable[[int], int], np.int64)
-"""Wraps a constant that is passed to a kernel. Numba would compile the kernel again for each plain one."""
-
-NOBODY = int64(-1)
+NOBODY = -1
 CHAINS_PER_START = 48
 """A search keeps this many chains from each balloon. Equal numbers would otherwise give billions."""
 
@@ -119,6 +115,6 @@ def note(state: Record, work: Record, kind: int, value: int) -> None:
     """Log `work.entry` with the state that it led to. Batch runs keep no log."""
     if work.logging:
         work.entry.kind, work.entry.value = kind, value
-        work.entries[work.logged] = work.entry
-        work.states[work.logged] = state
+        put(work.entries, work.logged, work.entry)
+        put(work.states, work.logged, state)
         work.logged += 1

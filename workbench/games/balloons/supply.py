@@ -1,7 +1,7 @@
 """Where balloons come from: the bags, the drop search and the breeze."""
 
 from workbench.core import rng
-from workbench.core.jit import inlined, kernel
+from workbench.core.jit import inlined, kernel, put
 from workbench.games.balloons import chains, physics
 from workbench.games.balloons.spec import MAX_BAGS, MAX_CANDIDATES, MAX_NUMBER
 from workbench.games.balloons.state import BREEZE, NOBODY, REBUILD, Record, note
@@ -87,7 +87,7 @@ def drop(rules: Record, state: Record, work: Record, number: int, made: int, sea
 @kernel
 def breeze(rules: Record, state: Record, work: Record, automatic: int) -> None:
     """Change a few low numbers and rearrange. If no try leaves a legal chain, rebuild the board around one."""
-    work.before_breeze[0] = state
+    put(work.before_breeze, 0, state)
     before = work.before_breeze[0]
     for _ in range(rules.breeze.tries):
         _stir(rules, state)
