@@ -9,18 +9,31 @@ MULTIPLIER = 48_271
 
 BOT_STREAM = 1
 
+MAX_SMALL = 256
+_FRACTION_BITS = 31 + 8  # a state's bits and a count's, which makes the rounded-up reciprocals exact enough
+_RECIPROCALS = np.array([-(-(1 << _FRACTION_BITS) // count) for count in range(1, MAX_SMALL + 1)], np.uint64)
+
 
 @inlined
 def advance(state: int) -> int:
     """The next state, which is also the next random number."""
-    # Unsigned, because Python's sign rule for % would cost a branch here.
-    return np.int64(np.uint64(state) * np.uint64(MULTIPLIER) % np.uint64(MODULUS))  # type: ignore[return-value]
+    # The modulus is 2**31 - 1, so the product's high bits count again as low ones, with no division.
+    product = state * MULTIPLIER
+    folded = (product & MODULUS) + (product >> 31)
+    return folded - MODULUS if folded >= MODULUS else folded
 
 
 @inlined
 def below(state: int, count: int) -> int:
     """`state % count`, by a 32-bit division."""
     return np.int64(np.uint32(state) % np.uint32(count))  # type: ignore[return-value]
+
+
+@inlined
+def below_small(state: int, count: int) -> int:
+    """`state % count` for a count up to MAX_SMALL, by two multiplications: the quotient's fraction times the count."""
+    fraction = np.uint64(state) * _RECIPROCALS[np.uint8(count - 1)] & np.uint64((1 << _FRACTION_BITS) - 1)
+    return np.int64(fraction * np.uint64(count) >> np.uint64(_FRACTION_BITS))  # type: ignore[return-value]
 
 
 @inlined

@@ -41,7 +41,7 @@ def shuffle(state: Record) -> None:
     bag, generator = state.bag, state.rng
     for index in range(state.bag_size - 1, 0, -1):
         generator = rng.advance(generator)
-        other = rng.below(generator, index + 1)
+        other = rng.below_small(generator, index + 1)
         bag[index], bag[other] = bag[other], bag[index]
     state.rng = generator
 
@@ -78,7 +78,7 @@ def refusal(rules: Record, state: Record, move: int) -> int:
     return LEGAL
 
 
-@kernel
+@inlined
 def step(rules: Record, state: Record, move: int) -> None:
     """Make a move that `refusal` has found legal."""
     if move == END_TURN:
@@ -118,8 +118,11 @@ def _play(rules: Record, state: Record, slot: int) -> None:
     kind = state.hand[slot]
     card = rules.cards[kind]
     state.held -= 1
-    for index in range(MAX_HAND - 1):  # a fixed length needs no branch
-        state.hand[index] = state.hand[index + (index >= slot)]
+    for index in range(MAX_HAND - 1):  # a fixed length, so that the loop is unrolled
+        if index == state.held:
+            break
+        if index >= slot:
+            state.hand[index] = state.hand[index + 1]
     state.energy = min(state.energy - card.cost + card.energy, rules.energyMax)
     state.played += 1
     state.played_this_turn += 1
@@ -170,14 +173,21 @@ def _discard(state: Record, kind: int) -> None:
 @inlined
 def _draw(rules: Record, state: Record, count: int) -> None:
     wanted = min(state.held + count, MAX_HAND)
-    while state.held < wanted:
-        if state.drawn == state.bag_size:
-            if not (rules.reshuffle and state.discarded):
-                return
-            _reshuffle(state)
-        state.hand[state.held] = state.bag[state.drawn]
-        state.held += 1
-        state.drawn += 1
+    _take(state, wanted)
+    if rules.reshuffle and state.held < wanted and state.discarded:
+        _reshuffle(state)
+        _take(state, wanted)
+
+
+@inlined
+def _take(state: Record, wanted: int) -> None:
+    """Fill the hand to `wanted` cards, as far as the bag goes."""
+    # Unsigned, so that no index is checked for counting from the end.
+    held, drawn, size = np.uint8(state.held), np.uint8(state.drawn), state.bag_size
+    while held < wanted and drawn < size:
+        state.hand[held] = state.bag[drawn]
+        held, drawn = held + 1, drawn + 1
+    state.held, state.drawn = held, drawn
 
 
 @kernel
