@@ -121,3 +121,25 @@ def test_the_best_single_field_against_brute_force(spec, seed):
     most = max(sum(season.score(field) for season in seasons) for field in oracle.every_field(table, 5, {}))
     cells, proven = best_all_year(table, 5)
     assert proven and year_score(table, cells) == pytest.approx(most)
+
+
+def test_dominated_crops_are_left_out_of_a_proof(spec):
+    def kept(table, locks=None):
+        return {table.crops[crop - 1].id for crop in proof.undominated(puzzle_of(table, "spring", 24, locks)[0])}
+
+    def crop(name, base, **numbers):
+        return {"id": name, "glyph": name[0], "base": base, **numbers}
+
+    crops = [
+        crop("rich", 1),
+        crop("twin", 1),
+        crop("poor", 0.9),
+        crop("mate", 0.1),
+        crop("herb", 0, field_bonus=0.1, cap=1),
+    ]
+    table = spec.change({"crops": crops, "pairs": [], "boards": []})
+    assert kept(table) == {"rich", "twin", "herb"}
+    assert kept(table.change({"pairs": [{"a": "poor", "b": "herb", "bonus": 0.5}]})) == {"rich", "twin", "poor", "herb"}
+    # `mate` is never worth planting, but where it is locked, `poor` does well beside it.
+    paired = table.change({"pairs": [{"a": "poor", "b": "mate", "bonus": 0.1}]})
+    assert "poor" not in kept(paired) and "poor" in kept(paired, {(0, 0): "mate"})

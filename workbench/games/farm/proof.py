@@ -16,32 +16,52 @@ from numpy.typing import NDArray
 
 from workbench.core.jit import kernel
 from workbench.games.farm.layouts import EDGES, SIDES, Cells
-from workbench.games.farm.puzzle import Floats, Integers, Puzzle
+from workbench.games.farm.puzzle import FREE, Floats, Integers, Puzzle
 from workbench.games.farm.spec import COLUMNS, PLOTS, ROWS
 
 MAX_STATES = 100_000_000
 """The most states that a proof may visit. Each takes a byte."""
 _MAX_LAYER = 8_000_000  # a plot's states also take 16 bytes each while it is being filled
+_ROUNDING = 1e-12  # of a field's sum: far more than adding it up can lose
 
 _ORDER = [row * COLUMNS + column for column in range(COLUMNS) for row in range(ROWS)]
 _OUTSIDE = [np.zeros(1, np.int64)] * ROWS
 
 
-def _options(puzzle: Puzzle) -> list[Integers]:
+def _in_order(options: list[Integers]) -> list[Integers]:
     """Each plot's options in the order of filling, after a bare column that lies outside the field."""
-    options = puzzle.options()
     return _OUTSIDE + [options[plot] for plot in _ORDER]
 
 
-def _layers(puzzle: Puzzle) -> list[int]:
-    sizes, tallies = [len(crops) for crops in _options(puzzle)], math.prod((puzzle.limits + 1).tolist())
+def _layers(puzzle: Puzzle, options: list[Integers]) -> list[int]:
+    sizes, tallies = [len(crops) for crops in options], math.prod((puzzle.limits + 1).tolist())
     return [tallies * math.prod(sizes[index + 1 : index + 1 + ROWS]) for index in range(PLOTS)]
 
 
 def can_prove(puzzle: Puzzle, times: int = 1) -> bool:
     """Whether a proof, repeated `times` over, is within the limit."""
-    layers = _layers(puzzle)
+    layers = _layers(puzzle, _in_order(puzzle.options()))
     return times * sum(layers) <= MAX_STATES and max(layers) <= _MAX_LAYER
+
+
+def undominated(puzzle: Puzzle) -> Integers:
+    """The choices, less each crop that some other would beat on any plot, whatever its neighbours.
+
+    No best field holds such a crop, so every tie still falls as it would. Functional crops take no part,
+    because a swap must leave the counts alone.
+    """
+    crops, held = puzzle.choices, puzzle.fixed[puzzle.fixed != FREE]
+    margin = _ROUNDING * PLOTS * (np.abs(puzzle.node).max() + np.abs(puzzle.edge).max())
+    while True:
+        node, edge = puzzle.node[crops], puzzle.edge[crops][:, np.union1d(crops, held)]
+        # [a, b] is the least that an edge gains when `a` takes the place of `b`. A plot has two to four edges.
+        least = (edge[:, None] - edge).min(axis=2)
+        gained = node[:, None] - node + np.minimum(2 * least, 4 * least)
+        plain = puzzle.limits[crops] == 0
+        beaten = plain & (gained[plain] > margin).any(axis=0)
+        if not beaten.any():
+            return crops
+        crops = crops[~beaten]
 
 
 def tallies_of(puzzle: Puzzle) -> Integers:
@@ -58,7 +78,8 @@ def _strides(puzzle: Puzzle) -> Integers:
 
 def prove(puzzle: Puzzle, among: NDArray[np.bool_] | None = None) -> Cells:
     """The best field. `among` marks the rows of `tallies_of` that it may have."""
-    options, layers, limits, strides = _options(puzzle), _layers(puzzle), puzzle.limits, _strides(puzzle)
+    options = _in_order(puzzle.options(undominated(puzzle)))
+    layers, limits, strides = _layers(puzzle, options), puzzle.limits, _strides(puzzle)
     counted = np.flatnonzero(limits)
     width = int((limits + 1).prod())
     counts = {int(crop): np.arange(width) // strides[crop] % (limits[crop] + 1) for crop in counted}
@@ -74,8 +95,8 @@ def prove(puzzle: Puzzle, among: NDArray[np.bool_] | None = None) -> Cells:
         left, above, here = options[index], options[index + ROWS - 1], options[index + ROWS]
         filled, came_from = buffers[index % 2, : layers[index]], np.empty(layers[index], np.uint8)
         # The plot before the top of a column is the foot of the last one, and no neighbour.
-        upward = puzzle.edge[np.ix_(above, here)] * bool(index % ROWS) + puzzle.node[here]
-        _fill(values, puzzle.edge[np.ix_(left, here)], upward, following[here], filled, came_from)
+        upward = puzzle.edge[above[:, None], here] * bool(index % ROWS) + puzzle.node[here]
+        _fill(values, puzzle.edge[left[:, None], here], upward, following[here], filled, came_from)
         values = filled
         trail.append(came_from)
 

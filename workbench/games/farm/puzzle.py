@@ -78,9 +78,10 @@ class Puzzle:
         room[self.offered] += len(self.free)
         return np.where((self.gain > 0) | (self.prize > 0), np.minimum(self.cap, room), 0)
 
-    def options(self) -> list[Integers]:
-        """What each plot may hold."""
-        return [self.choices if self.fixed[plot] == FREE else self.fixed[plot : plot + 1] for plot in range(PLOTS)]
+    def options(self, choices: Integers | None = None) -> list[Integers]:
+        """What each plot may hold, with all the choices or only some."""
+        choices = self.choices if choices is None else choices
+        return [choices if self.fixed[plot] == FREE else self.fixed[plot : plot + 1] for plot in range(PLOTS)]
 
     @cached_property
     def _key(self) -> tuple[bytes, ...]:
