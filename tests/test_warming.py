@@ -1,0 +1,44 @@
+"""The process that fills the kernel cache behind `workbench lab`."""
+
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from tests.browser.lab import until
+from tests.core.test_jit import run
+
+STAND_IN = "from workbench.warming import warming\nwith warming():\n    print(flush=True)\n    input()"
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize("ending", ["orderly", "killed"])
+def test_the_warmer_runs_at_low_priority_and_ends_with_its_parent(tmp_path, ending):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    environment = os.environ | {"WORKBENCH_CACHE_DIR": str(tmp_path)}
+    with subprocess.Popen([sys.executable, "-c", STAND_IN], env=environment, **pipes) as parent:
+        parent.stdout.readline()
+        (warmer,) = psutil.Process(parent.pid).children()
+        until(lambda: warmer.nice() == getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+        parent.kill() if ending == "killed" else parent.communicate(b"\n")
+    until(lambda: has_ended(warmer), seconds=20)
+    # Left to finish, it would have compiled the bots of all four games.
+    assert not list(tmp_path.glob("*.fights-*"))
+
+
+def test_after_warming_boards_and_runs_compile_nothing():
+    run("from workbench.warming import warm; warm()")
+    code = (
+        "import workbench as wb; specs = map(wb.load, ('cards', 'farm', 'racer', 'balloons')); "
+        "plays = [wb.play(spec, 2) for spec in specs]; "
+        "[(play._repr_mimebundle_(), play.act(play.hint()), wb.simulate(play.spec, [2])) for play in plays]"
+    )
+    assert run(code)[1] == 0

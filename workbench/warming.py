@@ -1,0 +1,65 @@
+"""Fills the kernel cache in a process of low priority, while the designer is still reading the first notebook."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from workbench.api import load, play, shipped_specs
+from workbench.core.errors import SpecError
+
+
+@contextmanager
+def warming() -> Iterator[None]:
+    """Warm the cache until the block ends. A notebook that gets there first just compiles for itself."""
+    warmer = subprocess.Popen(
+        [sys.executable, "-m", "workbench.warming"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
+    )
+    with warmer:
+        try:
+            yield
+        finally:
+            warmer.kill()  # each entry of the cache is written whole or not at all
+
+
+def warm() -> None:
+    """Use each shipped game as a designer would: all the boards first, then the bots and the design targets."""
+    from workbench.core.game import game_of
+    from workbench.lab.simulate import simulate
+
+    specs = [load(name) for name in shipped_specs()]
+    for spec in specs:
+        board = play(spec)
+        board.act(board.hint())
+        board.png()  # matplotlib's list of fonts is built on first use too
+    for spec in specs:
+        game = game_of(spec)
+        for bot in sorted(game.bots, key=lambda bot: bot != game.default_bot(spec)):
+            with suppress(SpecError):  # a script bot, where the spec has no script
+                simulate(spec, [1], bot, workers=1)
+        for figure in game.figures(spec).values():
+            figure()
+
+
+def _end_with_parent() -> None:
+    """The pipe closes however the parent ends, even if it is killed."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(19)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Jupyter asks before it stops, and the answer may be no
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    from workbench.core.kernel_cache import can_be_written
+
+    if can_be_written():
+        warm()
