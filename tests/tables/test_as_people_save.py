@@ -73,6 +73,10 @@ def test_names_in_each_encoding(tmp_path, encoding, names):
     assert [card.id for card in load(tmp_path, CARDS, "cards", text.encode(encoding)).cards] == names
 
 
+def test_a_separate_accent_joins_its_letter(tmp_path):
+    assert load(tmp_path, CARDS, "cards", "id,count,cost\nE\u0301pe\u0301e,1,1\n").cards[0].id == "Épée"
+
+
 def test_an_encoding_can_be_named(tmp_path):
     content = "id,count,cost\nУдар,1,1\n".encode("cp1251")
     assert load(tmp_path, CARDS, "cards", content, encoding="cp1251").cards[0].id == "Удар"

@@ -73,7 +73,7 @@ def test_hostile_names_stay_text(tmp_path, ending):
         assert "'=1+1" in cells and not any(cell.startswith(tuple("=+-@")) for cell in cells)
 
 
-NAMES = st.text(st.sampled_from("aZ09 \n\t\"',;|=+-@#%$<._é米\u200b"), min_size=1, max_size=6)
+NAMES = st.text(st.sampled_from("aZ09 \n\t\"',;|=+-@#%$<._é米\u200b\u0301"), min_size=1, max_size=6)
 NUMBERS = st.floats(0.01, 1e30) | st.integers(1, 99_999).map(lambda n: n / 1000).filter(lambda n: n >= 0.01)
 
 

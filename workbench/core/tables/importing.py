@@ -52,7 +52,8 @@ def imported(spec: AnySpec, sources: Sequence[Source]) -> Import[AnySpec]:
     for reading in readings.values():
         problems += sorted(reading.problems, key=lambda problem: (problem.row or 0, problem.place or 0))
     if problems or elsewhere:
-        files = list(dict.fromkeys(source.file for source in sources))
+        at_fault = [problem.sheet.file for problem in problems] or [source.file for source in sources]
+        files = list(dict.fromkeys(at_fault))
         lines = [f"{problem.sheet.file}: " * (len(files) > 1) + str(problem) for problem in problems]
         raise listing(", ".join(files), lines + elsewhere, _MOST_SHOWN)
     changes = {name: tuple(reading.rows.values()) for name, reading in readings.items()}

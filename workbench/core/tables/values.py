@@ -59,7 +59,8 @@ def text_of(cell: Cell) -> str:
 
 
 def tidy(text: str) -> str:
-    return text.translate(_INVISIBLE).strip()
+    # Composed, since an id that looks the same must be the same.
+    return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
 
 
 def is_spreadsheet_error(text: str) -> bool:
