@@ -100,7 +100,7 @@ def _game(game: Any) -> Findings:
 def _manifest(path: Path) -> Findings:
     from workbench.games import cards
 
-    result = cards.check_manifest(path)  # type: ignore[attr-defined,unused-ignore]
+    result = cards.check_manifest(path)
     return result, result.failures, result.warnings
 
 
