@@ -1,6 +1,5 @@
 """What the tools promise for any game, held against every shipped spec."""
 
-import json
 import pickle
 import re
 
@@ -35,17 +34,9 @@ def test_every_origin_labels_something(spec):
     assert [pattern for pattern in patterns if not any(re.fullmatch(pattern, path) for path in paths)] == []
 
 
-def test_moves_undo_and_replay(spec, tmp_path):
-    play = wb.play(spec, seed=5)
-    opening = play.snapshot()
-    events = play.act(play.hint())
-    after = play.snapshot()
-    assert after != opening and json.loads(json.dumps([events, after])) == [events, after]
-    with pytest.raises(wb.IllegalMove):
-        play.act("no such move")
-    assert wb.replay(play.save(tmp_path / "replay.json")).snapshot() == play.snapshot() == after
-    play.undo()
-    assert play.snapshot() == opening
+@pytest.mark.parametrize("game", ["cards", "farm", "racer", "balloons"])
+def test_a_shipped_game_passes_the_check_that_any_game_gets(game):
+    assert wb.check_game(game, seeds=[5]).problems == ()
 
 
 def test_the_tools_agree_with_simulate(spec):

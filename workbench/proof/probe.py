@@ -218,7 +218,7 @@ class Probe:
                 yield state
 
     def _clicks(self, state: Any) -> list[Move]:
-        picture = self.game.draw(self.spec, state)
+        picture = self.game.draw(self.spec, self.game.copy(state))
         return [region.value for region in getattr(picture, "regions", [])[:100]]
 
     def _is_refused(self, state: Any, move: Move) -> bool:

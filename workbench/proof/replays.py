@@ -67,7 +67,7 @@ def spec_of(case: Case, path: PathLike) -> Spec:
     if isinstance(case.spec, dict):
         return read_spec(case.spec, f"{path}: spec")
     try:
-        spec_file = Path(path).parent / case.spec
+        spec_file = Path(path).parent / case.spec.replace("\\", "/")
         return read_spec(read_json(spec_file), str(spec_file))
     except SpecError as error:
         raise SpecError(f"{path}: spec: {error}") from None

@@ -1,0 +1,103 @@
+"""Every release opens, whole, what release 0.1 saved."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import workbench as wb
+from workbench.core.states import EXACT, difference
+from workbench.games import balloons, racer
+
+V1 = Path(__file__).parents[1] / "fixtures" / "v1"
+
+# As release 0.1 gave them. Saved results name their spec by its hash, so that must last too.
+HASHES = {
+    "cards": "99a575e9b6e4",
+    "farm": "9348d84141eb",
+    "racer": "8cc45fda8a2a",
+    "balloons": "34d88232cc4f",
+    "pig": "7b66f290ccc4",
+}
+
+
+def read(*parts):
+    return json.loads(V1.joinpath(*parts).read_bytes())
+
+
+@pytest.fixture(autouse=True)
+def _own_game(_clean_slate):
+    wb.load_game(V1 / "pig" / "pig.py")
+
+
+@pytest.mark.parametrize("game", HASHES)
+def test_a_spec_a_replay_and_a_case(game, command):
+    spec = wb.load(V1 / game / "spec.json")
+    assert spec.hash == HASHES[game] and not difference(read(game, "spec.json"), spec.to_data(), EXACT, closed=False)
+    play, saved = wb.replay(V1 / game / "replay.json"), read(game, "replay.json")
+    assert (play.spec, play.seed, play.moves) == (spec, 5, saved["moves"]) and saved["state"]
+    case, (run,) = wb.replay(V1 / game / "case.json"), read(game, "case.json")["runs"]
+    assert (case.spec, case.moves) == (spec, [step["move"] for step in run["steps"]])
+    assert command("check", V1 / game / "replay.json", V1 / game / "case.json")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("game", "change"),
+    [
+        ("cards", {"cards.inferno.damage": 1}),
+        ("farm", {"pairs": []}),
+        ("racer", {"vehicles.van.mass": 999}),
+        ("balloons", {"targets": []}),
+    ],
+)
+def test_a_workbook(game, change):
+    spec = wb.load(V1 / game / "spec.json")
+    other = spec.change(change)
+    restored = other.with_tables(V1 / game / "tables.xlsx")
+    assert (restored.hash, restored.targets) == (spec.hash, spec.targets) != (other.hash, other.targets)
+
+
+@pytest.mark.parametrize("name", ["generator.json", "cards/answers.json", "cards/frozen.manifest.json"])
+def test_vectors_answers_and_a_manifest(name, command):
+    assert command("check", V1 / name)[0] == 0
+
+
+def test_a_replay_that_holds_a_hash_of_its_state(rewrite):
+    assert wb.replay(V1 / "cards" / "replay-with-hash.json").snapshot()["enemyHp"] == 30
+    path = rewrite(Path(shutil.copy(V1 / "cards" / "replay-with-hash.json", ".")), lambda data: data["moves"].pop())
+    with pytest.raises(wb.SpecError, match="no longer end in the saved state"):
+        wb.replay(path)
+
+
+def test_a_track():
+    spec = wb.load(V1 / "racer" / "spec.json")
+    assert racer.with_track(spec.change({"track.zones": []}), V1 / "racer" / "track.json").hash == HASHES["racer"]
+
+
+def test_records(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORKBENCH_DATA_DIR", str(tmp_path))
+    shutil.copy(V1 / "balloons" / "records.json", tmp_path)
+    records = balloons.Records()
+    assert (records.best_score, records.highest, records.sound, records.message) == (4200, 7, False, "")
+
+
+def test_tuning_trials():
+    def sql(statement):
+        with closing(sqlite3.connect("trials.sqlite")) as database, database:
+            return database.execute(statement).fetchall()
+
+    def tune():
+        target = {"id": "likely", "metric": "won", "low": 0.7, "runs": 100}
+        return wb.tune(
+            wb.load(V1 / "pig" / "spec.json"), {"turns": (5, 12)}, [target], trials=3, storage="trials.sqlite"
+        )
+
+    shutil.copy(V1 / "pig" / "trials.sqlite", ".")
+    before = sql("select * from trials")
+    assert tune().spec.turns == 10 and sql("select * from trials") == before != []
+    sql("update study_user_attributes set value_json = '2'")
+    with pytest.raises(wb.SpecError, match="trials.sqlite: trials_version: is 2"):
+        tune()
