@@ -130,7 +130,7 @@ def test_a_card_edit_that_the_baseline_misses_warns_of_the_page(manifest):
     # With heavy at 20 the script leaves the enemy 3 HP after turn 3, and still wins with the same card.
     edit(manifest.with_name("cards.json"), "cards.1.damage", 20)
     result = cards.check_manifest(manifest)
-    warning = "consumption.page: carries another spec: cards.heavy.damage is 14 there, now 20"
+    warning = "consumption.page: carries another spec: cards.heavy.damage: 14 → 20"
     assert result.passed and warning in result.warnings and warning in str(result)
 
 

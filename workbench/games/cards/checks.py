@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from workbench.core.errors import SpecError, brief, unknown
+from workbench.core.changes import changes_in_words
+from workbench.core.errors import SpecError, unknown
 from workbench.core.files import PathLike, read_json
 from workbench.games.cards.manifest import frozen_from, located, read_cards_spec, read_manifest
 from workbench.games.cards.page import spec_in_page
@@ -128,9 +129,8 @@ def _stale_pages(spec: CardsSpec, consumption: Mapping[str, str], manifest: Path
     """A manifest holds no cards, so only a page can reveal an edit to one that leaves the baseline digest as it was."""
     for name, written in consumption.items():
         carried = spec_in_page(located(manifest, written))
-        if carried is not None and (changes := carried.differences(spec)):
-            listed = (f"{path} is {brief(old)} there, now {brief(new)}" for path, (old, new) in changes.items())
-            yield f"consumption.{name}: carries another spec: {'; '.join(listed)}"
+        if carried is not None and (changes := changes_in_words(carried, spec.change({"targets": []}))):
+            yield f"consumption.{name}: carries another spec: {'; '.join(changes)}"
 
 
 def _shown(value: Any) -> str:
