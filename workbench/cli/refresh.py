@@ -6,17 +6,30 @@ from pathlib import Path
 from workbench.core.errors import SpecError
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("notebooks", nargs="*", type=Path, metavar="NOTEBOOK", help="by default notebooks/*.ipynb")
+def add_notebooks(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "notebooks", nargs="*", type=Path, metavar="NOTEBOOK", help="files or folders; by default notebooks/"
+    )
+
+
+def chosen_notebooks(options: argparse.Namespace) -> list[Path]:
+    paths = []
+    for path in options.notebooks or [Path("notebooks")]:
+        is_file = options.notebooks and not path.is_dir()
+        found = [path] if is_file else sorted(path.glob("[!.]*.ipynb"), key=lambda notebook: notebook.stem)
+        if not found:
+            raise SpecError(f"there are no notebooks in the folder {path}. Name the ones to {options.command}")
+        paths += found
+    return paths
+
+
+add_arguments = add_notebooks
 
 
 def run(options: argparse.Namespace) -> int:
     from workbench.review.notebooks import refresh
 
-    paths = options.notebooks or sorted(Path("notebooks").glob("*.ipynb"))
-    if not paths:
-        raise SpecError("there are no notebooks in ./notebooks. Name the ones to refresh")
-    for path in paths:
+    for path in chosen_notebooks(options):
         refresh(path)
         print(f"Refreshed {path}", flush=True)
     return 0
