@@ -1,21 +1,24 @@
 """Is this change real? The same seeds under two specs or two bots."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
 
 from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.errors import SpecError, brief, unknown
+from workbench.core.files import PathLike
 from workbench.core.game import Columns, game_of
 from workbench.core.seeds import Seeds
 from workbench.core.spec import Spec
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, measures_of
 from workbench.lab.paired import paired_difference
+from workbench.lab.paired_runs import PairedRuns, Side
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
@@ -27,12 +30,6 @@ if TYPE_CHECKING:
     from workbench.ui.charts import Chart
 
 _MOST_CHANGES_NAMED = 8
-
-
-@dataclass(frozen=True)
-class Side:
-    spec: Spec
-    bot: str
 
 
 def compare(
@@ -60,7 +57,7 @@ def compare(
     def result() -> Comparison:
         paired = done[: len(done) // 2 * 2]
         runs = [{name: np.concatenate([b[name] for b in paired[n::2]]) for name in done[n]} for n in (0, 1)]
-        return Comparison(sides, runs, checked[: len(runs[0]["seed"])], measures, limits)
+        return Comparison(PairedRuns(sides, runs, checked[: len(runs[0]["seed"])], measures, limits, workers))
 
     total = 2 * len(checked)
     with keeping(lambda: result() if len(done) > 1 else None), Progress("compare", total) as progress:
@@ -103,33 +100,24 @@ def _check_margins(margins: Mapping[str, float], measures: Mapping[str, Measure]
 class Comparison(Result):
     """`table` has a row a metric, `changes` a row a differing parameter, `flips` a row a flipped seed."""
 
-    def __init__(
-        self,
-        sides: tuple[Side, Side],
-        runs: Sequence[Columns],
-        seeds: Seeds,
-        measures: Mapping[str, Measure],
-        margins: Mapping[str, float],
-    ) -> None:
+    def __init__(self, runs: PairedRuns) -> None:
+        sides, self._runs = runs.sides, runs
         self._sides = dict(zip("ab", sides, strict=True))
-        # A label may have another index on the other side, or be missing there.
         on_b = measures_of(sides[1].spec)
-        self._measures = {name: measure for name, measure in measures.items() if name in on_b}
-        sources = [Provenance.of(side.spec, side.bot, seeds) for side in sides]
+        self._measures = {name: measure for name, measure in runs.measures.items() if name in on_b}
+        sources = [Provenance.of(side.spec, side.bot, runs.seeds) for side in sides]
         identical = (sources[0].spec_hash, sources[0].bot) == (sources[1].spec_hash, sources[1].bot)
         rows = {
-            name: paired_difference(
-                measure.values(runs[0]), on_b[name].values(runs[1]), len(self._measures), margins.get(name), identical
-            )
-            for name, measure in self._measures.items()
+            name: paired_difference(*runs.values(name), len(self._measures), runs.margins.get(name), identical)
+            for name in self._measures
         }
         if not rows:
-            raise SpecError(f"metrics: {', '.join(measures)} exists on side a only")
+            raise SpecError(f"metrics: {', '.join(runs.measures)} exists on side a only")
         table = pd.DataFrame([asdict(row) for row in rows.values()], pd.Index(list(rows), name="metric"))
         differences = sides[0].spec.differences(sides[1].spec)
         self.changes = pd.DataFrame(differences.values(), pd.Index(differences, name="path"), ["a", "b"], object)
-        self.flips = _flips(sides, runs)
-        notes = [self._describe_changes(), self._describe_flips(len(seeds))]
+        self.flips = runs.flips()
+        notes = [self._describe_changes(), runs.describe_flips()]
         super().__init__(table.astype({"seeds_needed": "Int64"}), sources, notes)
 
     def replay(self, seed: int, side: Literal["a", "b"] = "b") -> ShownPlay:
@@ -137,6 +125,15 @@ class Comparison(Result):
         if side not in self._sides:
             raise SpecError(unknown("side", side, self._sides))
         return ShownPlay(self._sides[side].spec, seed).finish(self._sides[side].bot)
+
+    def report(self, path: PathLike, *, spec_files: Iterable[PathLike] = ()) -> Path:
+        """Write one self-contained page for a reviewer, and beside it a short `.md` for a pull request.
+
+        The command that reproduces it names the specs by `spec_files`, where those hold them.
+        """
+        from workbench.lab.report.writing import write_report
+
+        return write_report(self._runs, self.table, path, map(str, spec_files))
 
     @property
     def finding(self) -> str:
@@ -151,14 +148,6 @@ class Comparison(Result):
         if len(named) > _MOST_CHANGES_NAMED:
             named[_MOST_CHANGES_NAMED:] = [f"and {len(named) - _MOST_CHANGES_NAMED} more in .changes"]
         return f"Changed: {', '.join(named) or 'nothing'}."
-
-    def _describe_flips(self, seeds: int) -> str:
-        outcome = game_of(self._sides["a"].spec).outcome
-        text = f"{len(self.flips):,} of {seeds:,} seeds differ in {outcome}"
-        if len(self.flips) and self.flips["b"].dtype == bool:
-            gained = int(self.flips["b"].sum())
-            text += f": {gained:,} became true and {len(self.flips) - gained:,} false"
-        return text + "."
 
     def _sources(self) -> list[str]:
         return [f"{side}: {source}" for side, source in zip("ab", self.provenance, strict=True)]
@@ -183,19 +172,6 @@ class Comparison(Result):
             from workbench.lab.flips import flip_picker
 
             first = ", ".join(map(str, self.flips["seed"].head(10)))
-            text = f"Flipped seeds, for .replay(seed): {first}" + ", ..." * (len(self.flips) > 10)
+            kind = "Seeds that moved most" if self._runs.outcome_is_quantity else "Flipped seeds"
+            text = f"{kind}, for .replay(seed): {first}" + ", ..." * (len(self.flips) > 10)
             yield bundle(text, widget=flip_picker(self.flips, self._sides).root)
-
-
-def _flips(sides: Sequence[Side], runs: Sequence[Columns]) -> pd.DataFrame:
-    """The seeds whose outcome differs. Where the outcome is a quantity, the largest differences come first."""
-    outcomes: list[Any] = []
-    for side, columns in zip(sides, runs, strict=True):
-        game = game_of(side.spec)
-        labels, values = game.metrics(side.spec)[game.outcome].labels, columns[game.outcome]
-        outcomes.append(np.array([*labels, "none"], object)[values] if labels else values)
-    a, b = outcomes
-    rows = np.flatnonzero((a != b) & ~(pd.isna(a) & pd.isna(b)))
-    if a.dtype.kind in "if":
-        rows = rows[np.argsort(-np.abs(b[rows] - a[rows]), kind="stable")]
-    return pd.DataFrame({"seed": runs[0]["seed"][rows], "a": a[rows], "b": b[rows]})

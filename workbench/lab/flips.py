@@ -8,12 +8,12 @@ import ipywidgets as widgets
 import pandas as pd
 
 from workbench.core.play import Play
-from workbench.lab.measures import format_value
+from workbench.lab.measures import format_outcome
 from workbench.ui.board import board_widget
 from workbench.ui.panel import Panel
 
 if TYPE_CHECKING:
-    from workbench.lab.compare import Side
+    from workbench.lab.paired_runs import Side
 
 _MOST_LISTED = 500
 
@@ -21,7 +21,7 @@ _MOST_LISTED = 500
 def flip_picker(flips: pd.DataFrame, sides: Mapping[str, "Side"]) -> Panel:
     panel = Panel()
     options = [
-        (f"seed {seed}: {_shown(a)} → {_shown(b)}", seed)
+        (f"seed {seed}: {format_outcome(sides['a'].spec, a)} → {format_outcome(sides['b'].spec, b)}", seed)
         for seed, a, b in flips.head(_MOST_LISTED).itertuples(index=False)
     ]
     picker = panel.own(widgets.Select(options=options, value=None, rows=min(5, len(options) + 1)))
@@ -40,9 +40,5 @@ def flip_picker(flips: pd.DataFrame, sides: Mapping[str, "Side"]) -> Panel:
             plays[name].finish(side.bot)
 
     picker.observe(panel.guarded(open_seed), "value")
-    panel.fill(panel.own(widgets.Label(f"Click a flipped seed to replay it on both sides.{rest}")), picker, boards)
+    panel.fill(panel.own(widgets.Label(f"Click a seed to replay it on both sides.{rest}")), picker, boards)
     return panel
-
-
-def _shown(outcome: object) -> str:
-    return format_value(outcome) if isinstance(outcome, float) else str(outcome)

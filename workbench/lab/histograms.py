@@ -46,7 +46,7 @@ def histogram(name: str, metric: Metric, runs: Columns, before: Columns) -> Hist
         ticks = labels = list(metric.labels or ("no", "yes"))
         edges = np.arange(len(labels) + 1.0)
     else:
-        edges, labels, ticks = _bins(values, earlier)
+        edges, labels, ticks = _bins(values, earlier, is_share=metric.share)
     shares, shares_before = (np.histogram(v, edges)[0] / len(v) for v in (values.astype(float), earlier.astype(float)))
     places = np.searchsorted(edges, values, side="right") - 1
     bars = [
@@ -55,12 +55,12 @@ def histogram(name: str, metric: Metric, runs: Columns, before: Columns) -> Hist
     ]
     if metric.labels:
         return Histogram(name, bars)
-    now, was = (format_value(Moments.of(v).mean, metric.dtype == "bool") for v in (values, earlier))
+    now, was = (format_value(Moments.of(v).mean, metric.dtype == "bool" or metric.share) for v in (values, earlier))
     heading = f"{name}: {'' if metric.dtype == 'bool' else 'mean '}{now}"
     return Histogram(heading + (f" (was {was})" if was != now else ""), bars)
 
 
-def _bins(*samples: NDArray[Any]) -> tuple[NDArray[np.float64], list[str], list[str]]:
+def _bins(*samples: NDArray[Any], is_share: bool) -> tuple[NDArray[np.float64], list[str], list[str]]:
     ends = [end(finite) for sample in samples if len(finite := sample[np.isfinite(sample)]) for end in (np.min, np.max)]
     low, high = float(min(ends, default=0)), float(max(ends, default=0))
     if samples[0].dtype.kind == "i":
@@ -70,7 +70,7 @@ def _bins(*samples: NDArray[Any]) -> tuple[NDArray[np.float64], list[str], list[
         return np.array([*starts, starts[-1] + step], float), labels, list(map(str, starts))
     edges = np.linspace(low, high, _MOST_BARS + 1 if high > low else 2)
     edges[-1] = np.nextafter(high, np.inf)
-    ticks = [format_value(edge) for edge in edges]
+    ticks = [format_value(edge, is_share) for edge in edges]
     return edges, [f"{start} to {end}" for start, end in pairwise(ticks)], ticks[:-1]
 
 

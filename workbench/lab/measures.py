@@ -13,9 +13,12 @@ from workbench.core.spec import Spec
 
 @dataclass(frozen=True)
 class Measure:
+    """A rate counts yeses and noes, and has statistics of its own. Rates and other shares show as percentages."""
+
     name: str
     column: str
     is_rate: bool
+    is_share: bool
     label_index: int | None = None
 
     def values(self, columns: Columns) -> NDArray[Any]:
@@ -23,17 +26,23 @@ class Measure:
         return column if self.label_index is None else column == self.label_index
 
     def format(self, value: float, signed: bool = False) -> str:
-        return format_value(value, self.is_rate, signed)
+        return format_value(value, self.is_share, signed)
 
 
-def format_value(value: float, is_rate: bool = False, signed: bool = False) -> str:
+def format_value(value: float, is_share: bool = False, signed: bool = False) -> str:
     """A number for reading. Fixed rounding also keeps the last bits of a float out of saved notebooks."""
     if value != value:
         return "-"
     sign = "+" if signed and value else ""
-    if is_rate:
+    if is_share:
         return f"{value + 0.0:{sign}.2%}"
     return f"{value + 0.0:{sign},.0f}" if 1000 <= abs(value) < 1e9 else f"{value + 0.0:{sign}.4g}"
+
+
+def format_outcome(spec: Spec, outcome: object) -> str:
+    """One run's value of the game's outcome."""
+    game = game_of(spec)
+    return format_value(outcome, game.metrics(spec)[game.outcome].share) if isinstance(outcome, float) else str(outcome)
 
 
 def measures_of(spec: Spec, wanted: Iterable[str] | None = None) -> dict[str, Measure]:
@@ -41,9 +50,10 @@ def measures_of(spec: Spec, wanted: Iterable[str] | None = None) -> dict[str, Me
     known = {}
     for column, metric in game_of(spec).metrics(spec).items():
         for index, label in enumerate(metric.labels):
-            known[f"{column}={label}"] = Measure(f"{column}={label}", column, True, index)
+            known[f"{column}={label}"] = Measure(f"{column}={label}", column, True, True, index)
         if not metric.labels:
-            known[column] = Measure(column, column, metric.dtype == "bool")
+            is_rate = metric.dtype == "bool"
+            known[column] = Measure(column, column, is_rate, is_rate or metric.share)
     if wanted is None:
         return known
     picked: dict[str, Measure] = {}

@@ -47,7 +47,7 @@ def differences(table: pd.DataFrame, measures: Mapping[str, Measure]) -> Chart:
         axes.hlines([0, 0], [row.low_all, row.low], [row.high_all, row.high], color=colour, linewidth=[1.2, 5])
         axes.plot(row.diff, 0, "o", color="white", markeredgecolor=colour, markersize=5)
         _label_right(axes, row.verdict, colour)
-        if measures[row.Index].is_rate:
+        if measures[row.Index].is_share:
             percent(axes.xaxis)
     return figure
 
@@ -60,7 +60,7 @@ def targets(readings: Sequence["Reading"]) -> Chart:
         least, most = np.min(marks[np.isfinite(marks)]), np.max(marks[np.isfinite(marks)])
         pad = 0.3 * ((most - least) or abs(most) or 1)
         left, right = least - pad, most + pad
-        if reading.is_rate:
+        if reading.is_share:
             left, right = max(left, -0.01), min(right, 1.01)
             percent(axes.xaxis)
         colour = GREEN if reading.met else RED if target.hard else ORANGE
@@ -69,7 +69,7 @@ def targets(readings: Sequence["Reading"]) -> Chart:
         axes.hlines(0, reading.low, reading.high, color=colour, linewidth=3)
         axes.plot(reading.value, 0, "o", color=colour)
         axes.set_xlim(left, right)
-        _label_right(axes, f"{format_value(reading.value, reading.is_rate)} {reading.status}", colour)
+        _label_right(axes, f"{format_value(reading.value, reading.is_share)} {reading.status}", colour)
     return figure
 
 
@@ -85,7 +85,7 @@ def curve(table: pd.DataFrame, path: str, measure: Measure) -> Chart:
     title(axes, f"Mean {name}, with its 95% band")
     if table[path].dtype.kind == "i":
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    if measure.is_rate:
+    if measure.is_share:
         percent(axes.yaxis)
     return figure
 
@@ -111,11 +111,11 @@ def heat_map(table: pd.DataFrame, across: str, up: str, measure: Measure) -> Cha
     bright = 0.4 * table[measure.name].min() + 0.6 * table[measure.name].max()
     if len(xs) <= 14 and len(ys) <= 14:
         for row, column, mean in zip(rows, columns, table[measure.name], strict=True):
-            text = f"{mean:.0%}" if measure.is_rate else f"{mean:.3g}"
+            text = f"{mean:.0%}" if measure.is_share else f"{mean:.3g}"
             colour = "black" if mean > bright else "white"
             axes.text(column, row, text, ha="center", va="center", fontsize=8, color=colour)
     bar = figure.colorbar(image)
-    if measure.is_rate:
+    if measure.is_share:
         percent(bar.ax.yaxis)
     title(axes, f"Mean {measure.name}")
     return figure

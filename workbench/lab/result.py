@@ -56,7 +56,8 @@ class Result(ABC):
 
     def __repr__(self) -> str:
         rows, more = self._rows()
-        table = [rows.to_string(index=False)] * (len(rows) > 0)
+        with pd.option_context("display.unicode.east_asian_width", True):
+            table = [rows.to_string(index=False)] * (len(rows) > 0)
         return "\n".join([self.finding, *self.notes, *table, *more, *self._sources()])
 
     def _html(self) -> str:

@@ -38,7 +38,7 @@ class Reading:
     value: float
     low: float
     high: float
-    is_rate: bool
+    is_share: bool
     provenance: Provenance
 
     @property
@@ -55,9 +55,15 @@ class Reading:
         return any(self.low < edge < self.high for edge in (self.target.low, self.target.high) if edge is not None)
 
     @property
+    def measure(self) -> str:
+        target, bot = self.target, self.provenance.bot
+        what = f"{target.stat} {target.metric}, {bot}" if bot else target.metric
+        return what + "".join(f", {path} {value}" for path, value in target.under.items())
+
+    @property
     def wanted(self) -> str:
         low, high = (
-            None if edge is None else f"{100 * edge:g}%" if self.is_rate else format_value(edge)
+            None if edge is None else f"{100 * edge:g}%" if self.is_share else format_value(edge)
             for edge in (self.target.low, self.target.high)
         )
         if low and high:
@@ -106,7 +112,7 @@ def read_targets(
         if source not in played:
             played[source] = run_columns(variant, bot, own_seeds, workers, report)
         estimate = _estimate(measure.values(played[source]), target.stat)
-        yield Reading(target, *estimate, measure.is_rate, source)
+        yield Reading(target, *estimate, measure.is_share, source)
 
 
 def plan_target(spec: Spec, target: Target) -> tuple[Spec, str, Measure | None]:
@@ -183,10 +189,7 @@ class Scorecard(Result):
 def readable_readings(readings: Sequence[Reading]) -> pd.DataFrame:
     rows = []
     for reading in readings:
-        target, bot = reading.target, reading.provenance.bot
-        what = f"{target.stat} {target.metric}, {bot}" if bot else target.metric
-        what += "".join(f", {path} {value}" for path, value in target.under.items())
-        value, low, high = (format_value(v, reading.is_rate) for v in (reading.value, reading.low, reading.high))
-        interval = f"{low} to {high}" if reading.low < reading.high else ""
-        rows.append((target.id, what, reading.wanted, value, interval, reading.status))
+        value, low, high = (format_value(v, reading.is_share) for v in (reading.value, reading.low, reading.high))
+        interval = f"{low} to {high}" if low != high else ""
+        rows.append((reading.target.id, reading.measure, reading.wanted, value, interval, reading.status))
     return pd.DataFrame(rows, columns=["target", "measure", "wanted", "measured", "95% interval", "status"])

@@ -45,8 +45,8 @@ def threshold(
     """
     bot, checked = bot_and_seeds(spec, bot, seeds)
     measure, span = one_measure(spec, metric), span_of(spec, path, between)
-    if not isinstance(level, Real) or not np.isfinite(level) or (measure.is_rate and not 0 <= level <= 1):
-        allowed = "a share from 0 to 1, such as 0.7 for 70%" if measure.is_rate else "a number"
+    if not isinstance(level, Real) or not np.isfinite(level) or (measure.is_share and not 0 <= level <= 1):
+        allowed = "a share from 0 to 1, such as 0.7 for 70%" if measure.is_share else "a number"
         raise SpecError(f"level: must be {allowed}, not {brief(level)}")
     check_count("scan", scan, 2, 1000)
     cells: dict[Any, Cell] = {}

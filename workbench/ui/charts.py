@@ -4,6 +4,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import PercentFormatter
 
 from workbench.ui.bundle import Bundle, bundle
@@ -27,7 +28,8 @@ class Chart(Figure):
 
 
 def chart(rows: int = 1, columns: int = 1, *, height: float = 3.2, **options: Any) -> tuple[Chart, list[Axes]]:
-    figure = Chart(figsize=(8.4, height), dpi=180, layout="constrained", facecolor="white")
+    layout = ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.05)
+    figure = Chart(figsize=(8.4, height), dpi=180, layout=layout, facecolor="white")
     panels = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
     for axes in panels:
         axes.spines[["top", "right"]].set_visible(False)

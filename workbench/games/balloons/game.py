@@ -1,6 +1,6 @@
 """Pop & Link as the workbench sees it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -52,6 +52,11 @@ class Balloons(Game[BalloonsSpec, Record]):
 
     def measure(self, spec: BalloonsSpec, state: Record) -> Mapping[str, Any]:
         return runs.measure(state)
+
+    def exhibits(self, spec: BalloonsSpec) -> Mapping[str, Callable[[], Picture]]:
+        from workbench.games.balloons.exhibits import exhibits
+
+        return exhibits(spec)
 
     def bot_moves(self, spec: BalloonsSpec, state: Record, bot: str, seed: int) -> Iterator[Move]:
         return runs.bot_moves(spec, state, bot, seed)

@@ -12,17 +12,17 @@ from workbench.games.balloons.spec import BalloonsSpec
 from workbench.games.balloons.state import STATE, WORK, Record, blank, pack, slots_of
 
 METRICS = {
-    "comboRate": Metric("Share of gestures with 2 or more merges"),
+    "comboRate": Metric("Share of gestures with 2 or more merges", share=True),
     "merges": Metric("Merges a gesture"),
     "chainLength": Metric("Mean length of the player's chains"),
     "longestChain": Metric("The player's longest chain", "int32"),
     "chains": Metric("Shortest legal chains to choose from, a gesture"),
-    "rainbowShare": Metric("Share of gestures during a rainbow"),
+    "rainbowShare": Metric("Share of gestures during a rainbow", share=True),
     "firstTen": Metric("Gestures until a 10 first flew; empty if none did"),
     "tens": Metric("10s that flew", "int32"),
     "longestWait": Metric("Most gestures spent waiting for a 10", "int32"),
-    "rescueRate": Metric("Share of gestures followed by an automatic breeze"),
-    "fill": Metric("Mean share of the board that is covered"),
+    "rescueRate": Metric("Share of gestures followed by an automatic breeze", share=True),
+    "fill": Metric("Mean share of the board that is covered", share=True),
     "balloons": Metric("Mean number of balloons"),
     "meanNumber": Metric("Mean number on the last board"),
     "spread": Metric("Standard deviation of the numbers on the last board"),

@@ -54,6 +54,11 @@ class Cards(Game[CardsSpec, Record]):
             "meanCost": lambda: sum(card.cost * card.count for card in spec.cards) / spec.deck_size,
         }
 
+    def exhibits(self, spec: CardsSpec) -> Mapping[str, Callable[[], Picture]]:
+        from workbench.games.cards.exhibits import exhibits
+
+        return exhibits(spec)
+
     def bot_moves(self, spec: CardsSpec, state: Record, bot: str, seed: int) -> Iterator[Move]:
         return iter(fights.Fights(spec, bot).moves(state, seed))
 

@@ -110,7 +110,8 @@ class CardWorth(Result):
             axes.set_yticks(places, map(plain, order))
             axes.set_xlabel(f"change in {self._measure.name}")
             axes.grid(visible=False, axis="y")
+            axes.locator_params(axis="x", nbins=5)
             title(axes, heading)
-            if self._measure.is_rate:
+            if self._measure.is_share:
                 percent(axes.xaxis)
         return figure

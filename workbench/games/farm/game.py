@@ -59,8 +59,22 @@ class Farm(Game[FarmSpec, Record]):
     def metrics(self, spec: FarmSpec) -> Mapping[str, Metric]:
         return runs.METRICS
 
+    def measure(self, spec: FarmSpec, state: Record) -> Mapping[str, Any]:
+        """The other metrics depend on how a bot would replant, so only `runner` gives them."""
+        return {
+            "plots": state["plots"],
+            "earned": state["earned"].sum(),
+            "facilities": state["owned"][: len(spec.facilities)].sum(),
+            "prestiges": state["prestiges"],
+        }
+
     def figures(self, spec: FarmSpec) -> Mapping[str, Callable[[], float]]:
         return claims.figures(spec)
+
+    def exhibits(self, spec: FarmSpec) -> Mapping[str, Callable[[], Picture]]:
+        from workbench.games.farm.exhibits import exhibits
+
+        return exhibits(spec)
 
     def bot_moves(self, spec: FarmSpec, state: Record, bot: str, seed: int) -> Iterator[Move]:
         if not state["running"]:

@@ -23,7 +23,7 @@ METRICS = {
     "income": Metric("Coins a second at the end, as a mean over the four seasons"),
     "facilities": Metric("Facilities owned at the end", "int32"),
     "prestiges": Metric("Prestige resets", "int32"),
-    **{f"share_{track}": Metric(f"The share of that income from {track}") for track in TRACKS},
+    **{f"share_{track}": Metric(f"The share of that income from {track}", share=True) for track in TRACKS},
     **{season: Metric(f"Income in {season}, over the year's mean") for season in SEASONS},
     "autumn_lead": Metric("Autumn's income over the best other season's"),
 }

@@ -52,6 +52,11 @@ class Racer(Game[RacerSpec, RaceState]):
     def figures(self, spec: RacerSpec) -> Mapping[str, Callable[[], float]]:
         return {"lap_length": lambda: course_of(spec.track).length}
 
+    def exhibits(self, spec: RacerSpec) -> Mapping[str, Callable[[], Picture]]:
+        from workbench.games.racer.exhibits import exhibits
+
+        return exhibits(spec)
+
     def bot_moves(self, spec: RacerSpec, state: RaceState, bot: str, seed: int) -> Iterator[Move]:
         return moves.bot_line(state)
 

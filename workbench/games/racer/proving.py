@@ -15,7 +15,7 @@ from workbench.games.racer.staging import LEAN
 from workbench.games.racer.state import CAR, DT, GRAVITY, TICKS_PER_SECOND, Record, pack
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
-from workbench.ui.charts import Chart, chart, plain, title
+from workbench.ui.charts import Chart, chart, title
 
 _TEST_SPEED = 20.0
 _TARGET_MASS = 2000.0
@@ -157,7 +157,7 @@ class Handling(Result):
             axes.set(xlim=(0, 1.6), xticks=[], ylim=(len(_TESTS) - 0.5, -0.5))
             axes.grid(visible=False)
             axes.spines["bottom"].set_visible(False)
-            title(axes, plain(vehicle.title))
+            title(axes, vehicle.title)
         for axes in panels[count:]:
             axes.set_axis_off()
         return figure

@@ -16,7 +16,7 @@ from workbench.lab.moments import Moments
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
-from workbench.ui.charts import Chart, chart, plain, title
+from workbench.ui.charts import Chart, chart, title
 from workbench.ui.palette import GREY
 from workbench.ui.progress import Progress
 
@@ -111,6 +111,6 @@ class ShortcutWorth(Result):
             axes.hist(np.minimum(cut, edges[-1]), edges, color=colour, alpha=0.75, label="shortcut")
             axes.set_xlabel("sector time (s)")
             axes.legend(frameon=False, fontsize=8, handlelength=0.8)
-            title(axes, plain(vehicle))
+            title(axes, vehicle)
         panels[0].set_ylabel("laps")
         return figure

@@ -1,0 +1,23 @@
+"""The board at the start and at the end of a run, for a report of a change."""
+
+from collections.abc import Callable
+from functools import partial
+
+from workbench.core.shapes import Picture
+from workbench.games.balloons import describe, view
+from workbench.games.balloons.runs import Player
+from workbench.games.balloons.spec import BalloonsSpec
+
+
+def exhibits(spec: BalloonsSpec) -> dict[str, Callable[[], Picture]]:
+    return {
+        "The opening board": partial(_board, spec, 0),
+        "The board after a run of hints": partial(_board, spec, spec.study.gestures),
+    }
+
+
+def _board(spec: BalloonsSpec, gestures: int) -> Picture:
+    picture = view.board(spec, describe.snapshot(spec, Player(spec, "hint").run(spec.seed, gestures)))
+    picture.height = round(view.tray_top(picture)) + 2
+    picture.caption = f"Seed {spec.seed}, after {gestures} gestures. {picture.caption}"
+    return picture

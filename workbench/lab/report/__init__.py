@@ -1,0 +1,1 @@
+"""A comparison as evidence for a reviewer: one self-contained page, and a short form in Markdown."""

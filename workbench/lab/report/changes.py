@@ -1,0 +1,63 @@
+"""What differs between the two sides, in rows for reading."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.lab.paired_runs import Side
+
+_LONGEST_VALUE = 90
+
+
+@dataclass(frozen=True)
+class Change:
+    path: str
+    before: str
+    after: str
+    size: str = ""
+    about: str = ""
+    origin: str = ""
+
+
+def changes(old: Side, new: Side) -> list[Change]:
+    rows = [Change("bot", old.bot, new.bot)] * (old.bot != new.bot)
+    parameters, differences = new.spec.parameters(), old.spec.differences(new.spec)
+    # A row that comes or goes is one change, not one for each of its columns.
+    whole_rows = [
+        path.removesuffix("id") for path, pair in differences.items() if path.endswith(".id") and None in pair
+    ]
+    for path, (before, after) in differences.items():
+        row = next((prefix for prefix in whole_rows if path.startswith(prefix)), None)
+        if row and path == f"{row}id":
+            name, is_new = row[:-1], before is None
+            prefixed = {key: pair[is_new] for key, pair in differences.items() if key.startswith(row) and key != path}
+            about = ", ".join(f"{key.removeprefix(row)} {_shown(value)}" for key, value in prefixed.items() if value)
+            rows.append(Change(name, *(("absent", "added") if is_new else ("present", "removed")), "", about))
+        elif not row and not _only_lists_rows(path, before, after, whole_rows):
+            found = parameters.get(path)
+            unit, about, origin = (found.unit, found.about, found.origin) if found else ("", "", "")
+            was, now = ("none" if value is None else f"{_shown(value)} {unit}".rstrip() for value in (before, after))
+            rows.append(Change(path, was, now, _size(before, after), about, origin))
+    return rows
+
+
+def _only_lists_rows(path: str, before: Any, after: Any, whole_rows: list[str]) -> bool:
+    """Whether a table's order differs only by the rows that came and went."""
+    if not (isinstance(before, tuple) and isinstance(after, tuple)):
+        return False
+    kept = [[name for name in names if f"{path}.{name}." not in whole_rows] for names in (before, after)]
+    return kept[0] == kept[1]
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:,.10g}"
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"
+
+
+def _size(before: Any, after: Any) -> str:
+    if not all(type(value) in (int, float) for value in (before, after)) or not before:
+        return ""
+    share = (after - before) / abs(before)
+    return f"{share:+,.0%}" if abs(share) >= 0.1 else f"{100 * share:+.2g}%"

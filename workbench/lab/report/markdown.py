@@ -1,0 +1,58 @@
+"""The report's short form, in GitHub's Markdown."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from workbench.lab.report.evidence import Evidence
+from workbench.lab.report.files import SIGNATURE
+
+_MOST_ROWS = 8
+# `$` opens a formula, `@` and `#` notify people and link issues, and `:` and `.` can start an emoji or a link.
+_MARKUP = re.compile(r"[\\`*\[\]<>|~$&]|(?<![^\W_])_|_(?![^\W_])")
+_LINKING = re.compile(r"(?<=[@#])(?=\w)|(?<=:)(?=[\w/])|(?<=www)(?=\.)")
+
+
+def markdown(evidence: Evidence, page: str) -> str:
+    verdict = evidence.verdict
+    moved = [row for row in evidence.movements if row.moved]
+    news = [row for row in evidence.standings if row.is_news]
+    parts = [
+        SIGNATURE,
+        f"### {_text(evidence.title)}: {_text(verdict.headline)}",
+        _text(f"{verdict.metrics} {evidence.flips} {verdict.targets}"),
+        _table(("Changed", "Before", "After"), [(c.path, c.before, c.after) for c in evidence.changes]),
+        _table(
+            ("Moved", "Before", "After", "Change", "95% interval"),
+            [(m.name, m.before, m.after, m.change + " (slight)" * m.slight, m.interval) for m in moved],
+        ),
+        _table(
+            ("Target", "Wanted", "Before", "After", "Status"),
+            [
+                (t.id, t.wanted, t.before, t.after, t.status + ", soft" * (not t.hard) + ", edited" * t.edited)
+                for t in news
+            ],
+        ),
+        "\n".join(
+            f"- {side}: {_text(str(source))}"
+            for side, source in zip(("Before", "After"), evidence.sources, strict=True)
+        ),
+        f"The full report is {_text(page)}. To reproduce it{', with that page at hand' * evidence.command_needs_page}:",
+        f"{_fence(evidence.command)}sh\n{evidence.command}\n{_fence(evidence.command)}",
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _table(heads: Sequence[str], rows: Sequence[Iterable[str]]) -> str:
+    lines = [f"| {' | '.join(map(_text, row))} |" for row in (heads, *rows[:_MOST_ROWS])]
+    lines.insert(1, "|---" * len(heads) + "|")
+    rest = f"\n\n{len(rows) - _MOST_ROWS} more in the full report." * (len(rows) > _MOST_ROWS)
+    return "\n".join(lines) + rest if rows else ""
+
+
+def _text(text: str) -> str:
+    escaped = _MARKUP.sub(lambda found: f"\\{found[0]}", " ".join(text.split()))
+    return _LINKING.sub("<!---->", escaped)
+
+
+def _fence(code: str) -> str:
+    return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])

@@ -1,0 +1,95 @@
+"""One seed that shows the change, played out on both sides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.game import game_of
+from workbench.core.play import Play
+from workbench.lab.paired_runs import PairedRuns
+from workbench.lab.report.metrics import Movement, amount
+from workbench.lab.report.pictures import Image
+from workbench.ui.progress import Progress
+
+# Chosen. A picture takes up to a second to draw, and some tens of kilobytes.
+MOST_STEPS_IN_FULL, SAMPLED_STEPS = 40, 12
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One side at one step. `image` is None once that side's run has ended."""
+
+    story: str
+    image: Image | None
+
+
+@dataclass(frozen=True)
+class Playthrough:
+    """`steps` holds both sides by the number of moves made. `parting` is the first move that reads differently."""
+
+    seed: int
+    why: str
+    lengths: tuple[int, int]
+    parting: int | None
+    steps: dict[int, tuple[Frame, Frame]]
+
+
+def playthrough(runs: PairedRuns, movements: Sequence[Movement]) -> Playthrough | None:
+    """None when no seed differs in the outcome or in a metric that moved."""
+    for metric in dict.fromkeys([runs.outcome, *(row.column for row in movements if row.moved)]):
+        if len(differing := runs.differing(metric)):
+            seed, why = _telling_seed(runs, metric, differing)
+            old, new = (Play(side.spec, seed).follow(side.bot) for side in runs.sides)
+            parting = _parting(old, new)
+            positions = _positions(old.length, new.length, parting)
+            steps = {}
+            with Progress("report", len(positions), " steps") as progress:
+                for position in positions:
+                    steps[position] = _frame(old, position), _frame(new, position)
+                    progress.advance(1)
+            return Playthrough(seed, why, (old.length, new.length), parting, steps)
+    return None
+
+
+def _telling_seed(runs: PairedRuns, metric: str, differing: pd.DataFrame) -> tuple[int, str]:
+    spec = runs.sides[0].spec
+    about = game_of(spec).metrics(spec)[metric]
+    if about.labels or about.dtype == "bool":
+        before, after = differing.groupby(["a", "b"]).size().idxmax()
+        seed = differing["seed"][(differing["a"] == before) & (differing["b"] == after)].iloc[0]
+        before, after = (value if about.labels else "yes" if value else "no" for value in (before, after))
+        return int(seed), f"{metric} goes from {before} to {after}, the commonest flip."
+    # With the trend, where there is one: the largest move against it would tell the wrong story.
+    gaps = differing["b"].astype(float) - differing["a"]
+    along = differing[gaps * gaps.sum() > 0]
+    seed, before, after = next((along if len(along) else differing).itertuples(index=False))
+    largest = "move" if not len(along) else "rise" if after > before else "fall"
+    before, after = ("no value" if pd.isna(value) else amount(value, about.share) for value in (before, after))
+    return int(seed), f"{metric} goes from {before} to {after}, the largest {largest} on any seed."
+
+
+def _parting(old: Play, new: Play) -> int | None:
+    moves = old.upcoming, new.upcoming
+    for position, (ours, theirs) in enumerate(zip(*moves, strict=False), start=1):
+        stories = [play.game.narrate(play.spec, play.redo()) for play in (old, new)]
+        if ours != theirs or stories[0] != stories[1]:
+            return position
+    return None if old.length == new.length else min(old.length, new.length) + 1
+
+
+def _positions(old: int, new: int, parting: int | None) -> list[int]:
+    longest = max(old, new)
+    if longest <= MOST_STEPS_IN_FULL:
+        return list(range(longest + 1))
+    even = np.linspace(0, longest, SAMPLED_STEPS - 3).round().astype(int).tolist()
+    return sorted({*even, min(old, new), *((parting - 1, parting) if parting else ())})
+
+
+def _frame(play: Play, position: int) -> Frame:
+    if position > play.length:
+        return Frame("", None)
+    play.seek(position)
+    story = play.game.narrate(play.spec, play.events) if position else "The start."
+    return Frame(story, Image.of(play.picture()))

@@ -1,0 +1,149 @@
+"""All that is needed to make a comparison again. The page carries it, and the command is derived from it."""
+
+import json
+import re
+import shlex
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from workbench.core.errors import SpecError
+from workbench.core.files import PathLike, check_version, read_bytes, read_json, shipped
+from workbench.core.game import game_of
+from workbench.core.seeds import Seeds
+from workbench.core.spec import Spec
+from workbench.lab.measures import measures_of
+from workbench.lab.paired_runs import PairedRuns
+
+REPORT_VERSION = 1
+_KINDS = {"old": dict, "new": dict, "bots": list, "seeds": list | dict, "metrics": list, "margins": dict}
+_EMBEDDED = re.compile(r'<script type="application/json" id="recipe">(.*?)</script>', re.DOTALL)
+# What every shell takes as it is, or inside double quotes.
+_BARE, _QUOTABLE = re.compile(r"\w[\w./=:+-]*|--[\w-]+"), re.compile(r"\w[\w./=:+, ()-]*")
+_MOST_SETS, _MOST_SEEDS_LISTED = 8, 20
+
+
+def recipe(runs: PairedRuns) -> dict[str, Any]:
+    seeds = runs.seeds
+    spaced = isinstance(seeds, range)
+    return {
+        "report_version": REPORT_VERSION,
+        "old": runs.sides[0].spec.to_data(),
+        "new": runs.sides[1].spec.to_data(),
+        "bots": [side.bot for side in runs.sides],
+        "seeds": {key: getattr(seeds, key) for key in ("start", "stop", "step")} if spaced else list(map(int, seeds)),
+        "metrics": list(runs.measures),
+        "margins": {name: float(margin) for name, margin in runs.margins.items()},
+    }
+
+
+def read_recipe(path: PathLike) -> dict[str, Any]:
+    """The recipe in a report's page, with its seeds as a range or a list."""
+    content = read_bytes(path)
+    try:
+        found = _EMBEDDED.search(content.decode(json.detect_encoding(content), errors="replace"))
+        data = json.loads(found[1]) if found else None
+    except (ValueError, RecursionError):
+        data = None
+    if not isinstance(data, dict):
+        raise SpecError(f"{path}: is not a whole page that `workbench compare --report` wrote")
+    check_version(f"{path}: report_version", data.get("report_version"), REPORT_VERSION)
+    try:
+        for key, kind in _KINDS.items():
+            if not isinstance(data[key], kind):
+                raise TypeError
+        key = "bots"
+        if len(data[key]) != 2:
+            raise ValueError
+        key = "metrics"
+        if not all(isinstance(name, str) for name in data[key]):
+            raise TypeError
+        key = "seeds"
+        if isinstance(seeds := data[key], dict):
+            data[key] = range(seeds["start"], seeds["stop"], seeds["step"])
+    except (KeyError, TypeError, ValueError):
+        raise SpecError(f"{path}: the page's record of its {key} is damaged. Make the report again") from None
+    return data
+
+
+def command(runs: PairedRuns, page: Path, sources: Iterable[str]) -> tuple[str, bool]:
+    """The command, and whether it needs the page. It names specs and changes where a short line can."""
+    game_file = _game_file(runs.sides[0].spec)
+    start, name = ["workbench", "compare"], _near(page) or page.name
+    end = ["--game", game_file] if game_file else []
+    if arguments := _spelled_out(runs, [_near(Path(s)) if Path(s).is_file() else s for s in sources]):
+        words = [*start, *arguments, *end, "--report", name]
+        if all(_BARE.fullmatch(word) or _QUOTABLE.fullmatch(word) for word in words):
+            return " ".join(map(_quoted, words)), False
+    name = f"./{name}" if name.startswith("-") else name
+    again = Path(name).with_stem(f"{page.stem}-again").as_posix()
+    return " ".join(map(_quoted, [*start, name, *end, "--report", f"./{again}" if again[0] == "-" else again])), True
+
+
+def _quoted(word: str) -> str:
+    return word if _BARE.fullmatch(word) else f'"{word}"' if _QUOTABLE.fullmatch(word) else shlex.quote(word)
+
+
+def _near(path: Path) -> str:
+    """A path from the current folder, or "" for one outside it, which would mean nothing on another machine."""
+    whole, here = path.resolve(), Path.cwd().resolve()
+    return whole.relative_to(here).as_posix() if whole.is_relative_to(here) else ""
+
+
+def _game_file(spec: Spec) -> str:
+    """Empty for a shipped game. One that was typed into a cell has to be saved as a file first."""
+    module = type(game_of(spec)).__module__
+    if module.startswith("workbench.games."):
+        return ""
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return _near(Path(file)) or Path(file).name if file else f"{spec.game}.py"
+
+
+def _spelled_out(runs: PairedRuns, sources: Sequence[str]) -> list[str] | None:
+    (old, new), seeds = runs.sides, _seeds_option(runs.seeds)
+    known = _named_specs(old.spec, filter(None, sources))
+    first, second = (next((n for n, s in known.items() if _alike(s, side.spec)), None) for side in runs.sides)
+    if not first or not seeds or runs.margins or list(runs.measures) != list(measures_of(old.spec)):
+        return None
+    sets = _as_sets(old.spec, new.spec)
+    if second and (second != first or old.bot == new.bot):
+        sets = [second]
+    if sets is None:
+        return None
+    return [first, *sets, "--seeds", seeds, "--bot", old.bot, *["--new-bot", new.bot] * (new.bot != old.bot)]
+
+
+def _named_specs(like: Spec, sources: Iterable[str]) -> Mapping[str, Spec]:
+    """The specs of this game that a command could name: the files given, then the shipped ones."""
+    files = {source: Path(source) for source in sources if Path(source).is_file()}
+    files |= {path.stem: path for path in sorted(shipped("specs").glob("*.json"))}
+    known = {}
+    for name, path in files.items():
+        try:
+            known[name] = type(like).from_data(read_json(path))
+        except SpecError:
+            continue
+    return known
+
+
+def _alike(one: Spec, other: Spec) -> bool:
+    return one.model_dump() == other.model_dump()
+
+
+def _as_sets(old: Spec, new: Spec) -> list[str] | None:
+    values = {path: after for path, (_, after) in old.differences(new).items()}
+    if len(values) > _MOST_SETS or not all(isinstance(value, int | float) for value in values.values()):
+        return None
+    try:
+        if not _alike(old.change(values), new):
+            return None
+    except SpecError:
+        return None
+    return [word for path, value in values.items() for word in ("--set", f"{path}={json.dumps(value)}")]
+
+
+def _seeds_option(seeds: Seeds) -> str | None:
+    if len(seeds) == 1 or (isinstance(seeds, range) and seeds.step == 1):
+        return f"{seeds[0]}-{seeds[-1]}"
+    return ",".join(map(str, seeds)) if len(seeds) <= _MOST_SEEDS_LISTED else None

@@ -1,0 +1,39 @@
+"""Writing a report's two files."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import quote
+
+import pandas as pd
+
+from workbench.core.files import PathLike, write_atomically
+from workbench.lab.paired_runs import PairedRuns
+from workbench.lab.report.evidence import gather
+from workbench.lab.report.files import report_files
+from workbench.lab.report.markdown import markdown
+from workbench.lab.report.pictures import distributions, exhibits
+from workbench.lab.report.playthrough import playthrough
+from workbench.lab.report.recipe import recipe
+from workbench.ui.pages import render
+
+
+def write_report(runs: PairedRuns, table: pd.DataFrame, path: PathLike, spec_files: Iterable[str] = ()) -> Path:
+    """Returns the page's path. The reproducing command may name any of `spec_files`."""
+    page, short = report_files(path)
+    evidence, carried = gather(runs, table, page, spec_files), recipe(runs)
+    html = render(
+        "workbench.lab.report",
+        "report.html",
+        **vars(evidence),
+        distributions=distributions(runs, evidence.movements),
+        exhibits=exhibits(runs),
+        play=playthrough(runs, evidence.movements),
+        other_seeds=runs.flips()["seed"].head(10).tolist(),
+        # Not Jinja's `tojson`, which sorts keys.
+        recipe=json.dumps(carried).replace("<", r"\u003c"),
+        downloads={side: f"data:application/json,{quote(json.dumps(carried[side]))}" for side in ("old", "new")},
+    )
+    write_atomically(page, html.encode(errors="replace"))
+    write_atomically(short, markdown(evidence, page.name).encode(errors="replace"))
+    return page
