@@ -49,9 +49,12 @@ class Cards(Game[CardsSpec, Record]):
         return fights.METRICS
 
     def figures(self, spec: CardsSpec) -> Mapping[str, Callable[[], float]]:
+        from workbench.games.cards.proxies import proxy_figures
+
         return {
             "deckSize": lambda: spec.deck_size,
             "meanCost": lambda: sum(card.cost * card.count for card in spec.cards) / spec.deck_size,
+            **proxy_figures(spec),
         }
 
     def exhibits(self, spec: CardsSpec) -> Mapping[str, Callable[[], Picture]]:
