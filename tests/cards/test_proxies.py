@@ -141,6 +141,13 @@ def test_each_metric_is_an_integer_that_tells_the_shipped_decks_apart(ashdeck, e
     assert [name for name in NAMES if ours[name] == theirs[name]] == []
 
 
+def test_a_design_target_may_name_a_metric(ashdeck):
+    margin = {"id": "margin", "metric": "hpMarginPermille", "low": 823, "high": 823}
+    choice = {"id": "choice", "metric": "dominanceGap", "low": 1, "under": {"params.handSize": 1}}
+    card = wb.check(ashdeck.change({"targets": [margin, choice]}))
+    assert [reading.met for reading in card.readings] == [True, False]
+
+
 def test_a_study_of_variants():
     variants = {"long": {"params.enemyHp": 73}, "a$b$ <i>": {"params.enemyHp": 18}}
     study = cards.compare_variants(fight(ONLY_STRIKES), variants, POOL)
