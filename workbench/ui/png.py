@@ -2,13 +2,18 @@
 
 import io
 import warnings
+from itertools import groupby
+from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
-from matplotlib.patches import Ellipse as EllipsePatch
-from matplotlib.patches import FancyBboxPatch, Patch
-from matplotlib.patches import Polygon as PolygonPatch
+from matplotlib.patches import BoxStyle
+from matplotlib.path import Path
 from matplotlib.text import Text as Label
+from matplotlib.transforms import Affine2D
 
 from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Text
 from workbench.ui.fonts import families_for
@@ -33,26 +38,39 @@ def picture_png(*pictures: Picture) -> bytes:
 def _paint(axes: Axes, picture: Picture) -> None:
     axes.set(xlim=(0, picture.width), ylim=(picture.height, 0))
     axes.set_axis_off()
-    for depth, shape in enumerate(picture.shapes):
-        if isinstance(shape, Text):
-            axes.text(
-                shape.x,
-                shape.y + shape.baseline,
-                shape.text,
-                size=shape.size,
-                color=shape.fill,
-                alpha=shape.alpha,
-                weight="bold" if shape.bold else "normal",
-                ha=shape.align,
-                va="baseline",
-                parse_math=False,
-                zorder=depth,
-            )
-        else:
-            patch = _patch(shape)
-            patch.set(facecolor=shape.fill or "none", edgecolor=shape.stroke or "none", joinstyle="round")
-            patch.set(linewidth=shape.line if shape.stroke else 0, alpha=shape.alpha, zorder=depth)
-            axes.add_artist(patch)
+    # Shapes go in as collections: an artist for each of a 3D scene's polygons would take a second.
+    for depth, (is_text, shapes) in enumerate(groupby(picture.shapes, lambda shape: isinstance(shape, Text))):
+        (_write if is_text else _fill)(axes, list(shapes), depth)
+
+
+def _write(axes: Axes, texts: list[Any], depth: int) -> None:
+    for text in texts:
+        axes.text(
+            text.x,
+            text.y + text.baseline,
+            text.text,
+            size=text.size,
+            color=text.fill,
+            alpha=text.alpha,
+            weight="bold" if text.bold else "normal",
+            ha=text.align,
+            va="baseline",
+            parse_math=False,
+            zorder=depth,
+        )
+
+
+def _fill(axes: Axes, shapes: list[Any], depth: int) -> None:
+    collection = PathCollection(
+        [_outline(shape) for shape in shapes],
+        facecolors=[to_rgba(shape.fill or "none", shape.alpha) for shape in shapes],
+        edgecolors=[to_rgba(shape.stroke or "none", shape.alpha) for shape in shapes],
+        linewidths=[shape.line if shape.stroke else 0 for shape in shapes],
+        antialiaseds=[True, True],  # with one of everything, matplotlib would stamp a marker, half a pixel off
+        joinstyle="round",
+        zorder=depth,
+    )
+    axes.add_collection(collection, autolim=False)
 
 
 def figure_png(figure: Figure) -> bytes:
@@ -68,10 +86,11 @@ def figure_png(figure: Figure) -> bytes:
     return png.getvalue()
 
 
-def _patch(shape: Rect | Ellipse | Polygon) -> Patch:
+def _outline(shape: Rect | Ellipse | Polygon) -> Path:
     if isinstance(shape, Rect):
-        style = f"round,pad=0,rounding_size={shape.corner}" if shape.corner else "square,pad=0"
-        return FancyBboxPatch((shape.x, shape.y), shape.width, shape.height, boxstyle=style)
+        style = BoxStyle.Round(pad=0, rounding_size=shape.corner) if shape.corner else BoxStyle.Square(pad=0)
+        return style(shape.x, shape.y, shape.width, shape.height, 1)
     if isinstance(shape, Ellipse):
-        return EllipsePatch((shape.x, shape.y), 2 * shape.rx, 2 * shape.ry)
-    return PolygonPatch(shape.points, closed=shape.closed)
+        return Path.unit_circle().transformed(Affine2D().scale(shape.rx, shape.ry).translate(shape.x, shape.y))
+    points = np.reshape(shape.points, (-1, 2))
+    return Path(np.vstack([points, points[:1]]), closed=True) if shape.closed else Path(points)
