@@ -35,10 +35,10 @@ def warm() -> None:
     from workbench.lab.simulate import simulate
 
     specs = [load(name) for name in shipped_specs()]
-    for spec in specs:
-        board = play(spec)
+    play(specs[0]).png()  # matplotlib's list of fonts is built on first use too
+    for board in map(play, specs):
         board.act(board.hint())
-        board.png()  # matplotlib's list of fonts is built on first use too
+        len(board.picture().shapes)  # some pictures are drawn only when they are read
     for spec in specs:
         game = game_of(spec)
         for bot in sorted(game.bots, key=lambda bot: bot != game.default_bot(spec)):
