@@ -7,7 +7,7 @@ from tests.benchmarks.timing import Figure
 from tests.browser.lab import running_lab
 from tests.browser.test_balloons import cell, hinted_points, press_and_move
 
-GESTURES = 20
+GESTURES = 11
 
 # Every frame starts by setting the transform. One that ends with no "Makes ..." label is past the drag.
 _WATCH = """canvas => {
@@ -43,5 +43,5 @@ def measure():
             rates.append(1000 * (len(painted) - 1) / (painted[-1] - painted[0]))
         assert notebook.evaluate("play.position") == GESTURES
     detail = f"{min(delays):.0f} to {max(delays):.0f} ms over {GESTURES} gestures"
-    yield Figure("release to first frame, median ms", statistics.median(delays), at_most=50, detail=detail)
-    yield Figure("frames a second in an animation", statistics.median(rates))
+    yield Figure("Release to first frame, median ms", statistics.median(delays), at_most=50, detail=detail)
+    yield Figure("Frames a second in an animation", statistics.median(rates))

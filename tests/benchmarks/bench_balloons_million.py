@@ -13,7 +13,7 @@ def measure():
     spec = wb.load("balloons")
     with ThreadPoolExecutor(len(BOTS)) as pool:
         audits = list(pool.map(lambda bot: audit(spec, bot, SEEDS, GESTURES), BOTS))
-    yield Figure("thousands of gestures", len(BOTS) * len(SEEDS) * GESTURES / 1000, at_least=1000)
+    yield Figure("Thousands of gestures", len(BOTS) * len(SEEDS) * GESTURES / 1000, at_least=1000)
     for fault in FAULTS:
-        yield Figure(f"faults: {fault}", sum(faults.get(fault, 0) for faults, _ in audits), at_most=0)
-    yield Figure("deepest overlap, px", max(deepest for _, deepest in audits), at_most=1)
+        yield Figure(f"Faults: {fault}", sum(faults.get(fault, 0) for faults, _ in audits), at_most=0)
+    yield Figure("Deepest overlap, px", max(deepest for _, deepest in audits), at_most=1)

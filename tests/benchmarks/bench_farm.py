@@ -96,7 +96,7 @@ def proofs(spec):
         assert abs(Season(spec, season).score(field) - score) < 1e-6
     seconds |= best_seconds(ours=ours)
     detail = f"{1000 * seconds['ours']:.0f} ms and {seconds['peer']:.1f} s"
-    yield Figure("CP-SAT / best, four seasons", seconds["peer"] / seconds["ours"], at_least=20, detail=detail)
+    yield Figure("Speed: `best` / CP-SAT, four seasons", seconds["peer"] / seconds["ours"], at_least=500, detail=detail)
 
 
 def annealers(spec):
@@ -110,9 +110,11 @@ def annealers(spec):
         plain=lambda: PlainPeer(spec, "spring").anneal(),
     )
     ours, peer, plain = (n * ITERS / seconds[k] for k, n in (("ours", ROUNDS), ("peer", PEER_ROUNDS), ("plain", 1)))
-    detail = f"{ours:,.0f} and {peer:,.0f} moves a second"
-    yield Figure("anneal / simanneal, incremental scoring", ours / peer, at_least=50, detail=detail)
-    yield Figure("anneal / simanneal, whole-field scoring", ours / plain, detail=f"{plain:,.0f} moves a second")
+    detail = f"{ours / 1e6:.1f} and {peer / 1e6:.2f} million moves a second"
+    yield Figure("Speed: `anneal` / simanneal, incremental scoring", ours / peer, at_least=50, detail=detail)
+    yield Figure(
+        "Speed: `anneal` / simanneal, whole-field scoring", ours / plain, detail=f"{plain:,.0f} moves a second"
+    )
 
 
 def economies(spec):
@@ -121,7 +123,7 @@ def economies(spec):
 
     seconds = best_seconds(5, fresh=lambda: (plan.cache_clear(), fifteen()), again=fifteen)
     detail = f"{seconds['again']:.3f} s once the fields are planned"
-    yield Figure("seconds for fifteen 24-hour economies", seconds["fresh"], at_most=1, detail=detail)
+    yield Figure("Seconds for fifteen 24-hour economies", seconds["fresh"], at_most=1, detail=detail)
 
 
 def slider(spec):
@@ -131,13 +133,11 @@ def slider(spec):
     play.act(["season", "autumn"])
     play.act("best")
     steps = {str(n): lambda n=n: (solve.cache_clear(), play.act(["plots", n])) for n in range(3, 25)}
-    yield Figure(
-        "ms for the slowest step of the plots slider", 1000 * max(best_seconds(3, **steps).values()), at_most=100
-    )
+    yield Figure("Slowest step of the plots slider, ms", 1000 * max(best_seconds(3, **steps).values()), at_most=100)
     panel.close()
 
 
 def measure():
     spec = wb.load("farm")
-    for part in (annealers, economies, slider, proofs):
+    for part in (proofs, annealers, economies, slider):
         yield from part(spec)

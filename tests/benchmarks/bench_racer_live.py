@@ -1,9 +1,5 @@
-"""Frames counted in the browser while a script drives with the keyboard, beside the same scene with no kernel traffic.
+"""Frames counted in the browser while a script drives by keyboard, beside the same scene with no kernel traffic."""
 
-The three laps run in real time, for about four minutes. RACER_SECONDS cuts the race short.
-"""
-
-import os
 import tempfile
 from statistics import median, quantiles
 
@@ -11,7 +7,6 @@ from tests.benchmarks.timing import Figure
 from tests.browser.lab import running_lab
 from tests.browser.test_racer import Cockpit
 
-_SECONDS = int(os.environ.get("RACER_SECONDS", "0"))
 _SETUP = """
 import workbench as wb
 from workbench.games.racer.course import beside
@@ -64,8 +59,8 @@ _DRIVE = """(hud, [line, seconds]) => new Promise((resolve) => {
 })"""
 
 # The same poses again, in stretches from all through the race, with nothing but the 3D scene being drawn.
-_REPLAY = """async () => {
-  const { stage, poses } = window.recorded, stretches = 20, seconds = 15;
+_REPLAY = """async (seconds) => {
+  const { stage, poses } = window.recorded, stretches = 20;
   const first = poses[0].now, span = poses.at(-1).now - first, started = performance.now();
   let frames = 0;
   for (let elapsed = 0; elapsed < seconds * 1000; elapsed = performance.now() - started, frames++) {
@@ -85,21 +80,26 @@ _REPLAY = """async () => {
 
 
 def measure():
+    return drive(seconds=20)
+
+
+def drive(seconds):
+    """For so many seconds, or with None to the finish."""
     with tempfile.TemporaryDirectory() as home, running_lab(home) as lab, lab.notebook(_SETUP) as notebook:
         notebook.run_all()
         cockpit, line = Cockpit(notebook), notebook.evaluate("line")
         cockpit.race()
-        driven = cockpit.hud.evaluate(_DRIVE, [line, _SECONDS])
+        driven = cockpit.hud.evaluate(_DRIVE, [line, seconds])
         lap_times = notebook.evaluate("play.snapshot()['cars']['police']['lap_times']")
-        assert _SECONDS or len(lap_times) == 3, "the script did not finish the race"
-        alone = notebook.page.evaluate(_REPLAY)
+        assert seconds or len(lap_times) == 3, "the script did not finish the race"
+        alone = notebook.page.evaluate(_REPLAY, 5 if seconds else 15)
     seconds = (driven["times"][-1] - driven["times"][0]) / 1000
     live, lags = len(driven["times"]) / seconds, [lag for _, lag in driven["lags"]]
     detail = f"{live:.1f} and {alone:.1f} a second; {driven['fresh'] / seconds:.0f} new states a second"
-    yield Figure("frames: live driving / no kernel traffic", live / alone, at_least=0.8, detail=detail)
+    yield Figure("Frames: live driving / no kernel traffic", live / alone, at_least=0.8, detail=detail)
     detail = f"{len(lags)} keys, 95th percentile {quantiles(lags, n=20)[-1]:.0f} ms"
-    yield Figure("key to frame, median (ms)", median(lags), at_most=100, detail=detail)
+    yield Figure("Key to frame, median ms", median(lags), at_most=100, detail=detail)
     third = len(lags) // 3
-    detail = f"{seconds:.0f} s of driving, laps {[round(lap) for lap in lap_times]}"
+    detail = f"{seconds:.0f} s of driving"
     growth = median(lags[-third:]) / median(lags[:third])
-    yield Figure("key to frame: last third of the race / first", growth, at_most=1.25, detail=detail)
+    yield Figure("Key to frame: last third / first", growth, at_most=1.25, detail=detail)

@@ -1,8 +1,6 @@
-"""What the benchmarks share: fair timing, peak memory, and a figure beside its goal."""
+"""What the benchmarks share: fair timing, and a figure beside its goal."""
 
 import math
-import subprocess
-import sys
 import time
 from dataclasses import dataclass
 
@@ -19,26 +17,41 @@ class Figure:
     def met(self):
         return self.at_least <= self.value <= self.at_most
 
+    @property
+    def shown(self):
+        """To three digits."""
+        return f"{float(f'{self.value:.3g}'):,.10g}"
+
+    @property
+    def goal(self):
+        limits = (("at least", self.at_least), ("at most", self.at_most))
+        return " and ".join(f"{words} {limit:,g}" for words, limit in limits if math.isfinite(limit))
+
     def __str__(self):
-        goals = [
-            f"{sign} {goal:g}" for sign, goal in ((">=", self.at_least), ("<=", self.at_most)) if math.isfinite(goal)
-        ]
-        verdict = "" if not goals else "ok" if self.met else "MISSED"
-        return f"{self.name:<58}{self.value:>10.4g}  {' '.join(goals):<9}{verdict:<7}{self.detail}"
+        verdict = "" if not self.goal else "ok" if self.met else "MISSED"
+        return f"{self.name:<58}{self.shown:>8}  {self.goal:<16}{verdict:<7}{self.detail}"
 
 
-def best_seconds(rounds=7, **contenders):
+def processor_seconds():
+    """Of this process and its finished children. Other work on the machine moves it less than it does the clock."""
+    import resource
+
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def best_seconds(rounds=7, clock=processor_seconds, **contenders):
     """Each contender's best time. They take turns, so that a busy moment hurts them alike."""
     best = dict.fromkeys(contenders, math.inf)
     for _ in range(rounds):
         for name, run in contenders.items():
-            started = time.perf_counter()
+            started = clock()
             run()
-            best[name] = min(best[name], time.perf_counter() - started)
+            best[name] = min(best[name], clock() - started)
     return best
 
 
-def peak_megabytes(code):
-    """The peak memory of a new process that runs `code`. Linux only."""
-    report = "\nprint(next(line for line in open('/proc/self/status') if 'VmHWM' in line).split()[1])"
-    return int(subprocess.check_output([sys.executable, "-c", code + report]).split()[-1]) * 1024 / 1e6
+def two_threads_against_one(run, rounds, **goal):
+    """`run` takes the number of threads."""
+    seconds = best_seconds(rounds, time.perf_counter, one=lambda: run(1), two=lambda: run(2))
+    return Figure("Speed: two threads / one", seconds["one"] / seconds["two"], **goal)

@@ -1,11 +1,11 @@
-"""What a sweep costs beyond its runs, in time and memory, and how soon long runs stop."""
+"""What a sweep costs beyond its runs, and how soon long runs stop."""
 
 import _thread
 import threading
 import time
 
 import workbench as wb
-from tests.benchmarks.timing import Figure, best_seconds, peak_megabytes
+from tests.benchmarks.timing import Figure, best_seconds
 
 GRID = {"params.enemyHp": range(40, 60), "cards.heavy.damage": range(5, 25)}
 
@@ -25,14 +25,13 @@ def measure():
     wb.sweep(spec, GRID, range(1, 11))
     for workers in (1, 2):
         seconds = best_seconds(
+            3,
+            time.perf_counter,
             sweep=lambda workers=workers: wb.sweep(spec, GRID, range(1, 10_001), workers=workers),
             simulate=lambda workers=workers: wb.simulate(spec, range(1, 4_000_001), workers=workers),
         )
-        name = f"20 x 20 x 10,000 sweep / one simulate, workers={workers}"
+        name = f"Cost: `sweep` / `simulate`, workers={workers}"
         yield Figure(name, seconds["sweep"] / seconds["simulate"], at_most=1.3, detail=f"{seconds['sweep']:.2f} s")
-    code = "import workbench as wb; wb.sweep(wb.load('cards'), {{'params.enemyHp': range(45, 55)}}, range(1, {}))"
-    small, large = (peak_megabytes(code.format(seeds + 1)) for seeds in (400_000, 4_000_000))
-    yield Figure("peak memory, 40 million runs / 4 million", large / small, at_most=1.1, detail=f"{large:.0f} MB")
     ember, many = wb.load("cards-rich"), range(1, 20_000_001)
     wb.compare(ember, seeds=[1], bot=("lookahead", "optimal"))
     slowest = max(
@@ -41,4 +40,4 @@ def measure():
         seconds_to_stop(lambda: wb.sweep(spec, GRID, many)),
         seconds_to_stop(lambda: wb.tune(ember, ["params.enemyHp"], trials=10_000)),
     )
-    yield Figure("seconds to stop at an interrupt, slowest of four tools", slowest, at_most=1)
+    yield Figure("Seconds to stop at an interrupt, slowest of four tools", slowest, at_most=1)

@@ -1,0 +1,32 @@
+"""Puts figures in the manual, between `<!-- NAME -->` and `<!-- end -->`."""
+
+import os
+import platform
+import re
+from pathlib import Path
+
+import numba
+
+from workbench.core.files import write_atomically
+
+PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
+
+
+def machine():
+    cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text(encoding="utf-8"))
+    chip, versions = cpu[1] if cpu else platform.machine(), f"{platform.python_version()} and numba {numba.__version__}"
+    return f"Measured on {os.cpu_count()} {chip} cores, with Python {versions}."
+
+
+def table(figures):
+    rows = [("Figure", "Measured", "Goal", "Behind it"), ("---",) * 4]
+    rows += [(f.name, f.shown if f.met else f"**{f.shown}, missed**", f.goal, f.detail) for f in figures]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def write(name, text, page=PAGE):
+    before, opening, rest = page.read_text(encoding="utf-8").partition(f"<!-- {name} -->")
+    _, closing, after = rest.partition("<!-- end -->")
+    if not closing:
+        raise LookupError(f"{page} has no place for {name}")
+    write_atomically(page, f"{before}{opening}\n\n{text}\n\n{closing}{after}".encode())
