@@ -9,6 +9,7 @@ from pathlib import Path
 import mistune
 import pytest
 from bs4 import BeautifulSoup
+from matplotlib.text import Text
 
 import workbench as wb
 from tests.lab.dice import Dice, DiceSpec
@@ -16,8 +17,12 @@ from tests.review import walk
 from tests.review.walk import WalkSpec
 from workbench.cli import main
 from workbench.core.game import game_of
+from workbench.games import cards
+from workbench.lab.paired_runs import Side
 from workbench.lab.report import playthrough
+from workbench.lab.report.changes import changes
 from workbench.lab.report.recipe import command
+from workbench.ui.charts import chart
 
 ROOT = Path(__file__).parents[2]
 HOSTILE = ["</script><script>alert(1)</script>", "=1+1", "a$b$", r"$\oops$", "a|b", "_x_", "火球", "@me [a](b) `c`"]
@@ -66,6 +71,19 @@ def test_a_report_of_dice_says_what_the_rolls_say():
     assert page.find("h2", string=f"Seed {next(s for s, roll in rolls.items() if 0.3 < roll <= 0.5)}, step by step")
     assert f"Before: me {float(before[:-1]):.1f}%" in page.img["alt"]
     assert f"| fair | at most 60% | {before} | {after} | broken |" in Path("out/dice.md").read_text("utf-8")
+
+
+def test_a_row_or_a_track_is_one_change(ashdeck):
+    def listed(old, new):
+        return [(row.path, row.before, row.after) for row in changes(Side(old, "bot"), Side(new, "bot"))]
+
+    swapped = ashdeck.change({"cards": [*ashdeck.cards[1:], {"id": "zap", "count": 2, "cost": 1}]})
+    assert listed(ashdeck, swapped) == [("cards.strike", "present", "removed"), ("cards.zap", "absent", "added")]
+    assert [row[0] for row in listed(ashdeck, ashdeck.change({"cards": ashdeck.cards[::-1]}))] == ["cards"]
+    racer = wb.load("racer")
+    first, *rest = points = racer.track.points
+    wider = racer.change({"track.points": [first._replace(w_tr_left_m=first.w_tr_left_m + 1), *rest]})
+    assert listed(racer, wider) == [("track.points", f"{len(points)} rows", f"{len(points)} rows, 1 differing")]
 
 
 def test_no_change_is_not_dressed_up():
@@ -140,6 +158,29 @@ def test_the_command_makes_the_same_page_in_a_new_process():
     words = command_of("r.html")
     Path("r.html").unlink()
     assert words[2:5] == ["my specs/old.json", "--set", "stride=2"] and run(*words) == first
+
+
+def test_hostile_names_are_drawn_as_they_are_by_the_other_tools(ashdeck):
+    names = ["a$b$", r"$\oops$", "_x", "=1+1"]
+    spec = ashdeck.change({"cards": [dict(card) | {"id": n} for card, n in zip(ashdeck.cards, names, strict=True)]})
+    paths, seeds = [f"cards.{name}.count" for name in names], range(1, 9)
+    for result in (
+        wb.sweep(spec, {paths[1]: [1, 2]}, seeds),
+        wb.sweep(spec, {paths[0]: [1, 2], paths[1]: [1, 2]}, seeds),
+        cards.card_worth(spec, seeds),
+    ):
+        figure = result.plot()
+        figure.png()
+        drawn = dict(text._preprocess_math(text.get_text()) for text in figure.findobj(Text))
+        assert not any(drawn.values()) and any(names[1] in text for text in drawn)
+
+
+def test_a_chinese_tick_gets_the_font_that_a_chinese_title_gets():
+    (ticked, (bars,)), (titled, (heading,)) = chart(), chart()
+    bars.barh(["火球"], [1])
+    heading.set_title("火球")
+    assert ticked.png() and titled.png()
+    assert bars.get_yticklabels()[0].get_fontfamily() == heading.title.get_fontfamily()
 
 
 @pytest.mark.parametrize("seeds", [range(1, 90, 3), wb.scattered_seeds(30)])

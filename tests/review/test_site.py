@@ -59,7 +59,7 @@ def site(tmp_path_factory, elsewhere):
     first = write(
         root / "a" / "study.ipynb",
         prose(
-            "# First\nOdds of $p^2$.\n\n$$\\begin{cases}1\\end{cases}$$\n\n"
+            "# First\nOdds of $p^2 \\le 1$.\n\n$$\\begin{cases}1\\end{cases}$$\n\n"
             "[onward](../b/study.ipynb#The-end) [data](data.csv)\n\n"
             f"![near](<图 1.png>) ![](attachment:a%20b.png) ![far]({far}/0.png) ![gone](gone.png)",
             attachments=attached,
@@ -121,7 +121,7 @@ def test_every_picture_says_what_it_shows(page):
         "Plot: bars between 2 and 7.",
         HOSTILE,
     ]
-    assert page.select_one(".prose svg")["aria-label"] == "p^2"
+    assert page.select_one(".prose svg")["aria-label"] == r"p^2 \le 1"
 
 
 def test_what_cannot_be_shown_is_said(page):

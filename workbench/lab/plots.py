@@ -25,6 +25,7 @@ def _strips(labels: Sequence[str], heading: str) -> tuple[Chart, list[Axes]]:
         axes.set(yticks=[0], yticklabels=[plain(label)], ylim=(-1, 1))
         axes.tick_params(axis="x", labelsize=7.5, pad=1, length=2)
         axes.tick_params(axis="y", length=0)
+        axes.ticklabel_format(axis="x", useOffset=False)
         axes.spines["left"].set_visible(False)
         axes.grid(visible=False)
     title(panels[0], heading)

@@ -35,7 +35,12 @@ def _panel(axes: Any) -> str:
     title = " ".join(filter(None, (axes.get_title(place) for place in ("left", "center", "right"))))
     named = " against ".join(filter(None, (axes.get_ylabel(), axes.get_xlabel())))
     heading = ", ".join(filter(None, (title, named))) or "Plot"
-    series = [_series("line", line, line.get_xydata()[:, 1]) for line in axes.lines]
+    if axes.name == "3d":  # Its artists hold projected points.
+        return "{}: three dimensions, with heights between {:.4g} and {:.4g}".format(
+            heading, *axes.zz_dataLim.intervalx
+        )
+    lines = [line for line in axes.lines if line.get_transform() is axes.transData]  # not the rules across it
+    series = [_series("line", line, line.get_xydata()[:, 1]) for line in lines]
     series += [_series("bars", bars, bars.datavalues) for bars in axes.containers if hasattr(bars, "datavalues")]
     series += [_series("image", image, image.get_array()) for image in axes.images]
     for drawn in axes.collections:
@@ -48,7 +53,10 @@ def _panel(axes: Any) -> str:
 
 
 def _series(kind: str, artist: Any, values: Any) -> str:
-    finite: Any = np.ma.masked_invalid(np.ma.asarray(values, float)).compressed()
+    try:
+        finite: Any = np.ma.masked_invalid(np.ma.asarray(values, float)).compressed()
+    except (TypeError, ValueError):  # dates, or words
+        return kind
     label = artist.get_label() or ""
     name = f"{kind} {label}" if label and not label.startswith("_") else kind
     return f"{name} between {finite.min():.4g} and {finite.max():.4g}" if len(finite) else ""

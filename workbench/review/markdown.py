@@ -1,5 +1,6 @@
 """A notebook's Markdown as HTML, with formulas drawn here because MathJax would need the network."""
 
+import re
 from html import escape
 from typing import Any
 
@@ -8,6 +9,8 @@ from matplotlib.textpath import TextPath
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 _EM = 100
+# Everyday TeX that matplotlib knows by another name, or can do without.
+_SYNONYMS = {"le": r"\leq", "ge": r"\geq", "lt": "<", "gt": ">", "tfrac": r"\frac", "displaystyle": "", "limits": ""}
 _COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
 
 
@@ -29,13 +32,17 @@ class _Renderer(IPythonRenderer):
         return src  # Left to `offline`, which also sees the images that are written as HTML.
 
 
+def _in_mathtext(tex: str) -> str:
+    return re.sub(r"\\([a-z]+)", lambda word: _SYNONYMS.get(word[1], word[0]), " ".join(tex.split()))
+
+
 def formula(tex: str) -> str:
     """An outline in the text's own colour, or the source if matplotlib cannot draw it."""
     source = f'<code class="tex">{escape(tex.strip())}</code>'
     if not tex.isascii():
         return source
     try:
-        outline: Any = TextPath((0, 0), f"${' '.join(tex.split())}$", size=_EM)
+        outline: Any = TextPath((0, 0), f"${_in_mathtext(tex)}$", size=_EM)
     except (ValueError, AttributeError):
         return source
     if not len(outline.vertices):

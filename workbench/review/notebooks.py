@@ -60,11 +60,12 @@ def run(notebook: Notebook, path: Path, consequence: str) -> None:
     def finished(cell: Any, **_: Any) -> None:
         # An error in drawing a result, or in a widget's callback, leaves the kernel's own status at "ok".
         captured = [output for widget in client.comm_objects.values() for output in widget.outputs]
-        errors = [output for output in [*cell.outputs, *captured] if output["output_type"] == "error"]
+        fresh = [*cell.outputs, *(output for output in captured if output not in expected)]
+        errors = [output for output in fresh if output["output_type"] == "error"]
         if "raises-exception" in cell.metadata.get("tags", ()):
             expected.extend(errors)
-        if unexpected := [error for error in errors if error not in expected]:
-            raise failure(_traceback(unexpected[0]))
+        elif errors:
+            raise failure(_traceback(errors[0]))
 
     expected: list[Any] = []
     for cell in notebook.cells:

@@ -51,7 +51,7 @@ class Outputs:
             return str(html)
         for kind in ("text/markdown", "text/latex"):
             if kind in data:
-                return markdown_html(data[kind].replace(r"\displaystyle", ""))
+                return markdown_html(data[kind])
         if "application/json" in data:
             return _text(json.dumps(data["application/json"], indent=2, ensure_ascii=False))
         if data.keys() - {"text/plain"}:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from workbench.lab.paired_runs import Side
@@ -33,12 +34,19 @@ def changes(old: Side, new: Side) -> list[Change]:
             prefixed = {key: pair[is_new] for key, pair in differences.items() if key.startswith(row) and key != path}
             about = ", ".join(f"{key.removeprefix(row)} {_shown(value)}" for key, value in prefixed.items() if value)
             rows.append(Change(name, *(("absent", "added") if is_new else ("present", "removed")), "", about))
+        elif not row and _is_grid(before) and _is_grid(after):
+            edited = sum(old_row != new_row for old_row, new_row in zip_longest(before, after))
+            rows.append(Change(path, f"{len(before):,} rows", f"{len(after):,} rows, {edited:,} differing"))
         elif not row and not _only_lists_rows(path, before, after, whole_rows):
             found = parameters.get(path)
             unit, about, origin = (found.unit, found.about, found.origin) if found else ("", "", "")
             was, now = ("none" if value is None else f"{_shown(value)} {unit}".rstrip() for value in (before, after))
             rows.append(Change(path, was, now, _size(before, after), about, origin))
     return rows
+
+
+def _is_grid(value: Any) -> bool:
+    return isinstance(value, tuple) and bool(value) and isinstance(value[0], tuple)
 
 
 def _only_lists_rows(path: str, before: Any, after: Any, whole_rows: list[str]) -> bool:
