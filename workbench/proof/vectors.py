@@ -23,10 +23,9 @@ def generator_vectors() -> Fields:
 
 def game_vectors(spec: Spec) -> Fields:
     """A shipped game's `vectors.py` says what to record. Without one, it is each bot's play."""
-    module = f"{type(game_of(spec)).__module__.rpartition('.')[0]}.vectors"
-    recipe: Recipe = _bots_play(spec)
-    if module.startswith("workbench.games.") and find_spec(module):
-        recipe = import_module(module).recipe(spec)
+    module = f"workbench.games.{spec.game}.vectors"
+    has_recipe = cases.is_shipped(spec) and find_spec(module)
+    recipe: Recipe = import_module(module).recipe(spec) if has_recipe else _bots_play(spec)
     player = cases.player_of(spec)
 
     def keep(state: Fields) -> Any:

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from workbench.core.cases import is_shipped
 from workbench.core.errors import SpecError
 from workbench.core.play import Play
 from workbench.ui.panel import Panel
@@ -21,7 +22,8 @@ def save_case_button(panel: Panel, play: Play, status: Any, before: Callable[[],
         if not play.position:
             raise SpecError("there is no case to save yet: make some moves first")
         path = play.save_case(_free_path(play))
-        status.value = f"Saved <b>{html.escape(path.as_posix())}</b>. <code>workbench check</code> replays it."
+        command = "workbench check" if is_shipped(play.spec) else "workbench check --game FILE.py"
+        status.value = f"Saved <b>{html.escape(path.as_posix())}</b>. <code>{command}</code> replays it."
 
     return panel.button("Save case", "Keep these moves, and what they did, as a regression case", save)
 
