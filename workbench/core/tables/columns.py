@@ -1,9 +1,10 @@
 """Which tables a spec has, and their columns. Both come from its fields, so any game has them."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -57,7 +58,13 @@ class TableType:
 
     def answers_to(self, name: str) -> bool:
         """Whether `name` is this table's, in full or by its last part."""
-        return name.strip().lower() in (self.name.lower(), self.name.lower().rpartition(".")[2])
+        return name_key(name) in (name_key(self.name), name_key(self.name.rpartition(".")[2]))
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """topSpeed, "Top speed" and TOP_SPEED are one name, as are colour and color."""
+    return re.sub(r"[^\w%]|_", "", name).casefold().replace("colour", "color")
 
 
 @cache

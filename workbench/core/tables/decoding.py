@@ -45,6 +45,10 @@ def _guessed(file: str, content: bytes) -> str:
     if max(even, odd) > len(opening) / 8:
         return "utf-16-be" if even > odd else "utf-16-le"
     if b"\0" in content:
+        # Chinese in UTF-16 has few zero bytes.
+        for name in ("utf-16-le", "utf-16-be"):
+            if "\n" in (text := _attempt(content, name)) and not _CONTROL.search(text):
+                return name
         raise _not_text(file)
     if content.isascii():
         return "ascii"
@@ -52,14 +56,15 @@ def _guessed(file: str, content: bytes) -> str:
     sample = b"\n".join(line for line in content.splitlines() if not line.isascii())
     sample = sample[: sample.find(b"\n", _EVIDENCE) + 1 or None]
     readings = {name: text for name in ("utf-8", "gb18030", "cp1252") if (text := _attempt(sample, name))}
-    if "utf-8" in readings:
-        # A few Chinese characters in GBK can be valid UTF-8 by chance, as a jumble of alphabets.
-        if not (_is_jumble(readings["utf-8"]) and _is_chinese(readings.get("gb18030", ""))):
-            return "utf-8"
-    else:
-        tests = {"gb18030": _is_chinese, "cp1252": _is_western}
-        if len(likely := [name for name, text in readings.items() if tests[name](text)]) == 1:
-            return likely[0]
+    # A few characters in a legacy encoding can be valid UTF-8 by chance, as a jumble of alphabets.
+    if "utf-8" in readings and not _is_jumble(readings["utf-8"]):
+        return "utf-8"
+    likely = [
+        name for name, test in (("gb18030", _is_chinese), ("cp1252", _is_western)) if test(readings.get(name, ""))
+    ]
+    likely += ["utf-8"] * ("utf-8" in readings)
+    if len(likely) == 1:
+        return likely[0]
     shown = ", or ".join(f"{brief(text.splitlines()[0])} in {name}" for name, text in readings.items())
     raise SpecError(
         f"{file}: its encoding is unclear{f': one line reads {shown}' * bool(shown)}. "
@@ -75,7 +80,11 @@ def _attempt(content: bytes, encoding: str) -> str:
 
 
 def _is_jumble(text: str) -> bool:
-    return max(text) < "\u0800" and all(text.encode(name, "ignore").decode(name) != text for name in _ALPHABETS)
+    """Whether some run of letters belongs to no one alphabet."""
+    return max(text) < "\u0800" and any(
+        all(run.encode(name, "ignore").decode(name) != run for name in _ALPHABETS)
+        for run in set(_BEYOND_ASCII.findall(text))
+    )
 
 
 def _is_chinese(text: str) -> bool:
@@ -93,6 +102,8 @@ def _is_western(text: str) -> bool:
         in_word = text[max(run.start() - 1, 0) : run.start()].isalpha() or text[run.end() : run.end() + 1].isalpha()
         if len(rest) > 1 and not (len(rest) <= 3 and rest.isalpha() and in_word):
             return False
-        if _attempt(run[0].encode("cp1252"), "utf-8"):
+        # Stray UTF-8 is not Western, though a letter and a quote can look like it, as in „groß“.
+        stray = _attempt(run[0].encode("cp1252"), "utf-8")
+        if stray and not (_is_jumble(stray) and run[0][-1] in _PUNCTUATION):
             return False
-    return True
+    return bool(text)

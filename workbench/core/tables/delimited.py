@@ -22,19 +22,25 @@ def read_delimited(file: str, text: str, fit: Callable[[Sequence[Cell]], int]) -
     try:
         rows = within_limits(file, _rows(text, delimiter, strict=True))
     except csv.Error:
-        # Spaces after a closing quote are harmless, though the strict reader refuses them.
-        unpadded = re.sub(rf'" +(?=[{delimiter}\r\n]|\Z)', '"', text)
         try:
-            rows = within_limits(file, _rows(unpadded, delimiter, strict=True))
+            rows = within_limits(file, _rows(_requoted(text, delimiter), delimiter, strict=True))
         except csv.Error as error:
             raise SpecError(f"{file}: {error}") from None
     return Sheet(file, rows, delimiter=delimiter, ends_mid_line=not text.endswith(("\n", "\r")))
 
 
+def _requoted(text: str, delimiter: str) -> str:
+    """Mend what the strict reader refuses though it is plain: spaces after a closing quote, and `"Big" hit`."""
+    ends = rf"{delimiter}\r\n"
+    text = re.sub(rf'" +(?=[{ends}]|\Z)', '"', text)
+    opens_with_quote = rf'(?<![^{ends}])"[^"{ends}]+"[^"{ends}][^{ends}]*'
+    return re.sub(opens_with_quote, lambda cell: '"' + cell[0].replace('"', '""') + '"', text)
+
+
 def _promise(text: str, delimiter: str, fit: Callable[[Sequence[Cell]], int]) -> tuple[int, bool]:
     rows: list[Row] = []
     with suppress(csv.Error):
-        rows.extend(islice((row for row in _rows(text, delimiter, strict=False) if any(row.cells)), HEADER_REACH))
+        rows.extend(islice(_rows(text, delimiter, strict=False), HEADER_REACH))
     # With no header, the delimiter is the first that parts most rows.
     parted = sum(len(row.cells) > 1 for row in rows) > len(rows) / 2
     return max((fit(row.cells) for row in rows), default=0), parted
@@ -47,7 +53,8 @@ def _rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
     number = 0
     try:
         for number, cells in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict), 1):
-            yield Row(number, list(cells))
+            if any(cells):
+                yield Row(number, list(cells))
     except csv.Error as error:
         problem = "a quote is not closed at the end of its cell"
         if "field limit" in str(error):

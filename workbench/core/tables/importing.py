@@ -1,5 +1,6 @@
 """Putting files' tables into a spec: all of them, or none and one error that lists every problem."""
 
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import ValidationError
 
 from workbench.core import paths
-from workbench.core.errors import Fault, SpecError, listing
+from workbench.core.errors import Fault, Location, SpecError, listing
 from workbench.core.problems import described, faults_of
 from workbench.core.spec import Spec
 from workbench.core.tables.columns import TableType, tables_of
@@ -20,7 +21,8 @@ from workbench.core.tables.sources import Source
 AnySpec = TypeVar("AnySpec", bound=Spec)
 
 _MOST_SHOWN = 200
-_MOST_ROUNDS = 5
+_MOST_ROUNDS = 20
+_CITED_NAME = re.compile(r"""('[^']*'|"[^"]*")\.""")
 
 
 @dataclass(frozen=True)
@@ -87,44 +89,55 @@ def _check_together(spec: Spec, readings: list[Reading]) -> list[str]:
         for reading in readings:
             data = paths.replaced(data, reading.table.location, list(reading.rows.values()))
         whole = not any(reading.problems for reading in readings)
-        set_aside = [repr(name) for reading in readings for name in reading.refused]
-        numbers = [list(reading.rows) for reading in readings]
+        set_aside = {repr(name) for reading in readings for name in reading.refused}
+        finders = [_RowFinder(reading) for reading in readings]
         try:
             type(spec).model_validate(data)
             break
         except ValidationError as error:
             faults = faults_of(error, type(spec))
-        # Leaving a row out makes problems of its own, such as a pair whose crop is unknown.
-        for fault in (fault for fault in faults if not any(f"{name}." in fault[1] for name in set_aside)):
-            placed = any(_placed(fault, *pair, whole) for pair in zip(readings, numbers, strict=True))
-            if whole and not placed:
-                elsewhere.append(described(fault, data))
+        for fault in faults:
+            # Leaving a row out makes problems of its own, such as a pair whose crop is unknown.
+            follows = not set_aside.isdisjoint(_CITED_NAME.findall(fault[1]))
+            for finder in finders:
+                if found := finder.find(fault):
+                    number, inside, text = found
+                    if follows:
+                        finder.reading.set_aside(number)
+                    elif number or whole:
+                        finder.reading.note(number, inside, text)
+                    break
+            else:
+                if whole:
+                    elsewhere.append(described(fault, data))
         # With a point left out, the rest of a line proves nothing.
-        if numbers == [list(reading.rows) for reading in readings] or any(r.table.is_positional for r in readings):
+        shrunk = [finder.reading.table for finder in finders if len(finder.reading.rows) < len(finder.numbers)]
+        if not shrunk or any(table.is_positional for table in shrunk):
             break
     return elsewhere
 
 
-def _placed(fault: Fault, reading: Reading, numbers: list[int], whole: bool) -> bool:
-    """Note the fault if it lies in this table. One about the table as a whole counts only if no row is left out."""
-    location, text = fault
-    table = reading.table.location
-    ids = {row.id: number for number, row in reversed(reading.rows.items()) if hasattr(row, "id")}
-    if location == table[: len(location)] and len(location) < len(table):
-        # A validator further up names a row in its text, as in "zones.pond: lies beyond the end of the lap".
-        for name, number in ids.items():
-            path = ".".join(map(str, (*table[len(location) :], name)))
-            if text.startswith((f"{path}: ", f"{path} ")):
-                reading.note(number, (), text.removeprefix(path).lstrip(": "))
-                return True
-    if location[: len(table)] != table:
-        return False
-    key, *inside = location[len(table) :] or (None,)
-    if key is None:
-        if whole:
-            reading.note(None, (), f"{reading.table.name}: {text}")
-    elif isinstance(key, int):
-        reading.note(numbers[key], tuple(inside), text)
-    else:
-        reading.note(ids.get(key), tuple(inside), text)
-    return True
+class _RowFinder:
+    """Traces a validator's fault to the sheet, given the rows that the validator saw."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.numbers = list(reading.rows)
+        self._by_id = {row.id: number for number, row in reversed(reading.rows.items()) if hasattr(row, "id")}
+
+    def find(self, fault: Fault) -> tuple[int | None, Location, str] | None:
+        """The row's number (None for the table as a whole), the place in it and the text; or None if not here."""
+        location, text = fault
+        table = self.reading.table.location
+        if location == table[: len(location)] and len(location) < len(table):
+            # A validator further up names a row in its text, as in "zones.pond: lies beyond the end of the lap".
+            for name, number in self._by_id.items():
+                path = ".".join(map(str, (*table[len(location) :], name)))
+                if text.startswith((f"{path}: ", f"{path} ")):
+                    return number, (), text.removeprefix(path).lstrip(": ")
+        if location[: len(table)] != table:
+            return None
+        key, *inside = location[len(table) :] or (None,)
+        if key is None:
+            return None, (), f"{self.reading.table.name}: {text}"
+        return self.numbers[key] if isinstance(key, int) else self._by_id.get(key), tuple(inside), text

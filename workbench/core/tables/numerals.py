@@ -21,6 +21,8 @@ _SPELLINGS = {
 }
 _TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "’": "'", "×": "x"})
 _LONGEST = 400
+_PLAIN = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
+_UNIT_NAMES = {"°": "degrees", "deg": "degrees", "sec": "s", "seconds": "s", "metres": "m", "meters": "m"}
 
 
 def number_in(cell: Cell, column: Column, decimal_mark: str) -> int | float:
@@ -28,6 +30,8 @@ def number_in(cell: Cell, column: Column, decimal_mark: str) -> int | float:
         return _plain(_percent(Decimal(f"{cell.share:.15g}") * 100, column), column)
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return _plain(Decimal(f"{cell:.15g}"), column) if column.kind is int and cell % 1 else cell
+    if (plain := _PLAIN.fullmatch(str(cell))) and (decimal_mark == "." or not plain[1]):  # most cells, quickly
+        return _plain(Decimal(plain[0]), column)
     written = _parsed(str(cell))
     readings = _readings(written) if written else {}
     unit = (written and written["unit"]) or ""
@@ -45,7 +49,12 @@ def number_in(cell: Cell, column: Column, decimal_mark: str) -> int | float:
 
 
 def is_unit(text: str, column: Column) -> bool:
-    return _folded(text).lower() == _folded(column.number.unit).lower()
+    given, wanted = (_folded(unit).lower() for unit in (text, column.number.unit))
+    return _UNIT_NAMES.get(given, given) == _UNIT_NAMES.get(wanted, wanted)
+
+
+def is_percentage(cell: Cell) -> bool:
+    return isinstance(cell, Percent) or (isinstance(cell, str) and _folded(cell).rstrip(")").endswith("%"))
 
 
 def is_number(cell: Cell) -> bool:
@@ -58,9 +67,11 @@ def is_number(cell: Cell) -> bool:
 def decimal_mark(cells: Iterable[Cell], delimiter: str) -> str:
     """The mark that a table's numbers show it to use. "" if they show none, or both."""
     texts = {cell for cell in cells if isinstance(cell, str) and ("." in cell or "," in cell)}
-    marks = set()
-    for written in filter(None, map(_parsed, texts)):
-        if len(readings := _readings(written)) == 1:
+    marks: set[str] = set()
+    for text in texts:
+        if "." in marks and _PLAIN.fullmatch(text):  # it can add nothing
+            continue
+        if (written := _parsed(text)) and len(readings := _readings(written)) == 1:
             marks |= set(readings)
     if not marks and delimiter == "," and not any("," in text for text in texts):
         return "."

@@ -79,13 +79,19 @@ def within_limits(where: str, rows: Iterable[Row]) -> list[Row]:
     kept: list[Row] = []
     cells = 0
     for row in rows:
-        if not any(not is_empty(cell) for cell in row.cells):
+        if all(map(is_empty, row.cells)):
             continue
-        if not all(map(is_empty, row.cells[MAX_COLUMNS:])):
-            raise SpecError(f"{where}: row {row.number} is wider than the limit of {MAX_COLUMNS:,} columns")
-        kept.append(Row(row.number, row.cells[:MAX_COLUMNS]))
-        cells += len(kept[-1].cells)
-        if len(kept) > MAX_ROWS or cells > MAX_CELLS:
-            limit = f"{MAX_ROWS:,} rows" if len(kept) > MAX_ROWS else f"{MAX_CELLS:,} cells"
-            raise SpecError(f"{where}: has more than the limit of {limit}")
+        if len(row.cells) > MAX_COLUMNS:
+            if not all(map(is_empty, row.cells[MAX_COLUMNS:])):
+                raise SpecError(f"{where}: row {row.number} is wider than the limit of {MAX_COLUMNS:,} columns")
+            row = Row(row.number, row.cells[:MAX_COLUMNS])
+        kept.append(row)
+        cells += len(row.cells)
+        check_size(where, len(kept), cells)
     return kept
+
+
+def check_size(where: str, rows: int, cells: int) -> None:
+    if rows > MAX_ROWS or cells > MAX_CELLS:
+        limit = f"{MAX_ROWS:,} rows" if rows > MAX_ROWS else f"{MAX_CELLS:,} cells"
+        raise SpecError(f"{where}: has more than the limit of {limit}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Self
 
 from pydantic import BaseModel
@@ -43,9 +43,7 @@ class Source:
         if self.content.startswith(_OLD_EXCEL):
             raise SpecError(f"{self.file}: is an old XLS file, or has a password. Save it as plain XLSX or CSV")
         if self.content.startswith(_ZIP):
-            from workbench.core.tables.workbook import Workbook
-
-            book = Workbook(self.file, self.content)
+            book = self._book
             names = {table.name: self._sheet_for(table, spec_type, book)} if table else self._named(spec_type, book)
             yield from ((tables_of(spec_type)[name], book.sheet(sheet)) for name, sheet in names.items())
         elif table is None or self.sheet is not None:
@@ -59,13 +57,17 @@ class Source:
         """Of a whole workbook, the sheets that hold a table's header under a name that is no table's."""
         if self.table is not None:
             return []
-        from workbench.core.tables.workbook import Workbook
-
-        book = Workbook(self.file, self.content)
+        book = self._book
         read = self._named(spec_type, book)
         others = [table for name, table in tables_of(spec_type).items() if name not in read]
         unread = [book.sheet(name, HEADER_REACH) for name in book.visible if name not in read.values()]
         return [sheet.name for sheet in unread if any(is_complete(t, find_header(t, sheet)) for t in others)]
+
+    @cached_property
+    def _book(self) -> "Workbook":
+        from workbench.core.tables.workbook import Workbook
+
+        return Workbook(self.file, self.content)
 
     def _named(self, spec_type: type[BaseModel], book: "Workbook") -> dict[str, str]:
         tables = tables_of(spec_type)

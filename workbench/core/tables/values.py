@@ -14,7 +14,10 @@ from workbench.core.tables.sheet import Cell, Percent, Unreadable
 _SWITCHES = dict.fromkeys(
     ["true", "yes", "y", "on", "1", "wahr", "ja", "vrai", "oui", "verdadero", "verdadeiro", "vero", "是", "真"], True
 ) | dict.fromkeys(["false", "no", "n", "off", "0", "falsch", "nein", "faux", "non", "falso", "否", "假"], False)
-_SPREADSHEET_ERROR = re.compile(r"#(N/A|NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!|ERROR!|#{3,})")
+# Spreadsheets translate their errors: #VALUE! is #WERT! in German, and #¡VALOR! in Spanish. ### is a narrow column.
+_SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я/.0]+[!?]|#(N/[ABD]|NV|Н/Д|#{2,})|(Err|Fehler):5\d\d")
+_PYTHON_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|'[^'"\\]*+'|True|False|None""")
+_JSON_WORDS = {"True": "true", "False": "false", "None": "null"}
 _INVISIBLE = str.maketrans("", "", "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff")
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -40,9 +43,14 @@ def value_of(cell: Cell, column: Column, decimal_mark: str) -> Any:
     if column.kind is str:
         return text
     try:
-        return strict_json.parse(text)
+        return strict_json.parse(_PYTHON_TOKEN.sub(_as_json, text))
     except ValueError as error:
         raise ValueError(f"must hold JSON, such as {json.dumps(column.default or [1, 2])}: {error}") from None
+
+
+def _as_json(token: re.Match[str]) -> str:
+    """pandas saves a cell's dict as Python prints it."""
+    return f'"{token[0][1:-1]}"' if token[0].startswith("'") else _JSON_WORDS.get(token[0], token[0])
 
 
 def text_of(cell: Cell) -> str:
@@ -59,6 +67,8 @@ def text_of(cell: Cell) -> str:
 
 
 def tidy(text: str) -> str:
+    if text.isascii():
+        return text.strip()
     # Composed, since an id that looks the same must be the same.
     return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
 
@@ -68,7 +78,8 @@ def is_spreadsheet_error(text: str) -> bool:
 
 
 def needs_guard(text: str) -> bool:
-    """Whether text must be written after an apostrophe: lest it run as a formula, be trimmed, or be a comment."""
+    """Whether text must be written after an apostrophe: lest it be trimmed, or be a formula, comment or error."""
     bare = text.lstrip("'")
     is_colour = re.fullmatch(r"#[0-9a-fA-F]{6}", bare)
-    return not bare or bare != tidy(bare) or (bare.startswith((*FORMULA_STARTS, "#")) and not is_colour)
+    is_special = bare.startswith((*FORMULA_STARTS, "#")) or is_spreadsheet_error(bare)
+    return not bare or bare != tidy(bare) or (is_special and not is_colour)

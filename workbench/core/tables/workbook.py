@@ -4,75 +4,117 @@ import datetime
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
+from xml.etree.ElementTree import iterparse
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles import Font
+from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
+from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils import range_boundaries
+from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, VALUE_TAG, WorkSheetParser
 
 from workbench.core.errors import SpecError, brief
-from workbench.core.tables.sheet import MAX_COLUMNS, Cell, Percent, Row, Sheet, Unreadable, letters, within_limits
+from workbench.core.tables.sheet import (
+    MAX_COLUMNS,
+    Cell,
+    Percent,
+    Row,
+    Sheet,
+    Unreadable,
+    check_size,
+    letters,
+    within_limits,
+)
 
 MAX_UNZIPPED_BYTES = 100_000_000
 _LAST_ROW = 1_048_576
 _MERGED = re.compile(rb"mergeCell\s+ref=[\"']([A-Z]+\d+:[A-Z]+\d+)")
-_FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
+_WITHOUT_ADDRESS = re.compile(rb'<(?:c|row)(?! r=")[\s/>]')
+_BLANK_CELL = re.compile(rb'<c r="[^<>/]*+(?:/>|></c>)')
+_BLANK_ROW = re.compile(rb'<row r="[^<>/]*+(?:/>|></row>)')
 _NOT_CALCULATED = Unreadable("holds a formula with no stored value. Open the file in a spreadsheet, and save it again")
 
 
 class Workbook:
-    """`names` are its sheets, and `visible` the ones that are not hidden."""
+    """`names` are its sheets, and `visible` the ones that are not hidden.
+
+    openpyxl's parts read the strings, styles and cells. Its sheets are not used: they show a formula or its value but
+    not both, and build every cell that is merely formatted.
+    """
 
     def __init__(self, file: str, content: bytes) -> None:
-        self._file, self._content = file, content
+        self._file = file
         with self._reading():
-            self._archive = zipfile.ZipFile(io.BytesIO(content))
-            if sum(member.file_size for member in self._archive.infolist()) > MAX_UNZIPPED_BYTES:
+            self._reader = reader = ExcelReader(io.BytesIO(content), read_only=True, keep_links=False)
+            if sum(member.file_size for member in reader.archive.infolist()) > MAX_UNZIPPED_BYTES:
                 raise SpecError(f"{file}: unpacks to more than the limit of {MAX_UNZIPPED_BYTES:,} bytes")
-            self._stored = self._load(data_only=True)
-        self.names: list[str] = [sheet.title for sheet in self._stored.worksheets]
-        self.visible = [name for name in self.names if self._stored[name].sheet_state == "visible"]
+            reader.read_manifest()
+            reader.read_strings()
+            reader.read_workbook()
+            apply_stylesheet(reader.archive, reader.wb)
+            self._percent_styles = _percent_styles(reader.wb)
+            sheets = [(sheet, link) for sheet, link in reader.parser.find_sheets() if link.Type.endswith("/worksheet")]
+        self._parts = {sheet.name: link.target for sheet, link in sheets}
+        self.names: list[str] = list(self._parts)
+        self.visible: list[str] = [sheet.name for sheet, _ in sheets if sheet.state == "visible"]
 
-    def sheet(self, name: str, most_rows: int = _LAST_ROW) -> Sheet:
+    def sheet(self, name: str, most_rows: int | None = None) -> Sheet:
+        where = f"{self._file}: sheet {name!r}"
         with self._reading():
-            stored = self._stored[name]
-            # Read-only sheets, which alone can stop at a limit, do not list their merged cells.
-            markup = self._archive.read(stored._worksheet_path)
-            formulas = self._formulas(name, most_rows) if _FORMULA.search(markup) else set()
-            rows = (
-                Row(number, [_cell(cell, (number, place) in formulas) for place, cell in enumerate(cells)])
-                for number, cells in _numbered(stored, most_rows)
-            )
-            kept = within_limits(f"{self._file}: sheet {name!r}", rows)
-            self._doubt_placeholders(kept, formulas)
-            _spread_merged(kept, _MERGED.findall(markup))
-        return Sheet(self._file, kept, name)
+            markup = self._reader.archive.read(self._parts[name])
+            if b"<!DOCTYPE" in markup:
+                raise ValueError("a sheet declares a document type")
+            # A cell with no address is placed by counting those before it, so then none may be dropped.
+            if not _WITHOUT_ADDRESS.search(markup):
+                markup = _BLANK_ROW.sub(b"", _BLANK_CELL.sub(b"", markup))
+                if most_rows is None:
+                    check_size(where, markup.count(b"</row>"), markup.count(b"</c>"))
+            formulas: list[tuple[list[Cell], int]] = []
+            rows = within_limits(where, islice(self._rows(markup, formulas), most_rows))
+            self._doubt_placeholders(formulas)
+            _spread_merged(rows, _MERGED.findall(markup))
+        return Sheet(self._file, rows, name)
 
-    def _load(self, data_only: bool) -> Any:
-        return openpyxl.load_workbook(io.BytesIO(self._content), read_only=True, data_only=data_only, keep_links=False)
-
-    def _formulas(self, name: str, most_rows: int) -> set[tuple[int, int]]:
-        rows = (
-            Row(number, ["=" if cell.data_type == "f" else "" for cell in cells])
-            for number, cells in _numbered(self._load(data_only=False)[name], most_rows)
+    def _rows(self, markup: bytes, formulas: list[tuple[list[Cell], int]]) -> Iterator[Row]:
+        """Each formula is added to `formulas`, as its row's cells and its place among them."""
+        book = self._reader.wb
+        parser = WorkSheetParser(
+            None, self._reader.shared_strings, True, book.epoch, book._date_formats, book._timedelta_formats
         )
-        found = within_limits(f"{self._file}: sheet {name!r}", rows)
-        return {(row.number, place) for row in found for place, cell in enumerate(row.cells) if cell}
+        for _, row in iterparse(io.BytesIO(markup)):
+            if row.tag != ROW_TAG:
+                continue
+            parser.row_counter, parser.col_counter = int(float(row.get("r", parser.row_counter + 1))), 0
+            cells: list[Cell] = []
+            for element in row:
+                parsed = parser.parse_cell(element)
+                is_formula, place = element.find(FORMULA_TAG) is not None, parsed["column"] - 1
+                if is_formula:
+                    formulas.append((cells, place))
+                elif parsed["value"] is None:
+                    continue
+                cells.extend([""] * (place + 1 - len(cells)))
+                if parsed["value"] is not None:
+                    cells[place] = _cell(parsed, is_formula, parsed["style_id"] in self._percent_styles)
+                elif parsed["data_type"] != "str" or element.find(VALUE_TAG) is None:
+                    cells[place] = _NOT_CALCULATED
+            row.clear()
+            yield Row(parser.row_counter, cells)
 
-    def _doubt_placeholders(self, rows: list[Row], formulas: set[tuple[int, int]]) -> None:
+    def _doubt_placeholders(self, formulas: list[tuple[list[Cell], int]]) -> None:
         """Some libraries store 0 for every formula, and ask the spreadsheet to calculate them on opening."""
-        numbered = {row.number: row for row in rows}
-        cells = [(numbered[number], place) for number, place in formulas if number in numbered]
-        if cells and all(row.at(place) in (0, _NOT_CALCULATED) for row, place in cells):
-            books = [name for name in self._archive.namelist() if name.endswith("workbook.xml")]
-            if any(re.search(rb'fullCalcOnLoad="(1|true)"', self._archive.read(name)) for name in books):
-                for row, place in cells:
-                    row.cells[place] = _NOT_CALCULATED
+        if formulas and all(cells[place] in (0, Percent(0), _NOT_CALCULATED) for cells, place in formulas):
+            settings = self._reader.archive.read(self._reader.parser.workbook_part_name)
+            if re.search(rb'fullCalcOnLoad="(1|true)"', settings):
+                for cells, place in formulas:
+                    cells[place] = _NOT_CALCULATED
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -87,16 +129,16 @@ class Workbook:
             ) from None
 
 
-def _numbered(sheet: Any, most_rows: int) -> Iterator[tuple[int, Sequence[Any]]]:
-    sheet.reset_dimensions()  # the stated size is often wrong, and would cut rows off
-    return zip(range(1, most_rows + 1), sheet.iter_rows(), strict=False)
+def _percent_styles(book: Any) -> set[int]:
+    formats = BUILTIN_FORMATS | dict(enumerate(book._number_formats, BUILTIN_FORMATS_MAX_SIZE))
+    # A quoted or escaped % is only a label, and scales nothing.
+    scaled = {key for key, code in formats.items() if "%" in re.sub(r'"[^"]*"|[\\_*].', "", code or "")}
+    return {index for index, style in enumerate(book._cell_styles) if style.numFmtId in scaled}
 
 
-def _cell(cell: Any, is_formula: bool) -> Cell:
-    value = cell.value
-    if value is None:
-        return _NOT_CALCULATED if is_formula and cell.data_type != "str" else ""
-    if cell.data_type == "e":
+def _cell(parsed: dict[str, Any], is_formula: bool, is_percent: bool) -> Cell:
+    value = parsed["value"]
+    if parsed["data_type"] == "e":
         return Unreadable(f"holds the error {value}")
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return Unreadable(f"holds a date or time, {value}. Format the cell as a number or text, and type it again")
@@ -106,7 +148,7 @@ def _cell(cell: Any, is_formula: bool) -> Cell:
         return value
     # Spreadsheets show 15 digits, so that 0.1 + 0.2 is 0.3 to their users.
     number: float = float(f"{value:.15g}") if is_formula else value
-    return Percent(number) if "%" in re.sub(r'"[^"]*"|[\\_*].', "", cell.number_format or "") else number
+    return Percent(number) if is_percent else number
 
 
 def _spread_merged(rows: list[Row], merged: Iterable[bytes]) -> None:
