@@ -75,6 +75,7 @@ def test_units_and_spellings_in_a_header(tmp_path):
         ("facilities", PRICES + "a;;10;1\nb;;20;2\nTotal cost;;30;3\n", "row 4: is a row of totals"),
         ("facilities", PRICES + "a;;10;1\nb;;20;2\nSubtotal;;30;3\nc;;5;1\n", "row 4: is a row of totals"),
         ("facilities", PRICES + "a;#NV;10;1\n", "column B (name): holds the error #NV"),
+        ("facilities", PRICES + "a;\x1b[1m;10;1\n", "line 2 holds the control code"),
         ("facilities", PRICES + "a;Err:502;10;1\n", "column B (name): holds the error Err:502"),
         ("facilities", PRICES + "a;;1.000;0.5\nb;;2.500.000;1\n", "'1.000' could be 1.000 or 1000"),
         ("facilities", (PRICES + "a;CAFÉ’s;10;1\n").encode("cp1252"), "its encoding is unclear"),

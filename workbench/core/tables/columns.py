@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from enum import EnumType
 from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -19,7 +20,10 @@ from workbench.core.fields import Number
 
 @dataclass(frozen=True)
 class Column:
-    """`kind` is int, float, bool or str; or `object`, for a value that a cell holds as JSON."""
+    """`kind` is int, float, bool or str; or `object`, for a value that a cell holds as JSON.
+
+    With `spells_none`, None is allowed but is not what an empty cell means, so it is written as a word.
+    """
 
     name: str
     kind: type
@@ -27,6 +31,7 @@ class Column:
     default: Any
     number: Number
     choices: tuple[Any, ...]
+    spells_none: bool
 
     @property
     def is_numeric(self) -> bool:
@@ -110,14 +115,19 @@ def _fields(row_type: Any) -> dict[str, FieldInfo]:
 def _column(name: str, field: FieldInfo) -> Column:
     kind: Any = field.annotation
     marks = list(field.metadata)
-    if get_origin(kind) in (Union, UnionType) and len(others := set(get_args(kind)) - {NoneType}) == 1:
+    takes_none = get_origin(kind) in (Union, UnionType) and NoneType in get_args(kind)
+    if takes_none and len(others := set(get_args(kind)) - {NoneType}) == 1:
         kind = others.pop()
     if get_origin(kind) is Annotated:
         kind, *more = get_args(kind)
         marks += more
     choices = get_args(kind) if get_origin(kind) is Literal else ()
-    kind = type(choices[0]) if choices else kind
+    if isinstance(kind, EnumType):
+        choices = tuple(map(to_jsonable_python, kind))
+    if choices:
+        kind = type(choices[0]) if len(set(map(type, choices))) == 1 else str
     number = next((mark for mark in marks if isinstance(mark, Number)), Number(-math.inf, math.inf))
     default = None if field.is_required() else to_jsonable_python(field.get_default(call_default_factory=True))
     kind = kind if kind in (int, float, bool, str) else object
-    return Column(name, kind, field.is_required(), default, number, choices)
+    spells_none = takes_none and kind is not object and (field.is_required() or default is not None)
+    return Column(name, kind, field.is_required(), default, number, choices, spells_none)

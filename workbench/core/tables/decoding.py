@@ -29,14 +29,11 @@ def decoded(file: str, content: bytes, encoding: str | None) -> str:
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise SpecError(f"{file}: line {line} is not {encoding} text. Save the file as CSV UTF-8, or XLSX") from None
-    if _CONTROL.search(text):
-        raise _not_text(file)
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise SpecError(f"{file}: line {line} holds the control code {control[0]!r}. A table must be plain text")
     # DOS programs end a file with Ctrl-Z.
     return text.lstrip("\ufeff").removesuffix("\x1a")
-
-
-def _not_text(file: str) -> SpecError:
-    return SpecError(f"{file}: is neither a text file nor a workbook. Save it as CSV or XLSX")
 
 
 def _guessed(file: str, content: bytes) -> str:
@@ -49,7 +46,7 @@ def _guessed(file: str, content: bytes) -> str:
         for name in ("utf-16-le", "utf-16-be"):
             if "\n" in (text := _attempt(content, name)) and not _CONTROL.search(text):
                 return name
-        raise _not_text(file)
+        raise SpecError(f"{file}: is neither a text file nor a workbook. Save it as CSV or XLSX")
     if content.isascii():
         return "ascii"
     # Whole lines, so that no character is cut.

@@ -11,13 +11,13 @@ from workbench.core.spec import Spec
 from workbench.core.tables.columns import Column, table_named
 from workbench.core.tables.delimited import write_delimited
 from workbench.core.tables.numerals import reads_two_ways
-from workbench.core.tables.values import FORMULA_STARTS, needs_guard, tidy
+from workbench.core.tables.values import FORMULA_STARTS, NONE_WORD, needs_guard, tidy
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 
 
-class _Empty(str):
-    """Empty text that is not its column's default, so that it must be told from an empty cell."""
+class _Verbatim(str):
+    """Text that is written as it is, with no apostrophe added."""
 
 
 def exported(spec: Spec, names: Sequence[str], path: PathLike) -> bytes:
@@ -52,14 +52,19 @@ def check_ending(path: PathLike) -> str:
 def _cell(value: Any, column: Column) -> Any:
     if column.kind is object:
         return None if value == column.default else json.dumps(value, ensure_ascii=False)
-    return _Empty() if value == "" and column.default != "" else value
+    if value is None and column.spells_none:
+        return _Verbatim(NONE_WORD)
+    # Empty text must be told from an empty cell, unless they mean the same.
+    return _Verbatim("'") if value == "" and column.default != "" else value
 
 
 def _written(value: Any, in_workbook: bool) -> Any:
+    if isinstance(value, _Verbatim):
+        return str(value)
     if isinstance(value, str):
         # A workbook's cell is typed as text, and needs no apostrophe to keep it from being a formula.
         safe = in_workbook and value.startswith(FORMULA_STARTS) and value == tidy(value)
-        return f"'{value}" if isinstance(value, _Empty) or (value and needs_guard(value) and not safe) else value
+        return f"'{value}" if value and needs_guard(value) and not safe else value
     if not isinstance(value, float):
         return value
     if not math.isfinite(value):

@@ -186,7 +186,7 @@ class Reading:
         if isinstance(values.get("id"), str) and (old := self._old.get(values["id"])):
             # A sheet need not repeat names and descriptions.
             values = {name: getattr(old, name) for name in columns if name not in self._header.places} | values
-        given = {name: v for name in columns if name in values and ((v := values[name]) != columns[name].default)}
+        given = {name: v for name, v in values.items() if columns[name].required or v != columns[name].default}
         try:
             row = self.table.row_type.model_validate(given)
         except ValidationError as error:

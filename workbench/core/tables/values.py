@@ -19,6 +19,7 @@ _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я/.0]+[!?]
 _PYTHON_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|'[^'"\\]*+'|True|False|None""")
 _JSON_WORDS = {"True": "true", "False": "false", "None": "null"}
 _INVISIBLE = str.maketrans("", "", "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff")
+NONE_WORD = "null"
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -28,6 +29,8 @@ def value_of(cell: Cell, column: Column, decimal_mark: str) -> Any:
         raise ValueError(cell.problem)
     if isinstance(cell, str) and is_spreadsheet_error(cell):
         raise ValueError(f"holds the error {cell.strip()}")
+    if column.spells_none and isinstance(cell, str) and tidy(cell) == NONE_WORD:
+        return None
     if column.is_numeric:
         return number_in(tidy(cell) if isinstance(cell, str) else cell, column, decimal_mark)
     text = text_of(cell)
@@ -78,8 +81,8 @@ def is_spreadsheet_error(text: str) -> bool:
 
 
 def needs_guard(text: str) -> bool:
-    """Whether text must be written after an apostrophe: lest it be trimmed, or be a formula, comment or error."""
+    """Whether text must be written after an apostrophe: lest it be trimmed, or be a formula, comment, error or None."""
     bare = text.lstrip("'")
     is_colour = re.fullmatch(r"#[0-9a-fA-F]{6}", bare)
-    is_special = bare.startswith((*FORMULA_STARTS, "#")) or is_spreadsheet_error(bare)
+    is_special = bare.startswith((*FORMULA_STARTS, "#")) or is_spreadsheet_error(bare) or bare == NONE_WORD
     return not bare or bare != tidy(bare) or (is_special and not is_colour)

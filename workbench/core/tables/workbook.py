@@ -193,9 +193,9 @@ def _written(sheet: Any, value: Any, bold: bool) -> Any:
     if isinstance(value, str):
         # Text stays text, even when it starts with = and someone edits the cell.
         cell.data_type, cell.number_format = "s", "@"
-    elif isinstance(value, float):
-        # openpyxl writes 16 digits, and a float can need 17.
-        cell.value, cell.data_type = repr(value), "n"
+    elif isinstance(value, int | float) and not isinstance(value, bool):
+        # openpyxl writes 16 digits, and a number can need more.
+        cell.value, cell.data_type = str(value), "n"
     if bold:
         cell.font = Font(bold=True)
     return cell

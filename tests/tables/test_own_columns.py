@@ -1,0 +1,48 @@
+"""The kinds of column that only a designer's own game has."""
+
+import enum
+from typing import Literal
+
+import pytest
+
+from tests.tables.files import load, refusal
+from workbench.core.fields import Id, Model, Table
+from workbench.core.spec import Spec
+
+
+class Element(enum.Enum):
+    FIRE = "fire"
+    ICE = "ice"
+
+
+class Spell(Model):
+    id: Id
+    reach: int | None
+    uses: int | None = 5
+    word: str | None = "abra"
+    element: Element = Element.FIRE
+    cost: Literal[1, 2, "X"] = 1
+    code: int = 0
+
+
+class Grimoire(Spec):
+    game: str = "grimoire"
+    spells: Table[Spell] = ()
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_they_come_back_unchanged(tmp_path, ending):
+    spec = Grimoire(
+        spells=[
+            Spell(id="a", reach=None, uses=None, word=None, element=Element.ICE, cost="X", code=2**62 + 1),
+            Spell(id="null", reach=2, word="null", cost=2),
+            Spell(id="c", reach=2, word=""),
+        ]
+    )
+    assert Grimoire().with_table("spells", spec.save_table("spells", tmp_path / f"s.{ending}")).spells == spec.spells
+
+
+def test_they_are_typed_plainly(tmp_path):
+    (spell,) = load(tmp_path, Grimoire(), "spells", "id,reach,uses,element,cost\na,null,,Ice,x\n").spells
+    assert (spell.reach, spell.uses, spell.element, spell.cost) == (None, 5, Element.ICE, "X")
+    assert "Allowed: fire, ice" in refusal(tmp_path, Grimoire(), "spells", "id,reach,element\na,1,mud\n")
