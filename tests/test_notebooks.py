@@ -52,6 +52,6 @@ def test_a_failing_cell_leaves_the_notebook_as_it_was(tmp_path):
     path = tmp_path / "broken.ipynb"
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1 / 0")]), path)
     before = path.read_bytes()
-    with pytest.raises(wb.SpecError, match="(?s)broken.ipynb: a cell failed.*ZeroDivisionError"):
+    with pytest.raises(wb.SpecError, match="(?s)broken.ipynb: cell 1 .* failed.*ZeroDivisionError"):
         refresh(path)
     assert path.read_bytes() == before

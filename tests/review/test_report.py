@@ -21,6 +21,8 @@ from workbench.games import cards
 from workbench.lab.paired_runs import Side
 from workbench.lab.report import playthrough
 from workbench.lab.report.changes import changes
+from workbench.lab.report.evidence import gather
+from workbench.lab.report.markdown import markdown
 from workbench.lab.report.recipe import command
 from workbench.ui.charts import chart
 
@@ -200,6 +202,15 @@ def test_a_shipped_spec_is_named_in_the_command(ashdeck):
     assert command(found._runs, Path("r.html"), ())[0] == (
         'workbench compare cards --set cards.jab.damage=4 --seeds "3,9" --bot script --new-bot greedy --report r.html'
     )
+
+
+def test_the_committed_example_is_up_to_date(ember):
+    found, page = (
+        wb.compare(ember, ember.change({"cards.inferno.damage": 17})),
+        Path("exports/reports/inferno-nerf.html"),
+    )
+    fresh = markdown(gather(found._runs, found.table, page, ()), page.name)
+    assert fresh == (ROOT / page).with_suffix(".md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
