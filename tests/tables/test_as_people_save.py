@@ -37,6 +37,7 @@ def pairs(spec):
         "header": " BONUS (x) , B,a \n0.55, soybean ,corn\n-0.125,onion,carrot\n1,clover,rice\n",
         "notes": 'a,b,notes,bonus\ncorn,soybean,"so; ""good"",\r\nreally",0.55\ncarrot,onion,,-.125\nrice,clover,?,1e0',
         "padded quotes": CLEAN.replace("corn,", ' "corn" , '),
+        "the other way first": CLEAN.replace("corn,", "soybean,corn,0.55\ncorn,"),
         "both ways round": CLEAN + "soybean,corn,55%\n",
         "workbook": workbook({"Sheet1": ROWS}),
         "workbook with a title": workbook({"Read me": [["Hello"]], "S": [["Pairs"], [], *([None, *r] for r in ROWS)]}),

@@ -48,6 +48,21 @@ def test_tables_carry_everything_into_another_spec(tmp_path, ember, ending):
 
 
 @pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_dataframe_goes_back_in(name):
+    spec = wb.load(name)
+    assert spec.with_tables({table: spec.table(table) for table in spec.table_names()}).to_data() == spec.to_data()
+
+
+def test_an_edited_dataframe_is_checked_like_a_file():
+    frame = CARDS.table("cards").set_index("id")
+    frame.loc["heavy", "damage"] = 16
+    assert CARDS.differences(CARDS.with_table("cards", frame)) == {"cards.heavy.damage": (14, 16)}
+    with pytest.raises(wb.SpecError, match=r"the DataFrame: row 3, column C \(count\): .* not 300"):
+        CARDS.with_table("cards", frame.replace({"count": {3: 300}}).head(2))
+
+
+@pytest.mark.filterwarnings("error")
 def test_a_workbook_holds_every_table(tmp_path):
     changed = FARM.change({"crops": FARM.crops[:2], "pairs": FARM.pairs[:1], "seasons.winter.crop_factor": 0.1 + 0.2})
     path = changed.save_tables(tmp_path / "farm.xlsx")

@@ -66,11 +66,10 @@ def seeds(options: argparse.Namespace) -> Sequence[int] | None:
 def write_results(options: argparse.Namespace, table: Any) -> None:
     """Write a DataFrame's columns to --out, if that was given."""
     from workbench.core.files import write_atomically
-    from workbench.core.tables.exporting import spreadsheet
+    from workbench.core.tables.exporting import frame_as_file
 
     if options.out:
-        rows = [list(table.columns), *zip(*(table[name].tolist() for name in table.columns), strict=True)]
-        write_atomically(options.out, spreadsheet({"results": rows}, options.out))
+        write_atomically(options.out, frame_as_file(table, options.out))
 
 
 @contextmanager

@@ -34,6 +34,10 @@ class Number:
     about: str = ""
     usual: tuple[float, float] | None = None
 
+    @property
+    def bounds(self) -> str:
+        return f"from {self.low:,.12g} to {self.high:,.12g}"
+
     def __get_pydantic_core_schema__(self, source: type, handler: GetCoreSchemaHandler) -> CoreSchema:
         whole = source is int
 
@@ -42,7 +46,7 @@ class Number:
             if is_number and self.low <= value <= self.high and not (whole and value % 1):
                 return int(value) if whole else float(value)
             kind = "a whole number" if whole else "a number"
-            raise ValueError(f"must be {kind} from {self.low:,} to {self.high:,}, not {brief(value)}")
+            raise ValueError(f"must be {kind} {self.bounds}, not {brief(value)}")
 
         return core_schema.no_info_before_validator_function(checked, handler(source))
 

@@ -49,7 +49,7 @@ def _problem(detail: ErrorDetails, model: type[BaseModel]) -> str:
         problem = unknown("key", location[-1], fields)
     elif kind == "missing":
         marks = getattr(fields.get(str(location[-1])), "metadata", [])
-        bounds = [f". Give a number from {m.low:,} to {m.high:,}" for m in marks if isinstance(m, Number)]
+        bounds = [f". Give a number {m.bounds}" for m in marks if isinstance(m, Number)]
         problem = "is missing" + "".join(bounds)
     elif kind == "value_error":
         problem = detail["msg"].removeprefix("Value error, ")

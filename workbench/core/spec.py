@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, get_args
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeAlias, get_args
 
 from pydantic import Field, ValidationError, model_validator
 
@@ -20,6 +20,8 @@ from workbench.core.target import Target
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    TableSource: TypeAlias = PathLike | pd.DataFrame
 
 Origin = Literal["given", "fitted", "chosen"]
 
@@ -205,20 +207,22 @@ class Spec(Model):
 
         return list(tables_of(type(self)))
 
-    def with_table(self, name: str, path: PathLike, *, sheet: str | None = None, encoding: str | None = None) -> Self:
-        """A validated copy with one table replaced from a CSV, TSV or XLSX file."""
+    def with_table(
+        self, name: str, source: "TableSource", *, sheet: str | None = None, encoding: str | None = None
+    ) -> Self:
+        """A validated copy with one table replaced from a CSV, TSV or XLSX file, or a DataFrame."""
         from workbench.core.tables.importing import imported
         from workbench.core.tables.sources import Source
 
-        return imported(self, [Source.at(path, name, sheet, encoding)]).warned()
+        return imported(self, [Source.at(source, name, sheet, encoding)]).warned()
 
-    def with_tables(self, files: PathLike | Mapping[str, PathLike], *, encoding: str | None = None) -> Self:
-        """A validated copy with several tables replaced at once: a workbook's sheets, or a file for each name."""
+    def with_tables(self, sources: "PathLike | Mapping[str, TableSource]", *, encoding: str | None = None) -> Self:
+        """A validated copy with several tables replaced at once: a workbook's sheets, or a source for each name."""
         from workbench.core.tables.importing import imported
         from workbench.core.tables.sources import Source
 
-        named = files.items() if isinstance(files, Mapping) else [(None, files)]
-        return imported(self, [Source.at(path, name, None, encoding) for name, path in named]).warned()
+        named = sources.items() if isinstance(sources, Mapping) else [(None, sources)]
+        return imported(self, [Source.at(source, name, None, encoding) for name, source in named]).warned()
 
     def save_table(self, name: str, path: PathLike) -> Path:
         """Write one table as CSV, TSV or XLSX, by the file's ending."""

@@ -11,6 +11,7 @@ import ipywidgets as widgets
 
 from workbench.core.changes import changes_in_words
 from workbench.core.errors import SpecError
+from workbench.core.fields import Number
 from workbench.core.play import Play
 from workbench.core.spec import Parameter
 from workbench.ui.panel import Panel
@@ -40,7 +41,7 @@ class _Line:
                 step = 10 ** math.floor(math.log10((high - low) / 100 or 1))
                 self._control = widgets.FloatSlider(step=step, **shared)
             self._boxes.append(widgets.FloatText(parameter.value, step=None, layout={"width": "58px"}))
-            self._boxes[0].tooltip = f"From {parameter.low:,} to {parameter.high:,} {parameter.unit}".strip()
+            self._boxes[0].tooltip = f"Any value {Number(parameter.low, parameter.high).bounds} {parameter.unit}"
             self._boxes[0].observe(lambda change: edit(change["new"]), "value")
         self._control.observe(self._moved, "value")
         self._origin = widgets.HTML(layout={"width": "40px"})

@@ -26,10 +26,21 @@ def exported(spec: Spec, names: Sequence[str], path: PathLike) -> bytes:
     for table in (table_named(type(spec), name) for name in names):
         rows = [[_cell(row[name], column) for name, column in table.columns.items()] for row in table.records(spec)]
         sheets[table.name] = [list(table.columns), *rows]
-    return spreadsheet(sheets, path)
+    return _spreadsheet(sheets, path)
 
 
-def spreadsheet(sheets: Mapping[str, Sequence[Sequence[Any]]], path: PathLike) -> bytes:
+def frame_as_file(frame: Any, path: PathLike) -> bytes:
+    """A DataFrame's columns, in the format that the path's ending names."""
+    columns = [_cells(column) for _, column in frame.items()]
+    return _spreadsheet({"results": [[str(name) for name in frame.columns], *zip(*columns, strict=True)]}, path)
+
+
+def _cells(column: Any) -> list[Any]:
+    values = column.astype(object).where(column.notna(), None).tolist()
+    return [json.dumps(v, ensure_ascii=False) if isinstance(v, dict | list | tuple) else v for v in values]
+
+
+def _spreadsheet(sheets: Mapping[str, Sequence[Sequence[Any]]], path: PathLike) -> bytes:
     """The content of a CSV, TSV or XLSX file. Each sheet's first row is its header."""
     ending = check_ending(path)
     in_workbook = ending == ".xlsx"
@@ -68,8 +79,8 @@ def _written(value: Any, in_workbook: bool) -> Any:
     if not isinstance(value, float):
         return value
     if not math.isfinite(value):
-        return None if math.isnan(value) else str(value)
+        return str(value)
     if in_workbook:
         return value
-    text = repr(value).removesuffix(".0")
+    text = repr(float(value)).removesuffix(".0")
     return f"{text}0" if "." in text and reads_two_ways(text) else text

@@ -197,6 +197,9 @@ class Reading:
                 if (inside[0] in values if inside else not faults)
             ]
             return None
+        # A row with no direction, such as a pair, keeps the way round that the spec's paths and targets know.
+        if hasattr(row, "turned") and row.id not in self._old and row.turned().id in self._old:
+            row = row.turned()
         old = self._old.get(getattr(row, "id", None))
         return old if old is not None and dict(old) == dict(row) else row
 

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel
 
 from workbench.core.errors import SpecError, unknown
-from workbench.core.files import PathLike, read_bytes
+from workbench.core.files import read_bytes
 from workbench.core.tables.columns import TableType, table_named, tables_of
 from workbench.core.tables.decoding import decoded
 from workbench.core.tables.delimited import HEADER_REACH, read_delimited
+from workbench.core.tables.exporting import frame_as_file
 from workbench.core.tables.header import find_header, fit, is_complete
 from workbench.core.tables.sheet import Sheet
 
@@ -32,8 +33,12 @@ class Source:
     encoding: str | None = None
 
     @classmethod
-    def at(cls, path: PathLike, table: str | None, sheet: str | None = None, encoding: str | None = None) -> Self:
-        return cls(str(path), read_bytes(path), table, sheet, encoding)
+    def at(cls, source: Any, table: str | None, sheet: str | None = None, encoding: str | None = None) -> Self:
+        """From a path, or a DataFrame. That goes through CSV, so that one reader checks everything."""
+        if hasattr(source, "itertuples"):
+            frame = source.reset_index() if any(source.index.names) else source
+            return cls("the DataFrame", frame_as_file(frame, "frame.csv"), table, sheet)
+        return cls(str(source), read_bytes(source), table, sheet, encoding)
 
     def sheets(self, spec_type: type[BaseModel]) -> Iterator[tuple[TableType, Sheet]]:
         """Each table in the file, with its sheet. The content decides the kind of file, not the name."""

@@ -72,6 +72,9 @@ class Pair(Model):
     def id(self) -> str:
         return f"{self.a}-{self.b}"
 
+    def turned(self) -> "Pair":
+        return Pair(a=self.b, b=self.a, bonus=self.bonus)
+
 
 class Season(Model):
     id: SeasonId

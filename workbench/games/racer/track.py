@@ -122,7 +122,7 @@ def _faults(row: Any) -> Iterator[Fault]:
         return
     sound = True
     for column, value in zip(Point._fields, row, strict=False):
-        if isinstance(value, bool) or not isinstance(value, Real) or not abs(cast(float, value)) < 1e8:
+        if isinstance(value, bool) or not isinstance(value, (float, int, Real)) or not abs(cast(float, value)) < 1e8:
             sound = False
             yield (column,), f"must be a number of metres, not {brief(value)}"
         elif column.startswith("w_") and float(value) <= 0:
