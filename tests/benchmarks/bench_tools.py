@@ -5,7 +5,7 @@ import threading
 import time
 
 import workbench as wb
-from tests.benchmarks.timing import Figure, best_seconds
+from tests.benchmarks.timing import Figure, best_seconds, processor_seconds
 
 GRID = {"params.enemyHp": range(40, 60), "cards.heavy.damage": range(5, 25)}
 
@@ -25,8 +25,8 @@ def measure():
     wb.sweep(spec, GRID, range(1, 11))
     for workers in (1, 2):
         seconds = best_seconds(
-            3,
-            time.perf_counter,
+            5,
+            processor_seconds if workers == 1 else time.perf_counter,
             sweep=lambda workers=workers: wb.sweep(spec, GRID, range(1, 10_001), workers=workers),
             simulate=lambda workers=workers: wb.simulate(spec, range(1, 4_000_001), workers=workers),
         )

@@ -15,7 +15,8 @@ PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
 def machine():
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text(encoding="utf-8"))
     chip, versions = cpu[1] if cpu else platform.machine(), f"{platform.python_version()} and numba {numba.__version__}"
-    return f"Measured on {os.cpu_count()} {chip} cores, with Python {versions}."
+    load = f"The load average at the start was {os.getloadavg()[0]:.1f}"
+    return f"Measured on {os.cpu_count()} {chip} cores, with Python {versions}. {load}."
 
 
 def table(figures):
