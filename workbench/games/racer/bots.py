@@ -3,7 +3,7 @@
 import math
 
 from workbench.core import rng
-from workbench.core.jit import inlined, kernel
+from workbench.core.jit import inlined
 from workbench.games.racer.course import CAR_RADIUS, Array
 from workbench.games.racer.physics import TRAIN_HALF_WIDTH, clamp, full_lock, grip_of, locate, train_nose
 from workbench.games.racer.state import SECTORS, Record
@@ -28,6 +28,8 @@ def roll(car: Record) -> float:
 @inlined
 def around(gap: float, length: float) -> float:
     """A gap in distance as the shorter way round the lap."""
+    if abs(gap) < 0.49 * length:  # nearly always, and it saves a division
+        return gap
     return gap - length * math.floor(gap / length + 0.5)
 
 
@@ -162,7 +164,7 @@ def _change_mood(rules: Record, state: Record, vehicle: Record, car: Record) -> 
         car.daring = roll(car) < vehicle.daring
 
 
-@kernel
+@inlined
 def think(rules: Record, nodes: Array, state: Record, seat: int, by_hand: bool) -> None:
     """Set a car's controls."""
     car, vehicle = state.cars[seat], rules.vehicles[seat]
