@@ -31,7 +31,7 @@ def test_the_warmer_runs_at_low_priority_and_ends_with_its_parent(tmp_path, endi
         parent.kill() if ending == "killed" else parent.communicate(b"\n")
     until(lambda: has_ended(warmer), seconds=20)
     # Left to finish, it would have compiled the bots of all four games.
-    assert not list(tmp_path.glob("*.fights-*"))
+    assert not list(tmp_path.glob("*.cards.runs-*"))
 
 
 def test_after_warming_boards_and_runs_compile_nothing():

@@ -9,7 +9,7 @@ from .core.spec import Spec as Spec
 from .core.target import Target as Target
 from .lab.compare import compare as compare
 from .lab.interrupts import Interrupted as Interrupted
-from .lab.interrupts import partial as partial
+from .lab.interrupts import partial_result as partial_result
 from .lab.scatter import scattered_seeds as scattered_seeds
 from .lab.scorecard import check as check
 from .lab.sensitivity import sensitivity as sensitivity

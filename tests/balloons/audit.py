@@ -46,7 +46,7 @@ def gesture_faults(packed, before, work, faults):
         if dropped:
             faults[3] += now.id[now.count - 1] < shown.next_id
             faults[4] += now.number[now.count - 1] != shown.queue[0]
-            faults[5] += now.number[now.count - 1] > packed.supply.highestDrop
+            faults[5] += now.number[now.count - 1] > packed.supply.highest_drop
         for place in range(packed.supply.preview - dropped):
             faults[4] += now.queue[place] != shown.queue[place + dropped]
         shown = now

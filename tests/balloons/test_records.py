@@ -28,7 +28,7 @@ def test_records_and_sound_are_saved_under_the_key_and_other_keys_stay(file):
     mine.raise_to(100, 8)
     mine.set_sound(False)
     assert json.loads(file.read_bytes()) == others | {
-        KEY: {"version": 1, "bestScore": 900, "highest": 8, "sound": False}
+        KEY: {"version": 1, "best_score": 900, "highest": 8, "sound": False}
     }
     assert repr(Records()) == "Best score 900, highest balloon 8, sound off"
 
@@ -77,7 +77,7 @@ def test_a_damaged_file_is_set_aside_each_time_with_a_message(file, content):
     assert (Records().best_score, Records().message) == (10, "")
 
 
-@pytest.mark.parametrize("entry", [[], {"bestScore": "many"}, {"bestScore": -1}, {"highest": True}, {"sound": 1}])
+@pytest.mark.parametrize("entry", [[], {"best_score": "many"}, {"best_score": -1}, {"highest": True}, {"sound": 1}])
 def test_a_damaged_entry_costs_other_keys_nothing(file, entry):
     content = json.dumps({"other": 1, KEY: entry}).encode()
     file.write_bytes(content)
@@ -87,18 +87,18 @@ def test_a_damaged_entry_costs_other_keys_nothing(file, entry):
 
 
 def test_what_is_intact_in_a_damaged_entry_is_kept(file):
-    file.write_text(json.dumps({KEY: {"bestScore": 700, "highest": "nine"}}), encoding="utf-8")
+    file.write_text(json.dumps({KEY: {"best_score": 700, "highest": "nine"}}), encoding="utf-8")
     assert "highest must be a whole number" in Records().message
     assert Records().best_score == 700
 
 
 def test_whole_numbers_with_a_point_are_no_damage(file):
-    file.write_text(json.dumps({KEY: {"version": 1.0, "bestScore": 700.0, "highest": 7.0}}), encoding="utf-8")
+    file.write_text(json.dumps({KEY: {"version": 1.0, "best_score": 700.0, "highest": 7.0}}), encoding="utf-8")
     assert (repr(Records()), Records().message) == ("Best score 700, highest balloon 7, sound on", "")
 
 
 def test_a_newer_format_is_left_alone(file):
-    content = json.dumps({KEY: {"version": 2, "bestScore": [1]}}).encode()
+    content = json.dumps({KEY: {"version": 2, "best_score": [1]}}).encode()
     file.write_bytes(content)
     mine = Records()
     mine.raise_to(10, 4)

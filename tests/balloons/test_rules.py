@@ -163,7 +163,7 @@ def test_a_replay_holds_every_kind_of_move(tmp_path):
         ({"setup": [{"number": 1, "x": 361, "y": 50}]}, "x: must be a number from 0 to 360"),
         ({"setup": [{"number": 1, "x": 50, "y": float("nan")}]}, "y: must be"),
         ({"setup": [{"number": 1, "x": 50, "y": 50, "id": 2}] * 2}, "id 2 is used twice"),
-        ({"setup": [{"number": 9, "x": 50, "y": 50}] * 30}, "board.fillLimit"),
+        ({"setup": [{"number": 9, "x": 50, "y": 50}] * 30}, "board.fill_limit"),
         ({"setup": [{"number": 1, "x": 50, "y": 50}] * 41}, "up to 40"),
         ({"setup": [], "preview": [1, 2]}, "must list 3"),
         ({"setup": [], "preview": [5, 6, 7]}, "from 1 to 6"),

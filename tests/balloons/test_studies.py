@@ -21,19 +21,19 @@ def test_a_simulated_row_is_what_hand_play_counts(bot):
     numbers = [balloon["number"] for balloon in afters[-1]["balloons"]]
     expected = {
         "seed": 2,
-        "comboRate": np.mean(counts > 1),
+        "combo_rate": np.mean(counts > 1),
         "merges": counts.mean(),
-        "chainLength": np.mean(lengths),
-        "longestChain": max(lengths),
+        "chain_length": np.mean(lengths),
+        "longest_chain": max(lengths),
         "chains": np.mean([len(oracle.chains(before["balloons"], 3)) / 2 for before in befores]),
-        "rainbowShare": np.mean([before["rainbow"] > 0 for before in befores]),
-        "firstTen": flights[0] if flights else np.nan,
+        "rainbow_share": np.mean([before["rainbow"] > 0 for before in befores]),
+        "first_ten": flights[0] if flights else np.nan,
         "tens": len(flights),
-        "longestWait": np.diff([0, *flights, 30]).max(),
-        "rescueRate": np.mean([bool(of_kind(events, "breeze")) for events in moves]),
+        "longest_wait": np.diff([0, *flights, 30]).max(),
+        "rescue_rate": np.mean([bool(of_kind(events, "breeze")) for events in moves]),
         "fill": np.mean([sum(np.pi * b["radius"] ** 2 for b in after["balloons"]) for after in afters]) / (360 * 420),
         "balloons": np.mean([len(after["balloons"]) for after in afters]),
-        "meanNumber": np.mean(numbers),
+        "mean_number": np.mean(numbers),
         "spread": np.std(numbers),
         "highest": 10 if flights else max(b["balloon"]["number"] for m in moves for b in of_kind(m, "merge")),
         "score": sum(event.get("score", 0) for events in moves for event in events),
@@ -78,15 +78,15 @@ def test_the_shipped_spec_meets_its_targets_and_better_bots_score_more():
     assert found.table.loc["hint"].to_dict() == pytest.approx(
         wb.simulate(SHORT, range(1, 21)).drop(columns="seed").mean().to_dict()
     )
-    assert found.merges.loc[2:].sum().to_dict() == pytest.approx(found.table["comboRate"].to_dict())
-    assert (found.lengths.T @ found.lengths.index).to_dict() == pytest.approx(found.table["chainLength"].to_dict())
+    assert found.merges.loc[2:].sum().to_dict() == pytest.approx(found.table["combo_rate"].to_dict())
+    assert (found.lengths.T @ found.lengths.index).to_dict() == pytest.approx(found.table["chain_length"].to_dict())
     assert found.plot().png() and "No 10 flew" in repr(found)
 
 
 def test_a_long_game_adds_up_to_the_simulation():
     found, rows = balloons.long_game(SPEC, 100, range(1, 4)), wb.simulate(SPEC, range(1, 4))
-    assert found.table["tensPer100"].mean() == pytest.approx(rows["tens"].mean())
-    assert found.table["meanNumber"].iloc[-1] == pytest.approx(rows["meanNumber"].mean())
+    assert found.table["tens_per_100"].mean() == pytest.approx(rows["tens"].mean())
+    assert found.table["mean_number"].iloc[-1] == pytest.approx(rows["mean_number"].mean())
     assert found.numbers.loc[0, 5:].sum() == 0 and found.plot().png()
     assert balloons.long_game(SPEC, 1, [1]).plot().png()
 
@@ -95,11 +95,11 @@ def test_the_shared_tools_work_on_it():
     seeds = range(1, 31)
     table = wb.compare(SHORT.change({"drops.search": False}), SHORT, seeds).table
     assert table.loc["chains", "low"] > 0
-    cells = wb.sweep(SHORT, {"rainbow.threshold": [5, 30]}, seeds, metrics=["rainbowShare"]).table
-    assert cells["rainbowShare"][0] > 2 * cells["rainbowShare"][1]
-    target = {"id": "rarer", "metric": "rainbowShare", "high": 0.35, "runs": 6}
+    cells = wb.sweep(SHORT, {"rainbow.threshold": [5, 30]}, seeds, metrics=["rainbow_share"]).table
+    assert cells["rainbow_share"][0] > 2 * cells["rainbow_share"][1]
+    target = {"id": "rarer", "metric": "rainbow_share", "high": 0.35, "runs": 6}
     assert wb.tune(SHORT, {"rainbow.threshold": (10, 40)}, [target], trials=6).spec.rainbow.threshold > 10
-    assert "comboRate" in repr(wb.studio(SHORT, range(1, 9)))
+    assert "combo_rate" in repr(wb.studio(SHORT, range(1, 9)))
 
 
 def test_stills_say_what_they_show():
@@ -120,15 +120,15 @@ def test_stills_say_what_they_show():
         (lambda: balloons.study(SPEC, bots=[]), "empty"),
         (lambda: balloons.long_game(SPEC, 0), "gestures"),
         (lambda: balloons.storyboard(wb.play(SPEC)), "no move"),
-        (lambda: SPEC.change({"bags.4-5-6.lowest": 5}), "holds a 7, above supply.highestDrop"),
+        (lambda: SPEC.change({"bags.4-5-6.lowest": 5}), "holds a 7, above supply.highest_drop"),
         (lambda: SPEC.change({"bags.1-2-3.weight": 0}), "in from the start"),
         (
             lambda: SPEC.change({"bags": [{"id": str(n), "lowest": 1, "unlock": 1, "weight": 1} for n in range(13)]}),
             "12",
         ),
-        (lambda: SPEC.change({"chain.flyAt": 6}), "must be below chain.flyAt"),
+        (lambda: SPEC.change({"chain.fly_at": 6}), "must be below chain.fly_at"),
         (lambda: SPEC.change({"board.growth": 0.1}), "board.growth"),
-        (lambda: SPEC.change({"board.fillLimit": 0.5}), "below board.fill"),
+        (lambda: SPEC.change({"board.fill_limit": 0.5}), "below board.fill"),
         (lambda: SPEC.change({"board.balloons": 41}), "12 to 40"),
         (lambda: SPEC.change({"board.balloons": 12, "board.height": 720}), "too large"),
     ],

@@ -73,12 +73,12 @@ def test_the_audit_notices_each_kind_of_fault():
             "chain.reach": st.floats(1.02, 2.5),
             "chain.shortest": st.integers(3, 5),
             "chain.merges": st.integers(1, 8),
-            "chain.flyAt": st.integers(7, 16),
+            "chain.fly_at": st.integers(7, 16),
             "board.width": st.integers(320, 720),
             "board.height": st.integers(320, 720),
             "board.balloons": st.integers(12, 40),
             "board.fill": st.floats(0.2, 0.66),
-            "board.fillLimit": st.floats(0.66, 0.7),
+            "board.fill_limit": st.floats(0.66, 0.7),
             "board.growth": st.floats(0, 0.04),
             "supply.preview": st.integers(1, 5),
             "drops.search": st.booleans(),
@@ -145,7 +145,7 @@ def test_with_the_search_off_a_drop_takes_the_first_place_with_room():
 
 
 def test_each_drop_weight_counts():
-    play = wb.play(SPEC.change({"drops.chainWeight": 7, "drops.longWeight": 3, "drops.relayWeight": 100}))
+    play = wb.play(SPEC.change({"drops.chain_weight": 7, "drops.long_weight": 3, "drops.relay_weight": 100}))
     places = [p for _ in range(60) for drop in of_kind(play.act(play.hint("random")), "drop") for p in drop["places"]]
     assert all(p["worth"] == 7 * p["chains"] + 3 * p["long"] + 100 * p["relays"] for p in places)
     assert any(p["relays"] for p in places)

@@ -120,9 +120,9 @@ def test_a_long_run_shows_progress_and_an_interrupt_keeps_its_rows(lab):
         expect(notebook.page.locator(".wb-panel")).to_contain_text("of 9,999,999 runs")
         notebook.command("notebook:interrupt-kernel")
         expect(notebook.page.locator(".jp-OutputArea").nth(1)).to_have_text(
-            "Interrupted: wb.partial() returns the finished part."
+            "Interrupted: wb.partial_result() returns the finished part."
         )
-        assert notebook.evaluate("len(wb.partial())") > 0
+        assert notebook.evaluate("len(wb.partial_result())") > 0
 
 
 def test_the_start_notebook_shows_pictures_before_it_is_run_and_boards_after(lab, ashdeck):

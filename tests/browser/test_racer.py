@@ -88,7 +88,7 @@ def test_driving_losing_focus_reloading_and_rerunning(lab):
         notebook.run_cell(1)
         cockpit.wait_for("review")
         until(lambda: notebook.evaluate("loops()") == 0)
-        assert notebook.evaluate("[open_widgets(), len(play._listeners)]") == [widgets, 2]
+        assert notebook.evaluate("[open_widgets(), len(play._listeners)]") == [widgets, 3]
         editor.click()
         keyboard.type("was d")
         until(lambda: editor.inner_text() == "was d")
@@ -112,7 +112,7 @@ def test_scrubbing_stepping_and_the_ghost(lab):
         cockpit.hud.evaluate(
             "hud => hud.addEventListener('wb-drawn', (e) => window.shown = Object.keys(e.detail.frame.now))"
         )
-        notebook.type_into_slider("topSpeed", 24)
+        notebook.type_into_slider("top_speed", 24)
         notebook.page.wait_for_function("window.shown?.includes('ghost 0')")
         until(lambda: "before your edits" in notebook.page.locator(".wb-status").inner_text())
 
@@ -124,7 +124,7 @@ def test_scrubbing_stepping_and_the_ghost(lab):
 
 def test_the_studio_and_flipped_seeds_show_the_racers_board(lab):
     studio = "wb.studio(play.spec, range(1, 13))"
-    flips = "wb.compare(play.spec, play.spec.change({'vehicles.van.topSpeed': 36}), range(1, 13))"
+    flips = "wb.compare(play.spec, play.spec.change({'vehicles.van.top_speed': 36}), range(1, 13))"
     with lab.notebook(SETUP, studio, flips) as notebook:
         notebook.run_all()
         notebook.page.wait_for_selector(".wb-racer-hud[data-mode=start]")

@@ -20,7 +20,7 @@ from tests.cards.test_published import DIGEST
 from workbench.cli import main
 from workbench.core.files import shipped
 from workbench.games import cards
-from workbench.games.cards.spec import Card, Params, Rules
+from workbench.games.cards.spec import Card, CardsSpec, Params, Rules
 
 HANDOFF = shipped("exports/handoff")
 NAMES = [
@@ -116,7 +116,7 @@ def random_spec(generator):
     moves = ["e", "e", "p0", "p0", "p0", "p0", "p1", "p1", "p2", f"p{generator.randint(3, 17)}"]
     script = generator.choices(moves, k=generator.randint(0, 50))
     seed = number(1, 2_147_483_646, 2_147_483_646)
-    return cards.CardsSpec.from_data({"id": ids[0], "seed": seed, "params": params, "cards": rows, "strategy": script})
+    return CardsSpec.from_data({"id": ids[0], "seed": seed, "params": params, "cards": rows, "strategy": script})
 
 
 @pytest.fixture(scope="module")
@@ -157,7 +157,7 @@ def test_the_page_gives_the_baseline_digest(visit, ashdeck):
     assert page.evaluate("__ashdeck.zones()") == {"hand": hand, "draw": bag, "discard": []}
     assert page.evaluate("__ashdeck.run()") == page.evaluate("JSON.stringify(__ashdeck.snapshot())") == DIGEST
     assert page.evaluate("__ashdeck.run(['p1', 'e'])") == cards.digest(ashdeck, ["p1", "e"])
-    assert cards.CardsSpec.from_data(page.evaluate("__ashdeck.spec")).hash == ashdeck.hash
+    assert CardsSpec.from_data(page.evaluate("__ashdeck.spec")).hash == ashdeck.hash
 
 
 def test_the_page_agrees_on_a_thousand_random_fights(visit, thousand):

@@ -31,8 +31,8 @@ def interrupted(monkeypatch):
         for thread in threading.enumerate():
             if thread.name.startswith("workbench"):
                 thread.join()
-        assert raised.value.partial is wb.partial()
-        return wb.partial()
+        assert raised.value.partial is wb.partial_result()
+        return wb.partial_result()
 
     return run
 

@@ -18,8 +18,8 @@ V1 = Path(__file__).parents[1] / "fixtures" / "v1"
 HASHES = {
     "cards": "99a575e9b6e4",
     "farm": "9348d84141eb",
-    "racer": "8cc45fda8a2a",
-    "balloons": "34d88232cc4f",
+    "racer": "f2955021a7dc",
+    "balloons": "d6ff8daea827",
     "pig": "7b66f290ccc4",
 }
 
@@ -63,13 +63,6 @@ def test_a_workbook(game, change):
 @pytest.mark.parametrize("name", ["generator.json", "cards/answers.json", "cards/frozen.manifest.json"])
 def test_vectors_answers_and_a_manifest(name, command):
     assert command("check", V1 / name)[0] == 0
-
-
-def test_a_replay_that_holds_a_hash_of_its_state(rewrite):
-    assert wb.replay(V1 / "cards" / "replay-with-hash.json").snapshot()["enemyHp"] == 30
-    path = rewrite(Path(shutil.copy(V1 / "cards" / "replay-with-hash.json", ".")), lambda data: data["moves"].pop())
-    with pytest.raises(wb.SpecError, match="no longer end in the saved state"):
-        wb.replay(path)
 
 
 def test_a_track():

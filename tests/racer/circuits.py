@@ -44,7 +44,7 @@ def racing_on(points, zones=(), only=None, **race):
     """The shipped vehicles, or `only` some of them, on a circuit, with no countdown."""
     vehicles = [vehicle for vehicle in SHIPPED.vehicles if only is None or vehicle.id in only]
     track = {"points": points, "zones": [{"id": f"z{n}"} | zone for n, zone in enumerate(zones)]}
-    settings = {f"race.{name}": value for name, value in ({"countdown": 0, "rubberBand": False} | race).items()}
+    settings = {f"race.{name}": value for name, value in ({"countdown": 0, "rubber_band": False} | race).items()}
     return SHIPPED.change({"track": track, "vehicles": vehicles, **settings})
 
 

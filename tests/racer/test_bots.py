@@ -40,7 +40,7 @@ def test_the_shipped_spec_meets_its_targets():
 
 def test_no_bot_is_boosting_on_ice_or_in_a_sharp_corner():
     """From the trace and the zones, and not from the kernel's own count."""
-    spec = SHIPPED.change({"race.rubberBand": False})
+    spec = SHIPPED.change({"race.rubber_band": False})
     for seed in range(1, 13):
         state, trace = wb.play(spec, seed).state, np.zeros((16_000, 4), SAMPLE)
         moves.hold(state, moves.TO_THE_END, trace=trace)
@@ -52,7 +52,7 @@ def test_no_bot_is_boosting_on_ice_or_in_a_sharp_corner():
             assert zone.kind != "ice" or zone.on != "road" or not ((zone.start < s) & (s < zone.end)).any()
         headings = np.unwrap(np.arctan2(course.main["ty"], course.main["tx"]))
         turned = np.interp(s + 5, course.main["s"], headings) - np.interp(s - 5, course.main["s"], headings)
-        assert np.abs(turned).max() < 10 / spec.drivers.sharpRadius
+        assert np.abs(turned).max() < 10 / spec.drivers.sharp_radius
 
 
 def test_a_boost_on_ice_is_counted():
@@ -63,7 +63,7 @@ def test_a_boost_on_ice_is_counted():
 
 
 def test_the_bot_has_only_the_players_controls():
-    spec = SHIPPED.change({"race.rubberBand": False, "race.laps": 1})
+    spec = SHIPPED.change({"race.rubber_band": False, "race.laps": 1})
     by_hand, by_bot = wb.play(spec, 5), wb.play(spec, 5).finish()
     while not me(by_hand)["finish_time"]:
         hint = by_hand.hint()
@@ -91,6 +91,6 @@ def test_a_bot_that_was_spun_gets_going_again(turned, half):
 
 def test_rubber_banding_tightens_the_field_lightly():
     spec = racing_on(stadium())
-    off, on = (wb.simulate(spec.change({"race.rubberBand": band}), range(1, 25)) for band in (False, True))
+    off, on = (wb.simulate(spec.change({"race.rubber_band": band}), range(1, 25)) for band in (False, True))
     assert on["margin"].mean() < 0.8 * off["margin"].mean()
     assert on["best_lap"].mean() == pytest.approx(off["best_lap"].mean(), rel=0.08)

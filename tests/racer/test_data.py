@@ -126,9 +126,9 @@ def test_a_zone_that_does_not_fit_is_named(zone, message):
     [
         ("mass", 0),
         ("power", -5),
-        ("topSpeed", 900),
+        ("top_speed", 900),
         ("grip", np.nan),
-        ("boostRecharge", 0),
+        ("boost_recharge", 0),
         ("sway", "a lot"),
         ("look", "tank"),
         ("colour", "red"),
@@ -142,8 +142,8 @@ def test_an_impossible_vehicle_is_refused_by_field(field, value):
 def test_numbers_that_would_make_rescues_loop_are_refused():
     with pytest.raises(wb.SpecError, match=r"vehicles\.van: power: 10 kW cannot race a mass of 2100 kg"):
         SHIPPED.change({"vehicles.van.power": 10})
-    with pytest.raises(wb.SpecError, match="race: stuckMetres"):
-        SHIPPED.change({"race.stuckMetres": 20})
+    with pytest.raises(wb.SpecError, match="race: stuck_metres"):
+        SHIPPED.change({"race.stuck_metres": 20})
 
 
 def test_a_train_that_never_clears_the_crossing_is_refused():
@@ -154,7 +154,7 @@ def test_a_train_that_never_clears_the_crossing_is_refused():
 def test_added_vehicles_race_up_to_the_limits_of_the_arrays():
     spec = SHIPPED.change({"race.laps": 10})
     for number in range(4):
-        spec = racer.with_vehicle(spec, f"taxi{number}", like="police", topSpeed=36)
+        spec = racer.with_vehicle(spec, f"taxi{number}", like="police", top_speed=36)
     races = wb.simulate(spec, range(1, 7))
     assert races["finishers"].min() == 8 and races["winner"].str.startswith("taxi").all()
     with pytest.raises(wb.SpecError, match="1 to 8 vehicles"):

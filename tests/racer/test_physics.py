@@ -29,12 +29,12 @@ def test_acceleration_follows_power_mass_and_top_speed(vehicle):
     speed = 0.0
     for _ in range(5000):
         pull = min(vehicle.power * 1000 / vehicle.mass / max(speed, 1), vehicle.grip * 9.81)
-        speed += pull * (1 - (speed / vehicle.topSpeed) ** 4) / 1000
+        speed += pull * (1 - (speed / vehicle.top_speed) ** 4) / 1000
     play = rolling(racing_on(PLAIN, only=[vehicle.id]))
     play.act({"ticks": 300, "throttle": 1})
     assert me(play)["speed"] == pytest.approx(speed, rel=0.005)
     play.act({"ticks": 1500, "throttle": 1})
-    assert me(play)["speed"] == pytest.approx(vehicle.topSpeed, rel=1e-4)
+    assert me(play)["speed"] == pytest.approx(vehicle.top_speed, rel=1e-4)
 
 
 @pytest.mark.parametrize("ice", [False, True])
@@ -43,14 +43,14 @@ def test_braking_distance_follows_grip(ice):
     start = me(play)["x"]
     while me(play)["vx"] > 0.5:
         play.act({"brake": 1})
-    slowing = POLICE.grip * 9.81 * (ALONE.physics.iceGrip if ice else 1) + ALONE.physics.coasting
+    slowing = POLICE.grip * 9.81 * (ALONE.physics.ice_grip if ice else 1) + ALONE.physics.coasting
     assert me(play)["x"] - start == pytest.approx(25**2 / 2 / slowing, rel=0.03)
 
 
 def test_the_brake_becomes_reverse():
     play = rolling(speed=5)
     play.act({"ticks": 300, "brake": 1})
-    assert me(play)["vx"] == pytest.approx(-ALONE.physics.reverseSpeed, rel=0.01)
+    assert me(play)["vx"] == pytest.approx(-ALONE.physics.reverse_speed, rel=0.01)
 
 
 def test_steering_needs_speed_and_positive_is_right():
@@ -82,10 +82,10 @@ def test_a_patch_covers_only_its_width():
 
 
 def test_boost_charges_locks_out_fires_drains_and_starts_again():
-    play = rolling(ALONE.change({"vehicles.police.boostRecharge": 10, "vehicles.police.boostDuration": 2}), speed=30)
+    play = rolling(ALONE.change({"vehicles.police.boost_recharge": 10, "vehicles.police.boost_duration": 2}), speed=30)
     held = {"throttle": 1, "boost": True}
     assert play.act({"ticks": 599} | held) == []
-    assert me(play)["charge"] == pytest.approx(599 / 600) and me(play)["speed"] < POLICE.topSpeed + 0.01
+    assert me(play)["charge"] == pytest.approx(599 / 600) and me(play)["speed"] < POLICE.top_speed + 0.01
     play.act({"ticks": 60, "throttle": 1})
     assert (me(play)["charge"], me(play)["boosting"]) == (1, 0)
     assert kinds(play.act(held)) == ["boost"]
@@ -93,9 +93,9 @@ def test_boost_charges_locks_out_fires_drains_and_starts_again():
     assert me(play)["charge"] == pytest.approx(0.5)
     play.act({"ticks": 60} | held)
     assert (me(play)["charge"], me(play)["boosting"]) == (0, 0)
-    assert me(play)["speed"] == pytest.approx(POLICE.topSpeed * (1 + POLICE.boostStrength), rel=0.01)
+    assert me(play)["speed"] == pytest.approx(POLICE.top_speed * (1 + POLICE.boost_strength), rel=0.01)
     assert play.act({"ticks": 300} | held) == []
-    assert me(play)["charge"] == pytest.approx(0.5) and me(play)["speed"] < POLICE.topSpeed + 0.5
+    assert me(play)["charge"] == pytest.approx(0.5) and me(play)["speed"] < POLICE.top_speed + 0.5
 
 
 @given(st.floats(-180, 180), st.floats(-1.5, 1.5), st.floats(1, 40))
@@ -114,7 +114,7 @@ def test_a_contact_keeps_momentum_and_adds_no_energy(turned, offset, speed):
     assert totals()[0] == pytest.approx(momentum) and totals()[1] <= energy * (1 + 1e-12)
 
 
-ROCKET = SHIPPED.change({"vehicles.police.topSpeed": 60, "vehicles.police.boostStrength": 0.8, "race.countdown": 0})
+ROCKET = SHIPPED.change({"vehicles.police.top_speed": 60, "vehicles.police.boost_strength": 0.8, "race.countdown": 0})
 
 
 @settings(max_examples=150)
@@ -163,11 +163,11 @@ def test_the_cards_show_each_vehicles_character():
     assert table["boost_gain"].idxmin() == "van"
     for vehicle in SHIPPED.vehicles:
         card, weight = table.loc[vehicle.id], vehicle.mass * (1 + vehicle.resistance)
-        assert card["top_speed"] == pytest.approx(3.6 * vehicle.topSpeed)
+        assert card["top_speed"] == pytest.approx(3.6 * vehicle.top_speed)
         assert card["shove"] == pytest.approx(36 * (1 + SHIPPED.physics.bounce) * weight / (weight + 2000))
         assert 0.7 * vehicle.grip < card["cornering"] <= vehicle.grip * 1.01
 
 
 def test_a_card_says_when_a_vehicle_never_reaches_the_test_speed():
-    cards = racer.handling(SHIPPED.change({"vehicles.van.topSpeed": 15}))
+    cards = racer.handling(SHIPPED.change({"vehicles.van.top_speed": 15}))
     assert math.isnan(cards.table["acceleration"]["van"]) and "never" in repr(cards)

@@ -176,7 +176,7 @@ def test_an_edit_leaves_the_old_lap_as_a_ghost():
     old, session = Recording.of(play), Session(play)
     session.go_to(600)
     for speed in (24, 20):  # as a slider does
-        play.use(SHIPPED.change({"vehicles.van.topSpeed": speed}))
+        play.use(SHIPPED.change({"vehicles.van.top_speed": speed}))
     poses = session.poses()
     assert poses["ghost 3"][:2, 3].tolist() == [old.trace[600, 3].x, old.trace[600, 3].y]
     assert poses["ghost 3"][0, 3] > poses["car 3"][0, 3] + 5

@@ -15,7 +15,7 @@ def test_balance_agrees_with_simulate():
     study = racer.balance(SHIPPED, SEEDS)
     assert study.orders.tolist() == [2] * 24
     for band in ("off", "on"):
-        races, table = wb.simulate(SHIPPED.change({"race.rubberBand": band == "on"}), SEEDS), study.table.loc[band]
+        races, table = wb.simulate(SHIPPED.change({"race.rubber_band": band == "on"}), SEEDS), study.table.loc[band]
         for vehicle, wins in races["winner"].value_counts().items():
             interval = stats.binomtest(wins, 48).proportion_ci(method="wilson")
             assert table.loc[vehicle, ["wins", "low", "high"]].tolist() == pytest.approx([wins / 48, *interval])
@@ -29,7 +29,7 @@ def test_balance_agrees_with_simulate():
 
 
 def test_studies_cope_with_races_that_nobody_finishes():
-    spec = SPRINT.change({"race.slowestPace": 30})
+    spec = SPRINT.change({"race.slowest_pace": 30})
     assert wb.simulate(spec, [1])["winner"].isna().all()
     study = racer.balance(spec, [1, 2])
     assert study.table["wins"].sum() == study.table["finished"].sum() == 0 and study.plot().png()
@@ -45,15 +45,15 @@ def test_the_shortcut_gains_time_and_sometimes_backfires():
 
 def test_a_shortcut_that_is_all_ice_loses():
     icy = SPRINT.change(
-        {"track.zones.trail-ice.start": 730, "track.zones.trail-ice.length": 320, "physics.iceGrip": 0.2}
+        {"track.zones.trail-ice.start": 730, "track.zones.trail-ice.length": 320, "physics.ice_grip": 0.2}
     )
     assert racer.shortcut_worth(icy, range(1, 25)).table["high"].max() < 0
 
 
 def test_compare_sweep_and_tune():
-    faster = SPRINT.change({"vehicles.van.topSpeed": 36})
+    faster = SPRINT.change({"vehicles.van.top_speed": 36})
     assert wb.compare(SPRINT, faster, SEEDS).table.loc["winner=van", "low"] > 0.2
-    assert len(wb.sweep(SPRINT, {"vehicles.van.topSpeed": [25, 36]}, range(1, 13)).table) >= 2
+    assert len(wb.sweep(SPRINT, {"vehicles.van.top_speed": [25, 36]}, range(1, 13)).table) >= 2
     target = {"id": "van", "metric": "winner=van", "low": 0.6, "runs": 24}
-    tuned = wb.tune(SPRINT, {"vehicles.van.topSpeed": (28, 38)}, [target], trials=6).spec
-    assert tuned.get("vehicles.van.topSpeed") > SPRINT.get("vehicles.van.topSpeed")
+    tuned = wb.tune(SPRINT, {"vehicles.van.top_speed": (28, 38)}, [target], trials=6).spec
+    assert tuned.get("vehicles.van.top_speed") > SPRINT.get("vehicles.van.top_speed")

@@ -155,7 +155,7 @@ def test_the_command_makes_the_same_page_in_a_new_process():
     shutil.copy(walk.__file__, "walk.py")
     old = str(WalkSpec().save("my specs/old.json").resolve())
     first = run(
-        "workbench", "--game", "walk.py", "compare", old, "--set", "stride=2", "--seeds", "9", "--report", "r.md"
+        "workbench", "compare", old, "--game", "walk.py", "--set", "stride=2", "--seeds", "9", "--report", "r.md"
     )
     words = command_of("r.html")
     Path("r.html").unlink()
@@ -238,7 +238,7 @@ def test_bad_input_is_refused_before_any_run(capsys, arguments, message):
     [
         ("cards", {"cards.jab.damage": 4}, ["The deck"]),
         ("farm", {"crops.soybean.summer": 1}, ["The best field in summer"]),
-        ("racer", {"vehicles.van.topSpeed": 36}, ["Lap map: van"]),
+        ("racer", {"vehicles.van.top_speed": 36}, ["Lap map: van"]),
         ("balloons", {"rainbow.multiplier": 3}, ["The board after a run of hints"]),
     ],
 )

@@ -14,7 +14,7 @@ class Interrupted(KeyboardInterrupt):
     """A run was interrupted."""
 
     def __init__(self, finished_part: Callable[[], Any]) -> None:
-        super().__init__("Interrupted: wb.partial() returns the finished part.")
+        super().__init__("Interrupted: wb.partial_result() returns the finished part.")
         self._finished_part = finished_part
 
     @property
@@ -36,7 +36,7 @@ def keeping(finished_part: Callable[[], Any]) -> Iterator[None]:
         raise Interrupted(_kept[0]) from None
 
 
-def partial() -> Any:
+def partial_result() -> Any:
     """The finished part of the last run that was interrupted."""
     if not _kept or _kept[0]() is None:
         raise SpecError("no interrupted run has left any finished rows")

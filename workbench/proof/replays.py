@@ -1,7 +1,5 @@
 """Opening a replay or a case as a play, and checking that the rules still reproduce it."""
 
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -25,8 +23,6 @@ class Replay(Model):
     seed: Seed
     moves: tuple[Any, ...]
     state: Fields | None = None
-    state_hash: str | None = None
-    """What the earliest replays have in place of `state`."""
     spec: Fields
 
 
@@ -55,10 +51,9 @@ def play_replay(replay: Replay, spec: Spec) -> tuple[ShownPlay, str]:
     play, failure = _played(spec, replay.seed, replay.moves)
     if failure:
         return play, failure
-    changed, now = "the moves no longer end in the saved state", play.snapshot()
-    if found := difference(replay.state or {}, recorded(now), Tolerance(), cases.has_closed_state(spec)):
-        return play, f"{changed}: {found}"
-    return play, changed if replay.state_hash and replay.state_hash != _hash_of(now) else ""
+    if found := difference(replay.state or {}, recorded(play.snapshot()), Tolerance(), cases.has_closed_state(spec)):
+        return play, f"the moves no longer end in the saved state: {found}"
+    return play, ""
 
 
 def spec_of(case: Case, path: PathLike) -> Spec:
@@ -91,7 +86,3 @@ def _played(spec: Spec, seed: int, moves: Sequence[Move]) -> tuple[ShownPlay, st
         cause = str(error) if isinstance(error, IllegalMove) else f"{type(error).__name__}: {error}"
         return play, f"moves: the rules refuse move {play.position + 1}, {brief(moves[play.position])}: {cause}"
     return play, ""
-
-
-def _hash_of(snapshot: Fields) -> str:
-    return hashlib.sha256(json.dumps(snapshot, sort_keys=True).encode()).hexdigest()[:12]

@@ -61,7 +61,7 @@ def replay_check(data: Mapping[str, Any], path: Path) -> Check:
     def check() -> Verdict:
         if failure := play_replay(replay, spec)[1]:
             return Verdict("the rules no longer reproduce this replay.", (failure,))
-        ending = "end in the saved state" if replay.state or replay.state_hash else "are legal. It holds no state"
+        ending = "end in the saved state" if replay.state else "are legal. It holds no state"
         return Verdict(f"the replay's {len(replay.moves):,} moves {ending}.")
 
     return check

@@ -18,10 +18,6 @@ class Chart(Figure):
     caption = ""
 
     def png(self) -> bytes:
-        # Fonts are picked by the text, and a tick has none until it is asked for.
-        for axes in self.axes:
-            axes.get_xticklabels()
-            axes.get_yticklabels()
         return figure_png(self)
 
     def __repr__(self) -> str:

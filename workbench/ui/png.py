@@ -74,6 +74,10 @@ def _fill(axes: Axes, shapes: list[Any], depth: int) -> None:
 
 
 def figure_png(figure: Figure) -> bytes:
+    # Fonts are picked by the text, and a tick has none until it is asked for.
+    for axes in (axes for axes in figure.axes if axes.axison):
+        axes.get_xticklabels()
+        axes.get_yticklabels()
     labels = figure.findobj(Label)
     families = families_for(label.get_text() for label in labels)
     for label in labels:

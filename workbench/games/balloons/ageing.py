@@ -32,7 +32,7 @@ def long_game(
     spec, checked = balloons_spec(spec), check_seeds(seeds)
     bot, gestures = game_of(spec).check_bot(spec, bot), check_count("gestures", gestures, 1, 1_000_000)
     marks = np.unique(np.linspace(0, gestures, _STRETCHES + 1).round().astype(int)).tolist()
-    player, numbers = Player(spec, bot), range(1, spec.chain.flyAt)
+    player, numbers = Player(spec, bot), range(1, spec.chain.fly_at)
     games: list[list[list[int]]] = []
 
     def result() -> LongGame:
@@ -45,7 +45,7 @@ def long_game(
             state, rows = player.opening(seed), []
             for start, stop in pairwise([0, *marks]):
                 player.play_on(state, seed, stop - start)
-                on_board = np.bincount(state["number"][: state["count"]], minlength=spec.chain.flyAt)[1:]
+                on_board = np.bincount(state["number"][: state["count"]], minlength=spec.chain.fly_at)[1:]
                 rows.append([state["tens"], state["rescues"], *on_board])
                 progress.advance(stop - start)
             games.append(rows)
@@ -64,24 +64,24 @@ class LongGame(Result):
         values = counts.columns.to_numpy(int)
         mean, square = (counts @ values**power / counts.sum(axis=1) for power in (1, 2))
         columns = {
-            "tensPer100": 100 * totals["tens"].diff() / played,
-            "rescueRate": totals["rescues"].diff() / played,
-            "meanNumber": mean,
+            "tens_per_100": 100 * totals["tens"].diff() / played,
+            "rescue_rate": totals["rescues"].diff() / played,
+            "mean_number": mean,
             "spread": np.sqrt((square - mean**2).clip(lower=0)),
         }
         super().__init__(pd.DataFrame(columns).iloc[1:], [source])
 
     @property
     def finding(self) -> str:
-        rates, last, half = self.table["tensPer100"], self.table.iloc[-1], -(-len(self.table) // 2)
+        rates, last, half = self.table["tens_per_100"], self.table.iloc[-1], -(-len(self.table) // 2)
         return (
             f"10s fly {rates.head(half).mean():.1f} times per 100 gestures in the first half, and "
             f"{rates.tail(half).mean():.1f} in the second. After {self.table.index[-1]:,} gestures the numbers "
-            f"average {last['meanNumber']:.1f}, with a spread of {last['spread']:.1f}."
+            f"average {last['mean_number']:.1f}, with a spread of {last['spread']:.1f}."
         )
 
     def _readable(self) -> pd.DataFrame:
-        layouts = {"tensPer100": "{:.1f}", "rescueRate": "{:.2%}", "meanNumber": "{:.2f}", "spread": "{:.2f}"}
+        layouts = {"tens_per_100": "{:.1f}", "rescue_rate": "{:.2%}", "mean_number": "{:.2f}", "spread": "{:.2f}"}
         return pd.DataFrame({name: self.table[name].map(text.format) for name, text in layouts.items()}).reset_index()
 
     def _chart(self) -> "Chart":
@@ -97,7 +97,7 @@ class LongGame(Result):
         board.set(xlabel="gesture", xlim=(0, shares.index[-1]), ylim=(0, 1))
         charts.percent(board.yaxis)
         charts.title(board, "Numbers on the board")
-        tens.stairs(self.table["tensPer100"], shares.index, baseline=None, color=palette.BLUE, linewidth=2)
-        tens.set(xlabel="gesture", ylim=(0, 1.2 * max(self.table["tensPer100"].max(), 1)))
+        tens.stairs(self.table["tens_per_100"], shares.index, baseline=None, color=palette.BLUE, linewidth=2)
+        tens.set(xlabel="gesture", ylim=(0, 1.2 * max(self.table["tens_per_100"].max(), 1)))
         charts.title(tens, "10s per 100 gestures")
         return figure

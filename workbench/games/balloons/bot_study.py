@@ -22,14 +22,14 @@ if TYPE_CHECKING:
     from workbench.ui.charts import Chart
 
 _ROWS = {
-    "comboRate": ("gestures with 2 or more merges", ".1%"),
+    "combo_rate": ("gestures with 2 or more merges", ".1%"),
     "merges": ("merges a gesture", ".2f"),
-    "chainLength": ("chain length", ".2f"),
+    "chain_length": ("chain length", ".2f"),
     "chains": ("shortest legal chains on offer", ".1f"),
-    "rainbowShare": ("rainbow gestures", ".1%"),
-    "firstTen": ("gestures to the first 10", ".1f"),
+    "rainbow_share": ("rainbow gestures", ".1%"),
+    "first_ten": ("gestures to the first 10", ".1f"),
     "tens": ("10s a run", ".1f"),
-    "rescueRate": ("automatic breezes", ".2%"),
+    "rescue_rate": ("automatic breezes", ".2%"),
     "fill": ("board fill", ".1%"),
     "score": ("score", ",.0f"),
 }
@@ -67,7 +67,7 @@ class BotStudy(Result):
         notes = [
             f"No 10 flew in {missing} of the {bot} bot's runs, which its gestures to the first 10 leave out."
             for bot, rows in runs.items()
-            if (missing := rows["firstTen"].isna().sum())
+            if (missing := rows["first_ten"].isna().sum())
         ]
         table = pd.DataFrame({bot: rows.mean() for bot, rows in runs.items()}).T.rename_axis("bot")
         super().__init__(table, sources, notes)
@@ -76,7 +76,7 @@ class BotStudy(Result):
 
     @property
     def finding(self) -> str:
-        rates = ", ".join(f"{bot} {rate:.1%}" for bot, rate in self.table["comboRate"].items())
+        rates = ", ".join(f"{bot} {rate:.1%}" for bot, rate in self.table["combo_rate"].items())
         return f"Gestures with 2 or more merges, in runs of {self._gestures:,}: {rates}."
 
     def _readable(self) -> pd.DataFrame:

@@ -60,7 +60,7 @@ class Draft:
 
     def add_brushes(self, picture: Picture) -> None:
         """The numbers and the eraser, where the tools were."""
-        brushes, top = [*range(1, self.spec.chain.flyAt), ERASER], view.tray_top(picture)
+        brushes, top = [*range(1, self.spec.chain.fly_at), ERASER], view.tray_top(picture)
         pitch = (picture.width - 2 * view.LEFT) / len(brushes)
         for index, brush in enumerate(brushes):
             left = view.LEFT + index * pitch

@@ -14,7 +14,7 @@ from workbench.games.balloons.state import WORK, Record, blank, pack
 class Balloons(Game[BalloonsSpec, Record]):
     spec_type = BalloonsSpec
     bots = bots.BOTS
-    outcome = "comboRate"
+    outcome = "combo_rate"
     headline = ("tens", "score")
     default_runs = 200
 

@@ -66,13 +66,13 @@ def _set_up(spec: BalloonsSpec, packed: Record, state: Record, work: Record, mov
         raise IllegalMove(unknown("key", key, _SETUP_KEYS))
     placed = _checked_balloons(spec, move.get("setup"))
     _put(state, placed)
-    if (fill := physics.covered(packed, state, 0.0)) > spec.board.fillLimit:
-        raise IllegalMove(f"setup: the balloons cover {fill:.1%}, and board.fillLimit is {spec.board.fillLimit:.1%}")
+    if (fill := physics.covered(packed, state, 0.0)) > spec.board.fill_limit:
+        raise IllegalMove(f"setup: the balloons cover {fill:.1%}, and board.fill_limit is {spec.board.fill_limit:.1%}")
     if "preview" in move:
         numbers = move["preview"]
         if not isinstance(numbers, list | tuple) or len(numbers) != spec.supply.preview:
             raise IllegalMove(f"preview: must list {spec.supply.preview} numbers, not {brief(numbers)}")
-        state["queue"][: len(numbers)] = [_whole("preview", n, 1, spec.supply.highestDrop) for n in numbers]
+        state["queue"][: len(numbers)] = [_whole("preview", n, 1, spec.supply.highest_drop) for n in numbers]
         state["queued"] = len(numbers)
     if "energy" in move and move.get("rainbow"):
         raise IllegalMove("give energy or rainbow, not both: energy is full during a rainbow")
@@ -100,7 +100,7 @@ def _checked_balloons(spec: BalloonsSpec, rows: object) -> list[Balloon]:
             raise IllegalMove(f"{where}: must have a number, x and y, not {brief(row)}")
         for key in row.keys() - set(_BALLOON_KEYS):
             raise IllegalMove(f"{where}: {unknown('key', key, _BALLOON_KEYS)}")
-        _whole(f"{where}: number", row.get("number"), 1, spec.chain.flyAt - 1)
+        _whole(f"{where}: number", row.get("number"), 1, spec.chain.fly_at - 1)
         for axis, size in (("x", spec.board.width), ("y", spec.board.height)):
             value = row.get(axis)
             if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= size:

@@ -16,7 +16,7 @@ from workbench.core.files import read_json, write_atomically
 
 KEY = "mode:02-connect-1234:balloons-v2"
 VERSION = 1
-_FIRST = {"version": VERSION, "bestScore": 0, "highest": 0, "sound": True}
+_FIRST = {"version": VERSION, "best_score": 0, "highest": 0, "sound": True}
 _LOCK_SECONDS = 3
 
 
@@ -57,9 +57,9 @@ class Records:
             with self._locked():
                 store = self._read()
                 saved = _FIRST | store.get(KEY, {"sound": self.sound})
-                self.best_score = max(self.best_score, saved["bestScore"])
+                self.best_score = max(self.best_score, saved["best_score"])
                 self.highest = max(self.highest, saved["highest"])
-                entry = saved | {"bestScore": self.best_score, "highest": self.highest} | preferences
+                entry = saved | {"best_score": self.best_score, "highest": self.highest} | preferences
                 self.sound = entry["sound"]
                 if entry != _FIRST | store.get(KEY, {}):
                     self._write(store | {KEY: entry})

@@ -20,13 +20,13 @@ def start(rules: Record, state: Record, work: Record, seed: int) -> None:
     for _ in range(_MOST_DEALS):
         state.count, state.next_id, state.highest = 0, 1, 1
         for _ in range(2 * rules.board.balloons):
-            number = 1 + supply.roll(state, rules.supply.openingHighest)
+            number = 1 + supply.roll(state, rules.supply.opening_highest)
             # With no search, which would sort the opening into blocks of equal numbers.
             supply.drop(rules, state, work, number, NOBODY, 0)
         physics.settle(rules, state, work, rules.physics.steps)
         chains.link_all(rules, state)
         state.chains = chains.search(rules, state, work, chains.COUNT)[0]
-        if state.chains >= rules.supply.openingChains:
+        if state.chains >= rules.supply.opening_chains:
             break
     supply.fill_queue(rules, state)
 
@@ -42,7 +42,7 @@ def outcome(rules: Record, state: Record, chain: Record, combo: int) -> tuple[in
     number = max(state.number[chain.slots[0]], state.number[chain.slots[chain.length - 1]]) + 1
     # By key, because uncompiled `.base` is numpy's own attribute.
     score = rules.score["base"] * number * chain.length * combo * (rules.rainbow.multiplier if state.rainbow else 1)
-    return number, score, rules.score.flyBonus if number == rules.chain.flyAt else 0
+    return number, score, rules.score.fly_bonus if number == rules.chain.fly_at else 0
 
 
 @kernel
@@ -64,7 +64,7 @@ def cascade(rules: Record, state: Record, work: Record, merges: int) -> tuple[in
         supply.remove(state, gone)
         chains.link(rules, state, made)
         note(state, work, MERGE, merges)
-        if number == rules.chain.flyAt:
+        if number == rules.chain.fly_at:
             supply.remove(state, 1 << made)
             state.score += bonus
             state.tens += 1
@@ -127,7 +127,7 @@ def _charge(rainbow: Record, state: Record, length: int, relays: int) -> int:
         state.rainbow -= 1
         state.energy = state.energy if state.rainbow else 0
         return 0
-    earned: int = max(rainbow.leastEnergy, length - rainbow.freeLinks) + rainbow.relayEnergy * relays
+    earned: int = max(rainbow.least_energy, length - rainbow.free_links) + rainbow.relay_energy * relays
     state.energy = min(state.energy + earned, rainbow.threshold)
     state.rainbow = rainbow.gestures if state.energy == rainbow.threshold else 0
     return earned

@@ -27,12 +27,12 @@ class Chain(Model):
     reach: Annotated[float, Number(1.02, 2.5, "x", "Neighbours' distance over the sum of their radii", (1.05, 2))]
     shortest: Annotated[int, Number(3, 5, "balloons", "The shortest legal chain")]
     merges: Annotated[int, Number(1, MAX_MERGES, "merges", "Most merges in a gesture, the player's included")]
-    flyAt: Annotated[int, Number(4, MAX_NUMBER, "", "A balloon with this number flies off", (7, 14))]
+    fly_at: Annotated[int, Number(4, MAX_NUMBER, "", "A balloon with this number flies off", (7, 14))]
 
 
 class Score(Model):
     base: Annotated[int, Number(0, 100_000, "points", "Times new number, chain length and merge count", (0, 500))]
-    flyBonus: Annotated[int, Number(0, 10_000_000, "points", "For a balloon that flies off", (0, 50_000))]
+    fly_bonus: Annotated[int, Number(0, 10_000_000, "points", "For a balloon that flies off", (0, 50_000))]
 
 
 class Rainbow(Model):
@@ -40,9 +40,9 @@ class Rainbow(Model):
     gestures: Annotated[int, Number(1, 100, "gestures", "How long a rainbow lasts", (1, 15))]
     merges: Annotated[int, Number(1, MAX_MERGES, "merges", "Most merges in a rainbow gesture")]
     multiplier: Annotated[int, Number(1, 100, "x", "Multiplies a rainbow gesture's merge scores", (1, 5))]
-    freeLinks: Annotated[int, Number(0, MAX_BALLOONS, "balloons", "A chain's energy is its length less this", (0, 5))]
-    leastEnergy: Annotated[int, Number(0, 100, "energy", "The least that a chain adds", (0, 5))]
-    relayEnergy: Annotated[int, Number(0, 100, "energy", "What each relay adds", (0, 5))]
+    free_links: Annotated[int, Number(0, MAX_BALLOONS, "balloons", "A chain's energy is its length less this", (0, 5))]
+    least_energy: Annotated[int, Number(0, 100, "energy", "The least that a chain adds", (0, 5))]
+    relay_energy: Annotated[int, Number(0, 100, "energy", "What each relay adds", (0, 5))]
 
 
 class Board(Model):
@@ -50,17 +50,17 @@ class Board(Model):
     height: Annotated[int, Number(320, 720, "px", "The board's height")]
     balloons: Annotated[int, Number(12, MAX_BALLOONS, "balloons", "The opening, and what a refill aims for", (16, 40))]
     fill: Annotated[float, Number(0.2, 0.66, "", "The share that a full board of typical balloons covers")]
-    fillLimit: Annotated[float, Number(0.3, 0.7, "", "A refill stops short of this share of the area", (0.6, 0.7))]
+    fill_limit: Annotated[float, Number(0.3, 0.7, "", "A refill stops short of this share of the area", (0.6, 0.7))]
     typical: Annotated[float, Number(1, MAX_NUMBER, "", "The number of a typical balloon", (3, 8))]
     growth: Annotated[float, Number(0, 0.1, "", "Radius gained a number, over the typical radius", (0, 0.06))]
 
 
 class Supply(Model):
-    openingHighest: Annotated[int, Number(1, MAX_NUMBER - 1, "", "The opening runs from 1 to this", (1, 6))]
-    openingChains: Annotated[int, Number(1, 100, "chains", "An opening with fewer is dealt again", (1, 20))]
+    opening_highest: Annotated[int, Number(1, MAX_NUMBER - 1, "", "The opening runs from 1 to this", (1, 6))]
+    opening_chains: Annotated[int, Number(1, 100, "chains", "An opening with fewer is dealt again", (1, 20))]
     preview: Annotated[int, Number(1, MAX_PREVIEW, "numbers", "How many of the next numbers are shown")]
-    bagSize: Annotated[int, Number(1, MAX_BAG_SIZE, "numbers", "Consecutive numbers in a bag")]
-    highestDrop: Annotated[int, Number(1, MAX_NUMBER - 1, "", "No bag may hold more than this", (3, 9))]
+    bag_size: Annotated[int, Number(1, MAX_BAG_SIZE, "numbers", "Consecutive numbers in a bag")]
+    highest_drop: Annotated[int, Number(1, MAX_NUMBER - 1, "", "No bag may hold more than this", (3, 9))]
 
 
 class Bag(Model):
@@ -73,9 +73,9 @@ class Bag(Model):
 class Drops(Model):
     search: Annotated[bool, Switch("Take the best landing place; off, the first with room")]
     candidates: Annotated[int, Number(1, MAX_CANDIDATES, "places", "Landing places tried")]
-    chainWeight: Annotated[int, Number(-1000, 1000, "", "Worth of each shortest legal chain", (-5, 20))]
-    longWeight: Annotated[int, Number(-1000, 1000, "", "Worth of each chain that is one longer", (-5, 20))]
-    relayWeight: Annotated[int, Number(-1000, 1000, "", "Worth of each relay for the balloon just made", (0, 100))]
+    chain_weight: Annotated[int, Number(-1000, 1000, "", "Worth of each shortest legal chain", (-5, 20))]
+    long_weight: Annotated[int, Number(-1000, 1000, "", "Worth of each chain that is one longer", (-5, 20))]
+    relay_weight: Annotated[int, Number(-1000, 1000, "", "Worth of each relay for the balloon just made", (0, 100))]
 
 
 class Physics(Model):
@@ -131,21 +131,21 @@ class BalloonsSpec(Spec):
         """A balloon that flies off never takes up room, so it is as large as the one below it."""
         board = self.board
         typical = math.sqrt(board.fill * board.width * board.height / board.balloons / math.pi)
-        return typical * (1 + board.growth * (min(number, self.chain.flyAt - 1) - board.typical))
+        return typical * (1 + board.growth * (min(number, self.chain.fly_at - 1) - board.typical))
 
     @model_validator(mode="after")
     def _numbers_fit(self) -> Self:
-        supply, fly_at = self.supply, self.chain.flyAt
-        for path in ("supply.openingHighest", "supply.highestDrop", "breeze.low"):
+        supply, fly_at = self.supply, self.chain.fly_at
+        for path in ("supply.opening_highest", "supply.highest_drop", "breeze.low"):
             if self.get(path) >= fly_at:
-                raise ValueError(f"{path} ({self.get(path)}) must be below chain.flyAt ({fly_at})")
-        if self.breeze.low > supply.highestDrop:
-            raise ValueError(f"breeze.low ({self.breeze.low}) is above supply.highestDrop ({supply.highestDrop})")
+                raise ValueError(f"{path} ({self.get(path)}) must be below chain.fly_at ({fly_at})")
+        if self.breeze.low > supply.highest_drop:
+            raise ValueError(f"breeze.low ({self.breeze.low}) is above supply.highest_drop ({supply.highest_drop})")
         if len(self.bags) > MAX_BAGS:
             raise ValueError(f"bags must list at most {MAX_BAGS} bags, not {len(self.bags)}")
         for bag in self.bags:
-            if (top := bag.lowest + supply.bagSize - 1) > supply.highestDrop:
-                raise ValueError(f"bags.{bag.id} holds a {top}, above supply.highestDrop ({supply.highestDrop})")
+            if (top := bag.lowest + supply.bag_size - 1) > supply.highest_drop:
+                raise ValueError(f"bags.{bag.id} holds a {top}, above supply.highest_drop ({supply.highest_drop})")
         if not any(bag.weight and bag.unlock == 1 for bag in self.bags):
             raise ValueError("bags needs one that is in from the start: an unlock of 1 and a weight above 0")
         return self
@@ -158,8 +158,8 @@ class BalloonsSpec(Spec):
                 f"board.growth ({board.growth:g}) makes the largest balloon over {_MOST_SWELLING} times as wide "
                 "as the smallest. Lower it, or board.typical"
             )
-        if board.fillLimit < board.fill:
-            raise ValueError(f"board.fillLimit ({board.fillLimit:g}) is below board.fill ({board.fill:g})")
+        if board.fill_limit < board.fill:
+            raise ValueError(f"board.fill_limit ({board.fill_limit:g}) is below board.fill ({board.fill:g})")
         # What a rebuild needs: a chain along the floor, and the kept balloons in rows above it.
         columns, rows = board.width // largest, (board.height - smallest) // largest
         if (

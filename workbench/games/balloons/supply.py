@@ -40,7 +40,7 @@ def fill_queue(rules: Record, state: Record) -> None:
         while ticket >= 0:
             index += 1
             ticket -= rules.bags[index].weight * (rules.bags[index].unlock <= state.highest)
-        for offset in range(rules.supply.bagSize):
+        for offset in range(rules.supply.bag_size):
             state.queue[state.queued] = rules.bags[index].lowest + offset
             state.queued += 1
 
@@ -52,7 +52,7 @@ def drop(rules: Record, state: Record, work: Record, number: int, made: int, sea
     Returns which of `work.entry.tried` it took, or NOBODY if the board is full or none had room.
     """
     radius, slot, weights, tried = rules.radius[number], state.count, rules.drops, work.entry.tried
-    if slot >= rules.board.balloons or physics.covered(rules, state, radius) > rules.board.fillLimit:
+    if slot >= rules.board.balloons or physics.covered(rules, state, radius) > rules.board.fill_limit:
         return NOBODY
     state.id[slot], state.number[slot], state.count = state.next_id, number, slot + 1
     offset, best = roll(state, 1 << 20) / (1 << 20), NOBODY
@@ -68,7 +68,7 @@ def drop(rules: Record, state: Record, work: Record, number: int, made: int, sea
         place.chains, place.long = chains.search(rules, state, work, chains.COUNT)
         place.relays = 0 if made == NOBODY else chains.relays(state, made, work.entry.chain)
         place.worth = (
-            weights.chainWeight * place.chains + weights.longWeight * place.long + weights.relayWeight * place.relays
+            weights.chain_weight * place.chains + weights.long_weight * place.long + weights.relay_weight * place.relays
         )
         # Of equally good places the lowest wins, which keeps the pile level.
         if place.fits and (best == NOBODY or (place.worth, place.y) > (tried[best].worth, tried[best].y)):
@@ -123,7 +123,7 @@ def _stir(rules: Record, state: Record) -> None:
         if changes and low > 1 and old <= low:
             state.number[slot] = (old + roll(state, low - 1)) % low + 1
             changes -= 1
-            if state.number[slot] > old and physics.covered(rules, state, 0.0) > rules.board.fillLimit:
+            if state.number[slot] > old and physics.covered(rules, state, 0.0) > rules.board.fill_limit:
                 state.number[slot] = old
     for _ in range(rules.breeze.swaps):
         a, b = roll(state, state.count), roll(state, state.count)

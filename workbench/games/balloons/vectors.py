@@ -12,7 +12,7 @@ _GESTURES = 6
 
 
 def recipe(spec: BalloonsSpec) -> Recipe:
-    game, top = game_of(spec), spec.chain.flyAt
+    game, top = game_of(spec), spec.chain.fly_at
     hinted = list(islice(game.bot_moves(spec, game.reset(spec, 1), "hint", 1), _GESTURES))
     scripts: list[Script] = [
         ("hints", 1, hinted),

@@ -10,7 +10,6 @@ from .page import write_page as write_page
 from .proxies import proxy_metrics as proxy_metrics
 from .sampling import exact_beside_sampled as exact_beside_sampled
 from .sizes import deck_sizes as deck_sizes
-from .spec import CardsSpec as CardsSpec
 from .spread import zones as zones
 from .variants import compare_variants as compare_variants
 from .worth import card_worth as card_worth

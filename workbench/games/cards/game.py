@@ -3,17 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from workbench.core.errors import IllegalMove
 from workbench.core.game import Event, Game, Metric, Move, Runner
 from workbench.core.shapes import Picture
-from workbench.games.cards import describe, fights, rules, view
-from workbench.games.cards.spec import CardsSpec, check_move
-from workbench.games.cards.state import Record, blank_states, encode, pack
+from workbench.games.cards import describe, moves, runs, view
+from workbench.games.cards.spec import CardsSpec
+from workbench.games.cards.state import Record
 
 
 class Cards(Game[CardsSpec, Record]):
     spec_type = CardsSpec
-    bots = fights.BOTS
+    bots = runs.BOTS
     outcome = "won"
     headline = ("playerHp", "turn")
 
@@ -21,17 +20,10 @@ class Cards(Game[CardsSpec, Record]):
         return "script" if spec.strategy else "greedy"
 
     def reset(self, spec: CardsSpec, seed: int) -> Record:
-        state = blank_states()[0]
-        rules.start(pack(spec), state, seed)
-        return state
+        return runs.opening(spec, seed)
 
     def step(self, spec: CardsSpec, state: Record, move: Move) -> list[Event]:
-        code, packed = encode(check_move(move)), pack(spec)
-        if (answer := rules.refusal(packed, state, code)) != rules.LEGAL:
-            raise IllegalMove(describe.refusal_reason(spec, state, code, answer))
-        before = describe.snapshot(spec, state)
-        rules.step(packed, state, code)
-        return describe.events(spec, code, before, describe.snapshot(spec, state))
+        return moves.apply(spec, state, move)
 
     def copy(self, state: Record) -> Record:
         return state.copy()
@@ -46,7 +38,7 @@ class Cards(Game[CardsSpec, Record]):
         return view.board(spec, state)
 
     def metrics(self, spec: CardsSpec) -> Mapping[str, Metric]:
-        return fights.METRICS
+        return runs.METRICS
 
     def figures(self, spec: CardsSpec) -> Mapping[str, Callable[[], float]]:
         from workbench.games.cards.proxies import proxy_figures
@@ -63,7 +55,7 @@ class Cards(Game[CardsSpec, Record]):
         return exhibits(spec)
 
     def bot_moves(self, spec: CardsSpec, state: Record, bot: str, seed: int) -> Iterator[Move]:
-        return iter(fights.Fights(spec, bot).moves(state, seed))
+        return iter(runs.Fights(spec, bot).moves(state, seed))
 
     def runner(self, spec: CardsSpec, bot: str) -> Runner:
-        return fights.Fights(spec, bot).from_seeds
+        return runs.Fights(spec, bot).from_seeds

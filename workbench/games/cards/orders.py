@@ -12,7 +12,7 @@ from workbench.core.errors import SpecError
 from workbench.core.game import game_of
 from workbench.core.jit import kernel
 from workbench.core.spec import Spec
-from workbench.games.cards.fights import METRICS, Fights
+from workbench.games.cards.runs import METRICS, Fights
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.lab.provenance import Provenance
 from workbench.ui.progress import Progress

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from workbench.core.game import Columns
 from workbench.core.jit import kernel
 from workbench.games.cards.bots import greedy_move, is_new_choice
-from workbench.games.cards.fights import METRICS, Fights
 from workbench.games.cards.rules import LEGAL, refusal, start, step
+from workbench.games.cards.runs import METRICS, Fights
 from workbench.games.cards.spec import MAX_TURNS, Card, CardsSpec
 from workbench.games.cards.state import END_TURN, Record, blank_states, pack
 

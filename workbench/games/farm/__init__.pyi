@@ -12,7 +12,6 @@ from .field_studies import replanting as replanting
 from .field_studies import seasons as seasons
 from .optimum import best as best
 from .optimum import score as score
-from .spec import FarmSpec as FarmSpec
 from .spec import with_crop as with_crop
 from .spec import with_pair as with_pair
 from .spec import without_crop as without_crop

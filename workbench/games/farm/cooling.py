@@ -11,7 +11,7 @@ from workbench.core.errors import SpecError, brief, check_count
 from workbench.core.seeds import check_seed
 from workbench.core.shapes import Picture
 from workbench.core.spec import Spec
-from workbench.games.farm import view
+from workbench.games.farm import field_view
 from workbench.games.farm.annealing import SWAPS, Round, cool, frame_steps
 from workbench.games.farm.optimum import Locks, Planting, puzzle_of, score_cells
 from workbench.games.farm.proof import upper_bound
@@ -100,20 +100,20 @@ class Annealing(Planting):
         reached = f"reached by {self.hits} of {len(self.rounds)} rounds"
         return f"{self.season.title()}, {self.plots} plots: {self.score:.3f}, {reached}"
 
-    def _frame(self, index: int) -> tuple[str, view.Shown]:
+    def _frame(self, index: int) -> tuple[str, field_view.Shown]:
         """One past the last recorded frame is the best field that the round saw."""
         season, frames = SEASONS.index(self.season), self.rounds[self.winner].frames
         is_best = index == len(frames)
         cells = self.cells if is_best else frames[index]
         label = "The best it saw" if is_best else f"Move {self.steps[index]:,}"
-        shown = view.Shown(self.spec, cells, season, self.plots, self.locked)
+        shown = field_view.Shown(self.spec, cells, season, self.plots, self.locked)
         return f"{label}: {score_cells(self.spec, cells, season):.1f}", shown
 
     def filmstrip(self) -> Still:
         """Six moments of the best round."""
         last = len(self.steps)
         frames = sorted({round(share * last) for share in (0, 0.1, 0.2, 0.35, 0.6, 1)})
-        return Still(view.gallery([self._frame(index) for index in frames], repr(self), columns=3))
+        return Still(field_view.gallery([self._frame(index) for index in frames], repr(self), columns=3))
 
     def plot(self) -> "Chart":
         """The convergence plot: each round's score as it cools, and where the rounds ended."""
@@ -143,7 +143,7 @@ class Annealing(Planting):
         from workbench.ui.panel import Panel
 
         def picture(index: int) -> Picture:
-            return view.gallery([self._frame(index)], repr(self), columns=1)
+            return field_view.gallery([self._frame(index)], repr(self), columns=1)
 
         panel, last = Panel(), len(self.steps)
         canvas = LiveCanvas(panel, picture(last))

@@ -13,11 +13,11 @@ from workbench.core.game import game_of
 from workbench.core.seeds import check_seeds
 from workbench.core.spec import Spec
 from workbench.games.farm.claims import DESIGN_SEEDS, ratio
+from workbench.games.farm.describe import short
 from workbench.games.farm.puzzle import Floats
 from workbench.games.farm.runs import Farmer
 from workbench.games.farm.spec import SEASONS, TRACKS, farm_spec
 from workbench.games.farm.study import Format, Study
-from workbench.games.farm.words import short
 from workbench.lab.interrupts import keeping
 from workbench.lab.provenance import Provenance
 from workbench.ui.charts import Chart, chart, percent, title

@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.core.errors import SpecError, brief, check_count
 from workbench.core.seeds import check_seed
 from workbench.core.spec import Spec
-from workbench.games.farm import claims, layouts, styles, view
+from workbench.games.farm import claims, field_view, layouts, styles
 from workbench.games.farm.claims import FEWEST_PLOTS
 from workbench.games.farm.layouts import Cells, Layout
 from workbench.games.farm.optimum import Planting, best, score_cells
@@ -92,8 +92,8 @@ def seasons(spec: Spec, plots: int = PLOTS) -> Study:
     table.insert(0, "score", [found.score for found in optima.values()])
 
     def draw() -> Chart:
-        shown = [(f.heading, view.Shown(spec, f.cells, index, plots)) for index, f in enumerate(optima.values())]
-        return as_chart(view.gallery(shown, "", columns=2))
+        shown = [(f.heading, field_view.Shown(spec, f.cells, index, plots)) for index, f in enumerate(optima.values())]
+        return as_chart(field_view.gallery(shown, "", columns=2))
 
     finding = f"The most alike are {near}; the least, {far}."
     formats = {"score": ".3f"} | dict.fromkeys(SEASONS, ".1%")
@@ -124,8 +124,8 @@ def replanting(spec: Spec, plots: int = PLOTS) -> Study:
         grid.set(xticks=range(len(shares.columns)), xticklabels=shares.columns, yticks=range(5), yticklabels=kept)
         grid.grid(visible=False)
         title(grid, "Never replanted, against each season's best")
-        shown = [("In autumn", view.Shown(spec, all_year, SEASONS.index("autumn"), plots))]
-        field.imshow(as_chart(view.gallery(shown, "", columns=1)).images[0].get_array())  # type: ignore[arg-type]
+        shown = [("In autumn", field_view.Shown(spec, all_year, SEASONS.index("autumn"), plots))]
+        field.imshow(as_chart(field_view.gallery(shown, "", columns=1)).images[0].get_array())  # type: ignore[arg-type]
         field.set_axis_off()
         title(field, "The best single field")
         return figure

@@ -5,8 +5,8 @@ from typing import Any
 
 from workbench.core.game import Event, Game, Metric, Move, Runner
 from workbench.core.shapes import Picture
-from workbench.games.farm import bots, claims, layouts, moves, rules, runs, screen, words
-from workbench.games.farm.spec import SEASONS, TRACKS, FarmSpec
+from workbench.games.farm import bots, claims, describe, moves, rules, runs, view
+from workbench.games.farm.spec import FarmSpec
 from workbench.games.farm.state import Record, pack
 
 
@@ -27,29 +27,13 @@ class Farm(Game[FarmSpec, Record]):
         return state.copy()
 
     def snapshot(self, spec: FarmSpec, state: Record) -> dict[str, Any]:
-        cells = layouts.opened(state["cells"], state["plots"])
-        return {
-            "season": SEASONS[state["season"]],
-            "plots": int(state["plots"]),
-            "layout": layouts.layout_of(spec, cells),
-            "set_aside": layouts.layout_of(spec, state["cells"] - cells),
-            "locked": [layouts.place_of(plot) for plot in state["locked"].nonzero()[0]],
-            "score": float(state["field"]),
-            "running": bool(state["running"]),
-            "following": bool(state["following"]),
-            "over": moves.is_over(spec, state),
-            **{name: state[name].item() for name in ("rng", "time", "coins", "ribbons", "prestiges", "last_prestige")},
-            "owned": {good.id: owned for good, owned in zip(spec.goods, state["owned"].tolist(), strict=False)},
-            "income": dict(zip(TRACKS, state["income"].tolist(), strict=False)),
-            "click": float(state["click"]),
-            "earned": dict(zip(TRACKS, state["earned"].tolist(), strict=True)),
-        }
+        return describe.snapshot(spec, state)
 
     def narrate(self, spec: FarmSpec, events: list[Event]) -> str:
-        return words.narrate(events)
+        return describe.narrate(events)
 
     def draw(self, spec: FarmSpec, state: Record) -> Picture:
-        return screen.board(spec, state)
+        return view.board(spec, state)
 
     def live_board(self, panel: Any, play: Any) -> Any:
         from workbench.games.farm.live import FarmBoard

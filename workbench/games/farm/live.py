@@ -13,12 +13,12 @@ from workbench.core.errors import IllegalMove
 from workbench.core.game import Move
 from workbench.core.play import Play
 from workbench.core.shapes import Point
-from workbench.games.farm import layouts, moves, screen
+from workbench.games.farm import layouts, view
 from workbench.games.farm.claims import FEWEST_PLOTS
-from workbench.games.farm.screen import Hand, Pick
+from workbench.games.farm.crop_editor import CropEditor
+from workbench.games.farm.describe import LANGUAGES, is_over, season_name
 from workbench.games.farm.spec import PLOTS, SEASONS, FarmSpec, farm_spec
-from workbench.games.farm.tables import TableEditor
-from workbench.games.farm.words import LANGUAGES, season_name
+from workbench.games.farm.view import Hand, Pick
 from workbench.ui.board import Controls
 from workbench.ui.canvas import LiveCanvas
 from workbench.ui.panel import Panel
@@ -38,7 +38,7 @@ class FarmBoard:
         self._open: tuple[str, Any] | None = None  # a gesture, and the state that its move led to
         self._quiet = False
         self._clock: asyncio.TimerHandle | None = None
-        self.canvas = LiveCanvas(panel, screen.board(self._spec, play.state, self._hand))
+        self.canvas = LiveCanvas(panel, view.board(self._spec, play.state, self._hand))
         self.canvas.on_drag(self._dragged)
         self._designing, self._farming = self._design_row(), self._economy_row()
         language = panel.own(widgets.Dropdown(options=LANGUAGES, layout={"width": "84px"}, tooltip="Crop names"))
@@ -56,8 +56,8 @@ class FarmBoard:
         )
         controls = Controls(panel, play)
         rows = (self._designing, self._farming, always, controls.row, panel.error, controls.status)
-        layout = {"flex": "1 1 520px", "max_width": f"{screen.WIDTH}px", "min_width": "0", "margin": "0 10px 0 0"}
-        self.widget = panel.column(self.canvas.widget, *rows, TableEditor(panel, play).widget, **layout)
+        layout = {"flex": "1 1 520px", "max_width": f"{view.WIDTH}px", "min_width": "0", "margin": "0 10px 0 0"}
+        self.widget = panel.column(self.canvas.widget, *rows, CropEditor(panel, play).widget, **layout)
         panel.on_close(play.watch(self._refresh))
         panel.on_close(self._pause)
         self._sync_controls()
@@ -96,7 +96,7 @@ class FarmBoard:
         brush, running = self._hand.brush, self._play.state["running"]
         if brush > len(self._spec.crops) if isinstance(brush, int) else brush == "lock" and running:
             self._hand = replace(self._hand, brush=1)
-        self.canvas.show(screen.board(self._spec, self._play.state, self._hand))
+        self.canvas.show(view.board(self._spec, self._play.state, self._hand))
         self._sync_controls()
 
     def _sync_controls(self) -> None:
@@ -111,7 +111,7 @@ class FarmBoard:
         if not state["running"]:
             self._plots.min = min(self._plots.min, int(state["plots"]))
             self._plots.value = int(state["plots"])
-        if not state["running"] or moves.is_over(self._spec, state):
+        if not state["running"] or is_over(self._spec, state):
             self._speed.value = 0
 
     def _hold(self, **changes: Any) -> None:
@@ -154,13 +154,13 @@ class FarmBoard:
             (x, y), steps = self._pointer, math.ceil(math.dist(self._pointer, point) / _STROKE_STEP) or 1
             shares = [step / steps for step in range(1, steps + 1)]
             self._pointer = point
-            self._paint([screen.plot_at(x + (point[0] - x) * share, y + (point[1] - y) * share) for share in shares])
+            self._paint([view.plot_at(x + (point[0] - x) * share, y + (point[1] - y) * share) for share in shares])
         if phase == "end":
             self._stroke = None
 
     def _press(self, point: Point) -> None:
         self._stroke, self._open, self._pointer = None, None, point
-        if (plot := screen.plot_at(*point)) is not None:
+        if (plot := view.plot_at(*point)) is not None:
             self._locking, self._stroke = not self._play.state["locked"][plot], []
             self._hand = replace(self._hand, selected=plot)
             if not self._paint([plot]):

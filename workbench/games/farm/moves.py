@@ -9,12 +9,12 @@ from workbench.core.errors import IllegalMove, SpecError, brief, check_count, un
 from workbench.core.game import Event, Move
 from workbench.games.farm import layouts, rules
 from workbench.games.farm.bots import BOTS
+from workbench.games.farm.describe import clock, is_over, short
 from workbench.games.farm.layouts import Cells
 from workbench.games.farm.runs import Farmer
 from workbench.games.farm.spec import MAX_OWNED, PLOTS, SEASONS, FarmSpec
 from workbench.games.farm.standing import locked_plots, standing
 from workbench.games.farm.state import BUY, CLICK, MOVE, PLANT, PRESTIGE, WAIT, Record, blank, pack
-from workbench.games.farm.words import clock, short
 
 _MOST_CLICKS = 20
 _LONGEST = 1_000_000_000
@@ -37,10 +37,6 @@ def apply(spec: FarmSpec, state: Record, move: Move) -> list[Event]:
         return verb.make(spec, state, *arguments)
     except SpecError as error:
         raise IllegalMove(f"{name}: {error}") from None
-
-
-def is_over(spec: FarmSpec, state: Record) -> bool:
-    return bool(state["time"] >= 3600 * spec.economy.hours)
 
 
 def decode(spec: FarmSpec, move: Record) -> Move:

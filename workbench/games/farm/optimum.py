@@ -10,7 +10,7 @@ import numpy as np
 from workbench.core.errors import SpecError, brief, check_count
 from workbench.core.shapes import Picture
 from workbench.core.spec import Spec
-from workbench.games.farm import layouts, rules, view
+from workbench.games.farm import field_view, layouts, rules
 from workbench.games.farm.layouts import Cells, Layout, LayoutLike
 from workbench.games.farm.puzzle import Puzzle
 from workbench.games.farm.solving import solve
@@ -77,8 +77,10 @@ class Planting:
         return f"{self.season.title()}, {self.plots} plots: {self.score:.3f}{worth}, {status}"
 
     def picture(self, language: str = "en") -> Picture:
-        shown = view.Shown(self.spec, self.cells.copy(), SEASONS.index(self.season), self.plots, self.locked, language)
-        return view.gallery([(self.heading, shown)], repr(self), columns=1)
+        shown = field_view.Shown(
+            self.spec, self.cells.copy(), SEASONS.index(self.season), self.plots, self.locked, language
+        )
+        return field_view.gallery([(self.heading, shown)], repr(self), columns=1)
 
     def __repr__(self) -> str:
         return "\n".join([self.heading, *self.rows])

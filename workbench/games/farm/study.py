@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.image import imread
 
 from workbench.core.shapes import Picture
-from workbench.games.farm import view
+from workbench.games.farm import field_view
 from workbench.games.farm.layouts import Layout
 from workbench.games.farm.optimum import Planting
 from workbench.games.farm.spec import SEASONS
@@ -18,7 +18,7 @@ from workbench.ui.png import picture_png
 
 Format = str | Callable[[float], str]
 
-SEASON_INKS = {season: colours.accent for season, colours in zip(SEASONS, view.SEASON_COLOURS, strict=True)} | {
+SEASON_INKS = {season: colours.accent for season, colours in zip(SEASONS, field_view.SEASON_COLOURS, strict=True)} | {
     "summer": "#d4a017"
 }
 

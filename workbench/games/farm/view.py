@@ -1,134 +1,238 @@
-"""A field as a picture: soil, crops, pairs and snow."""
+"""The whole board: the field with its score, a plot's explanation, the crop picker and, in the economy, the shop."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Shape, Text
-from workbench.games.farm import art, rules
-from workbench.games.farm.layouts import EDGES, RANK, Cells
-from workbench.games.farm.spec import COLUMNS, PLOTS, ROWS, Crop, FarmSpec
-from workbench.games.farm.state import pack
-from workbench.games.farm.words import points
+from workbench.core.shapes import Picture, Rect, Region, Text, shortened
+from workbench.games.farm import art, field_view, layouts, rules
+from workbench.games.farm.describe import clock, crop_name, points, season_name, short
+from workbench.games.farm.field_view import BAD, GOOD, INK, QUIET, SEASON_COLOURS, Shown
+from workbench.games.farm.spec import COLUMNS, PLOTS, ROWS, SEASONS, TRACKS, Crop, FarmSpec
+from workbench.games.farm.standing import Standing, locked_plots, standing
+from workbench.games.farm.state import CLICKS, Record, pack
 
-PITCH, _GAP, MARGIN = 72, 8, 6
-WIDTH, HEIGHT = COLUMNS * PITCH + 2 * MARGIN, ROWS * PITCH + 2 * MARGIN
-INK, QUIET, GOOD, BAD = "#2b2f36", "#667080", "#1d7a4d", "#c5372f"
-_WINTER = 3
+WIDTH = 660
+_TOP = 44
+_SIDE = field_view.WIDTH + 8
+_CARD_WIDTH, _CARD_HEIGHT, _CARDS_A_ROW = WIDTH / 13, 62, 13
+_GOOD_WIDTH, _GOOD_HEIGHT = WIDTH / 4, 40
+_PAPER = "#f4f5f7"
+_DIRECTIONS = {-COLUMNS: "↑", -1: "←", 1: "→", COLUMNS: "↓"}
 
-
-@dataclass(frozen=True)
-class Colours:
-    ground: str
-    soil: str
-    accent: str
-
-
-SEASON_COLOURS = (
-    Colours("#a9d68b", "#f3ead2", "#3f8a3a"),
-    Colours("#5fb07a", "#fbeeb8", "#17785a"),
-    Colours("#e3a561", "#f7e3c6", "#b45f14"),
-    Colours("#a9c6de", "#e6e3e0", "#3a6f9f"),
-)
+Brush = int | str
+"""A crop's number, or the name of a tool."""
+_TOOL_ADVICE = {
+    "inspect": "Click a plot to see its score, term by term.",
+    "clear": "Click or drag to empty plots.",
+    "lock": "Click or drag to lock or unlock plots. Best keeps locked plots, and optimises the rest.",
+}
 
 
 @dataclass(frozen=True)
-class Shown:
-    """A field to draw. `cells` holds nothing on closed plots."""
+class Hand:
+    """What the player is holding and looking at. It is no part of the game's state."""
 
-    spec: FarmSpec
-    cells: Cells
-    season: int
-    plots: int = PLOTS
-    locked: frozenset[int] = frozenset()
+    brush: Brush = 1
+    selected: int | None = None
     language: str = "en"
 
-    def crop(self, plot: int) -> Crop | None:
-        return self.spec.crops[self.cells[plot] - 1] if self.cells[plot] else None
 
-    def is_living(self, plot: int) -> bool:
-        return bool(pack(self.spec)["living"][self.season, self.cells[plot]])
+@dataclass(frozen=True)
+class Pick:
+    """The value of a picker card's region, on a live board."""
 
-    def bonus(self, plot: int, other: int) -> float:
-        living = self.is_living(plot) and self.is_living(other)
-        return float(pack(self.spec)["bonus"][self.cells[plot], self.cells[other]]) if living else 0
-
-    def plot_score(self, plot: int) -> float:
-        return rules.plot_score(pack(self.spec), self.cells, self.season, plot)
-
-    def counter(self, number: int) -> str:
-        """A functional crop's plots against its cap, such as 2/3."""
-        cap = self.spec.crops[number - 1].cap
-        return f"{min(int((self.cells == number).sum()), cap)}/{cap}"
+    brush: Brush
 
 
-def centre(plot: int) -> tuple[float, float]:
-    row, column = divmod(plot, COLUMNS)
-    return MARGIN + (column + 0.5) * PITCH, MARGIN + (row + 0.5) * PITCH
+def plot_at(x: float, y: float) -> int | None:
+    row, column = (y - _TOP - field_view.MARGIN) // field_view.PITCH, (x - field_view.MARGIN) // field_view.PITCH
+    return int(row * COLUMNS + column) if 0 <= row < ROWS and 0 <= column < COLUMNS else None
 
 
-def field(shown: Shown, selected: int | None = None, labels: bool = True) -> list[Shape]:
-    """The field, WIDTH by HEIGHT from (0, 0)."""
-    colours, half = SEASON_COLOURS[shown.season], (PITCH - _GAP) / 2
-    shapes: list[Shape] = [Rect(0, 0, WIDTH, HEIGHT, 10, fill=colours.ground)]
-    for plot in range(PLOTS):
-        (x, y), is_open = centre(plot), RANK[plot] < shown.plots
-        fill, alpha = (colours.soil, 1) if is_open else ("#000000", 0.08)
-        shapes.append(Rect(x - half, y - half, 2 * half, 2 * half, 8, fill=fill, alpha=alpha))
-        if is_open and shown.season == _WINTER:
-            drift = [(-32, -24), (-30, -30), (-24, -33), (24, -33), (30, -30), (32, -24), (20, -21), (8, -25)]
-            drift += [(-4, -21), (-16, -25)]
-            shapes.append(Polygon([(x + dx, y + dy) for dx, dy in drift], fill="#ffffff"))
-        if not is_open and labels:
-            shapes.append(Text(x, y, "closed", 10, INK, alpha=0.45))
-    shapes += _pair_lines(shown)
-    if shown.season == _WINTER:
-        flakes = [(7 + 131 * n % (WIDTH - 14), 7 + 47 * n * n % (HEIGHT - 14), 1.6 + n % 3 / 2) for n in range(44)]
-        shapes += [Ellipse(x, y, radius, radius, fill="#ffffff", alpha=0.9) for x, y, radius in flakes]
-    for plot in range(PLOTS):
-        shapes += _plot(shown, plot, labels)
-    if selected is not None:
-        x, y = centre(selected)
-        shapes.append(Rect(x - half, y - half, 2 * half, 2 * half, 8, stroke="#1b4fa0", line=3))
-    return shapes
+def plot_centre(plot: int) -> tuple[float, float]:
+    x, y = field_view.centre(plot)
+    return x, y + _TOP
 
 
-def _pair_lines(shown: Shown) -> list[Shape]:
-    """A bar across each paired edge, thicker for a larger bonus, and red for a harmful one."""
-    lines: list[Shape] = []
-    for a, b in EDGES.tolist():
-        if bonus := shown.bonus(a, b):
-            (ax, ay), (bx, by), thick = centre(a), centre(b), min(2 + 11 * abs(bonus), 13)
-            width, height = (26, thick) if ay == by else (thick, 20)
-            x, y = (ax + bx - width) / 2, (ay + by - height) / 2
-            lines.append(Rect(x, y, width, height, 4, fill="#7a5230" if bonus > 0 else "#e8212e"))
-    return lines
-
-
-def _plot(shown: Shown, plot: int, labels: bool) -> list[Shape]:
-    (x, y), crop = centre(plot), shown.crop(plot)
-    shapes: list[Shape] = []
-    if crop and shown.is_living(plot):
-        shapes += art.moved(art.drawing_of(crop), x, y - 3 * labels, 0.95 if labels else 1.15)
-        if labels:
-            shapes.append(Text(x + 28, y + 24.5, points(shown.plot_score(plot)), 9.5, INK, "right"))
-    elif crop:
-        shapes += art.moved(art.drawing_of(crop), x, y - 3, 0.95, alpha=0.3)
-        shapes.append(Rect(x - 28, y + 12, 56, 15, 7, fill="#5a6675"))
-        shapes.append(Text(x, y + 19.5, "休眠" if shown.language == "zh" else "dormant", 10.5, "#ffffff"))
-    if crop and labels and shown.language == "zh":
-        shapes.append(Text(x + 23, y - 22, crop.glyph, 12, INK))
-    if plot in shown.locked:
-        shapes += art.moved(art.TOOLS["lock"], x - 22, y - 21, 0.42)
-    return shapes
-
-
-def gallery(fields: Sequence[tuple[str, Shown]], caption: str, columns: int) -> Picture:
-    """Fields in a grid, each under its heading."""
-    scale = {1: 1, 2: 0.83}.get(columns, 1.64 / columns)
-    width, height, rows = WIDTH * scale + 10, HEIGHT * scale + 32, -(-len(fields) // columns)
-    picture = Picture(round(columns * width - 10), round(rows * height - 6), caption)
-    for index, (heading, shown) in enumerate(fields):
-        x, y = index % columns * width, index // columns * height
-        picture.add(Text(x + 2, y + 12, heading, min(13, WIDTH * scale / (0.66 * len(heading))), INK, "left", True))
-        picture.add(*art.moved(field(shown, labels=columns <= 2), x, y + 25, scale))
+def board(spec: FarmSpec, state: Record, hand: Hand | None = None) -> Picture:
+    """Without a `hand`, the first crop is held and every region is a move."""
+    live, hand = hand is not None, hand or Hand()
+    cells, locked = layouts.opened(state["cells"], state["plots"]), frozenset(locked_plots(state))
+    shown = Shown(spec, cells, int(state["season"]), int(state["plots"]), locked, hand.language)
+    best = standing(spec, state)
+    picture = Picture(WIDTH, 0, _caption(state, best))
+    _header(picture, shown, state, best)
+    picture.add(*art.moved(field_view.field(shown, hand.selected), 0, _TOP))
+    _sidebar(picture, shown, hand.selected)
+    bottom = _picker(picture, shown, state, hand.brush, live)
+    picture.height = round(_shop(picture, spec, state, bottom) if state["running"] else bottom)
+    if not live and rules.is_unlocked(pack(spec), state, 1):
+        for plot in (plot for plot in range(PLOTS) if layouts.RANK[plot] < shown.plots and plot not in locked):
+            x, y = (middle - field_view.PITCH / 2 for middle in plot_centre(plot))
+            move = ["plant", spec.crops[0].id, layouts.place_of(plot)]
+            picture.regions.append(Region(x, y, field_view.PITCH, field_view.PITCH, move))
     return picture
+
+
+def _share(state: Record, best: Standing) -> str:
+    if best.share is None:
+        return "no field can score"
+    kind = "the best" if best.proven else "the best found"
+    if state["running"]:
+        return f"{best.share:.1%} of {kind}, animals counted"
+    return f"{best.share:.1%} of {kind}{' with locks' * bool(locked_plots(state))}, {points(best.score)}"
+
+
+def _caption(state: Record, best: Standing) -> str:
+    season = SEASONS[state["season"]].title()
+    text = f"{season}, {state['plots']} plots: {points(state['field'])}, {_share(state, best)}."
+    if state["running"]:
+        text += f" At {clock(state['time'])}: {short(state['coins'])} coins, {short(state['income'].sum())} a second."
+    return text
+
+
+def _header(picture: Picture, shown: Shown, state: Record, best: Standing) -> None:
+    accent, left = SEASON_COLOURS[shown.season].accent, 330
+    picture.add(
+        Text(2, 20, season_name(shown.season, shown.language), 22, accent, "left", True),
+        Text(118, 22, f"{shown.plots} plots", 13, QUIET, "left"),
+        Text(left - 14, 20, points(state["field"]), 22, INK, "right", True),
+        Text(left, 12, _share(state, best), 12.5, INK, "left"),
+        Rect(left, 24, WIDTH - left, 10, 5, fill="#e3e6ea"),
+    )
+    if best.share and best.share > 0:
+        picture.add(Rect(left, 24, (WIDTH - left) * min(best.share, 1), 10, 5, fill=accent))
+
+
+def _sidebar(picture: Picture, shown: Shown, selected: int | None) -> None:
+    picture.add(Rect(_SIDE, _TOP, WIDTH - _SIDE, field_view.HEIGHT, 10, fill=_PAPER))
+    for top, lines in ((16, explanation(shown, selected)), (field_view.HEIGHT - 104, field_terms(shown))):
+        for index, (label, value) in enumerate(lines):
+            y, bold = _TOP + top + 17.5 * index, index == 0 or value.startswith("=")
+            colour = GOOD if value.startswith("+") else BAD if value.startswith("-") else INK
+            room = WIDTH - _SIDE - 18 - 7 * len(value)
+            picture.add(Text(_SIDE + 10, y, shortened(label, room * 1.08, 11.5), 11.5, INK, "left", bold))
+            picture.add(Text(WIDTH - 10, y, value, 11.5, colour, "right", bold))
+    picture.add(Rect(_SIDE + 10, _TOP + field_view.HEIGHT - 118, WIDTH - _SIDE - 20, 1, fill="#d0d4da"))
+
+
+def explanation(shown: Shown, plot: int | None) -> list[tuple[str, str]]:
+    """A plot's score, term by term: a label and a value for each line."""
+    if plot is None:
+        return [("No plot selected", ""), ("Plant or inspect one to", ""), ("see how it scores.", "")]
+    crop, place = shown.crop(plot), str(layouts.place_of(plot))
+    if crop is None:
+        closed = layouts.RANK[plot] >= shown.plots
+        return [("Closed", place), ("opens as plot", str(layouts.RANK[plot] + 1))] if closed else [("Bare", place)]
+    season, strength = shown.season, shown.spec.seasons[shown.season].pair_strength
+    lines = [(crop_name(crop, shown.language), place), ("base", f"{crop.base:.4g}")]
+    lines.append((f"suits {season_name(season, shown.language).lower()}", f"× {crop.suitability(season):.4g}"))
+    if not shown.is_living(plot):
+        return [*lines, ("dormant: gives no bonus", ""), ("plot", "= 0")]
+    total = 0.0
+    for other in layouts.SIDES[plot]:
+        if neighbour := shown.crop(other):
+            bonus, arrow = shown.bonus(plot, other), _DIRECTIONS[other - plot]
+            value = f"{bonus:+.4g}" if bonus else "no pair" if shown.is_living(other) else "dormant"
+            lines.append((f"  {arrow} {crop_name(neighbour, shown.language)}", value))
+            total += bonus
+    lines.append((f"pairs: 1 + {strength:.3g} × {total:.3g}", f"× {1 + strength * total:.4g}"))
+    return [*lines, ("plot", f"= {points(shown.plot_score(plot))}")]
+
+
+def field_terms(shown: Shown) -> list[tuple[str, str]]:
+    score, multiplier, herd = rules.assess(pack(shown.spec), shown.cells, shown.season)
+    return [
+        ("The field", ""),
+        ("sum of plots", points(sum(map(shown.plot_score, range(PLOTS))))),
+        ("functional crops", f"× {multiplier:.4g}"),
+        ("season", f"× {shown.spec.seasons[shown.season].crop_factor:.4g}"),
+        ("score", f"= {points(score)}"),
+        ("animals earn", f"× {herd:.4g}"),
+    ]
+
+
+def _picker(picture: Picture, shown: Shown, state: Record, held: Brush, live: bool) -> float:
+    """Returns the y of its foot."""
+    spec, top = shown.spec, _TOP + field_view.HEIGHT + 8
+    tools = [tool for tool in art.TOOLS if tool != "lock" or not state["running"]]
+    brushes: list[Brush] = [*range(1, len(spec.crops) + 1), *tools]
+    partners = {} if isinstance(held, str) else spec.partners(spec.crops[held - 1].id)
+    for index, brush in enumerate(brushes):
+        left, y = index % _CARDS_A_ROW * _CARD_WIDTH, top + index // _CARDS_A_ROW * _CARD_HEIGHT
+        x = left + _CARD_WIDTH / 2
+        fill, stroke = ("#dce9fb", "#1b4fa0") if brush == held else (_PAPER, None)
+        picture.add(Rect(left + 1.5, y, _CARD_WIDTH - 3, _CARD_HEIGHT - 4, 7, fill=fill, stroke=stroke, line=2))
+        if isinstance(brush, str):
+            picture.add(*art.moved(art.TOOLS[brush], x, y + 26, 0.62), Text(x, y + 50, brush.title(), 9, QUIET))
+        else:
+            _card(picture, shown, state, brush, x, y, partners)
+        if live:
+            picture.regions.append(Region(left, y, _CARD_WIDTH, _CARD_HEIGHT, Pick(brush)))
+    y = top + -(-len(brushes) // _CARDS_A_ROW) * _CARD_HEIGHT + 8
+    lines = [_TOOL_ADVICE[held], ""] if isinstance(held, str) else about(shown, spec.crops[held - 1])
+    for index, line in enumerate(lines):
+        picture.add(Text(2, y + 18 * index, shortened(line, WIDTH * 1.1, 11.5), 11.5, INK, "left"))
+    return y + 30
+
+
+def _card(
+    picture: Picture, shown: Shown, state: Record, number: int, x: float, y: float, partners: dict[str, float]
+) -> None:
+    crop = shown.spec.crops[number - 1]
+    unlocked = rules.is_unlocked(pack(shown.spec), state, number)
+    ready = unlocked and crop.suitability(shown.season) > 0
+    name = crop_name(crop, shown.language) if unlocked else f"{crop.unlock} min"
+    size = max(min(9.0, 80 / len(name)), 6.8)
+    picture.add(*art.moved(art.drawing_of(crop), x, y + 28, 0.64, 1 if ready else 0.3))
+    picture.add(Text(x, y + 50, shortened(name, 50, size), size, INK if ready else QUIET))
+    if crop.is_functional:
+        picture.add(Text(x + 23, y + 7, shown.counter(number), 8.5, INK, "right", True))
+    if bonus := partners.get(crop.id):
+        picture.add(Rect(x - 23, y + 1, 26, 11, 5, fill=GOOD if bonus > 0 else BAD))
+        picture.add(Text(x - 10, y + 6.5, f"{bonus:+.2f}".replace("0.", ".", abs(bonus) < 1), 8, "#ffffff"))
+
+
+def about(shown: Shown, crop: Crop) -> list[str]:
+    """Two lines on a crop: what it does, and whom it pairs with."""
+    names = {other.id: crop_name(other, shown.language) for other in shown.spec.crops}
+    suits = crop.suitability(shown.season)
+    season = season_name(shown.season, shown.language).lower()
+    first = f"{names[crop.id]} " + (f"yields {crop.base * suits:.3g}" if suits else "is dormant") + f" in {season}."
+    effects = {"field": crop.field_bonus, "animals": crop.animal_bonus}
+    if crop.is_functional:
+        adds = " and ".join(f"{100 * bonus:.3g}% to the {what}" for what, bonus in effects.items() if bonus)
+        first += f" Each of the first {crop.cap} adds {adds}."
+    pairs = ", ".join(f"{names[other]} {bonus:+.3g}" for other, bonus in shown.spec.partners(crop.id).items())
+    return [first, f"Pairs with {pairs or 'nothing'}."]
+
+
+def _shop(picture: Picture, spec: FarmSpec, state: Record, top: float) -> float:
+    """Returns the y of its foot."""
+    due = rules.ribbons_due(pack(spec), state) - state["ribbons"]
+    incomes = "   ".join(f"{TRACKS[track]} {short(state['income'][track])}/s" for track in range(CLICKS))
+    status = f"{clock(state['time'])} of {spec.economy.hours} h    ribbons {short(state['ribbons'])}"
+    picture.add(
+        Rect(0, top, WIDTH, 48, 8, fill="#2f3b4a"),
+        Text(12, top + 15, f"{short(state['coins'])} coins", 16, "#ffd75e", "left", True),
+        Text(WIDTH - 12, top + 15, status + f" (+{short(due)} on prestige)" * bool(due), 12, "#ffffff", "right"),
+        Text(12, top + 36, f"{incomes}   a click {short(state['click'])}", 12, "#dbe2ea", "left"),
+    )
+    for index, good in enumerate(spec.goods):
+        x, y = index % 4 * _GOOD_WIDTH, top + 54 + index // 4 * _GOOD_HEIGHT
+        affordable, track = rules.can_buy(pack(spec), state, index), pack(spec)["track"][index]
+        if index < pack(spec)["producers"]:
+            herd = spec.seasons[state["season"]].animal_factor * state["herd"] if index >= len(spec.facilities) else 1
+            effect = f"+{short(state['gain'][index] * state['boost'][track] * herd)}/s"
+        else:
+            effect = f"{'base click' if track == CLICKS else TRACKS[track]} ×{pack(spec)['effect'][index]:.3g}"
+        sold_out = state["owned"][index] == pack(spec)["most"][index]
+        offer = "sold out" if sold_out else f"{short(state['price'][index])} for {effect}"
+        fill, stroke, ink = ("#e4f4e6", GOOD, INK) if affordable else (_PAPER, None, QUIET)
+        picture.add(
+            Rect(x + 2, y, _GOOD_WIDTH - 4, _GOOD_HEIGHT - 4, 6, fill=fill, stroke=stroke),
+            Text(x + 9, y + 11, shortened(good.title, 110, 11), 11, ink, "left", True),
+            Text(x + _GOOD_WIDTH - 9, y + 11, str(state["owned"][index]), 11, ink, "right", True),
+            Text(x + 9, y + 26, offer, 10, ink, "left"),
+        )
+        picture.regions.append(Region(x, y, _GOOD_WIDTH, _GOOD_HEIGHT, ["buy", good.id]))
+    return top + 54 + -(-len(spec.goods) // 4) * _GOOD_HEIGHT

@@ -4,7 +4,6 @@ from .gallery import track_map as track_map
 from .plots import telemetry as telemetry
 from .proving import handling as handling
 from .shortcuts import shortcut_worth as shortcut_worth
-from .spec import RacerSpec as RacerSpec
 from .timeline import scrub as scrub
 from .tracks import save_track as save_track
 from .tracks import with_track as with_track

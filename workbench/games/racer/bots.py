@@ -64,13 +64,13 @@ def _lined_up(nodes: Array, car: Record, index: int) -> float:
 def _pace(rules: Record, state: Record, seat: int, by_hand: bool) -> float:
     """Its form, rubber-banded to the player, or with nobody at the wheel, to the middle of its rivals."""
     car, race = state.cars[seat], rules.race
-    if not race.rubberBand or rules.cars == 1:
+    if not race.rubber_band or rules.cars == 1:
         return car.form  # type: ignore[no-any-return]
     rivals = -car.distance
     for other in range(rules.cars):
         rivals += state.cars[other].distance
     mark = state.cars[state.player].distance if by_hand else rivals / (rules.cars - 1)
-    return car.form * (1 + race.rubberStrength * clamp((mark - car.distance) / race.rubberReach, -1.0, 1.0))  # type: ignore[no-any-return]
+    return car.form * (1 + race.rubber_strength * clamp((mark - car.distance) / race.rubber_reach, -1.0, 1.0))  # type: ignore[no-any-return]
 
 
 @inlined
@@ -78,7 +78,7 @@ def _safe_speed(
     rules: Record, nodes: Array, vehicle: Record, car: Record, index: int, speed: float, pace: float
 ) -> float:
     """The fastest that it can go now and still brake for every corner in sight."""
-    cornering = vehicle.nerve * car.judgement * pace * pace * (1 - rules.physics.swayGrip * vehicle.sway)
+    cornering = vehicle.nerve * car.judgement * pace * pace * (1 - rules.physics.sway_grip * vehicle.sway)
     least, braked = 1e9, 0.0
     for step in range(200):
         node = nodes[index]
@@ -143,11 +143,11 @@ def _traffic(rules: Record, nodes: Array, state: Record, seat: int, speed: float
 @inlined
 def _clear_to_boost(rules: Record, nodes: Array, vehicle: Record, car: Record) -> bool:
     """Whether the whole of a boost would be spent on a dry main road with no sharp corner."""
-    reach = vehicle.topSpeed * (1 + vehicle.boostStrength) * vehicle.boostDuration + _BOOST_MARGIN
+    reach = vehicle.top_speed * (1 + vehicle.boost_strength) * vehicle.boost_duration + _BOOST_MARGIN
     index = car.node
     while reach > 0:
         node = nodes[index]
-        if node.ice_low < node.ice_high or node.radius < rules.drivers.sharpRadius or node.road or node.twin >= 0:
+        if node.ice_low < node.ice_high or node.radius < rules.drivers.sharp_radius or node.road or node.twin >= 0:
             return False
         reach, index = reach - node.step, node.next
     return True
@@ -177,7 +177,7 @@ def think(rules: Record, nodes: Array, state: Record, seat: int, by_hand: bool) 
     trains = _speed_for_trains(rules, state, vehicle, car, nodes[index].s, speed)
     # Unless a train is coming it never stops for a rival, since a car parked on a narrow road has to be pushed along.
     queue = max(queue, 4.0) if trains > 1e8 else queue - 1.5
-    wanted = min(corners, queue, trains, 1e9 if car.boosting or speed > vehicle.topSpeed else vehicle.topSpeed * pace)
+    wanted = min(corners, queue, trains, 1e9 if car.boosting or speed > vehicle.top_speed else vehicle.top_speed * pace)
 
     # Pure pursuit of a waypoint, further ahead the faster it goes.
     for _ in range(2 + int((1.5 + 0.36 * abs(speed)) / nodes[index].step)):
@@ -203,6 +203,6 @@ def think(rules: Record, nodes: Array, state: Record, seat: int, by_hand: bool) 
         car.throttle, car.brake, car.steer = 0.0, 1.0, 1.0 if leftward > 0 else -1.0
     elif wanted > 3 and abs(speed) < 1 and 1.2 < car.stuck < 1.9:
         car.reversing = 9
-    settled = forward > 0 and abs(car.steer) < 0.4 and speed > 0.6 * vehicle.topSpeed
+    settled = forward > 0 and abs(car.steer) < 0.4 and speed > 0.6 * vehicle.top_speed
     unhindered = min(corners, queue) > speed + 2 and trains > 1e8
     car.boost = car.charge >= 1 and settled and unhindered and _clear_to_boost(rules, nodes, vehicle, car)

@@ -36,7 +36,7 @@ def balance(spec: Spec, seeds: Iterable[int] | None = None, workers: int | None 
     """Race the bots on the same seeds with rubber-banding off and on. Any 24 seeds in a row cover four cars' grids."""
     spec = racer_spec(spec)
     bot, checked = bot_and_seeds(spec, None, seeds, share=2)
-    variants = {"off": spec.change({"race.rubberBand": False}), "on": spec.change({"race.rubberBand": True})}
+    variants = {"off": spec.change({"race.rubber_band": False}), "on": spec.change({"race.rubber_band": True})}
     raced: dict[str, Races] = {}
 
     def result() -> Balance:

@@ -1,14 +1,15 @@
 """The racer as the workbench sees it."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any, ClassVar
 
-from workbench.core.game import Bot, Columns, Event, Game, Metric, Move, Runner
+from workbench.core.game import Bot, Event, Game, Metric, Move, Runner
 from workbench.core.shapes import Picture
-from workbench.games.racer import describe, moves
+from workbench.games.racer import describe, moves, runs
 from workbench.games.racer.course import course_of
 from workbench.games.racer.spec import RacerSpec
-from workbench.games.racer.state import RaceState, pack
+from workbench.games.racer.state import RaceState
 
 
 class Racer(Game[RacerSpec, RaceState]):
@@ -19,7 +20,7 @@ class Racer(Game[RacerSpec, RaceState]):
     default_runs = 240
 
     def reset(self, spec: RacerSpec, seed: int) -> RaceState:
-        return moves.on_the_grid(pack(spec), seed)
+        return runs.opening(spec, seed)
 
     def step(self, spec: RacerSpec, state: RaceState, move: Move) -> list[Event]:
         return moves.apply(spec, state, move)
@@ -44,10 +45,10 @@ class Racer(Game[RacerSpec, RaceState]):
         return LiveRace(panel, play).widget
 
     def metrics(self, spec: RacerSpec) -> Mapping[str, Metric]:
-        return describe.metrics(spec)
+        return runs.metrics(spec)
 
     def measure(self, spec: RacerSpec, state: RaceState) -> Mapping[str, Any]:
-        return describe.measure(spec, state)
+        return runs.measure(spec, state)
 
     def figures(self, spec: RacerSpec) -> Mapping[str, Callable[[], float]]:
         return {"lap_length": lambda: course_of(spec.track).length}
@@ -61,15 +62,4 @@ class Racer(Game[RacerSpec, RaceState]):
         return moves.bot_line(state)
 
     def runner(self, spec: RacerSpec, bot: str) -> Runner:
-        setup = pack(spec)
-
-        def run(columns: Columns) -> None:
-            for row, seed in enumerate(columns["seed"].tolist()):
-                state = moves.on_the_grid(setup, seed)
-                moves.hold(state, moves.TO_THE_END)
-                values = describe.measure(spec, state)
-                values["winner"] = spec.seat(values["winner"]) if values["winner"] else -1
-                for name, value in values.items():
-                    columns[name][row] = value
-
-        return run
+        return partial(runs.run_seeds, spec)

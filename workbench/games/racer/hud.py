@@ -97,8 +97,8 @@ def _notice(spec: RacerSpec, state: RaceState, seat: int) -> str:
     node = course.nodes[car["node"]]
     if car["finish_time"]:
         return f"FINISHED {ordinal(state.order().index(seat) + 1)}"
-    if car["stuck"] > spec.race.stuckSeconds / 2 and not car["fresh"]:
-        return f"STUCK: RESCUE IN {math.ceil(spec.race.stuckSeconds - car['stuck'])}"
+    if car["stuck"] > spec.race.stuck_seconds / 2 and not car["fresh"]:
+        return f"STUCK: RESCUE IN {math.ceil(spec.race.stuck_seconds - car['stuck'])}"
     if car["hx"] * node["tx"] + car["hy"] * node["ty"] < -0.3:
         return "WRONG WAY"
     for index, crossing in enumerate(course.crossings):
@@ -130,15 +130,15 @@ def start_screen(spec: RacerSpec) -> Picture:
 
 def _stats(vehicle: Vehicle) -> dict[str, float]:
     return {
-        "Top speed": vehicle.topSpeed**3,  # cubed, or the bars would look alike
+        "Top speed": vehicle.top_speed**3,  # cubed, or the bars would look alike
         "Acceleration": vehicle.power / vehicle.mass,
         "Grip": vehicle.grip**2,
         "Stability": 2.2 - vehicle.oversteer - vehicle.sway,
         "Shove": vehicle.mass * (1 + vehicle.resistance),
         "Over bumps": vehicle.suspension + 0.05,
-        "Boost power": vehicle.boostStrength,
-        "Boost length": vehicle.boostDuration,
-        "Recharge rate": 1 / vehicle.boostRecharge,
+        "Boost power": vehicle.boost_strength,
+        "Boost length": vehicle.boost_duration,
+        "Recharge rate": 1 / vehicle.boost_recharge,
     }
 
 

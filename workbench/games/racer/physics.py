@@ -33,9 +33,9 @@ def grip_of(physics: Record, vehicle: Record, on_ice: int, on_bumps: int) -> flo
     """In m/s²."""
     grip: float = vehicle.grip * GRAVITY
     if on_ice:
-        grip *= physics.iceGrip
+        grip *= physics.ice_grip
     if on_bumps:
-        grip *= 1 - physics.bumpGrip * (1 - vehicle.suspension)
+        grip *= 1 - physics.bump_grip * (1 - vehicle.suspension)
     return grip
 
 
@@ -53,11 +53,11 @@ def meter(vehicle: Record, car: Record) -> None:
         car.boosting, car.rash = 1, 0
         car.events |= BOOST
     if car.boosting:
-        car.charge -= DT / vehicle.boostDuration
+        car.charge -= DT / vehicle.boost_duration
         if car.charge < 1e-9:
             car.charge, car.boosting = 0.0, 0
     else:
-        car.charge += DT / vehicle.boostRecharge
+        car.charge += DT / vehicle.boost_recharge
         if car.charge > 1 - 1e-9:
             car.charge = 1.0
 
@@ -65,21 +65,21 @@ def meter(vehicle: Record, car: Record) -> None:
 @inlined
 def _push(physics: Record, vehicle: Record, car: Record, ahead: float, grip: float) -> float:
     """The speed along the heading after a tick of engine, boost, brakes and drag."""
-    share = max(ahead, 0.0) / vehicle.topSpeed
+    share = max(ahead, 0.0) / vehicle.top_speed
     engine = min(vehicle.power * 1000 / (vehicle.mass * max(ahead, 1.0)), grip)
     gain: float = car.throttle * engine * max(1 - share * share * share * share, 0.0)
     loss = physics.coasting * (1 - car.throttle)
     if car.boosting and not car.brake:
-        room = vehicle.topSpeed * (1 + vehicle.boostStrength) - ahead
-        gain, loss = gain + clamp(room * 6, 0.0, physics.boostPush * vehicle.boostStrength), 0.0
+        room = vehicle.top_speed * (1 + vehicle.boost_strength) - ahead
+        gain, loss = gain + clamp(room * 6, 0.0, physics.boost_push * vehicle.boost_strength), 0.0
     else:
-        loss += _OVERSPEED_DRAG * max(ahead - vehicle.topSpeed, 0.0)
+        loss += _OVERSPEED_DRAG * max(ahead - vehicle.top_speed, 0.0)
     if car.on_bumps:
-        loss += physics.bumpDrag * (1 - vehicle.suspension) * abs(ahead)
+        loss += physics.bump_drag * (1 - vehicle.suspension) * abs(ahead)
     if ahead > 0.5:
         loss += car.brake * grip
     elif car.brake:
-        gain -= car.brake * clamp((physics.reverseSpeed + ahead) * 4, 0.0, 0.6 * grip)
+        gain -= car.brake * clamp((physics.reverse_speed + ahead) * 4, 0.0, 0.6 * grip)
         loss *= 1 - car.brake
     ahead += gain * DT
     return ahead - clamp(ahead, -loss * DT, loss * DT)
@@ -89,7 +89,7 @@ def _push(physics: Record, vehicle: Record, car: Record, ahead: float, grip: flo
 def drive(physics: Record, vehicle: Record, car: Record) -> None:
     """One tick under the car's four controls, on the surface that it stands on."""
     meter(vehicle, car)
-    grip = grip_of(physics, vehicle, car.on_ice, car.on_bumps) * (1 - physics.swayGrip * min(abs(car.roll), 1.5))
+    grip = grip_of(physics, vehicle, car.on_ice, car.on_bumps) * (1 - physics.sway_grip * min(abs(car.roll), 1.5))
     ahead, aside = car.vx * car.hx + car.vy * car.hy, car.vy * car.hx - car.vx * car.hy
     car.slip = aside / max(abs(ahead), 5.0)
     car.wheel += clamp(-car.steer - car.wheel, -_WHEEL_RATE * DT, _WHEEL_RATE * DT)

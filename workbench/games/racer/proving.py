@@ -71,7 +71,7 @@ class _Bench:
         return math.degrees(LEAN * max(leans))
 
     def bump_loss(self) -> float:
-        top = float(self.vehicle["topSpeed"])
+        top = float(self.vehicle["top_speed"])
         car = self.car(vx=top, on_bumps=1)
         speeds = [speed for speed in self.drive(car, 60) if car["x"] <= _BUMP_METRES]
         return 100 * (1 - speeds[-1] / top)
@@ -84,7 +84,7 @@ class _Bench:
         return 3.6 * float(parked["vx"])
 
     def boost_gain(self) -> float:
-        top = self.vehicle["topSpeed"]
+        top = self.vehicle["top_speed"]
         car = self.car(vx=top, charge=1, boost=1)
         next(self.drive(car, 1))
         car["boost"] = 0
@@ -92,7 +92,7 @@ class _Bench:
         return float(car["x"] - top * ticks * DT)
 
     def boost_rate(self) -> float:
-        return float(self.boost_gain() * 60 / (self.vehicle["boostDuration"] + self.vehicle["boostRecharge"]))
+        return float(self.boost_gain() * 60 / (self.vehicle["boost_duration"] + self.vehicle["boost_recharge"]))
 
 
 # name: test, heading, format

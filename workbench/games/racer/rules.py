@@ -118,10 +118,10 @@ def _advance(rules: Record, nodes: Array, state: Record, seat: int, s: float) ->
 @inlined
 def _is_stuck(rules: Record, state: Record, car: Record, waiting: bool) -> bool:
     """A car that has not left the grid or its last rescue is not rescued, so rescues cannot loop."""
-    if abs(car.distance - car.anchor) > rules.race.stuckMetres:
+    if abs(car.distance - car.anchor) > rules.race.stuck_metres:
         car.anchor, car.stuck, car.fresh = car.distance, 0.0, 0
     car.stuck = 0.0 if waiting else car.stuck + DT
-    if car.stuck < rules.race.stuckSeconds - DT / 2:
+    if car.stuck < rules.race.stuck_seconds - DT / 2:
         return False
     car.stuck = 0.0
     return not car.fresh
@@ -129,7 +129,7 @@ def _is_stuck(rules: Record, state: Record, car: Record, waiting: bool) -> bool:
 
 @inlined
 def _tally(rules: Record, node: Record, car: Record) -> None:
-    if car.boosting and not car.rash and (car.on_ice or node.radius < rules.drivers.sharpRadius):
+    if car.boosting and not car.rash and (car.on_ice or node.radius < rules.drivers.sharp_radius):
         car.rash = 1
         car.rash_boosts += 1
     if car.events:

@@ -23,7 +23,7 @@ from workbench.ui.progress import Progress
 
 def shortcut_worth(spec: Spec, seeds: Iterable[int] | None = None, workers: int | None = None) -> "ShortcutWorth":
     """For each vehicle in turn, with rubber-banding off and its rivals as they are. Several shortcuts count as one."""
-    spec = racer_spec(spec).change({"race.rubberBand": False})
+    spec = racer_spec(spec).change({"race.rubber_band": False})
     if not any(zone.kind == "shortcut" for zone in spec.track.zones):
         raise SpecError(f"{spec.id}: the track {spec.track.name!r} has no shortcut")
     bot, checked = bot_and_seeds(spec, None, seeds, share=0.5)

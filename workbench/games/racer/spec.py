@@ -27,16 +27,16 @@ class Vehicle(Model):
     colour: Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")] = "#2e8b62"
     mass: Annotated[float, Number(200, 20_000, "kg", "Slows acceleration, and wins contacts", (800, 5000))]
     power: Annotated[float, Number(10, 3000, "kW", "Engine power", (80, 600))]
-    topSpeed: Annotated[float, Number(10, 60, "m/s", "Top speed without boost", (22, 40))]
+    top_speed: Annotated[float, Number(10, 60, "m/s", "Top speed without boost", (22, 40))]
     grip: Annotated[float, Number(0.4, 3, "g", "The most that the tyres can pull on a dry road", (0.8, 1.8))]
     steering: Annotated[float, Number(15, 60, "degrees", "Full lock, which sets the turning circle", (20, 45))]
     oversteer: Annotated[float, Number(0, 1, "", "How far the tail steps out under power")] = 0
     sway: Annotated[float, Number(0, 1, "", "How far the body leans in corners, which costs grip")] = 0
     suspension: Annotated[float, Number(0, 1, "", "The share of bumps that it ignores")] = 0
     resistance: Annotated[float, Number(0, 1, "", "Collision resistance: it keeps speed and shoves harder")] = 0
-    boostStrength: Annotated[float, Number(0.01, 0.8, "", "Share of top speed that boost adds", (0.05, 0.7))]
-    boostDuration: Annotated[float, Number(0.2, 10, "s", "How long a boost lasts", (0.5, 5))]
-    boostRecharge: Annotated[float, Number(1, 120, "s", "From empty to full", (3, 40))]
+    boost_strength: Annotated[float, Number(0.01, 0.8, "", "Share of top speed that boost adds", (0.05, 0.7))]
+    boost_duration: Annotated[float, Number(0.2, 10, "s", "How long a boost lasts", (0.5, 5))]
+    boost_recharge: Annotated[float, Number(1, 120, "s", "From empty to full", (3, 40))]
     nerve: Annotated[float, Number(0.4, 1.1, "", "Bot: the share of its grip that it corners on", (0.6, 1))] = 0.85
     aggression: Annotated[float, Number(0, 1, "", "Bot: how often it rams a rival in place of passing")] = 0.2
     daring: Annotated[float, Number(0, 1, "", "Bot: the share of laps on which it takes shortcuts")] = 0.5
@@ -55,28 +55,28 @@ class Vehicle(Model):
 class Race(Model):
     laps: Annotated[int, Number(1, MAX_LAPS, "laps", "Laps in a race")] = 3
     countdown: Annotated[int, Number(0, 10, "s", "The wait on the grid")] = 3
-    stuckSeconds: Annotated[float, Number(1, 60, "s", "Stuck for this long, a car is rescued", (2, 10))] = 4
-    stuckMetres: Annotated[float, Number(1, 20, "m", "A car that gets no further than this is stuck")] = 5
-    slowestPace: Annotated[float, Number(1, 30, "m/s", "The race is called off once this pace would finish")] = 4
-    rubberBand: Annotated[bool, Switch("Bots ease off when ahead and push when behind")] = True
-    rubberStrength: Annotated[float, Number(0, 0.3, "", "The most that rubber-banding changes a bot's pace")] = 0.06
-    rubberReach: Annotated[float, Number(10, 1000, "m", "The gap at which it is at its strongest", (20, 300))] = 120
+    stuck_seconds: Annotated[float, Number(1, 60, "s", "Stuck for this long, a car is rescued", (2, 10))] = 4
+    stuck_metres: Annotated[float, Number(1, 20, "m", "A car that gets no further than this is stuck")] = 5
+    slowest_pace: Annotated[float, Number(1, 30, "m/s", "The race is called off once this pace would finish")] = 4
+    rubber_band: Annotated[bool, Switch("Bots ease off when ahead and push when behind")] = True
+    rubber_strength: Annotated[float, Number(0, 0.3, "", "The most that rubber-banding changes a bot's pace")] = 0.06
+    rubber_reach: Annotated[float, Number(10, 1000, "m", "The gap at which it is at its strongest", (20, 300))] = 120
 
     @model_validator(mode="after")
     def _stuck_is_slow(self) -> Self:
-        if self.stuckMetres > _FASTEST_STUCK * self.stuckSeconds:
-            raise ValueError(f"stuckMetres: must be at most {_FASTEST_STUCK} for each of the stuckSeconds")
+        if self.stuck_metres > _FASTEST_STUCK * self.stuck_seconds:
+            raise ValueError(f"stuck_metres: must be at most {_FASTEST_STUCK} for each of the stuck_seconds")
         return self
 
 
 class Physics(Model):
-    iceGrip: Annotated[float, Number(0.15, 1, "", "The share of grip left on ice")] = 0.45
-    bumpDrag: Annotated[float, Number(0, 1, "1/s", "Speed lost on bumps, with no suspension")] = 0.4
-    bumpGrip: Annotated[float, Number(0, 0.7, "", "Grip lost on bumps, with no suspension")] = 0.25
-    swayGrip: Annotated[float, Number(0, 0.5, "", "Grip lost at full lean")] = 0.15
+    ice_grip: Annotated[float, Number(0.15, 1, "", "The share of grip left on ice")] = 0.45
+    bump_drag: Annotated[float, Number(0, 1, "1/s", "Speed lost on bumps, with no suspension")] = 0.4
+    bump_grip: Annotated[float, Number(0, 0.7, "", "Grip lost on bumps, with no suspension")] = 0.25
+    sway_grip: Annotated[float, Number(0, 0.5, "", "Grip lost at full lean")] = 0.15
     coasting: Annotated[float, Number(0, 10, "m/s²", "Slowing with no throttle")] = 2
-    reverseSpeed: Annotated[float, Number(2, 20, "m/s", "Top speed in reverse")] = 8
-    boostPush: Annotated[float, Number(5, 200, "m/s²", "Thrust of a boost, per unit of strength", (20, 100))] = 50
+    reverse_speed: Annotated[float, Number(2, 20, "m/s", "Top speed in reverse")] = 8
+    boost_push: Annotated[float, Number(5, 200, "m/s²", "Thrust of a boost, per unit of strength", (20, 100))] = 50
     bounce: Annotated[float, Number(0, 1, "", "The share of closing speed that a contact gives back")] = 0.3
     scrape: Annotated[float, Number(0, 3, "", "Speed lost along a barrier, per unit of speed into it")] = 1.1
 
@@ -88,7 +88,7 @@ class Drivers(Model):
     wobble: Annotated[float, Number(0, 0.4, "", "How much it misjudges a corner's speed")] = 0.12
     wander: Annotated[float, Number(0, 5, "m", "How far it strays from the racing line")] = 1.2
     braking: Annotated[float, Number(0.2, 1, "", "The share of its grip that it plans to brake on")] = 0.65
-    sharpRadius: Annotated[float, Number(5, 500, "m", "A tighter corner is sharp: no boost into it", (20, 120))] = 50
+    sharp_radius: Annotated[float, Number(5, 500, "m", "A tighter corner is sharp: no boost into it", (20, 120))] = 50
 
 
 class Train(Model):

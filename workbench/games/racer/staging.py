@@ -78,7 +78,7 @@ def race(spec: RacerSpec, state: RaceState, seat: int) -> Poses:
         )
         poses[f"shadow {index}"], poses[f"car {index}"] = pose(at, heading, pitch), body
         if car["boosting"]:
-            length = (2.5 + 7 * vehicle.boostStrength) * (1 + 0.18 * math.sin(state.tick * 1.1))
+            length = (2.5 + 7 * vehicle.boost_strength) * (1 + 0.18 * math.sin(state.tick * 1.1))
             poses[f"flame {index}"] = body @ pose((-2.3, 0, models.EXHAUST_HEIGHT[vehicle.look]), scale=(length, 1, 1))
     if state.clock < 3:
         poses["marker"] = pose((cars[seat]["x"], cars[seat]["y"], cars[seat]["z"] + 4.4 + 0.3 * math.sin(seconds * 6)))

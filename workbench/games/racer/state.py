@@ -81,7 +81,7 @@ def pack(spec: RacerSpec) -> Setup:
     course, rules = course_of(spec.track), np.zeros(1, RULES)[0]
     rules.length, rules.train_length = course.length, spec.train.wagons * WAGON_LENGTH
     rules.cars, rules.green = len(spec.vehicles), spec.race.countdown * TICKS_PER_SECOND
-    rules.last_tick = rules.green + int(spec.race.laps * course.length / spec.race.slowestPace * TICKS_PER_SECOND)
+    rules.last_tick = rules.green + int(spec.race.laps * course.length / spec.race.slowest_pace * TICKS_PER_SECOND)
     for name in _PARTS:
         rules[name] = tuple(value for _, value in getattr(spec, name))
     for seat, vehicle in enumerate(spec.vehicles):

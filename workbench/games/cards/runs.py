@@ -39,6 +39,12 @@ METRICS = {
 }
 
 
+def opening(spec: CardsSpec, seed: int) -> Record:
+    state: Record = blank_states()[0]
+    start(pack(spec), state, seed)
+    return state
+
+
 class Fights:
     """One bot on one spec, packed for the kernel."""
 

@@ -1,10 +1,38 @@
-"""Names, numbers and events in words."""
+"""A farm as plain data and as words: snapshots, names, numbers and events."""
+
+from typing import Any
 
 from workbench.core.game import Event
-from workbench.games.farm.spec import SEASONS, Crop
+from workbench.games.farm import layouts
+from workbench.games.farm.spec import SEASONS, TRACKS, Crop, FarmSpec
+from workbench.games.farm.state import Record
 
 LANGUAGES = {"English": "en", "中文": "zh"}
 _SEASONS_ZH = ("春季", "夏季", "秋季", "冬季")
+
+
+def is_over(spec: FarmSpec, state: Record) -> bool:
+    return bool(state["time"] >= 3600 * spec.economy.hours)
+
+
+def snapshot(spec: FarmSpec, state: Record) -> dict[str, Any]:
+    cells = layouts.opened(state["cells"], state["plots"])
+    return {
+        "season": SEASONS[state["season"]],
+        "plots": int(state["plots"]),
+        "layout": layouts.layout_of(spec, cells),
+        "set_aside": layouts.layout_of(spec, state["cells"] - cells),
+        "locked": [layouts.place_of(plot) for plot in state["locked"].nonzero()[0]],
+        "score": float(state["field"]),
+        "running": bool(state["running"]),
+        "following": bool(state["following"]),
+        "over": is_over(spec, state),
+        **{name: state[name].item() for name in ("rng", "time", "coins", "ribbons", "prestiges", "last_prestige")},
+        "owned": {good.id: owned for good, owned in zip(spec.goods, state["owned"].tolist(), strict=False)},
+        "income": dict(zip(TRACKS, state["income"].tolist(), strict=False)),
+        "click": float(state["click"]),
+        "earned": dict(zip(TRACKS, state["earned"].tolist(), strict=True)),
+    }
 
 
 def crop_name(crop: Crop, language: str) -> str:

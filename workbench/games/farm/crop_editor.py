@@ -12,7 +12,7 @@ from workbench.games.farm.table_lint import structural_warnings
 from workbench.ui.panel import Panel
 
 
-class TableEditor:
+class CropEditor:
     def __init__(self, panel: Panel, play: Play) -> None:
         self._play, self._shown = play, farm_spec(play.spec)
 

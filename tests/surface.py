@@ -1,0 +1,73 @@
+"""Lists what the package promises: its public names, their arguments, and the commands' flags.
+
+python -m tests.surface    rewrites docs/promised.txt, after something is added
+"""
+
+import dataclasses
+import importlib
+import inspect
+import re
+import sys
+from pathlib import Path
+
+import workbench.cli
+
+GAMES = ("cards", "farm", "racer", "balloons")
+LIST = Path(__file__).parents[1] / "docs" / "promised.txt"
+MODULES = ["workbench", "workbench.kit", *(f"workbench.games.{game}" for game in GAMES)]
+# What the package's own parts call on each other. A name alone stands for that member of every class.
+INTERNAL = {
+    *("FORMAT_VERSION", "shows_table", "heading", "Target.miss", "Number.bounds"),
+    *("ShownPlay.game", "ShownPlay.line_up", "ShownPlay.state_before", "ShownPlay.watch"),
+    *("Studio.open_bar", "Studio.plots", "Game.check_bot", "Game.live_board"),
+    *("Picture.region_at", "Rect.corner", "Text.baseline", "Records.raise_to", "Records.set_sound"),
+    *("Planting.cells", "Planting.locked", "Annealing.cells", "Annealing.locked"),
+}
+# Their members are those of Spec and of ShownPlay.
+SAME_AS_ANOTHER = ("Play", "FarmSpec", "RacerSpec")
+
+
+def arguments(function):
+    found = inspect.signature(function)
+    named = [each for each in found.parameters.values() if each.name not in ("self", "cls")]
+    bare = [each.replace(annotation=each.empty) for each in named]
+    return str(found.replace(parameters=bare, return_annotation=found.empty))
+
+
+def members(kind):
+    ours = [base for base in kind.__mro__ if base.__module__.startswith("workbench.")]
+    names = {name for base in ours for name in vars(base)} | {n for base in ours for n in inspect.get_annotations(base)}
+    for base in ours:
+        if "__init__" in vars(base) and not dataclasses.is_dataclass(base):
+            names |= set(re.findall(r"self\.([a-z]\w*)(?=[\w., ]*(?::[^=\n]+)? = )", inspect.getsource(base.__init__)))
+    for name in sorted(names):
+        if not name.startswith(("_", "model_")) and not {name, f"{kind.__name__}.{name}"} & INTERNAL:
+            member = getattr(kind, name, None)
+            yield name + (arguments(member) if inspect.isfunction(member) or inspect.ismethod(member) else "")
+
+
+def returned(function):
+    kind = inspect.signature(function).return_annotation
+    kind = getattr(sys.modules[function.__module__], kind, None) if isinstance(kind, str) else kind
+    return kind if inspect.isclass(kind) and kind.__module__.startswith("workbench.") else None
+
+
+def surface():
+    classes = {}
+    for module in map(importlib.import_module, MODULES):
+        for name in sorted(module.__all__):
+            value = getattr(module, name)
+            value = getattr(value, "py_func", value)
+            is_called = inspect.isfunction(value) or dataclasses.is_dataclass(value)
+            yield f"{module.__name__}.{name}" + (arguments(value) if is_called else "")
+            kind = returned(value) if inspect.isfunction(value) else value
+            if inspect.isclass(kind) and kind.__module__.startswith("workbench."):
+                classes.setdefault(kind)
+    for kind in (kind for kind in classes if kind.__name__ not in SAME_AS_ANOTHER):
+        yield from (f"{kind.__name__}.{member}" for member in members(kind))
+    for name, command in workbench.cli._parser()._subparsers._group_actions[0].choices.items():
+        yield from (f"workbench {name} {(a.option_strings or [a.dest])[-1]}" for a in command._actions[1:])
+
+
+if __name__ == "__main__":
+    LIST.write_text("".join(f"{line}\n" for line in surface()), encoding="utf-8", newline="\n")
