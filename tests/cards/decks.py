@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from workbench.games.cards import CardsSpec
+from workbench.games.cards.spec import CardsSpec
 
 PARAMS = {
     "enemyAttack": 6,

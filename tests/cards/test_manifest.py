@@ -140,7 +140,7 @@ def test_two_files_that_agree_on_another_generator_still_fail(manifest):
     assert cards.check_manifest(manifest).failures == ["rng: rng.mul: frozen 16807, this release has 48271"]
 
 
-@pytest.mark.parametrize("value", [GONE, None, 7.5, "text", [[1]], {"a": {}}], ids=repr)
+@pytest.mark.parametrize("value", [GONE, None, 7.5, "text", [[1]], {"a": {}}])
 def test_a_value_of_the_wrong_kind_fails_and_never_crashes(manifest, value):
     for key in ("specVersion", "consumption", "handedTo", *(f"frozen.{key}" for key in read_json(SHIPPED)["frozen"])):
         edit(manifest, key, value)
