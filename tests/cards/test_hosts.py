@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import random
 import re
 import shutil
@@ -14,9 +13,9 @@ import pytest
 from matplotlib.image import imread
 
 import workbench as wb
-from tests.browser.lab import find_chromium
 from tests.cards.decks import fight
 from tests.cards.test_published import DIGEST
+from tests.programs import require, require_chromium
 from workbench.cli import main
 from workbench.core.files import shipped
 from workbench.games import cards
@@ -45,10 +44,6 @@ console.log(JSON.stringify(JSON.parse(readFileSync(0, "utf8")).map(answer)));
 """
 
 
-def require(program, reason):
-    return program or (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-
-
 @pytest.fixture
 def node():
     program = require(shutil.which("node"), "the JavaScript kernel's tests need Node: put `node` on PATH")
@@ -67,7 +62,7 @@ def node_answers(node, specs):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    program = require(find_chromium(), "the page's tests need Chromium: put `chromium` on PATH")
+    program = require_chromium()
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 

@@ -1,9 +1,8 @@
-import os
 from contextlib import contextmanager
 
 import pytest
 
-from tests.browser.lab import find_chromium
+from tests.programs import require_chromium
 
 
 @pytest.fixture
@@ -11,10 +10,12 @@ def visit():
     """Opens a file in Chromium. Leaving checks that nothing but files was asked for, and that nothing went wrong."""
     from playwright.sync_api import sync_playwright
 
+    chromium = require_chromium()
+
     @contextmanager
     def opened(path):
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=find_chromium())
+            browser = playwright.chromium.launch(executable_path=chromium)
             page, requests, problems = browser.new_page(), [], []
             page.context.on("request", lambda request: requests.append(request.url))
             # A request that only the page's security policy stopped shows in the console.
@@ -27,6 +28,4 @@ def visit():
         assert [url for url in requests if not url.startswith(path.parent.as_uri())] == []
         assert requests and problems == []
 
-    if not find_chromium():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `chromium` on PATH, or WORKBENCH_CHROMIUM")
     return opened
