@@ -1,9 +1,16 @@
+import os
+import subprocess
+import sys
+
+import nbformat
 import pandas as pd
 import pytest
 
 import workbench as wb
 from workbench.cli import main
 from workbench.workspace import START, lay_out
+
+COMMAND = [sys.executable, "-c", "import sys; from workbench.cli import main; sys.exit(main())"]
 
 
 def test_simulate_writes_a_row_a_seed(tmp_path, capsys, ashdeck):
@@ -61,6 +68,11 @@ def test_check_fails_on_a_hard_target_and_warns_on_a_soft_one(
         ("table cards --out cards.csv", "holds one table"),
         ("compare cards", "nothing to compare"),
         ("check cards gone.json", "gone.json: cannot be read"),
+        ("edit specs/cards.manifest.json", "is a manifest, not a spec"),
+        ('edit cards --set params={"enemyHp":1,"enemyHp":2}', "params: must be an object"),
+        ("edit cards --set about=\udcff", "is not text"),
+        pytest.param(f"edit {'a' * 300}", "unknown spec", id="a long name"),
+        pytest.param(f"check {'a' * 300}.json", "aaa.json: ", id="a long path"),
         ("refresh gone.ipynb", "gone.ipynb: cannot be read"),
     ],
 )
@@ -77,3 +89,31 @@ def test_laying_out_again_keeps_edits_and_restores_what_is_missing(tmp_path):
     (tmp_path / START).unlink()
     assert lay_out(tmp_path) == [edited]
     assert edited.read_bytes() == b"mine" and (tmp_path / START).is_file()
+
+
+def test_set_takes_an_equals_sign_in_an_id_and_in_a_value(tmp_path, ashdeck):
+    path = str(ashdeck.change({"cards.heavy.id": "a=b", "strategy": []}).save(tmp_path / "odd.json"))
+    assert main(["edit", path, "--set", "cards.a=b.damage=9", "--set", "cards.a=b.name==1+1", "--out", path]) == 0
+    card = wb.load(path).get("cards.a=b")
+    assert (card.damage, card.name) == (9, "=1+1")
+
+
+def test_an_ascii_locale_loses_no_text(tmp_path):
+    environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": ""}
+    arguments = ["edit", "cards", "--set", "cards.heavy.name=重击", "--out", tmp_path / "new.json"]
+    assert "→ '重击'" in subprocess.check_output([*COMMAND, *arguments], env=environment).decode()
+    assert wb.load(tmp_path / "new.json").get("cards.heavy.name") == "重击"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe as an invalid argument")
+def test_a_reader_that_leaves_early_causes_no_traceback():
+    with subprocess.Popen([*COMMAND, "table", "cards"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as command:
+        command.stdout.close()
+        assert (command.stderr.read(), command.wait()) == (b"", 141)
+
+
+def test_refresh_keeps_an_edit_that_was_saved_while_the_notebook_ran(tmp_path, capsys):
+    path, cell = tmp_path / "mine.ipynb", "import pathlib; pathlib.Path('mine.ipynb').write_bytes(b'newer')"
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell)]), path)
+    assert main(["refresh", str(path)]) == 2 and "was changed while it ran" in capsys.readouterr().err
+    assert path.read_bytes() == b"newer"

@@ -43,7 +43,7 @@ def load(source: PathLike) -> Spec:
         return read_spec({"game": source, "id": source}, source)
     elif Path(source).suffix == ".py":
         raise SpecError(f"{source}: is code, not a spec. Load a game's file with wb.load_game(...) or --game")
-    elif not Path(source).exists() and Path(source).stem == str(source):
+    elif not os.path.lexists(source) and Path(source).stem == str(source):
         known = unknown("spec", str(source), {**names, **registered()})
         raise SpecError(f"{known}, or the path of a JSON file. {HOW_TO_LOAD}")
     return read_spec(read_json(source), str(source))

@@ -16,7 +16,7 @@ from workbench.core.errors import SpecError
 def warming() -> Iterator[None]:
     """Warm the cache until the block ends. A notebook that gets there first just compiles for itself."""
     warmer = subprocess.Popen(
-        [sys.executable, "-m", "workbench.warming"],
+        [sys.executable, "-P", "-m", "workbench.warming"],  # -P: import nothing from the designer's folder
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

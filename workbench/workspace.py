@@ -29,6 +29,7 @@ def lab_command(folder: Path, jupyter_options: list[str]) -> list[str]:
     """JupyterLab on loopback, with its own token, opening at the start notebook."""
     return [
         sys.executable,
+        "-P",  # import nothing from the designer's folder
         "-m",
         "jupyterlab",
         "--ip=127.0.0.1",

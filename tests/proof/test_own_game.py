@@ -1,7 +1,9 @@
 """A game from a cell or a file gets every tool."""
 
 import itertools
+import math
 import re
+import sys
 from pathlib import Path
 
 import nbformat
@@ -153,3 +155,32 @@ def test_the_tutorials_solver_finds_what_brute_force_finds():
         right = [line for line in lines if line[-1] == board.stops[-1]]
         assert right and sorted(names["solutions"](board, board.line)) == sorted(right)
         assert wb.play(spec, seed).finish("eye").finish("solver").snapshot()["line"] in right
+
+
+def test_a_spec_with_a_field_called_frozen_is_not_taken_for_a_manifest(command):
+    run_cell(PLAIN.replace('    game: str = "pig"\n', '    game: str = "pig"\n    frozen: bool = False\n'))
+    assert command("check", wb.load("pig").change({"frozen": True}).save("icy.json")) == (
+        0,
+        "icy.json: pig states no targets.\n\n",
+    )
+
+
+def test_the_check_is_not_upset_by_the_folder_or_by_what_a_game_prints(monkeypatch):
+    written("raise SystemExit('not the library')", "random.py")
+    monkeypatch.setattr(sys, "path", [folder for folder in sys.path if folder])
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    run_cell(PLAIN.replace("        return State(", "        print('掷')\n        return State("))
+    assert wb.check_game("pig", [1], seconds=math.inf).problems == ()
+
+
+def test_vectors_never_replace_a_regression_case(pig, command):
+    case = wb.play(pig).finish().save_case("cases/pig.json")
+    before = case.read_bytes()
+    code, printed = command("vectors", "pig", "--out", "cases")
+    assert code == 2 and "holds no vectors" in printed and case.read_bytes() == before
+    assert command("vectors", "pig")[0] == command("vectors", "pig")[0] == 0
+
+
+def test_a_game_file_is_named_by_a_path():
+    with pytest.raises(wb.SpecError, match="expected the path of a file, not None"):
+        wb.load_game(None)

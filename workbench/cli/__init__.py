@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -12,6 +13,7 @@ from workbench.core.errors import SpecError
 # Each is a module here: its docstring is the help, and it has `add_arguments` and `run`.
 _TAKE_ANY_GAME = ("simulate", "compare", "check", "edit", "table", "schema", "vectors")
 _COMMANDS = ("lab", *_TAKE_ANY_GAME, "export", "refresh", "freeze", "page")
+_BROKEN_PIPE = 141  # as a shell reports it
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -20,18 +22,36 @@ def main(argv: Sequence[str] | None = None) -> int:
     if extra and options.command != "lab":
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     options.extra = extra
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    _print_any_text()
     try:
         for path in options.game:
             wb.load_game(path)
-        return int(options.run(options))
+        code = int(options.run(options))
+        sys.stdout.flush()
+        return code
     except SpecError as error:
         print(f"workbench: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python flushes again on leaving, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _BROKEN_PIPE
+    except OSError as error:
+        if error.filename is None:
+            raise
+        print(f"workbench: {error.filename}: {error.strerror}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("workbench: interrupted", file=sys.stderr)
         return 130
+
+
+def _print_any_text() -> None:
+    """Files and pipes get UTF-8 whatever the locale, unless PYTHONIOENCODING asks for another encoding."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
 
 
 def _parser() -> argparse.ArgumentParser:

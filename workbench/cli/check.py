@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
 
     # Every file is read before any is played, so that bad input stops the command at once.
     checks: list[tuple[str, Callable[[], Findings]]] = [
-        (str(path), partial(_game, game)) for path in getattr(options, "game", []) for game in games_from(path)
+        (str(path), partial(_game, game)) for path in options.game for game in games_from(path)
     ]
     # A game of one's own is something to check already, so the shipped specs need not stand in.
     sources = _named(options.sources) or _files_in(Path("specs")) or ([] if checks else _files_in(shipped("specs")))
@@ -71,6 +71,7 @@ def _files_in(folder: Path) -> list[str]:
 def _prepare(source: str, workers: int | None) -> Callable[[], Findings]:
     from workbench.api import is_spec_name
     from workbench.core.files import read_json
+    from workbench.games import is_manifest
     from workbench.lab.scorecard import plan_target
     from workbench.proof.verdicts import answers_check, case_check, replay_check
 
@@ -79,7 +80,7 @@ def _prepare(source: str, workers: int | None) -> Callable[[], Findings]:
     for key, reader in {"answers": answers_check, "case": case_check, "replay": replay_check}.items():
         if f"{key}_version" in data:
             return partial(_steps, reader(data, path))
-    if "frozen" in data:
+    if is_manifest(data):
         return partial(_manifest, path)
     spec = wb.load(source)
     for target in spec.targets:

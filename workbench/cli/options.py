@@ -1,15 +1,15 @@
 """The options that several commands share."""
 
 import argparse
-import json
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import workbench as wb
+from workbench.core import strict_json
 from workbench.core.errors import SpecError
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def edited(spec: "Spec", options: argparse.Namespace) -> "Spec":
         for remark in found.remarks:
             print(f"warning: {remark}", file=sys.stderr)
         spec = found.spec
-    return spec.change(_changes(options.set))
+    return spec.change(dict(_change(spec, assignment) for assignment in options.set))
 
 
 def seeds(options: argparse.Namespace) -> Sequence[int] | None:
@@ -99,14 +99,27 @@ def _table(argument: str) -> tuple[str | None, str]:
     return (name, path) if equals and not Path(argument).is_file() else (None, argument)
 
 
-def _changes(assignments: Sequence[str]) -> dict[str, Any]:
-    changes = {}
-    for assignment in assignments:
-        path, equals, value = assignment.rpartition("=")
-        if not equals:
-            raise SpecError(f"--set: must be PATH=VALUE, not {assignment!r}")
-        try:
-            changes[path] = json.loads(value)
-        except ValueError:
-            changes[path] = value
-    return changes
+def _change(spec: "Spec", assignment: str) -> tuple[str, Any]:
+    """A --set as its path and its value, which is JSON or else text."""
+    try:
+        # In an ASCII locale, Python hands over the bytes beyond ASCII undecoded.
+        assignment = assignment.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise SpecError(f"--set: {assignment!a} is not text in the terminal's encoding, or in UTF-8") from None
+    # An id may hold =, and so may a value: the path is the longest that the spec has.
+    paths = [assignment[: equals.start()] for equals in re.finditer("=", assignment)]
+    if not paths:
+        raise SpecError(f"--set: must be PATH=VALUE, not {assignment!r}")
+    path = next((path for path in reversed(paths) if _has_path(spec, path)), paths[-1])
+    value = assignment[len(path) + 1 :]
+    with suppress(ValueError):
+        return path, strict_json.parse(value)
+    return path, value
+
+
+def _has_path(spec: "Spec", path: str) -> bool:
+    try:
+        spec.get(path)
+    except SpecError:
+        return False
+    return True

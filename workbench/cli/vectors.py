@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from workbench.api import project_specs
     from workbench.core.files import read_json, write_json
-    from workbench.proof.vectors import game_vectors, generator_vectors
+    from workbench.proof.vectors import are_vectors, game_vectors, generator_vectors
     from workbench.proof.verdicts import VECTORS
 
     folder, specs = options.out or VECTORS, {}
@@ -27,7 +27,7 @@ def run(options: argparse.Namespace) -> int:
         specs[path] = wb.load(source)
     files = {folder / "generator.json": generator_vectors()} | {path: game_vectors(s) for path, s in specs.items()}
     for path in files:
-        if path.exists() and "case_version" not in read_json(path):
+        if path.exists() and not are_vectors(read_json(path)):
             raise SpecError(f"{path}: exists and holds no vectors, so nothing was written. Choose another --out")
     for path, data in files.items():
         steps = sum(len(run["steps"]) for run in data["runs"])

@@ -9,19 +9,15 @@ from types import ModuleType
 from typing import Any
 
 from workbench.core.errors import SpecError
-from workbench.core.files import PathLike
+from workbench.core.files import PathLike, as_path, read_bytes
 from workbench.core.game import Game, registered
 
 
 def run_game_file(path: PathLike) -> Game[Any, Any]:
     """The game that the file defines; the last one, if it defines several."""
-    if Path(path).suffix != ".py":
+    if as_path(path).suffix != ".py":
         raise SpecError(f"{path}: a game's file must be Python, named like mine.py")
-    try:
-        source = Path(path).read_bytes()
-    except OSError as error:
-        raise SpecError(f"{path}: cannot be read: {error.strerror}") from None
-    filename = str(Path(path).resolve())
+    source, filename = read_bytes(path), str(Path(path).resolve())
     try:
         games = _games_in(_run(filename, source))
     except (Exception, SystemExit) as error:

@@ -19,11 +19,18 @@ _OTHER_FILES = {
 }
 
 
+def is_manifest(data: Mapping[str, Any]) -> bool:
+    """A manifest need not state its version, and a game of one's own may have a field called `frozen`."""
+    return "frozen" in data and "game" not in data
+
+
 def read_spec(data: Mapping[str, Any], source: str) -> Spec:
     """Validate a spec of any game. Without a `game` key, it is of the game whose keys fit best."""
     for key, (kind, advice) in _OTHER_FILES.items():
         if key in data:
             raise SpecError(f"{source}: is {kind}, not a spec. {advice}")
+    if is_manifest(data):
+        raise SpecError(f"{source}: is a manifest, not a spec. Give it to `workbench check`")
     name = data.get("game")
     known = dict.fromkeys([*(module.name for module in pkgutil.iter_modules(__path__)), *registered()])
     if name is not None and not (isinstance(name, str) and name in known):

@@ -14,6 +14,7 @@ from workbench.core.states import EXACT, difference
 from workbench.proof.probe import NOT_DETERMINISTIC, Fault, Probe
 
 _START_SECONDS = 120  # for imports and compiling
+_MOST_SECONDS = 86_400  # a timeout cannot be infinite
 
 
 def repeat_elsewhere(probes: Sequence[Probe], seconds: float) -> tuple[Probe, Fault] | None:
@@ -28,7 +29,10 @@ def repeat_elsewhere(probes: Sequence[Probe], seconds: float) -> tuple[Probe, Fa
         return first, Fault(kind, f"a cluster could not run it: {error!r}")
     salt = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     environment = os.environ | {"PYTHONHASHSEED": salt, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
-    command, limit = [sys.executable, "-m", __name__], _START_SECONDS + seconds * len(probes)
+    environment["PYTHONIOENCODING"] = "utf-8"  # a game may print anything
+    # -P keeps the current folder off the path: a designer's random.py there would replace the library.
+    command = [sys.executable, "-P", "-m", __name__]
+    limit = min(_START_SECONDS + seconds * len(probes), _MOST_SECONDS)
     try:
         done = subprocess.run(command, input=job, capture_output=True, env=environment, timeout=limit)
     except subprocess.TimeoutExpired:

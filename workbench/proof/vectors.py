@@ -15,6 +15,12 @@ from workbench.proof import generator
 
 _MOST_MOVES = 60
 _NOTES = {"about", "origins", "targets"}
+_ABOUT = "Golden vectors of "
+
+
+def are_vectors(data: Fields) -> bool:
+    """Whether a file can be written again. A regression case has the same format, and cannot."""
+    return "case_version" in data and str(data.get("about")).startswith((_ABOUT, generator.ABOUT))
 
 
 def generator_vectors() -> Fields:
@@ -32,7 +38,7 @@ def game_vectors(spec: Spec) -> Fields:
         return recorded(recipe.keep(state), recipe.decimals)
 
     runs = [cases.record_run(name, player, seed, moves, keep) for name, seed, moves in recipe.scripts]
-    about = f"Golden vectors of {spec.game}, spec {spec.id} {spec.hash}."
+    about = f"{_ABOUT}{spec.game}, spec {spec.id} {spec.hash}."
     # Every default is written out, since a port does not know them.
     return cases.case_data(about, recipe.tolerance, spec.model_dump(mode="json", exclude=_NOTES), runs)
 

@@ -18,7 +18,10 @@ _CELL_KEYS = {"cell_type": str, "source": str, "metadata": dict}
 def refresh(path: Path) -> None:
     """Run a notebook and save it for readers with no kernel. If a cell fails, the file stays as it was."""
     notebook = read(path)
+    saved = path.read_bytes()
     run(notebook, path, "the file is unchanged")
+    if not path.is_file() or path.read_bytes() != saved:
+        raise SpecError(f"{path}: was changed while it ran, so it is left as it is now. Refresh it again")
     _strip_widgets(notebook)
     write_atomically(path, (nbformat.writes(notebook) + "\n").encode())
 
@@ -113,7 +116,7 @@ def _traceback(error: Any) -> str:
 def _strip_widgets(notebook: Notebook) -> None:
     """A saved widget shows as an error without its kernel. Without it, the PNG beside it shows."""
     notebook.metadata.pop("widgets", None)
-    notebook.metadata["language_info"] = {"name": "python"}
+    notebook.metadata["language_info"] = {"name": notebook.metadata.get("language_info", {}).get("name", "python")}
     for cell in notebook.cells:
         if cell.cell_type == "code":
             for output in cell.outputs:
