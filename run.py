@@ -23,7 +23,8 @@ TOOLS = VENV / ("Scripts" if os.name == "nt" else "bin")
 
 TASKS = {
     "lab": [["workbench", "lab"]],
-    "test": [["pytest"]],
+    # A notebook's cells share a kernel, so each file stays with one worker.
+    "test": [["pytest", "--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]],
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
     "refresh": [["workbench", "refresh"]],
     "check": [["workbench", "check"]],

@@ -18,7 +18,7 @@ MODULES = ["workbench", "workbench.kit", *(f"workbench.games.{game}" for game in
 # What the package's own parts call on each other. A name alone stands for that member of every class.
 INTERNAL = {
     *("FORMAT_VERSION", "shows_table", "heading", "Target.miss", "Number.bounds"),
-    *("ShownPlay.game", "ShownPlay.line_up", "ShownPlay.state_before", "ShownPlay.watch"),
+    *("ShownPlay.game", "ShownPlay.line_up", "ShownPlay.state_before", "ShownPlay.watch", "ShownPlay.as_one_change"),
     *("Studio.open_bar", "Studio.plots", "Game.check_bot", "Game.live_board"),
     *("Picture.region_at", "Rect.corner", "Text.baseline", "Records.raise_to", "Records.set_sound"),
     *("Planting.cells", "Planting.locked", "Annealing.cells", "Annealing.locked"),

@@ -203,3 +203,10 @@ def test_telemetry_reads_the_scrubbed_tick():
     slip = round(np.degrees(np.arctan(car["slip"])))
     expected = f"speed {3.6 * car['speed']:.0f} km/h, slip {slip:+}°, boost {car['charge']:.0%}, gap {round(gap):+} m"
     assert repr(racer.telemetry(play)) == f"police at 20.00 s: {expected}."
+
+
+def test_scrubbing_forward_redraws_a_board_once():
+    play, heard = racer.scrub(wb.play(SHIPPED).finish(), 1), []
+    play.watch(lambda: heard.append(play.snapshot()["time"]))
+    racer.scrub(play, 30.5)
+    assert heard == [pytest.approx(30.5)]

@@ -4,6 +4,7 @@ import copy
 import os
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -33,6 +34,7 @@ class Play:
         self._line: list[Move] = []
         self._wanted: int | None = None  # the position that `use` is trying to get back to
         self._undo_floor = 0
+        self._held = False
         self.restart(spec.seed if seed is None else seed)
 
     @property
@@ -205,6 +207,16 @@ class Play:
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
+    @contextmanager
+    def as_one_change(self) -> Iterator[None]:
+        """Listeners hear once, at the end, so that a board is not redrawn for every step on the way."""
+        was_held, self._held = self._held, True
+        try:
+            yield
+        finally:
+            self._held = was_held
+            self._notify()
+
     def _open(self, spec: Spec, seed: int) -> None:
         # The game's cell may have been run again since: a new start takes the new rules.
         game = game_of(spec)
@@ -226,7 +238,7 @@ class Play:
         return self.game.bot_moves(self._spec, self.game.copy(self.state), bot, self._seed)
 
     def _notify(self) -> None:
-        for listener in list(self._listeners):
+        for listener in [] if self._held else list(self._listeners):
             listener()
 
     def __repr__(self) -> str:

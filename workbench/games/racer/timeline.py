@@ -34,15 +34,16 @@ def seek_tick(play: Play, tick: int) -> None:
     line, position, reached = play.moves + play.upcoming, 0, 0
     while position < len(line) and reached + moves.ticks_of(line[position]) <= tick:
         reached, position = reached + moves.ticks_of(line[position]), position + 1
-    # A move at a time, because after an edit the race may be over before its moves are.
-    play.seek(min(position, play.position))
-    while play.position < position and not play.state.now["over"]:
-        play.redo()
-    if position < len(line) and reached < tick and not play.state.now["over"]:
-        move, head = line[position], tick - reached
-        tail = move | {"ticks": moves.ticks_of(move) - head}
-        play.line_up([move | {"ticks": head}, *merged([tail, *line[position + 1 :]])])
-        play.redo()
+    with play.as_one_change():
+        # A move at a time, because after an edit the race may be over before its moves are.
+        play.seek(min(position, play.position))
+        while play.position < position and not play.state.now["over"]:
+            play.redo()
+        if position < len(line) and reached < tick and not play.state.now["over"]:
+            move, head = line[position], tick - reached
+            tail = move | {"ticks": moves.ticks_of(move) - head}
+            play.line_up([move | {"ticks": head}, *merged([tail, *line[position + 1 :]])])
+            play.redo()
 
 
 def scrub(play: Play, seconds: float) -> Play:
