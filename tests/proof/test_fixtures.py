@@ -11,6 +11,7 @@ import pytest
 import workbench as wb
 from workbench.core.states import EXACT, difference
 from workbench.games import balloons, racer
+from workbench.review.folder import LISTING, replace_site
 
 V1 = Path(__file__).parents[1] / "fixtures" / "v1"
 
@@ -63,6 +64,23 @@ def test_a_workbook(game, change):
 @pytest.mark.parametrize("name", ["generator.json", "cards/answers.json", "cards/frozen.manifest.json"])
 def test_vectors_answers_and_a_manifest(name, command):
     assert command("check", V1 / name)[0] == 0
+
+
+def test_a_report(command):
+    code, printed = command("compare", V1 / "pig" / "report.html")
+    assert code == 0 and "Changed: turns 7 → 2." in printed
+    assert f"a: pig {HASHES['pig']}, bot steady, seeds 1-40" in printed
+
+
+def test_a_sites_list_of_pages(tmp_path):
+    shutil.copy(V1 / "site.json", tmp_path / LISTING)
+    for name in ("index.html", "pig.html", "mine.html"):
+        (tmp_path / name).touch()
+    replace_site(tmp_path, {"index.html": "new"})
+    assert {path.name: path.read_bytes() for path in tmp_path.glob("*.html")} == {
+        "index.html": b"new",
+        "mine.html": b"",
+    }
 
 
 def test_a_track():
