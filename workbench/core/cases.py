@@ -14,7 +14,7 @@ from workbench.core.files import check_version
 from workbench.core.game import Move, game_of
 from workbench.core.problems import as_spec_error
 from workbench.core.seeds import Seed
-from workbench.core.spec import Spec
+from workbench.core.spec import Spec, is_shipped_class
 from workbench.core.states import Tolerance, changed_fields, difference, quoted, recorded
 
 CASE_VERSION = 1
@@ -168,7 +168,7 @@ def first_difference(run: Run, answers: Iterator[Answer], tolerance: Tolerance, 
 
 
 def is_shipped(spec: Spec) -> bool:
-    return type(spec).__module__.startswith("workbench.games.")
+    return is_shipped_class(type(spec))
 
 
 def has_closed_state(spec: Spec) -> bool:

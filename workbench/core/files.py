@@ -3,6 +3,8 @@
 import json
 import os
 import secrets
+import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ PathLike = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 50_000_000
 _LINE_WIDTH = 120
+_NEVER_JSON = (".csv", ".tsv", ".xlsx", ".xls", ".ipynb", ".py")
 
 
 def shipped(folder: str) -> Path:
@@ -26,6 +29,15 @@ def as_path(path: object) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise SpecError(f"expected the path of a file, not {brief(path)}")
     return Path(path)
+
+
+def path_from(file: PathLike, target: PathLike) -> str:
+    """`target` as `file` should name it: from the file's folder, and with the same slashes on every system."""
+    folder, whole = as_path(file).resolve().parent, as_path(target).resolve()
+    try:
+        return Path(os.path.relpath(whole, folder)).as_posix()
+    except ValueError:
+        raise SpecError(f"{target}: must be on the same drive as {file}") from None
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -67,7 +79,15 @@ def check_version(key: str, version: object, newest: int) -> None:
 
 def write_json(path: PathLike, data: dict[str, Any]) -> Path:
     """Save JSON with a table row to a line, so that it reads and diffs well."""
-    return write_atomically(path, (_layout(data, "") + "\n").encode())
+    if (ending := as_path(path).suffix.lower()) in _NEVER_JSON:
+        raise SpecError(f"{path}: this would write JSON, not a {ending} file. End the name in .json")
+    try:
+        content = (_layout(data, "") + "\n").encode()
+    except UnicodeEncodeError as error:
+        raise SpecError(
+            f"{path}: cannot be written: {error.object[error.start]!a} is not a Unicode character"
+        ) from None
+    return write_atomically(path, content)
 
 
 def _layout(value: Any, indent: str) -> str:
@@ -86,14 +106,17 @@ def _layout(value: Any, indent: str) -> str:
 
 def write_atomically(path: PathLike, content: bytes) -> Path:
     """Replace a file whole or not at all, making its folder if need be."""
-    target = as_path(path).resolve()
-    if target.is_dir():
-        raise SpecError(f"{path}: cannot be written: it is a folder")
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+    target = Path(os.path.realpath(as_path(path)))
     try:
+        permissions = _permissions(target, path)
+        # Only the end of the name, which may already be as long as the disk allows.
+        draft = target.with_name(f".{target.name[-40:]}.{secrets.token_hex(4)}.tmp")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("xb") as file:
+                if permissions is not None:
+                    with suppress(OSError):  # some disks have none
+                        draft.chmod(permissions)
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
@@ -103,3 +126,16 @@ def write_atomically(path: PathLike, content: bytes) -> Path:
     except OSError as error:
         raise SpecError(f"{path}: cannot be written: {error.strerror}") from None
     return Path(path)
+
+
+def _permissions(target: Path, named: PathLike) -> int | None:
+    """Those of the file that is about to be replaced, if there is one. A rename would replace anything."""
+    try:
+        mode = target.stat().st_mode
+    except FileNotFoundError:
+        return None
+    if not stat.S_ISREG(mode):
+        raise SpecError(f"{named}: cannot be written: it is {'a folder' if stat.S_ISDIR(mode) else 'not a plain file'}")
+    if not mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH):
+        raise SpecError(f"{named}: cannot be written: it is read-only")
+    return stat.S_IMODE(mode)

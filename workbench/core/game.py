@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from workbench.core.errors import IllegalMove, SpecError, brief, unknown
 from workbench.core.plain import plain
 from workbench.core.shapes import Picture
-from workbench.core.spec import Spec
+from workbench.core.spec import Spec, is_shipped_class
 
 GameSpec = TypeVar("GameSpec", bound=Spec)
 State = TypeVar("State")
@@ -216,7 +216,7 @@ def _checked_name(game: type[Game[Any, Any]]) -> str:
     name = game.spec_type.model_fields["game"].default if is_spec else None
     if not isinstance(name, str) or not name:
         raise SpecError(f'{game.__name__}.spec_type must be a subclass of Spec with a line like game: str = "mine"')
-    if (_SHIPPED / name / "game.py").is_file() and not game.spec_type.__module__.startswith("workbench.games."):
+    if (_SHIPPED / name / "game.py").is_file() and not is_shipped_class(game.spec_type):
         raise SpecError(f"{name!r} is the name of a shipped game. Give {game.spec_type.__name__}.game another")
     return name
 

@@ -1,7 +1,6 @@
 """One game in progress: moves, undo, redo and saving, for any game."""
 
 import copy
-import os
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -10,7 +9,7 @@ from typing import Any, Self
 
 from workbench.core import cases
 from workbench.core.errors import IllegalMove, SpecError
-from workbench.core.files import PathLike, read_json, write_json
+from workbench.core.files import PathLike, path_from, read_json, write_json
 from workbench.core.game import Event, Move, game_of
 from workbench.core.seeds import check_seed
 from workbench.core.shapes import Picture
@@ -184,7 +183,7 @@ class Play:
         The case holds the spec, and so guards the rules. With `spec_file` it follows that file, and guards its
         numbers too.
         """
-        spec = self._spec.to_data() if spec_file is None else self._path_to(spec_file, Path(path).parent)
+        spec = self._spec.to_data() if spec_file is None else self._path_to(spec_file, path)
         player = cases.player_of(self._spec)
         try:
             run = cases.record_run("play", player, self._seed, self.moves)
@@ -197,10 +196,10 @@ class Play:
         cases.read_case(data, path)
         return write_json(path, data)
 
-    def _path_to(self, spec_file: PathLike, folder: Path) -> str:
+    def _path_to(self, spec_file: PathLike, case: PathLike) -> str:
         if self._spec.from_data(read_json(spec_file), str(spec_file)).hash != self._spec.hash:
             raise SpecError(f"{spec_file}: is not the spec that is being played. Save that first")
-        return Path(os.path.relpath(Path(spec_file).resolve(), folder.resolve())).as_posix()
+        return path_from(case, spec_file)
 
     def watch(self, listener: Callable[[], None]) -> Callable[[], None]:
         """Call `listener` after every change. Returns the function that stops it."""

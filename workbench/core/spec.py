@@ -29,6 +29,10 @@ Origin = Literal["given", "fitted", "chosen"]
 _NOTES = frozenset({"id", "game", "about", "spec_version", "origins", "targets"})
 
 
+def is_shipped_class(kind: type) -> bool:
+    return kind.__module__.startswith("workbench.games.")
+
+
 @dataclass(frozen=True)
 class Parameter:
     """One number or switch of a spec. `low` and `high` are its bounds, `usual` its slider's range."""
@@ -93,7 +97,7 @@ class Spec(Model):
     @classmethod
     def _has_fixed_defaults(cls) -> bool:
         """A shipped game's defaults never change. Those of a designer's own game are the numbers that they edit."""
-        return cls.__module__.startswith("workbench.games.")
+        return is_shipped_class(cls)
 
     def save(self, path: PathLike) -> Path:
         """Write the spec as JSON, atomically."""

@@ -62,7 +62,8 @@ def spec_of(case: Case, path: PathLike) -> Spec:
     if isinstance(case.spec, dict):
         return read_spec(case.spec, f"{path}: spec")
     try:
-        spec_file = Path(path).parent / case.spec.replace("\\", "/")
+        case_file = Path(path).resolve() if Path(path).is_symlink() else Path(path)
+        spec_file = case_file.parent / case.spec.replace("\\", "/")
         return read_spec(read_json(spec_file), str(spec_file))
     except SpecError as error:
         raise SpecError(f"{path}: spec: {error}") from None

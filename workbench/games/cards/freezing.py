@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from workbench.core.errors import SpecError, brief
-from workbench.core.files import PathLike, as_path, read_json, write_json
+from workbench.core.files import PathLike, as_path, path_from, read_json, write_json
 from workbench.games.cards.checks import hard_checks
 from workbench.games.cards.manifest import frozen_from, read_cards_spec, read_manifest
 
@@ -34,7 +34,7 @@ def freeze(
     old = read_manifest(path) if path.exists() else {"frozen": {}}
     kept = {key: old["frozen"][key] for key in ("proxyMetrics", "sampling") if key in old["frozen"]}
     data = {
-        "spec": _relative(spec_file, path),
+        "spec": path_from(path, spec_file),
         "specVersion": spec.spec_version,
         "fromVolume": old.get("fromVolume", 1),
         "toVolume": old.get("toVolume", 2),
@@ -45,18 +45,10 @@ def freeze(
     if consumption is not None:
         if not isinstance(consumption, Mapping):
             raise SpecError(f'consumption: must be a dict such as {{"page": "fight.html"}}, not {brief(consumption)}')
-        data["consumption"] = {name: _relative(file, path) for name, file in consumption.items()}
+        data["consumption"] = {name: path_from(path, file) for name, file in consumption.items()}
     if handed_to is not None:
         data["handedTo"] = [handed_to] if isinstance(handed_to, str) else list(handed_to)
     problems = [line for lines in hard_checks(data, path, spec.to_data(), spec).values() for line in lines]
     if problems:
         raise SpecError("\n  ".join([f"{path}: not written, as it would fail its own checks", *problems]))
     return write_json(path, data)
-
-
-def _relative(file: PathLike, manifest: Path) -> str:
-    target = as_path(file).resolve()
-    try:
-        return Path(os.path.relpath(target, manifest.resolve().parent)).as_posix()
-    except ValueError:
-        raise SpecError(f"{brief(file)}: must be a path on the same drive as the manifest") from None

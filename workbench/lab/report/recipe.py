@@ -12,7 +12,7 @@ from workbench.core.errors import SpecError
 from workbench.core.files import PathLike, check_version, read_bytes, read_json, shipped
 from workbench.core.game import game_of
 from workbench.core.seeds import Seeds
-from workbench.core.spec import Spec
+from workbench.core.spec import Spec, is_shipped_class
 from workbench.lab.measures import measures_of
 from workbench.lab.paired_runs import PairedRuns
 
@@ -93,10 +93,10 @@ def _near(path: Path) -> str:
 
 def _game_file(spec: Spec) -> str:
     """Empty for a shipped game. One that was typed into a cell has to be saved as a file first."""
-    module = type(game_of(spec)).__module__
-    if module.startswith("workbench.games."):
+    game = type(game_of(spec))
+    if is_shipped_class(game):
         return ""
-    file = getattr(sys.modules.get(module), "__file__", None)
+    file = getattr(sys.modules.get(game.__module__), "__file__", None)
     return _near(Path(file)) or Path(file).name if file else f"{spec.game}.py"
 
 
