@@ -3,8 +3,10 @@
 import hashlib
 import json
 import math
+import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +16,7 @@ from optuna.distributions import BaseDistribution, FloatDistribution
 from optuna.trial import TrialState
 
 from workbench.core.errors import SpecError
-from workbench.core.files import PathLike, check_version
+from workbench.core.files import PathLike, as_path, check_version
 from workbench.lab.ranges import Span
 
 Point = dict[str, Any]
@@ -53,7 +55,7 @@ def open_study(storage: PathLike | None, identity: object) -> Iterator[optuna.St
     database = None
     try:
         if storage is not None:
-            database = _database(Path(storage))
+            database = _database(as_path(storage))
         study = optuna.create_study(study_name=name, storage=database, load_if_exists=True)
         check_version(f"{storage}: trials_version", study.user_attrs.get("trials_version", 1), _TRIALS_VERSION)
         study.set_user_attr("trials_version", _TRIALS_VERSION)
@@ -68,7 +70,9 @@ def open_study(storage: PathLike | None, identity: object) -> Iterator[optuna.St
 def _database(path: Path) -> optuna.storages.RDBStorage:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        return optuna.storages.RDBStorage(f"sqlite:///{path.resolve().as_posix()}")
+        # The URL only names the dialect: in it, a ? or a % of the path would send the trials to another file.
+        connect = partial(sqlite3.connect, path.resolve(), check_same_thread=False)
+        return optuna.storages.RDBStorage("sqlite:///unused", engine_kwargs={"creator": connect})
     except Exception as error:
         cause = str(getattr(error, "orig", error)).splitlines()[0]
         raise SpecError(f"{path}: cannot be used as an SQLite file of trials: {cause}") from None
