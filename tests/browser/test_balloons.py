@@ -49,11 +49,14 @@ def wait_until_it_shows_the_play(notebook):
 
 
 def test_mouse_drags_tools_tones_and_a_reload(lab):
-    with lab.notebook(cell("play.act({'setup': row}); play")) as notebook:
+    with lab.notebook(cell("play.act({'setup': row}); play"), viewport={"width": 1280, "height": 1000}) as notebook:
         notebook.run_all()
         canvas, page = notebook.canvas(), notebook.page
         page.evaluate(COUNT_TONES)
         wait_until_it_shows_the_play(notebook)
+        board = canvas.locator.bounding_box()
+        for beside in (notebook.button("Bot move"), page.locator(".wb-editor")):  # even at a small laptop's width
+            assert beside.bounding_box()["x"] > board["x"] + board["width"]
 
         press_and_move(canvas, ROW[0], ROW[3], ROW[2]).up()
         assert wait_for_moves(notebook, 2)[1] == [1, 2, 3]

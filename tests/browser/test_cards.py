@@ -69,9 +69,11 @@ def test_boards_survive_a_reload_and_a_rerun_leaks_nothing(lab, ashdeck):
 
         count = "len(ipywidgets.widgets.widget._instances)"
         before = notebook.evaluate(count)
+        old = notebook.canvas(1).locator.element_handle()
         for _ in range(3):
             notebook.run_cell(2)
         assert notebook.evaluate(count) == before
+        until(lambda: old.evaluate("canvas => canvas.width * canvas.height") == 1)
         shows(notebook.canvas(1), ashdeck)
         make(notebook, "p2", canvas=1)
         shows(notebook.canvas(1), ashdeck, "p2")

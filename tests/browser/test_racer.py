@@ -14,6 +14,8 @@ play = wb.play(wb.load("racer").change({"race.countdown": 1}), seed=1)
 def loops(): return sum(task.get_name() == "workbench-racer" for task in asyncio.all_tasks())
 def open_widgets(): return len(ipywidgets.widgets.widget._instances)
 """
+FIRST_ACTORS_CORNERS = """hud => new Promise((resolve) => hud.addEventListener(
+    "wb-drawn", (event) => resolve(event.detail.stage.actors[0][1].obj.geometry.attributes.position.array)))"""
 
 
 class Cockpit:
@@ -85,8 +87,11 @@ def test_driving_losing_focus_reloading_and_rerunning(lab):
 
         notebook.button("Watch").click()
         cockpit.wait_for("watch")
+        corners = cockpit.hud.evaluate_handle(FIRST_ACTORS_CORNERS)
+        assert corners.evaluate("corners => corners.length") > 0
         notebook.run_cell(1)
         cockpit.wait_for("review")
+        until(lambda: corners.evaluate("corners => corners.length") == 0)
         until(lambda: notebook.evaluate("loops()") == 0)
         assert notebook.evaluate("[open_widgets(), len(play._listeners)]") == [widgets, 3]
         editor.click()

@@ -23,7 +23,7 @@ def _clickable_board(panel: Panel, play: Play, bot: str | None) -> Any:
     panel.on_close(play.watch(lambda: canvas.show(play.picture())))
     controls = Controls(panel, play, bot)
     parts, width = (canvas.widget, controls.row, panel.error, controls.status), f"{canvas.picture.width}px"
-    return panel.column(*parts, flex="1 1 430px", max_width=width, min_width="0", margin="0 10px 0 0")
+    return panel.column(*parts, flex="1 1 480px", max_width=width, min_width="0", margin="0 10px 0 0")
 
 
 class Controls:

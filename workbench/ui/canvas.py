@@ -30,6 +30,12 @@ class LiveCanvas:
             self.widget.on_mouse_down(panel.guarded(partial(self._click, on_click)))
         self.widget.on_client_ready(lambda: self.show(self.picture))
         self.show(picture)
+        panel.on_close(self._release)
+
+    def _release(self) -> None:
+        """JupyterLab holds on to closed widgets until the page is reloaded, and a board's pixels take megabytes."""
+        with self.widget.hold_sync():
+            self.widget.width = self.widget.height = 1
 
     def show(self, picture: Picture) -> None:
         self.picture = picture

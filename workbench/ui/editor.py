@@ -84,7 +84,7 @@ class Editor:
             panel.button("Save", "Save the edited spec under this name", self._save),
         )
         parts = (self._group, self._rows, buttons, TableBar(panel, play).widget, self._summary)
-        self.widget = panel.column(*parts, flex="1 1 250px", min_width="250px", max_width="420px")
+        self.widget = panel.column(*parts, flex="3 1 250px", min_width="250px", max_width="420px")
         self.widget.add_class("wb-editor")
         self._saved: set[Path] = set()
         self._group.observe(panel.guarded(lambda _: self._sync()), "value")

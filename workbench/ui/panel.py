@@ -16,6 +16,11 @@ _STYLE = """<style>
 .wb-canvas { max-width: 100%; height: auto; margin: 0; border-radius: 6px; cursor: pointer; align-self: start; }
 .wb-canvas:focus { outline: none; }
 .wb-panel .jupyter-button { padding: 0 7px; }
+.wb-panel .widget-dropdown > select {  /* the stock arrow is black in the dark theme too */
+  background: var(--jp-icon-caret-down-empty, var(--jp-widgets-dropdown-arrow)) right center / 18px no-repeat
+    var(--jp-widgets-input-background-color);
+  text-overflow: ellipsis;
+}
 .wb-draggable { touch-action: none; }
 .wb-panel .widget-html-content { line-height: 1.45; }
 .wb-error { color: var(--jp-error-color1, #c62828); white-space: pre-wrap; max-height: 20em; overflow: auto; }

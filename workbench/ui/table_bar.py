@@ -22,7 +22,7 @@ class TableBar:
         self._downloader: Any = None
         names = [*play.spec.table_names(), _ALL]
         self._table = panel.own(
-            widgets.Dropdown(options=names, layout={"flex": "1", "width": "0", "min_width": "70px"})
+            widgets.Dropdown(options=names, layout={"flex": "1", "width": "0", "min_width": "84px"})
         )
         self._table.tooltip = "The table to upload or download"
         self._upload = panel.own(widgets.FileUpload(accept=".csv,.tsv,.txt,.xlsx,.xlsm", layout={"width": "auto"}))
@@ -33,7 +33,8 @@ class TableBar:
             for kind in ("CSV", "XLSX")
         ]
         self._outcome = panel.own(widgets.HTML())
-        self.widget = panel.column(panel.row(self._table, self._upload, *downloads), self._outcome)
+        buttons = panel.row(self._upload, *downloads, flex_flow="row")
+        self.widget = panel.column(panel.row(self._table, buttons), self._outcome)
         self.widget.add_class("wb-tables")
         self._shown_for = play.spec
         panel.on_close(play.watch(self._forget))

@@ -86,7 +86,7 @@ class LiveBoard:
             self._notice,
             self._inspector.widget,
             controls.status,
-            flex="1 1 210px",
+            flex="1 1 180px",
             min_width="0",
         )
         self.canvas.widget.layout.margin = "0 8px 4px 0"

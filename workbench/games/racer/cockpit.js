@@ -88,6 +88,15 @@ function sharpen({ renderer }) {
   if (name) renderer.setPixelRatio(/swiftshader|llvmpipe|software|basic render/i.test(name) ? 1 : 2);
 }
 
+// JupyterLab holds on to closed widgets until the page is reloaded, and a stage's triangles take megabytes.
+function freeWhenClosed(mesh) {
+  mesh.once("comm:close", () => {
+    const { geometry } = mesh.obj;
+    geometry.dispose();
+    for (const { array } of Object.values(geometry.attributes)) if (array.length) array.buffer.transfer?.(0);
+  });
+}
+
 function render({ model, el }) {
   const sizes = model.get("sizes");
   const hud = surface(el, "wb-racer-hud", sizes.width, sizes.height);
@@ -145,6 +154,7 @@ function render({ model, el }) {
     const find = async (id) => {
       const found = await model.widget_manager.get_model(id);
       await found.initPromise;
+      if (found.obj?.geometry) freeWhenClosed(found);
       return found;
     };
     const renderer = await find(ids.renderer);
@@ -226,6 +236,7 @@ function render({ model, el }) {
   return () => {
     listening.abort();
     cancelAnimationFrame(request);
+    hud.canvas.width = plots.canvas.width = 0;
     model.off("msg:custom", receive);
     model.off("change:stage", findStage);
   };

@@ -69,7 +69,7 @@ class LiveRace:
         self._status = panel.own(widgets.HTML())
         self._status.add_class("wb-status")
         parts = (self._screen, self._controls(), panel.error, self._status)
-        self.widget = panel.column(*parts, flex="1 1 520px", max_width=f"{WIDTH}px", min_width="0", margin="0 10px 0 0")
+        self.widget = panel.column(*parts, flex="1 1 500px", max_width=f"{WIDTH}px", min_width="0", margin="0 10px 0 0")
         self.widget.add_class("wb-racer-board")
         panel.on_close(session.close)
         panel.on_close(lambda: self._task and self._task.cancel() and None)  # type: ignore[arg-type]
