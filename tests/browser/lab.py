@@ -130,6 +130,10 @@ class Notebook:
         self.page.reload()
         self.wait_for_kernel()
 
+    def restart_kernel(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        self.wait_for_kernel()
+
     def evaluate(self, expression):
         """The value of a Python expression in the notebook's kernel, through JSON."""
         reply = self.page.evaluate(

@@ -1,10 +1,12 @@
-"""The editor's upload and download buttons, in JupyterLab."""
+"""The editor in JupyterLab: uploads, downloads, refusals, and its look once the kernel is gone."""
+
+import re
 
 import openpyxl
 from playwright.sync_api import expect
 
 
-def test_a_table_is_downloaded_edited_and_uploaded(lab, tmp_path):
+def test_tables_go_out_and_in_and_trouble_shows_where_it_is_seen(lab, tmp_path):
     with lab.notebook('import workbench as wb\nplay = wb.play(wb.load("cards"))\nplay') as notebook:
         notebook.run_all()
         page = notebook.page
@@ -26,3 +28,20 @@ def test_a_table_is_downloaded_edited_and_uploaded(lab, tmp_path):
             expect(page.locator(".wb-panel")).to_contain_text(shown, timeout=60_000)
         assert notebook.evaluate("play.spec.cards[1].damage") == 20
         expect(page.locator(".wb-panel img, .wb-panel mjx-container")).to_have_count(0)
+
+        page.locator(".wb-tables select").select_option(label="all tables")
+        expect(notebook.button("↓ CSV")).to_be_disabled(timeout=60_000)
+
+        notebook.type_into_slider("playerHp", -5)
+        refusal = page.locator(".wb-editor").get_by_role("alert")
+        expect(refusal).to_have_text(re.compile("playerHp: .* not -5$"), timeout=60_000)
+        above, below = (notebook.slider(name).bounding_box()["y"] for name in ("playerHp", "energyMax"))
+        assert above < refusal.bounding_box()["y"] < below
+
+        notebook.restart_kernel()
+        page.wait_for_selector(".wb-panel.jupyter-widgets-disconnected")
+        marks = page.locator(".jupyter-widgets-disconnected").evaluate_all(
+            """all => all.map((widget) => getComputedStyle(widget, "::before"))
+                .filter((mark) => mark.display != "none").map((mark) => mark.content)"""
+        )
+        assert len(marks) == 1 and "Run the cells again" in marks[0]

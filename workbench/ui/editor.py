@@ -42,7 +42,7 @@ class _Line:
                 self._control = widgets.FloatSlider(step=step, **shared)
             self._boxes.append(widgets.FloatText(parameter.value, step=None, layout={"width": "58px"}))
             self._boxes[0].tooltip = f"Any value {Number(parameter.low, parameter.high).bounds} {parameter.unit}"
-            self._boxes[0].observe(lambda change: edit(change["new"]), "value")
+            self._boxes[0].observe(self._typed, "value")
         self._control.observe(self._moved, "value")
         self._origin = widgets.HTML(layout={"width": "40px"})
         parts = map(panel.own, (self._control, *self._boxes, self._origin))
@@ -57,6 +57,10 @@ class _Line:
         control.value = parameter.value
         (control.add_class if changed else control.remove_class)("wb-changed")
         self._origin.value = f'<small class="wb-quiet">{parameter.origin}</small>'
+
+    def _typed(self, change: dict[str, Any]) -> None:
+        whole = isinstance(self._value, int) and change["new"].is_integer()
+        self._edit(int(change["new"]) if whole else change["new"])
 
     def _moved(self, change: dict[str, Any]) -> None:
         if not isinstance(change["new"], float):
@@ -76,14 +80,15 @@ class Editor:
         self._syncing = False
         self._group = panel.own(widgets.Dropdown(layout={"width": "auto"}))
         self._rows = panel.column()
+        self._refusal, save_error = panel.error_line(), panel.error_line()
         self._summary = panel.own(widgets.HTML())
         self._file = panel.own(widgets.Text(f"{play.spec.id}-edited.json", layout={"flex": "1", "width": "0"}))
         buttons = panel.row(
             panel.button("Reset", "Go back to the numbers that this editor opened with", self._reset),
             self._file,
-            panel.button("Save", "Save the edited spec under this name", self._save),
+            panel.button("Save", "Save the edited spec under this name", self._save, save_error),
         )
-        parts = (self._group, self._rows, buttons, TableBar(panel, play).widget, self._summary)
+        parts = (self._group, self._rows, buttons, save_error, TableBar(panel, play).widget, self._summary)
         self.widget = panel.column(*parts, flex="3 1 250px", min_width="250px", max_width="420px")
         self.widget.add_class("wb-editor")
         self._saved: set[Path] = set()
@@ -116,18 +121,22 @@ class Editor:
             self._syncing = False
 
     def _build(self, group: dict[str, Parameter]) -> None:
-        old = [widget for row in self._rows.children for widget in (row, *row.children)]
+        old = [widget for line in self._lines.values() for widget in (line.widget, *line.widget.children)]
         label_width = min(150, 10 + 7 * max((len(path.rpartition(".")[2]) for path in group), default=0))
         self._lines = {
             path: _Line(self._panel, parameter, label_width, partial(self._edited, path))
             for path, parameter in group.items()
         }
-        self._rows.children = [line.widget for line in self._lines.values()]
+        for order, line in enumerate(self._lines.values()):
+            line.widget.layout.order = str(order)
+        self._rows.children = [*(line.widget for line in self._lines.values()), self._refusal]
         self._panel.discard(old)
 
     def _edited(self, path: str, value: Any) -> None:
         if not self._syncing:
-            self._panel.guarded(self._apply)(path, value)
+            # Shown under its own line by CSS order: to insert it there would rebuild the lines, and lose the focus.
+            self._refusal.layout.order = self._lines[path].widget.layout.order
+            self._panel.guarded(self._apply, line=self._refusal)(path, value)
 
     def _apply(self, path: str, value: Any) -> None:
         original = self._original.parameters().get(path)

@@ -33,6 +33,14 @@ _STYLE = """<style>
 .wb-tables .widget-upload::after { content: "↑ Upload"; font-size: var(--jp-widgets-font-size); vertical-align: top; }
 .wb-lines { max-height: 12em; overflow: auto; overflow-wrap: anywhere; }
 .wb-editor .slider-container { margin: 0 8px 0 0; min-width: 50px; flex: 1 1 0; }
+/* Once the kernel is gone: one line, in place of a broken link on every widget. */
+.wb-panel .jupyter-widgets-disconnected::before { display: none !important; }
+.wb-panel.jupyter-widgets-disconnected > * { opacity: 0.5; }
+.wb-panel.jupyter-widgets-disconnected::before {
+  content: "The kernel has stopped. Run the cells again to bring this back." !important;
+  font: bold var(--jp-widgets-font-size) / 2 var(--jp-ui-font-family, sans-serif) !important;
+  color: var(--jp-ui-font-color1, #222) !important;
+}
 </style>"""
 
 _open_panels: list[tuple[tuple[str, int], "Panel"]] = []
@@ -45,7 +53,8 @@ class Panel:
         self._widgets: list[Any] = []
         self._cleanups: list[Callable[[], None]] = []
         self.closed = False
-        self.error = self.own(widgets.HTML())
+        self._error_lines: list[Any] = []
+        self.error = self.error_line()
         self.root = self.own(widgets.VBox())
         self.root.add_class("wb-panel")
         self._style = self.own(widgets.HTML(_STYLE, layout={"display": "none"}))
@@ -60,6 +69,11 @@ class Panel:
         placed = any(self.error in getattr(widget, "children", ()) for widget in self._widgets)
         self.root.children = [self._style, *children, *([] if placed else [self.error])]
 
+    def error_line(self) -> Any:
+        """Another place for errors, for controls that are too far from `error` for it to be seen."""
+        self._error_lines.append(line := self.own(widgets.HTML(layout={"margin": "0 2px"})))
+        return line
+
     def own(self, widget: Widget) -> Widget:
         self._widgets.append(widget)
         return widget
@@ -70,30 +84,31 @@ class Panel:
     def column(self, *children: Any, **layout: str) -> Any:
         return self.own(widgets.VBox(children, layout=layout))
 
-    def button(self, label: str, tooltip: str, action: Callable[[], object]) -> Any:
+    def button(self, label: str, tooltip: str, action: Callable[[], object], line: Any = None) -> Any:
         button = self.own(widgets.Button(description=label, tooltip=tooltip, layout={"width": "auto"}))
-        button.on_click(self.guarded(lambda _: action()))
+        button.on_click(self.guarded(lambda _: action(), line=line))
         return button
 
-    def guarded(self, callback: Callable[..., object], clears: bool = True) -> Callable[..., None]:
-        """A widget callback whose errors show in the panel. Jupyter would show them nowhere.
+    def guarded(self, callback: Callable[..., object], clears: bool = True, line: Any = None) -> Callable[..., None]:
+        """A widget callback whose errors show in `line`, or else in `error`. Jupyter would show them nowhere.
 
         It `clears` the error before, unless it is only the tail of the same gesture.
         """
 
         def run(*arguments: Any) -> None:
             if clears:
-                self.error.value = ""
+                for shown in self._error_lines:
+                    shown.value = ""
             try:
                 callback(*arguments)
             except Exception as error:
-                self.report(error)
+                self.report(error, line)
 
         return run
 
-    def report(self, error: BaseException) -> None:
+    def report(self, error: BaseException, line: Any = None) -> None:
         text = str(error) if isinstance(error, SpecError) else "".join(traceback.format_exception(error))
-        self.error.value = f'<div class="wb-error" role="alert">{html.escape(text)}</div>'
+        (line or self.error).value = f'<div class="wb-error" role="alert">{html.escape(text)}</div>'
 
     def on_close(self, cleanup: Callable[[], None]) -> None:
         self._cleanups.append(cleanup)

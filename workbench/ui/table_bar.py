@@ -28,13 +28,20 @@ class TableBar:
         self._upload = panel.own(widgets.FileUpload(accept=".csv,.tsv,.txt,.xlsx,.xlsm", layout={"width": "auto"}))
         self._upload.tooltip, self._upload.icon = "Replace this table from a CSV, TSV or XLSX file", ""
         self._upload.observe(self._uploaded, "value")
-        downloads = [
-            panel.button(f"↓ {kind}", f"Download this table as {kind}", partial(self._download, kind.lower()))
+        self._error = panel.error_line()
+        csv, xlsx = (
+            panel.button(f"↓ {kind}", f"Download this table as {kind}", partial(self._download, kind), self._error)
             for kind in ("CSV", "XLSX")
-        ]
+        )
+
+        def offer_formats(_: object = None) -> None:
+            csv.disabled = self._table.value == _ALL  # a CSV file holds one table
+
+        self._table.observe(offer_formats, "value")
+        offer_formats()
         self._outcome = panel.own(widgets.HTML())
-        buttons = panel.row(self._upload, *downloads, flex_flow="row")
-        self.widget = panel.column(panel.row(self._table, buttons), self._outcome)
+        buttons = panel.row(self._upload, csv, xlsx, flex_flow="row")
+        self.widget = panel.column(panel.row(self._table, buttons), self._error, self._outcome)
         self.widget.add_class("wb-tables")
         self._shown_for = play.spec
         panel.on_close(play.watch(self._forget))
@@ -43,7 +50,7 @@ class TableBar:
         if change["new"]:
             # Emptied, so that the same file can be chosen again.
             file, self._upload.value = change["new"][0], ()
-            self._panel.guarded(self._import)(file["name"], bytes(file["content"]))
+            self._panel.guarded(self._import, line=self._error)(file["name"], bytes(file["content"]))
 
     def _import(self, name: str, content: bytes) -> None:
         from workbench.core.tables.importing import imported
@@ -60,12 +67,12 @@ class TableBar:
         if self._play.spec is not self._shown_for:
             self._outcome.value = ""
 
-    def _download(self, ending: str) -> None:
+    def _download(self, kind: str) -> None:
         from workbench.core.tables.exporting import exported
         from workbench.ui.downloader import Downloader
 
         spec, table = self._play.spec, self._table.value
-        name = re.sub(r"[^\w.-]+", "_", spec.id if table == _ALL else f"{spec.id}-{table}") + f".{ending}"
+        name = re.sub(r"[^\w.-]+", "_", spec.id if table == _ALL else f"{spec.id}-{table}") + f".{kind.lower()}"
         content = exported(spec, spec.table_names() if table == _ALL else [table], name)
         if self._downloader is None:
             self._downloader = self._panel.own(Downloader())
