@@ -14,6 +14,15 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 SETUP = "import ipywidgets, workbench as wb\nspec, ember = wb.load('cards'), wb.load('cards-rich')"
 BOARD = "play = wb.play(spec)\nplay"
+WATCH_CANVASES = """() => {
+    const made = [], create = document.createElement.bind(document);
+    document.createElement = (...tag) => {
+        const element = create(...tag);
+        if (tag[0] == "canvas") made.push(new WeakRef(element));
+        return element;
+    };
+    window.boardsHeld = () => made.filter((canvas) => canvas.deref()?.width > 1000).length;
+}"""
 
 
 def click(notebook, picture, value, canvas=0):
@@ -69,12 +78,13 @@ def test_boards_survive_a_reload_and_a_rerun_leaks_nothing(lab, ashdeck):
 
         count = "len(ipywidgets.widgets.widget._instances)"
         before = notebook.evaluate(count)
-        old = notebook.canvas(1).locator.element_handle()
+        notebook.page.evaluate(WATCH_CANVASES)
         for _ in range(3):
             notebook.run_cell(2)
         assert notebook.evaluate(count) == before
-        until(lambda: old.evaluate("canvas => canvas.width * canvas.height") == 1)
         shows(notebook.canvas(1), ashdeck)
+        notebook.page.request_gc()
+        assert notebook.page.evaluate("boardsHeld()") == 2  # the newest board's model and its view
         make(notebook, "p2", canvas=1)
         shows(notebook.canvas(1), ashdeck, "p2")
         shows(notebook.canvas(0), ashdeck)
