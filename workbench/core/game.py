@@ -34,12 +34,12 @@ class Bot:
     """A way of playing. `caveat` labels every result of a bot that sees hidden information."""
 
     about: str
-    caveat: str = ""
     choose: Callable[[Any, Any, random.Random], Move | None] | None = None
     """For games in plain Python: (spec, state, generator) -> the next move, or None to stop."""
+    caveat: str = ""
 
     def __post_init__(self) -> None:
-        if not isinstance(self.about, str) or not isinstance(self.caveat, str):
+        if not isinstance(self.about, str) or not (self.choose is None or callable(self.choose)):
             raise SpecError('a bot is written Bot("how it plays", choose=function)')
 
 
