@@ -1,6 +1,7 @@
 """What a sweep costs beyond its runs, and how soon long runs stop."""
 
 import _thread
+import signal
 import threading
 import time
 
@@ -11,6 +12,8 @@ GRID = {"params.enemyHp": range(40, 60), "cards.heavy.damage": range(5, 25)}
 
 
 def seconds_to_stop(work):
+    # A shell starts a background job with interrupts ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     sent = []
     threading.Timer(1, lambda: (sent.append(time.perf_counter()), _thread.interrupt_main())).start()
     try:
