@@ -126,7 +126,8 @@ def test_the_command_line_takes_a_game_and_a_saved_file_never_loads_one(pig, com
         (edited(PLAIN, '    outcome = "won"\n', ""), "needs outcome"),
         (edited(PLAIN, '    game: str = "pig"\n', ""), "a line like game: str"),
         (edited(PLAIN, '"pig"', '"farm"'), "the name of a shipped game"),
-        (edited(PLAIN, 'coin", choose=', 'coin", '), "choose=function"),
+        (edited(PLAIN, '"Tosses a coin", choose=', ""), "choose=function"),
+        (edited(PLAIN, 'coin", choose=', 'coin", "roll", caveat='), "choose=function"),
     ],
     ids=lambda value: value[:24],
 )
