@@ -1,4 +1,4 @@
-"""The report's before and after pictures: distributions, and the game's own exhibits."""
+"""The report's images, and each metric's distribution before and after."""
 
 import base64
 import io
@@ -45,29 +45,6 @@ class Image:
 
 def _address(kind: str, content: bytes) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
-
-
-@dataclass(frozen=True)
-class Exhibit:
-    """A side's image is None when its spec has no such picture."""
-
-    title: str
-    before: Image | None
-    after: Image | None
-
-    @property
-    def changed(self) -> bool:
-        return self.before != self.after
-
-
-def exhibits(runs: PairedRuns) -> list[Exhibit]:
-    old, new = (game_of(side.spec).exhibits(side.spec) for side in runs.sides)
-    found = []
-    for title in {**old, **new}:
-        before, after = (offered[title]() if title in offered else None for offered in (old, new))
-        image = Image.of(before) if before else None
-        found.append(Exhibit(title, image, image if after == before else Image.of(after) if after else None))
-    return found
 
 
 def distributions(runs: PairedRuns, movements: Sequence[Movement]) -> list[tuple[str, str, Image]]:

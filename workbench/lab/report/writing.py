@@ -10,9 +10,10 @@ import pandas as pd
 from workbench.core.files import PathLike, write_atomically
 from workbench.lab.paired_runs import PairedRuns
 from workbench.lab.report.evidence import gather
+from workbench.lab.report.exhibits import exhibits
 from workbench.lab.report.files import report_files
 from workbench.lab.report.markdown import markdown
-from workbench.lab.report.pictures import distributions, exhibits
+from workbench.lab.report.pictures import distributions
 from workbench.lab.report.playthrough import playthrough
 from workbench.lab.report.recipe import recipe
 from workbench.ui.pages import render
