@@ -10,6 +10,7 @@ from typing import Any, Self
 from workbench.core import cases
 from workbench.core.errors import IllegalMove, SpecError
 from workbench.core.files import PathLike, path_from, read_json, write_json
+from workbench.core.former import Cause, FormerGame, TakenBack
 from workbench.core.game import Event, Move, game_of
 from workbench.core.seeds import check_seed
 from workbench.core.shapes import Picture
@@ -17,6 +18,7 @@ from workbench.core.spec import Spec
 from workbench.core.states import Tolerance, difference, recorded
 
 REPLAY_VERSION = 1
+_MOST_FORMER_GAMES = 20
 _ADVICE = "wb.check_game(spec) finds the cause"
 
 
@@ -24,6 +26,7 @@ class Play:
     """A spec, a seed and a line of moves, with a position on that line.
 
     `moves` are the ones made; `upcoming` are the ones that were undone, or that a bot would make.
+    Whatever replaces moves that were made by hand keeps the game in `former_games`, for `bring_back`.
     """
 
     def __init__(self, spec: Spec, seed: int | None = None) -> None:
@@ -31,7 +34,10 @@ class Play:
         self._spec = spec
         self._listeners: list[Callable[[], None]] = []
         self._line: list[Move] = []
-        self._wanted: int | None = None  # the position that `use` is trying to get back to
+        self._by_hand = 0  # the length of the line up to its last move from `act`
+        self._taken_back: TakenBack | None = None
+        self._former: list[FormerGame] = []
+        self._before_edits: FormerGame | None = None  # from the first edit that took back moves of this game
         self._undo_floor = 0
         self._held = False
         self.restart(spec.seed if seed is None else seed)
@@ -81,13 +87,23 @@ class Play:
         """How many moves have been made."""
         return len(self._states) - 1
 
+    @property
+    def taken_back(self) -> TakenBack | None:
+        """How many moves the last `use` took back and why, until the game goes on without them."""
+        return self._taken_back
+
+    @property
+    def former_games(self) -> tuple[FormerGame, ...]:
+        """The last twenty games that were replaced or cut short, newest first."""
+        return tuple(self._former)
+
     def act(self, move: Move) -> list[Event]:
         """Make a move and return its events. An illegal one raises `IllegalMove` and changes nothing."""
         made = self.position
         self._apply(move)
         if self._line[made : made + 1] != [move]:
-            self._line[made:] = [copy.deepcopy(move)]
-        self._wanted = None
+            self._branch(made, [copy.deepcopy(move)])
+        self._by_hand, self._taken_back = max(self._by_hand, made + 1), None
         self._notify()
         return self.events
 
@@ -111,7 +127,7 @@ class Play:
         if not 0 <= position <= len(self._line):
             raise IllegalMove(f"position must be from 0 to {len(self._line)}, not {position}")
         del self._states[position + 1 :], self._events[position + 1 :]
-        self._wanted, self._undo_floor = None, min(self._undo_floor, position)
+        self._taken_back, self._undo_floor = None, min(self._undo_floor, position)
         try:
             for move in self._line[self.position : position]:
                 self._apply(move)
@@ -121,28 +137,48 @@ class Play:
     def restart(self, seed: int | None = None) -> None:
         """Start again, on this seed or another."""
         seed = self._seed if seed is None else check_seed(seed)
+        replaced = self._as_former("restart") if self._by_hand and not self._is_kept() else None
         self._open(self._spec, seed)
-        self._line, self._wanted = [], None
+        if replaced:
+            self._keep(replaced)
+        self._line, self._by_hand, self._taken_back, self._before_edits = [], 0, None, None
         self._notify()
 
     def use(self, spec: Spec) -> int:
         """Replay the moves under another spec, and return how many no longer fit.
 
-        Those stay upcoming, and are made again when a later `use` allows them.
+        Those stay upcoming, and are made again when a later `use` allows them. `taken_back` says why.
         """
         game_of(spec)
         if spec.game != self._spec.game:
             raise SpecError(f"this is a game of {self._spec.game}, and cannot use a spec of {spec.game}")
-        wanted = self.position if self._wanted is None else self._wanted
+        before, was_whole = self._as_former("edit"), self._taken_back is None
         self._open(spec, self._seed)
-        for move in self._line[:wanted]:
-            try:
-                self._apply(move)
-            except IllegalMove:
-                break
-        self._wanted = wanted
-        self._notify()
-        return wanted - self.position
+        try:
+            self._replay(before.position)
+        finally:
+            if self._taken_back is None:
+                self._forget_if_restored()
+            elif was_whole:
+                self._keep(before)
+                self._before_edits = self._before_edits or before
+            self._notify()
+        return before.position - self.position
+
+    def revert(self, spec: Spec) -> None:
+        """`use` an earlier spec, with the moves that edits took back, even if the game has gone on without them."""
+        with self.as_one_change():
+            self.use(spec)
+            if self._before_edits and self._fits(self._before_edits):
+                self._switch_to(self._before_edits, spec)
+
+    def bring_back(self, game: FormerGame | None = None) -> None:
+        """Return to one of `former_games`, by default the newest, with its spec. The present game is kept in turn."""
+        if game is None and self._former:
+            game = self._former[0]
+        if game is None or game not in self._former:
+            raise IllegalMove("there is no such game to bring back")
+        self._switch_to(game, game.spec)
 
     def hint(self, bot: str | None = None) -> Move | None:
         """The move that a bot would make now, or None when it has none."""
@@ -150,12 +186,15 @@ class Play:
 
     def follow(self, bot: str | None = None) -> Self:
         """Make a bot's way from here to the end the upcoming moves, to step through with `redo`."""
-        return self.line_up(self._bot_moves(bot))
+        self._branch(self.position, copy.deepcopy(list(self._bot_moves(bot))))
+        self._taken_back = None
+        self._notify()
+        return self
 
     def line_up(self, moves: Iterable[Move]) -> Self:
-        """Make `moves` the upcoming ones. Each is checked only when it is made."""
+        """Make `moves` the upcoming ones, keeping no former game. Each is checked only when it is made."""
         self._line[self.position :] = copy.deepcopy(list(moves))
-        self._wanted = None
+        self._by_hand, self._taken_back = min(self._by_hand, len(self._line)), None
         self._notify()
         return self
 
@@ -222,6 +261,69 @@ class Play:
         self._states, self.game = [game.reset(spec, seed)], game
         self._events: list[list[Event]] = [[]]
         self._spec, self._seed, self._undo_floor = spec, seed, 0
+
+    def _replay(self, wanted: int) -> None:
+        """From the opening, make as many of the line's first `wanted` moves as fit."""
+        self._taken_back = None
+        for move in self._line[:wanted]:
+            try:
+                self._apply(move)
+            except Exception as error:
+                self._taken_back = TakenBack(wanted - self.position, self.position + 1, str(error))
+                if not isinstance(error, IllegalMove):
+                    raise
+                return
+
+    def _as_former(self, cause: Cause) -> FormerGame:
+        wanted = self.position + (self._taken_back.count if self._taken_back else 0)
+        return FormerGame(self._spec, self._seed, tuple(self._line), wanted, cause)
+
+    def _keep(self, game: FormerGame) -> None:
+        self._former = [game, *self._former][:_MOST_FORMER_GAMES]
+
+    def _forget(self, game: FormerGame) -> None:
+        self._former = [other for other in self._former if other is not game]
+        if self._before_edits is game:
+            self._before_edits = None
+
+    def _forget_if_restored(self) -> None:
+        for game in self.former_games:
+            if game.cause == "edit" and self._is_at(game) and game.position <= self.position:
+                self._forget(game)
+
+    def _is_at(self, game: FormerGame) -> bool:
+        return (game.seed, list(game.line)) == (self._seed, self._line)
+
+    def _is_kept(self) -> bool:
+        return any(map(self._is_at, self._former))
+
+    def _fits(self, game: FormerGame) -> bool:
+        try:
+            Play(self._spec, game.seed).line_up(game.line).seek(game.position)
+        except IllegalMove:
+            return False
+        return True
+
+    def _branch(self, position: int, moves: list[Move]) -> None:
+        """Replace the line from `position` on. To replace one undone move is only a correction, and keeps nothing."""
+        if self._by_hand > position + 1 and not self._is_kept():
+            self._keep(FormerGame(self._spec, self._seed, tuple(self._line), self._by_hand, "branch"))
+        self._line[position:] = moves
+        self._by_hand = min(self._by_hand, position)
+
+    def _switch_to(self, game: FormerGame, spec: Spec) -> None:
+        present = self._as_former("swap")
+        has_own_moves = self._by_hand and not self._is_at(game)
+        is_worth_keeping = (has_own_moves and not self._is_kept()) or (spec is game.spec and spec != self._spec)
+        self._open(spec, game.seed)
+        self._forget(game)
+        if is_worth_keeping:
+            self._keep(present)
+        self._line, self._by_hand, self._before_edits = list(game.line), len(game.line), None
+        try:
+            self._replay(game.position)
+        finally:
+            self._notify()
 
     def _apply(self, move: Move) -> None:
         if self.game.over(self._spec, self.state):

@@ -10,6 +10,7 @@ from workbench.core.errors import IllegalMove
 from workbench.core.play import Play
 from workbench.ui.canvas import LiveCanvas
 from workbench.ui.case_button import save_case_button
+from workbench.ui.former_games import FormerGames
 from workbench.ui.panel import Panel
 
 
@@ -22,25 +23,31 @@ def _clickable_board(panel: Panel, play: Play, bot: str | None) -> Any:
     canvas = LiveCanvas(panel, play.picture(), play.act)
     panel.on_close(play.watch(lambda: canvas.show(play.picture())))
     controls = Controls(panel, play, bot)
-    parts, width = (canvas.widget, controls.row, panel.error, controls.status), f"{canvas.picture.width}px"
+    parts = (canvas.widget, controls.row, panel.error, controls.notice, controls.status)
+    width = f"{canvas.picture.width}px"
     return panel.column(*parts, flex="1 1 480px", max_width=width, min_width="0", margin="0 10px 0 0")
 
 
 class Controls:
-    """The buttons that every game shares, in `row`, and the last move in words, in `status`."""
+    """The buttons that every game shares, in `row`, and the last move in words, in `status`.
+
+    `notice` tells of moves that were taken back or replaced, and brings them back.
+    """
 
     def __init__(self, panel: Panel, play: Play, bot: str | None = None) -> None:
         self._play = play
-        self._undo = panel.button("Undo", "Take back the last move", play.undo)
+        self._undo = panel.button("Undo", "Take back the last move, or a new deal", self._step_back)
         self._next = panel.button("Next", "Make the move that was undone, or the bot's next", play.redo)
         self._seed = panel.own(widgets.IntText(play.seed, description="Seed", layout={"width": "128px"}))
         self._seed.style.description_width = "34px"
-        self._seed.observe(panel.guarded(self._seed_typed), "value")
+        start_on = panel.guarded(self._start_on)
+        self._seed.observe(lambda change: None if change["new"] == play.seed else start_on(change["new"]), "value")
         bots = {f"{name} ({b.caveat})" if b.caveat else name: name for name, b in play.game.bots.items()}
         self._bot = panel.own(widgets.Dropdown(options=bots, value=play.game.check_bot(play.spec, bot)))
         self._bot.layout.width = "88px"
         self.status = panel.own(widgets.HTML(layout={"min_height": "40px"}))
         self.status.add_class("wb-status")
+        self.notice = FormerGames(panel, play).widget
         self.row = panel.row(
             self._undo,
             self._next,
@@ -54,9 +61,22 @@ class Controls:
         panel.on_close(play.watch(self._refresh))
         self._refresh()
 
-    def _seed_typed(self, _: object) -> None:
-        if self._seed.value != self._play.seed:
-            self._play.restart(self._seed.value)
+    def _start_on(self, seed: int) -> None:
+        try:
+            self._play.restart(seed)
+        finally:
+            self._seed.value = self._play.seed  # a refused seed does not stay in the box
+
+    def _undo_brings_back(self) -> bool:
+        """Straight after a new deal, or an edit that took back every move, that is what there is to undo."""
+        play = self._play
+        return bool(play.former_games and not play.position and (play.taken_back or not play.length))
+
+    def _step_back(self) -> None:
+        if self._undo_brings_back():
+            self._play.bring_back()
+        else:
+            self._play.undo()
 
     def _bot_move(self) -> None:
         if not self._play.follow(self._bot.value).upcoming:
@@ -66,7 +86,7 @@ class Controls:
     def _refresh(self) -> None:
         play = self._play
         at_end = play.position == play.length
-        self._undo.disabled, self._next.disabled = not play.can_undo, at_end
+        self._undo.disabled, self._next.disabled = not (play.can_undo or self._undo_brings_back()), at_end
         self._seed.value = play.seed
         position = f"Move {play.position}" + ("." if at_end else f" of {play.length}.")
         self.status.value = f"<b>{position}</b> {html.escape(play.game.narrate(play.spec, play.events))}"

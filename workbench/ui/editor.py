@@ -150,7 +150,7 @@ class Editor:
         self._play.use(edited)
 
     def _reset(self) -> None:
-        self._play.use(self._original)
+        self._play.revert(self._original)
 
     def _save(self) -> None:
         path = Path(self._file.value)

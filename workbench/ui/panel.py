@@ -24,6 +24,7 @@ _STYLE = """<style>
 .wb-draggable { touch-action: none; }
 .wb-panel .widget-html-content { line-height: 1.45; }
 .wb-error { color: var(--jp-error-color1, #c62828); white-space: pre-wrap; max-height: 20em; overflow: auto; }
+.wb-notice { border-left: 3px solid var(--jp-warn-color1, #f57c00); padding-left: 4px; margin: 2px; flex: none; }
 .wb-quiet { color: var(--jp-ui-font-color2, #666); }
 .wb-changed .widget-label { font-weight: bold; color: var(--jp-brand-color1, #1976d2); }
 .wb-editor .widget-label { text-align: left; }
