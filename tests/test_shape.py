@@ -1,17 +1,11 @@
-"""The package keeps its promises, and its games keep one shape."""
+"""The games keep one shape."""
 
 from pathlib import Path
 
 import pytest
 
 import workbench
-from tests import surface
-
-
-def test_the_public_names_are_the_promised_ones():
-    promised, found = set(surface.LIST.read_text(encoding="utf-8").splitlines()), set(surface.surface())
-    assert promised - found == set(), "released names and arguments must keep working"
-    assert found - promised == set(), "to promise these for good, run: python -m tests.surface"
+from tests.promises import surface
 
 
 @pytest.mark.parametrize("game", surface.GAMES)

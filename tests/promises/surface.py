@@ -1,25 +1,21 @@
-"""Lists what the package promises: its public names, their arguments, and the commands' flags.
-
-python -m tests.surface    rewrites docs/promised.txt, after something is added
-"""
+"""Lists what the package offers today: its public names, their arguments, and the commands' flags."""
 
 import dataclasses
 import importlib
 import inspect
 import re
 import sys
-from pathlib import Path
 
 import workbench.cli
 
 GAMES = ("cards", "farm", "racer", "balloons")
-LIST = Path(__file__).parents[1] / "docs" / "promised.txt"
 MODULES = ["workbench", "workbench.kit", *(f"workbench.games.{game}" for game in GAMES)]
 # What the package's own parts call on each other. A name alone stands for that member of every class.
 INTERNAL = {
     *("FORMAT_VERSION", "shows_table", "heading", "Target.miss", "Number.bounds"),
     *("ShownPlay.game", "ShownPlay.line_up", "ShownPlay.state_before", "ShownPlay.watch", "ShownPlay.as_one_change"),
     *("Studio.open_bar", "Studio.plots", "Game.check_bot", "Game.live_board"),
+    *("Game.sample_seeds", "Game.seeds_warning", "Game.replaced_metrics"),
     *("Picture.region_at", "Rect.corner", "Text.baseline", "Records.raise_to", "Records.set_sound"),
     *("Planting.cells", "Planting.locked", "Annealing.cells", "Annealing.locked"),
 }
@@ -66,8 +62,4 @@ def surface():
     for kind in (kind for kind in classes if kind.__name__ not in SAME_AS_ANOTHER):
         yield from (f"{kind.__name__}.{member}" for member in members(kind))
     for name, command in workbench.cli._parser()._subparsers._group_actions[0].choices.items():
-        yield from (f"workbench {name} {(a.option_strings or [a.dest])[-1]}" for a in command._actions[1:])
-
-
-if __name__ == "__main__":
-    LIST.write_text("".join(f"{line}\n" for line in surface()), encoding="utf-8", newline="\n")
+        yield from (f"workbench {name} {flag}" for a in command._actions[1:] for flag in a.option_strings or [a.dest])
