@@ -31,7 +31,7 @@ def add_edits(parser: argparse.ArgumentParser) -> None:
 
 
 def add_runs(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seeds", help="FIRST-LAST, a list such as 3,7,9, or N for 1-N")
+    parser.add_argument("--seeds", help="how many, as a fair sample; or which, as FIRST-LAST or a list such as 3,7,9")
     parser.add_argument("--bot")
     parser.add_argument("--out", type=_spreadsheet_path, metavar="FILE", help="write the results as CSV, TSV or XLSX")
     add_edits(parser)
@@ -52,15 +52,17 @@ def edited(spec: "Spec", options: argparse.Namespace) -> "Spec":
     return spec.change(dict(_change(spec, assignment) for assignment in options.set))
 
 
-def seeds(options: argparse.Namespace) -> Sequence[int] | None:
+def seeds(options: argparse.Namespace) -> int | Sequence[int] | None:
     if (text := options.seeds) is None:
         return None
-    if span := re.fullmatch(r"(?:(\d+)-)?(\d+)", text):
-        return range(int(span[1] or 1), int(span[2]) + 1)
+    if re.fullmatch(r"\d{1,20}(_\d{3})*", text):
+        return int(text)
+    if span := re.fullmatch(r"(\d{1,20})-(\d{1,20})", text):
+        return range(int(span[1]), int(span[2]) + 1)
     # No leading zeros, so that 10,000 is refused and not read as the seeds 10 and 0.
     if re.fullmatch(r"[1-9]\d*(,[1-9]\d*)+", text):
         return [int(seed) for seed in text.split(",")]
-    raise SpecError(f"--seeds: must be FIRST-LAST, a list such as 3,7,9, or N for 1-N, not {text!r}")
+    raise SpecError(f"--seeds: must be a count such as 10000, FIRST-LAST, or a list such as 3,7,9, not {text!r}")
 
 
 def write_results(options: argparse.Namespace, table: Any) -> None:

@@ -3,15 +3,18 @@
 import copy
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, TypeVar, get_args
 
 from numpy.typing import NDArray
 
+from workbench.core import sampling
 from workbench.core.errors import IllegalMove, SpecError, brief, unknown
 from workbench.core.plain import plain
+from workbench.core.seeds import Seeds, check_seeds
 from workbench.core.shapes import Picture
 from workbench.core.spec import Spec, is_shipped_class
 
@@ -80,6 +83,12 @@ class Game(ABC, Generic[GameSpec, State]):
     """How many seeds the tools play when they are given none: about a second's worth."""
     max_moves: ClassVar[int] = 100_000
     """A run that is longer is an error."""
+    scrambles_seed: ClassVar[bool | None] = None
+    """Whether neighbouring seeds give unrelated runs. None finds out from a few openings."""
+    finished_metric: ClassVar[str] = ""
+    """A yes-or-no metric that is false when a bot stopped before the end. Results then count such runs."""
+    replaced_metrics: ClassVar[Mapping[str, str]] = {}
+    """Columns that are kept for older programs, each with the one that results show in its place."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -183,6 +192,25 @@ class Game(ABC, Generic[GameSpec, State]):
 
         return run
 
+    def sample_seeds(self, spec: GameSpec, count: int, block: int = 0) -> Seeds:
+        """A fair sample, which is always the same. Each `block` from 1 up has other seeds."""
+        return sampling.sample(count, block, scattered=self._uses_raw_seed(spec))
+
+    def seeds_warning(self, spec: GameSpec, seeds: Seeds) -> str:
+        """Why these seeds are a poor sample, or "" if they are not."""
+        if not (sampling.are_patterned(seeds) and self._uses_raw_seed(spec)):
+            return ""
+        return (
+            "These seeds are a poor sample. This game starts its generator at the raw seed, so seeds that are close "
+            "or evenly spaced give related runs, and a result can be further out than its interval says. "
+            f"For a fair sample, give a count: seeds={len(seeds)}."
+        )
+
+    def _uses_raw_seed(self, spec: GameSpec) -> bool:
+        if self.scrambles_seed is not None:
+            return not self.scrambles_seed
+        return sampling.starts_at_raw_seed(lambda seed: self.snapshot(spec, self.reset(spec, seed)))
+
     def default_bot(self, spec: GameSpec) -> str:
         return next(iter(self.bots))
 
@@ -238,3 +266,10 @@ def game_of(spec: Spec) -> Game[Any, Any]:
             "Run the cell that makes it again"
         )
     return game
+
+
+def seeds_for(spec: Spec, seeds: int | Iterable[int]) -> Seeds:
+    """A number gives that many seeds, as a fair sample for the spec's game. Anything else is checked as seeds."""
+    if isinstance(seeds, Integral):
+        return game_of(spec).sample_seeds(spec, seeds)  # type: ignore[arg-type]
+    return check_seeds(seeds)  # type: ignore[arg-type]

@@ -11,10 +11,11 @@ _STATS = re.compile(r"mean|median|min|max|p[1-9][0-9]?")
 
 
 class Target(Model):
-    """`stat` of `metric` lies from `low` to `high`, when `bot` plays `runs` seeds from seed 1.
+    """`stat` of `metric` lies from `low` to `high`, when `bot` plays a fair sample of `runs` seeds.
 
     `metric` is a column of `simulate` or one of the game's figures; a figure needs no bot or runs.
     `under` holds changes to the spec that apply to this measurement alone.
+    If any run has no value the target is missed, unless `skip_missing` says that such runs may be left out.
     """
 
     id: Id
@@ -27,6 +28,7 @@ class Target(Model):
     hard: Annotated[bool, Switch()] = True
     runs: Annotated[int, Number(1, 10_000_000)] = 10_000
     under: dict[str, StrictBool | StrictInt | StrictFloat | str] = Field(default_factory=dict)
+    skip_missing: Annotated[bool, Switch()] = False
 
     @field_validator("stat")
     @classmethod

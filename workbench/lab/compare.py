@@ -13,7 +13,7 @@ from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import PathLike
 from workbench.core.game import Columns, game_of
-from workbench.core.seeds import Seeds
+from workbench.core.seeds import Seeds, WantedSeeds
 from workbench.core.spec import Spec
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, measures_of
@@ -35,7 +35,7 @@ _MOST_CHANGES_NAMED = 8
 def compare(
     a: Spec,
     b: Spec | None = None,
-    seeds: Iterable[int] | None = None,
+    seeds: WantedSeeds = None,
     bot: str | tuple[str, str] | None = None,
     workers: Workers = None,
     *,

@@ -12,8 +12,8 @@ from scipy import stats
 
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, unknown
-from workbench.core.game import Columns, game_of
-from workbench.core.seeds import Seeds, check_seeds
+from workbench.core.game import Columns, game_of, seeds_for
+from workbench.core.seeds import Seeds, WantedSeeds
 from workbench.core.spec import Spec
 from workbench.core.target import Target
 from workbench.lab.interrupts import keeping
@@ -72,11 +72,11 @@ class Reading:
 
 
 def check(
-    spec: Spec, targets: Targets | None = None, seeds: Iterable[int] | None = None, workers: Workers = None
+    spec: Spec, targets: Targets | None = None, seeds: WantedSeeds = None, workers: Workers = None
 ) -> "Scorecard":
     """Measure the spec's targets, or the given ones. `seeds` replaces each target's own."""
     spec = with_targets(spec, targets)
-    checked = None if seeds is None else check_seeds(seeds)
+    checked = None if seeds is None else seeds_for(spec, seeds)
     readings: list[Reading] = []
 
     def finished() -> Scorecard:

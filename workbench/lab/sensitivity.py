@@ -1,7 +1,6 @@
 """Which parameters matter most? Sobol indices, by scipy."""
 
 import math
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from scipy import stats
 
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief
+from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Parameter, Spec
 from workbench.lab.cells import Cell, cell_table, measure_cells
 from workbench.lab.interrupts import keeping
@@ -32,7 +32,7 @@ _RESAMPLES = 300
 def sensitivity(
     spec: Spec,
     parameters: Ranges | None = None,
-    seeds: Iterable[int] | None = None,
+    seeds: WantedSeeds = None,
     bot: str | None = None,
     workers: Workers = None,
     *,

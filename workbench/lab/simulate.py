@@ -1,28 +1,26 @@
 """Playing many seeds."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import pandas as pd
 
 from workbench.core.batch import Job, Workers, run_jobs
-from workbench.core.game import Columns, game_of
-from workbench.core.seeds import Seeds, check_seeds
+from workbench.core.game import Columns, game_of, seeds_for
+from workbench.core.seeds import Seeds, WantedSeeds
 from workbench.core.spec import Spec
 from workbench.lab.interrupts import keeping
 from workbench.lab.provenance import Provenance
 from workbench.ui.progress import Progress
 
 
-def bot_and_seeds(spec: Spec, bot: str | None, seeds: Iterable[int] | None, share: float = 1) -> tuple[str, Seeds]:
+def bot_and_seeds(spec: Spec, bot: str | None, seeds: WantedSeeds, share: float = 1) -> tuple[str, Seeds]:
     """Both checked, or the game's defaults. A tool that plays many cells takes a `share` of the default runs."""
     game = game_of(spec)
-    default = range(1, max(10, round(game.default_runs * share)) + 1)
-    return game.check_bot(spec, bot), check_seeds(default if seeds is None else seeds)
+    default = max(10, round(game.default_runs * share))
+    return game.check_bot(spec, bot), seeds_for(spec, default if seeds is None else seeds)
 
 
-def simulate(
-    spec: Spec, seeds: Iterable[int] | None = None, bot: str | None = None, workers: Workers = None
-) -> pd.DataFrame:
+def simulate(spec: Spec, seeds: WantedSeeds = None, bot: str | None = None, workers: Workers = None) -> pd.DataFrame:
     """A row for each seed, in the order given. `attrs` records the spec's hash, the bot and the seeds."""
     job = Job(spec, *bot_and_seeds(spec, bot, seeds))
     total = len(job.seeds)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief, unknown
+from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
 from workbench.lab.interrupts import keeping
@@ -28,7 +29,7 @@ MAX_CELLS = 50_000
 def sweep(
     spec: Spec,
     grid: Mapping[str, Iterable[Any]],
-    seeds: Iterable[int] | None = None,
+    seeds: WantedSeeds = None,
     bot: str | None = None,
     workers: Workers = None,
     *,

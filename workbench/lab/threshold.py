@@ -1,7 +1,6 @@
 """Which value of a parameter gives a wanted mean? A coarse scan, then bisection."""
 
 import warnings
-from collections.abc import Iterable
 from itertools import pairwise
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,7 @@ import pandas as pd
 
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief, check_count
+from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
 from workbench.lab.interrupts import keeping
@@ -31,7 +31,7 @@ def threshold(
     spec: Spec,
     path: str,
     level: float,
-    seeds: Iterable[int] | None = None,
+    seeds: WantedSeeds = None,
     bot: str | None = None,
     workers: Workers = None,
     *,

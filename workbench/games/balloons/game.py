@@ -17,6 +17,7 @@ class Balloons(Game[BalloonsSpec, Record]):
     outcome = "combo_rate"
     headline = ("tens", "score")
     default_runs = 200
+    scrambles_seed = True
 
     def reset(self, spec: BalloonsSpec, seed: int) -> Record:
         return runs.opening(pack(spec), blank(WORK), seed)

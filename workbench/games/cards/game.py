@@ -1,7 +1,7 @@
 """Ashdeck as the workbench sees it."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from workbench.core.game import Event, Game, Metric, Move, Runner
 from workbench.core.shapes import Picture
@@ -14,7 +14,10 @@ class Cards(Game[CardsSpec, Record]):
     spec_type = CardsSpec
     bots = runs.BOTS
     outcome = "won"
-    headline = ("playerHp", "turn")
+    headline = ("playerHp", "lastTurn")
+    scrambles_seed = False
+    finished_metric = "over"
+    replaced_metrics: ClassVar[Mapping[str, str]] = {"turn": "lastTurn"}
 
     def default_bot(self, spec: CardsSpec) -> str:
         return "script" if spec.strategy else "greedy"
@@ -39,6 +42,10 @@ class Cards(Game[CardsSpec, Record]):
 
     def metrics(self, spec: CardsSpec) -> Mapping[str, Metric]:
         return runs.METRICS
+
+    def measure(self, spec: CardsSpec, state: Record) -> Mapping[str, Any]:
+        now = describe.snapshot(spec, state)
+        return now | {"lastTurn": runs.shown_turn(now["turn"], now["over"], now["won"])}
 
     def figures(self, spec: CardsSpec) -> Mapping[str, Callable[[], float]]:
         from workbench.games.cards.proxies import proxy_figures

@@ -30,13 +30,19 @@ Line = NDArray[np.int64]
 
 METRICS = {
     "won": Metric("The enemy fell", "bool"),
-    "turn": Metric("The turn counter at the end; the move that loses has already advanced it", "int32"),
+    "turn": Metric("The rules' turn counter, which is one past the last turn of a lost fight", "int32"),
     "playerHp": Metric("The player's HP at the end", "int32"),
     "enemyHp": Metric("The enemy's HP at the end", "int32"),
     "played": Metric("Cards played", "int32"),
     "gold": Metric("rewardGold for a win, or else 0", "int32"),
     "over": Metric("The fight ended; false when a script ran out first", "bool"),
+    "lastTurn": Metric("The turn on which the fight ended, as the board shows it", "int32"),
 }
+
+
+def shown_turn(turn: int, over: bool, won: bool) -> int:
+    """The move that loses a fight has already advanced the counter."""
+    return turn - (over and not won)
 
 
 def opening(spec: CardsSpec, seed: int) -> Record:
@@ -105,7 +111,7 @@ def _fight_each(
     option: Any,
 ) -> int:
     """Returns the length of the last line, or minus the seed on which the player gave up."""
-    won, turn, player_hp, enemy_hp, played, gold, over = outcomes
+    won, turn, player_hp, enemy_hp, played, gold, over, last_turn = outcomes
     state, length = states[0], 0
     for row in range(len(seeds)):
         if len(orders) == 0:
@@ -118,6 +124,7 @@ def _fight_each(
         won[row], turn[row], over[row] = state.won, state.turn, state.over
         player_hp[row], enemy_hp[row] = state.player.hp, state.enemy.hp
         played[row], gold[row] = state.played, state.won * rules.rewardGold
+        last_turn[row] = state.turn - state.over + state.won
     return length
 
 

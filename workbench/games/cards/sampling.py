@@ -1,10 +1,9 @@
 """How well do sampled seeds stand for every possible shuffle?"""
 
-from collections.abc import Iterable
-
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
+from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.cards.orders import exact
 from workbench.lab.measures import one_measure
@@ -16,7 +15,7 @@ from workbench.ui.palette import BLUE, ORANGE
 
 
 def exact_beside_sampled(
-    spec: Spec, seeds: Iterable[int] | None = None, bot: str | None = None, *, metric: str = "playerHp"
+    spec: Spec, seeds: WantedSeeds = None, bot: str | None = None, *, metric: str = "playerHp"
 ) -> "ExactBesideSampled":
     """One metric's distribution over every deck order, and over `seeds`."""
     metric = one_measure(spec, metric).name

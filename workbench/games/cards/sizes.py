@@ -7,6 +7,7 @@ import pandas as pd
 
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief
+from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.cards.spec import MAX_DECK, CardsSpec, cards_spec
 from workbench.lab import plots
@@ -25,7 +26,7 @@ _EVEN = 0.5
 def deck_sizes(
     spec: Spec,
     sizes: Iterable[int],
-    seeds: Iterable[int] | None = None,
+    seeds: WantedSeeds = None,
     bot: str | None = None,
     workers: Workers = None,
     *,

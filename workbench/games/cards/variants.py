@@ -1,18 +1,18 @@
 """Variants of one spec that override only `rules` and `params`: what each is like, and how far apart they lie."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from math import isqrt
 from typing import Any
 
 import pandas as pd
 
 from workbench.core.errors import SpecError, brief
-from workbench.core.game import game_of
-from workbench.core.seeds import check_seeds, seed_array
+from workbench.core.game import game_of, seeds_for
+from workbench.core.seeds import WantedSeeds, seed_array
 from workbench.core.spec import Spec
 from workbench.games.cards import variant_plots
 from workbench.games.cards.panel import mean_choices
-from workbench.games.cards.proxies import FIRST_SEED, PROXIES, Pool
+from workbench.games.cards.proxies import PROXIES, Pool
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
@@ -20,21 +20,19 @@ from workbench.lab.simulate import simulate
 from workbench.ui.charts import Chart
 
 # Chosen. The contract's 32 seeds are too few to tell neighbouring variants apart.
-_SEEDS = range(FIRST_SEED, FIRST_SEED + 500)
+_SEEDS = 500
 _LEAST_SOLVABLE = 900
 _LEAST_GAP = 50
 
 
-def compare_variants(
-    spec: Spec, variants: Mapping[str, Mapping[str, Any]], seeds: Iterable[int] | None = None
-) -> "Variants":
+def compare_variants(spec: Spec, variants: Mapping[str, Mapping[str, Any]], seeds: WantedSeeds = None) -> "Variants":
     """Measure `spec` and each variant, which is a name with its changes to paths under `rules` and `params`."""
     base = cards_spec(spec)
     if not isinstance(variants, Mapping) or not variants:
         example = '{"sprint": {"params.turnLimit": 3}}'
         raise SpecError(f"variants: must be names with their changes, such as {example}, not {brief(variants)}")
     specs = {base.id: base} | {name: _variant(base, name, changes) for name, changes in variants.items()}
-    checked = check_seeds(_SEEDS if seeds is None else seeds)
+    checked = seeds_for(base, _SEEDS if seeds is None else seeds)
     return Variants({name: Pool(variant, checked) for name, variant in specs.items()})
 
 

@@ -1,6 +1,5 @@
 """What each card is worth: the same seeds with it banned, and with a copy removed."""
 
-from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -9,6 +8,7 @@ import pandas as pd
 
 from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.errors import SpecError
+from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.lab.interrupts import keeping
@@ -26,7 +26,7 @@ _WAYS = {"banned": "banned: its copies are dead cards", "removed": "removed: one
 
 def card_worth(
     spec: Spec,
-    seeds: Iterable[int] | None = None,
+    seeds: WantedSeeds = None,
     bot: str | None = None,
     workers: Workers = None,
     *,

@@ -16,6 +16,7 @@ class Farm(Game[FarmSpec, Record]):
     outcome = "earned"
     headline = ("plots", "share_field")
     default_runs = 200
+    scrambles_seed = True
 
     def reset(self, spec: FarmSpec, seed: int) -> Record:
         return runs.opening(spec, seed)

@@ -1,6 +1,6 @@
 """Is the race fair? Win shares, lap and sector times, the grid's effect, and a map of what happens where."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from workbench.core.errors import SpecError
+from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.racer import state
 from workbench.games.racer.course import beside, course_of
@@ -32,7 +33,7 @@ _MAPPED = {
 _MAP_CELL = 9.0
 
 
-def balance(spec: Spec, seeds: Iterable[int] | None = None, workers: int | None = None) -> "Balance":
+def balance(spec: Spec, seeds: WantedSeeds = None, workers: int | None = None) -> "Balance":
     """Race the bots on the same seeds with rubber-banding off and on. Any 24 seeds in a row cover four cars' grids."""
     spec = racer_spec(spec)
     bot, checked = bot_and_seeds(spec, None, seeds, share=2)

@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any, ClassVar
 
 from workbench.core.game import Bot, Event, Game, Metric, Move, Runner
+from workbench.core.seeds import Seeds
 from workbench.core.shapes import Picture
-from workbench.games.racer import describe, moves, runs
+from workbench.games.racer import describe, grid_orders, moves, runs
 from workbench.games.racer.course import course_of
 from workbench.games.racer.spec import RacerSpec
 from workbench.games.racer.state import RaceState
@@ -18,6 +19,7 @@ class Racer(Game[RacerSpec, RaceState]):
     outcome = "winner"
     headline = ("best_lap", "margin")
     default_runs = 240
+    scrambles_seed = True
 
     def reset(self, spec: RacerSpec, seed: int) -> RaceState:
         return runs.opening(spec, seed)
@@ -57,6 +59,9 @@ class Racer(Game[RacerSpec, RaceState]):
         from workbench.games.racer.exhibits import exhibits
 
         return exhibits(spec)
+
+    def seeds_warning(self, spec: RacerSpec, seeds: Seeds) -> str:
+        return grid_orders.uneven_coverage(len(spec.vehicles), seeds)
 
     def bot_moves(self, spec: RacerSpec, state: RaceState, bot: str, seed: int) -> Iterator[Move]:
         return moves.bot_line(state)

@@ -1,11 +1,12 @@
 """What the shortcut gains and risks: the same races with one bot always taking it, and never."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from workbench.core.errors import SpecError
+from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.racer.course import Array
 from workbench.games.racer.races import Races, race_all
@@ -21,7 +22,7 @@ from workbench.ui.palette import GREY
 from workbench.ui.progress import Progress
 
 
-def shortcut_worth(spec: Spec, seeds: Iterable[int] | None = None, workers: int | None = None) -> "ShortcutWorth":
+def shortcut_worth(spec: Spec, seeds: WantedSeeds = None, workers: int | None = None) -> "ShortcutWorth":
     """For each vehicle in turn, with rubber-banding off and its rivals as they are. Several shortcuts count as one."""
     spec = racer_spec(spec).change({"race.rubber_band": False})
     if not any(zone.kind == "shortcut" for zone in spec.track.zones):
