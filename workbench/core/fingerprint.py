@@ -1,0 +1,105 @@
+"""Twelve hex digits that identify the rules of a designer's own game."""
+
+import inspect
+from collections.abc import Iterable, Mapping
+from types import FunctionType
+from typing import Any
+
+from workbench.core.bytecode import access_of
+from workbench.core.game import Bot, Game
+from workbench.core.scratch import Scratch
+from workbench.core.source_digest import source_digest
+from workbench.core.spec import is_shipped_class
+from workbench.core.uses import MISSING, Parts, Walk
+
+_PRESENTATION = {"draw", "narrate", "exhibits", "live_board", "headline", "default_runs"}
+_CALLED_UNNAMED = {"__call__", "__getitem__", "__missing__", "__contains__", "__next__"}
+_MOST_WALKS = 5
+
+
+def rules_fingerprint(game: Game[Any, Any]) -> str:
+    """It follows all the code and values that the rules use. A shipped game's rules never change, and it has none."""
+    return _fingerprint(game, by_source=True)
+
+
+def running_fingerprint(game: Game[Any, Any]) -> str:
+    """The same without reading any source, for comparing with a process that was sent none."""
+    return _fingerprint(game, by_source=False)
+
+
+def _fingerprint(game: Game[Any, Any], by_source: bool) -> str:
+    if is_shipped_class(type(game)):
+        return ""
+    # A walk learns what to leave out, which it may have passed already.
+    scratch, called = Scratch(), _CALLED_UNNAMED | (set(dir(Game)) - _PRESENTATION - set(dir(object)))
+    for _ in range(_MOST_WALKS):
+        walk = _RulesWalk(game, scratch, called, by_source)
+        digest = walk.digest(game)
+        if walk.is_settled():
+            break
+    return digest[:12]
+
+
+class _RulesWalk(Walk):
+    """Leaves out how the game is shown, and whatever playing it writes to."""
+
+    def __init__(self, game: Game[Any, Any], scratch: Scratch, called: set[str], by_source: bool) -> None:
+        super().__init__(type(game).__module__)
+        self._scratch, self._called, self._by_source = scratch, called, by_source
+        self._known = len(scratch)
+        self._uncalled: set[str] = set()
+
+    def is_settled(self) -> bool:
+        return len(self._scratch) == self._known and not self._uncalled & self._called
+
+    def code_digest(self, function: FunctionType) -> str:
+        return source_digest(function) if self._by_source else super().code_digest(function)
+
+    def function_parts(self, function: FunctionType) -> Parts:
+        access = access_of(function.__code__)
+        # `state.draw` may be a pile of cards, but `self.draw` is the picture.
+        self._called |= access.attributes - _PRESENTATION
+        self._called |= {called.steps[0].key for called, _ in access.calls if called.name == "self" and called.steps}
+        self._scratch.add_writes(function)
+        return super().function_parts(function)
+
+    def variables(self, function: FunctionType) -> dict[str, Any]:
+        cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+        written = {name for name, cell in cells if self._scratch.holds(cell)}
+        return {name: value for name, value in super().variables(function).items() if name not in written}
+
+    def look_up(self, names: dict[str, Any], name: str) -> Any:
+        return MISSING if self._scratch.holds(names, name) else super().look_up(names, name)
+
+    def named(self, owner: Any, members: Mapping[str, Any]) -> Iterable[tuple[str, Any]]:
+        left_out = set()
+        if isinstance(owner, type):
+            self._add_writes_of_methods(owner, members, classmethod)
+            if issubclass(owner, Game):
+                left_out = {name for name in _PRESENTATION if not self._is_called(name)}
+        elif isinstance(owner, Bot):
+            left_out = {"about", "caveat"}
+        kept = super().named(owner, members)
+        return [(name, value) for name, value in kept if name not in left_out and not self._scratch.holds(owner, name)]
+
+    def items(self, mapping: Mapping[Any, Any]) -> Iterable[tuple[Any, Any]]:
+        return [(key, value) for key, value in super().items(mapping) if not self._scratch.holds(mapping, key)]
+
+    def instance_parts(self, value: Any) -> Parts:
+        for kind in filter(self.is_own, type(value).__mro__):
+            self._add_writes_of_methods(value, vars(kind), FunctionType | property)
+        if not self._scratch.holds(value):
+            yield from super().instance_parts(value)
+
+    def _add_writes_of_methods(self, owner: Any, members: Mapping[str, Any], kind: Any) -> None:
+        """Only of those that the rules call: `__init__`, or a setter that a cell calls, does write rules."""
+        for name, member in members.items():
+            if isinstance(member, kind) and name != "__init__":
+                function = inspect.unwrap(member.fget if isinstance(member, property) else member)
+                if isinstance(function, FunctionType) and self._is_called(name):
+                    self._scratch.add_writes(function, owner)
+
+    def _is_called(self, name: str) -> bool:
+        if name not in self._called:
+            self._uncalled.add(name)
+        return name in self._called
