@@ -1,7 +1,7 @@
 """What a view draws. A picture is plain data in CSS pixels, with y down; two painters render it."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal
 from unicodedata import east_asian_width
 
@@ -105,11 +105,48 @@ def placed(points: Sequence[Point], x: float, y: float, scale: float = 1) -> lis
     return [(x + px * scale, y + py * scale) for px, py in points]
 
 
-def shortened(text: str, width: float, size: float) -> str:
+# Widths of the painters' font, DejaVu Sans, in ems. Other capitals are 0.72, and the rest 0.62.
+_EMS = {
+    letter: ems
+    for ems, letters in (
+        (0.31, "'ijlIJ ,."),
+        (0.38, "/:;|f-()[]t!r"),
+        (0.55, "szcLFk_"),
+        (0.64, "0123456789"),
+        (0.84, "w#+<=>×→←↑↓MOQ&"),
+        (1.0, "%mW@…"),
+    )
+    for letter in letters
+}
+_BOLDER = 1.13
+
+
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    """About how many pixels `text` takes."""
+    ems = sum(
+        1 if east_asian_width(letter) in "WF" else _EMS.get(letter, 0.72 if letter.isupper() else 0.62)
+        for letter in text
+    )
+    return ems * size * (_BOLDER if bold else 1)
+
+
+def shortened(text: str, width: float, size: float, bold: bool = False) -> str:
     """`text`, cut with an ellipsis if it would be wider than about `width` pixels."""
-    used = 0.0
+    if text_width(text, size, bold) <= width:
+        return text
+    used = text_width("…", size, bold)
     for index, letter in enumerate(text):
-        used += size * (1 if east_asian_width(letter) in "WF" else 0.6)
+        used += text_width(letter, size, bold)
         if used > width:
-            return text[: max(index - 1, 1)] + "…"
+            return text[: max(index, 1)].rstrip() + "…"
     return text
+
+
+def fitted(text: Text, width: float, smallest: float = 0) -> Text:
+    """`text`, made smaller to fit `width`. At the size `smallest` it is cut instead, so give none for a number."""
+    needed = text_width(text.text, text.size, text.bold)
+    if needed <= width:
+        return text
+    if (size := text.size * width / needed) >= smallest:
+        return replace(text, size=round(size, 2))
+    return replace(text, size=smallest, text=shortened(text.text, width, smallest, text.bold))

@@ -51,7 +51,7 @@ def storyboard(play: Play) -> Still:
     for index, panel in enumerate(panels):
         left, top = index % _PER_ROW * across, index // _PER_ROW * down
         sheet.add(*(_shrunk(shape, left, top + _HEADING, scale) for shape in panel.shapes))
-        sheet.add(Text(left + 2, top + 14, shortened(captions[index], 1.1 * _PANEL_WIDTH, 10), 10, art.INK, "left"))
+        sheet.add(Text(left + 2, top + 14, shortened(captions[index], _PANEL_WIDTH, 10), 10, art.INK, "left"))
     return Still(sheet)
 
 

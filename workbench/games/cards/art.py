@@ -1,6 +1,6 @@
 """Ashdeck's palette and drawings: fighters, icons and the face of a card."""
 
-from workbench.core.shapes import Ellipse, Polygon, Rect, Shape, Text, placed, shortened
+from workbench.core.shapes import Ellipse, Polygon, Rect, Shape, Text, fitted, placed
 from workbench.games.cards.spec import Card
 
 NIGHT, PANEL, EDGE = "#1d1a24", "#2a2533", "#4a4258"
@@ -8,6 +8,9 @@ INK, FAINT, PAPER = "#f4ecdf", "#aaa0b8", "#f6eedd"
 EMBER, GOLD, BLOOD, STEEL, MOSS, VIOLET = "#f07a32", "#f5c04a", "#d2483f", "#5b9bd5", "#6fb567", "#a47fd6"
 
 CARD_WIDTH, CARD_HEIGHT = 98, 140
+SMALL_HEIGHT = 76
+_CARD_INK, _CHANGED_INK = "#2b2230", "#b3261e"
+_MOST_LINES = 5
 
 _SHIELD = [(0, -10), (9, -7), (8, 3), (0, 11), (-8, 3), (-9, -7)]
 _BLADE = [(11, -11), (9, -4), (-3, 7), (-7, 3), (4, -9)]
@@ -70,30 +73,55 @@ def colour_of(card: Card) -> str:
     return BLOOD if card.damage else STEEL if card.block else VIOLET if card.strength else MOSS
 
 
-def card_face(card: Card, x: float, y: float, hit: int | None = None, playable: bool = True) -> list[Shape]:
+def card_face(
+    card: Card, x: float, y: float, hit: int | None = None, playable: bool = True, width: float = CARD_WIDTH
+) -> list[Shape]:
     """`hit` is the damage of each hit as things stand, where conditions have changed it."""
-    colour, middle = colour_of(card), x + CARD_WIDTH / 2
-    lines = _effects(card, card.damage if hit is None else hit) or ["No effect"]
-    pitch = min(15, 56 / len(lines))
+    colour, middle = colour_of(card), x + width / 2
     shapes: list[Shape] = [
-        Rect(x + 2, y + 3, CARD_WIDTH, CARD_HEIGHT, 9, fill="#000000", alpha=0.35),
-        Rect(x, y, CARD_WIDTH, CARD_HEIGHT, 9, fill=PAPER, stroke=colour, line=3),
-        Rect(x + 6, y + 28, CARD_WIDTH - 12, 48, 5, fill=colour),
-        Rect(x + 6, y + 28, CARD_WIDTH - 12, 48, 5, fill=NIGHT, alpha=0.35),
-        *_emblem(card, middle, y + 52),
-        Text(middle + 7, y + 15, shortened(card.title, 74, 12), 12, "#2b2230", bold=True),
+        Rect(x + 2, y + 3, width, CARD_HEIGHT, 9, fill="#000000", alpha=0.35),
+        Rect(x, y, width, CARD_HEIGHT, 9, fill=PAPER, stroke=colour, line=3),
+        Rect(x + 6, y + 28, width - 12, 48, 5, fill=colour),
+        Rect(x + 6, y + 28, width - 12, 48, 5, fill=NIGHT, alpha=0.35),
+        *_emblem(card, middle, y + 52, width),
+        fitted(Text(middle + 7, y + 15, card.title, 12, _CARD_INK, bold=True), width - 26, 9),
+        *_effect_lines(card, hit, middle, y + 107, width - 8, 56),
     ]
-    for index, line in enumerate(lines):
-        top = y + 107 + (index - (len(lines) - 1) / 2) * pitch
-        changed = index == 0 and card.damage > 0 and hit not in (None, card.damage)
-        shapes.append(Text(middle, top, line, min(11.5, pitch), "#b3261e" if changed else "#2b2230", bold=changed))
     if not playable:
-        shapes.append(Rect(x - 1.5, y - 1.5, CARD_WIDTH + 3, CARD_HEIGHT + 3, 10, fill=NIGHT, alpha=0.45))
-    return [
-        *shapes,
-        Ellipse(x + 7, y + 8, 12, 12, fill=GOLD if playable else FAINT, stroke="#8a5a12", line=1.5),
-        Text(x + 7, y + 8, str(card.cost), 14, "#3a2405", bold=True),
+        shapes.append(Rect(x - 1.5, y - 1.5, width + 3, CARD_HEIGHT + 3, 10, fill=NIGHT, alpha=0.45))
+    return [*shapes, *_cost(card, x + 7, y + 8, 12, playable)]
+
+
+def small_face(card: Card, x: float, y: float, hit: int, playable: bool, width: float) -> list[Shape]:
+    """A card with no emblem, for a hand that needs two rows."""
+    colour, middle = colour_of(card), x + width / 2
+    shapes: list[Shape] = [
+        Rect(x, y, width, SMALL_HEIGHT, 7, fill=PAPER, stroke=colour, line=2.5),
+        Rect(x, y, width, 19, 7, fill=colour, alpha=0.35),
+        fitted(Text(middle + 7, y + 10.5, card.title, 11, _CARD_INK, bold=True), width - 20, 8.5),
+        *_effect_lines(card, hit, middle, y + 47, width - 6, 52),
     ]
+    if not playable:
+        shapes.append(Rect(x - 1.5, y - 1.5, width + 3, SMALL_HEIGHT + 3, 8, fill=NIGHT, alpha=0.45))
+    return [*shapes, *_cost(card, x + 6, y + 8, 9.5, playable)]
+
+
+def _cost(card: Card, x: float, y: float, radius: float, playable: bool) -> list[Shape]:
+    return [
+        Ellipse(x, y, radius, radius, fill=GOLD if playable else FAINT, stroke="#8a5a12", line=1.5),
+        fitted(Text(x, y, str(card.cost), radius + 2, "#3a2405", bold=True), 1.7 * radius),
+    ]
+
+
+def _effect_lines(card: Card, hit: int | None, x: float, y: float, width: float, height: float) -> list[Text]:
+    """Centred on (x, y)."""
+    lines = _effects(card, card.damage if hit is None else hit) or ["No effect"]
+    pitch, texts = min(15, height / len(lines)), []
+    for index, line in enumerate(lines):
+        changed = index == 0 and card.damage > 0 and hit not in (None, card.damage)
+        ink, down = _CHANGED_INK if changed else _CARD_INK, (index - (len(lines) - 1) / 2) * pitch
+        texts.append(fitted(Text(x, y + down, line, min(11.5, pitch - 0.5), ink, bold=changed), width))
+    return texts
 
 
 def card_back(x: float, y: float, width: float, height: float) -> list[Shape]:
@@ -103,24 +131,32 @@ def card_back(x: float, y: float, width: float, height: float) -> list[Shape]:
     ]
 
 
-def _emblem(card: Card, x: float, y: float) -> list[Shape]:
+def _emblem(card: Card, x: float, y: float, width: float) -> list[Shape]:
     if card.damage:
-        swords = min(card.hits, 3)
-        return [shape for n in range(swords) for shape in sword(x + 18 * n - 9 * (swords - 1), y, 1.5)]
+        swords, pitch = min(card.hits, 3), (width - 48) * 0.36
+        return [shape for n in range(swords) for shape in sword(x + pitch * (n - (swords - 1) / 2), y, 1.5)]
     if card.block:
         return shield(x, y, 1.7)
     return flame(x, y, 1.6) if card.strength else [Polygon(placed(_BOLT, x, y, 1.6), fill=GOLD)]
 
 
 def _effects(card: Card, hit: int) -> list[str]:
-    lines = [
-        (card.damage, f"Deal {hit}" + (f" × {card.hits}" if card.hits > 1 else "")),
-        (card.block, f"Block {card.block}"),
-        (card.draw, f"Draw {card.draw}"),
-        (card.energy, f"+{card.energy} energy"),
-        (card.strength, f"+{card.strength} strength"),
-        (card.vulnerable, f"Vulnerable {card.vulnerable}"),
-        (card.weak, f"Weak {card.weak}"),
-        (card.exhaust, "Exhaust"),
+    """A line for each effect. Where they are too many, the lesser ones go two to a line, in short."""
+    space = " " if hit < 1000 else ""
+    times = f"{space}×{space}{card.hits}" if card.hits > 1 else ""
+    main = [
+        line for amount, line in ((card.damage, f"Deal {hit}{times}"), (card.block, f"Block {card.block}")) if amount
     ]
-    return [line for amount, line in lines if amount]
+    lesser = [
+        (card.draw, "Draw {}", "Draw {}"),
+        (card.energy, "+{} energy", "En {}"),
+        (card.strength, "+{} strength", "Str {}"),
+        (card.vulnerable, "Vulnerable {}", "Vul {}"),
+        (card.weak, "Weak {}", "Weak {}"),
+        (card.exhaust, "Exhaust", "Exh"),
+    ]
+    lines = main + [full.format(amount) for amount, full, _ in lesser if amount]
+    if len(lines) <= _MOST_LINES:
+        return lines
+    brief = [short.format(amount) for amount, _, short in lesser if amount]
+    return main + [", ".join(brief[index : index + 2]) for index in range(0, len(brief), 2)]

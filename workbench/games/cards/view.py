@@ -1,11 +1,13 @@
 """Ashdeck's board, as shapes."""
 
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Region, Text, shortened
+from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Region, Text, fitted, shortened, text_width
 from workbench.games.cards import art, rules
-from workbench.games.cards.art import CARD_HEIGHT, CARD_WIDTH, FAINT, INK
+from workbench.games.cards.art import CARD_HEIGHT, CARD_WIDTH, FAINT, INK, SMALL_HEIGHT
 from workbench.games.cards.describe import snapshot
 from workbench.games.cards.spec import CardsSpec
 from workbench.games.cards.state import Record, intents_of, pack
@@ -13,6 +15,7 @@ from workbench.games.cards.state import Record, intents_of, pack
 WIDTH, HEIGHT = 620, 480
 _GROUND, _HAND_TOP, _TRAY_TOP = 148, 222, 380
 _PLAYER_X, _ENEMY_X = 115, 505
+_MOST_IN_A_ROW = 7
 
 
 def board(spec: CardsSpec, state: Record) -> Picture:
@@ -61,14 +64,14 @@ def _scenery(picture: Picture) -> None:
 
 
 def _vitals(picture: Picture, x: float, fighter: Record, full_hp: int, colour: str) -> None:
-    left, top, width, hp = x - 75, _GROUND + 14, 160, int(fighter["hp"])
+    left, top, width, hp, block = x - 75, _GROUND + 14, 160, int(fighter["hp"]), int(fighter["block"])
     picture.add(Rect(left, top, width, 18, 6, fill="#0f0d13", stroke=art.EDGE))
     if hp:
         picture.add(Rect(left, top, max(width * hp / full_hp, 3), 18, 6, fill=colour, alpha=0.8))
     picture.add(
-        Text(left + width / 2, top + 9, f"{hp} / {full_hp} HP", 12, "#ffffff", bold=True),
-        *art.shield(left - 17, top + 9, 1.5, art.STEEL if fighter["block"] else art.PANEL),
-        Text(left - 17, top + 8, str(fighter["block"]), 12, "#ffffff" if fighter["block"] else FAINT, bold=True),
+        fitted(Text(left + width / 2, top + 9, f"{hp} / {full_hp} HP", 12, "#ffffff", bold=True), width - 8),
+        *art.shield(left - 17, top + 9, 1.5, art.STEEL if block else art.PANEL),
+        fitted(Text(left - 17, top + 8, str(block), 12, "#ffffff" if block else FAINT, bold=True), 32),
     )
     colours = {"strength": art.EMBER, "vulnerable": art.VIOLET, "weak": art.GOLD}
     labels = {f"{name} {fighter[name]}": colour for name, colour in colours.items() if fighter[name]}
@@ -92,13 +95,14 @@ def _intent(picture: Picture, spec: CardsSpec, state: Record, damage: int) -> No
     if state["turn"] == spec.params.turnLimit:
         notes.append("last turn!")
     x, top = WIDTH / 2 + 10, 42
+    blow = fitted(Text(x + 14, top + 38, amount, 22, INK, bold=True), 130)
+    sword = art.sword(blow.x - 16 - text_width(amount, blow.size, bold=True) / 2, blow.y, 1)
     picture.add(
         Polygon([(x + 84, top + 14), (x + 104, top + 20), (x + 84, top + 30)], fill=art.BLOOD),
         Rect(x - 85, top, 170, 58 + 14 * len(notes), 9, fill=art.NIGHT, stroke=art.BLOOD, line=1.5),
-        Text(x, top + 14, shortened(f"Enemy next: {intent.id}", 165, 11), 11, FAINT),
-        *(art.sword(x - 20 - 7 * len(amount), top + 38, 1) if damage else []),
-        Text(x + 4, top + 38, amount if damage else "no attack", 22 if damage else 15, INK, bold=True),
-        *(Text(x, top + 60 + 14 * line, note, 11, art.GOLD) for line, note in enumerate(notes)),
+        Text(x, top + 14, shortened(f"Enemy next: {intent.id}", 160, 11), 11, FAINT),
+        *([*sword, blow] if damage else [Text(x, top + 38, "no attack", 15, INK, bold=True)]),
+        *(fitted(Text(x, top + 60 + 14 * line, note, 11, art.GOLD), 162) for line, note in enumerate(notes)),
     )
 
 
@@ -120,14 +124,28 @@ def _hand(picture: Picture, spec: CardsSpec, packed: Record, state: Record) -> N
     held = int(state["held"])
     if not held:
         picture.add(Text(WIDTH / 2, _HAND_TOP + CARD_HEIGHT / 2, "No cards in hand", 14, FAINT))
-    pitch = min(CARD_WIDTH + 14, (WIDTH - 28 - CARD_WIDTH) / max(held - 1, 1))
-    left = (WIDTH - CARD_WIDTH - pitch * (held - 1)) / 2
-    for slot, kind in enumerate(state["hand"][:held]):
+    two_rows = held > _MOST_IN_A_ROW
+    for slot, place in enumerate(_places(held, two_rows)):
+        kind = state["hand"][slot]
         card, playable = spec.cards[kind], rules.refusal(packed, state, slot) == rules.LEGAL
         hit = rules.attack(packed, packed["cards"][kind], state["player"], state["enemy"]) // card.hits
-        x, y = left + slot * pitch, _HAND_TOP + (0 if playable else 8)
-        picture.add(*art.card_face(card, x, y, hit, playable))
-        picture.regions.append(Region(x, y, CARD_WIDTH, CARD_HEIGHT, f"p{slot}"))
+        if not two_rows and not playable:
+            place = replace(place, y=place.y + 8)
+        face = art.small_face if two_rows else art.card_face
+        picture.add(*face(card, place.x, place.y, hit, playable, place.width))
+        picture.regions.append(place)
+
+
+def _places(held: int, two_rows: bool) -> Iterator[Region]:
+    """Where the cards lie, in reading order. They get narrower, and never overlap."""
+    across = -(-held // 2) if two_rows else max(held, 1)
+    pitch = min(CARD_WIDTH + 14, (WIDTH - 12) / across)
+    width = min(CARD_WIDTH, pitch - 7)
+    left = (WIDTH - width - pitch * (across - 1)) / 2
+    top, height = (_HAND_TOP - 9, SMALL_HEIGHT) if two_rows else (_HAND_TOP, CARD_HEIGHT)
+    for slot in range(held):
+        row, column = divmod(slot, across)
+        yield Region(left + column * pitch, top + row * (height + 8), width, height, f"p{slot}")
 
 
 def _bag(picture: Picture, spec: CardsSpec, bag: list[str]) -> None:
@@ -159,7 +177,7 @@ def _contents(picture: Picture, spec: CardsSpec, pile: list[str], left: float) -
     for index, (label, colour) in enumerate(entries):
         x, y = left + 82 * (index // 5), _TRAY_TOP + 33 + 13.5 * (index % 5)
         picture.add(
-            Rect(x, y - 4.5, 6, 9, 1, fill=colour), Text(x + 10, y, shortened(label, 74, 10), 10, FAINT, "left")
+            Rect(x, y - 4.5, 6, 9, 1, fill=colour), Text(x + 10, y, shortened(label, 70, 10), 10, FAINT, "left")
         )
 
 
@@ -168,7 +186,7 @@ def _energy_and_button(picture: Picture, spec: CardsSpec, now: dict[str, Any]) -
     button = Region(x - 58, _TRAY_TOP + 54, 116, 36, "e")
     picture.add(
         Ellipse(x - 30, _TRAY_TOP + 27, 21, 21, fill=art.GOLD if now["energy"] else FAINT, stroke="#8a5a12"),
-        Text(x - 30, _TRAY_TOP + 27, f"{now['energy']}/{spec.params.energyMax}", 14, art.NIGHT, bold=True),
+        fitted(Text(x - 30, _TRAY_TOP + 27, f"{now['energy']}/{spec.params.energyMax}", 14, art.NIGHT, bold=True), 38),
         Text(x - 2, _TRAY_TOP + 27, "Energy", 12, INK, "left", bold=True),
         Rect(button.x, button.y, button.width, button.height, 8, fill=art.EMBER if live else art.EDGE),
         Text(x, button.y + 18, "End turn", 14, art.NIGHT, bold=True),

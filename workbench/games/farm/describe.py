@@ -44,12 +44,21 @@ def season_name(season: int, language: str) -> str:
 
 
 def short(value: float) -> str:
-    """Three figures, as idle games write them: 12.3, 4.56K, 789M."""
-    for suffix in ("", "K", "M", "B", "T"):
-        if abs(value) < 999.5:
-            return f"{value + 0.0:.3g}{suffix}"
-        value /= 1000
-    return f"{value * 1e15:.2e}"
+    """Three figures, as idle games write them: 12.3, 4.56K, 789M, 1.2e15."""
+    for power, suffix in enumerate(("", "K", "M", "B", "T")):
+        if abs(scaled := value / 1000**power) < 999.5:
+            return _figures(scaled) + suffix
+    return _figures(value)
+
+
+def _figures(value: float) -> str:
+    digits, _, exponent = f"{value + 0.0:.3g}".replace("inf", "∞").partition("e")
+    return f"{digits}e{int(exponent)}" if exponent else digits
+
+
+def exact(value: float) -> str:
+    """A number of the spec, or a factor: one more figure, while it is small enough for that to tell."""
+    return f"{value + 0.0:.4g}" if 0.001 <= abs(value) < 1000 else short(value)
 
 
 def points(value: float) -> str:

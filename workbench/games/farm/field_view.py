@@ -98,7 +98,7 @@ def _pair_lines(shown: Shown) -> list[Shape]:
     for a, b in EDGES.tolist():
         if bonus := shown.bonus(a, b):
             (ax, ay), (bx, by), thick = centre(a), centre(b), min(2 + 11 * abs(bonus), 13)
-            width, height = (26, thick) if ay == by else (thick, 20)
+            width, height = (26, thick) if ay == by else (thick, 14)
             x, y = (ax + bx - width) / 2, (ay + by - height) / 2
             lines.append(Rect(x, y, width, height, 4, fill="#7a5230" if bonus > 0 else "#e8212e"))
     return lines

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from workbench.core.shapes import Picture, Rect, Region, Text, shortened
+from workbench.core.shapes import Picture, Rect, Region, Text, fitted, shortened, text_width
 from workbench.games.farm import art, field_view, layouts, rules
-from workbench.games.farm.describe import clock, crop_name, points, season_name, short
+from workbench.games.farm.describe import clock, crop_name, exact, points, season_name, short
 from workbench.games.farm.field_view import BAD, GOOD, INK, QUIET, SEASON_COLOURS, Shown
 from workbench.games.farm.spec import COLUMNS, PLOTS, ROWS, SEASONS, TRACKS, Crop, FarmSpec
 from workbench.games.farm.standing import Standing, locked_plots, standing
@@ -79,7 +79,8 @@ def _share(state: Record, best: Standing) -> str:
     kind = "the best" if best.proven else "the best found"
     if state["running"]:
         return f"{best.share:.1%} of {kind}, animals counted"
-    return f"{best.share:.1%} of {kind}{' with locks' * bool(locked_plots(state))}, {points(best.score)}"
+    locks = " with locks" if locked_plots(state) else ""
+    return f"{best.share:.1%} of {kind}{locks}, {points(best.score)}"
 
 
 def _caption(state: Record, best: Standing) -> str:
@@ -91,12 +92,15 @@ def _caption(state: Record, best: Standing) -> str:
 
 
 def _header(picture: Picture, shown: Shown, state: Record, best: Standing) -> None:
-    accent, left = SEASON_COLOURS[shown.season].accent, 330
+    accent, left, season = SEASON_COLOURS[shown.season].accent, 330, shown.spec.seasons[shown.season]
+    factors = {"pairs": season.pair_strength, "crops": season.crop_factor, "animals": season.animal_factor}
+    terms = "    ".join(f"{name} × {exact(factor)}" for name, factor in factors.items())
     picture.add(
-        Text(2, 20, season_name(shown.season, shown.language), 22, accent, "left", True),
-        Text(118, 22, f"{shown.plots} plots", 13, QUIET, "left"),
-        Text(left - 14, 20, points(state["field"]), 22, INK, "right", True),
-        Text(left, 12, _share(state, best), 12.5, INK, "left"),
+        Text(2, 13, season_name(shown.season, shown.language), 20, accent, "left", True),
+        Text(108, 15, f"{shown.plots} plots", 13, QUIET, "left"),
+        fitted(Text(2, 34, terms, 11.5, INK, "left"), left - 16),
+        fitted(Text(left - 14, 14, points(state["field"]), 22, INK, "right", True), 140),
+        fitted(Text(left, 12, _share(state, best), 12.5, INK, "left"), WIDTH - left),
         Rect(left, 24, WIDTH - left, 10, 5, fill="#e3e6ea"),
     )
     if best.share and best.share > 0:
@@ -109,8 +113,8 @@ def _sidebar(picture: Picture, shown: Shown, selected: int | None) -> None:
         for index, (label, value) in enumerate(lines):
             y, bold = _TOP + top + 17.5 * index, index == 0 or value.startswith("=")
             colour = GOOD if value.startswith("+") else BAD if value.startswith("-") else INK
-            room = WIDTH - _SIDE - 18 - 7 * len(value)
-            picture.add(Text(_SIDE + 10, y, shortened(label, room * 1.08, 11.5), 11.5, INK, "left", bold))
+            room = WIDTH - _SIDE - 26 - text_width(value, 11.5, bold)
+            picture.add(fitted(Text(_SIDE + 10, y, label, 11.5, INK, "left", bold), room, 9))
             picture.add(Text(WIDTH - 10, y, value, 11.5, colour, "right", bold))
     picture.add(Rect(_SIDE + 10, _TOP + field_view.HEIGHT - 118, WIDTH - _SIDE - 20, 1, fill="#d0d4da"))
 
@@ -124,8 +128,8 @@ def explanation(shown: Shown, plot: int | None) -> list[tuple[str, str]]:
         closed = layouts.RANK[plot] >= shown.plots
         return [("Closed", place), ("opens as plot", str(layouts.RANK[plot] + 1))] if closed else [("Bare", place)]
     season, strength = shown.season, shown.spec.seasons[shown.season].pair_strength
-    lines = [(crop_name(crop, shown.language), place), ("base", f"{crop.base:.4g}")]
-    lines.append((f"suits {season_name(season, shown.language).lower()}", f"× {crop.suitability(season):.4g}"))
+    lines = [(crop_name(crop, shown.language), place), ("base", exact(crop.base))]
+    lines.append((f"suits {season_name(season, shown.language).lower()}", f"× {exact(crop.suitability(season))}"))
     if not shown.is_living(plot):
         return [*lines, ("dormant: gives no bonus", ""), ("plot", "= 0")]
     total = 0.0
@@ -135,7 +139,7 @@ def explanation(shown: Shown, plot: int | None) -> list[tuple[str, str]]:
             value = f"{bonus:+.4g}" if bonus else "no pair" if shown.is_living(other) else "dormant"
             lines.append((f"  {arrow} {crop_name(neighbour, shown.language)}", value))
             total += bonus
-    lines.append((f"pairs: 1 + {strength:.3g} × {total:.3g}", f"× {1 + strength * total:.4g}"))
+    lines.append((f"pairs: 1 + {exact(strength)} × {exact(total)}", f"× {exact(1 + strength * total)}"))
     return [*lines, ("plot", f"= {points(shown.plot_score(plot))}")]
 
 
@@ -144,10 +148,10 @@ def field_terms(shown: Shown) -> list[tuple[str, str]]:
     return [
         ("The field", ""),
         ("sum of plots", points(sum(map(shown.plot_score, range(PLOTS))))),
-        ("functional crops", f"× {multiplier:.4g}"),
-        ("season", f"× {shown.spec.seasons[shown.season].crop_factor:.4g}"),
+        ("functional crops", f"× {exact(multiplier)}"),
+        ("season", f"× {exact(shown.spec.seasons[shown.season].crop_factor)}"),
         ("score", f"= {points(score)}"),
-        ("animals earn", f"× {herd:.4g}"),
+        ("its help to animals", f"× {exact(herd)}"),
     ]
 
 
@@ -171,7 +175,7 @@ def _picker(picture: Picture, shown: Shown, state: Record, held: Brush, live: bo
     y = top + -(-len(brushes) // _CARDS_A_ROW) * _CARD_HEIGHT + 8
     lines = [_TOOL_ADVICE[held], ""] if isinstance(held, str) else about(shown, spec.crops[held - 1])
     for index, line in enumerate(lines):
-        picture.add(Text(2, y + 18 * index, shortened(line, WIDTH * 1.1, 11.5), 11.5, INK, "left"))
+        picture.add(fitted(Text(2, y + 18 * index, line, 11.5, INK, "left"), WIDTH - 4, 9))
     return y + 30
 
 
@@ -182,22 +186,22 @@ def _card(
     unlocked = rules.is_unlocked(pack(shown.spec), state, number)
     ready = unlocked and crop.suitability(shown.season) > 0
     name = crop_name(crop, shown.language) if unlocked else f"{crop.unlock} min"
-    size = max(min(9.0, 80 / len(name)), 6.8)
     picture.add(*art.moved(art.drawing_of(crop), x, y + 28, 0.64, 1 if ready else 0.3))
-    picture.add(Text(x, y + 50, shortened(name, 50, size), size, INK if ready else QUIET))
+    picture.add(fitted(Text(x, y + 50, name, 9, INK if ready else QUIET), _CARD_WIDTH - 4, 6.8))
     if crop.is_functional:
-        picture.add(Text(x + 23, y + 7, shown.counter(number), 8.5, INK, "right", True))
+        picture.add(fitted(Text(x + 23.5, y + 7, shown.counter(number), 8.5, INK, "right"), 21))
     if bonus := partners.get(crop.id):
-        picture.add(Rect(x - 23, y + 1, 26, 11, 5, fill=GOOD if bonus > 0 else BAD))
-        picture.add(Text(x - 10, y + 6.5, f"{bonus:+.2f}".replace("0.", ".", abs(bonus) < 1), 8, "#ffffff"))
+        picture.add(Rect(x - 23, y + 1, 24, 11, 5, fill=GOOD if bonus > 0 else BAD))
+        label = f"{bonus:+.2f}".replace("0.", ".") if abs(bonus) < 1 else f"{bonus:+.3g}"
+        picture.add(fitted(Text(x - 11, y + 6.5, label, 8, "#ffffff"), 23))
 
 
 def about(shown: Shown, crop: Crop) -> list[str]:
     """Two lines on a crop: what it does, and whom it pairs with."""
-    names = {other.id: crop_name(other, shown.language) for other in shown.spec.crops}
+    names = {other.id: shortened(crop_name(other, shown.language), 120, 11.5) for other in shown.spec.crops}
     suits = crop.suitability(shown.season)
     season = season_name(shown.season, shown.language).lower()
-    first = f"{names[crop.id]} " + (f"yields {crop.base * suits:.3g}" if suits else "is dormant") + f" in {season}."
+    first = f"{names[crop.id]} " + (f"yields {short(crop.base * suits)}" if suits else "is dormant") + f" in {season}."
     effects = {"field": crop.field_bonus, "animals": crop.animal_bonus}
     if crop.is_functional:
         adds = " and ".join(f"{100 * bonus:.3g}% to the {what}" for what, bonus in effects.items() if bonus)
@@ -211,11 +215,13 @@ def _shop(picture: Picture, spec: FarmSpec, state: Record, top: float) -> float:
     due = rules.ribbons_due(pack(spec), state) - state["ribbons"]
     incomes = "   ".join(f"{TRACKS[track]} {short(state['income'][track])}/s" for track in range(CLICKS))
     status = f"{clock(state['time'])} of {spec.economy.hours} h    ribbons {short(state['ribbons'])}"
+    if due:
+        status += f" (+{short(due)} on prestige)"
     picture.add(
         Rect(0, top, WIDTH, 48, 8, fill="#2f3b4a"),
         Text(12, top + 15, f"{short(state['coins'])} coins", 16, "#ffd75e", "left", True),
-        Text(WIDTH - 12, top + 15, status + f" (+{short(due)} on prestige)" * bool(due), 12, "#ffffff", "right"),
-        Text(12, top + 36, f"{incomes}   a click {short(state['click'])}", 12, "#dbe2ea", "left"),
+        fitted(Text(WIDTH - 12, top + 15, status, 12, "#ffffff", "right"), WIDTH - 190),
+        fitted(Text(12, top + 36, f"{incomes}   a click {short(state['click'])}", 12, "#dbe2ea", "left"), WIDTH - 24),
     )
     for index, good in enumerate(spec.goods):
         x, y = index % 4 * _GOOD_WIDTH, top + 54 + index // 4 * _GOOD_HEIGHT
@@ -230,9 +236,9 @@ def _shop(picture: Picture, spec: FarmSpec, state: Record, top: float) -> float:
         fill, stroke, ink = ("#e4f4e6", GOOD, INK) if affordable else (_PAPER, None, QUIET)
         picture.add(
             Rect(x + 2, y, _GOOD_WIDTH - 4, _GOOD_HEIGHT - 4, 6, fill=fill, stroke=stroke),
-            Text(x + 9, y + 11, shortened(good.title, 110, 11), 11, ink, "left", True),
+            fitted(Text(x + 9, y + 11, good.title, 11, ink, "left", True), 112, 9),
             Text(x + _GOOD_WIDTH - 9, y + 11, str(state["owned"][index]), 11, ink, "right", True),
-            Text(x + 9, y + 26, offer, 10, ink, "left"),
+            fitted(Text(x + 9, y + 26, offer, 10, ink, "left"), _GOOD_WIDTH - 16),
         )
         picture.regions.append(Region(x, y, _GOOD_WIDTH, _GOOD_HEIGHT, ["buy", good.id]))
     return top + 54 + -(-len(spec.goods) // 4) * _GOOD_HEIGHT

@@ -39,7 +39,7 @@ def _lap_map(spec: RacerSpec, vehicle: Vehicle) -> Picture:
     caption = f"{vehicle.id}, alone on seed {spec.seed}: {result}, top speed {speeds.max():.0f} km/h."
     inset = maps.Inset.of(course_of(spec.track), 60, 52, _WIDTH - 120, _HEIGHT - 116)
     picture = Picture(_WIDTH, _HEIGHT, caption, [Rect(0, 0, _WIDTH, _HEIGHT, fill="#f5f7fa")])
-    picture.add(Text(12, 17, f"{shortened(vehicle.title, 280, 13)}: {result}", 13, align="left", bold=True))
+    picture.add(Text(12, 17, f"{shortened(vehicle.title, 300, 13, bold=True)}: {result}", 13, align="left", bold=True))
     picture.add(*maps.outline(course_of(spec.track), inset, "#d5d9e0", 11))
     for first, last in pairwise([*range(0, len(trace) - 1, _TICKS_A_STROKE), len(trace) - 1]):
         points = [inset.point(sample) for sample in trace[first : last + 3 : 2]]

@@ -121,7 +121,7 @@ def _button(picture: Picture, x: float, y: float, width: float, label: str, comm
 def start_screen(spec: RacerSpec) -> Picture:
     picture = Picture(WIDTH, HEIGHT, "Start screen")
     picture.add(_plate(_MIDDLE - 220, 18, 440, 104, 0.82), *_outlined(_MIDDLE, 58, "THAW RACER", 46, _WHITE))
-    laps = f"{spec.race.laps} lap{'s' * (spec.race.laps > 1)}"
+    laps = f"{spec.race.laps} laps" if spec.race.laps > 1 else "1 lap"
     picture.add(Text(_MIDDLE, 100, f"{shortened(spec.track.name, 320, 15)} · {laps}", 15, _GOLD))
     picture.add(_plate(_MIDDLE - 220, HEIGHT - 92, 440, 80, 0.82), Text(_MIDDLE, HEIGHT - 28, KEYS, 12, _PALE))
     _button(picture, _MIDDLE - 90, HEIGHT - 82, 180, "Start (Enter)", "choose", main=True)
@@ -147,12 +147,13 @@ def choice_screen(spec: RacerSpec, seat: int) -> Picture:
     vehicle, left = spec.vehicles[seat], WIDTH - 296
     picture = Picture(WIDTH, HEIGHT, f"Choose a vehicle: {vehicle.title}")
     picture.add(_plate(left, 12, 284, HEIGHT - 24, 0.88))
-    picture.add(Text(left + 142, 42, shortened(vehicle.title, 250, 19), 19, _WHITE, bold=True))
+    picture.add(Text(left + 142, 42, shortened(vehicle.title, 260, 19, bold=True), 19, _WHITE, bold=True))
     picture.add(Text(left + 142, 66, f"vehicle {seat + 1} of {len(spec.vehicles)}", 11, _PALE))
     for row, (label, value) in enumerate(_stats(vehicle).items()):
         y, best = 96 + 26 * row, max(_stats(other)[label] for other in spec.vehicles)
         picture.add(Text(left + 16, y, label, 12, _PALE, "left"), Rect(left + 116, y - 6, 152, 12, 4, fill="#33405a"))
         picture.add(Rect(left + 116, y - 6, 152 * value / best, 12, 4, fill="#5be36f" if row > 5 else "#5cc2ee"))
+    _button(picture, 12, 12, 112, "Back (Esc)", "back")
     _button(picture, left + 16, HEIGHT - 60, 44, "◀", "previous")
     _button(picture, left + 68, HEIGHT - 60, 148, "Race (Enter)", "race", main=True)
     _button(picture, left + 224, HEIGHT - 60, 44, "▶", "next")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.shapes import Ellipse, Polygon, Shape, Text
+from workbench.core.shapes import Ellipse, Polygon, Shape, Text, shortened
 from workbench.games.racer.course import Array, Course, beside, course_of
 from workbench.games.racer.spec import RacerSpec
 from workbench.games.racer.state import RaceState
@@ -12,6 +12,7 @@ from workbench.games.racer.track import MAIN_ROAD
 
 ZONE_COLOURS = {"ice": "#5cc2ee", "bumps": "#b5651d", "obstacle": "#2b2f36", "crossing": "#c5372f"}
 _MOST_POINTS = 220
+_WIDEST_LABEL = 66
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ def labelled(spec: RacerSpec, inset: Inset) -> list[Shape]:
         labels.append((zone.id, covered[len(covered) // 2]))
     labels += [(mark.id, course.at(mark.start + mark.length * 0.7)) for mark in spec.track.landmarks]
     taken: list[tuple[float, float, float]] = []
-    for name, node in labels:
+    for full_name, node in labels:
+        name = shortened(full_name, _WIDEST_LABEL, 9.5)
         (x, y), half = inset.point(node), len(name) * 2.8
         # Beside the road, on whichever side is still free.
         for side in (1, -1, 2.1, -2.1):

@@ -38,7 +38,7 @@ def _map(spec: RacerSpec, state: RaceState, seat: int) -> Sequence[Shape]:
     inset = maps.Inset.of(course, 240, HEIGHT + 26, WIDTH - 310, _MAP_HEIGHT - 52)
     shapes: list[Shape] = [
         Rect(0, HEIGHT, WIDTH, _MAP_HEIGHT, fill="#f5f7fa"),
-        Text(14, HEIGHT + 22, shortened(spec.track.name, 190, 14), 14, align="left", bold=True),
+        Text(14, HEIGHT + 22, shortened(spec.track.name, 200, 14, bold=True), 14, align="left", bold=True),
         Text(14, HEIGHT + 41, f"{course.length:,.0f} m a lap", 11, "#555b66", "left"),
     ]
     for place, index in enumerate(state.order()):
