@@ -54,7 +54,8 @@ def caption(spec: RacerSpec, state: RaceState, seat: int) -> str:
         times = [f"{time:.1f} s" if time else "did not finish" for time in cars["finish_time"]]
         return "Finished: " + ", ".join(f"{spec.ids[seat]} {times[seat]}" for seat in order) + "."
     if state.clock <= 0:
-        return f"On the grid: {', '.join(spec.ids[seat] for seat in order)}. You drive {spec.ids[seat]}."
+        yours = f" You drive {spec.ids[seat]}." if seat == state.now["player"] else ""
+        return f"On the grid: {', '.join(spec.ids[seat] for seat in order)}.{yours}"
     car = cars[seat]
     return (
         f"{state.clock:.1f} s: {spec.ids[seat]} is {ordinal(order.index(seat) + 1)} on lap {lap_of(spec, state, seat)}"

@@ -13,12 +13,14 @@ import traitlets
 
 from workbench.core.play import Play
 from workbench.core.shapes import Shape
-from workbench.games.racer import describe, hud, plots
+from workbench.games.racer import hud, plots
 from workbench.games.racer.session import LOOKAHEAD_TICKS, Session, controls
-from workbench.games.racer.stage import Stage, looks
+from workbench.games.racer.stage import Parts, Stage, looks
 from workbench.games.racer.staging import HEIGHT, WIDTH, Poses
 from workbench.games.racer.state import DT, TICKS_PER_SECOND
+from workbench.games.racer.status import status
 from workbench.ui.case_button import save_case_button
+from workbench.ui.latest import Checkpoint, Latest
 from workbench.ui.panel import Panel
 
 _FRAME_SECONDS = 1 / 15
@@ -26,6 +28,8 @@ _FRAME_SECONDS = 1 / 15
 _MOST_UNSEEN = 20
 """Frames that may be on their way. Beyond that none is sent, so that a slow browser builds no backlog."""
 _SILENCE_SECONDS = 10.0
+_SETTLE_SECONDS = 0.15
+"""A slider that changes the scene must rest for this long before the scene is built."""
 
 
 class Cockpit(anywidget.AnyWidget):
@@ -60,7 +64,8 @@ class LiveRace:
         self._cockpit.on_msg(lambda _, message, __: self._hear(message))
         self._screen = panel.own(widgets.Box())
         self._screen.add_class("wb-racer")
-        self._stage: Stage | None = None
+        self._stage = self._mount(Parts.of(session.spec))
+        self._builder, self._ordered = Latest(panel), self._stage.looks
         self._task: asyncio.Task[None] | None = None
         self._plots: plots.Plots | None = None
         self._sent = self._seen = self._keys_number = 0
@@ -120,8 +125,7 @@ class LiveRace:
     def _obey(self, message: dict[str, Any]) -> None:
         session = self.session
         if "hello" in message:
-            if session.mode == "drive":
-                session.pause()  # a reloaded page holds no keys
+            self._let_go()  # a reloaded page holds no keys
             self._seen, self._plots = self._sent, None
             self._refresh()
         elif "keys" in message:
@@ -136,13 +140,17 @@ class LiveRace:
                 self._advanced += DT
             self._send_frame()
         elif "blur" in message:
-            session.keys = frozenset()
-            if session.mode == "drive":
-                session.pause()
+            self._let_go()
         elif "click" in message and (region := session.screen().region_at(*message["click"])):
             session.command(region.value)
         elif "scrub" in message:
             session.go_to(message["scrub"])
+
+    def _let_go(self) -> None:
+        """The picture has lost the focus. Only a playback goes on without it."""
+        self.session.keys = frozenset()
+        if self.session.mode != "watch":
+            self.session.pause()
 
     def _catch_up(self) -> None:
         now = time.monotonic()
@@ -166,22 +174,46 @@ class LiveRace:
 
     def _refresh(self) -> None:
         """After anything but the passing of time."""
-        session, spec = self.session, self.session.spec
-        if self._stage is None or self._stage.looks != looks(spec):
-            old, self._stage = self._stage, Stage(self._panel, spec)
-            self._cockpit.stage = self._stage.plan
-            self._screen.children = (self._stage.renderer, self._cockpit)
-            if old:
-                old.close()
-        layers, wanted = {}, (session.recording, session.seat, session.ghost)
-        if not self._plots or (self._plots.recording, self._plots.seat, self._plots.ghost) != wanted:
-            self._plots, course = plots.Plots(*wanted), session.state.setup.course
-            self._inset = hud.minimap_inset(course)
-            layers = {"curves": _plain(self._plots.curves()), "minimap": _plain(hud.minimap(course))}
-        self._send_frame(layers)
+        if self._ordered != looks(self.session.spec):
+            self._order_stage()
+        if self._ordered == self._stage.looks:
+            self._send_frame(self._changed_layers())
         self._sync_controls()
         self._advanced = self._heard = time.monotonic()
         self._start_loop()
+
+    def _order_stage(self) -> None:
+        spec = self.session.spec
+        self._ordered = looks(spec)
+
+        def build(checkpoint: Checkpoint) -> Parts:
+            time.sleep(_SETTLE_SECONDS)
+            checkpoint()
+            return Parts.of(spec)
+
+        if self._ordered != self._stage.looks:
+            self._builder.request(build, self._replace_stage)
+
+    def _replace_stage(self, parts: Parts) -> None:
+        if parts.looks == self._ordered:
+            old, self._stage = self._stage, self._mount(parts)
+            old.close()
+            self._refresh()
+
+    def _mount(self, parts: Parts) -> Stage:
+        stage = Stage(self._panel, parts)
+        self._cockpit.stage = stage.plan
+        self._screen.children = (stage.renderer, self._cockpit)
+        return stage
+
+    def _changed_layers(self) -> dict[str, Any]:
+        session = self.session
+        wanted = (session.recording, session.seat, session.ghost)
+        if self._plots and (self._plots.recording, self._plots.seat, self._plots.ghost) == wanted:
+            return {}
+        self._plots, course = plots.Plots(*wanted), session.state.setup.course
+        self._inset = hud.minimap_inset(course)
+        return {"curves": _plain(self._plots.curves()), "minimap": _plain(hud.minimap(course))}
 
     def _start_loop(self) -> None:
         if self.session.moving and (self._task is None or self._task.done()):
@@ -192,6 +224,8 @@ class LiveRace:
 
     def _send_frame(self, layers: dict[str, Any] | None = None) -> None:
         session, state = self.session, self.session.state
+        if self._ordered != self._stage.looks:
+            return
         gauges = hud.gauges(session.spec, state, session.seat, self._inset) if session.shows_gauges else []
         cursor = self._plots.cursor(state.tick) if self._plots and session.mode != "drive" else plots.WHILE_DRIVING
         self._sent += 1
@@ -222,15 +256,5 @@ class LiveRace:
             self._syncing = False
         self._watch.description = "Pause" if session.mode == "watch" else "Watch"
         self._wheel.disabled = bool(state.now["over"])
-        doing = {"drive": f"{hud.KEYS}.", "watch": "Playing back.", "choose": "Left and right change the vehicle."}
-        text = doing.get(session.mode) or f"Tick {state.tick:,}. {describe.caption(spec, state, session.seat)}"
-        self._status.value = html.escape(text + self._about_ghost())
-
-    def _about_ghost(self) -> str:
-        session, ghost = self.session, self.session.ghost
-        vehicle = session.spec.ids[session.seat]
-        if not ghost or vehicle not in ghost.spec.ids:
-            return ""
-        laps = (ghost.end.lap_times(ghost.spec.seat(vehicle)), session.recording.end.lap_times(session.seat))
-        old, new = (describe.clock_text(min(times, default=None)) for times in laps)
-        return f" The ghost and the grey curves are from before your edits: best lap {old} then, {new} now."
+        waiting = "" if self._ordered == self._stage.looks else "Building the new scene… "
+        self._status.value = html.escape(waiting + status(session))

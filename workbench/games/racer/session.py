@@ -11,7 +11,7 @@ from workbench.games.racer import hud, moves, staging
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.staging import HEIGHT, WIDTH, Poses
 from workbench.games.racer.state import DT, TICKS_PER_SECOND, RaceState
-from workbench.games.racer.timeline import Recording, seek_tick
+from workbench.games.racer.timeline import Recording, handed_over, seek_tick
 
 Mode = Literal["start", "choose", "drive", "watch", "paused", "review"]
 """`paused` and `review` both stand still: the first offers to drive on. `watch` plays the line back."""
@@ -44,6 +44,8 @@ class Session:
         self.mode: Mode = "review" if play.length else "start"
         self.seconds = 0.0
         self._held: Move = {}
+        self._before_showroom: tuple[Mode, int] = (self.mode, self.seat)
+        self._turning = False
         self._ahead: list[Move] = []
         self._owed, self._quiet = 0.0, False
         self.close = play.watch(self._follow_play)
@@ -54,14 +56,23 @@ class Session:
 
     @property
     def moving(self) -> bool:
-        return self.mode in ("drive", "watch", "choose")
+        return self.mode in ("drive", "watch") or (self.mode == "choose" and self._turning)
+
+    @property
+    def player(self) -> int:
+        return int(self.state.now["player"])
+
+    @property
+    def wheel(self) -> int:
+        """The seat that taking the wheel gives: the one followed, unless another has been driven by hand."""
+        return self.seat if self.seat != self.player and handed_over(self.play, self.seat) else self.player
 
     def _follow_play(self) -> None:
         """The play was changed from outside: by code, the editor or the studio."""
         if self._quiet:
             return
         old, spec = self.recording, self.spec
-        if self.state.now["player"] != self.play.state.now["player"] or self.seat >= len(spec.vehicles):
+        if self.player != self.play.state.now["player"] or self.seat >= len(spec.vehicles):
             self.seat = int(self.play.state.now["player"])
         if old.seed != self.play.seed:
             self.ghost = None
@@ -105,23 +116,38 @@ class Session:
             driving = self.mode == "drive"
             self.mode = "paused" if driving else "review"
             self._settle(record=driving)
+        elif self.moving:
+            self._turning = False
+            self._changed()
 
     def command(self, name: str) -> None:
         """A button of a screen, or its key."""
-        self.pause() if self.moving and self.mode != "choose" else None
+        if self.mode in ("drive", "watch"):
+            self.pause()
+        self._turning, player = True, self.player
         if name in ("previous", "next"):
             self.seat = (self.seat + (1 if name == "next" else -1)) % len(self.spec.vehicles)
-        elif name == "choose":
-            self.mode, self.seat = "choose", int(self.state.now["player"])
+        elif name == "choose" and self.mode != "choose":
+            self._before_showroom, self.mode = (self.mode, self.seat), "choose"
+        elif name == "back" and self.mode == "choose":
+            self.mode, seat = self._before_showroom
+            self.seat = min(seat, len(self.spec.vehicles) - 1)
         elif name == "race":
-            seat = self.seat if self.mode == "choose" else int(self.state.now["player"])
+            self.seat = self.seat if self.mode == "choose" else player
             with self._acting():
                 self.play.restart()
-                self.play.act({"vehicle": self.spec.ids[seat]})
-            self.mode, self.seat = "drive", seat
+                self.play.act({"vehicle": self.spec.ids[self.seat]})
+            self.mode = "drive"
         elif name == "drive" and not self.state.now["over"]:
-            self.mode, self.seat = "drive", int(self.state.now["player"])
-        self._settle(record=name == "race")
+            self._take_wheel()
+        self._settle(record=name == "race" or self.play.state.now["player"] != player)
+
+    def _take_wheel(self) -> None:
+        if self.seat != self.player and (line := handed_over(self.play, self.seat)):
+            with self._acting(), self.play.as_one_change():
+                self.play.seek(0)
+                self.play.line_up(line).seek(len(line))
+        self.mode, self.seat = "drive", int(self.play.state.now["player"])
 
     def press(self, key: str) -> None:
         """What a key does besides driving."""
@@ -130,7 +156,7 @@ class Session:
         if self.mode == "start":
             meanings = {"enter": "choose", "boost": "choose"}
         elif self.mode == "choose":
-            meanings = {"left": "previous", "right": "next", "enter": "race", "boost": "race"}
+            meanings = {"left": "previous", "right": "next", "enter": "race", "boost": "race", "escape": "back"}
         elif self.state.now["over"]:
             meanings = {"enter": "race", "vehicle": "choose"}
         else:

@@ -1,5 +1,6 @@
 """The pythreejs scene. It is built once; after that the browser moves its actors, and no trait changes."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -35,24 +36,42 @@ def _tiled(spec: RacerSpec) -> tuple[tuple[Array, Array], list[list[float]]]:
     return (corners, colours), tiles.round(1).tolist()
 
 
+@dataclass(frozen=True)
+class Parts:
+    """All that a stage is made from. Making them takes a moment, and touches no widget."""
+
+    looks: object
+    actors: dict[str, tuple[Array, Array]]
+    scenery: tuple[Array, Array]
+    tiles: list[list[float]]
+
+    @classmethod
+    def of(cls, spec: RacerSpec) -> "Parts":
+        return cls(looks(spec), {name: mesh.triangles() for name, mesh in staging.cast(spec).items()}, *_tiled(spec))
+
+
 class Stage:
-    def __init__(self, panel: Panel, spec: RacerSpec) -> None:
+    def __init__(self, panel: Panel, parts: Parts) -> None:
         self._panel, self._owned, self._materials = panel, list[Any](), dict[float, Any]()
-        self.looks = looks(spec)
+        self.looks = parts.looks
         actors = {
-            name: self._mesh(mesh.triangles(), staging.opacity(name), visible=False)
-            for name, mesh in staging.cast(spec).items()
+            name: self._mesh(triangles, staging.opacity(name), visible=False)
+            for name, triangles in parts.actors.items()
         }
         aspect = staging.WIDTH / staging.HEIGHT
         camera = self._own(three.PerspectiveCamera(fov=staging.FIELD_OF_VIEW, aspect=aspect, near=3, far=110))
-        triangles, tiles = _tiled(spec)
-        scenery = self._mesh(triangles)
+        scenery = self._mesh(parts.scenery)
         children = [scenery, *actors.values()]
         scene = self._own(three.Scene(children=children, background=staging.SKY))
         self.renderer = self._own(three.Renderer(scene, camera, width=staging.WIDTH, height=staging.HEIGHT))
         self._own(self.renderer.shadowMap)
         ids = {name: widget.model_id for name, widget in (actors | {"camera": camera}).items()}
-        self.plan = {"renderer": self.renderer.model_id, "scenery": scenery.model_id, "actors": ids, "tiles": tiles}
+        self.plan = {
+            "renderer": self.renderer.model_id,
+            "scenery": scenery.model_id,
+            "actors": ids,
+            "tiles": parts.tiles,
+        }
         """What the cockpit needs to find the scene in the browser."""
 
     def _own(self, widget: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 
 import numpy as np
@@ -55,6 +56,17 @@ def scrub(play: Play, seconds: float) -> Play:
     return play
 
 
+def handed_over(play: Play, seat: int) -> list[Move] | None:
+    """Moves that reach this moment with the player in `seat`, or None if driving by hand has changed the race."""
+    spec, tick = racer_spec(play.spec), play.state.tick
+    driving = [{"ticks": tick, "auto": True}] if tick else []
+    state = moves.on_the_grid(play.state.setup, play.seed)
+    for move in driving:
+        moves.hold(state, move)
+    same = all(np.array_equal(state.cars[name], play.state.cars[name]) for name in ("x", "y", "vx", "vy", "charge"))
+    return [{"vehicle": spec.ids[seat]}, *driving] if same else None
+
+
 @dataclass(frozen=True, eq=False)
 class Recording:
     """A whole line of moves. `trace[tick, seat]` is a SAMPLE, and `end` is the state after the last move."""
@@ -79,6 +91,13 @@ class Recording:
                 state.now["player"] = spec.seat(move["vehicle"])
         return cls(spec, play.seed, trace[: state.tick + 1].copy(), state)
 
+    @cached_property
+    def bots_alone(self) -> RaceState:
+        """How the same race ends with nobody at the wheel."""
+        state = moves.on_the_grid(self.end.setup, self.seed)
+        moves.hold(state, moves.TO_THE_END)
+        return state
+
     @property
     def clock(self) -> Array:
         """The seconds from the start at each tick."""
@@ -89,6 +108,11 @@ class Recording:
         distances = self.trace["distance"]
         rivals = np.delete(distances, seat, axis=1)
         return np.asarray(distances[:, seat] - (rivals.max(axis=1) if rivals.size else distances[:, seat]))
+
+    def best_laps(self, vehicle: str) -> tuple[float | None, float | None]:
+        """A vehicle's best lap with the bots alone, and in this recording. None where it completes no lap."""
+        seat = self.spec.seat(vehicle)
+        return min(self.bots_alone.lap_times(seat), default=None), min(self.end.lap_times(seat), default=None)
 
     def ghost(self, vehicle: str, now: RaceState, seat: int) -> Record | None:
         """Where a vehicle was here, as far into the same lap as the car in `seat` is now."""

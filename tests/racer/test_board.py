@@ -1,0 +1,103 @@
+"""The live board with no browser: whose car it hands over, what it says of an edit, and what it builds."""
+
+import asyncio
+import threading
+
+import pytest
+
+import workbench as wb
+from tests.racer.circuits import SHIPPED
+from workbench.games.racer import live, moves, scenery
+from workbench.games.racer.describe import clock_text
+from workbench.games.racer.live import LiveRace
+from workbench.games.racer.session import Session
+from workbench.games.racer.status import status
+from workbench.ui.panel import Panel
+
+SPRINT = SHIPPED.change({"race.laps": 1})
+MONSTER_NERF = SPRINT.change({"vehicles.monster.top_speed": 24})
+
+
+@pytest.mark.parametrize("way", [["drive"], ["choose", "race"]])
+def test_on_the_grid_you_get_the_vehicle_that_is_named(way):
+    session = Session(wb.play(SPRINT, 3))
+    assert status(session).endswith("You drive police.")
+    session.play.use(MONSTER_NERF)
+    assert status(session).endswith("Take the wheel hands you monster.") and "You drive" not in status(session)
+    for command in way:
+        session.command(command)
+    assert (session.mode, session.seat, session.play.snapshot()["player"]) == ("drive", 2, "monster")
+
+
+def test_in_a_race_of_bots_you_take_over_the_vehicle_that_you_follow():
+    session = Session(wb.play(SPRINT, 3).finish())
+    session.go_to(1500)
+    session.seat, before = 3, session.play.snapshot()
+    assert "hands you van." in status(session)
+    session.command("drive")
+    assert session.play.snapshot() == before | {"player": "van"}
+
+
+def test_once_you_have_driven_you_keep_your_vehicle_and_are_told_so():
+    play = wb.play(SPRINT, 3)
+    play.act({"ticks": 400, "throttle": 1})
+    session = Session(play)
+    session.seat = 3
+    assert "hands you police, which you have been driving." in status(session)
+    session.command("drive")
+    assert (session.seat, play.moves) == (0, [{"ticks": 400, "throttle": 1}])
+
+
+def test_a_nerf_after_a_race_by_hand_gives_a_new_lap_time():
+    play, nerfed = wb.play(SPRINT, 3), SPRINT.change({"vehicles.police.top_speed": 26})
+    while not play.state.now["over"]:
+        play.act(moves.suggested(play.state))
+    by_hand, session = play.snapshot()["cars"]["police"]["best_lap"], Session(play)
+    play.use(nerfed)
+    old, new = (wb.play(spec, 3).finish().snapshot()["cars"]["police"]["best_lap"] for spec in (SPRINT, nerfed))
+    assert new > old + 1
+    assert f"with the bot driving: {clock_text(old)} before your edits, {clock_text(new)} now (+" in status(session)
+    assert f"In this recording: {clock_text(by_hand)} before, no lap now" in status(session)
+
+
+@pytest.mark.parametrize(("line", "screen"), [([], "start"), ([{"ticks": 300, "throttle": 1}], "review")])
+def test_escape_leaves_the_showroom_for_where_you_were(line, screen):
+    session = Session(wb.play(SPRINT).line_up(line))
+    session.play.seek(len(line))
+    session.command("choose")
+    for key in ("right", "escape"):
+        session.press(key)
+    assert (session.mode, session.moving, session.seat, session.play.moves) == (screen, False, 0, line)
+
+
+def test_the_showroom_stands_still_while_the_focus_is_elsewhere():
+    board = LiveRace(Panel(), wb.play(SPRINT))
+    board.session.command("choose")
+    board._hear({"blur": True})
+    assert (board.session.mode, board.session.moving) == ("choose", False)
+    board.session.press("right")
+    assert board.session.moving
+
+
+def test_of_a_sliders_many_scenes_only_the_newest_is_built(monkeypatch):
+    steps = [SPRINT.change({"track.zones.ridge-ice.start": start}) for start in range(50, 62)]
+
+    async def scenario():
+        play, mounted = wb.play(SPRINT), []
+        board = LiveRace(Panel(), play)
+        board._cockpit.observe(mounted.append, "stage")
+        with monkeypatch.context() as patch:
+            # The builder gets its turn only after the last step, as when a slider's steps come close together.
+            patch.setattr(live.time, "sleep", lambda _: dragged.wait())
+            built = scenery.scenery_of.cache_info().misses
+            for spec in steps:
+                play.use(spec)
+            assert board._status.value.startswith("Building the new scene") and not mounted
+            dragged.set()
+            while not mounted:
+                await asyncio.sleep(0.01)
+        assert scenery.scenery_of.cache_info().misses == built + 1 and len(mounted) == 1
+        assert board._stage.looks[0] == steps[-1].track and "Building" not in board._status.value
+
+    dragged = threading.Event()
+    asyncio.run(asyncio.wait_for(scenario(), 120))
