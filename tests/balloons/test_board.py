@@ -116,6 +116,87 @@ def test_only_the_shipped_rules_set_records(make, counts):
     assert table.play.snapshot()["score"] and bool(Records().best_score) == counts
 
 
+def bot_moves(table):
+    for _ in range(8):
+        table.control("Bot move").click()
+
+
+def next_on_a_bots_line(table):
+    table.play.follow("hint")
+    table.control("Next").click()
+
+
+def undone_and_played_again_by_hand(table):
+    table.control("Bot move").click()
+    (move,) = table.play.moves
+    table.tap("undo")
+    table.stroke(*move)
+
+
+def finished_and_restarted(table):
+    table.play.finish()
+    table.control("Restart").click()
+
+
+SHORT_RUNS = SPEC.change({"study.gestures": 10})
+
+
+@pytest.mark.parametrize(
+    "help_",
+    [
+        bot_moves,
+        next_on_a_bots_line,
+        undone_and_played_again_by_hand,
+        finished_and_restarted,
+        lambda table: table.play.follow().redo(),
+        lambda table: table.play.act(table.play.hint()),
+    ],
+)
+def test_a_game_in_which_a_bot_has_moved_sets_no_records_and_the_next_game_does(help_):
+    table = Table(wb.play(SHORT_RUNS, 3))
+    help_(table)
+    table.stroke(*table.play.hint())
+    table.tap("breeze")
+    table.tap("records")
+    assert table.play.snapshot()["score"] > 0 and (Records().best_score, Records().highest) == (0, 0)
+    assert "No records: a bot or code moved in this game" in table.texts
+    table.tap("new game")
+    table.stroke(*table.play.hint())
+    assert Records().best_score == table.play.snapshot()["score"] > 0
+
+
+def test_a_histogram_bar_and_moves_from_before_the_board_set_no_records():
+    studio = wb.studio(SHORT_RUNS, [1, 2])
+    shown_first = Table(studio.play)
+    studio.open_bar(studio.plots().regions[0].value)
+    for table in (shown_first, Table(wb.play(SHORT_RUNS).finish())):
+        table.tap("breeze")
+        assert table.play.snapshot()["score"] > Records().best_score == 0
+
+
+def test_the_players_own_game_counts_through_undo_next_and_another_board():
+    first = Table(wb.play(SPEC, 3))
+    first.stroke(*first.play.hint())
+    first.tap("undo")
+    first.control("Next").click()
+    second = Table(first.play)
+    for table in (second, first):
+        table.stroke(*table.play.hint())
+        assert Records().best_score == table.play.snapshot()["score"]
+
+
+def test_records_are_cleared_only_once_that_is_confirmed():
+    Records().raise_to(9000, 8)
+    table = Table(wb.play(SPEC, 3))
+    table.tap("records")
+    for answer, left in (("records", 9000), ("clear records", 0)):
+        table.tap("ask to clear")
+        assert "Clear these records?" in table.texts and Records().best_score == 9000
+        table.tap(answer)
+        assert Records().best_score == left and "Records" in table.texts
+    assert "none yet" in table.texts and "Clear records…" not in table.texts
+
+
 def test_input_during_an_animation_is_ignored_and_the_next_gesture_is_taken_after_it(monkeypatch):
     clock = SimpleNamespace(now=0.0)
     monkeypatch.setattr(stage, "time", SimpleNamespace(monotonic=lambda: clock.now, sleep=lambda _: None))

@@ -41,6 +41,28 @@ def test_a_stale_notebook_lowers_no_record_and_undoes_no_preference():
     assert repr(Records()) == repr(second) == "Best score 5,000, highest balloon 9, sound off"
 
 
+def test_clearing_keeps_the_sound_and_other_keys_and_no_open_notebook_brings_the_records_back(file):
+    file.write_text(json.dumps({"mode:01": 7, KEY: {"best_score": 900, "highest": 8, "sound": False, "skin": "red"}}))
+    mine, stale = Records(), Records()
+    mine.clear()
+    stale.refresh()
+    cleared = {"version": 1, "best_score": 0, "highest": 0, "sound": False, "skin": "red"}
+    assert json.loads(file.read_bytes()) == {"mode:01": 7, KEY: cleared}
+    mine.raise_to(700, 7)
+    stale.clear()
+    mine.raise_to(300, 5)
+    assert repr(Records()) == repr(mine) == "Best score 300, highest balloon 5, sound off"
+
+
+def test_records_that_could_not_be_cleared_are_not_shown_as_cleared(file, monkeypatch):
+    monkeypatch.setattr(records, "_LOCK_SECONDS", 0.05)
+    mine = Records()
+    mine.raise_to(10, 4)
+    with FileLock(file.with_suffix(".lock")):
+        mine.clear()
+    assert "holds its lock" in mine.message and mine.best_score == Records().best_score == 10
+
+
 def test_two_processes_racing_lose_nothing():
     code = """
 import sys

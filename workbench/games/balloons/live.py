@@ -2,21 +2,19 @@
 
 import html
 import random
-from functools import cache
 from typing import Any
 
 import ipywidgets as widgets
 
-from workbench.core.files import read_json, shipped
 from workbench.core.play import Play
 from workbench.core.shapes import Picture, Point
-from workbench.core.spec import Spec
 from workbench.games.balloons import art, moves, overlays, view
 from workbench.games.balloons.animation import Animation
 from workbench.games.balloons.draft import Draft
 from workbench.games.balloons.drag import Drag
 from workbench.games.balloons.inspector import Inspector, checkbox
 from workbench.games.balloons.records import Records
+from workbench.games.balloons.referee import referee_of
 from workbench.games.balloons.speaker import Speaker
 from workbench.games.balloons.spec import BalloonsSpec, balloons_spec
 from workbench.games.balloons.stage import Stage
@@ -25,16 +23,10 @@ from workbench.ui.canvas import LiveCanvas
 from workbench.ui.panel import Panel
 
 _SIDE_WIDTH = 290
-_RULES = BalloonsSpec.model_fields.keys() - Spec.model_fields.keys() - {"feel", "study"}
 _SETUP_ADVICE = (
     "Pick a number under the board. Tap a balloon to give it that number, or the sky to add one. "
     "Drag to move a balloon; × removes."
 )
-
-
-@cache
-def _shipped_spec() -> BalloonsSpec:
-    return BalloonsSpec.from_data(read_json(shipped("specs") / "balloons.json"))
 
 
 class LiveBoard:
@@ -43,7 +35,9 @@ class LiveBoard:
         self._drag: Drag | None = None
         self._draft: Draft | None = None
         self._hint: list[int] = []
-        self._records_open = self._answering = False
+        self._records_open = self._confirming = self._answering = False
+        self._referee = referee_of(play)
+        self._referee.inspect(play)
         self._state, self._scene = play.state, play.snapshot()
         self._stage = Stage(panel, lambda: self.canvas.show(self._picture()))
         self._inspector = Inspector(panel, play, self._stage.repaint)
@@ -105,6 +99,7 @@ class LiveBoard:
     def _follow(self) -> None:
         """Show the play's new state, whether a gesture, a button or code brought it about."""
         play, before = self._play, self._scene
+        self._referee.inspect(play)
         if play.state is self._state:
             return
         stepped = play.state_before is self._state
@@ -124,22 +119,15 @@ class LiveBoard:
         self._fit()
 
     def _act(self, move: Any) -> None:
+        self._referee.witness(self._play, move)
         self._answering = True
         try:
             self._play.act(move)
         finally:
             self._answering = False
-        if not self._unranked():
+        if not self._referee.objection(self._play):
             self._records.raise_to(self._scene["score"], self._scene["highest"])
             self._show_records()
-
-    def _unranked(self) -> str:
-        """Why this game sets no records, if it doesn't. A record can never be taken back."""
-        if self._scene["arranged"]:
-            return "A position set up by hand sets no records"
-        if any(value != getattr(_shipped_spec(), name) for name, value in self._spec if name in _RULES):
-            return "Edited rules set no records"
-        return ""
 
     def pointer(self, phase: str, point: Point) -> None:
         """A drag's start, move or end, in the picture's coordinates."""
@@ -180,7 +168,8 @@ class LiveBoard:
             self._play_cues([{"sound": "link", "step": len(drag.ids), "ms": 0}])
 
     def _use_tool(self, tool: Any) -> None:
-        self._records_open = tool == "records"
+        self._records_open = tool in ("records", "ask to clear", "clear records")
+        self._confirming = tool == "ask to clear"
         if self._draft is not None:
             self._draft.brush = tool
         elif tool == "undo":
@@ -193,6 +182,9 @@ class LiveBoard:
             self._play.restart(random.randint(1, 999_999))
         elif tool == "records":
             self._records.refresh()
+            self._show_records()
+        elif tool == "clear records":
+            self._records.clear()
             self._show_records()
 
     def _picture(self) -> Picture:
@@ -216,8 +208,8 @@ class LiveBoard:
             animation.decorate(picture, ms)
         self._add_chain(picture)
         if self._records_open:
-            remark = self._unranked() or "Undo never lowers a record"
-            view.add_records(picture, self._records.best_score, self._records.highest, remark)
+            remark = self._referee.objection(self._play) or "Undo never lowers a record"
+            view.add_records(picture, self._records.best_score, self._records.highest, remark, self._confirming)
         return picture
 
     def _add_chain(self, picture: Picture) -> None:

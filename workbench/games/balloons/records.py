@@ -21,7 +21,7 @@ _LOCK_SECONDS = 3
 
 
 class Records:
-    """`best_score`, `highest` and `sound`, as of the last `refresh`. Records only rise.
+    """`best_score`, `highest` and `sound`, as of the last `refresh`. Records only rise, until `clear`.
 
     Trouble with the file never stops a game: the values live on in memory, and `message` says what happened.
     """
@@ -30,6 +30,7 @@ class Records:
         folder = os.environ.get("WORKBENCH_DATA_DIR") or user_data_path("game-balance-workbench", appauthor=False)
         self.path = Path(folder) / "records.json"
         self.best_score, self.highest, self.sound = 0, 0, True
+        self._unsaved: dict[str, int] = {}
         self._damage = self._failure = ""
         self.refresh()
 
@@ -43,26 +44,34 @@ class Records:
             self._exchange()
 
     def raise_to(self, score: int, highest: int) -> None:
-        if score > self.best_score or highest > self.highest or self._failure:
-            self.best_score, self.highest = max(self.best_score, score), max(self.highest, highest)
-            self._exchange()
+        self.best_score, self.highest = max(self.best_score, score), max(self.highest, highest)
+        for name, value in (("best_score", score), ("highest", highest)):
+            self._unsaved[name] = max(self._unsaved.get(name, 0), value)
+        self._exchange()
+
+    def clear(self) -> None:
+        """Set both records to 0, for every notebook. The sound preference and the file's other keys stay."""
+        self._exchange(best_score=0, highest=0)
 
     def set_sound(self, sound: bool) -> None:
         self.sound = sound
         self._exchange(sound=sound)
 
-    def _exchange(self, **preferences: bool) -> None:
-        """Read, merge and write under one lock, so that nobody writes over a record that they have not seen."""
+    def _exchange(self, **settings: int) -> None:
+        """Read, merge and write under one lock, so that nobody writes over a record that they have not seen.
+
+        The file outranks what is remembered, or this notebook would bring back records that another has cleared.
+        """
         try:
             with self._locked():
                 store = self._read()
-                saved = _FIRST | store.get(KEY, {"sound": self.sound})
-                self.best_score = max(self.best_score, saved["best_score"])
-                self.highest = max(self.highest, saved["highest"])
-                entry = saved | {"best_score": self.best_score, "highest": self.highest} | preferences
-                self.sound = entry["sound"]
+                remembered = {"best_score": self.best_score, "highest": self.highest, "sound": self.sound}
+                saved = _FIRST | remembered | store.get(KEY, {})
+                entry = saved | {name: max(saved[name], value) for name, value in self._unsaved.items()} | settings
                 if entry != _FIRST | store.get(KEY, {}):
                     self._write(store | {KEY: entry})
+            self.best_score, self.highest, self.sound = entry["best_score"], entry["highest"], entry["sound"]
+            self._unsaved = {}
             self._failure = ""
         except SpecError as error:
             self._failure = f"Records are not being saved. {error}"

@@ -1,8 +1,9 @@
 """Pop & Link's board, as shapes: the score on top, the balloons in the middle, the tools below."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
-from workbench.core.shapes import Picture, Point, Rect, Region, Text
+from workbench.core.shapes import Picture, Point, Rect, Region, Text, fitted, text_width
 from workbench.games.balloons import art
 from workbench.games.balloons.art import ACCENT, EDGE, FAINT, INK, WHITE
 from workbench.games.balloons.spec import BalloonsSpec
@@ -56,8 +57,9 @@ def _score(picture: Picture, scene: Scene) -> None:
     right = picture.width - LEFT
     picture.add(
         Text(LEFT + 2, 15, "SCORE", 10, FAINT, "left", bold=True),
-        Text(LEFT + 1, 37, f"{scene['score']:,}", 26, INK, "left", bold=True),
-        Text(right - 46, 27, "HIGHEST", 10, FAINT, "right", bold=True),
+        Text(picture.width / 2, 14, "Pop & Link", 16, ACCENT, bold=True),
+        fitted(Text(LEFT + 1, 39, f"{scene['score']:,}", 26, INK, "left", bold=True), right - LEFT - 104),
+        Text(right - 46, 36, "HIGHEST", 10, FAINT, "right", bold=True),
         *art.token(scene["highest"], right - 21, 27, 19),
     )
 
@@ -71,10 +73,11 @@ def _energy(picture: Picture, spec: BalloonsSpec, scene: Scene) -> None:
         share = scene["rainbow"] / spec.rainbow.gestures
     else:
         label, count, share = "RAINBOW", f"{scene['energy']} / {full}", scene["energy"] / full
+    size = min(10, (width - 26) / text_width(label + count, 1, bold=True))
     picture.add(
         Rect(left, 58, width, 38, 12, fill=WHITE),
-        Text(left + 10, 70, label, 10, art.BERRY if scene["rainbow"] else FAINT, "left", bold=True),
-        Text(left + width - 10, 70, count, 10, INK, "right", bold=True),
+        Text(left + 10, 70, label, size, art.BERRY if scene["rainbow"] else FAINT, "left", bold=True),
+        Text(left + width - 10, 70, count, size, INK, "right", bold=True),
         Rect(left + 10, 80, width - 20, 9, 4.5, fill="#e4eff8"),
     )
     for band, colour in reversed(list(enumerate(art.RAINBOW, start=1))):
@@ -101,22 +104,35 @@ def add_tools(picture: Picture, disabled: Collection[str] = ()) -> None:
             picture.regions.append(Region(left, top, width, 46, tool))
 
 
-def add_records(picture: Picture, best_score: int, highest: int, remark: str) -> None:
-    """The records panel. A tap anywhere but on New game closes it."""
-    middle, top = picture.width / 2, picture.height / 2 - 140
+def add_records(picture: Picture, best_score: int, highest: int, remark: str, confirming: bool = False) -> None:
+    """The records panel, or its question before it clears them. A tap beside its buttons closes it."""
+    middle, top = picture.width / 2, picture.height / 2 - 150
     picture.add(
         Rect(0, 0, picture.width, picture.height, fill=art.SKY, alpha=0.78),
-        Rect(middle - 145, top, 290, 270, 20, fill=WHITE, stroke=EDGE),
-        Text(middle, top + 30, "Records", 19, INK, bold=True),
+        Rect(middle - 145, top, 290, 300, 20, fill=WHITE, stroke=EDGE),
+        Text(middle, top + 30, "Clear these records?" if confirming else "Records", 19, INK, bold=True),
         Text(middle, top + 66, "BEST SCORE", 10, FAINT, bold=True),
-        Text(middle, top + 89, f"{best_score:,}", 26, INK, bold=True),
+        fitted(Text(middle, top + 89, f"{best_score:,}", 26, INK, bold=True), 260),
         Text(middle, top + 122, "HIGHEST BALLOON", 10, FAINT, bold=True),
         *(art.token(highest, middle, top + 153, 20) if highest else [Text(middle, top + 150, "none yet", 13, INK)]),
-        Text(middle, top + 194, remark, 11, FAINT),
+        fitted(Text(middle, top + 194, "This cannot be undone" if confirming else remark, 11, FAINT), 274),
     )
     picture.regions = [Region(0, 0, picture.width, picture.height, "close")]
-    for left, label, fill, ink in ((middle - 129, "New game", ACCENT, WHITE), (middle + 5, "Close", art.SKY, INK)):
-        picture.add(
-            Rect(left, top + 214, 124, 40, 14, fill=fill), Text(left + 62, top + 234, label, 13, ink, bold=True)
-        )
-        picture.regions.append(Region(left, top + 214, 124, 40, label.lower()))
+    first, second = (Region(left, top + 214, 124, 40, None) for left in (middle - 129, middle + 5))
+    if confirming:
+        _button(picture, replace(first, value="records"), "Keep them", art.SKY, INK)
+        _button(picture, replace(second, value="clear records"), "Clear", art.BERRY, WHITE)
+        return
+    _button(picture, replace(first, value="new game"), "New game", ACCENT, WHITE)
+    _button(picture, replace(second, value="close"), "Close", art.SKY, INK)
+    if best_score or highest:
+        # Clear of the answers, so that a double tap confirms nothing.
+        _button(picture, Region(middle - 70, top + 262, 140, 28, "ask to clear"), "Clear records…", WHITE, art.BERRY)
+
+
+def _button(picture: Picture, region: Region, label: str, fill: str, ink: str) -> None:
+    picture.add(
+        Rect(region.x, region.y, region.width, region.height, 14, fill=fill),
+        Text(region.x + region.width / 2, region.y + region.height / 2, label, 13, ink, bold=True),
+    )
+    picture.regions.append(region)
