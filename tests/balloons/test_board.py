@@ -9,6 +9,7 @@ import pytest
 
 import workbench as wb
 from tests.balloons.positions import SPEC, by_id, grid, position
+from tests.ui.test_widgets import Shown
 from workbench.core.shapes import Text
 from workbench.games.balloons import Records, stage, view
 from workbench.games.balloons.animation import Animation
@@ -183,6 +184,30 @@ def test_the_players_own_game_counts_through_undo_next_and_another_board():
     for table in (second, first):
         table.stroke(*table.play.hint())
         assert Records().best_score == table.play.snapshot()["score"]
+
+
+def test_undo_takes_back_a_new_game_and_the_old_one_still_counts():
+    table = Table(wb.play(SPEC, 3))
+    table.stroke(*table.play.hint())
+    game = table.play.snapshot()
+    table.tap("records")
+    table.tap("new game")
+    table.tap("undo")
+    assert (table.play.seed, table.play.snapshot()) == (3, game)
+    table.stroke(*table.play.hint())
+    assert Records().best_score == table.play.snapshot()["score"] > game["score"]
+
+
+def test_an_edit_says_which_gestures_it_took_back_and_reset_restores_them():
+    play = position("234")
+    play.act([1, 2, 3])
+    shown, game = Shown(play), play.snapshot()
+    shown.open_group("chain")
+    shown["shortest"].value = 4
+    assert "took back 1 move. Move 2 no longer fits" in shown.text
+    play.act("breeze")
+    shown["Reset"].click()
+    assert play.snapshot() == game
 
 
 def test_records_are_cleared_only_once_that_is_confirmed():

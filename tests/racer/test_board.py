@@ -7,6 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.racer.circuits import SHIPPED
+from tests.ui.test_widgets import Shown
 from workbench.games.racer import live, moves, scenery
 from workbench.games.racer.describe import clock_text
 from workbench.games.racer.live import LiveRace
@@ -77,6 +78,46 @@ def test_the_showroom_stands_still_while_the_focus_is_elsewhere():
     assert (board.session.mode, board.session.moving) == ("choose", False)
     board.session.press("right")
     assert board.session.moving
+
+
+def driven():
+    play = wb.play(SPRINT, 3)
+    for move in ({"vehicle": "van"}, {"ticks": 300, "throttle": 1}, {"ticks": 60, "steer": 1}):
+        play.act(move)
+    return play
+
+
+def test_a_new_seed_keeps_the_driven_race_and_a_refused_one_leaves_the_box():
+    play = driven()
+    shown, race = Shown(play), play.snapshot()
+    shown["Seed"].value = -5
+    assert (shown["Seed"].value, play.snapshot()) == (3, race) and "wb-error" in shown.text
+    shown["Seed"].value = 8
+    assert play.moves == [] and "is kept (seed 3, 3 moves)" in shown.text
+    shown["Bring back"].click()
+    assert (shown["Seed"].value, play.snapshot()) == (3, race)
+
+
+@pytest.mark.parametrize("way", [["choose", "race"], ["drive"]])
+def test_racing_again_or_in_another_vehicle_keeps_the_driven_race(way):
+    play = driven()
+    line, session = play.moves, Session(play)
+    session.go_to(0)
+    session.seat = 1
+    for command in way:
+        session.command(command)
+    assert play.moves == [{"vehicle": "muscle"}] and list(play.former_games[0].line) == line
+
+
+def test_an_edit_that_takes_the_race_back_says_why_and_reset_restores_it():
+    play = driven()
+    shown, race = Shown(play), play.snapshot()
+    renamed = [car.model_dump() | ({"id": "lorry"} if car.id == "van" else {}) for car in SPRINT.vehicles]
+    play.use(SPRINT.change({"vehicles": renamed, "targets": []}))
+    assert "took back 3 moves. Move 1 no longer fits: unknown vehicle &#x27;van&#x27;" in shown.text
+    play.act({"ticks": 9})
+    shown["Reset"].click()
+    assert play.snapshot() == race
 
 
 def test_of_a_sliders_many_scenes_only_the_newest_is_built(monkeypatch):

@@ -77,6 +77,7 @@ class LiveBoard:
             controls.row,
             self._drafting,
             panel.error,
+            controls.notice,
             self._notice,
             self._inspector.widget,
             controls.status,
@@ -173,7 +174,7 @@ class LiveBoard:
         if self._draft is not None:
             self._draft.brush = tool
         elif tool == "undo":
-            self._play.undo()
+            self._undo()
         elif tool == "hint":
             self._hint = self._play.hint() or []
         elif tool == "breeze":
@@ -186,6 +187,16 @@ class LiveBoard:
         elif tool == "clear records":
             self._records.clear()
             self._show_records()
+
+    def _is_new_game(self) -> bool:
+        """Whether this game has replaced another, and has had no move yet."""
+        return bool(self._play.former_games and not self._play.length)
+
+    def _undo(self) -> None:
+        if self._is_new_game():
+            self._play.bring_back()
+        else:
+            self._play.undo()
 
     def _picture(self) -> Picture:
         if self._inspector.stepping:
@@ -200,7 +211,7 @@ class LiveBoard:
             return picture
         animation, ms = self._stage.animation, self._stage.ms
         picture = view.board(self._spec, animation.scene(ms) if animation else self._scene)
-        view.add_tools(picture, disabled=[] if self._play.can_undo else ["undo"])
+        view.add_tools(picture, disabled=[] if self._play.can_undo or self._is_new_game() else ["undo"])
         if animation is None or ms >= animation.busy:
             self._inspector.add_neighbours(picture, self._scene)
             self._inspector.add_last_drop(picture)

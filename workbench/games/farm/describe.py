@@ -79,20 +79,22 @@ _FIXED = {
 def narrate(events: list[Event]) -> str:
     unlocked = ", ".join(event["crop"] for event in events if event["kind"] == "unlock")
     sentences = [_sentence(event) for event in events if event["kind"] != "unlock"]
-    return " ".join(sentences + [f"Unlocked {unlocked}."] * bool(unlocked))
+    if unlocked:
+        sentences.append(f"Unlocked {unlocked}.")
+    return " ".join(sentences)
 
 
 def _sentence(event: Event) -> str:
     match event["kind"]:
         case "plant" | "best" as kind:
-            what = "Planted the best field" if kind == "best" else f"Changed {_count(event['changed'], 'plot')}"
+            what = "Planted the best field" if kind == "best" else f"Changed {counted(event['changed'], 'plot')}"
             return f"{what}: {points(event['before'])} → {points(event['score'])}."
         case "lock":
-            return f"{_count(event['locked'], 'plot')} locked."
+            return f"{counted(event['locked'], 'plot')} locked."
         case "season":
             return f"It is {event['season']}."
         case "plots":
-            return f"{_count(event['plots'], 'plot')} open."
+            return f"{counted(event['plots'], 'plot')} open."
         case "buy":
             return f"Bought {event['good']} for {short(event['spent'])}, and own {event['owned']}."
         case "wait":
@@ -104,5 +106,5 @@ def _sentence(event: Event) -> str:
     return _FIXED[event["kind"]]
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"

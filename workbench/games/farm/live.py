@@ -1,6 +1,7 @@
 """The board in a notebook: painting with the pointer, the season and plot controls, and the economy's clock."""
 
 import asyncio
+import html
 import math
 import time
 from dataclasses import replace
@@ -17,6 +18,7 @@ from workbench.games.farm import layouts, view
 from workbench.games.farm.claims import FEWEST_PLOTS
 from workbench.games.farm.crop_editor import CropEditor
 from workbench.games.farm.describe import LANGUAGES, is_over, season_name
+from workbench.games.farm.mending import mend
 from workbench.games.farm.spec import PLOTS, SEASONS, FarmSpec, farm_spec
 from workbench.games.farm.view import Hand, Pick
 from workbench.ui.board import Controls
@@ -55,10 +57,13 @@ class FarmBoard:
             language,
         )
         controls = Controls(panel, play)
-        rows = (self._designing, self._farming, always, controls.row, panel.error, controls.status)
+        self._mended = panel.own(widgets.HTML(layout={"display": "none"}))
+        self._mended.add_class("wb-notice")
+        notices = (panel.error, self._mended, controls.notice)
+        rows = (self._designing, self._farming, always, controls.row, *notices, controls.status)
         layout = {"flex": "1 1 520px", "max_width": f"{view.WIDTH}px", "min_width": "0", "margin": "0 10px 0 0"}
         self.widget = panel.column(self.canvas.widget, *rows, CropEditor(panel, play).widget, **layout)
-        panel.on_close(play.watch(self._refresh))
+        panel.on_close(play.watch(self._follow))
         panel.on_close(self._pause)
         self._sync_controls()
 
@@ -89,6 +94,12 @@ class FarmBoard:
             for label, seconds in (("+10 s", 10), ("+1 min", 60), ("Next season", None), ("+1 h", 3600))
         ]
         return panel.row(self._button("Click", "Earn one click", "click"), *jumps, self._speed, self._manner)
+
+    def _follow(self) -> None:
+        note = mend(self._play)
+        self._mended.value = note and f"<b>{html.escape(note)}</b>"
+        self._mended.layout.display = None if note else "none"
+        self._refresh()
 
     def _refresh(self) -> None:
         if self._quiet:

@@ -20,6 +20,7 @@ from workbench.games.racer.staging import HEIGHT, WIDTH, Poses
 from workbench.games.racer.state import DT, TICKS_PER_SECOND
 from workbench.games.racer.status import status
 from workbench.ui.case_button import save_case_button
+from workbench.ui.former_games import FormerGames
 from workbench.ui.latest import Checkpoint, Latest
 from workbench.ui.panel import Panel
 
@@ -73,7 +74,8 @@ class LiveRace:
         self._syncing = False
         self._status = panel.own(widgets.HTML())
         self._status.add_class("wb-status")
-        parts = (self._screen, self._controls(), panel.error, self._status)
+        notice = FormerGames(panel, play, before=session.pause).widget
+        parts = (self._screen, self._controls(), panel.error, self._status, notice)
         self.widget = panel.column(*parts, flex="1 1 500px", max_width=f"{WIDTH}px", min_width="0", margin="0 10px 0 0")
         self.widget.add_class("wb-racer-board")
         panel.on_close(session.close)
@@ -87,7 +89,7 @@ class LiveRace:
         self._seed.style.description_width = "34px"
         for widget, handler in (
             (self._vehicle, self._follow),
-            (self._seed, self._play.restart),
+            (self._seed, self._start_on),
         ):
             guarded = panel.guarded(handler)
             widget.observe(lambda change, act=guarded: None if self._syncing else act(change["new"]), "value")
@@ -107,6 +109,13 @@ class LiveRace:
         again.add_class("wb-racer-wheel")
         save = save_case_button(panel, self._play, self._status, before=session.pause)
         return panel.row(self._watch, *steps, self._wheel, again, self._vehicle, self._seed, save)
+
+    def _start_on(self, seed: int) -> None:
+        self.session.pause()
+        try:
+            self._play.restart(seed)
+        finally:
+            self._sync_controls()  # a refused seed does not stay in the box
 
     def _toggle(self) -> None:
         self.session.pause() if self.session.mode == "watch" else self.session.watch()

@@ -146,7 +146,8 @@ class Session:
         if self.seat != self.player and (line := handed_over(self.play, self.seat)):
             with self._acting(), self.play.as_one_change():
                 self.play.seek(0)
-                self.play.line_up(line).seek(len(line))
+                for move in line:
+                    self.play.act(move)
         self.mode, self.seat = "drive", int(self.play.state.now["player"])
 
     def press(self, key: str) -> None:
