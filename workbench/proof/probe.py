@@ -4,9 +4,9 @@ import copy
 import json
 import math
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, islice
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -36,6 +36,13 @@ class Fault(Exception):
         self.kind, self.detail = kind, detail
 
 
+@runtime_checkable
+class _MeasuresRuns(Protocol):
+    """A game with metrics that the last state alone does not give."""
+
+    def measure_run(self, spec: Any, bot: str, seed: int, line: list[Move]) -> Mapping[str, Any]: ...
+
+
 class Probe:
     """Each check raises a `Fault`. `moves` is always the way to where the check has got."""
 
@@ -45,6 +52,8 @@ class Probe:
         self.line: list[Move] = []
         self.states: list[str] = []
         """As JSON: the opening, the state after each of the first moves, and the last state."""
+        self.not_compared: dict[str, str] = {}
+        """The metrics that `batching` could not hold to hand play, and why."""
         self._end: Any = None
 
     def foundations(self) -> list[Callable[[], None]]:
@@ -177,8 +186,7 @@ class Probe:
         """Another seed runs first, to show anything that one run leaves behind for the next."""
         self.moves = self.line
         columns, metrics = empty_columns(self.game, self.spec, 2), self.game.metrics(self.spec)
-        by_hand = self.game.measure(self.spec, self._end)
-        expected = {name: plain(by_hand[name]) for name in metrics if name in by_hand}
+        expected = self._measured_by_hand()
         for name, column in columns.items():
             column[:] = not expected.get(name) if column.dtype == bool else _UNFILLED
         columns["seed"][:] = self.seed % 1000 + 1, self.seed
@@ -187,10 +195,25 @@ class Probe:
             found, labels = columns[name][1].item(), metrics[name].labels
             if labels and -1 <= found < len(labels):
                 found = (*labels, None)[found]
-            if not isinstance(value, dict) and not _same_number(found, value):
+            if not _same_number(found, value):
                 given = "nothing" if found == _UNFILLED else repr(found)
                 detail = f"`runner` gives {given} for {name}, and the same bot's moves by hand give {value!r}"
                 raise Fault("batch differs from hand play", detail)
+
+    def _measured_by_hand(self) -> dict[str, Any]:
+        if isinstance(self.game, _MeasuresRuns):
+            by_hand = self.game.measure_run(self.spec, self.bot, self.seed, copy.deepcopy(self.line))
+        else:
+            by_hand = self.game.measure(self.spec, self._end)
+        values = {}
+        for name in self.game.metrics(self.spec):
+            if name not in by_hand:
+                self.not_compared[name] = "`measure` gives nothing of that name"
+            elif isinstance(value := plain(by_hand[name]), dict):
+                self.not_compared[name] = "`measure` gives a dict of that name, not one value"
+            else:
+                values[name] = value
+        return values
 
     def afresh(self) -> list[str]:
         """What `states` would hold, or its start for a long run, for another process to report."""

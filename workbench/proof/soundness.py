@@ -1,15 +1,14 @@
 """`check_game`: does a game keep the promises that undo, replays and statistics rest on?"""
 
 import traceback
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import read_json, shipped
-from workbench.core.game import Game, Metric, Move, game_of
-from workbench.core.seeds import check_seeds
+from workbench.core.game import Game, Metric, Move, game_of, seeds_for
 from workbench.core.spec import Spec
 from workbench.games import read_spec
 from workbench.proof.elsewhere import repeat_elsewhere
@@ -47,6 +46,8 @@ class GameCheck:
     game: str
     runs: int
     problems: tuple[Problem, ...]
+    not_compared: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The metrics of which batch and hand play could not be compared, each with the reason."""
 
     @property
     def passed(self) -> bool:
@@ -57,22 +58,32 @@ class GameCheck:
 
     def __repr__(self) -> str:
         if self.passed:
-            return f"{self.game} passed every check, in {self.runs} runs."
-        count = f"{len(self.problems)} problem{'s' * (len(self.problems) > 1)}"
-        return "\n".join([f"{self.game} has {count}.", *(f"- {problem}" for problem in self.problems)])
+            checks = "every check that could be made" if self.not_compared else "every check"
+            lines = [f"{self.game} passed {checks}, in {self.runs} runs."]
+        else:
+            count = "1 problem" if len(self.problems) == 1 else f"{len(self.problems)} problems"
+            lines = [f"{self.game} has {count}.", *(f"- {problem}" for problem in self.problems)]
+        for reason in dict.fromkeys(self.not_compared.values()):
+            names = ", ".join(name for name, why in self.not_compared.items() if why == reason)
+            lines.append(f"Batch and hand play were not compared on {names}: {reason}.")
+        return "\n".join(lines)
 
 
 def check_game(
-    game: type[Game[Any, Any]] | Game[Any, Any] | Spec | str, seeds: Iterable[int] | None = None, *, seconds: float = 30
+    game: type[Game[Any, Any]] | Game[Any, Any] | Spec | str,
+    seeds: int | Iterable[int] | None = None,
+    *,
+    seconds: float = 30,
 ) -> GameCheck:
     """Play each bot on some seeds, and say what is wrong with the game, with the seed and moves that show it.
 
-    `game` is a game's class, its name, or a spec of it. `seconds` limits each check of each run.
+    `game` is a game's class, its name, or a spec of it. `seeds` says how many, or which. `seconds` limits each check
+    of each run.
     """
     if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds > 0:
         raise SpecError(f"seconds: must be a number above 0, not {brief(seconds)}")
     rules, spec = _game_and_spec(game)
-    chosen = check_seeds(range(1, min(max(rules.default_runs // 100, 3), 20) + 1) if seeds is None else seeds)
+    chosen = seeds_for(spec, range(1, min(max(rules.default_runs // 100, 3), 20) + 1) if seeds is None else seeds)
     if found_at_once := _declarations(rules, spec):
         return GameCheck(spec.game, 0, tuple(found_at_once))
     bots = [bot for bot in rules.bots if bot == rules.default_bot(spec) or _can_play(rules, spec, bot)]
@@ -92,7 +103,8 @@ def check_game(
             break
     if not problems and (found := repeat_elsewhere(probes[:_RUNS_ELSEWHERE], seconds)):
         note(*found)
-    return GameCheck(spec.game, len(probes), tuple(problems.values()))
+    not_compared = {name: reason for probe in probes for name, reason in probe.not_compared.items()}
+    return GameCheck(spec.game, len(probes), tuple(problems.values()), not_compared)
 
 
 def _game_and_spec(given: object) -> tuple[Game[Any, Any], Spec]:

@@ -45,13 +45,25 @@ class Farm(Game[FarmSpec, Record]):
         return runs.METRICS
 
     def measure(self, spec: FarmSpec, state: Record) -> Mapping[str, Any]:
-        """The other metrics depend on how a bot would replant, so only `runner` gives them."""
+        """The other metrics depend on the way here and on how a bot would replant: see `measure_run`."""
         return {
             "plots": state["plots"],
             "earned": state["earned"].sum(),
             "facilities": state["owned"][: len(spec.facilities)].sum(),
             "prestiges": state["prestiges"],
         }
+
+    def measure_run(self, spec: FarmSpec, bot: str, seed: int, line: list[Move]) -> Mapping[str, Any]:
+        """Every metric, from the bot's moves as they are made by hand."""
+        state, first_hour = self.reset(spec, seed), None
+        for move in line:
+            if first_hour is None and move[0] == "wait" and move[1] > (left := int(3600 - state["time"])):
+                first_hour = self.copy(state)
+                if left:
+                    self.step(spec, first_hour, ["wait", left, move[2]])
+            self.step(spec, state, move)
+        values = runs.Farmer(spec, bot).metrics_of(state, state if first_hour is None else first_hour)
+        return dict(zip(runs.METRICS, values, strict=True)) | dict(self.measure(spec, state))
 
     def figures(self, spec: FarmSpec) -> Mapping[str, Callable[[], float]]:
         return claims.figures(spec)

@@ -94,6 +94,9 @@ class Farmer:
     def measure(self, seed: int) -> tuple[float, ...]:
         """A run's METRICS, in order."""
         last, first_hour = self.run(seed, np.array([3600], np.int64))
+        return self.metrics_of(last, first_hour)
+
+    def metrics_of(self, last: Record, first_hour: Record) -> tuple[float, ...]:
         year = self.year(last)
         seasons, mean = year.sum(axis=1), year.sum() / len(SEASONS)
         spring, summer, autumn, winter = seasons
