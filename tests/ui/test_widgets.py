@@ -87,6 +87,17 @@ def test_the_editor_saves_but_never_over_another_file(ashdeck, tmp_path, monkeyp
     assert wb.load("ashdeck-edited.json").params.enemyHp == 70 and "exists already" in second.text
 
 
+def test_save_as_reaches_the_home_folder_and_replaces_nothing_there(ashdeck, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    for hp in (70, 80):
+        shown = Shown(wb.play(ashdeck))
+        shown["enemyHp"].value = hp
+        next(each for each in shown.all() if getattr(each, "value", 0) == "ashdeck-edited.json").value = "~/deck.json"
+        shown["Save"].click()
+    assert wb.load(tmp_path / "deck.json").params.enemyHp == 70 and "exists already" in shown.text
+
+
 def test_a_typed_value_may_lie_past_the_slider_but_not_past_the_rules(ashdeck):
     play = wb.play(ashdeck)
     shown = Shown(play)

@@ -6,9 +6,11 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 import workbench as wb
 from workbench.core.errors import SpecError
+from workbench.core.files import as_path
 
 # Each is a module here: its docstring is the help, and it has `add_arguments` and `run`.
 _TAKE_ANY_GAME = ("simulate", "compare", "check", "edit", "table", "schema", "vectors")
@@ -22,6 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if extra and options.command != "lab":
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     options.extra = extra
+    _expand_home(options)
     _print_any_text()
     try:
         for path in options.game:
@@ -44,6 +47,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("workbench: interrupted", file=sys.stderr)
         return 130
+
+
+def _expand_home(options: argparse.Namespace) -> None:
+    """A shell leaves the `~` of `--out=~/site` as it is, and Windows' leaves every one."""
+
+    def expanded(value: object) -> object:
+        if isinstance(value, list):
+            return [expanded(each) for each in value]
+        if isinstance(value, str) and value.startswith(("~/", f"~{os.sep}")):
+            return str(as_path(value))
+        return as_path(value) if isinstance(value, Path) else value
+
+    vars(options).update({name: expanded(value) for name, value in vars(options).items()})
 
 
 def _print_any_text() -> None:

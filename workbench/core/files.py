@@ -26,9 +26,11 @@ def shipped(folder: str) -> Path:
 
 
 def as_path(path: object) -> Path:
+    """A first part of `~` is the home folder, as in a shell. A name such as `~draft.json` is only a name."""
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise SpecError(f"expected the path of a file, not {brief(path)}")
-    return Path(path)
+    given = Path(path)
+    return Path(os.path.expanduser(given)) if given.parts[:1] == ("~",) else given  # noqa: PTH111 (it never raises)
 
 
 def path_from(file: PathLike, target: PathLike) -> str:
@@ -125,7 +127,7 @@ def write_atomically(path: PathLike, content: bytes) -> Path:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise SpecError(f"{path}: cannot be written: {error.strerror}") from None
-    return Path(path)
+    return as_path(path)
 
 
 def _permissions(target: Path, named: PathLike) -> int | None:

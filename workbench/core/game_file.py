@@ -17,7 +17,7 @@ def run_game_file(path: PathLike) -> Game[Any, Any]:
     """The game that the file defines; the last one, if it defines several."""
     if as_path(path).suffix != ".py":
         raise SpecError(f"{path}: a game's file must be Python, named like mine.py")
-    source, filename = read_bytes(path), str(Path(path).resolve())
+    source, filename = read_bytes(path), str(as_path(path).resolve())
     try:
         games = _games_in(_run(filename, source))
     except (Exception, SystemExit) as error:
@@ -34,7 +34,7 @@ def run_game_file(path: PathLike) -> Game[Any, Any]:
 
 def games_from(path: PathLike) -> list[Game[Any, Any]]:
     """The games of a file that has been run."""
-    return _games_in(sys.modules[_module_name(str(Path(path).resolve()))])
+    return _games_in(sys.modules[_module_name(str(as_path(path).resolve()))])
 
 
 def _module_name(filename: str) -> str:

@@ -1,14 +1,13 @@
 """Opening a replay or a case as a play, and checking that the rules still reproduce it."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from workbench.core import cases
 from workbench.core.cases import Case, Fields
 from workbench.core.errors import IllegalMove, SpecError, brief, unknown
 from workbench.core.fields import Model
-from workbench.core.files import PathLike, read_json
+from workbench.core.files import PathLike, as_path, read_json
 from workbench.core.game import Move
 from workbench.core.play import REPLAY_VERSION
 from workbench.core.seeds import Seed
@@ -62,7 +61,7 @@ def spec_of(case: Case, path: PathLike) -> Spec:
     if isinstance(case.spec, dict):
         return read_spec(case.spec, f"{path}: spec")
     try:
-        case_file = Path(path).resolve() if Path(path).is_symlink() else Path(path)
+        case_file = as_path(path).resolve() if as_path(path).is_symlink() else as_path(path)
         spec_file = case_file.parent / case.spec.replace("\\", "/")
         return read_spec(read_json(spec_file), str(spec_file))
     except SpecError as error:

@@ -12,6 +12,7 @@ import ipywidgets as widgets
 from workbench.core.changes import changes_in_words
 from workbench.core.errors import SpecError
 from workbench.core.fields import Number
+from workbench.core.files import as_path
 from workbench.core.play import Play
 from workbench.core.spec import Parameter
 from workbench.ui.panel import Panel
@@ -153,7 +154,7 @@ class Editor:
         self._play.revert(self._original)
 
     def _save(self) -> None:
-        path = Path(self._file.value)
+        path = as_path(self._file.value)
         if path.exists() and path not in self._saved:
             raise SpecError(f"{path} exists already, and was left as it is. Choose another name")
         self._saved.add(self._play.spec.save(path))

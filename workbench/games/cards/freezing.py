@@ -28,7 +28,7 @@ def freeze(
     spec = read_cards_spec(read_json(spec_file), spec_file)
     if not spec.strategy:
         raise SpecError(f"{spec_file}: strategy: is empty, so a baseline digest would freeze no move. Add a script")
-    path = Path(spec_file).with_suffix(".manifest.json") if path is None else as_path(path)
+    path = as_path(spec_file).with_suffix(".manifest.json") if path is None else as_path(path)
     if path.exists() and not replace:
         raise SpecError(f"{path}: exists, and others may rely on it. To freeze it anew, pass --replace or replace=True")
     old = read_manifest(path) if path.exists() else {"frozen": {}}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.core.errors import SpecError, brief, unknown
-from workbench.core.files import PathLike, check_version, read_json
+from workbench.core.files import PathLike, as_path, check_version, read_json
 from workbench.games.cards.contract import digest
 from workbench.games.cards.proxies import PROXIES, SAMPLING
 from workbench.games.cards.spec import CardsSpec
@@ -38,7 +38,7 @@ def read_manifest(path: PathLike) -> dict[str, Any]:
 
 def located(manifest: PathLike, written: str) -> Path:
     """Where a path that is written in a manifest leads. Either kind of slash will do."""
-    return Path(os.path.normpath(Path(manifest).resolve().parent / written.replace("\\", "/")))
+    return Path(os.path.normpath(as_path(manifest).resolve().parent / written.replace("\\", "/")))
 
 
 def read_cards_spec(data: Mapping[str, Any], source: PathLike) -> CardsSpec:
