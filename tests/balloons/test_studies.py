@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -89,6 +91,16 @@ def test_a_long_game_adds_up_to_the_simulation():
     assert found.table["mean_number"].iloc[-1] == pytest.approx(rows["mean_number"].mean())
     assert found.numbers.loc[0, 5:].sum() == 0 and found.plot().png()
     assert balloons.long_game(SPEC, 1, [1]).plot().png()
+
+
+def test_the_studies_name_the_number_that_flies_and_count_the_runs_without_one():
+    low, high = (SHORT.change({"chain.fly_at": top}) for top in (8, 11))
+    text = repr(balloons.study(low, 3, ["hint"])) + repr(balloons.long_game(low, 20, 2))
+    assert "gestures to the first 8" in text and "8s fly" in text and not re.search(r"first 10|10s|tens", text)
+    waits, found = wb.simulate(high, 12)["first_ten"], balloons.study(high, 12, ["hint"])
+    assert 0 < waits.count() < 12 and found.flightless["hint"] == 12 - waits.count()
+    assert f"{waits.mean():.1f} in {waits.count()} of 12 runs" in repr(found)
+    assert f"No 11 flew in {12 - waits.count()} of the hint bot's 12 runs" in repr(found)
 
 
 def test_the_shared_tools_work_on_it():

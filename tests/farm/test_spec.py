@@ -10,7 +10,8 @@ def test_the_shipped_spec_misses_only_what_the_manual_owns_up_to(spec):
     card = wb.check(spec)
     assert card.passed
     missed = set(card.table.index[card.table["status"] != "met"])
-    assert missed == {"board-spring", "board-autumn", "layout-always-rises", "unequal-yields"}
+    field = {"board-spring", "board-autumn", "layout-always-rises", "unequal-yields"}
+    assert missed == field | {"animals-hold-up", "clicks-settle"}
 
 
 def test_claims_show_beside_their_measurements(spec):

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 import workbench as wb
@@ -74,8 +77,65 @@ def test_the_economy_studies_agree_with_simulate(spec):
     assert plots[["start", "1 h", "24 h"]].tolist() == [3, greedy["plots_1h"], greedy["plots"]]
     assert farm.swing(spec, SEEDS).table["replanted"].tolist() == pytest.approx(greedy[oracle.SEASONS].tolist())
     for study, (top, bottom) in {farm.clicking: ("clicker", "idler"), farm.layout_pay: ("greedy", "careless")}.items():
-        ratio = study(spec, SEEDS).table.loc["24 h", f"{top} / {bottom}"]
-        assert ratio == pytest.approx(runs[top]["earned"] / runs[bottom]["earned"])
+        end, name = study(spec, len(SEEDS)).table.loc["24 h"], f"{top} / {bottom}"
+        assert end[name] == pytest.approx(runs[top]["income"] / runs[bottom]["income"])
+        assert end[f"{name}, in coins earned"] == pytest.approx(runs[top]["earned"] / runs[bottom]["earned"])
+
+
+def test_the_claims_about_income_are_measured_in_income(spec):
+    median = {bot: wb.simulate(spec, 15, bot)["income"].median() for bot in ("clicker", "idler", "greedy", "careless")}
+    claims = farm.against_design(spec, "Economy").table["value"]
+    assert claims["clicks-settle"] == pytest.approx(median["clicker"] / median["idler"])
+    assert claims["layout-pays"] == pytest.approx(median["greedy"] / median["careless"])
+    assert round(claims["clicks-settle"], 2) == 1.27 and "1.27x after 24 h" in farm.clicking(spec).finding
+
+
+def test_the_animals_winter_is_their_factor_once_no_crop_helps_them(spec):
+    factors = [season.animal_factor for season in spec.seasons]
+    claims = farm.against_design(farm.without_crop(spec, "sunflower"), "Economy").table["value"]
+    assert claims["animals-hold-up"] == pytest.approx(4 * factors[-1] / sum(factors))
+
+
+def test_a_released_specs_targets_in_coins_earned_still_pass():
+    released = wb.load(Path(__file__).parents[1] / "fixtures/v1/farm/spec.json")
+    card = farm.against_design(released, "Economy")
+    clicker, idler = (wb.simulate(released, 15, bot)["earned"].median() for bot in ("clicker", "idler"))
+    assert card.passed and card.table.loc["clicks-settle", "value"] == pytest.approx(clicker / idler)
+
+
+def test_findings_follow_the_length_of_the_run(spec):
+    short = spec.change({"economy.hours": 3})
+    for study in (farm.income, farm.clicking, farm.layout_pay):
+        text = repr(study(short, 2))
+        assert "after 3 h" in text and "24 h" not in text and "seeds 1-2" in text
+
+
+def test_a_farm_with_no_income_has_no_shares(spec):
+    broke = spec.change({"economy.crop_price": 0, "economy.click_coins": 0, "economy.hours": 1})
+    for study in (farm.income(broke, 2), farm.swing(broke, 2)):
+        assert "no value" in study.finding and "2 of the 2 runs of the greedy player end with no income" in repr(study)
+    assert "no value after 1 h" in farm.clicking(broke, 2).finding
+
+
+def test_claims_are_measured_without_a_crop_that_they_name(spec):
+    mended = farm.without_crop(spec, "corn")
+    assert mended.get("boards.spring.rows").startswith("豆.豆.莓莓")
+    assert wb.check(mended).table.loc["winter-kills", "status"] == "missed"
+    card = farm.against_design(mended.change({"boards": spec.boards}), "Field")
+    assert not card.passed and "best-autumn" in card.table.index
+    assert card.notes[0].startswith("Not measured: board-spring, winter-neglect") and "米" in card.notes[0]
+
+
+def test_the_curves_are_those_of_the_boards_spec(spec):
+    play = wb.play(spec)
+    curves = farm.curves(play, 3)
+    assert farm.income(spec, 3).finding in repr(curves) and "before" not in repr(curves)
+    play.use(spec.change({"economy.crop_price": 0.5}))
+    data, _ = curves._repr_mimebundle_()
+    assert farm.income(play.spec, 3).finding in data["text/plain"] and "before" in data["text/plain"]
+    assert play.spec.hash in data["text/plain"] and data["image/png"]
+    with pytest.raises(wb.SpecError, match="play: must be a game of the farm"):
+        farm.curves(spec)
 
 
 @pytest.mark.parametrize("study", ["players", "seasons", "replanting", "layout_value", "base_yields", "lint"])
@@ -83,3 +143,4 @@ def test_a_table_in_which_little_grows_still_gets_its_picture(spec, study):
     lone = spec.change({"crops": [{"id": "$lone", "glyph": "L", "spring": 0}], "pairs": []})
     result = getattr(farm, study)(lone)
     assert lone.hash in repr(result) and result.plot().png().startswith(b"\x89PNG")
+    assert not re.search(r"nan|NaN|rises throughout", repr(result).replace("dominant", ""))

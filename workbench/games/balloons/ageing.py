@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.errors import check_count
-from workbench.core.game import game_of
-from workbench.core.seeds import check_seeds
+from workbench.core.game import game_of, seeds_for
 from workbench.core.spec import Spec
 from workbench.games.balloons import art
 from workbench.games.balloons.runs import Player
@@ -25,11 +24,10 @@ if TYPE_CHECKING:
 _STRETCHES = 20
 
 
-def long_game(
-    spec: Spec, gestures: int = 1000, seeds: Iterable[int] = range(1, 41), bot: str | None = None
-) -> "LongGame":
-    """Follow the numbers on the board, and the 10s that fly, through `gestures` gestures on each seed."""
-    spec, checked = balloons_spec(spec), check_seeds(seeds)
+def long_game(spec: Spec, gestures: int = 1000, seeds: int | Iterable[int] = 40, bot: str | None = None) -> "LongGame":
+    """Follow the numbers on the board, and the balloons that fly off, through `gestures` gestures on each seed."""
+    spec = balloons_spec(spec)
+    checked = seeds_for(spec, seeds)
     bot, gestures = game_of(spec).check_bot(spec, bot), check_count("gestures", gestures, 1, 1_000_000)
     marks = np.unique(np.linspace(0, gestures, _STRETCHES + 1).round().astype(int)).tolist()
     player, numbers = Player(spec, bot), range(1, spec.chain.fly_at)
@@ -37,7 +35,7 @@ def long_game(
 
     def result() -> LongGame:
         totals = pd.DataFrame(np.sum(games, axis=0), pd.Index(marks, name="gesture"), ["tens", "rescues", *numbers])
-        return LongGame(totals, len(games), Provenance.of(spec, bot, checked[: len(games)]))
+        return LongGame(totals, len(games), spec.chain.fly_at, Provenance.of(spec, bot, checked[: len(games)]))
 
     total = gestures * len(checked)
     with keeping(lambda: result() if games else None), Progress("long game", total, " gestures") as progress:
@@ -57,7 +55,8 @@ class LongGame(Result):
 
     shows_table = False
 
-    def __init__(self, totals: pd.DataFrame, games: int, source: Provenance) -> None:
+    def __init__(self, totals: pd.DataFrame, games: int, top: int, source: Provenance) -> None:
+        self._top = top
         counts, played = totals.drop(columns=["tens", "rescues"]), games * totals.index.to_series().diff()
         self.numbers = counts.div(counts.sum(axis=1), axis=0)
         # Sums of whole numbers, so that every machine rounds the text alike.
@@ -75,14 +74,15 @@ class LongGame(Result):
     def finding(self) -> str:
         rates, last, half = self.table["tens_per_100"], self.table.iloc[-1], -(-len(self.table) // 2)
         return (
-            f"10s fly {rates.head(half).mean():.1f} times per 100 gestures in the first half, and "
+            f"{self._top}s fly {rates.head(half).mean():.1f} times per 100 gestures in the first half, and "
             f"{rates.tail(half).mean():.1f} in the second. After {self.table.index[-1]:,} gestures the numbers "
             f"average {last['mean_number']:.1f}, with a spread of {last['spread']:.1f}."
         )
 
     def _readable(self) -> pd.DataFrame:
         layouts = {"tens_per_100": "{:.1f}", "rescue_rate": "{:.2%}", "mean_number": "{:.2f}", "spread": "{:.2f}"}
-        return pd.DataFrame({name: self.table[name].map(text.format) for name, text in layouts.items()}).reset_index()
+        rows = pd.DataFrame({name: self.table[name].map(text.format) for name, text in layouts.items()})
+        return rows.rename(columns={"tens_per_100": f"{self._top}s per 100"}).reset_index()
 
     def _chart(self) -> "Chart":
         from workbench.ui import charts, palette
@@ -99,5 +99,5 @@ class LongGame(Result):
         charts.title(board, "Numbers on the board")
         tens.stairs(self.table["tens_per_100"], shares.index, baseline=None, color=palette.BLUE, linewidth=2)
         tens.set(xlabel="gesture", ylim=(0, 1.2 * max(self.table["tens_per_100"].max(), 1)))
-        charts.title(tens, "10s per 100 gestures")
+        charts.title(tens, f"{self._top}s per 100 gestures")
         return figure

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.errors import SpecError
-from workbench.core.game import game_of
-from workbench.core.seeds import check_seeds
+from workbench.core.game import game_of, seeds_for
 from workbench.core.spec import Spec
 from workbench.games.balloons.runs import Player, measure
 from workbench.games.balloons.spec import BalloonsSpec, balloons_spec
@@ -27,8 +26,8 @@ _ROWS = {
     "chain_length": ("chain length", ".2f"),
     "chains": ("shortest legal chains on offer", ".1f"),
     "rainbow_share": ("rainbow gestures", ".1%"),
-    "first_ten": ("gestures to the first 10", ".1f"),
-    "tens": ("10s a run", ".1f"),
+    "first_ten": ("gestures to the first {top}", ".1f"),
+    "tens": ("{top}s a run", ".1f"),
     "rescue_rate": ("automatic breezes", ".2%"),
     "fill": ("board fill", ".1%"),
     "score": ("score", ",.0f"),
@@ -37,10 +36,11 @@ _LONGEST_SHOWN = 8
 
 
 def study(
-    spec: Spec, seeds: Iterable[int] = range(1, 101), bots: Iterable[str] = ("random", "hint", "lookahead")
+    spec: Spec, seeds: int | Iterable[int] = 100, bots: Iterable[str] = ("random", "hint", "lookahead")
 ) -> "BotStudy":
     """Let each bot play `study.gestures` gestures on each seed."""
-    spec, checked = balloons_spec(spec), check_seeds(seeds)
+    spec = balloons_spec(spec)
+    checked = seeds_for(spec, seeds)
     names = [game_of(spec).check_bot(spec, bot) for bot in ([bots] if isinstance(bots, str) else bots)]
     if not names:
         raise SpecError("bots: is empty. Name at least one")
@@ -60,14 +60,20 @@ def study(
 
 
 class BotStudy(Result):
-    """`table` has each metric's mean, a row a bot. `merges` and `lengths` have each count's share of the gestures."""
+    """`table` has each metric's mean, a row a bot. `merges` and `lengths` have each count's share of the gestures.
+
+    `flightless` counts each bot's runs in which no balloon flew off. Its mean of `first_ten` is of the others.
+    """
 
     def __init__(self, spec: BalloonsSpec, ends: Mapping[str, list[Record]], sources: list[Provenance]) -> None:
         runs = {bot: pd.DataFrame(map(measure, states)) for bot, states in ends.items()}
+        self._top, self._runs = spec.chain.fly_at, len(next(iter(ends.values())))
+        self.flightless = pd.Series({bot: rows["first_ten"].isna().sum() for bot, rows in runs.items()})
         notes = [
-            f"No 10 flew in {missing} of the {bot} bot's runs, which its gestures to the first 10 leave out."
-            for bot, rows in runs.items()
-            if (missing := rows["first_ten"].isna().sum())
+            f"No {self._top} flew in {count:,} of the {bot} bot's {self._runs:,} runs. "
+            f"Its gestures to the first {self._top} leave those out, and so understate the wait."
+            for bot, count in self.flightless.items()
+            if count
         ]
         table = pd.DataFrame({bot: rows.mean() for bot, rows in runs.items()}).T.rename_axis("bot")
         super().__init__(table, sources, notes)
@@ -81,10 +87,18 @@ class BotStudy(Result):
 
     def _readable(self) -> pd.DataFrame:
         rows = [
-            [label, *("-" if np.isnan(value) else format(value, layout) for value in self.table[metric])]
+            [label.format(top=self._top), *(self._cell(bot, metric, layout) for bot in self.table.index)]
             for metric, (label, layout) in _ROWS.items()
         ]
         return pd.DataFrame(rows, columns=["mean", *self.table.index])
+
+    def _cell(self, bot: str, metric: str, layout: str) -> str:
+        value, counted = self.table.loc[bot, metric], self._runs - self.flightless[bot]
+        if np.isnan(value):
+            return "no value"
+        if metric == "first_ten" and counted < self._runs:
+            return f"{value:{layout}} in {counted:,} of {self._runs:,} runs"
+        return format(value, layout)
 
     def _chart(self) -> "Chart":
         from workbench.ui import charts, palette

@@ -1,8 +1,6 @@
 from .cooling import anneal as anneal
 from .design import against_design as against_design
-from .economy_studies import clicking as clicking
 from .economy_studies import income as income
-from .economy_studies import layout_pay as layout_pay
 from .economy_studies import plots_over_time as plots_over_time
 from .economy_studies import swing as swing
 from .field_studies import base_yields as base_yields
@@ -10,8 +8,11 @@ from .field_studies import layout_value as layout_value
 from .field_studies import players as players
 from .field_studies import replanting as replanting
 from .field_studies import seasons as seasons
+from .live_curves import curves as curves
 from .optimum import best as best
 from .optimum import score as score
+from .rivals import clicking as clicking
+from .rivals import layout_pay as layout_pay
 from .spec import with_crop as with_crop
 from .spec import with_pair as with_pair
 from .spec import without_crop as without_crop

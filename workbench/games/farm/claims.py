@@ -8,20 +8,23 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from workbench.core.errors import SpecError
+from workbench.core.game import seeds_for
 from workbench.games.farm import layouts, styles
 from workbench.games.farm.layouts import Cells
 from workbench.games.farm.optimum import best, score_cells
 from workbench.games.farm.puzzle import Floats
 from workbench.games.farm.runs import Farmer
 from workbench.games.farm.spec import PLOTS, SEASONS, FarmSpec
+from workbench.games.farm.state import ANIMALS, Record
 
-DESIGN_SEEDS = range(1, 16)
-"""The design's results are each the median of 15 players."""
+DESIGN_PLAYERS = 15
+"""The design's results are each the median of this many players."""
 FEWEST_PLOTS = 3
 RANDOM_FIELDS = 1000
 WIDE_LADDER = 10.0
 """The design's unequal yields are lost. Here each cash crop yields this many times the one listed before it."""
 _SPRING, _AUTUMN, _WINTER = 0, 2, 3
+_EARLY = 600  # seconds. The design says only "at first"
 
 
 def ratio(top: float, bottom: float) -> float:
@@ -64,13 +67,30 @@ def with_ladder(spec: FarmSpec, step: float, functional: bool = True) -> FarmSpe
     return spec.change(changes)
 
 
-def _earned_by(spec: FarmSpec, bot: str, seconds: int) -> float:
-    farmer = Farmer(spec, bot)
-    states = (farmer.advanced(farmer.begun(seed), min(seconds, farmer.end))[0] for seed in DESIGN_SEEDS)
-    return float(np.median([state["earned"].sum() for state in states]))
+def _median(spec: FarmSpec, bot: str, seconds: int, measure: Callable[[Farmer, Record], float]) -> float:
+    """The median of the design's players, after `seconds` of play."""
+    farmer, seeds = Farmer(spec, bot), seeds_for(spec, DESIGN_PLAYERS)
+    states = (farmer.advanced(farmer.begun(seed), min(seconds, farmer.end))[0] for seed in seeds)
+    return float(np.median([measure(farmer, state) for state in states]))
+
+
+def _earned(_: Farmer, state: Record) -> float:
+    return float(state["earned"].sum())
+
+
+def _income(farmer: Farmer, state: Record) -> float:
+    return float(farmer.year(state).sum() / len(SEASONS))
+
+
+def _animals_in_winter(farmer: Farmer, state: Record) -> float:
+    animals = farmer.year(state)[:, ANIMALS]
+    return ratio(animals[_WINTER], animals.mean())
 
 
 def figures(spec: FarmSpec) -> dict[str, Callable[[], float]]:
+    """A figure about a crop that the spec lacks has no value."""
+    end = 3600 * spec.economy.hours
+
     def random_scores(season: int) -> Floats:
         return styles.sown(spec, season, PLOTS, RANDOM_FIELDS, 1, improved=False)[0]
 
@@ -84,14 +104,18 @@ def figures(spec: FarmSpec) -> dict[str, Callable[[], float]]:
         worths = [layout_worth(spec, _SPRING, plots) for plots in range(FEWEST_PLOTS, PLOTS + 1)]
         return round(min(later - earlier for earlier, later in pairwise(worths)), 9)
 
-    def earned_ratio(top: str, bottom: str, seconds: int = 3600 * spec.economy.hours) -> float:
-        return ratio(_earned_by(spec, top, seconds), _earned_by(spec, bottom, seconds))
+    def lead(measure: Callable[[Farmer, Record], float], top: str, bottom: str, seconds: int = end) -> float:
+        return ratio(_median(spec, top, seconds, measure), _median(spec, bottom, seconds, measure))
+
+    def two_crops(first: str, second: str, season: int) -> float:
+        lacking = {first, second} - {crop.id for crop in spec.crops}
+        return math.nan if lacking else styles.two_crops(spec, season, first, second)
 
     def at_full_caps(bonus: str) -> float:
         return round(float(sum(getattr(crop, bonus) * crop.cap for crop in spec.crops)), 9)
 
     seasons = range(len(SEASONS))
-    corn_and_soybean = partial(styles.two_crops, spec, first="corn", second="soybean")
+    corn_and_soybean = partial(two_crops, "corn", "soybean")
     found: dict[str, Callable[[], float]] = {
         "fewest_partners": lambda: min(len(spec.partners(crop.id)) for crop in spec.crops),
         "most_partners": lambda: max(len(spec.partners(crop.id)) for crop in spec.crops),
@@ -103,17 +127,19 @@ def figures(spec: FarmSpec) -> dict[str, Callable[[], float]]:
         "layout_worth_unequal": lambda: growing_worth(with_ladder(spec, WIDE_LADDER)),
         "pairs_worth_unequal": lambda: growing_worth(with_ladder(spec, WIDE_LADDER, functional=False)),
         "layout_worth_equal": lambda: growing_worth(with_ladder(spec, 1)),
-        "autumn_roots_lead": lambda: ratio(
-            styles.two_crops(spec, _AUTUMN, "carrot", "onion"), corn_and_soybean(_AUTUMN)
-        ),
+        "autumn_roots_lead": lambda: ratio(two_crops("carrot", "onion", _AUTUMN), corn_and_soybean(_AUTUMN)),
         "winter_corn_soybean": partial(corn_and_soybean, _WINTER),
         "winter_neglect": lambda: ratio(1, board_share(_SPRING, _WINTER)),
         "random_worth": lambda: float(np.mean([random_worth(season) for season in seasons])),
         "random_luck": lambda: max(ratio(random_scores(s).max(), best_score(spec, s)) for s in seasons),
         "first_plots": lambda: spec.land.first_plots,
-        "click_ratio": partial(earned_ratio, "clicker", "idler"),
-        "click_ratio_early": partial(earned_ratio, "clicker", "idler", 600),
-        "layout_gain": partial(earned_ratio, "greedy", "careless"),
+        "winter_animals": partial(_median, spec, "greedy", end, _animals_in_winter),
+        "click_income_ratio": partial(lead, _income, "clicker", "idler"),
+        "click_income_ratio_early": partial(lead, _income, "clicker", "idler", _EARLY),
+        "layout_income_gain": partial(lead, _income, "greedy", "careless"),
+        "click_ratio": partial(lead, _earned, "clicker", "idler"),
+        "click_ratio_early": partial(lead, _earned, "clicker", "idler", _EARLY),
+        "layout_gain": partial(lead, _earned, "greedy", "careless"),
     }
     for season, name in enumerate(SEASONS):
         found[f"best_{name}"] = lambda s=season: best_score(spec, s) / spec.seasons[s].crop_factor  # type: ignore[misc]

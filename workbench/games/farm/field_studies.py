@@ -15,7 +15,7 @@ from workbench.games.farm.claims import FEWEST_PLOTS
 from workbench.games.farm.layouts import Cells, Layout
 from workbench.games.farm.optimum import Planting, best, score_cells
 from workbench.games.farm.spec import PLOTS, SEASONS, FarmSpec, farm_spec
-from workbench.games.farm.study import SEASON_INKS, Study, as_chart, unproven
+from workbench.games.farm.study import SEASON_INKS, Study, as_chart, shown, times, unproven
 from workbench.games.farm.whole_year import best_all_year
 from workbench.lab.interrupts import keeping
 from workbench.lab.provenance import Provenance
@@ -36,9 +36,13 @@ def _layouts(optima: dict[str, Planting]) -> dict[str, Layout]:
     return {season: found.layout for season, found in optima.items()}
 
 
-def _span(values: Iterable[float], style: str) -> str:
-    known = [value for value in values if value == value] or [np.nan]
-    return " to ".join(dict.fromkeys(format(end, style) for end in (min(known), max(known))))
+def _span(values: "pd.Series[float]", style: str) -> str:
+    return " to ".join(dict.fromkeys(shown(end, style) for end in (values.min(), values.max())))
+
+
+def _barren(optima: dict[str, Planting]) -> list[str]:
+    names = [season for season, found in optima.items() if found.score <= 0]
+    return [f"Nothing scores in {' or '.join(names)}, so shares there have no value and are left out."] if names else []
 
 
 def players(spec: Spec, plots: int = PLOTS, fields: int = claims.RANDOM_FIELDS, seed: int = 1) -> Study:
@@ -64,9 +68,9 @@ def players(spec: Spec, plots: int = PLOTS, fields: int = claims.RANDOM_FIELDS, 
             for kind in kinds:
                 scores = spreads[season].get(kind, table.loc[season, [kind]])
                 axes.vlines(kind, scores.min(), scores.max(), color=INK, linewidth=1)
-                axes.annotate(
-                    f"{shares.loc[season, kind]:.0%}\n", (kind, scores.max()), ha="center", va="center", size=9
-                )
+                if optima[season].score > 0:
+                    label = f"{shares.loc[season, kind]:.0%}\n"
+                    axes.annotate(label, (kind, scores.max()), ha="center", va="center", size=9)
             axes.tick_params(axis="x", rotation=30)
             axes.grid(visible=False, axis="x")
             axes.margins(y=0.1)
@@ -75,7 +79,8 @@ def players(spec: Spec, plots: int = PLOTS, fields: int = claims.RANDOM_FIELDS, 
         return figure
 
     reached = ", ".join(f"{kind} {_span(shares[kind], '.0%')}" for kind in kinds[:-1])
-    notes = [f"Random and shallow are means of {fields:,} fields from seed {seed}.", *unproven(optima.values())]
+    notes = [f"Random and shallow are means of {fields:,} fields from seed {seed}.", *_barren(optima)]
+    notes += unproven(optima.values())
     return Study(
         f"Of the optimum: {reached}.", table, ".1f", draw, _computed(spec), notes=notes, layouts=_layouts(optima)
     )
@@ -92,8 +97,8 @@ def seasons(spec: Spec, plots: int = PLOTS) -> Study:
     table.insert(0, "score", [found.score for found in optima.values()])
 
     def draw() -> Chart:
-        shown = [(f.heading, field_view.Shown(spec, f.cells, index, plots)) for index, f in enumerate(optima.values())]
-        return as_chart(field_view.gallery(shown, "", columns=2))
+        fields = [(f.heading, field_view.Shown(spec, f.cells, index, plots)) for index, f in enumerate(optima.values())]
+        return as_chart(field_view.gallery(fields, "", columns=2))
 
     finding = f"The most alike are {near}; the least, {far}."
     formats = {"score": ".3f"} | dict.fromkeys(SEASONS, ".1%")
@@ -120,20 +125,19 @@ def replanting(spec: Spec, plots: int = PLOTS) -> Study:
         figure, (grid, field) = chart(1, 2, width_ratios=[4, 3])
         grid.imshow(shares[:-1].fillna(0), cmap="Blues", vmin=0, vmax=1.15, aspect="auto")
         for (row, column), share in np.ndenumerate(shares[:-1]):
-            grid.text(column, row, f"{share:.0%}", ha="center", va="center", color="white" if share > 0.6 else INK)
+            label = "-" if np.isnan(share) else f"{share:.0%}"
+            grid.text(column, row, label, ha="center", va="center", color="white" if share > 0.6 else INK)
         grid.set(xticks=range(len(shares.columns)), xticklabels=shares.columns, yticks=range(5), yticklabels=kept)
         grid.grid(visible=False)
         title(grid, "Never replanted, against each season's best")
-        shown = [("In autumn", field_view.Shown(spec, all_year, SEASONS.index("autumn"), plots))]
-        field.imshow(as_chart(field_view.gallery(shown, "", columns=1)).images[0].get_array())  # type: ignore[arg-type]
+        autumn = [("In autumn", field_view.Shown(spec, all_year, SEASONS.index("autumn"), plots))]
+        field.imshow(as_chart(field_view.gallery(autumn, "", columns=1)).images[0].get_array())  # type: ignore[arg-type]
         field.set_axis_off()
         title(field, "The best single field")
         return figure
 
-    spring, single = table["share"].iloc[0], table.loc["best all year", "share"]
-    finding = (
-        f"Against replanting, spring's best field keeps {spring:.1%} of a year, and the best single field {single:.1%}."
-    )
+    spring, single = (shown(table.loc[name, "share"], ".1%") for name in ("spring's best", "best all year"))
+    finding = f"Against replanting, spring's best field keeps {spring} of a year, and the best single field {single}."
     notes = [f"That field is {' '.join(layouts.glyph_rows(spec, all_year))}, {'proven' if proven else 'not proven'}."]
     formats = dict.fromkeys([*SEASONS, "year"], ".1f") | {"share": ".1%"}
     found = _layouts(optima) | {"year": layouts.layout_of(spec, all_year)}
@@ -164,6 +168,8 @@ def layout_value(spec: Spec) -> Study:
         stalls = [f"{'falls' if rise < -1e-9 else 'is flat'} from {a} to {a + 1}" for a, rise in steps if rise < 1e-9]
         ends = " and ".join(f"{spring[plots]:.3f}x at {plots} plots" for plots in table.index[[0, -1]])
         finding = f"In spring, layout is worth {ends}. It {', '.join(stalls) or 'rises throughout'}."
+        if spring.isna().any():
+            finding = "In spring no single crop scores, so what layout is worth has no value."
         return Study(finding, table, ".3f", draw, _computed(spec), notes=unproven(found))
 
     with keeping(lambda: result() if rows else None), Progress("layout value", len(sizes), " sizes") as progress:
@@ -200,9 +206,10 @@ def base_yields(spec: Spec, steps: Iterable[float] = (1, 1.25, 1.5, 2, 3, 5, cla
             title(axes, "Layout against unequal base yields")
             return figure
 
-        ends = [f"{a:.2f}x at a step of {step:g} ({b:.2f}x by pairs alone)" for step, a, b in table.itertuples()]
+        ends = [f"{times(a)} at a step of {step:g} ({times(b)} by pairs alone)" for step, a, b in table.itertuples()]
         finding = f"Layout is worth {', and '.join(dict.fromkeys([ends[0], ends[-1]]))}."
-        return Study(finding, table, ".3f", draw, _computed(spec))
+        barren = ["A mean has no value where no single crop scores in one of its seasons."]
+        return Study(finding, table, ".3f", draw, _computed(spec), notes=barren if table.isna().any(axis=None) else [])
 
     with keeping(lambda: result() if rows else None), Progress("base yields", len(ladder), " steps") as progress:
         for step in sorted(map(float, ladder)):

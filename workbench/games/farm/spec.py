@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from workbench.core.errors import SpecError, brief, refuse, unknown
 from workbench.core.fields import Id, Model, Number, Table
+from workbench.core.play import Play
 from workbench.core.spec import Spec
 
 ROWS, COLUMNS = 4, 6
@@ -223,6 +224,12 @@ def farm_spec(spec: Spec) -> FarmSpec:
     return spec
 
 
+def farm_play(play: Play) -> Play:
+    if not isinstance(play, Play) or not isinstance(play.spec, FarmSpec):
+        raise SpecError(f'play: must be a game of the farm, such as wb.play(wb.load("farm")), not {brief(play)}')
+    return play
+
+
 def with_pair(spec: Spec, a: str, b: str, bonus: float) -> FarmSpec:
     """A copy in which `a` and `b` pair for `bonus`, whether or not they paired before. 0 removes the pair."""
     spec = farm_spec(spec)
@@ -249,9 +256,12 @@ def with_crop(spec: Spec, crop: str, pairs: dict[str, float] | None = None, **co
 
 
 def without_crop(spec: Spec, crop: str) -> FarmSpec:
-    """A copy without the crop and its pairs."""
+    """A copy without the crop and its pairs. Its plots on the design's boards are left bare."""
     spec = farm_spec(spec)
     if crop not in (names := [other.id for other in spec.crops]):
         raise SpecError(unknown("crop", crop, names))
     crops = [other for other in spec.crops if other.id != crop]
-    return spec.change({"crops": crops, "pairs": [pair for pair in spec.pairs if crop not in (pair.a, pair.b)]})
+    glyph = spec.crops[names.index(crop)].glyph
+    boards = {f"boards.{board.id}.rows": board.rows.replace(glyph, BARE[0]) for board in spec.boards}
+    pairs = [pair for pair in spec.pairs if crop not in (pair.a, pair.b)]
+    return spec.change({"crops": crops, "pairs": pairs, **boards})

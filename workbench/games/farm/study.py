@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 from matplotlib.image import imread
@@ -50,11 +51,18 @@ class Study(Result):
         return self._draw() if self._draw else None
 
     def _readable(self) -> pd.DataFrame:
-        text = {
-            name: [style(value) if callable(style) else format(value, style) for value in self.table[name]]
-            for name, style in self._formats.items()
-        }
+        text = {name: [shown(value, style) for value in self.table[name]] for name, style in self._formats.items()}
         return pd.DataFrame(text, self.table.index).reset_index()
+
+
+def shown(value: Any, style: Format) -> str:
+    if pd.isna(value):
+        return "no value"
+    return style(value) if callable(style) else format(value, style)
+
+
+def times(ratio: float) -> str:
+    return shown(ratio, "{:.2f}x".format)
 
 
 def as_chart(picture: Picture) -> Chart:
@@ -68,4 +76,4 @@ def as_chart(picture: Picture) -> Chart:
 def unproven(fields: Collection[Planting]) -> list[str]:
     """A note for a study whose best fields are not all proven."""
     count = sum(not found.proven for found in fields)
-    return [f"{count} of the {len(fields)} best fields are the best found, and not proven."] * bool(count)
+    return [f"{count} of the {len(fields)} best fields are the best found, and not proven."] if count else []
