@@ -91,3 +91,17 @@ def test_every_card_of_a_hand_can_be_clicked(held):
     picture = wb.play(fight({"a": {"count": 20}}, handSize=held)).picture()
     found = [picture.region_at(x, 300) for x in range(picture.width)]
     assert {region.value for region in found if region} == {f"p{slot}" for slot in range(held)}
+
+
+def test_results_use_the_turn_that_the_board_shows(ember):
+    runs = wb.simulate(ember, 40)
+    assert not runs["won"].all() and runs["won"].any()
+    for run in runs.itertuples():
+        caption = wb.play(ember, run.seed).finish().picture().caption
+        assert f" on turn {run.lastTurn}:" in caption and run.turn == run.lastTurn + (not run.won)
+    fiercer = ember.change({"rules.intents.smoulder.attackPercent": 50})
+    found = wb.compare(ember, fiercer)
+    assert found.table.loc["lastTurn", ["a", "b"]].tolist() == pytest.approx([6.105, 5.935], abs=0.03)
+    assert "number of turns falls" in found.finding and " turn " not in repr(found) and "turn" in found.table.index
+    assert "use lastTurn" in repr(wb.compare(ember, fiercer, 100, metrics=["turn"]))
+    assert {region.value.metric for region in wb.studio(ember, 40).plots().regions} == {"won", "playerHp", "lastTurn"}

@@ -55,3 +55,19 @@ def test_a_worker_lost_in_mid_run_loses_no_row(client, dice):
     assert killed, "the run ended before the worker was lost"
     killer.join()
     assert runs.equals(wb.simulate(dice, seeds, workers=1))
+
+
+def test_a_closed_client_is_named(client, dice):
+    closing = Client(client.scheduler.address, set_as_default=False)
+
+    def close_when_busy():
+        while not any(client.processing().values()):
+            time.sleep(0.02)
+        closing.close()
+
+    closer = threading.Thread(target=close_when_busy, daemon=True)
+    closer.start()
+    for seeds in (100_000, 5):  # in mid-run, then from the start
+        with pytest.raises(wb.SpecError, match="the Dask client is closed"):
+            wb.simulate(dice.change({"pause": 0.01}), seeds, workers=closing)
+        closer.join()

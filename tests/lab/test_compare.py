@@ -18,11 +18,11 @@ def test_a_dense_difference_gets_students_paired_interval():
 
 def test_a_comparison_is_of_the_rows_that_simulate_gives(ember):
     seeds, weaker = range(1, 501), ember.change({"cards.inferno.damage": 12})
-    row = wb.compare(ember, weaker, seeds).table.loc["playerHp"]
+    row = wb.compare(ember, weaker, seeds, metrics=["playerHp"]).table.loc["playerHp"]
     a, b = (wb.simulate(spec, seeds)["playerHp"] for spec in (ember, weaker))
     assert (row["a"], row["b"], row["diff"]) == pytest.approx((a.mean(), b.mean(), b.mean() - a.mean()))
     assert (row["low"], row["high"]) == pytest.approx(stats.ttest_rel(b, a).confidence_interval(), abs=0.05)
-    assert row["verdict"] == "lower" and row["low_all"] < row["low"]
+    assert row["verdict"] == "lower" and wb.compare(ember, weaker, seeds).table.loc["playerHp", "low"] < row["low"]
 
 
 def test_a_rate_gets_bonett_and_prices_interval():
@@ -45,8 +45,7 @@ def test_intervals_cover_the_exact_difference(ashdeck, change, size, consecutive
         truth = np.diff([(table[metric] * table["weight"]).sum() for table in exact])[0]
         a, b = (table[metric].to_numpy().reshape(repeats, size) for table in runs)
         found = [paired_difference(*pair) for pair in zip(a, b, strict=True)]
-        # With no differing seed a quantity has no interval, and so must get no "higher" or "lower".
-        covered = [f.low <= truth <= f.high or (f.low == f.high and f.verdict == "cannot tell") for f in found]
+        covered = [f.low <= truth <= f.high for f in found]
         assert np.mean(covered) >= 0.93, metric
         if not consecutive and size == 400:
             assert np.mean(covered) <= 0.975, metric
@@ -102,7 +101,7 @@ def test_flips_are_the_seeds_between_the_two_thresholds(dice):
 def test_two_bots_and_the_upper_bounds_label(ember):
     found = wb.compare(ember, seeds=range(1, 61), bot=("greedy", "optimal"))
     assert found.table.loc["won", "verdict"] == "higher" and found.flips["b"].all()
-    assert f"b: emberdeck {ember.hash}, bot optimal (upper bound: sees the bag), seeds 1-60" in repr(found)
+    assert f"After: emberdeck {ember.hash}, bot optimal (upper bound: sees the bag), seeds 1-60" in repr(found)
 
 
 def test_one_seed_settles_nothing(ember):
@@ -118,6 +117,7 @@ def test_bad_arguments_are_refused_before_any_run(dice, ashdeck):
         ({"bot": ("roller", "nobody")}, "unknown bot 'nobody'"),
         ({"b": dice, "margins": {"won": 0}}, "above 0"),
         ({"b": dice, "seeds": [1, 1]}, "repeated"),
+        ({"b": dice, "seeds": 2_000_000_000}, "do not fit in memory"),
     ]:
         with pytest.raises(wb.SpecError, match=message):
             wb.compare(dice, **arguments)

@@ -49,6 +49,7 @@ def test_memory_does_not_grow_with_the_runs(ashdeck):
         ({"boost": [1, 2, 101]}, "from 0 to 100, not 101"),
         ({"boost": 3}, "must be a range or a list"),
         ({"boost": [1, 1]}, "repeated"),
+        ({"boost": range(10**20)}, "100,000,000,000,000,000,000 cells"),
         ({}, "grid: must map"),
         ({"boost": range(10**6), "colour": range(10**6)}, "1,000,000,000,000 cells .* limit is 50,000"),
     ],
@@ -80,7 +81,7 @@ def test_a_curve_that_turns_back_warns_and_gives_both_crossings(dice):
 
 def test_a_level_out_of_reach_is_said_so(dice):
     found = wb.threshold(dice, "skill", 0.9, range(1, 101), metric="won", between=(0.1, 0.5))
-    assert found.value is None and "never crosses 90.00%" in found.finding
+    assert found.value is None and "never crosses 90%" in found.finding
 
 
 def test_sobol_indices_of_a_sum_are_the_shares_of_its_variances(dice):

@@ -60,6 +60,7 @@ def test_a_status_within_the_noise_is_flagged(dice):
         ({"under": {"skil": 1}}, "targets.bad: skil: unknown key"),
         ({"stat": "mode"}, "targets.bad.stat: must be mean"),
         ({"high": -1}, "is above"),
+        ({"metric": "won", "high": 70}, "targets.bad: high: must be a share from 0 to 1, such as 0.7 for 70%, not 70"),
     ],
 )
 @pytest.mark.parametrize("tool", [wb.check, lambda spec, targets: wb.tune(spec, ["skill"], targets)])
@@ -75,14 +76,12 @@ def test_tune_finds_the_smallest_change_of_a_full_grid(ember):
     tuned = wb.tune(ember, ranges, wanted, trials=40)
     safe = []
     for hp, damage in itertools.product(range(85, 126), range(4, 11)):
-        rate = wb.simulate(ember.change({"params.enemyHp": hp, "cards.strike.damage": damage}), range(1, 2001))[
-            "won"
-        ].mean()
+        rate = wb.simulate(ember.change({"params.enemyHp": hp, "cards.strike.damage": damage}), 2000)["won"].mean()
         if rate - 1.96 * (rate * (1 - rate) / 2000) ** 0.5 >= 0.851:
             safe.append((abs(hp - 122) / 122 + abs(damage - 6) / 6, hp, damage))
     assert tuned.met and tuned.table["after"].tolist() == [*min(safe)[1:], 40]
     assert tuned.spec.origin("params.enemyHp") == "fitted"
-    assert tuned.provenance[0].seeds == "1000000001-1000002000"
+    assert tuned.provenance[0].seeds == "2,000 scattered from place 1000000001"
 
 
 def test_tune_moves_a_fraction_just_far_enough(dice):
@@ -118,8 +117,9 @@ def test_tune_takes_up_after_its_process_is_killed(dice, tmp_path):
     dies = f"""
 import os, workbench as wb
 from tests.lab.dice import Dice, DiceSpec
-reset = Dice.reset
-Dice.reset = lambda *arguments: os._exit(9) if Dice.runs > 620 else reset(*arguments)
+from workbench.core import batch
+run_slice = batch._run_slice
+batch._run_slice = lambda *arguments: os._exit(9) if Dice.runs >= 600 else run_slice(*arguments)
 wb.tune(DiceSpec(id="dice"), ["skill", "bend"], {wanted}, trials=20, storage={str(storage)!r}, workers=1)
 """
     assert subprocess.run([sys.executable, "-c", dies]).returncode == 9
@@ -145,3 +145,15 @@ def test_a_storage_file_that_is_no_database_is_left_alone(dice, tmp_path):
 def test_tune_needs_targets(dice):
     with pytest.raises(wb.SpecError, match="none to tune toward"):
         wb.tune(dice, ["skill"])
+
+
+def test_tune_keeps_the_specs_own_targets_and_says_which_it_broke(dice):
+    own = [target(id="tame", high=1.1), target(id="some", low=0.5), target(id="never", low=9), target(low=0)]
+    spec = dice.change({"targets": own})
+    tuned = wb.tune(spec, ["skill"], [target(low=1.2), target(id="new", low=1)], trials=8)
+    assert tuned.spec.targets[:3] == spec.targets[:3] and [(t.id, t.low) for t in tuned.spec.targets[3:]] == [
+        ("t", 1.2),
+        ("new", 1),
+    ]
+    assert tuned.met and tuned.scorecard.passed and tuned.broken == ["tame"]
+    assert "breaks the spec's own tame" in tuned.finding and "the given t replaces" in repr(tuned)

@@ -15,7 +15,7 @@ INTERNAL = {
     *("FORMAT_VERSION", "shows_table", "heading", "Target.miss", "Number.bounds"),
     *("ShownPlay.game", "ShownPlay.line_up", "ShownPlay.state_before", "ShownPlay.watch", "ShownPlay.as_one_change"),
     *("Studio.open_bar", "Studio.plots", "Game.check_bot", "Game.live_board"),
-    *("Game.sample_seeds", "Game.seeds_warning", "Game.replaced_metrics"),
+    *("Game.sample_seeds", "Game.seeds_warning", "Game.replaced_metrics", "Comparison.seeds_to_watch"),
     *("Picture.region_at", "Rect.corner", "Text.baseline", "Records.raise_to", "Records.set_sound"),
     *("Planting.cells", "Planting.locked", "Annealing.cells", "Annealing.locked"),
 }

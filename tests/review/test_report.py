@@ -18,9 +18,9 @@ from tests.review.walk import WalkSpec
 from workbench.cli import main
 from workbench.core.game import game_of
 from workbench.games import cards
+from workbench.lab.changes import changes
 from workbench.lab.paired_runs import Side
 from workbench.lab.report import playthrough
-from workbench.lab.report.changes import changes
 from workbench.lab.report.evidence import gather
 from workbench.lab.report.markdown import markdown
 from workbench.lab.report.recipe import command
@@ -209,7 +209,7 @@ def test_the_committed_example_is_up_to_date(ember):
         wb.compare(ember, ember.change({"cards.inferno.damage": 17})),
         Path("exports/reports/inferno-nerf.html"),
     )
-    fresh = markdown(gather(found._runs, found.table, page, ()), page.name)
+    fresh = markdown(gather(found._runs, page, ()), page.name)
     assert fresh == (ROOT / page).with_suffix(".md").read_text("utf-8")
 
 

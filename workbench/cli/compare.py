@@ -1,6 +1,7 @@
 """Play the same seeds under two specs or two bots, and say which differences are real."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     def show(comparison: Any) -> None:
         print(comparison, flush=True)
-        if len(comparison.flips):
-            print("Seeds to replay:", ", ".join(map(str, comparison.flips["seed"].head(10))), flush=True)
+        if seeds_to_watch := comparison.seeds_to_watch():
+            print(seeds_to_watch, flush=True)
         write_results(options, comparison.table.reset_index())
 
     from workbench.lab.report.files import is_page, report_files
@@ -50,6 +51,8 @@ def _from_specs(options: argparse.Namespace) -> dict[str, Any]:
 
 def _from_page(options: argparse.Namespace) -> dict[str, Any]:
     """Options that are given replace the page's own, so that a reviewer can ask for more seeds or another bot."""
+    from workbench.core.fingerprint import rules_fingerprint
+    from workbench.core.game import game_of
     from workbench.games import read_spec
     from workbench.lab.report.recipe import read_recipe
 
@@ -57,6 +60,12 @@ def _from_page(options: argparse.Namespace) -> dict[str, Any]:
         raise SpecError(f"{options.old}: a report holds both specs, so give no second one")
     recipe = read_recipe(options.old)
     old, new = (read_spec(recipe[side], f"{options.old}: {side} spec") for side in ("old", "new"))
+    if (rules := rules_fingerprint(game_of(old))) != recipe.get("rules", rules):
+        print(
+            f"warning: {options.old}: was made with rules {recipe['rules']}, and the game's are now {rules}. "
+            "The results may differ from that page's",
+            file=sys.stderr,
+        )
     bots = [options.bot] * 2 if options.bot else recipe["bots"]
     return {
         "a": old,

@@ -15,13 +15,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     import pandas as pd
 
+    from workbench.core.game import game_of
+    from workbench.lab.cautions import few_runs
+    from workbench.lab.moments import Moments
     from workbench.lab.provenance import Provenance
 
     def report(runs: Any) -> None:
-        numbers = pd.get_dummies(runs.drop(columns="seed"), prefix_sep="=")
+        numbers = pd.get_dummies(runs.drop(columns=["seed", *game_of(spec).replaced_metrics]), prefix_sep="=")
         summary = pd.DataFrame({name: column.astype(float).describe() for name, column in numbers.items()}).T
         print(f"{len(runs):,} runs: {Provenance(**runs.attrs)}")
         print(summary.drop(columns="count").to_string(float_format="{:.6g}".format))
+        quantities = {name: Moments.of(column.to_numpy()) for name, column in numbers.items() if column.dtype != bool}
+        few = [name for name, found in quantities.items() if found.rests_on_few_runs]
+        for note in [*runs.attrs["notes"], *([few_runs(few)] if few else [])]:
+            print(note)
         write_results(options, runs)
 
     spec = edited(wb.load(options.spec), options)

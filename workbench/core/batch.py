@@ -7,9 +7,11 @@ import os
 import sys
 import threading
 import time
+from asyncio import CancelledError
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Protocol, Union
 
@@ -28,6 +30,8 @@ Workers = Union[int, "Client", None]
 
 _POLL_SECONDS = 0.1
 _MAX_THREADS = 1024
+_ALWAYS_FITS = 1_000_000
+_FEWER_ROWS = "Play fewer, or use `wb.sweep`, which keeps only totals"
 
 
 class Job:
@@ -44,11 +48,29 @@ class Job:
 
 
 def empty_columns(game: Game[Any, Any], spec: Spec, rows: int) -> Columns:
-    dtypes = {"seed": "int64"} | {name: metric.dtype for name, metric in game.metrics(spec).items()}
+    check_room(spec, rows, game=game)
     try:
-        return {name: np.empty(rows, dtype) for name, dtype in dtypes.items()}
+        return {name: np.empty(rows, dtype) for name, dtype in _dtypes(game, spec).items()}
     except MemoryError:
-        raise SpecError(f"seeds: {rows:,} rows do not fit in memory. `wb.sweep` keeps only totals") from None
+        raise SpecError(f"seeds: {rows:,} rows do not fit in memory. {_FEWER_ROWS}") from None
+
+
+def _dtypes(game: Game[Any, Any], spec: Spec) -> dict[str, str]:
+    return {"seed": "int64"} | {name: metric.dtype for name, metric in game.metrics(spec).items()}
+
+
+def check_room(spec: Spec, rows: int, copies: int = 1, *, game: Game[Any, Any] | None = None) -> None:
+    """Refuse rows that would fill the memory. The system hands it out anyway, and kills the process later."""
+    if rows < _ALWAYS_FITS:
+        return
+    import psutil
+
+    needed = rows * copies * sum(np.dtype(each).itemsize for each in _dtypes(game or game_of(spec), spec).values())
+    if needed > (memory := psutil.virtual_memory().total):
+        raise SpecError(
+            f"seeds: the rows of {rows:,} seeds need about {needed / 1e9:,.0f} GB, which do not fit in memory: "
+            f"this machine has {memory / 1e9:,.0f} GB. {_FEWER_ROWS}"
+        )
 
 
 class _Pool(Protocol):
@@ -107,13 +129,25 @@ class _Cluster:
 
     def __init__(self, client: "Client") -> None:
         self._client = client
-        self.size = max(1, sum(client.nthreads().values()))
+        with self._connected():
+            self.size = max(1, sum(client.nthreads().values()))
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        """Dask raises many kinds of error once its client is closed. One from the game itself passes through."""
+        try:
+            yield
+        except (Exception, CancelledError):
+            _check_running(self._client)
+            raise
 
     def submit(self, job: Job, start: int, stop: int) -> Any:
-        return self._client.submit(_run_remotely, job.game, job.spec, job.bot, job.seeds[start:stop], pure=False)
+        with self._connected():
+            return self._client.submit(_run_remotely, job.game, job.spec, job.bot, job.seeds[start:stop], pure=False)
 
     def collect(self, future: Any, job: Job, start: int, stop: int) -> float:
-        columns, seconds = future.result()
+        with self._connected():
+            columns, seconds = future.result()
         for name, column in columns.items():
             job.columns[name][start:stop] = column
         return float(seconds)
@@ -122,14 +156,23 @@ class _Cluster:
         """The client is the caller's."""
 
 
+def _check_running(client: "Client") -> None:
+    if client.status != "running":
+        raise SpecError(
+            "workers: the Dask client is closed, or has lost its cluster. Make a new one, or give a number of threads"
+        ) from None
+
+
 def check_workers(workers: Workers) -> "int | Client":
     # Anyone who has a client has imported distributed, so we never need to.
     distributed = sys.modules.get("distributed")
     if workers is None and distributed:
-        workers = distributed.client._get_global_client()
+        with suppress(ValueError):  # there is none
+            workers = distributed.Client.current()
     if workers is None:
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if distributed and isinstance(workers, distributed.Client):
+        _check_running(workers)
         return workers
     if isinstance(workers, Integral) and not isinstance(workers, bool) and 1 <= int(workers) <= _MAX_THREADS:
         return int(workers)

@@ -33,6 +33,8 @@ class Number:
     unit: str = ""
     about: str = ""
     usual: tuple[float, float] | None = None
+    title: str = ""
+    """How findings name it. By default it is made from the field's name."""
 
     @property
     def bounds(self) -> str:

@@ -55,6 +55,8 @@ class Metric:
     labels: tuple[str, ...] = ()
     share: bool = False
     """The values are parts of a whole, from 0 to 1, and are shown as percentages."""
+    title: str = ""
+    """How findings name it, such as "fight length". By default it is made from the metric's name."""
 
     def __post_init__(self) -> None:
         if self.dtype not in get_args(Dtype):

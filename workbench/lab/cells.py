@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from workbench.core.batch import Job, Workers, run_jobs
-from workbench.core.seeds import Seeds
+from workbench.core.seeds import Seeds, seed_array
 from workbench.core.spec import Spec
+from workbench.lab.cautions import moments_by_name
 from workbench.lab.measures import Measure
-from workbench.lab.moments import Moments, intervals
+from workbench.lab.moments import Moments
+from workbench.lab.number_format import format_setting
 
 # Fixed, so that sums round alike however many workers there are.
 _BLOCK_ROWS = 131_072
@@ -28,12 +29,13 @@ def measure_cells(
 ) -> Iterator[Cell]:
     """Yield each spec's moments by measure, in order."""
     measures, starts = list(measures), range(0, len(seeds), _BLOCK_ROWS)
+    if len(starts) == 1:
+        seeds = seed_array(seeds)  # once, and not for every cell
     jobs = (Job(spec, bot, seeds[start : start + _BLOCK_ROWS]) for spec in specs for start in starts)
     cell: Cell = {}
     for number, job in enumerate(run_jobs(jobs, len(specs) * len(seeds), workers, report), start=1):
-        for measure in measures:
-            block = Moments.of(measure.values(job.columns))
-            cell[measure.name] = cell[measure.name] + block if measure.name in cell else block
+        for name, block in moments_by_name(job.spec, job.columns, measures).items():
+            cell[name] = cell[name] + block if name in cell else block
         if number % len(starts) == 0:
             yield cell
             cell = {}
@@ -42,16 +44,30 @@ def measure_cells(
 def cell_table(
     settings: Sequence[Mapping[str, Any]], cells: Sequence[Cell], measures: Iterable[Measure]
 ) -> pd.DataFrame:
-    """A row a cell: its settings, then each measure's mean with its 95% interval as `_low` and `_high`."""
+    """A row a cell: its settings, then each measure's mean with its 95% interval as `_low` and `_high`.
+
+    A measure that has no value in some runs also gets their count, as `_missing`.
+    """
     columns: dict[str, Any] = {path: [setting[path] for setting in settings[: len(cells)]] for path in settings[0]}
     for measure in measures:
-        name = measure.name
-        count, mean, squares = np.array([(c[name].count, c[name].mean, c[name].squares) for c in cells]).T
-        low, high = intervals(count, mean, squares, measure.is_rate)
-        columns |= {name: mean, f"{name}_low": low, f"{name}_high": high}
+        name, found = measure.name, [cell[measure.name] for cell in cells]
+        low, high = zip(*(each.interval(measure.is_rate) for each in found), strict=True)
+        columns |= {name: [each.mean for each in found], f"{name}_low": low, f"{name}_high": high}
+        if any(missing := [each.missing for each in found]):
+            columns[f"{name}_missing"] = missing
     return pd.DataFrame(columns)
 
 
+def readable_means(table: pd.DataFrame, measure: Measure) -> list[str]:
+    name = measure.name
+    errors = (table[f"{name}_high"] - table[f"{name}_low"]) / 2
+    missing = table.get(f"{name}_missing", [0] * len(table))
+    return [
+        measure.format(mean, error) + (f" ({count:,} with no value)" if count else "")
+        for mean, error, count in zip(table[name], errors, missing, strict=True)
+    ]
+
+
 def readable_cells(table: pd.DataFrame, paths: Iterable[str], measures: Iterable[Measure]) -> pd.DataFrame:
-    shown = {path: table[path].map(lambda v: f"{v:.6g}" if isinstance(v, float) else str(v)) for path in paths}
-    return pd.DataFrame(shown | {measure.name: table[measure.name].map(measure.format) for measure in measures})
+    settings = {path: table[path].map(format_setting) for path in paths}
+    return pd.DataFrame(settings | {each.name: readable_means(table, each) for each in measures if not each.hidden})

@@ -1,7 +1,6 @@
 """Is this change real? The same seeds under two specs or two bots."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -9,19 +8,21 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 import pandas as pd
 
-from workbench.core.batch import Job, Workers, run_jobs
+from workbench.core.batch import Job, Workers, check_room, run_jobs
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import PathLike
 from workbench.core.game import Columns, game_of
 from workbench.core.seeds import Seeds, WantedSeeds
 from workbench.core.spec import Spec
+from workbench.lab.changes import changes
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, measures_of
-from workbench.lab.paired import paired_difference
+from workbench.lab.movements import finding
 from workbench.lab.paired_runs import PairedRuns, Side
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
+from workbench.lab.wording import listed
 from workbench.ui.bundle import Bundle, bundle
 from workbench.ui.progress import Progress
 from workbench.ui.shown import ShownPlay
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from workbench.ui.charts import Chart
 
 _MOST_CHANGES_NAMED = 8
+_COPIES_HELD = 5  # both sides in blocks and whole, and the working arrays of their differences
 
 
 def compare(
@@ -50,6 +52,7 @@ def compare(
     sides = _sides(a, b, bot)
     (_, checked), measures = bot_and_seeds(a, sides[0].bot, seeds), measures_of(a, metrics)
     limits = _check_margins(margins or {}, measures)
+    check_room(a, len(checked), _COPIES_HELD)
     # The sides take turns by blocks, so that an interrupt leaves whole pairs.
     jobs = (Job(side.spec, side.bot, block) for block in _blocks(checked) for side in sides)
     done: list[Columns] = []
@@ -57,7 +60,9 @@ def compare(
     def result() -> Comparison:
         paired = done[: len(done) // 2 * 2]
         runs = [{name: np.concatenate([b[name] for b in paired[n::2]]) for name in done[n]} for n in (0, 1)]
-        return Comparison(PairedRuns(sides, runs, checked[: len(runs[0]["seed"])], measures, limits, workers))
+        played = checked[: len(runs[0]["seed"])]
+        sources = [Provenance.of(side.spec, side.bot, played) for side in sides]
+        return Comparison(PairedRuns(sides, runs, played, sources, measures, limits, workers))
 
     total = 2 * len(checked)
     with keeping(lambda: result() if len(done) > 1 else None), Progress("compare", total) as progress:
@@ -103,27 +108,19 @@ class Comparison(Result):
     def __init__(self, runs: PairedRuns) -> None:
         sides, self._runs = runs.sides, runs
         self._sides = dict(zip("ab", sides, strict=True))
-        on_b = measures_of(sides[1].spec)
-        self._measures = {name: measure for name, measure in runs.measures.items() if name in on_b}
-        sources = [Provenance.of(side.spec, side.bot, runs.seeds) for side in sides]
-        identical = (sources[0].spec_hash, sources[0].bot) == (sources[1].spec_hash, sources[1].bot)
-        rows = {
-            name: paired_difference(*runs.values(name), len(self._measures), runs.margins.get(name), identical)
-            for name in self._measures
-        }
-        if not rows:
-            raise SpecError(f"metrics: {', '.join(runs.measures)} exists on side a only")
-        table = pd.DataFrame([asdict(row) for row in rows.values()], pd.Index(list(rows), name="metric"))
+        table = pd.DataFrame.from_dict({name: each.as_row() for name, each in runs.differences.items()}, "index")
         differences = sides[0].spec.differences(sides[1].spec)
         self.changes = pd.DataFrame(differences.values(), pd.Index(differences, name="path"), ["a", "b"], object)
         self.flips = runs.flips()
-        notes = [self._describe_changes(), runs.describe_flips()]
-        super().__init__(table.astype({"seeds_needed": "Int64"}), sources, notes)
+        changed = listed(map(str, changes(*sides)), _MOST_CHANGES_NAMED)
+        notes = [f"Changed: {changed or 'nothing'}.", runs.describe_flips(), *runs.cautions]
+        super().__init__(table.rename_axis("metric").astype({"seeds_needed": "Int64"}), runs.sources, notes)
 
     def replay(self, seed: int, side: Literal["a", "b"] = "b") -> ShownPlay:
         """A seed as one side played it, at its end. `undo` and `seek` go back through it."""
         if side not in self._sides:
             raise SpecError(unknown("side", side, self._sides))
+        self._runs.check_rules()
         return ShownPlay(self._sides[side].spec, seed).finish(self._sides[side].bot)
 
     def report(self, path: PathLike, *, spec_files: Iterable[PathLike] = ()) -> Path:
@@ -133,45 +130,38 @@ class Comparison(Result):
         """
         from workbench.lab.report.writing import write_report
 
-        return write_report(self._runs, self.table, path, map(str, spec_files))
+        return write_report(self._runs, path, map(str, spec_files))
 
     @property
     def finding(self) -> str:
-        found = self.table.groupby("verdict").groups
-        order = ("higher", "lower", "cannot tell", "same")
-        return "From a to b, " + "; ".join(f"{v}: {', '.join(found[v])}" for v in order if v in found) + "."
-
-    def _describe_changes(self) -> str:
-        a, b = self._sides.values()
-        named = [f"bot {a.bot} → {b.bot}"] * (a.bot != b.bot)
-        named += [f"{path} {brief(old)} → {brief(new)}" for path, old, new in self.changes.itertuples()]
-        if len(named) > _MOST_CHANGES_NAMED:
-            named[_MOST_CHANGES_NAMED:] = [f"and {len(named) - _MOST_CHANGES_NAMED} more in .changes"]
-        return f"Changed: {', '.join(named) or 'nothing'}."
+        return finding(self._runs.movements, len(self._runs.seeds))
 
     def _sources(self) -> list[str]:
-        return [f"{side}: {source}" for side, source in zip("ab", self.provenance, strict=True)]
+        return [f"{side}: {source}" for side, source in zip(("Before", "After"), self.provenance, strict=True)]
 
     def _readable(self) -> pd.DataFrame:
-        rows = []
-        for row in self.table.itertuples():
-            text = self._measures[row.Index].format
-            interval = f"{text(row.low, True)} to {text(row.high, True)}"
-            verdict = row.verdict + ("" if pd.isna(row.seeds_needed) else f": try {row.seeds_needed:,} seeds")
-            rows.append((row.Index, text(row.a), text(row.b), text(row.diff, True), interval, verdict))
-        return pd.DataFrame(rows, columns=["metric", "a", "b", "diff", "95% interval", "verdict"])
+        rows = [
+            (row.name, *row.sides, row.change, row.interval, ": ".join(filter(None, [row.verdict, row.remark])))
+            for row in self._runs.movements
+        ]
+        return pd.DataFrame(rows, columns=["metric", "before", "after", "change", "95% interval", "verdict"])
 
     def _chart(self) -> "Chart":
         from workbench.lab.plots import differences
 
-        return differences(self.table, self._measures)
+        return differences(self._runs.movements)
+
+    def seeds_to_watch(self) -> str:
+        """A line that offers the first flips. Empty when there are none that show the change."""
+        if self.flips.empty or self._runs.pairing_is_lost:
+            return ""
+        kind = "Seeds that moved most" if self._runs.outcome_is_quantity else "Flipped seeds"
+        first = ", ".join(map(str, self.flips["seed"].head(10)))
+        return f"{kind}, to replay: {first}{', ...' if len(self.flips) > 10 else ''}"
 
     def _outputs(self) -> Iterator[Bundle]:
         yield from super()._outputs()
-        if len(self.flips):
+        if text := self.seeds_to_watch():
             from workbench.lab.flips import flip_picker
 
-            first = ", ".join(map(str, self.flips["seed"].head(10)))
-            kind = "Seeds that moved most" if self._runs.outcome_is_quantity else "Flipped seeds"
-            text = f"{kind}, for .replay(seed): {first}" + ", ..." * (len(self.flips) > 10)
             yield bundle(text, widget=flip_picker(self.flips, self._sides).root)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from workbench.core.game import Columns, Metric
 from workbench.core.shapes import Picture, Polygon, Rect, Region, Text, shortened
-from workbench.lab.measures import format_value
 from workbench.lab.moments import Moments
+from workbench.lab.number_format import format_value
 from workbench.ui.palette import BLUE, GREY, INK, ORANGE
 
 WIDTH, HEIGHT = 900, 150

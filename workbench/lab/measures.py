@@ -1,14 +1,20 @@
 """Metrics as numbers that can be averaged. A labelled metric gives a rate for each label: `winner=red`."""
 
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.errors import SpecError, unknown
-from workbench.core.game import Columns, game_of
+from workbench.core.game import Columns, Metric, game_of
 from workbench.core.spec import Spec
+from workbench.lab.number_format import format_value
+from workbench.lab.wording import words_of
+
+UNFINISHED = "(unfinished)"
 
 
 @dataclass(frozen=True)
@@ -17,54 +23,95 @@ class Measure:
 
     name: str
     column: str
+    title: str
     is_rate: bool
     is_share: bool
-    label_index: int | None = None
+    counts: int | Literal["no value"] | None = None
+    """For a rate made from another column: the entry that is a yes."""
+    about: str = ""
+    hidden: bool = False
+    """It stays in tables for older programs, and is left out of all that people read."""
+
+    @property
+    def subject(self) -> str:
+        """Its mean, as a sentence names it."""
+        return f"the {self.title}" if self.is_share else f"the mean {self.title}"
+
+    @property
+    def counts_absences(self) -> bool:
+        return self.counts in ("no value", -1)
 
     def values(self, columns: Columns) -> NDArray[Any]:
         column = columns[self.column]
-        return column if self.label_index is None else column == self.label_index
+        if self.counts is None:
+            return column
+        return ~np.isfinite(column) if self.counts == "no value" else column == self.counts
 
-    def format(self, value: float, signed: bool = False) -> str:
-        return format_value(value, self.is_share, signed)
+    def format(self, value: float, error: float = math.nan) -> str:
+        return format_value(value, self.is_share, error=error)
 
 
-def format_value(value: float, is_share: bool = False, signed: bool = False) -> str:
-    """A number for reading. Fixed rounding also keeps the last bits of a float out of saved notebooks."""
-    if value != value:
-        return "-"
-    sign = "+" if signed and value else ""
-    if is_share:
-        return f"{value + 0.0:{sign}.2%}"
-    return f"{value + 0.0:{sign},.0f}" if 1000 <= abs(value) < 1e9 else f"{value + 0.0:{sign}.4g}"
+def metric_title(name: str, metric: Metric) -> str:
+    if metric.title:
+        return metric.title
+    if metric.dtype == "bool":
+        return "win rate" if name in ("won", "win") else f"share of runs with {words_of(name)}"
+    return words_of(name)
+
+
+def _label_title(name: str, metric: Metric, label: str) -> str:
+    if name == "winner":
+        return f"win rate of {label}"
+    return f"share of runs whose {metric_title(name, metric)} is {label}"
 
 
 def format_outcome(spec: Spec, outcome: object) -> str:
     """One run's value of the game's outcome."""
+    if not isinstance(outcome, float):
+        return str(outcome)
     game = game_of(spec)
-    return format_value(outcome, game.metrics(spec)[game.outcome].share) if isinstance(outcome, float) else str(outcome)
+    return format_value(outcome, game.metrics(spec)[game.outcome].share) if outcome == outcome else "no value"
 
 
 def measures_of(spec: Spec, wanted: Iterable[str] | None = None) -> dict[str, Measure]:
     """The `wanted` measures, by default all. A labelled metric's own name stands for all its labels."""
-    known = {}
-    for column, metric in game_of(spec).metrics(spec).items():
+    game, known = game_of(spec), {}
+    for column, metric in game.metrics(spec).items():
         for index, label in enumerate(metric.labels):
-            known[f"{column}={label}"] = Measure(f"{column}={label}", column, True, True, index)
+            name = f"{column}={label}"
+            known[name] = Measure(name, column, _label_title(column, metric, label), True, True, index, metric.about)
         if not metric.labels:
-            is_rate = metric.dtype == "bool"
-            known[column] = Measure(column, column, is_rate, is_rate or metric.share)
+            is_rate, title = metric.dtype == "bool", metric_title(column, metric)
+            hidden = column in game.replaced_metrics
+            known[column] = Measure(column, column, title, is_rate, is_rate or metric.share, None, metric.about, hidden)
     if wanted is None:
         return known
+    absences = {measure.name: measure for measure in no_value_measures(spec).values()}
     picked: dict[str, Measure] = {}
     for name in [wanted] if isinstance(wanted, str) else wanted:
-        matches = {key: measure for key, measure in known.items() if name in (key, measure.column)}
-        if not matches:
+        matches = {key: replace(each, hidden=False) for key, each in known.items() if name in (key, each.column)}
+        if not matches and name not in absences:
             raise SpecError(unknown("metric", name, known))
-        picked |= matches
+        picked |= matches or {name: absences[name]}
     if not picked:
         raise SpecError(f"metrics: is empty. Allowed: {', '.join(known)}")
     return picked
+
+
+def no_value_measures(spec: Spec) -> dict[str, Measure]:
+    """By column, the rate of runs that have no value, such as `first_ten=none`."""
+    found = {}
+    for column, metric in game_of(spec).metrics(spec).items():
+        if metric.dtype == "float64" or (metric.labels and "none" not in metric.labels):
+            title = f"share of runs with no value for {metric_title(column, metric)}"
+            found[column] = Measure(f"{column}=none", column, title, True, True, -1 if metric.labels else "no value")
+    return found
+
+
+def unfinished_measure(spec: Spec) -> Measure | None:
+    """The rate of runs that their bot left before the end, for a game that can tell."""
+    column = game_of(spec).finished_metric
+    return Measure(UNFINISHED, column, "share of unfinished runs", True, True, 0) if column else None
 
 
 def one_measure(spec: Spec, metric: str | None) -> Measure:

@@ -1,64 +1,130 @@
 """Running means and their 95% intervals, in constant memory."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy import special
 
 ALPHA = 0.05
+ROUNDING = 1e-12
+
+# Chosen. A run is far from the rest at four standard deviations. With fewer than 30 such runs Student's interval
+# is too short on their side, and with fewer than 10 the reader is told.
+_FAR = 4
+_LOPSIDED_RUNS = 30
+_FEW_RUNS = 10
 
 
 @dataclass(frozen=True, slots=True)
 class Moments:
-    """A count, a mean, and the sum of squared distances from it. NaN marks a run with no value, and is left out."""
+    """A count, a mean, and the sum of squared distances from it. `missing` counts the runs that had no value."""
 
     count: int = 0
-    mean: float = float("nan")
+    mean: float = math.nan
     squares: float = 0.0
+    least: float = math.inf
+    most: float = -math.inf
+    missing: int = 0
 
     @classmethod
     def of(cls, values: NDArray[Any]) -> Self:
+        """NaN marks a run with no value. So does infinity, which no mean can hold."""
+        runs = len(values)
         if values.dtype.kind == "f":
-            values = values[~np.isnan(values)]
+            values = values[np.isfinite(values)]
         count = len(values)
         if not count:
-            return cls()
+            return cls(missing=runs)
         if values.dtype.kind == "b":
             hits = int(np.count_nonzero(values))
-            return cls(count, hits / count, hits * (1 - hits / count))
+            return cls(count, hits / count, hits * (1 - hits / count), hits == count, hits > 0)
+        least, most = float(values.min()), float(values.max())
+        if least == most:
+            return cls(count, least, 0.0, least, most, runs - count)
         centred = values.astype(np.float64)
         mean = float(centred.sum()) / count
         centred -= mean
         # Not `@`: BLAS would start threads of its own beside the kernel's.
-        return cls(count, mean, float(np.einsum("i,i", centred, centred)))
+        return cls(count, mean, float(np.einsum("i,i", centred, centred)), least, most, runs - count)
 
     def __add__(self, other: "Moments") -> "Moments":
+        missing = self.missing + other.missing
         if not (self.count and other.count):
-            return self if self.count else other
+            return replace(self if self.count else other, missing=missing)
         count, gap = self.count + other.count, other.mean - self.mean
         squares = self.squares + other.squares + gap * gap * self.count * other.count / count
-        return Moments(count, self.mean + gap * other.count / count, squares)
+        ends = min(self.least, other.least), max(self.most, other.most)
+        return Moments(count, self.mean + gap * other.count / count, squares, *ends, missing)
+
+    @property
+    def runs(self) -> int:
+        return self.count + self.missing
 
     @property
     def deviation(self) -> float:
-        return float(np.sqrt(self.squares / (self.count - 1))) if self.count > 1 else float("nan")
+        return math.sqrt(self.squares / (self.count - 1)) if self.count > 1 else math.nan
 
-    def interval(self, is_rate: bool = False, alpha: float = ALPHA) -> tuple[float, float]:
-        low, high = intervals(self.count, self.mean, self.squares, is_rate, alpha)
-        return float(low), float(high)
+    @property
+    def is_constant(self) -> bool:
+        return self.count > 0 and self.most - self.least <= ROUNDING * abs(self.mean)
+
+    @property
+    def far_runs(self) -> float:
+        """How many runs like the farthest would make up all the spread. Infinite when none is far from the rest."""
+        if self.is_constant or not abs(self._reach) > _FAR * self.deviation:
+            return math.inf
+        return self.squares / self._reach**2
+
+    @property
+    def rests_on_few_runs(self) -> bool:
+        return self.far_runs < _FEW_RUNS
+
+    @property
+    def _reach(self) -> float:
+        return max(self.least - self.mean, self.most - self.mean, key=abs)
+
+    def interval(self, is_rate: bool = False, alpha: float = ALPHA, freedom: int | None = None) -> tuple[float, float]:
+        """Wilson's for a rate. For other means it is Student's, stretched toward a few runs that lie far out.
+
+        Runs that all agree say nothing of how large a rarer value could be, so their interval has no ends.
+        """
+        count, mean = self.count, self.mean
+        if not count:
+            return math.nan, math.nan
+        if is_rate:
+            z = critical_value(math.inf, alpha)
+            middle, half = count * mean + z * z / 2, z * math.sqrt(self.squares + z * z / 4)
+            low, high = (middle - half) / (count + z * z), (middle + half) / (count + z * z)
+            return min(max(low, 0), mean), max(min(high, 1), mean)
+        if self.is_constant:
+            return -math.inf, math.inf
+        low, high = self.students_interval(alpha, freedom)
+        if self.far_runs >= _LOPSIDED_RUNS:
+            return low, high
+        # Had more such runs come, the spread would be larger too. This is the score interval of their count.
+        shift = critical_value(math.inf, alpha) ** 2 * self._reach / (2 * count)
+        stretched = math.hypot(shift, high - mean)
+        return min(mean + shift - stretched, low), max(mean + shift + stretched, high)
+
+    def students_interval(self, alpha: float = ALPHA, freedom: int | None = None) -> tuple[float, float]:
+        half = critical_value(freedom or self.count - 1, alpha) * self.deviation / math.sqrt(self.count)
+        return self.mean - half, self.mean + half
+
+    def error(self, is_rate: bool = False) -> float:
+        """Half the width of the interval."""
+        low, high = self.interval(is_rate)
+        return (high - low) / 2
 
 
-def intervals(
-    count: ArrayLike, mean: ArrayLike, squares: ArrayLike, is_rate: bool, alpha: float = ALPHA
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Wilson's interval for a rate and Student's for other means, for many samples at once."""
-    n, centre, spread = (np.asarray(array, np.float64) for array in (count, mean, squares))
-    with np.errstate(divide="ignore", invalid="ignore"):
-        if not is_rate:
-            half = special.stdtrit(n - 1, 1 - alpha / 2) * np.sqrt(spread / (n - 1) / n)
-            return centre - half, centre + half
-        z = special.ndtri(1 - alpha / 2)
-        middle, half = (n * centre + z * z / 2) / (n + z * z), z * np.sqrt(spread + z * z / 4) / (n + z * z)
-        return np.clip(middle - half, 0, centre), np.clip(middle + half, centre, 1)
+@lru_cache(maxsize=1024)
+def critical_value(freedom: float, alpha: float) -> float:
+    return float(special.stdtrit(freedom, 1 - alpha / 2))
+
+
+def unseen_share(runs: int) -> float:
+    """The commonest event that this many runs could well have missed: about 3 in `runs`."""
+    return 1 - math.pow(ALPHA, 1 / runs) if runs else 1.0

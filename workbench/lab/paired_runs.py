@@ -10,13 +10,24 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.core.batch import Workers
+from workbench.core.errors import SpecError
+from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import Columns, game_of
 from workbench.core.seeds import Seeds
 from workbench.core.spec import Spec
-from workbench.lab.measures import Measure, measures_of
+from workbench.lab import cautions
+from workbench.lab.measures import Measure, measures_of, metric_title, no_value_measures, unfinished_measure
+from workbench.lab.movements import Movement, movement_cautions, movements
+from workbench.lab.paired import Difference, are_unrelated, paired_difference
+from workbench.lab.provenance import Provenance
 
 # Chosen. Nearly every seed differs a little in a quantity, and only the extremes are worth watching.
 MOST_MOVED = 20
+
+PAIRING_LOST = (
+    "The pairing is lost: how a seed goes on one side says little about the other, as when a change reshuffles "
+    "the deck. The verdicts still hold, but a seed that differs shows luck, not the change."
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,7 @@ class PairedRuns:
     sides: tuple[Side, Side]
     columns: Sequence[Columns]
     seeds: Seeds
+    sources: Sequence[Provenance]
     measures: Mapping[str, Measure]
     margins: Mapping[str, float]
     workers: Workers
@@ -46,9 +58,70 @@ class PairedRuns:
         metric = game_of(spec).metrics(spec)[self.outcome]
         return not metric.labels and metric.dtype != "bool"
 
+    def check_rules(self) -> None:
+        """Refuse to play these runs again under rules that have been edited since."""
+        if rules_fingerprint(game_of(self.sides[0].spec)) != self.sources[0].rules:
+            raise SpecError("the game's rules have changed since this comparison was made. Run it again first")
+
+    @cached_property
+    def judged(self) -> dict[str, Measure]:
+        """The measures that both sides have. One that lacks a value in some runs brings the rate of those runs."""
+        on_b, absences, found = self._all_measures[1], no_value_measures(self.sides[0].spec), {}
+        for name, measure in self.measures.items():
+            if name in on_b:
+                found[name] = measure
+                absence = absences.get(measure.column)
+                if absence and any(values.any() for values in self.values(absence.name)):
+                    found[absence.name] = absence
+        if not found:
+            raise SpecError(f"metrics: {', '.join(self.measures)} exists on side a only")
+        return found
+
+    @cached_property
+    def differences(self) -> dict[str, Difference]:
+        old, new = self.sources
+        identical = (old.spec_hash, old.bot) == (new.spec_hash, new.bot)
+        family = sum(not measure.hidden for measure in self.judged.values())
+        return {
+            name: paired_difference(*self.values(name), family, self.margins.get(name), identical)
+            for name in self.judged
+        }
+
+    @cached_property
+    def movements(self) -> list[Movement]:
+        return movements(self.sides[0].spec, self.judged, self.differences)
+
+    @cached_property
+    def cautions(self) -> list[str]:
+        """What to know before trusting the verdicts."""
+        spec, notes = self.sides[0].spec, movement_cautions(self.movements)
+        if stopped := unfinished_measure(spec):
+            before, after = (int(stopped.values(columns).sum()) for columns in self.columns)
+            if before or after:
+                counts = [cautions.out_of(count, len(self.seeds)) for count in (before, after)]
+                notes.insert(0, cautions.unfinished(f"{counts[0]} before and {counts[1]} after"))
+        of_seeds = dict.fromkeys(note for source in self.sources for note in source.notes)
+        return [*of_seeds, *notes, *cautions.replaced(spec, {row.name for row in self.movements})]
+
+    @cached_property
+    def pairing_is_lost(self) -> bool:
+        """It goes by the outcome or, where that never varies, by the first headline metric that does."""
+        game, (on_a, on_b) = game_of(self.sides[0].spec), self._all_measures
+        for column in (game.outcome, *game.headline):
+            names = [name for name, each in on_a.items() if each.column == column and not each.counts_absences]
+            answers = {are_unrelated(*self.values(name)) for name in names if name in on_b} - {None}
+            if answers:
+                return answers == {True}
+        return False
+
+    @cached_property
+    def _all_measures(self) -> list[dict[str, Measure]]:
+        specs = [side.spec for side in self.sides]
+        return [measures_of(spec) | {each.name: each for each in no_value_measures(spec).values()} for spec in specs]
+
     def values(self, measure: str) -> tuple[NDArray[Any], NDArray[Any]]:
         # A label may have another index on the other side.
-        a, b = (measures_of(s.spec)[measure].values(c) for s, c in zip(self.sides, self.columns, strict=True))
+        a, b = (known[measure].values(each) for known, each in zip(self._all_measures, self.columns, strict=True))
         return a, b
 
     def readable(self, metric: str) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -77,10 +150,20 @@ class PairedRuns:
         return self._differing_outcomes.head(MOST_MOVED) if self.outcome_is_quantity else self._differing_outcomes
 
     def describe_flips(self) -> str:
-        rows = self._differing_outcomes
-        text = f"{len(rows):,} of {len(self.seeds):,} seeds differ in {self.outcome}"
-        if len(rows) and self.outcome_is_quantity:
-            text += f": {(rows['b'] > rows['a']).sum():,} rose and {(rows['b'] < rows['a']).sum():,} fell"
-        elif len(rows) and rows["b"].dtype == bool:
-            text += f": {rows['b'].sum():,} became true and {(~rows['b']).sum():,} false"
-        return text + "."
+        if self.pairing_is_lost:
+            return PAIRING_LOST
+        rows, spec = self._differing_outcomes, self.sides[0].spec
+        a, b = rows["a"], rows["b"]
+        ways: dict[str, pd.Series] = {}
+        text = f"{len(rows):,} of {len(self.seeds):,} seeds end differently"
+        if self.outcome_is_quantity:
+            title = metric_title(self.outcome, game_of(spec).metrics(spec)[self.outcome])
+            text = f"The {title} differs on {len(rows):,} of {len(self.seeds):,} seeds"
+            ways = {"it rises": b > a, "it falls": b < a}
+            ways |= {"it has no value any more": b.isna(), "it gains a value": a.isna()}
+        elif self.outcome in ("won", "win") and b.dtype == bool:
+            ways = {"a win becomes a loss": ~b, "a loss becomes a win": b}
+        elif b.dtype == bool:
+            ways = {f"{self.outcome} goes from yes to no": ~b, f"{self.outcome} goes from no to yes": b}
+        told = [f"{way} on {seeds.sum():,}" for way, seeds in ways.items() if seeds.any()]
+        return f"{text}: {', and '.join(told)}." if told else f"{text}."

@@ -8,12 +8,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from workbench.lab.measures import Measure, format_value
+from workbench.lab.measures import Measure
+from workbench.lab.movements import Movement
+from workbench.lab.wording import capitalised
 from workbench.ui.charts import Chart, chart, percent, plain, title
 from workbench.ui.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
 
 if TYPE_CHECKING:
-    from workbench.lab.scorecard import Reading
+    from workbench.lab.readings import Reading
 
 VERDICT_COLOURS = {"higher": BLUE, "lower": ORANGE, "same": GREEN, "cannot tell": GREY}
 
@@ -36,20 +38,26 @@ def _label_right(axes: Axes, text: str, colour: str) -> None:
     axes.text(1.015, 0.5, text, transform=axes.transAxes, va="center", fontsize=9, color=colour, weight="bold")
 
 
-def differences(table: pd.DataFrame, measures: Mapping[str, Measure]) -> Chart:
-    heading = "b − a (thick: 95%; thin: 95% for all metrics at once; shaded: too small to matter)"
-    figure, panels = _strips(list(table.index), heading)
-    for axes, row in zip(panels, table.itertuples(), strict=True):
-        colour = VERDICT_COLOURS[row.verdict]
-        reach = np.nanmax(np.abs([row.low_all, row.high_all, row.diff, row.margin, 0])) or 1
+def differences(rows: Sequence[Movement]) -> Chart:
+    heading = "After minus before, with its 95% interval (shaded: too small to matter)"
+    figure, panels = _strips([row.name for row in rows], heading)
+    for axes, row in zip(panels, rows, strict=True):
+        found, colour, scale = row.found, VERDICT_COLOURS[row.verdict], 100 if row.measure.is_share else 1
+        marks = scale * np.array([found.low, found.high, found.diff, found.margin])
+        reach = np.abs(marks[np.isfinite(marks)]).max(initial=0) or 1
+        low, high, diff, margin = marks
         axes.set_xlim(-1.1 * reach, 1.1 * reach)
-        axes.axvspan(-row.margin, row.margin, color=GREY, alpha=0.18, linewidth=0)
+        axes.axvspan(-margin, margin, color=GREY, alpha=0.18, linewidth=0)
         axes.axvline(0, color=INK, linewidth=0.8)
-        axes.hlines([0, 0], [row.low_all, row.low], [row.high_all, row.high], color=colour, linewidth=[1.2, 5])
-        axes.plot(row.diff, 0, "o", color="white", markeredgecolor=colour, markersize=5)
+        if np.isfinite(high - low):
+            axes.hlines(0, low, high, color=colour, linewidth=4)
+        else:
+            axes.axhline(0, color=colour, linewidth=1, linestyle=":")
+            axes.set_xticks([])
+        axes.plot(diff, 0, "o", color="white", markeredgecolor=colour, markersize=5)
         _label_right(axes, row.verdict, colour)
-        if measures[row.Index].is_share:
-            percent(axes.xaxis)
+        if row.measure.is_share:
+            axes.xaxis.set_major_formatter("{x:g} pts")
     return figure
 
 
@@ -67,28 +75,45 @@ def targets(readings: Sequence["Reading"]) -> Chart:
         colour = GREEN if reading.met else RED if target.hard else ORANGE
         band = (left if target.low is None else target.low, right if target.high is None else target.high)
         axes.axvspan(*band, color=GREEN, alpha=0.18)
-        axes.hlines(0, reading.low, reading.high, color=colour, linewidth=3)
+        axes.hlines(0, *reading.noise, color=colour, linewidth=3)
         axes.plot(reading.value, 0, "o", color=colour)
         axes.set_xlim(left, right)
-        _label_right(axes, f"{format_value(reading.value, reading.is_share)} {reading.status}", colour)
+        _label_right(axes, f"{reading.measured} {reading.status}", colour)
     return figure
 
 
-def curve(table: pd.DataFrame, path: str, measure: Measure) -> Chart:
-    figure, (axes,) = chart()
+def curve(table: pd.DataFrame, path: str, measure: Measure, runs: int) -> Chart:
+    """Where some of the `runs` have no value, a second panel shows their share."""
     name, numeric = measure.name, table[path].dtype.kind in "if"
+    has_gaps = f"{name}_missing" in table
+    figure, (axes, *below) = chart(2, height=4.2, sharex=True, height_ratios=(3, 1)) if has_gaps else chart()
     if numeric:
         table = table.sort_values(path)
     x = table[path] if numeric else table[path].map(plain)
-    axes.fill_between(x, table[f"{name}_low"], table[f"{name}_high"], color=BLUE, alpha=0.2, linewidth=0)
+    low, high = (table[f"{name}_{end}"].replace([-np.inf, np.inf], np.nan) for end in ("low", "high"))
+    axes.fill_between(x, low.fillna(table[name]), high.fillna(table[name]), color=BLUE, alpha=0.2, linewidth=0)
     axes.plot(x, table[name], "o-", color=BLUE, markersize=3.5 if len(table) < 60 else 0)
-    axes.set_xlabel(plain(path))
-    title(axes, f"Mean {name}, with its 95% band")
+    figure.axes[-1].set_xlabel(plain(path))
+    title(axes, f"{_heading(table, measure)}, with its 95% band")
+    for lost in below:
+        lost.plot(x, table[f"{name}_missing"] / runs, "o-", color=RED, markersize=3.5 if len(table) < 60 else 0)
+        lost.set_ylim(bottom=0)
+        percent(lost.yaxis)
+        title(lost, "Runs with no value")
     if table[path].dtype.kind == "i":
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     if measure.is_share:
         percent(axes.yaxis)
     return figure
+
+
+def _heading(table: pd.DataFrame, measure: Measure) -> str:
+    subject = capitalised(measure.subject)
+    return f"{subject} of the runs that have one" if f"{measure.name}_missing" in table else subject
+
+
+def mark_range(axes: Axes, low: float, high: float) -> None:
+    axes.axvspan(low, high, color=ORANGE, alpha=0.15, linewidth=0)
 
 
 def mark_level(axes: Axes, level: float, crossings: Mapping[Any, str]) -> None:
@@ -112,13 +137,18 @@ def heat_map(table: pd.DataFrame, across: str, up: str, measure: Measure) -> Cha
     bright = 0.4 * table[measure.name].min() + 0.6 * table[measure.name].max()
     if len(xs) <= 14 and len(ys) <= 14:
         for row, column, mean in zip(rows, columns, table[measure.name], strict=True):
-            text = f"{mean:.0%}" if measure.is_share else f"{mean:.3g}"
-            colour = "black" if mean > bright else "white"
+            text = "none" if mean != mean else f"{mean:.0%}" if measure.is_share else f"{mean:.3g}"
+            colour = "white" if mean <= bright else "black"
             axes.text(column, row, text, ha="center", va="center", fontsize=8, color=colour)
+    heading = _heading(table, measure)
+    if (missing := table.get(f"{measure.name}_missing")) is not None:
+        marked = missing.to_numpy() > 0
+        axes.scatter(columns[marked] + 0.33, rows[marked] + 0.33, 18, RED, marker="x", linewidths=1.2)
+        heading += " (×: some have none)"
     bar = figure.colorbar(image)
     if measure.is_share:
         percent(bar.ax.yaxis)
-    title(axes, f"Mean {measure.name}")
+    title(axes, heading)
     return figure
 
 

@@ -1,8 +1,10 @@
 """What a result was made from, so that anyone can make it again."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from typing import Self
+from typing import Any, Self
 
+from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import game_of
 from workbench.core.seeds import Seeds, describe_seeds
 from workbench.core.spec import Spec
@@ -17,19 +19,28 @@ class Provenance:
     seeds: str
     caveat: str
     """Not empty when the bot sees hidden information."""
+    rules: str = ""
+    """The fingerprint of an own game's rules. A shipped game has none."""
+    notes: tuple[str, ...] = ()
+    """What to know before trusting these runs. Every result that is made from them shows it."""
 
     @classmethod
-    def of(cls, spec: Spec, bot: str | None, seeds: Seeds | str) -> Self:
+    def of(cls, spec: Spec, bot: str | None, seeds: Seeds | str, notes: Iterable[str] = ()) -> Self:
         """`bot` is None for a figure that is computed, not played."""
-        caveat = game_of(spec).bots[bot].caveat if bot else ""
-        described = seeds if isinstance(seeds, str) else describe_seeds(seeds)
-        return cls(spec.game, spec.id, spec.hash, bot or "", described, caveat)
+        game = game_of(spec)
+        caveat = game.bots[bot].caveat if bot else ""
+        described, warning = (
+            (seeds, "") if isinstance(seeds, str) else (describe_seeds(seeds), game.seeds_warning(spec, seeds))
+        )
+        notes = tuple(filter(None, [*notes, warning]))
+        return cls(spec.game, spec.id, spec.hash, bot or "", described, caveat, rules_fingerprint(game), notes)
 
-    def as_dict(self) -> dict[str, str]:
+    def as_dict(self) -> dict[str, Any]:
         return asdict(self)
 
     def __str__(self) -> str:
+        rules = f", rules {self.rules}" if self.rules else ""
         caveat = f" ({self.caveat})" if self.caveat else ""
         seeds = f"seeds {self.seeds}" if self.seeds[:1].isdigit() else self.seeds
         played = f", bot {self.bot}{caveat}, {seeds}" if self.bot else ", computed"
-        return f"{self.spec} {self.spec_hash}{played}"
+        return f"{self.spec} {self.spec_hash}{rules}{played}"

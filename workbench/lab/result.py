@@ -17,12 +17,16 @@ _MOST_ROWS = 30
 
 
 class Result(ABC):
-    """`table` holds the numbers, `plot()` draws them, and `provenance` names each spec hash, bot and seeds."""
+    """`table` holds the numbers, `plot()` draws them, and `provenance` names each spec hash, bot and seeds.
+
+    `notes` says what to know before trusting them.
+    """
 
     shows_table = True
 
     def __init__(self, table: pd.DataFrame, provenance: Sequence[Provenance], notes: Sequence[str] = ()) -> None:
-        self.table, self.provenance, self.notes = table, tuple(provenance), list(notes)
+        self.table, self.provenance = table, tuple(provenance)
+        self.notes = list(dict.fromkeys([*notes, *(note for source in provenance for note in source.notes)]))
         table.attrs = {"provenance": [source.as_dict() for source in self.provenance]}
 
     @property

@@ -1,29 +1,20 @@
 """The search behind `tune`: Optuna explores, then a pattern search walks the best point back toward the spec."""
 
-import hashlib
-import json
 import math
-import sqlite3
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from functools import partial
 from itertools import product
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import optuna
 from optuna.distributions import BaseDistribution, FloatDistribution
 from optuna.trial import TrialState
 
-from workbench.core.errors import SpecError
-from workbench.core.files import PathLike, as_path, check_version
 from workbench.lab.ranges import Span
 
 Point = dict[str, Any]
 
 SAFE, THIN, MISSED, INVALID = range(4)
 POINTS_ALONE = 16
-_TRIALS_VERSION = 1
 _STEP_SHARES = [2.0**-power for power in range(2, 11)]
 # How much change a unit of shortfall is worth when guiding Optuna. It never decides the winner.
 _SHORTFALL_PRICE = 0.3
@@ -44,38 +35,6 @@ def distance(spans: Mapping[str, Span], point: Point) -> float:
 
 def _scale(span: Span) -> float:
     return float(abs(span.parameter.value) or (1 if span.whole else (span.high - span.low) / 4))
-
-
-@contextmanager
-def open_study(storage: PathLike | None, identity: object) -> Iterator[optuna.Study]:
-    """A study named for its question, so that one file serves many and never mixes them up."""
-    name = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:16]
-    verbosity = optuna.logging.get_verbosity()
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    database = None
-    try:
-        if storage is not None:
-            database = _database(as_path(storage))
-        study = optuna.create_study(study_name=name, storage=database, load_if_exists=True)
-        check_version(f"{storage}: trials_version", study.user_attrs.get("trials_version", 1), _TRIALS_VERSION)
-        study.set_user_attr("trials_version", _TRIALS_VERSION)
-        yield study
-    finally:
-        optuna.logging.set_verbosity(verbosity)
-        if database is not None:
-            database.remove_session()
-            database.engine.dispose()
-
-
-def _database(path: Path) -> optuna.storages.RDBStorage:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # The URL only names the dialect: in it, a ? or a % of the path would send the trials to another file.
-        connect = partial(sqlite3.connect, path.resolve(), check_same_thread=False)
-        return optuna.storages.RDBStorage("sqlite:///unused", engine_kwargs={"creator": connect})
-    except Exception as error:
-        cause = str(getattr(error, "orig", error)).splitlines()[0]
-        raise SpecError(f"{path}: cannot be used as an SQLite file of trials: {cause}") from None
 
 
 def _value_at(span: Span, position: float) -> Any:

@@ -12,7 +12,8 @@ from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Parameter, Spec
-from workbench.lab.cells import Cell, cell_table, measure_cells
+from workbench.lab.cautions import about_means
+from workbench.lab.cells import Cell, measure_cells
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, one_measure
 from workbench.lab.provenance import Provenance
@@ -20,6 +21,7 @@ from workbench.lab.ranges import Ranges, Span, spans_of
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
 from workbench.lab.sweep import MAX_CELLS, Sweep
+from workbench.lab.wording import listed, parameter_title
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
@@ -59,8 +61,9 @@ def sensitivity(
     cells: list[Cell] = []
 
     def finished_cells() -> Sweep:
-        table, note = cell_table(settings, cells, [measure]), "Interrupted: these are the cells that finished."
-        return Sweep(table, list(spans), {measure.name: measure}, measure, provenance, [note])
+        found = Sweep(spec, settings, cells, {measure.name: measure}, measure, provenance)
+        found.notes.insert(0, "Interrupted: these are the cells that finished.")
+        return found
 
     with keeping(lambda: finished_cells() if cells else None), Progress("sensitivity", size * len(checked)) as bar:
         for cell in measure_cells(specs, bot, checked, [measure], workers, bar.advance):
@@ -68,7 +71,7 @@ def sensitivity(
     means = np.array([cell[measure.name].mean for cell in cells]).reshape(-1, samples)
     if np.isnan(means).any():
         raise SpecError(f"{measure.name} has no value in some cells. Narrow the ranges, or pick another metric")
-    return Sensitivity(_indices(spans, means), measure, provenance)
+    return Sensitivity(spec, _indices(spans, means), measure, provenance, about_means(spec, cells, [measure]))
 
 
 def _nearby(parameter: Parameter) -> tuple[float, float]:
@@ -132,21 +135,23 @@ class Sensitivity(Result):
 
     shows_table = False
 
-    def __init__(self, table: pd.DataFrame, measure: Measure, provenance: Provenance) -> None:
-        super().__init__(table, [provenance])
-        self._measure = measure
+    def __init__(
+        self, spec: Spec, table: pd.DataFrame, measure: Measure, provenance: Provenance, notes: list[str]
+    ) -> None:
+        super().__init__(table, [provenance], notes)
+        self._spec, self._measure = spec, measure
 
     @property
     def finding(self) -> str:
         leaders = self.table["total"].head(3)
         if not leaders.iloc[0] > 0:
-            return f"None of the parameters moves {self._measure.name} over these ranges."
-        named = ", ".join(f"{path} ({share:.0%})" for path, share in leaders.items() if share > 0)
-        return f"Most of the variance in {self._measure.name} involves {named}."
+            return f"None of the parameters moves {self._measure.subject} over these ranges."
+        named = [f"{parameter_title(self._spec, path)} ({share:.0%})" for path, share in leaders.items() if share > 0]
+        return f"Over these ranges, {self._measure.subject} depends most on {listed(named)}."
 
     def _readable(self) -> pd.DataFrame:
         rows = [
-            (path, f"{start:.4g} to {end:.4g}", f"{total:.1%}", f"{low:.1%} to {high:.1%}", f"{alone:z.1%}")
+            (path, f"{start:.4g} to {end:.4g}", f"{total:.0%}", f"{low:.0%} to {high:.0%}", f"{alone:z.0%}")
             for path, start, end, total, low, high, alone in self.table.itertuples()
         ]
         return pd.DataFrame(rows, columns=["parameter", "range", "total", "95% interval", "alone"])
@@ -154,4 +159,4 @@ class Sensitivity(Result):
     def _chart(self) -> "Chart":
         from workbench.lab.plots import shares
 
-        return shares(self.table.head(15), f"Share of the variance in {self._measure.name}")
+        return shares(self.table.head(15), f"Share of the variance in {self._measure.subject}")

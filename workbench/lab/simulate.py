@@ -8,6 +8,7 @@ from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.game import Columns, game_of, seeds_for
 from workbench.core.seeds import Seeds, WantedSeeds
 from workbench.core.spec import Spec
+from workbench.lab.cautions import about_rows
 from workbench.lab.interrupts import keeping
 from workbench.lab.provenance import Provenance
 from workbench.ui.progress import Progress
@@ -21,7 +22,7 @@ def bot_and_seeds(spec: Spec, bot: str | None, seeds: WantedSeeds, share: float 
 
 
 def simulate(spec: Spec, seeds: WantedSeeds = None, bot: str | None = None, workers: Workers = None) -> pd.DataFrame:
-    """A row for each seed, in the order given. `attrs` records the spec's hash, the bot and the seeds."""
+    """A row for each seed, in the order given. `attrs` records what the rows were made from, and `notes` on them."""
     job = Job(spec, *bot_and_seeds(spec, bot, seeds))
     total = len(job.seeds)
     with keeping(lambda: _table(job) if job.finished else None), Progress("simulate", total) as progress:
@@ -37,9 +38,10 @@ def run_columns(spec: Spec, bot: str, seeds: Seeds, workers: Workers, report: Ca
 
 def _table(job: Job) -> pd.DataFrame:
     columns = job.rows(0, job.finished)
+    source = Provenance.of(job.spec, job.bot, job.seeds[: job.finished], about_rows(job.spec, columns))
     for name, metric in job.game.metrics(job.spec).items():
         if metric.labels:
             columns[name] = pd.Categorical.from_codes(columns[name], metric.labels)
     table = pd.DataFrame(columns, copy=False)
-    table.attrs = Provenance.of(job.spec, job.bot, job.seeds[: job.finished]).as_dict()
+    table.attrs = source.as_dict()
     return table

@@ -12,12 +12,15 @@ from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
+from workbench.lab.cautions import about_means
 from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, measures_of, one_measure
+from workbench.lab.number_format import format_setting
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
+from workbench.lab.wording import capitalised, parameter_title
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
@@ -48,9 +51,10 @@ def sweep(
     cells: list[Cell] = []
 
     def result() -> Sweep:
-        notes = [f"Interrupted after {len(cells):,} of {len(specs):,} cells."] * (len(cells) < len(specs))
-        table = cell_table(settings, cells, measures.values())
-        return Sweep(table, list(axes), measures, plotted, Provenance.of(spec, bot, checked), notes)
+        found = Sweep(spec, settings, cells, measures, plotted, Provenance.of(spec, bot, checked))
+        if len(cells) < len(specs):
+            found.notes.insert(0, f"Interrupted after {len(cells):,} of {len(specs):,} cells.")
+        return found
 
     with keeping(lambda: result() if cells else None), Progress("sweep", len(specs) * len(checked)) as progress:
         for cell in measure_cells(specs, bot, checked, measures.values(), workers, progress.advance):
@@ -67,9 +71,9 @@ def _axes(spec: Spec, grid: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]
         if isinstance(values, str | bytes) or not isinstance(values, Iterable):
             raise SpecError(f"{path}: must be a range or a list of values, not {brief(values)}")
         axes[path] = values if isinstance(values, Sized) else list(itertools.islice(values, MAX_CELLS + 1))
-        if not len(axes[path]):
+        if not _size(axes[path]):
             raise SpecError(f"{path}: {brief(values)} is empty. Give at least one value")
-    sizes = [len(values) for values in axes.values()]
+    sizes = [_size(values) for values in axes.values()]
     if (cells := math.prod(sizes)) > MAX_CELLS:
         raise SpecError(
             f"the grid has {cells:,} cells ({' × '.join(map(str, sizes))}), and the limit is {MAX_CELLS:,}. "
@@ -82,21 +86,35 @@ def _axes(spec: Spec, grid: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]
     return axes
 
 
+def _size(values: Sized) -> int:
+    if isinstance(values, range):  # `len` overflows on a vast one
+        return (values[-1] - values[0]) // values.step + 1 if values else 0
+    return len(values)
+
+
 class Sweep(Result):
-    """`table` has a row a cell: the swept values, and each metric's mean, `_low` and `_high`."""
+    """`table` has a row a cell: the swept values, and each metric's mean, `_low` and `_high`.
+
+    A metric that has no value in some runs also has their count, `_missing`.
+    """
 
     def __init__(
         self,
-        table: pd.DataFrame,
-        paths: Sequence[str],
+        spec: Spec,
+        settings: Sequence[Mapping[str, Any]],
+        cells: Sequence[Cell],
         measures: Mapping[str, Measure],
         plotted: Measure,
         provenance: Provenance,
-        notes: Sequence[str] = (),
     ) -> None:
-        super().__init__(table, [provenance], notes)
-        self._paths, self._measures, self._plotted = paths, measures, plotted
-        self.shows_table = len(paths) > 2
+        table = cell_table(settings, cells, measures.values())
+        super().__init__(table, [provenance], about_means(spec, cells, measures.values()))
+        self._paths, self._measures, self._plotted = list(settings[0]), measures, plotted
+        self._titles, self._runs = (
+            {path: parameter_title(spec, path) for path in self._paths},
+            cells[0][plotted.name].runs,
+        )
+        self.shows_table = len(self._paths) > 2
 
     @property
     def finding(self) -> str:
@@ -109,15 +127,29 @@ class Sweep(Result):
         return self._captioned(self._chart(self._measures[metric] if metric else None))
 
     def _span(self, measure: Measure) -> str:
-        means = self.table[measure.name].dropna()
-        if means.nunique() <= 1:
-            return f"{measure.name} is {measure.format(means.max())} in all {len(self.table):,} cells."
-        shown = readable_cells(self.table.loc[[means.idxmin(), means.idxmax()]], self._paths, [measure])
-        ends = [
-            f"{row[measure.name]} ({', '.join(f'{path} {row[path]}' for path in self._paths)})"
-            for _, row in shown.iterrows()
-        ]
-        return f"Over {len(self.table):,} cells, {measure.name} runs from {ends[0]} to {ends[1]}."
+        table, name = self.table, measure.name
+        means, missing = table[name].dropna(), table.get(f"{name}_missing")
+        if means.empty:
+            return f"No run has a value for {measure.title}."
+
+        def mean(row: int) -> str:
+            return measure.format(table[name][row], (table[f"{name}_high"][row] - table[f"{name}_low"][row]) / 2)
+
+        def setting(row: int) -> str:
+            return ", ".join(f"{title} {format_setting(table[path][row])}" for path, title in self._titles.items())
+
+        least, most = means.idxmin(), means.idxmax()
+        if means[least] == means[most]:
+            text = f"{measure.subject} is {mean(least)} at every setting"
+        else:
+            text = f"{measure.subject} runs from {mean(least)} ({setting(least)}) to {mean(most)} ({setting(most)})"
+        if missing is None:
+            return f"{capitalised(text)}."
+        worst = missing.idxmax()
+        return (
+            f"Among the runs that have a value, {text}. "
+            f"Up to {missing[worst]:,} of {self._runs:,} runs have no value ({setting(worst)})."
+        )
 
     def _readable(self) -> pd.DataFrame:
         return readable_cells(self.table, self._paths, self._measures.values())
@@ -129,7 +161,7 @@ class Sweep(Result):
         if len(self._paths) > 2:
             return None
         if len(self._paths) == 1:
-            figure = plots.curve(self.table, self._paths[0], measure)
+            figure = plots.curve(self.table, self._paths[0], measure, self._runs)
         else:
             figure = plots.heat_map(self.table, self._paths[0], self._paths[1], measure)
         figure.caption = self._span(measure)

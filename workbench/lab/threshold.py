@@ -1,7 +1,8 @@
 """Which value of a parameter gives a wanted mean? A coarse scan, then bisection."""
 
+import math
 import warnings
-from itertools import pairwise
+from collections.abc import Mapping
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -12,13 +13,17 @@ from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief, check_count
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
+from workbench.lab.cautions import about_means
 from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
+from workbench.lab.crossings import Curve
 from workbench.lab.interrupts import keeping
-from workbench.lab.measures import Measure, format_value, one_measure
+from workbench.lab.measures import Measure, one_measure
+from workbench.lab.number_format import format_value
 from workbench.lab.provenance import Provenance
-from workbench.lab.ranges import span_of
+from workbench.lab.ranges import Span, span_of
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
+from workbench.lab.wording import capitalised, listed, parameter_title
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
@@ -51,10 +56,11 @@ def threshold(
     check_count("scan", scan, 2, 1000)
     cells: dict[Any, Cell] = {}
 
+    def curve() -> Curve:
+        return Curve({value: cell[measure.name] for value, cell in cells.items()}, measure.is_rate, level)
+
     def result() -> Threshold:
-        values = sorted(cells)
-        table = cell_table([{path: value} for value in values], [cells[value] for value in values], [measure])
-        return Threshold(table, path, measure, level, Provenance.of(spec, bot, checked), span.parameter.value)
+        return Threshold(spec, path, measure, dict(sorted(cells.items())), curve(), Provenance.of(spec, bot, checked))
 
     def unfinished() -> Threshold:
         part = result()
@@ -62,15 +68,13 @@ def threshold(
         return part
 
     values = sorted({span.nearest(value) for value in np.linspace(span.low, span.high, scan).tolist()})
-    expected = (len(values) + 6) * len(checked)
+    expected = (len(values) + 8) * len(checked)
     with keeping(lambda: unfinished() if cells else None), Progress("threshold", expected) as progress:
         for _ in range(1 + _MOST_ROUNDS):
             specs = [spec.change({path: value}) for value in values]
             found = measure_cells(specs, bot, checked, [measure], workers, progress.advance)
             cells.update(zip(values, found, strict=True))
-            brackets = _brackets({value: cell[measure.name].mean for value, cell in cells.items()}, level)
-            wide = [(a, b) for a, b in brackets if span.whole or b - a > (span.high - span.low) / 2000]
-            if not (values := sorted({span.nearest((a + b) / 2) for a, b in wide} - cells.keys())):
+            if not (values := sorted(_to_bisect(curve(), span) - cells.keys())):
                 break
     answer = result()
     if not answer.monotonic:
@@ -78,55 +82,93 @@ def threshold(
     return answer
 
 
-def _brackets(means: dict[Any, float], level: float) -> list[tuple[Any, Any]]:
-    """Neighbouring values with `level` between their means. A mean on it is above, unless it is the lowest."""
-    known = sorted(value for value, mean in means.items() if mean == mean)
-    lowest = min((means[value] for value in known), default=level)
-    above = {value: means[value] >= level and means[value] > lowest for value in known}
-    return [(a, b) for a, b in pairwise(known) if above[a] != above[b]] if level >= lowest else []
+def _to_bisect(curve: Curve, span: Span) -> set[Any]:
+    """The middle of each crossing, and of each edge of the noise around one, until they are known well enough."""
+    brackets, unclear = curve.brackets(), curve.unclear()
+    finest = 0 if span.whole else (span.high - span.low) / 2000
+    wide = [(a, b) for a, b in brackets if b - a > finest]
+    if brackets and unclear:
+        wide += [(a, b) for a, b in curve.edges() if b - a > max(finest, (unclear[-1] - unclear[0]) / 4)]
+    return {span.nearest((a + b) / 2) for a, b in wide}
 
 
 class Threshold(Result):
     """`value` is the tried value whose mean is nearest the level, or None if the level is never crossed.
 
-    `crossings` has such a value for each crossing; `value` is the one closest to the spec's own.
+    The true crossing lies from `low` to `high`, at 95%. An end is infinite if no value tried was clear of the noise.
+    `crossings` has a value for each crossing; `value` is the one closest to the spec's own.
     """
 
     shows_table = False
 
     def __init__(
-        self, table: pd.DataFrame, path: str, measure: Measure, level: float, provenance: Provenance, current: float
+        self, spec: Spec, path: str, measure: Measure, cells: Mapping[Any, Cell], curve: Curve, provenance: Provenance
     ) -> None:
-        self._path, self._measure, self._level = path, measure, level
-        self._means = dict(zip(table[path].tolist(), table[measure.name].tolist(), strict=True))
+        self._path, self._title, self._measure, self._curve = path, parameter_title(spec, path), measure, curve
+        self._found = {value: cell[measure.name] for value, cell in cells.items()}
         self._pairs = {
-            min(pair, key=lambda value: abs(self._means[value] - level)): pair for pair in _brackets(self._means, level)
+            min(pair, key=lambda value: abs(curve.means[value] - curve.level)): pair for pair in curve.brackets()
         }
         self.crossings = list(self._pairs)
-        self.value = min(self.crossings, key=lambda value: abs(value - current), default=None)
-        low, high = table[f"{measure.name}_low"], table[f"{measure.name}_high"]
-        # Only a rise and a fall that are both clear of the noise count.
-        self.monotonic = not ((low > high.cummin()).any() and (high < low.cummax()).any())
-        notes = []
+        self.value = min(self.crossings, key=lambda value: abs(value - spec.get(path)), default=None)
+        self.low, self.high = (None, None) if self.value is None else curve.range_around(self._pairs[self.value])
+        self.monotonic = curve.is_monotonic
+        notes = about_means(spec, list(cells.values()), [measure])
         if not self.monotonic:
             crossed = ", ".join(map(format_value, self.crossings)) or "none"
-            notes.append(
+            notes.insert(
+                0,
                 f"{measure.name} is not monotonic in {path}: it both rises and falls, so the scan may have "
-                f"stepped over a crossing. Crossings found: {crossed}."
+                f"stepped over a crossing. Crossings found: {crossed}.",
             )
-        super().__init__(table, [provenance], notes)
+        super().__init__(
+            cell_table([{path: value} for value in cells], list(cells.values()), [measure]), [provenance], notes
+        )
 
     @property
     def finding(self) -> str:
-        name, text = self._measure.name, self._measure.format
-        if self.value is None:
-            tried, means = self.table[self._path], self.table[name]
-            return (
-                f"{name} never crosses {text(self._level)} for {self._path} from {tried.min():g} to "
-                f"{tried.max():g}: it stays between {text(means.min())} and {text(means.max())}."
-            )
-        sides = ", ".join(f"{value:.6g} gives {text(self._means[value])}" for value in self._pairs[self.value])
-        return f"{name} is nearest {text(self._level)} at {self._path} = {self.value:.6g} ({sides})."
+        if not self._curve.means:
+            return f"No run has a value for {self._measure.title}."
+        level = f"{100 * self._curve.level:g}%" if self._measure.is_share else format_value(self._curve.level)
+        text = self._never(level) if self.value is None else self._crossing(level)
+        missing = max(found.missing for value, found in self._found.items() if self.value in (None, value))
+        if not missing:
+            return capitalised(text)
+        runs = next(iter(self._found.values())).runs
+        how_many = "Up to" if self.value is None else "At that setting,"
+        return f"Among the runs that have a value, {text} {how_many} {missing:,} of {runs:,} runs have no value."
+
+    def _mean(self, value: Any) -> str:
+        return self._measure.format(self._found[value].mean, self._found[value].error(self._measure.is_rate))
+
+    def _never(self, level: str) -> str:
+        means, tried = self._curve.means, list(self._found)
+        least, most = min(means, key=means.__getitem__), max(means, key=means.__getitem__)
+        text = (
+            f"{self._measure.subject} never crosses {level} for {self._title} from {tried[0]:g} to {tried[-1]:g}: "
+            f"it stays between {self._mean(least)} and {self._mean(most)}."
+        )
+        if unclear := self._curve.unclear():
+            text += f" With other seeds it might, at {listed(f'{value:g}' for value in unclear)}."
+        return text
+
+    def _crossing(self, level: str) -> str:
+        assert self.low is not None and self.high is not None
+        error = (self.high - self.low) / 2
+
+        def setting(value: float) -> str:
+            return str(value) if isinstance(value, int) else format_value(value, error=error)
+
+        if math.isfinite(error):
+            within = f"The crossing lies between {setting(self.low)} and {setting(self.high)}, with 95% confidence."
+        else:
+            ends = [f"from {setting(self.low)} up"] if math.isfinite(self.low) else []
+            ends += [f"from {setting(self.high)} down"] if math.isfinite(self.high) else []
+            within = f"These seeds cannot place the crossing: it could lie {' '.join(['anywhere', *ends])}."
+        return (
+            f"{self._measure.subject} is nearest {level} with {self._title} at about {setting(self.value)}, "
+            f"which gives {self._mean(self.value)}. {within}"
+        )
 
     def _readable(self) -> pd.DataFrame:
         return readable_cells(self.table, [self._path], [self._measure])
@@ -134,6 +176,8 @@ class Threshold(Result):
     def _chart(self) -> "Chart":
         from workbench.lab import plots
 
-        figure = plots.curve(self.table, self._path, self._measure)
-        plots.mark_level(figure.axes[0], self._level, {value: f"{value:.4g}" for value in self.crossings})
+        figure = plots.curve(self.table, self._path, self._measure, next(iter(self._found.values())).runs)
+        plots.mark_level(figure.axes[0], self._curve.level, {value: f"{value:.4g}" for value in self.crossings})
+        if self.low is not None and self.high is not None:
+            plots.mark_range(figure.axes[0], max(self.low, min(self._found)), min(self.high, max(self._found)))
         return figure

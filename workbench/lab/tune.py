@@ -1,36 +1,41 @@
 """The smallest change to some parameters that meets a spec's targets."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from workbench.core.batch import Workers, check_workers
 from workbench.core.errors import SpecError, check_count
 from workbench.core.files import PathLike
+from workbench.core.fingerprint import rules_fingerprint
+from workbench.core.game import game_of
 from workbench.core.spec import Spec
+from workbench.core.target import Target
 from workbench.lab import search
 from workbench.lab.interrupts import keeping
-from workbench.lab.measures import format_value
+from workbench.lab.number_format import format_value
 from workbench.lab.ranges import Ranges, Span, spans_of
+from workbench.lab.readings import Reading, plan_target, read_targets
 from workbench.lab.result import Result
 from workbench.lab.scorecard import (
-    Reading,
     Scorecard,
     Targets,
-    plan_target,
-    read_targets,
+    measurable_readings,
     readable_readings,
+    reading_cautions,
     with_targets,
 )
 from workbench.lab.search import Point, Score, Search
+from workbench.lab.trial_store import open_study
+from workbench.lab.wording import listed, parameter_title
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
     from workbench.ui.charts import Chart
 
-# Each attempt to confirm has its own block of seeds, far from those of any target.
-_FRESH_SEEDS = (1_000_000_001, 1_100_000_001, 1_200_000_001)
+# Each attempt to confirm has its own block of seeds, which no target plays.
+_FRESH_BLOCKS = (1, 2, 3)
 _HARD_WEIGHT = 10
 _HOPELESS = 1e9  # a shortfall that stands for "no value", and still fits in JSON
 
@@ -49,9 +54,9 @@ def tune(
 
     Optuna makes `trials` trials; each parameter is then tried alone, and the best point is refined. With
     `storage`, an SQLite file, the same call takes up where an earlier one stopped.
-    The tuned spec is the result's `spec`.
+    The tuned spec is the result's `spec`. It keeps the spec's own targets, and gains the given ones.
     """
-    spec = with_targets(spec, targets)
+    original, spec = spec, with_targets(spec, targets)
     if not spec.targets:
         raise SpecError(f"{spec.id}: targets: there are none to tune toward. State some, or pass targets=[...]")
     spans = spans_of(spec, parameters)
@@ -60,24 +65,27 @@ def tune(
     trials, seed = check_count("trials", trials, 1, 100_000), check_count("seed", seed, 0, 2**32 - 1)
     workers = check_workers(workers)
     ranges = [(path, span.low, span.high) for path, span in spans.items()]
-    question = [spec.hash, ranges, [target.model_dump(exclude={"about"}) for target in spec.targets], seed]
+    question = [spec.hash, ranges, list(map(_asked, spec.targets)), seed]
 
-    most = 3 * trials + search.POINTS_ALONE * len(spans)
-    with search.open_study(storage, question) as study, Progress("tune", most, " trials") as progress:
+    progress = Progress("tune", 3 * trials + search.POINTS_ALONE * len(spans), " trials")
 
-        def read(point: Point, first_seed: int = 1) -> list[Reading]:
-            return list(read_targets(spec.change(point), workers, lambda _: progress.advance(0), first_seed))
+    def read(point: Point, block: int = 0) -> list[Reading]:
+        return list(read_targets(spec.change(point), workers, lambda _: progress.advance(0), block))
 
-        def judge(point: Point) -> Score:
-            try:
-                spec.change(point)
-            except SpecError:
-                return Score(search.INVALID, _HOPELESS, search.distance(spans, point))
-            return _score(read(point), search.distance(spans, point))
+    def judge(point: Point) -> Score:
+        try:
+            spec.change(point)
+        except SpecError:
+            return Score(search.INVALID, _HOPELESS, search.distance(spans, point))
+        return _score(read(point), search.distance(spans, point))
 
-        def unconfirmed() -> Tuning | None:
-            return Tuning(spec, spans, finder, finder.ranked()[0][0], None) if finder.scores else None
+    def rescore(values: Sequence[Any]) -> Score:
+        return judge(dict(zip(spans, values, strict=True)))
 
+    def unconfirmed() -> Tuning | None:
+        return Tuning(original, spec.targets, spans, finder, finder.ranked()[0][0]) if finder.scores else None
+
+    with progress, open_study(storage, question, rules_fingerprint(game_of(spec)), rescore) as study:
         finder = Search(study, spans, judge)
         with keeping(unconfirmed):
             progress.advance(finder.resumed)
@@ -86,11 +94,29 @@ def tune(
             ranked = finder.ranked()
             promising = [point for point, found in ranked if found.tier < search.MISSED] or [ranked[0][0]]
             attempts = []
-            for point, first_seed in zip(promising, _FRESH_SEEDS, strict=False):
-                attempts.append(Tuning(spec, spans, finder, point, read(point, first_seed)))
-                if attempts[-1].met:
-                    return attempts[-1]
-            return attempts[0]
+            for point, block in zip(promising, _FRESH_BLOCKS, strict=False):
+                attempts.append((point, read(point, block)))
+                if all(reading.met for reading in attempts[-1][1]):
+                    del attempts[:-1]
+                    break
+            point, fresh = attempts[0]
+            broken = _broken(original, point, spec.targets, workers)
+            return Tuning(original, spec.targets, spans, finder, point, fresh, broken)
+
+
+def _asked(target: Target) -> dict[str, Any]:
+    """A target as part of a stored question. Leaving out a later option's default keeps older questions the same."""
+    return target.model_dump(exclude={"about"} if target.skip_missing else {"about", "skip_missing"})
+
+
+def _broken(original: Spec, point: Point, wanted: Sequence[Target], workers: Workers) -> list[tuple[Reading, Reading]]:
+    """The spec's own targets that were not tuned toward, and that it met only before the change."""
+    others = [target for target in original.targets if target not in wanted]
+    missed = {
+        name: now for name, now in measurable_readings(original.change(point), others, workers).items() if not now.met
+    }
+    before = measurable_readings(original, [reading.target for reading in missed.values()], workers)
+    return [(was, missed[name]) for name, was in before.items() if was.met]
 
 
 def _score(readings: Sequence[Reading], distance: float) -> Score:
@@ -105,8 +131,10 @@ def _score(readings: Sequence[Reading], distance: float) -> Score:
         width = edges[-1] - edges[0]
         weight = (_HARD_WEIGHT if target.hard else 1) / (width or abs(edges[0]) or 1)
         missed += weight * target.miss(value)
+        if reading.lacks_values:
+            missed += (_HARD_WEIGHT if target.hard else 1) * reading.missing / reading.sample.runs
         room = width / 4 if len(edges) == 2 else float("inf")
-        for end in (max(value - room, reading.low), min(value + room, reading.high)):
+        for end in (max(value - room, reading.noise[0]), min(value + room, reading.noise[1])):
             thin += weight * target.miss(end) if end == end else 0
     if missed:
         return Score(search.MISSED, min(missed, _HOPELESS), distance)
@@ -114,17 +142,33 @@ def _score(readings: Sequence[Reading], distance: float) -> Score:
     return Score(search.THIN, thin, distance) if thin and distance else Score(search.SAFE, 0, distance)
 
 
+def _setting(value: float) -> str:
+    return str(value) if isinstance(value, bool) else format_value(value)
+
+
 class Tuning(Result):
     """`spec` is the tuned spec, or the closest one when `met` is false. Its new numbers are labelled fitted.
 
     `table` has a row a parameter, `trials` a row a point tried, and `scorecard` is the check on fresh seeds.
+    `broken` has the ids of the spec's other targets that it met before the change, and now misses.
     """
 
     def __init__(
-        self, original: Spec, spans: Mapping[str, Span], finder: Search, point: Point, fresh: Sequence[Reading] | None
+        self,
+        original: Spec,
+        wanted: Sequence[Target],
+        spans: Mapping[str, Span],
+        finder: Search,
+        point: Point,
+        fresh: Sequence[Reading] | None = None,
+        broken: Sequence[tuple[Reading, Reading]] = (),
     ) -> None:
         self.spec = original.change(point, origin="fitted")
-        self.scorecard = None if fresh is None else Scorecard(self.spec, fresh)
+        own = {target.id: target for target in original.targets}
+        self._replaced = [target.id for target in wanted if own.get(target.id, target) != target]
+        self.spec = with_targets(self.spec, (own | {target.id: target for target in wanted}).values())
+        self.scorecard = None if fresh is None else Scorecard(with_targets(self.spec, wanted), fresh)
+        self.broken, self._broken = [now.target.id for _, now in broken], broken
         self._found_any = finder.ranked()[0][1].tier < search.MISSED
         self.met = fresh is not None and self._found_any and all(reading.met for reading in fresh)
         self._spans, self._point = spans, point
@@ -138,27 +182,37 @@ class Tuning(Result):
     @property
     def finding(self) -> str:
         moved = [
-            f"{path} {old if isinstance(old, bool) else format_value(old)} → "
-            f"{new if isinstance(new, bool) else format_value(new)}"
+            f"{parameter_title(self.spec, path)} from {_setting(old)} to {_setting(new)}"
             for path, old, new, _, _ in self.table.itertuples()
             if old != new
         ]
-        change = ", ".join(moved) or "no change"
+        change = listed(moved, len(moved))
         if self.scorecard is None:
-            return f"Interrupted, and not confirmed. The best so far: {change}."
+            return f"Interrupted, and not confirmed. The best so far: {change or 'no change'}."
         if self.met:
-            return f"Targets met with {change}, and confirmed on fresh seeds."
-        if self._found_any:
-            return f"Targets not met: {change} met them in the search, but not on fresh seeds. Raise their runs."
-        return f"The targets cannot be met by any of the {len(self.trials)} settings tried. The closest: {change}."
+            text = f"Changing {change} meets the targets" if moved else "The spec already meets the targets"
+            text += ", and fresh seeds confirm it."
+        elif self._found_any:
+            text = f"Targets not met: {change or 'no change'} met them in the search, but not on fresh seeds."
+            text += " Raise their runs."
+        else:
+            text = f"The targets cannot be met by any of the {len(self.trials)} settings tried."
+            text += f" The closest: {change or 'no change'}."
+        return f"{text} But it breaks the spec's own {listed(self.broken)}." if self.broken else text
 
     def _notes(self, fresh: Sequence[Reading]) -> list[str]:
-        if self.met or not fresh:
-            return []
-        missed = [reading.target.id for reading in fresh if not reading.met]
-        pinned = [path for path, span in self._spans.items() if self._point[path] in (span.low, span.high)]
-        notes = {"Missed": missed, "At the end of its range, which you could widen": pinned}
-        return [f"{label}: {', '.join(names)}." for label, names in notes.items() if names]
+        notes = [
+            f"Broken by the change: {now.target.id} wants {now.wanted}, and goes from {was.measured} to {now.measured}."
+            for was, now in self._broken
+        ]
+        if fresh and not self.met:
+            missed = [reading.target.id for reading in fresh if not reading.met]
+            pinned = [path for path, span in self._spans.items() if self._point[path] in (span.low, span.high)]
+            lists = {"Missed": missed, "At the end of its range, which you could widen": pinned}
+            notes += [f"{label}: {', '.join(names)}." for label, names in lists.items() if names]
+        if self._replaced:
+            notes.append(f"In the tuned spec, the given {listed(self._replaced)} replaces the target of that id.")
+        return notes + reading_cautions(self.spec, fresh)
 
     def _readable(self) -> pd.DataFrame:
         return readable_readings(self.scorecard.readings if self.scorecard else [])

@@ -14,6 +14,7 @@ from workbench.core.jit import kernel
 from workbench.core.spec import Spec
 from workbench.games.cards.runs import METRICS, Fights
 from workbench.games.cards.spec import CardsSpec, cards_spec
+from workbench.lab import cautions
 from workbench.lab.provenance import Provenance
 from workbench.ui.progress import Progress
 
@@ -54,7 +55,9 @@ def exact(spec: Spec, bot: str | None = None, *, max_orders: int = MAX_ORDERS) -
             progress.advance(len(orders))
     table = pd.concat(tallies).groupby(level=list(METRICS)).sum().rename("orders").reset_index()
     table["weight"] = table["orders"] / total
-    table.attrs = Provenance.of(spec, bot, f"all {total:,} deck orders").as_dict()
+    stopped = int(table["orders"][~table["over"]].sum())
+    notes = [cautions.unfinished(cautions.out_of(stopped, total))] if stopped else []
+    table.attrs = Provenance.of(spec, bot, f"all {total:,} deck orders", notes).as_dict()
     return table
 
 

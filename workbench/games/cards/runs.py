@@ -30,13 +30,15 @@ Line = NDArray[np.int64]
 
 METRICS = {
     "won": Metric("The enemy fell", "bool"),
-    "turn": Metric("The rules' turn counter, which is one past the last turn of a lost fight", "int32"),
-    "playerHp": Metric("The player's HP at the end", "int32"),
-    "enemyHp": Metric("The enemy's HP at the end", "int32"),
-    "played": Metric("Cards played", "int32"),
+    "turn": Metric(
+        "The rules' turn counter, which is one past the last turn of a lost fight", "int32", title="turn counter"
+    ),
+    "playerHp": Metric("The player's HP at the end", "int32", title="player HP left"),
+    "enemyHp": Metric("The enemy's HP at the end", "int32", title="enemy HP left"),
+    "played": Metric("Cards played", "int32", title="number of cards played"),
     "gold": Metric("rewardGold for a win, or else 0", "int32"),
-    "over": Metric("The fight ended; false when a script ran out first", "bool"),
-    "lastTurn": Metric("The turn on which the fight ended, as the board shows it", "int32"),
+    "over": Metric("The fight ended; false when a script ran out first", "bool", title="share of fights that end"),
+    "lastTurn": Metric("The turn on which the fight ended, as the board shows it", "int32", title="number of turns"),
 }
 
 

@@ -6,6 +6,7 @@ from matplotlib.ticker import MaxNLocator
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.cards.orders import exact
+from workbench.lab.cautions import replaced
 from workbench.lab.measures import one_measure
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
@@ -22,7 +23,7 @@ def exact_beside_sampled(
     outcomes, runs = exact(spec, bot), simulate(spec, seeds, bot)
     shares = {"exact": outcomes.groupby(metric)["weight"].sum(), "sampled": runs[metric].value_counts(normalize=True)}
     table = pd.DataFrame(shares).fillna(0).sort_index()
-    return ExactBesideSampled(table, [Provenance(**source.attrs) for source in (outcomes, runs)])
+    return ExactBesideSampled(table, [Provenance(**each.attrs) for each in (outcomes, runs)], replaced(spec, [metric]))
 
 
 class ExactBesideSampled(Result):

@@ -1,7 +1,7 @@
 """Win rate against the size of the deck."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import pandas as pd
 
@@ -11,6 +11,7 @@ from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.cards.spec import MAX_DECK, CardsSpec, cards_spec
 from workbench.lab import plots
+from workbench.lab.cautions import about_means
 from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, measures_of
@@ -35,18 +36,19 @@ def deck_sizes(
     """Play decks of each size. They keep the deck's mix as nearly as they can, or vary the card `filler` alone."""
     spec = cards_spec(spec)
     bot, checked = bot_and_seeds(spec, bot, seeds)
-    wanted = sorted(set(sizes))
+    wanted = sorted(set(islice(sizes, 10_000)))
     if not wanted or not all(size in range(1, MAX_DECK + 1) for size in wanted):
         raise SpecError(f"sizes: must be some whole numbers from 1 to {MAX_DECK}, not {brief(sizes)}")
     specs = [_resized(spec, int(size), filler) for size in wanted]
     settings = [
         {"size": s.deck_size, "deck": ", ".join(f"{c.count} {c.id}" for c in s.cards if c.count)} for s in specs
     ]
-    measures = list(measures_of(spec, ["won", "playerHp", "turn"]).values())
+    measures = [measures_of(spec)[name] for name in ("won", "playerHp", "turn", "lastTurn")]
     cells: list[Cell] = []
 
     def result() -> DeckSizes:
-        return DeckSizes(cell_table(settings, cells, measures), measures, Provenance.of(spec, bot, checked))
+        source = Provenance.of(spec, bot, checked, about_means(spec, cells, measures[:1]))
+        return DeckSizes(cell_table(settings, cells, measures), measures, source, len(checked))
 
     with keeping(lambda: result() if cells else None), Progress("deck sizes", len(specs) * len(checked)) as progress:
         for cell in measure_cells(specs, bot, checked, measures, workers, progress.advance):
@@ -70,9 +72,9 @@ class DeckSizes(Result):
 
     shows_table = False
 
-    def __init__(self, table: pd.DataFrame, measures: list[Measure], provenance: Provenance) -> None:
+    def __init__(self, table: pd.DataFrame, measures: list[Measure], provenance: Provenance, runs: int) -> None:
         super().__init__(table, [provenance])
-        self._measures = measures
+        self._measures, self._runs = measures, runs
         self._rates = dict(zip(table["size"].tolist(), table["won"].tolist(), strict=True))
         self._steps = [(a, b) for a, b in pairwise(self._rates) if (self._rates[a] < _EVEN) != (self._rates[b] < _EVEN)]
         self.tips = [size for _, size in self._steps]
@@ -89,7 +91,7 @@ class DeckSizes(Result):
         return readable_cells(self.table, ["size", "deck"], self._measures)
 
     def _chart(self) -> Chart:
-        figure = plots.curve(self.table, "size", self._measures[0])
+        figure = plots.curve(self.table, "size", self._measures[0], self._runs)
         figure.axes[0].set_xlabel("cards in the deck")
         plots.mark_level(figure.axes[0], _EVEN, {size: f"tips at {size}" for size in self.tips})
         return figure

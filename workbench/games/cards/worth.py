@@ -1,22 +1,27 @@
 """What each card is worth: the same seeds with it banned, and with a copy removed."""
 
-from dataclasses import asdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.errors import SpecError
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.cards.spec import CardsSpec, cards_spec
+from workbench.lab.cautions import about_means, moments_by_name
+from workbench.lab.cells import Cell
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, one_measure
-from workbench.lab.paired import paired_difference
+from workbench.lab.movements import Movement
+from workbench.lab.paired import Difference, paired_difference
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
+from workbench.lab.wording import capitalised
 from workbench.ui.charts import Chart, chart, percent, plain, title
 from workbench.ui.palette import BLUE, INK, ORANGE
 from workbench.ui.progress import Progress
@@ -37,20 +42,22 @@ def card_worth(
     (bot, checked), measure = bot_and_seeds(spec, bot, seeds), one_measure(spec, metric)
     variants = _variants(spec)
     jobs = (Job(variant, bot, checked) for variant in [spec, *variants.values()])
-    rows: dict[tuple[str, str], dict[str, Any]] = {}
+    found: dict[tuple[str, str], Difference] = {}
+    cells: list[Cell] = []
 
     def result() -> CardWorth:
-        table = pd.DataFrame(rows.values(), pd.MultiIndex.from_tuples(rows, names=["card", "how"]))
-        return CardWorth(
-            table[["a", "b", "diff", "low", "high", "verdict"]], measure, Provenance.of(spec, bot, checked)
-        )
+        return CardWorth(found, measure, Provenance.of(spec, bot, checked, about_means(spec, cells, [measure])))
+
+    def values(job: Job) -> NDArray[Any]:
+        cells.append(moments_by_name(job.spec, job.columns, [measure]))
+        return measure.values(job.columns)
 
     total = (1 + len(variants)) * len(checked)
-    with keeping(lambda: result() if rows else None), Progress("card worth", total) as progress:
-        finished = run_jobs(jobs, total, workers, progress.advance)
-        whole_deck = measure.values(next(finished).columns)
-        for key, job in zip(variants, finished, strict=True):
-            rows[key] = asdict(paired_difference(whole_deck, measure.values(job.columns), len(variants)))
+    with keeping(lambda: result() if found else None), Progress("card worth", total) as progress:
+        finished = map(values, run_jobs(jobs, total, workers, progress.advance))
+        whole_deck = next(finished)
+        for key, without in zip(variants, finished, strict=True):
+            found[key] = paired_difference(whole_deck, without, len(variants))
     return result()
 
 
@@ -71,32 +78,28 @@ class CardWorth(Result):
 
     shows_table = False
 
-    def __init__(self, table: pd.DataFrame, measure: Measure, provenance: Provenance) -> None:
-        super().__init__(table, [provenance])
-        self._measure = measure
+    def __init__(self, found: Mapping[tuple[str, str], Difference], measure: Measure, provenance: Provenance) -> None:
+        index = pd.MultiIndex.from_tuples(found, names=["card", "how"])
+        table = pd.DataFrame([each.as_row() for each in found.values()], index)
+        super().__init__(table[["a", "b", "diff", "low", "high", "verdict"]], [provenance])
+        self._measure, self._movements = measure, {key: Movement(measure, each) for key, each in found.items()}
 
     @property
     def finding(self) -> str:
-        text, parts = self._measure.format, []
-        for way, rows in self.table.groupby("how"):
-            card = rows["diff"].abs().idxmax()[0]
-            parts.append(f"{way}, {card} moves it most ({text(rows['diff'][card, way], True)})")
-        whole = text(self.table["a"].iloc[0])
-        return f"{self._measure.name} is {whole} with the whole deck. When {'; when '.join(parts)}."
+        first = next(iter(self._movements.values()))
+        whole = self._measure.format(first.found.a.mean, first.found.a.error(self._measure.is_rate))
+        sentences = [f"{capitalised(self._measure.subject)} is {whole} with the whole deck."]
+        for way, doing in (("banned", "Banning {}"), ("removed", "Removing a copy of {}")):
+            moved = {card: row for (card, how), row in self._movements.items() if how == way and row.moved}
+            if card := max(moved, key=lambda card: abs(moved[card].found.diff), default=None):
+                sentences.append(f"{doing.format(card)} moves it most: {moved[card].change}.")
+            else:
+                sentences.append(f"{doing.format('any one card')} makes no clear difference.")
+        return " ".join(sentences)
 
     def _readable(self) -> pd.DataFrame:
-        text = self._measure.format
-        rows = [
-            (
-                *row.Index,
-                text(row.b),
-                text(row.diff, True),
-                f"{text(row.low, True)} to {text(row.high, True)}",
-                row.verdict,
-            )
-            for row in self.table.itertuples()
-        ]
-        return pd.DataFrame(rows, columns=["card", "how", self._measure.name, "diff", "95% interval", "verdict"])
+        rows = [(*key, row.sides[1], row.change, row.interval, row.verdict) for key, row in self._movements.items()]
+        return pd.DataFrame(rows, columns=["card", "how", self._measure.name, "change", "95% interval", "verdict"])
 
     def _chart(self) -> Chart:
         order = self.table.xs("banned", level="how")["diff"].sort_values(ascending=False, kind="stable").index
@@ -108,7 +111,7 @@ class CardWorth(Result):
             axes.hlines(places, rows["low"], rows["high"], color=INK, linewidth=1)
             axes.axvline(0, color=INK, linewidth=0.8)
             axes.set_yticks(places, map(plain, order))
-            axes.set_xlabel(f"change in {self._measure.name}")
+            axes.set_xlabel(plain(f"change in {self._measure.subject}"))
             axes.grid(visible=False, axis="y")
             axes.locator_params(axis="x", nbins=5)
             title(axes, heading)

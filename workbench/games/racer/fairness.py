@@ -12,7 +12,7 @@ from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.racer import state
 from workbench.games.racer.course import beside, course_of
-from workbench.games.racer.races import Races, race_all
+from workbench.games.racer.races import Races, race_all, unfinished_note
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.lab.interrupts import keeping
 from workbench.lab.moments import Moments
@@ -75,7 +75,11 @@ class Balance(Result):
         self._spec, self._raced = spec, dict(raced)
         keys = [(band, seat) for band in raced for seat in range(len(spec.ids))]
         index = pd.MultiIndex.from_product([list(raced), spec.ids], names=["rubber_band", "vehicle"])
-        super().__init__(pd.DataFrame([_row(raced[band], seat) for band, seat in keys], index), provenance)
+        super().__init__(
+            pd.DataFrame([_row(raced[band], seat) for band, seat in keys], index),
+            provenance,
+            unfinished_note(raced.values()),
+        )
         slots = range(len(spec.ids))
         self.grid = pd.DataFrame(
             [

@@ -1,6 +1,6 @@
 """Many races in full, for studies that need more than `simulate`'s row."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -33,6 +33,16 @@ class Races:
     def wins(self) -> Array:
         times = np.nan_to_num(self.times, nan=np.inf)
         return np.asarray((np.arange(times.shape[1]) == times.argmin(axis=1)[:, None]) & np.isfinite(times))
+
+
+def unfinished_note(raced: Iterable[Races]) -> list[str]:
+    cut_short = np.concatenate([np.isnan(races.times).any(axis=1) for races in raced])
+    if not cut_short.any():
+        return []
+    return [
+        f"In {cut_short.sum():,} of {len(cut_short):,} races a car did not finish. The laps that it did not "
+        "complete have no value, so the times describe only the others."
+    ]
 
 
 def threads(workers: int | None) -> int:

@@ -9,11 +9,12 @@ from workbench.core.errors import SpecError
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.racer.course import Array
-from workbench.games.racer.races import Races, race_all
+from workbench.games.racer.races import Races, race_all, unfinished_note
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.state import SECTORS, pack
 from workbench.lab.interrupts import keeping
 from workbench.lab.moments import Moments
+from workbench.lab.number_format import format_interval
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
@@ -74,7 +75,11 @@ class ShortcutWorth(Result):
                 "wins_never": never.wins[:, seat].mean(),
                 "wins_always": always.wins[:, seat].mean(),
             }
-        super().__init__(pd.DataFrame.from_dict(rows, orient="index").rename_axis("vehicle"), [provenance])
+        super().__init__(
+            pd.DataFrame.from_dict(rows, orient="index").rename_axis("vehicle"),
+            [provenance],
+            unfinished_note(races for pair in raced.values() for races in pair),
+        )
 
     @property
     def finding(self) -> str:
@@ -91,7 +96,7 @@ class ShortcutWorth(Result):
             {
                 "vehicle": row.Index,
                 "gain a lap (s)": f"{row.gain:.1f}",
-                "95% interval": f"{row.low:.1f} to {row.high:.1f}",
+                "95% interval": format_interval(row.low, row.high),
                 "got in": f"{row.made_it:.0%}",
                 "backfires": f"{row.backfires:.0%}",
                 "crashes a lap": f"{row.crashes:+.2f}",

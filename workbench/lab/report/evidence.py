@@ -4,12 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
-
+from workbench.lab.changes import Change, changes
+from workbench.lab.movements import Movement
 from workbench.lab.paired_runs import PairedRuns
 from workbench.lab.provenance import Provenance
-from workbench.lab.report.changes import Change, changes
-from workbench.lab.report.metrics import Movement, movements
 from workbench.lab.report.recipe import command
 from workbench.lab.report.targets import Standing, standings
 from workbench.lab.report.verdict import Verdict, verdict
@@ -23,14 +21,15 @@ class Evidence:
     movements: list[Movement]
     standings: list[Standing]
     flips: str
+    cautions: list[str]
     sources: list[Provenance]
     command: str
     command_needs_page: bool
 
 
-def gather(runs: PairedRuns, table: pd.DataFrame, page: Path, spec_files: Iterable[str]) -> Evidence:
+def gather(runs: PairedRuns, page: Path, spec_files: Iterable[str]) -> Evidence:
     old, new = runs.sides
-    moved, targets = movements(runs, table), standings(old.spec, new.spec, runs.workers)
+    moved, targets = runs.movements, standings(old.spec, new.spec, runs.workers)
     return Evidence(
         " → ".join(dict.fromkeys([old.spec.id, new.spec.id])),
         verdict(moved, targets, len(runs.seeds)),
@@ -38,6 +37,7 @@ def gather(runs: PairedRuns, table: pd.DataFrame, page: Path, spec_files: Iterab
         moved,
         targets,
         runs.describe_flips(),
-        [Provenance.of(side.spec, side.bot, runs.seeds) for side in runs.sides],
+        runs.cautions,
+        list(runs.sources),
         *command(runs, page, spec_files),
     )

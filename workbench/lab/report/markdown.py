@@ -20,10 +20,11 @@ def markdown(evidence: Evidence, page: str) -> str:
         SIGNATURE,
         f"### {_text(evidence.title)}: {_text(verdict.headline)}",
         _text(f"{verdict.metrics} {evidence.flips} {verdict.targets}"),
+        "\n>\n".join(f"> {_text(caution)}" for caution in evidence.cautions),
         _table(("Changed", "Before", "After"), [(c.path, c.before, c.after) for c in evidence.changes]),
         _table(
             ("Moved", "Before", "After", "Change", "95% interval"),
-            [(m.name, m.before, m.after, m.change + " (slight)" * m.slight, m.interval) for m in moved],
+            [(m.title, *m.sides, f"{m.change} (slight)" if m.slight else m.change, m.interval) for m in moved],
         ),
         _table(
             ("Target", "Wanted", "Before", "After", "Status"),

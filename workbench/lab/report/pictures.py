@@ -16,8 +16,9 @@ from PIL import Image as Bitmap
 
 from workbench.core.game import Metric, game_of
 from workbench.core.shapes import Picture, shortened
+from workbench.lab.movements import Movement
+from workbench.lab.number_format import format_value
 from workbench.lab.paired_runs import PairedRuns
-from workbench.lab.report.metrics import Movement, amount
 from workbench.ui.charts import chart, percent, plain
 from workbench.ui.palette import BLUE, GREY, INK
 from workbench.ui.png import DENSITY, picture_png
@@ -50,9 +51,9 @@ def _address(kind: str, content: bytes) -> str:
 def distributions(runs: PairedRuns, movements: Sequence[Movement]) -> list[tuple[str, str, Image]]:
     """The name, meaning and picture of the outcome, the game's headline metrics, and the others that moved most."""
     spec = runs.sides[0].spec
-    game, compared = game_of(spec), {row.column for row in movements}
-    wanted = dict.fromkeys([game.outcome, *game.headline, *(row.column for row in movements if row.moved)])
-    metrics, names = game.metrics(spec), [name for name in wanted if name in compared] or [movements[0].column]
+    game, compared = game_of(spec), {row.measure.column for row in movements}
+    wanted = dict.fromkeys([game.outcome, *game.headline, *(row.measure.column for row in movements if row.moved)])
+    metrics, names = game.metrics(spec), [name for name in wanted if name in compared] or [movements[0].measure.column]
     varied = [name for name in names if len(pd.unique(np.concatenate(runs.readable(name)))) > 1]
     return [
         (name, metrics[name].about, _distribution(name, metrics[name], *runs.readable(name)))
@@ -95,16 +96,19 @@ def _spread(axes: Axes, is_share: bool, *sides: NDArray[Any]) -> list[str]:
     edges, words = _edges(np.concatenate(finite)), []
     for values, every, side, colour in zip(finite, sides, ("before", "after"), (GREY, BLUE), strict=True):
         shares = np.histogram(values, edges)[0] / len(every)
-        axes.stairs(shares, edges, fill=True, color=colour, alpha=0.4 if side == "before" else 0.3, label=side)
+        label = side if len(values) == len(every) else f"{side} ({len(every) - len(values):,} with no value)"
+        axes.stairs(shares, edges, fill=True, color=colour, alpha=0.4 if side == "before" else 0.3, label=label)
         axes.stairs(shares, edges, color=colour, linewidth=0.8 if side == "before" else 1.5)
         if len(values):
-            low, middle, high = (amount(float(v), is_share) for v in np.quantile(values, [0, 0.5, 1]))
+            low, middle, high = (format_value(float(v), is_share) for v in np.quantile(values, [0, 0.5, 1]))
         words.append(f"from {low} to {high}, median {middle}" if len(values) else "no seed has a value")
+        if 0 < len(values) < len(every):
+            words[-1] += f", and {len(every) - len(values):,} seeds with no value"
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=sides[0].dtype.kind == "i", min_n_ticks=1))
     if is_share:
         percent(axes.xaxis)
     elif np.abs(edges).max() >= 1e5:
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: amount(value)))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: format_value(value)))
     return words
 
 

@@ -8,8 +8,9 @@ import pandas as pd
 
 from workbench.core.game import game_of
 from workbench.core.play import Play
+from workbench.lab.movements import Movement
+from workbench.lab.number_format import format_value
 from workbench.lab.paired_runs import PairedRuns
-from workbench.lab.report.metrics import Movement, amount
 from workbench.lab.report.pictures import Image
 from workbench.ui.progress import Progress
 
@@ -38,7 +39,7 @@ class Playthrough:
 
 def playthrough(runs: PairedRuns, movements: Sequence[Movement]) -> Playthrough | None:
     """None when no seed differs in the outcome or in a metric that moved."""
-    for metric in dict.fromkeys([runs.outcome, *(row.column for row in movements if row.moved)]):
+    for metric in dict.fromkeys([runs.outcome, *(row.measure.column for row in movements if row.moved)]):
         if len(differing := runs.differing(metric)):
             seed, why = _telling_seed(runs, metric, differing)
             old, new = (Play(side.spec, seed).follow(side.bot) for side in runs.sides)
@@ -66,7 +67,7 @@ def _telling_seed(runs: PairedRuns, metric: str, differing: pd.DataFrame) -> tup
     along = differing[gaps * gaps.sum() > 0]
     seed, before, after = next((along if len(along) else differing).itertuples(index=False))
     largest = "move" if not len(along) else "rise" if after > before else "fall"
-    before, after = ("no value" if pd.isna(value) else amount(value, about.share) for value in (before, after))
+    before, after = ("no value" if pd.isna(value) else format_value(value, about.share) for value in (before, after))
     return int(seed), f"{metric} goes from {before} to {after}, the largest {largest} on any seed."
 
 

@@ -11,13 +11,14 @@ from typing import Any
 from workbench.core.errors import SpecError
 from workbench.core.files import PathLike, check_version, read_bytes, read_json, shipped
 from workbench.core.game import game_of
-from workbench.core.seeds import Seeds
+from workbench.core.seeds import Scattered, Seeds
 from workbench.core.spec import Spec, is_shipped_class
-from workbench.lab.measures import measures_of
+from workbench.lab.measures import Measure, measures_of
 from workbench.lab.paired_runs import PairedRuns
 
-REPORT_VERSION = 1
-_KINDS = {"old": dict, "new": dict, "bots": list, "seeds": list | dict, "metrics": list, "margins": dict}
+REPORT_VERSION = 2
+"""Version 2 may give `seeds` as a count, and records an own game's `rules`."""
+_KINDS = {"old": dict, "new": dict, "bots": list, "seeds": list | dict | int, "metrics": list, "margins": dict}
 _EMBEDDED = re.compile(r'<script type="application/json" id="recipe">(.*?)</script>', re.DOTALL)
 # What every shell takes as it is, or inside double quotes.
 _BARE, _QUOTABLE = re.compile(r"\w[\w./=:+-]*|--[\w-]+"), re.compile(r"\w[\w./=:+, ()-]*")
@@ -25,21 +26,36 @@ _MOST_SETS, _MOST_SEEDS_LISTED = 8, 20
 
 
 def recipe(runs: PairedRuns) -> dict[str, Any]:
-    seeds = runs.seeds
-    spaced = isinstance(seeds, range)
     return {
         "report_version": REPORT_VERSION,
         "old": runs.sides[0].spec.to_data(),
         "new": runs.sides[1].spec.to_data(),
         "bots": [side.bot for side in runs.sides],
-        "seeds": {key: getattr(seeds, key) for key in ("start", "stop", "step")} if spaced else list(map(int, seeds)),
-        "metrics": list(runs.measures),
+        "seeds": _recorded_seeds(runs.seeds),
+        "rules": runs.sources[0].rules,
+        "metrics": _shown(runs.measures),
         "margins": {name: float(margin) for name, margin in runs.margins.items()},
     }
 
 
+def _recorded_seeds(seeds: Seeds) -> int | dict[str, int] | list[int]:
+    if _is_count(seeds):
+        return len(seeds)
+    if isinstance(seeds, range):
+        return {"start": seeds.start, "stop": seeds.stop, "step": seeds.step}
+    return list(map(int, seeds))
+
+
+def _is_count(seeds: Seeds) -> bool:
+    return isinstance(seeds, Scattered) and seeds.places == range(1, len(seeds) + 1)
+
+
+def _shown(measures: Mapping[str, Measure]) -> list[str]:
+    return [name for name, measure in measures.items() if not measure.hidden]
+
+
 def read_recipe(path: PathLike) -> dict[str, Any]:
-    """The recipe in a report's page, with its seeds as a range or a list."""
+    """The recipe in a report's page, with its seeds as a count, a range or a list."""
     content = read_bytes(path)
     try:
         found = _EMBEDDED.search(content.decode(json.detect_encoding(content), errors="replace"))
@@ -104,7 +120,7 @@ def _spelled_out(runs: PairedRuns, sources: Sequence[str]) -> list[str] | None:
     (old, new), seeds = runs.sides, _seeds_option(runs.seeds)
     known = _named_specs(old.spec, filter(None, sources))
     first, second = (next((n for n, s in known.items() if _alike(s, side.spec)), None) for side in runs.sides)
-    if not first or not seeds or runs.margins or list(runs.measures) != list(measures_of(old.spec)):
+    if not first or not seeds or runs.margins or _shown(runs.measures) != _shown(measures_of(old.spec)):
         return None
     sets = _as_sets(old.spec, new.spec)
     if second and (second != first or old.bot == new.bot):
@@ -144,6 +160,8 @@ def _as_sets(old: Spec, new: Spec) -> list[str] | None:
 
 
 def _seeds_option(seeds: Seeds) -> str | None:
+    if _is_count(seeds):
+        return str(len(seeds))
     if len(seeds) == 1 or (isinstance(seeds, range) and seeds.step == 1):
         return f"{seeds[0]}-{seeds[-1]}"
     return ",".join(map(str, seeds)) if len(seeds) <= _MOST_SEEDS_LISTED else None

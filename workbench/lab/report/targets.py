@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from workbench.core.batch import Workers
-from workbench.core.errors import SpecError
 from workbench.core.spec import Spec
 from workbench.core.target import Target
-from workbench.lab.report.metrics import amount
-from workbench.lab.scorecard import Reading, check, plan_target
+from workbench.lab.readings import Reading
+from workbench.lab.scorecard import measurable_readings
 
 _ORDER = ("broken", "missed", "cannot be measured", "still missed", "removed", "now met", "met")
 
@@ -39,28 +38,16 @@ class Standing:
 
 def standings(old: Spec, new: Spec, workers: Workers) -> list[Standing]:
     """Each spec answers to its own targets, on their own bots and seeds, as under `wb.check`."""
-    before = _readings(old, workers)
-    after = before if (old.hash, old.targets) == (new.hash, new.targets) else _readings(new, workers)
+    before = measurable_readings(old, old.targets, workers)
+    after = (
+        before if (old.hash, old.targets) == (new.hash, new.targets) else measurable_readings(new, new.targets, workers)
+    )
     stated = [{target.id: target for target in spec.targets} for spec in (old, new)]
     rows = [
         _standing(stated[0].get(name), stated[1].get(name), target, before.get(name), after.get(name))
         for name, target in (stated[0] | stated[1]).items()
     ]
     return sorted(rows, key=lambda row: (_ORDER.index(row.status), not row.edited, not row.hard))
-
-
-def _readings(spec: Spec, workers: Workers) -> dict[str, Reading]:
-    sound = [target for target in spec.targets if _can_measure(spec, target)]
-    return {reading.target.id: reading for reading in check(spec, sound, workers=workers).readings}
-
-
-def _can_measure(spec: Spec, target: Target) -> bool:
-    """A change may remove the card or the vehicle that a target names."""
-    try:
-        plan_target(spec, target)
-    except SpecError:
-        return False
-    return True
 
 
 def _standing(
@@ -78,7 +65,9 @@ def _standing(
     edits = [edit for edit in edits if not edit.startswith("about ")]
     remarks = ["a new target"] * (old is None) + [f"the target was edited: {', '.join(edits)}"] * bool(edits)
     remarks += ["close to its limit"] * bool(after and after.close)
-    was, now = (amount(reading.value, reading.is_share) if reading else "-" for reading in (before, after))
+    if after and after.unfinished:
+        remarks.append(f"{after.unfinished:,} of its runs are unfinished")
+    was, now = (reading.measured if reading else "-" for reading in (before, after))
     measured = after or before
     about = target.about or (measured.measure if measured else target.metric)
     wanted = measured.wanted if measured else ""

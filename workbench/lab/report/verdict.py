@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.lab.report.metrics import Movement
+from workbench.lab.movements import Movement, headline, tally
 from workbench.lab.report.targets import Standing
+from workbench.lab.wording import counted
 
 _MOST_NAMED = 4
 
@@ -20,32 +21,22 @@ class Verdict:
 
 
 def verdict(movements: Sequence[Movement], standings: Sequence[Standing], seeds: int) -> Verdict:
-    moved = [row for row in movements if row.moved]
-    unsettled = sum(row.verdict == "cannot tell" for row in movements)
-    if moved and not moved[0].slight:
-        top = moved[0]
-        headline = f"{top.name} {'rises' if top.verdict == 'higher' else 'falls'} from {top.before} to {top.after}"
-    elif unsettled:
-        headline = f"No clear change in {_count(seeds, 'seed')}"
-    else:
-        headline = "Nothing moved enough to matter" if moved else "Nothing moved"
+    heading = headline(movements, seeds)
     if broken := sum(row.status == "broken" for row in standings):
-        headline += f", and {_count(broken, 'target')} {'breaks' if broken == 1 else 'break'}"
+        heading += f", and {counted(broken, 'target')} {'breaks' if broken == 1 else 'break'}"
     elif mended := sum(row.status == "now met" for row in standings):
-        headline += f", and {_count(mended, 'more target')} {'is' if mended == 1 else 'are'} met"
-    counted = f"{len(moved)} of {_count(len(movements), 'metric')} really moved over {_count(seeds, 'paired seed')}"
-    counted += f"; {unsettled} {'needs' if unsettled == 1 else 'need'} more seeds to tell." if unsettled else "."
+        heading += f", and {counted(mended, 'more target')} {'is' if mended == 1 else 'are'} met"
     tones = {row.tone for row in standings if row.status not in ("met", "still missed")}
     tones |= {"warning" for row in standings if row.edited}
     tone = next((tone for tone in ("bad", "warning", "good") if tone in tones), "plain")
-    return Verdict(headline, counted, _targets(standings), tone)
+    return Verdict(heading, tally(movements, seeds), _targets(standings), tone)
 
 
 def _targets(standings: Sequence[Standing]) -> str:
     if not standings:
         return "Neither spec states any targets."
     stated = [row for row in standings if row.status != "removed"]
-    sentences = [f"The new spec meets {sum(row.tone == 'good' for row in stated)} of {_count(len(stated), 'target')}."]
+    sentences = [f"The new spec meets {sum(row.tone == 'good' for row in stated)} of {counted(len(stated), 'target')}."]
     groups: dict[str, list[str]] = {}
     for row in standings:
         for group in [row.status] * (row.status != "met") + ["edited"] * row.edited:
@@ -54,7 +45,3 @@ def _targets(standings: Sequence[Standing]) -> str:
         rest = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
         sentences.append(f"{group.capitalize()}: {', '.join(names[:_MOST_NAMED])}{rest}.")
     return " ".join(sentences)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

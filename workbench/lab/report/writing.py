@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
-import pandas as pd
-
 from workbench.core.files import PathLike, write_atomically
 from workbench.lab.paired_runs import PairedRuns
 from workbench.lab.report.evidence import gather
@@ -19,10 +17,11 @@ from workbench.lab.report.recipe import recipe
 from workbench.ui.pages import render
 
 
-def write_report(runs: PairedRuns, table: pd.DataFrame, path: PathLike, spec_files: Iterable[str] = ()) -> Path:
+def write_report(runs: PairedRuns, path: PathLike, spec_files: Iterable[str] = ()) -> Path:
     """Returns the page's path. The reproducing command may name any of `spec_files`."""
     page, short = report_files(path)
-    evidence, carried = gather(runs, table, page, spec_files), recipe(runs)
+    runs.check_rules()
+    evidence, carried = gather(runs, page, spec_files), recipe(runs)
     html = render(
         "workbench.lab.report",
         "report.html",
@@ -30,6 +29,7 @@ def write_report(runs: PairedRuns, table: pd.DataFrame, path: PathLike, spec_fil
         distributions=distributions(runs, evidence.movements),
         exhibits=exhibits(runs),
         play=playthrough(runs, evidence.movements),
+        pairing_is_lost=runs.pairing_is_lost,
         other_seeds=runs.flips()["seed"].head(10).tolist(),
         # Not Jinja's `tojson`, which sorts keys.
         recipe=json.dumps(carried).replace("<", r"\u003c"),

@@ -1,11 +1,13 @@
 """What differs between the two sides, in rows for reading."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
 from workbench.lab.paired_runs import Side
+from workbench.lab.wording import parameter_title
 
 _LONGEST_VALUE = 90
 
@@ -18,6 +20,13 @@ class Change:
     size: str = ""
     about: str = ""
     origin: str = ""
+    title: str = ""
+    """For a parameter, its name in words."""
+
+    def __str__(self) -> str:
+        if self.before in ("absent", "present"):
+            return f"{self.path} {self.after}"
+        return f"{self.title or self.path} from {self.before} to {self.after}"
 
 
 def changes(old: Side, new: Side) -> list[Change]:
@@ -37,12 +46,18 @@ def changes(old: Side, new: Side) -> list[Change]:
         elif not row and _is_grid(before) and _is_grid(after):
             edited = sum(old_row != new_row for old_row, new_row in zip_longest(before, after))
             rows.append(Change(path, f"{len(before):,} rows", f"{len(after):,} rows, {edited:,} differing"))
+        elif not row and _is_reordered(before, after):
+            rows.append(Change(path, _shown(before), _shown(after), title=f"the order of {path}"))
         elif not row and not _only_lists_rows(path, before, after, whole_rows):
             found = parameters.get(path)
             unit, about, origin = (found.unit, found.about, found.origin) if found else ("", "", "")
-            was, now = ("none" if value is None else f"{_shown(value)} {unit}".rstrip() for value in (before, after))
-            rows.append(Change(path, was, now, _size(before, after), about, origin))
+            was, now = ("none" if value is None else _with_unit(value, unit) for value in (before, after))
+            rows.append(Change(path, was, now, _size(before, after), about, origin, parameter_title(new.spec, path)))
     return rows
+
+
+def _is_reordered(before: Any, after: Any) -> bool:
+    return isinstance(before, tuple) and isinstance(after, tuple) and Counter(before) == Counter(after)
 
 
 def _is_grid(value: Any) -> bool:
@@ -62,6 +77,10 @@ def _shown(value: Any) -> str:
         return f"{value:,.10g}"
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
     return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"
+
+
+def _with_unit(value: Any, unit: str) -> str:
+    return f"{_shown(value)}{unit}" if unit in ("", "%") else f"{_shown(value)} {unit}"
 
 
 def _size(before: Any, after: Any) -> str:

@@ -1,0 +1,173 @@
+"""Measuring a spec's design targets."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.batch import Workers
+from workbench.core.errors import SpecError, unknown
+from workbench.core.game import Columns, game_of
+from workbench.core.seeds import Seeds
+from workbench.core.spec import Spec
+from workbench.core.target import Target
+from workbench.lab.measures import Measure, measures_of, no_value_measures, unfinished_measure
+from workbench.lab.moments import ALPHA, Moments
+from workbench.lab.number_format import format_interval, format_value
+from workbench.lab.provenance import Provenance
+from workbench.lab.simulate import run_columns
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A target's measured value. `low` to `high` is its 95% interval, and an end that the runs cannot give is infinite.
+
+    `sample` sums up the runs behind it, of which `missing` had no value. A figure has none, and is exact.
+    """
+
+    target: Target
+    value: float
+    low: float
+    high: float
+    is_share: bool
+    provenance: Provenance
+    sample: Moments = field(default_factory=Moments)
+    missing: int = 0
+    unfinished: int = 0
+    is_rate: bool = False
+
+    @property
+    def lacks_values(self) -> bool:
+        """Whether runs have no value, and the target does not allow that."""
+        return bool(self.missing) and not self.target.skip_missing
+
+    @property
+    def met(self) -> bool:
+        return self.target.miss(self.value) == 0 and not self.lacks_values
+
+    @property
+    def status(self) -> str:
+        return "met" if self.met else "missed" if self.target.hard else "missed (soft)"
+
+    @property
+    def noise(self) -> tuple[float, float]:
+        """The interval, with the value itself for an end that is unknown."""
+        low, high = (end if math.isfinite(end) else self.value for end in (self.low, self.high))
+        return low, high
+
+    @property
+    def close(self) -> bool:
+        """Whether other seeds could well give the other status."""
+        (low, high), edges = self.noise, (self.target.low, self.target.high)
+        return not self.lacks_values and any(low < edge < high for edge in edges if edge is not None)
+
+    @property
+    def measure(self) -> str:
+        target, bot = self.target, self.provenance.bot
+        what = f"{target.stat} {target.metric}, {bot}" if bot else target.metric
+        return what + "".join(f", {path} {value}" for path, value in target.under.items())
+
+    @property
+    def wanted(self) -> str:
+        low, high = (
+            None if edge is None else f"{100 * edge:g}%" if self.is_share else format_value(edge)
+            for edge in (self.target.low, self.target.high)
+        )
+        if low and high:
+            return low if low == high else f"{low} to {high}"
+        return f"at least {low}" if low else f"at most {high}"
+
+    @property
+    def measured(self) -> str:
+        """The value, with enough digits to show on which side of each limit it lies."""
+        gaps = [3 * abs(self.value - edge) for edge in (self.target.low, self.target.high) if edge is not None]
+        error = (self.high - self.low) / 2
+        text = format_value(self.value, self.is_share, error=min(error, *gaps) if 0 < error < math.inf else math.nan)
+        return f"{text} ({self.missing:,} with no value)" if self.missing else text
+
+    @property
+    def interval(self) -> str:
+        return format_interval(self.low, self.high, self.is_share) if self.low < self.high else ""
+
+
+def read_targets(
+    spec: Spec, workers: Workers, report: Callable[[int], None], block: int = 0, seeds: Seeds | None = None
+) -> Iterator[Reading]:
+    """Measure each target in turn, once all are known to be sound. Targets on the same runs share them.
+
+    Each plays its own fair sample, from `block`, unless `seeds` are given.
+    """
+    plans = [plan_target(spec, target) for target in spec.targets]
+    played: dict[tuple[str, str, int], tuple[Provenance, Columns]] = {}
+    for target, (variant, bot, measure) in zip(spec.targets, plans, strict=True):
+        game = game_of(variant)
+        if measure is None:
+            value = float(game.figures(variant)[target.metric]())
+            yield Reading(target, value, value, value, False, Provenance.of(variant, None, ""))
+            continue
+        if (key := (variant.hash, bot, target.runs if seeds is None else 0)) not in played:
+            own_seeds = game.sample_seeds(variant, target.runs, block) if seeds is None else seeds
+            played[key] = Provenance.of(variant, bot, own_seeds), run_columns(variant, bot, own_seeds, workers, report)
+        source, columns = played[key]
+        values, stopped = measure.values(columns), unfinished_measure(variant)
+        sample, unfinished = Moments.of(values), int(stopped.values(columns).sum()) if stopped else 0
+        if target.stat == "mean":
+            estimate, missing = (sample.mean, *sample.interval(measure.is_rate)), sample.missing
+        else:
+            ordered = np.sort(values[~np.isnan(values)].astype(np.float64))
+            estimate, missing = _order_statistic(ordered, target.stat), len(values) - len(ordered)
+        yield Reading(target, *estimate, measure.is_share, source, sample, missing, unfinished, measure.is_rate)
+
+
+def plan_target(spec: Spec, target: Target) -> tuple[Spec, str, Measure | None]:
+    """The spec, the bot and the measure that a target asks for. The measure is None for a figure."""
+    game = game_of(spec)
+    try:
+        variant = spec.change(target.under) if target.under else spec
+        bot, measures, figures = game.check_bot(variant, target.bot), measures_of(variant), game.figures(variant)
+        absences = {each.name: each for each in no_value_measures(variant).values()}
+        measure = (absences | measures).get(target.metric)
+        if measure is None and target.metric not in figures:
+            raise SpecError(unknown("metric", target.metric, [*measures, *figures]))
+        if measure and measure.is_share:
+            _check_shares(target)
+    except SpecError as error:
+        raise SpecError(f"{spec.id}: targets.{target.id}: {str(error).removeprefix(f'{spec.id}: ')}") from None
+    return variant, bot, measure
+
+
+def _check_shares(target: Target) -> None:
+    for key, edge in (("low", target.low), ("high", target.high)):
+        if edge is not None and (edge > 1 or (edge < 0 and key == "high")):
+            raise SpecError(f"{key}: must be a share from 0 to 1, such as 0.7 for 70%, not {edge:g}")
+
+
+def can_measure(spec: Spec, target: Target) -> bool:
+    """A change may remove the card or the vehicle that a target names."""
+    try:
+        plan_target(spec, target)
+    except SpecError:
+        return False
+    return True
+
+
+def _order_statistic(ordered: NDArray[Any], stat: str) -> tuple[float, float, float]:
+    from scipy import stats
+
+    if not len(ordered):
+        return math.nan, math.nan, math.nan
+    if stat == "min":
+        return float(ordered[0]), -math.inf, float(ordered[0])
+    if stat == "max":
+        return float(ordered[-1]), float(ordered[-1]), math.inf
+    share = 0.5 if stat == "median" else int(stat[1:]) / 100
+    # How many runs fall below a quantile is binomial, whatever the distribution.
+    below, above = map(int, stats.binom.interval(1 - ALPHA, len(ordered), share))
+    low = float(ordered[below - 1]) if below else -math.inf
+    high = float(ordered[above]) if above < len(ordered) else math.inf
+    if np.isinf(ordered[[0, -1]]).any():  # no line can be drawn to an infinite run
+        return float(np.quantile(ordered, share, method="inverted_cdf")), low, high
+    return float(np.quantile(ordered, share)), low, high
