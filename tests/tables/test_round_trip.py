@@ -64,7 +64,8 @@ def test_an_edited_dataframe_is_checked_like_a_file():
 
 @pytest.mark.filterwarnings("error")
 def test_a_workbook_holds_every_table(tmp_path):
-    changed = FARM.change({"crops": FARM.crops[:2], "pairs": FARM.pairs[:1], "seasons.winter.crop_factor": 0.1 + 0.2})
+    changed = FARM.change({"crops": FARM.crops[:2], "pairs": FARM.pairs[:1], "boards": [], "targets": []})
+    changed = changed.change({"seasons.winter.crop_factor": 0.1 + 0.2})
     path = changed.save_tables(tmp_path / "farm.xlsx")
     assert openpyxl.load_workbook(path).sheetnames == FARM.table_names()
     assert FARM.with_tables(path).hash == changed.hash != FARM.hash

@@ -1,6 +1,7 @@
 """Apply --table and --set to a spec, list what changed, and save the result."""
 
 import argparse
+import sys
 from pathlib import Path
 
 import workbench as wb
@@ -15,9 +16,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from workbench.core.changes import changes_in_words
+    from workbench.core.mending import mended, unmeasurable
 
     old = wb.load(options.spec)
-    new = edited(old, options)
+    result = mended(old, edited(old, options))
+    new = result.spec
+    stale = [f"targets.{name}: cannot be measured: {text}" for name, (_, text) in unmeasurable(new).items()]
+    for remark in result.remarks + stale:
+        print(f"warning: {remark}", file=sys.stderr)
     print("\n".join(changes_in_words(old, new)) or "No changes.")
     if options.out:
         print(f"Wrote {new.save(options.out)}")

@@ -69,6 +69,18 @@ class Spec(Model):
     # Tells pydantic not to validate through `__init__`, which would wrap the error again.
     __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **arguments: Any) -> None:
+        """When a notebook's cell defines a game's spec again, the game takes it, with its new defaults and bounds."""
+        super().__pydantic_init_subclass__(**arguments)
+        if cls.__module__ == "__main__":
+            from workbench.core.game import registered
+
+            name = cls.model_fields["game"].default
+            game = registered().get(name) if isinstance(name, str) else None
+            if game and (game.spec_type.__module__, game.spec_type.__qualname__) == ("__main__", cls.__qualname__):
+                type(game).spec_type = cls
+
     @model_validator(mode="before")
     @classmethod
     def _readable_version(cls, data: Any) -> Any:
@@ -239,6 +251,18 @@ class Spec(Model):
         from workbench.core.tables.exporting import exported
 
         return write_atomically(path, exported(self, self.table_names(), path))
+
+    def _refitted(self, before: "Spec") -> tuple[Self, list[str]]:
+        """For a game to mend what an edit of `before` left dangling, and say so, or to raise `Faults`."""
+        return self, []
+
+    def _lacks_for(self, metric: str) -> str:
+        """For a game to say what this spec lacks that a figure is computed from."""
+        return ""
+
+    def _cleared_for(self, tables: Mapping[str, tuple[Any, ...]], name: str) -> tuple[Self, list[str]]:
+        """For a game to drop what belongs with the rows that `tables`, from the file `name`, replace, and say so."""
+        return self, []
 
     def __repr__(self) -> str:
         return f"<{self.game} spec {self.id!r} {self.hash}>"

@@ -1,15 +1,14 @@
 """Putting files' tables into a spec: all of them, or none and one error that lists every problem."""
 
 import re
-import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from pydantic import ValidationError
 
 from workbench.core import paths
-from workbench.core.errors import Fault, Location, SpecError, listing
+from workbench.core.errors import Fault, Faults, Location, SpecError, listing
+from workbench.core.mending import AnySpec, Mended, mended_or_faults
 from workbench.core.problems import described, faults_of
 from workbench.core.spec import Spec
 from workbench.core.tables.columns import TableType, tables_of
@@ -18,27 +17,12 @@ from workbench.core.tables.rows import Reading
 from workbench.core.tables.sheet import Problem, Sheet
 from workbench.core.tables.sources import Source
 
-AnySpec = TypeVar("AnySpec", bound=Spec)
-
 _MOST_SHOWN = 200
 _MOST_ROUNDS = 20
 _CITED_NAME = re.compile(r"""('[^']*'|"[^"]*")\.""")
 
 
-@dataclass(frozen=True)
-class Import(Generic[AnySpec]):
-    """The new spec, and what was passed over that may have been meant to count."""
-
-    spec: AnySpec
-    remarks: list[str]
-
-    def warned(self) -> AnySpec:
-        for remark in self.remarks:
-            warnings.warn(remark, stacklevel=3)
-        return self.spec
-
-
-def imported(spec: AnySpec, sources: Sequence[Source]) -> Import[AnySpec]:
+def imported(spec: AnySpec, sources: Sequence[Source]) -> Mended[AnySpec]:
     readings: dict[str, Reading] = {}
     problems: list[Problem] = []
     for source in sources:
@@ -50,21 +34,47 @@ def imported(spec: AnySpec, sources: Sequence[Source]) -> Import[AnySpec]:
             if not is_complete(table, header) and (mistaken := _mistaken(spec, table, sheet, bool(header))):
                 readings.pop(table.name, None)
                 problems.append(Problem(sheet, mistaken))
-    elsewhere = [] if problems else _check_together(spec, list(readings.values()))
-    for reading in readings.values():
-        problems += sorted(reading.problems, key=lambda problem: (problem.row or 0, problem.place or 0))
-    if problems or elsewhere:
-        at_fault = [problem.sheet.file for problem in problems] or [source.file for source in sources]
-        files = list(dict.fromkeys(at_fault))
-        lines = [f"{problem.sheet.file}: " * (len(files) > 1) + str(problem) for problem in problems]
-        raise listing(", ".join(files), lines + elsewhere, _MOST_SHOWN)
-    changes = {name: tuple(reading.rows.values()) for name, reading in readings.items()}
-    changed = spec.change({name: rows for name, rows in changes.items() if rows != spec.get(name)})
+    tables = {name: tuple(reading.rows.values()) for name, reading in readings.items()}
+    cleared, dropped = spec._cleared_for(tables, sources[0].stem if sources else "")
+    elsewhere = [] if problems else _check_together(cleared, list(readings.values()))
+    _refuse(sources, readings.values(), problems, elsewhere)
+    changed = cleared.change({name: rows for name, rows in tables.items() if rows != cleared.get(name)})
+    try:
+        result = mended_or_faults(spec, changed)
+    except Faults as error:
+        _refuse(sources, readings.values(), [], _traced(error.faults, readings.values()))
+        raise
     remarks = [f"{p.sheet.file}: {p}" for reading in readings.values() for p in reading.unread_numbers()]
     for source in sources:
         unread = source.unread_sheets(type(spec))
         remarks += [f"{source.file}: sheet {name!r} is named for no table, and was not read" for name in unread]
-    return Import(changed, remarks)
+    return Mended(result.spec, [*dropped, *result.remarks, *remarks])
+
+
+def _refuse(
+    sources: Sequence[Source], readings: Iterable[Reading], problems: list[Problem], elsewhere: list[str]
+) -> None:
+    """Raise one error for these problems and the readings' own, if there are any."""
+    for reading in readings:
+        problems = problems + sorted(reading.problems, key=lambda problem: (problem.row or 0, problem.place or 0))
+    if problems or elsewhere:
+        at_fault = [problem.sheet.file for problem in problems] or [source.file for source in sources]
+        files = list(dict.fromkeys(at_fault))
+        lines = [f"{problem.sheet.file}: " * (len(files) > 1) + str(problem) for problem in problems]
+        raise listing(", ".join(files), lines + elsewhere, _MOST_SHOWN) from None
+
+
+def _traced(faults: Sequence[Fault], readings: Iterable[Reading]) -> list[str]:
+    """Note each fault in the sheet that holds it, and return those that lie in none."""
+    finders, elsewhere = [_RowFinder(reading) for reading in readings], []
+    for fault in faults:
+        for finder in finders:
+            if found := finder.find(fault):
+                finder.reading.note(*found)
+                break
+        else:
+            elsewhere.append(fault[1])
+    return elsewhere
 
 
 def _mistaken(spec: Spec, table: TableType, sheet: Sheet, has_header: bool) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel
@@ -20,25 +21,32 @@ if TYPE_CHECKING:
     from workbench.core.tables.workbook import Workbook
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FRAME = "the DataFrame"
 
 
 @dataclass(frozen=True)
 class Source:
-    """With no `table`, every sheet that is named for one is read."""
+    """With no `table`, every sheet that is named for one is read. With `whole`, so it is even with a `table`."""
 
     file: str
     content: bytes
     table: str | None = None
     sheet: str | None = None
     encoding: str | None = None
+    whole: bool = False
 
     @classmethod
     def at(cls, source: Any, table: str | None, sheet: str | None = None, encoding: str | None = None) -> Self:
         """From a path, or a DataFrame. That goes through CSV, so that one reader checks everything."""
         if hasattr(source, "itertuples"):
             frame = source.reset_index() if any(source.index.names) else source
-            return cls("the DataFrame", frame_as_file(frame, "frame.csv"), table, sheet)
+            return cls(_FRAME, frame_as_file(frame, "frame.csv"), table, sheet)
         return cls(str(source), read_bytes(source), table, sheet, encoding)
+
+    @property
+    def stem(self) -> str:
+        """The file's name without its folder and ending, or "" for a DataFrame."""
+        return "" if self.file == _FRAME else PurePath(self.file).stem
 
     def sheets(self, spec_type: type[BaseModel]) -> Iterator[tuple[TableType, Sheet]]:
         """Each table in the file, with its sheet. The content decides the kind of file, not the name."""
@@ -48,9 +56,8 @@ class Source:
         if self.content.startswith(_OLD_EXCEL):
             raise SpecError(f"{self.file}: is an old XLS file, or has a password. Save it as plain XLSX or CSV")
         if self.content.startswith(_ZIP):
-            book = self._book
-            names = {table.name: self._sheet_for(table, spec_type, book)} if table else self._named(spec_type, book)
-            yield from ((tables_of(spec_type)[name], book.sheet(sheet)) for name, sheet in names.items())
+            names = self._to_read(spec_type)
+            yield from ((tables_of(spec_type)[name], self._book.sheet(sheet)) for name, sheet in names.items())
         elif table is None or self.sheet is not None:
             advice = "Say which table it holds" if table is None else "Leave the sheet out"
             raise SpecError(f"{self.file}: is not a workbook, so it has no sheets. {advice}")
@@ -59,11 +66,15 @@ class Source:
             yield table, read_delimited(self.file, text, partial(fit, table))
 
     def unread_sheets(self, spec_type: type[BaseModel]) -> list[str]:
-        """Of a whole workbook, the sheets that hold a table's header under a name that is no table's."""
-        if self.table is not None:
+        """Of a whole workbook, the sheets that hold a table's header under a name that is no table's.
+
+        With `whole`, all that were not read.
+        """
+        if not self.content.startswith(_ZIP) or (self.table is not None and not self.whole):
             return []
-        book = self._book
-        read = self._named(spec_type, book)
+        book, read = self._book, self._to_read(spec_type)
+        if self.whole:
+            return [name for name in book.visible if name not in read.values()]
         others = [table for name, table in tables_of(spec_type).items() if name not in read]
         unread = [book.sheet(name, HEADER_REACH) for name in book.visible if name not in read.values()]
         return [sheet.name for sheet in unread if any(is_complete(t, find_header(t, sheet)) for t in others)]
@@ -74,9 +85,16 @@ class Source:
 
         return Workbook(self.file, self.content)
 
-    def _named(self, spec_type: type[BaseModel], book: "Workbook") -> dict[str, str]:
-        tables = tables_of(spec_type)
-        names = {name: sheet for name, table in tables.items() if (sheet := self._namesake(table, book))}
+    def _to_read(self, spec_type: type[BaseModel]) -> dict[str, str]:
+        """The workbook's sheet for each table that is to be read."""
+        book, tables = self._book, tables_of(spec_type)
+        chosen = None if self.table is None else table_named(spec_type, self.table)
+        wanted = tables if self.whole or chosen is None else {}
+        names = {name: sheet for name, table in wanted.items() if (sheet := self._namesake(table, book))}
+        if chosen and chosen.name not in names:
+            free = (book.sheet(name, HEADER_REACH) for name in book.visible if name not in names.values())
+            if not names or any(is_complete(chosen, find_header(chosen, sheet)) for sheet in free):
+                names[chosen.name] = self._sheet_for(chosen, spec_type, book)
         if not names:
             raise SpecError(
                 f"{self.file}: none of its sheets ({', '.join(book.names)}) is named for a table. "

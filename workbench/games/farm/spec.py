@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from workbench.core.errors import SpecError, brief, refuse, unknown
 from workbench.core.fields import Id, Model, Number, Table
+from workbench.core.mending import Mended, mended
 from workbench.core.play import Play
 from workbench.core.spec import Spec
 
@@ -207,6 +208,17 @@ class FarmSpec(Spec):
         )
         return self
 
+    def _refitted(self, before: Spec) -> tuple[Self, list[str]]:
+        from workbench.games.farm.recorded_boards import redrawn
+
+        changes, remarks = redrawn(farm_spec(before), self)
+        return self.change(changes) if changes else self, remarks
+
+    def _lacks_for(self, metric: str) -> str:
+        from workbench.games.farm.recorded_boards import lack
+
+        return lack(self, metric)
+
     @property
     def goods(self) -> tuple[Producer | Upgrade, ...]:
         """All that can be bought, in the kernel's order."""
@@ -256,12 +268,14 @@ def with_crop(spec: Spec, crop: str, pairs: dict[str, float] | None = None, **co
 
 
 def without_crop(spec: Spec, crop: str) -> FarmSpec:
-    """A copy without the crop and its pairs. Its plots on the design's boards are left bare."""
+    """A copy without the crop and its pairs. It warns of the design's boards and the targets that it has to mend."""
+    return crop_removed(spec, crop).warned()
+
+
+def crop_removed(spec: Spec, crop: str) -> Mended[FarmSpec]:
     spec = farm_spec(spec)
     if crop not in (names := [other.id for other in spec.crops]):
         raise SpecError(unknown("crop", crop, names))
     crops = [other for other in spec.crops if other.id != crop]
-    glyph = spec.crops[names.index(crop)].glyph
-    boards = {f"boards.{board.id}.rows": board.rows.replace(glyph, BARE[0]) for board in spec.boards}
     pairs = [pair for pair in spec.pairs if crop not in (pair.a, pair.b)]
-    return spec.change({"crops": crops, "pairs": pairs, **boards})
+    return mended(spec, spec.change({"crops": crops, "pairs": pairs}))

@@ -1,6 +1,7 @@
 """The racer's spec: vehicles, race, physics, bots and train. The track's part is in track.py."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -130,6 +131,11 @@ class RacerSpec(Spec):
                 f"{shut + _LEAST_OPEN_SECONDS:.1f} s, not {train.period:g}"
             )
         return self
+
+    def _cleared_for(self, tables: Mapping[str, tuple[Any, ...]], name: str) -> tuple[Self, list[str]]:
+        from workbench.games.racer.tracks import cleared_for
+
+        return cleared_for(self, tables, name)
 
     @property
     def ids(self) -> tuple[str, ...]:

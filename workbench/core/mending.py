@@ -1,0 +1,93 @@
+"""Keeping an edited spec one that can be checked: what the edit left dangling is mended, and what it got wrong refused.
+
+Loading and `Spec.change` do none of this, so that every saved spec opens as it is.
+"""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from workbench.core.errors import Fault, Faults, SpecError, listing, unknown
+from workbench.core.game import game_of, registered
+from workbench.core.spec import Spec
+from workbench.core.target import Target
+
+AnySpec = TypeVar("AnySpec", bound=Spec)
+
+_MOST_SHOWN = 200
+
+
+@dataclass(frozen=True)
+class Mended(Generic[AnySpec]):
+    """The new spec, with what was mended, and what was passed over that may have been meant to count."""
+
+    spec: AnySpec
+    remarks: list[str]
+
+    def warned(self) -> AnySpec:
+        for remark in self.remarks:
+            warnings.warn(remark, stacklevel=3)
+        return self.spec
+
+
+def target_fault(spec: Spec, target: Target) -> tuple[str, str] | None:
+    """Why `target` cannot be measured, as its field at fault and the reason. Nothing is played."""
+    game, field = game_of(spec), "under"
+    try:
+        variant, field = spec.change(target.under) if target.under else spec, "bot"
+        game.check_bot(variant, target.bot)
+    except SpecError as error:
+        return field, str(error).removeprefix(f"{spec.id}: ")
+    known = [*_measure_names(variant), *game.figures(variant)]
+    if target.metric not in known:
+        return "metric", unknown("metric", target.metric, known)
+    lack = variant._lacks_for(target.metric)
+    return ("metric", lack) if lack else None
+
+
+def _measure_names(spec: Spec) -> Iterator[str]:
+    for name, metric in game_of(spec).metrics(spec).items():
+        yield from [f"{name}={label}" for label in metric.labels] or [name]
+
+
+def unmeasurable(spec: Spec) -> dict[str, tuple[str, str]]:
+    """The `target_fault` of each target that has one, by id. A spec whose game is not defined yet has none."""
+    targets = spec.targets if spec.game in registered() else ()
+    return {target.id: fault for target in targets if (fault := target_fault(spec, target))}
+
+
+def mended(before: Spec, after: AnySpec) -> Mended[AnySpec]:
+    """`after`, less the targets that this edit cut loose. Raises SpecError if the edit itself wrote a bad one."""
+    try:
+        return mended_or_faults(before, after)
+    except Faults as error:
+        problems = [f"{'.'.join(map(str, place))}: {text}" for place, text in error.faults]
+        raise listing(after.id, problems, _MOST_SHOWN) from None
+
+
+def mended_or_faults(before: Spec, after: AnySpec) -> Mended[AnySpec]:
+    """The same, raising `Faults` for a caller that traces them to a sheet."""
+    after, remarks = after._refitted(before)
+    broken = unmeasurable(after)
+    old, new = ({target.id: dict(target) for target in spec.targets} for spec in (before, after))
+    written: list[Fault] = [
+        (("targets", name, field), text) for name, (field, text) in broken.items() if old.get(name) != new[name]
+    ]
+    if written:
+        raise Faults(written)
+    was_broken = unmeasurable(before) if broken else {}
+    dropped = _without(after, {name: fault for name, fault in broken.items() if name not in was_broken})
+    return Mended(dropped.spec, remarks + dropped.remarks)
+
+
+def checkable(spec: AnySpec) -> Mended[AnySpec]:
+    """`spec`, less every target that cannot be measured, whatever broke it."""
+    return _without(spec, unmeasurable(spec))
+
+
+def _without(spec: AnySpec, broken: dict[str, tuple[str, str]]) -> Mended[AnySpec]:
+    if not broken:
+        return Mended(spec, [])
+    remarks = [f"targets: dropped {name}, which cannot be measured: {text}" for name, (_, text) in broken.items()]
+    return Mended(spec.change({"targets": [target for target in spec.targets if target.id not in broken]}), remarks)
