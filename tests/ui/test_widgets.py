@@ -17,6 +17,7 @@ from workbench.ui.canvas import LiveCanvas
 from workbench.ui.latest import Latest
 from workbench.ui.panel import Panel
 from workbench.ui.png import picture_png
+from workbench.ui.uploader import Uploader
 
 
 class Shown:
@@ -109,8 +110,8 @@ def test_a_typed_value_may_lie_past_the_slider_but_not_past_the_rules(ashdeck):
 
 
 def upload(shown, name, content):
-    file = {"name": name, "type": "", "size": len(content), "content": memoryview(content), "last_modified": 0}
-    shown["Upload"].set_state({"value": [file]})
+    uploader = next(widget for widget in shown.all() if isinstance(widget, Uploader))
+    uploader._handle_custom_msg({"name": name, "size": len(content), "start": 0}, [memoryview(content)])
 
 
 def test_an_upload_says_what_it_changed_and_a_bad_one_changes_nothing(ashdeck):
@@ -130,7 +131,7 @@ def test_the_seed_box_and_the_bot_button(ashdeck):
     play = wb.play(ashdeck)
     shown = Shown(play)
     shown["Seed"].value = 0
-    assert "seed: must be" in shown.text and play.seed == ashdeck.seed
+    assert "seed: must be" in shown.text and shown["Seed"].value == play.seed == ashdeck.seed
     shown["Seed"].value = 301
     shown["Bot move"].click()
     assert (play.seed, play.moves, shown["Next"].disabled) == (301, ["p0"], False)

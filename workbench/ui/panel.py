@@ -30,8 +30,6 @@ _STYLE = """<style>
 .wb-editor .widget-label { text-align: left; }
 .wb-editor input[type=number] { padding: 0 4px; text-align: right; appearance: textfield; }
 .wb-editor input::-webkit-inner-spin-button { display: none; }
-.wb-tables .widget-upload { font-size: 0; }  /* its own label counts files */
-.wb-tables .widget-upload::after { content: "↑ Upload"; font-size: var(--jp-widgets-font-size); vertical-align: top; }
 .wb-lines { max-height: 12em; overflow: auto; overflow-wrap: anywhere; }
 .wb-editor .slider-container { margin: 0 8px 0 0; min-width: 50px; flex: 1 1 0; }
 /* Once the kernel is gone: one line, in place of a broken link on every widget. */

@@ -10,12 +10,13 @@ import ipywidgets as widgets
 from workbench.core.changes import changes_in_words
 from workbench.core.play import Play
 from workbench.ui.panel import Panel
+from workbench.ui.uploader import Uploader
 
 _ALL = "all tables"
 
 
 class TableBar:
-    """An upload replaces the chosen table in the play's spec, and says what that changed."""
+    """An upload replaces the chosen table, or all that a workbook holds, and says what that changed."""
 
     def __init__(self, panel: Panel, play: Play) -> None:
         self._panel, self._play = panel, play
@@ -25,10 +26,10 @@ class TableBar:
             widgets.Dropdown(options=names, layout={"flex": "1", "width": "0", "min_width": "84px"})
         )
         self._table.tooltip = "The table to upload or download"
-        self._upload = panel.own(widgets.FileUpload(accept=".csv,.tsv,.txt,.xlsx,.xlsm", layout={"width": "auto"}))
-        self._upload.tooltip, self._upload.icon = "Replace this table from a CSV, TSV or XLSX file", ""
-        self._upload.observe(self._uploaded, "value")
         self._error = panel.error_line()
+        about = "Replace this table from a CSV or TSV file, or each table that an XLSX file has a sheet for"
+        self._upload = panel.own(Uploader(about=about, accept=".csv,.tsv,.txt,.xlsx,.xlsm"))
+        self._upload.on_msg(panel.guarded(self._uploaded, line=self._error))
         csv, xlsx = (
             panel.button(f"↓ {kind}", f"Download this table as {kind}", partial(self._download, kind), self._error)
             for kind in ("CSV", "XLSX")
@@ -46,22 +47,26 @@ class TableBar:
         self._shown_for = play.spec
         panel.on_close(play.watch(self._forget))
 
-    def _uploaded(self, change: dict[str, Any]) -> None:
-        if change["new"]:
-            # Emptied, so that the same file can be chosen again.
-            file, self._upload.value = change["new"][0], ()
-            self._panel.guarded(self._import, line=self._error)(file["name"], bytes(file["content"]))
+    def _uploaded(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
+        self._outcome.value = ""
+        if (content := self._upload.received(message, buffers)) is not None:
+            try:
+                self._outcome.value = f"Reading {html.escape(message['name'])}…"
+                self._import(message["name"], content)
+            except Exception:
+                self._outcome.value = ""
+                raise
 
     def _import(self, name: str, content: bytes) -> None:
         from workbench.core.tables.importing import imported
         from workbench.core.tables.sources import Source
 
-        self._outcome.value, before = "", self._play.spec
-        found = imported(before, [Source(name, content, None if self._table.value == _ALL else self._table.value)])
+        before, table = self._play.spec, None if self._table.value == _ALL else self._table.value
+        found = imported(before, [Source(name, content, table, whole=True)])
         self._play.use(found.spec)
         changes = changes_in_words(before, found.spec)
         heading = f"<b>{html.escape(name)} changed{':' if changes else ' nothing.'}</b>"
-        self._shown_for, self._outcome.value = found.spec, heading + lines_html([*changes, *found.remarks])
+        self._shown_for, self._outcome.value = found.spec, heading + lines_html([*found.remarks, *changes])
 
     def _forget(self) -> None:
         if self._play.spec is not self._shown_for:
