@@ -125,6 +125,12 @@ class Notebook:
             [index, wait],
         )
 
+    def edit_cell(self, index, old, new):
+        cell = f"jupyterapp.shell.currentWidget.model.cells.get({index}).sharedModel"
+        source = self.page.evaluate(f"{cell}.getSource()")
+        assert old in source
+        self.page.evaluate(f"(source) => {cell}.setSource(source)", source.replace(old, new))
+
     def reload(self):
         self.command("docmanager:save")
         self.page.reload()

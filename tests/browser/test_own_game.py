@@ -34,3 +34,41 @@ def test_a_game_in_a_cell_is_played_edited_and_kept_as_a_case(lab, tmp_path, cap
     (game := tmp_path / "pig.py").write_text(PLAIN, encoding="utf-8")
     assert main(["check", "--game", str(game), str(lab.root / "specs" / "cases" / "pig-seed3-1.json")]) == 0
     assert "match all 2 steps" in capsys.readouterr().out
+
+
+COIN = [
+    """import workbench as wb
+from typing import Annotated
+from workbench import kit
+
+class CoinSpec(kit.Spec):
+    game: str = "coin"
+    sides: Annotated[int, kit.Number(2, 9)] = 2""",
+    "def wins(spec, seed):\n    return seed % spec.sides == 0",
+    """class Coin(kit.Game):
+    spec_type, outcome = CoinSpec, "won"
+    bots = {"idle": kit.Bot("Makes no move", choose=lambda *_: None)}
+    def reset(self, spec, seed): return {"won": wins(spec, seed)}
+    def step(self, spec, state, move): pass
+    def metrics(self, spec): return {"won": kit.Metric("A win", "bool")}
+    def draw(self, spec, state): return kit.Picture(300, 40, str(state))""",
+    "studio = wb.studio(wb.load('coin'), range(1, 101))\nstudio",
+]
+
+
+def test_plots_and_board_follow_a_changed_rule_and_a_changed_default_is_taken(lab):
+    with lab.notebook(*COIN) as notebook:
+        notebook.run_all()
+        heading = "studio.plotted.histograms[0].heading"
+        assert notebook.evaluate(f"[{heading}, studio.play.state['won']]") == ["won: 50.00%", False]
+        until(lambda: notebook.canvas(0).pixels().std() > 0.05)
+        pixels = notebook.canvas(0).pixels()
+        notebook.edit_cell(1, "seed % spec.sides == 0", "seed <= 90")
+        notebook.run_cell(1)
+        until(lambda: abs(notebook.canvas(0).pixels() - pixels).mean() > 0.01)
+        assert notebook.evaluate(f"[{heading}, studio.play.state['won']]") == ["won: 90.00%", True]
+
+        notebook.edit_cell(0, "] = 2", "] = 5")
+        notebook.run_cell(0)
+        notebook.run_cell(3)
+        assert notebook.evaluate("studio.spec.sides") == 5

@@ -1,9 +1,13 @@
 """The editor in JupyterLab: uploads, downloads, refusals, and its look once the kernel is gone."""
 
 import re
+import zipfile
 
 import openpyxl
 from playwright.sync_api import expect
+
+import workbench as wb
+from tests.browser.lab import PATIENCE, until
 
 
 def test_tables_go_out_and_in_and_trouble_shows_where_it_is_seen(lab, tmp_path):
@@ -45,3 +49,35 @@ def test_tables_go_out_and_in_and_trouble_shows_where_it_is_seen(lab, tmp_path):
                 .filter((mark) => mark.display != "none").map((mark) => mark.content)"""
         )
         assert len(marks) == 1 and "Run the cells again" in marks[0]
+
+
+def test_a_large_upload_arrives_and_a_larger_one_is_refused(lab, tmp_path):
+    with lab.notebook('import workbench as wb\nplay = wb.play(wb.load("farm"))\nplay') as notebook:
+        notebook.run_all()
+        page = notebook.page
+
+        def upload(path, shown):
+            with page.expect_file_chooser() as chooser:
+                page.locator(".wb-tables .widget-upload").click()
+            chooser.value.set_files(path)
+            expect(page.locator(".wb-tables")).to_contain_text(shown, timeout=PATIENCE * 1000)
+
+        with (huge := tmp_path / "huge.csv").open("wb") as file:
+            file.truncate(50_000_001)
+        upload(huge, "huge.csv: the file is larger than the limit")
+
+        farm = wb.load("farm")
+        book = farm.change({"seasons.winter.crop_factor": 0.5}).save_tables(tmp_path / "all.xlsx")
+        with zipfile.ZipFile(book, "a") as parts:
+            parts.writestr("xl/media/photo.bin", bytes(11_000_000), zipfile.ZIP_STORED)
+        upload(book, "all.xlsx changed:seasons.winter.crop_factor")
+
+        page.locator(".wb-tables select").select_option(label="targets")
+        farm.change({"targets.fewest-partners.metric": "fewest"}).save_table("targets", tmp_path / "targets.csv")
+        upload(tmp_path / "targets.csv", "(metric): unknown metric 'fewest'")
+
+        page.locator(".wb-editor > .widget-dropdown select").select_option(label="economy")
+        notebook.type_into_slider("ribbon_coins", 1_234_567_890_123)
+        until(lambda: notebook.evaluate("play.spec.economy.ribbon_coins") == 1_234_567_890_123)
+        boxes = page.locator(".wb-parameter input[type=number]")
+        until(lambda: boxes.evaluate_all("all => all.every((box) => box.scrollWidth <= box.clientWidth)"))

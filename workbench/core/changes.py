@@ -32,6 +32,24 @@ def changes_in_words(old: Spec, new: Spec) -> list[str]:
     return lines
 
 
+def own_values(spec: Spec, other: Spec) -> list[str]:
+    """What `spec` has where it plays differently from `other`, to tell the two apart."""
+    found, tables = [], spec.table_names()
+    lone_rows: list[str] = []
+    for path, (ours, _) in spec.differences(other).items():
+        rows, others = (_by_id(one.get(path)) if path in tables else None for one in (spec, other))
+        if rows is not None and others is not None:
+            extra, lacking = ([name for name in a if name not in b] for a, b in ((rows, others), (others, rows)))
+            lone_rows += [f"{path}.{name}." for name in extra + lacking]
+            words = [f"{word} {', '.join(names)}" for word, names in (("with", extra), ("without", lacking)) if names]
+            found.append(f"{path} {' and '.join(words) or 'in the order ' + ', '.join(rows)}")
+        elif path in tables:
+            found.append(f"{path} of {spec.hash} ({len(ours):,} rows)")
+        elif not path.startswith(tuple(lone_rows)):
+            found.append(f"{path} = {_shown(ours)}")
+    return found
+
+
 def _by_id(rows: tuple[Any, ...]) -> dict[str, Any] | None:
     return {str(row.id): row for row in rows} if all(hasattr(row, "id") for row in rows) else None
 

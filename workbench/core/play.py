@@ -38,6 +38,7 @@ class Play:
         self._taken_back: TakenBack | None = None
         self._former: list[FormerGame] = []
         self._before_edits: FormerGame | None = None  # from the first edit that took back moves of this game
+        self._bot: str | None = None
         self._undo_floor = 0
         self._held = False
         self.restart(spec.seed if seed is None else seed)
@@ -179,6 +180,15 @@ class Play:
         if game is None or game not in self._former:
             raise IllegalMove("there is no such game to bring back")
         self._switch_to(game, game.spec)
+
+    @property
+    def bot(self) -> str:
+        """The bot that the boards' menus show, and that a studio plots."""
+        return self._bot if self._bot and self._bot in self.game.bots else self.game.default_bot(self._spec)
+
+    def choose_bot(self, bot: str) -> None:
+        self._bot = self.game.check_bot(self._spec, bot)
+        self._notify()
 
     def hint(self, bot: str | None = None) -> Move | None:
         """The move that a bot would make now, or None when it has none."""

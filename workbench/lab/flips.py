@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 import pandas as pd
 
+from workbench.core.changes import own_values
 from workbench.core.play import Play
 from workbench.lab.measures import format_outcome
 from workbench.ui.board import board_widget
@@ -16,6 +17,16 @@ if TYPE_CHECKING:
     from workbench.lab.paired_runs import Side
 
 _MOST_LISTED = 500
+_MOST_NAMED = 3
+
+
+def _what_differs(side: "Side", other: "Side") -> str:
+    names = [side.spec.id] if side.spec.id != other.spec.id else []
+    if side.bot != other.bot:
+        names.append(f"bot {side.bot}")
+    values = own_values(side.spec, other.spec)
+    more = f" and {len(values) - _MOST_NAMED} more" if len(values) > _MOST_NAMED else ""
+    return ", ".join(names + values[:_MOST_NAMED]) + more or side.spec.id
 
 
 def flip_picker(flips: pd.DataFrame, sides: Mapping[str, "Side"]) -> Panel:
@@ -25,15 +36,18 @@ def flip_picker(flips: pd.DataFrame, sides: Mapping[str, "Side"]) -> Panel:
         for seed, a, b in flips.head(_MOST_LISTED).itertuples(index=False)
     ]
     picker = panel.own(widgets.Select(options=options, value=None, rows=min(5, len(options) + 1)))
-    rest = f" The first {_MOST_LISTED} are listed; .flips has all." * (len(flips) > _MOST_LISTED)
+    rest = f" The first {_MOST_LISTED} are listed; .flips has all." if len(flips) > _MOST_LISTED else ""
     boards, plays = panel.row(flex_flow="row"), dict[str, Play]()
 
     def open_seed(change: dict[str, Any]) -> None:
         for name, side in sides.items():
             if name not in plays:
                 play = plays[name] = Play(side.spec, change["new"])
-                heading = panel.own(widgets.HTML(f"<b>{name}</b>: {html.escape(f'{side.spec.id}, {side.bot}')}"))
-                board = board_widget(panel, play, side.bot)
+                play.choose_bot(side.bot)
+                other = sides["b" if name == "a" else "a"]
+                heading = panel.own(widgets.HTML(f"<b>{name}</b>: {html.escape(_what_differs(side, other))}"))
+                heading.add_class("wb-side")
+                board = board_widget(panel, play)
                 board.layout.flex = "0 0 auto"
                 boards.children += (panel.column(heading, board, flex="1 1 0", min_width="0"),)
             plays[name].restart(change["new"])

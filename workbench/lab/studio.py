@@ -1,11 +1,12 @@
 """The designer's loop on one screen: outcome plots, the board and the editor, each following the others."""
 
-import html
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, unknown
+from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import Columns, game_of
 from workbench.core.shapes import Picture
 from workbench.core.spec import Spec
@@ -32,6 +33,26 @@ def studio(
     return Studio(spec, seeds, bot, workers, metrics)
 
 
+@dataclass(frozen=True)
+class Subject:
+    """All that the plots depend on. `rules` is the fingerprint of a designer's own game."""
+
+    spec: Spec
+    bot: str
+    rules: str
+
+
+@dataclass(frozen=True, eq=False)
+class Plotted:
+    """`unedited` holds the runs of the studio's first spec, by the same bot and rules."""
+
+    subject: Subject
+    histograms: list[Histogram]
+    footer: str
+    unedited: Columns
+    is_edited: bool
+
+
 class Studio:
     """`play` is the game on the board, and `spec` is the spec as it has been edited."""
 
@@ -39,94 +60,86 @@ class Studio:
         self, spec: Spec, seeds: Iterable[int] | None, bot: str | None, workers: Workers, metrics: Iterable[str] | None
     ) -> None:
         game = game_of(spec)
-        (self._bot, self._seeds), self._workers = bot_and_seeds(spec, bot, seeds), workers
+        (bot, self._seeds), self._workers = bot_and_seeds(spec, bot, seeds), workers
         names = (game.outcome, *game.headline) if metrics is None else metrics
         self._metrics = [names] if isinstance(names, str) else list(names)
-        for name in self._metrics:
-            if name not in game.metrics(spec):
-                raise SpecError(unknown("metric", name, game.metrics(spec)))
+        self._check_metrics(spec)
         if not 1 <= len(self._metrics) <= _MOST_PLOTS:
             raise SpecError(f"metrics: name 1 to {_MOST_PLOTS}, not {len(self._metrics)}")
+        self._original, self.play = spec, ShownPlay(spec)
+        self.play.choose_bot(bot)
+        self._opened: tuple[Bar, int, Subject] | None = None
+        self.play.watch(self._forget_bar)
         with Progress("studio", len(self._seeds)) as progress:
-            self._original = self._run(spec, progress.advance)
-        self._plotted, self._histograms = spec, self._bin(spec, self._original)
-        self._picked: Bar | None = None
-        self.play = ShownPlay(spec)
+            runs = run_columns(spec, bot, self._seeds, workers, progress.advance)
+        self.plotted = self._plot(self.subject(), runs, runs)
 
     @property
     def spec(self) -> Spec:
         return self.play.spec
 
+    @property
+    def picked(self) -> tuple[Bar, int] | None:
+        """The bar whose seed is on the board, and that seed."""
+        return self._opened[:2] if self._opened and self._opened[2] == self.plotted.subject else None
+
     def open_bar(self, bar: Bar) -> None:
         """Put one of a bar's seeds on the board, played out by the bot. The same bar again gives the next."""
-        again = bar == self._picked and self.play.seed in bar.seeds
-        self._picked = bar
-        self.play.restart(bar.seeds[(bar.seeds.index(self.play.seed) + 1) % len(bar.seeds) if again else 0])
-        self.play.finish(self._bot)
+        again = self.picked == (bar, self.play.seed)
+        seed = bar.seeds[(bar.seeds.index(self.play.seed) + 1) % len(bar.seeds) if again else 0]
+        with self.play.as_one_change():
+            self.play.restart(seed)
+            self.play.finish(self.play.bot)
+            self._opened = bar, seed, self.subject()
 
     def plots(self) -> Picture:
-        """The histograms for the spec as it now is. Each region's value is a bar."""
-        if self.spec is not self._plotted:
-            self._plotted, self._histograms = self.spec, self._bin(self.spec, self._run(self.spec, lambda _: None))
-        return self._drawn()
+        """The histograms for the spec, the bot and the rules as they now are. Each region's value is a bar."""
+        if (subject := self.subject()) != self.plotted.subject:
+            self.plotted = self.run(subject, lambda: None)
+        return self.drawn()
 
-    def _drawn(self) -> Picture:
-        footer = f"{len(self._seeds):,} runs: {Provenance.of(self._plotted, self._bot, self._seeds)}"
-        return histograms.draw(self._histograms, footer, self._picked)
+    def subject(self) -> Subject:
+        return Subject(self.spec, self.play.bot, rules_fingerprint(game_of(self.spec)))
 
-    def _run(self, spec: Spec, report: Callable[[int], None]) -> Columns:
-        columns = run_columns(spec, self._bot, self._seeds, self._workers, report)
-        return {name: columns[name] for name in ("seed", *self._metrics)}
+    def run(self, subject: Subject, checkpoint: Callable[[], None]) -> Plotted:
+        """Changes nothing, so another thread may call it."""
 
-    def _bin(self, spec: Spec, runs: Columns) -> list[Histogram]:
+        def columns(spec: Spec) -> Columns:
+            self._check_metrics(spec)
+            return run_columns(spec, subject.bot, self._seeds, self._workers, lambda _: checkpoint())
+
+        last = self.plotted
+        is_comparable = (last.subject.bot, last.subject.rules) == (subject.bot, subject.rules)
+        unedited = last.unedited if is_comparable else columns(self._original)
+        return self._plot(subject, unedited if subject.spec is self._original else columns(subject.spec), unedited)
+
+    def drawn(self) -> Picture:
+        return histograms.draw(self.plotted.histograms, self.plotted.footer, self.picked[0] if self.picked else None)
+
+    def _forget_bar(self) -> None:
+        if self._opened and self._opened[1] != self.play.seed:
+            self._opened = None
+
+    def _check_metrics(self, spec: Spec) -> None:
+        known = game_of(spec).metrics(spec)
+        for name in self._metrics:
+            if name not in known:
+                raise SpecError(unknown("metric", name, known))
+
+    def _plot(self, subject: Subject, runs: Columns, unedited: Columns) -> Plotted:
+        spec = subject.spec
+        footer = f"{len(self._seeds):,} runs: {Provenance.of(spec, subject.bot, self._seeds)}"
+        return Plotted(subject, self._bin(spec, runs, unedited), footer, unedited, spec.hash != self._original.hash)
+
+    def _bin(self, spec: Spec, runs: Columns, unedited: Columns) -> list[Histogram]:
         metrics = game_of(spec).metrics(spec)
-        return [histograms.histogram(name, metrics[name], runs, self._original) for name in self._metrics]
+        return [histograms.histogram(name, metrics[name], runs, unedited) for name in self._metrics]
 
     def __repr__(self) -> str:
         return f"{self.plots().caption}\n{self.play!r}"
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        from workbench.lab.studio_view import StudioView
         from workbench.ui.png import picture_png
 
-        return bundle(repr(self), picture_png(self.plots(), self.play.picture()), self._live())
-
-    def _live(self) -> Any:
-        import ipywidgets as widgets
-
-        from workbench.ui.board import board_widget
-        from workbench.ui.canvas import LiveCanvas
-        from workbench.ui.editor import Editor
-        from workbench.ui.latest import Latest
-        from workbench.ui.panel import Panel
-
-        panel = Panel()
-        latest, wanted = Latest(panel), self.spec
-        advice = "Click a bar to open one of its seeds on the board."
-        status = panel.own(widgets.HTML(advice))
-
-        def pick(bar: Bar) -> None:
-            if self.spec is self._plotted:
-                self.open_bar(bar)
-                canvas.show(self._drawn())
-                found = f"Seed {self.play.seed}: {bar.metric} {bar.label}, like {bar.share:.2%} of runs."
-                status.value = f"{html.escape(found)} Click again for another; Restart and Next step through it."
-
-        def follow_spec() -> None:
-            nonlocal wanted
-            if self.spec is wanted:
-                return
-            spec = wanted = self.spec
-            status.value = "Simulating…"
-
-            def show(found: list[Histogram]) -> None:
-                self._plotted, self._histograms, self._picked = spec, found, None
-                canvas.show(self._drawn())
-                status.value = f"{advice} The outline is the spec before your edits."
-
-            latest.request(lambda checkpoint: self._bin(spec, self._run(spec, lambda _: checkpoint())), show)
-
-        canvas = LiveCanvas(panel, self.plots(), pick)
-        panel.on_close(self.play.watch(follow_spec))
-        below = panel.row(board_widget(panel, self.play, self._bot), Editor(panel, self.play).widget)
-        panel.fill(canvas.widget, status, below)
-        return panel.root
+        return bundle(repr(self), picture_png(self.plots(), self.play.picture()), StudioView(self).panel.root)

@@ -7,22 +7,42 @@ from typing import Any
 import ipywidgets as widgets
 
 from workbench.core.errors import IllegalMove
+from workbench.core.fingerprint import rules_fingerprint
+from workbench.core.game import game_of
 from workbench.core.play import Play
+from workbench.ui.bot_menu import bot_menu
 from workbench.ui.canvas import LiveCanvas
 from workbench.ui.case_button import save_case_button
+from workbench.ui.cell import after_each_cell
 from workbench.ui.former_games import FormerGames
 from workbench.ui.panel import Panel
 
 
-def board_widget(panel: Panel, play: Play, bot: str | None = None) -> Any:
+def board_widget(panel: Panel, play: Play) -> Any:
     """The game's own live board if it has one, or else the shared one."""
-    return play.game.live_board(panel, play) or _clickable_board(panel, play, bot)
+    _follow_rules(panel, play)
+    return play.game.live_board(panel, play) or _clickable_board(panel, play)
 
 
-def _clickable_board(panel: Panel, play: Play, bot: str | None) -> Any:
+def _follow_rules(panel: Panel, play: Play) -> None:
+    """Replay the moves once a cell has changed the rules of a designer's own game."""
+    rules = rules_fingerprint(play.game)
+
+    def replay_if_changed() -> None:
+        nonlocal rules
+        game = game_of(play.spec)
+        before, rules = rules, rules_fingerprint(game)
+        if before != rules or game is not play.game:
+            play.use(play.spec)
+
+    if rules:
+        panel.on_close(after_each_cell(panel.guarded(replay_if_changed, clears=False)))
+
+
+def _clickable_board(panel: Panel, play: Play) -> Any:
     canvas = LiveCanvas(panel, play.picture(), play.act)
     panel.on_close(play.watch(lambda: canvas.show(play.picture())))
-    controls = Controls(panel, play, bot)
+    controls = Controls(panel, play)
     parts = (canvas.widget, controls.row, panel.error, controls.notice, controls.status)
     width = f"{canvas.picture.width}px"
     return panel.column(*parts, flex="1 1 480px", max_width=width, min_width="0", margin="0 10px 0 0")
@@ -34,7 +54,7 @@ class Controls:
     `notice` tells of moves that were taken back or replaced, and brings them back.
     """
 
-    def __init__(self, panel: Panel, play: Play, bot: str | None = None) -> None:
+    def __init__(self, panel: Panel, play: Play) -> None:
         self._play = play
         self._undo = panel.button("Undo", "Take back the last move, or a new deal", self._step_back)
         self._next = panel.button("Next", "Make the move that was undone, or the bot's next", play.redo)
@@ -42,9 +62,6 @@ class Controls:
         self._seed.style.description_width = "34px"
         start_on = panel.guarded(self._start_on)
         self._seed.observe(lambda change: None if change["new"] == play.seed else start_on(change["new"]), "value")
-        bots = {f"{name} ({b.caveat})" if b.caveat else name: name for name, b in play.game.bots.items()}
-        self._bot = panel.own(widgets.Dropdown(options=bots, value=play.game.check_bot(play.spec, bot)))
-        self._bot.layout.width = "88px"
         self.status = panel.own(widgets.HTML(layout={"min_height": "40px"}))
         self.status.add_class("wb-status")
         self.notice = FormerGames(panel, play).widget
@@ -54,7 +71,7 @@ class Controls:
             panel.button("Restart", "Back to the start. Next steps through your moves again", lambda: play.seek(0)),
             self._seed,
             panel.button("Deal", "Start on a random seed", lambda: play.restart(random.randint(1, 999_999))),
-            self._bot,
+            bot_menu(panel, play, "88px"),
             panel.button("Bot move", "Let this bot make one move, and line up the rest", self._bot_move),
             save_case_button(panel, play, self.status),
         )
@@ -79,8 +96,8 @@ class Controls:
             self._play.undo()
 
     def _bot_move(self) -> None:
-        if not self._play.follow(self._bot.value).upcoming:
-            raise IllegalMove(f"the {self._bot.value} bot has no move to make")
+        if not self._play.follow(self._play.bot).upcoming:
+            raise IllegalMove(f"the {self._play.bot} bot has no move to make")
         self._play.redo()
 
     def _refresh(self) -> None:

@@ -1,6 +1,9 @@
 """What can be known of the notebook that we may be running in."""
 
+import os
 import sys
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 
@@ -16,3 +19,26 @@ def running_cell() -> tuple[str, int] | None:
     shell = kernel_shell()
     cell_id = shell.kernel.get_parent().get("metadata", {}).get("cellId") if shell else None
     return (cell_id, shell.execution_count) if cell_id else None
+
+
+def notebook_path() -> str:
+    """The notebook that this kernel was started for, or else its folder."""
+    return os.environ.get("JPY_SESSION_NAME") or str(Path.cwd())
+
+
+def name_of(value: object) -> str | None:
+    """A variable of the notebook that holds `value`."""
+    variables = shell.user_ns if (shell := kernel_shell()) else {}
+    return next((name for name, held in list(variables.items()) if held is value and not name.startswith("_")), None)
+
+
+def after_each_cell(callback: Callable[[], object]) -> Callable[[], None]:
+    """Call `callback` whenever a cell has run. Returns the function that stops it."""
+    if not (shell := kernel_shell()):
+        return lambda: None
+
+    def listener(_: object) -> None:
+        callback()
+
+    shell.events.register("post_run_cell", listener)
+    return lambda: shell.events.unregister("post_run_cell", listener)

@@ -25,8 +25,13 @@ class Latest:
         self._busy = False
         self._newest = 0
 
-    def request(self, work: Callable[[Checkpoint], Any], deliver: Callable[[Any], None]) -> None:
-        """`deliver` gets the result on the caller's event loop, where widgets may be touched."""
+    def request(
+        self,
+        work: Callable[[Checkpoint], Any],
+        deliver: Callable[[Any], None],
+        failed: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`deliver` gets the result, or `failed` runs, on the caller's event loop, where widgets may be touched."""
         self._newest = ticket = self._newest + 1
         try:
             post: Callable[..., object] = asyncio.get_running_loop().call_soon_threadsafe
@@ -47,6 +52,7 @@ class Latest:
                 pass
             except Exception as error:
                 self._panel.report(error)
+                failed()
 
         def run() -> None:
             try:
