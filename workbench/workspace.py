@@ -7,6 +7,7 @@ from pathlib import Path
 from workbench.core.files import shipped, write_atomically
 
 START = Path("notebooks", "00-start.ipynb")
+_EXTENSIONS = Path(__file__).with_name("ui") / "labextension"
 
 # The manifest names files under exports/handoff as its consumers, so they travel with it.
 _LAID_OUT = {"notebooks": "*.ipynb", "specs": "**/*.json", "exports/handoff": "*.*"}
@@ -35,6 +36,7 @@ def lab_command(folder: Path, jupyter_options: list[str]) -> list[str]:
         "--ip=127.0.0.1",
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{START.as_posix()}",
+        f"--LabApp.extra_labextensions_path={_EXTENSIONS}",
         # In a container the only user is often root, and Jupyter would refuse to start.
         *["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in jupyter_options),
         *jupyter_options,

@@ -5,6 +5,7 @@ import signal
 import subprocess
 from pathlib import Path
 
+from workbench.trust import trust_shipped_notebooks
 from workbench.warming import warming
 from workbench.workspace import lab_command, lay_out
 
@@ -17,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     for path in lay_out(options.dir):
         print(f"Kept your {path}, which differs from the shipped one.", flush=True)
+    trust_shipped_notebooks()
     with warming(), subprocess.Popen(lab_command(options.dir, options.extra)) as server:
         # Ctrl-C reaches Jupyter by itself, and it asks before it stops.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
