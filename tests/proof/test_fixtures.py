@@ -1,6 +1,7 @@
 """Every release opens, whole, what release 0.1 saved."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -68,8 +69,15 @@ def test_vectors_answers_and_a_manifest(name, command):
 
 def test_a_report(command):
     code, printed = command("compare", V1 / "pig" / "report.html")
-    assert code == 0 and "Changed: turns 7 → 2." in printed
-    assert f"a: pig {HASHES['pig']}, bot steady, seeds 1-40" in printed
+    assert code == 0 and "Changed: turns from 7 to 2." in printed
+    assert re.search(f"Before: pig {HASHES['pig']}, rules [0-9a-f]+, bot steady, seeds 1-40", printed)
+
+
+def test_a_report_with_a_count_of_seeds(command):
+    code, printed = command("compare", V1.with_name("v2") / "cards" / "report.html")
+    saved = (V1.with_name("v2") / "cards" / "report.html").read_text("utf-8")
+    assert code == 0 and "bot script, seeds 300 scattered" in printed
+    assert printed.startswith(re.search("<h1>(.*?)(, and .*)?</h1>", saved)[1])
 
 
 def test_a_sites_list_of_pages(tmp_path):
@@ -109,6 +117,18 @@ def test_tuning_trials():
     shutil.copy(V1 / "pig" / "trials.sqlite", ".")
     before = sql("select * from trials")
     assert tune().spec.turns == 10 and sql("select * from trials") == before != []
+    assert tune().spec.turns == 10 and sql("select * from trials") == before
     sql("update study_user_attributes set value_json = '2'")
     with pytest.raises(wb.SpecError, match="trials.sqlite: trials_version: is 2"):
         tune()
+
+
+def test_older_trials_of_other_rules_are_kept_but_not_resumed():
+    Path("pig.py").write_text((V1 / "pig" / "pig.py").read_text("utf-8").replace("% 6", "% 8"), encoding="utf-8")
+    wb.load_game("pig.py")
+    shutil.copy(V1 / "pig" / "trials.sqlite", ".")
+    spec, target = wb.load(V1 / "pig" / "spec.json"), {"id": "likely", "metric": "won", "low": 0.7, "runs": 100}
+    stored, fresh = (wb.tune(spec, {"turns": (5, 12)}, [target], trials=3, storage=s) for s in ("trials.sqlite", None))
+    assert stored.trials.equals(fresh.trials)
+    with closing(sqlite3.connect("trials.sqlite")) as database:
+        assert database.execute("select count(*) from studies").fetchone() == (2,)

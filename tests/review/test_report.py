@@ -55,11 +55,16 @@ def test_a_report_of_dice_says_what_the_rolls_say():
     page = read(wb.compare(old, new, range(1, 401)).report("out/dice.html"))
 
     rolls = {seed: random.Random(seed).random() for seed in range(1, 401)}
-    before, after = (f"{sum(roll > limit for roll in rolls.values()) / 400:.2%}" for limit in (0.5, 0.3))
-    assert page.h1.text == f"winner=me rises from {before} to {after}, and 1 target breaks"
+    before, after = (sum(roll > limit for roll in rolls.values()) / 400 for limit in (0.5, 0.3))
+    assert page.h1.text == (
+        f"The share of runs with no value for prize falls from {1 - before:.0%} to {1 - after:.0%}, and 1 target breaks"
+    )
+    assert ["Win rate of me", f"{before:.0%}", f"{after:.0%}"] in [
+        r[:3] for r in rows(page, "Which metrics really moved")
+    ]
     assert "bad" in page.header["class"]
     assert rows(page, "What changed") == [["skill", "0.5", "0.7", "+40%", "chosen"]]
-    assert [row[3] for row in rows(page, "Which metrics really moved") if row[0] == "score"] == ["+0.2"]
+    assert [row[3] for row in rows(page, "Which metrics really moved") if row[0] == "Score"] == ["+0.200"]
     assert {row[0]: row[4] for row in rows(page, "Targets")} == {
         "fair": "broken",
         "lost": "cannot be measured",
@@ -71,8 +76,8 @@ def test_a_report_of_dice_says_what_the_rolls_say():
     }
     assert "Edited: moved." in page.header.text and "high 0.6 → 0.9" in page.text
     assert page.find("h2", string=f"Seed {next(s for s, roll in rolls.items() if 0.3 < roll <= 0.5)}, step by step")
-    assert f"Before: me {float(before[:-1]):.1f}%" in page.img["alt"]
-    assert f"| fair | at most 60% | {before} | {after} | broken |" in Path("out/dice.md").read_text("utf-8")
+    assert f"Before: me {before:.1%}" in page.img["alt"]
+    assert f"| fair | at most 60% | {before:.0%} | {after:.0%} | broken |" in Path("out/dice.md").read_text("utf-8")
 
 
 def test_a_row_or_a_track_is_one_change(ashdeck):
@@ -97,7 +102,7 @@ def test_shares_are_percentages_and_the_flips_are_the_seeds_that_moved_most():
     found = wb.compare(WalkSpec(), WalkSpec(stride=2), range(1, 100))
     assert found.flips["seed"].tolist() == list(range(99, 39, -3))
     # Three strides of 3 + 6 + ... + 99 = 1,683 and of 66 ones, over 99 seeds.
-    assert "5.30%" in repr(found) and "33 of 99 seeds differ in covered: 33 rose and 0 fell." in repr(found)
+    assert "rises from 5% to 10%" in found.finding and "33 of 99 seeds differ in covered: higher on 33." in repr(found)
     card = wb.check(WalkSpec(), {"id": "far", "metric": "covered", "low": 0.05, "runs": 99})
     assert "at least 5%" in repr(card)
     # Student's interval, with a deviation of 8.7 points. As a rate it would be Wilson's, from 2.4% to 11.6%.
@@ -139,6 +144,16 @@ def test_hostile_names_are_inert_and_the_stepper_steps(visit):
         labels = [label for axes in figure.axes for label in axes.get_yticklabels()]
         drawn = {label._preprocess_math(label.get_text()) for label in labels}
         assert {(name, False) for name in HOSTILE} <= {(text.removeprefix("shoe="), math) for text, math in drawn}
+
+
+def test_every_column_is_on_the_screen_of_a_phone(visit):
+    targets = [{"id": "a-target-with-a-long-name", "metric": "prize", "low": 1.1, "high": 1.9, "runs": 50}]
+    page = wb.compare(DiceSpec(targets=targets), DiceSpec(skill=0.7, targets=targets), 50).report("r.html")
+    with visit(page.resolve()) as tab:
+        tab.set_viewport_size({"width": 390, "height": 800})
+        cells = tab.locator("td:visible")
+        assert {"After", "Verdict", "Status"} <= set(cells.evaluate_all("cells => cells.map(c => c.dataset.label)"))
+        assert max(cells.evaluate_all("cells => cells.map(c => c.getBoundingClientRect().right)")) <= 390
 
 
 def command_of(page):
@@ -226,7 +241,7 @@ def test_the_committed_example_is_up_to_date(ember):
 def test_bad_input_is_refused_before_any_run(capsys, arguments, message):
     Path("README.md").write_bytes(b"mine")
     Path("other.html").write_bytes(b"<p>mine")
-    for name, version in (("newer.html", 2), ("damaged.html", 1)):
+    for name, version in (("newer.html", 3), ("damaged.html", 1)):
         Path(name).write_bytes(b'<script type="application/json" id="recipe">{"report_version": %d}</script>' % version)
     Dice.runs = 0
     assert main(["compare", *arguments.split()]) == 2

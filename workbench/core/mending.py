@@ -39,16 +39,24 @@ def target_fault(spec: Spec, target: Target) -> tuple[str, str] | None:
         game.check_bot(variant, target.bot)
     except SpecError as error:
         return field, str(error).removeprefix(f"{spec.id}: ")
-    known = [*_measure_names(variant), *game.figures(variant)]
+    is_share = dict(_measures(variant))
+    known = [*is_share, *game.figures(variant)]
     if target.metric not in known:
-        return "metric", unknown("metric", target.metric, known)
+        return "metric", unknown("metric", target.metric, (name for name in known if not name.endswith("=none")))
+    for key, edge in (("low", target.low), ("high", target.high)):
+        if is_share.get(target.metric) and edge is not None and (edge > 1 or (edge < 0 and key == "high")):
+            return key, f"must be a share from 0 to 1, such as 0.7 for 70%, not {edge:g}"
     lack = variant._lacks_for(target.metric)
     return ("metric", lack) if lack else None
 
 
-def _measure_names(spec: Spec) -> Iterator[str]:
+def _measures(spec: Spec) -> Iterator[tuple[str, bool]]:
+    """What a target may name, and whether that is a share."""
     for name, metric in game_of(spec).metrics(spec).items():
-        yield from [f"{name}={label}" for label in metric.labels] or [name]
+        if metric.labels or metric.dtype == "float64":
+            yield from ((f"{name}={label}", True) for label in (*metric.labels, "none"))
+        if not metric.labels:
+            yield name, metric.share or metric.dtype == "bool"
 
 
 def unmeasurable(spec: Spec) -> dict[str, tuple[str, str]]:

@@ -37,7 +37,7 @@ class Scattered:
         return int(_shuffled(np.array([self.places[index]], np.uint32))[0])
 
     def __iter__(self) -> Iterator[int]:
-        return iter(seed_array(self).tolist())
+        return map(int, seed_array(self))
 
 
 def _shuffled(places: NDArray[np.uint32]) -> NDArray[np.uint32]:
@@ -112,4 +112,4 @@ def describe_seeds(seeds: Seeds) -> str:
         return f"{seeds[0]}-{seeds[-1]}" + (f" by {seeds.step}" if seeds.step != 1 else "")
     if len(seeds) <= 5:
         return ",".join(map(str, seeds))
-    return f"{len(seeds)} listed ({hashlib.sha256(seeds.astype('<i8').tobytes()).hexdigest()[:8]})"
+    return f"{len(seeds)} listed ({hashlib.sha256(seed_array(seeds).astype('<i8').tobytes()).hexdigest()[:8]})"

@@ -73,7 +73,7 @@ def _only_lists_rows(path: str, before: Any, after: Any, whole_rows: list[str]) 
 
 
 def _shown(value: Any) -> str:
-    if isinstance(value, float):
+    if type(value) in (int, float):
         return f"{value:,.10g}"
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
     return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"

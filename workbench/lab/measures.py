@@ -35,6 +35,8 @@ class Measure:
     @property
     def subject(self) -> str:
         """Its mean, as a sentence names it."""
+        if not self.is_share and self.title.endswith("s") and " of " not in self.title:
+            return f"the mean of {self.title}"
         return f"the {self.title}" if self.is_share else f"the mean {self.title}"
 
     @property
@@ -106,6 +108,11 @@ def no_value_measures(spec: Spec) -> dict[str, Measure]:
             title = f"share of runs with no value for {metric_title(column, metric)}"
             found[column] = Measure(f"{column}=none", column, title, True, True, -1 if metric.labels else "no value")
     return found
+
+
+def every_measure(spec: Spec) -> dict[str, Measure]:
+    """All that can be asked for by name."""
+    return {measure.name: measure for measure in no_value_measures(spec).values()} | measures_of(spec)
 
 
 def unfinished_measure(spec: Spec) -> Measure | None:

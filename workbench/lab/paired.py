@@ -99,7 +99,7 @@ def paired_difference(
             # Where only some seeds differ, or all alike, Student's interval is too narrow. One imagined difference
             # each way mends that; for a rate it is Bonett and Price's adjustment.
             typical = math.sqrt(float(np.square(gaps).sum()) / differing)
-            padded += Moments(2, 0.0, 2 * typical**2, -typical, typical)
+            padded += Moments(2, 0.0, 2 * typical**2)
         if is_rate:
             low, high = np.clip(padded.students_interval(alpha), -1, 1).tolist()
         elif seen.is_constant:
@@ -123,7 +123,7 @@ def _gaps(a: NDArray[Any], b: NDArray[Any], side_a: Moments, side_b: Moments, pa
         gaps = b[has_a].astype(np.float64) - a[has_a]
         if a.dtype.kind == "f":
             gaps[np.abs(gaps) <= ROUNDING * np.abs(a[has_a])] = 0
-        return gaps
+        return np.asarray(gaps)
     if min(side_a.count, side_b.count) < 2:
         return np.empty(0)
     # Each mean is a ratio of two sums, so this is the delta method. It keeps what pairing there is.

@@ -16,7 +16,7 @@ from workbench.core.game import Columns, game_of
 from workbench.core.seeds import Seeds
 from workbench.core.spec import Spec
 from workbench.lab import cautions
-from workbench.lab.measures import Measure, measures_of, metric_title, no_value_measures, unfinished_measure
+from workbench.lab.measures import Measure, every_measure, metric_title, no_value_measures, unfinished_measure
 from workbench.lab.movements import Movement, movement_cautions, movements
 from workbench.lab.paired import Difference, are_unrelated, paired_difference
 from workbench.lab.provenance import Provenance
@@ -116,8 +116,7 @@ class PairedRuns:
 
     @cached_property
     def _all_measures(self) -> list[dict[str, Measure]]:
-        specs = [side.spec for side in self.sides]
-        return [measures_of(spec) | {each.name: each for each in no_value_measures(spec).values()} for spec in specs]
+        return [every_measure(side.spec) for side in self.sides]
 
     def values(self, measure: str) -> tuple[NDArray[Any], NDArray[Any]]:
         # A label may have another index on the other side.
@@ -158,9 +157,9 @@ class PairedRuns:
         text = f"{len(rows):,} of {len(self.seeds):,} seeds end differently"
         if self.outcome_is_quantity:
             title = metric_title(self.outcome, game_of(spec).metrics(spec)[self.outcome])
-            text = f"The {title} differs on {len(rows):,} of {len(self.seeds):,} seeds"
-            ways = {"it rises": b > a, "it falls": b < a}
-            ways |= {"it has no value any more": b.isna(), "it gains a value": a.isna()}
+            text = f"{len(rows):,} of {len(self.seeds):,} seeds differ in {title}"
+            ways = {"higher": b > a, "lower": b < a}
+            ways |= {"no value any more": b.isna(), "a value at last": a.isna()}
         elif self.outcome in ("won", "win") and b.dtype == bool:
             ways = {"a win becomes a loss": ~b, "a loss becomes a win": b}
         elif b.dtype == bool:

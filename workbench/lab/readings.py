@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.batch import Workers
-from workbench.core.errors import SpecError, unknown
+from workbench.core.errors import SpecError
 from workbench.core.game import Columns, game_of
+from workbench.core.mending import target_fault
 from workbench.core.seeds import Seeds
 from workbench.core.spec import Spec
 from workbench.core.target import Target
-from workbench.lab.measures import Measure, measures_of, no_value_measures, unfinished_measure
+from workbench.lab.measures import Measure, every_measure, unfinished_measure
 from workbench.lab.moments import ALPHA, Moments
 from workbench.lab.number_format import format_interval, format_value
 from workbench.lab.provenance import Provenance
@@ -124,34 +125,11 @@ def read_targets(
 
 def plan_target(spec: Spec, target: Target) -> tuple[Spec, str, Measure | None]:
     """The spec, the bot and the measure that a target asks for. The measure is None for a figure."""
-    game = game_of(spec)
-    try:
-        variant = spec.change(target.under) if target.under else spec
-        bot, measures, figures = game.check_bot(variant, target.bot), measures_of(variant), game.figures(variant)
-        absences = {each.name: each for each in no_value_measures(variant).values()}
-        measure = (absences | measures).get(target.metric)
-        if measure is None and target.metric not in figures:
-            raise SpecError(unknown("metric", target.metric, [*measures, *figures]))
-        if measure and measure.is_share:
-            _check_shares(target)
-    except SpecError as error:
-        raise SpecError(f"{spec.id}: targets.{target.id}: {str(error).removeprefix(f'{spec.id}: ')}") from None
-    return variant, bot, measure
-
-
-def _check_shares(target: Target) -> None:
-    for key, edge in (("low", target.low), ("high", target.high)):
-        if edge is not None and (edge > 1 or (edge < 0 and key == "high")):
-            raise SpecError(f"{key}: must be a share from 0 to 1, such as 0.7 for 70%, not {edge:g}")
-
-
-def can_measure(spec: Spec, target: Target) -> bool:
-    """A change may remove the card or the vehicle that a target names."""
-    try:
-        plan_target(spec, target)
-    except SpecError:
-        return False
-    return True
+    if fault := target_fault(spec, target):
+        key, cause = fault
+        raise SpecError(f"{spec.id}: targets.{target.id}: {f'{key}: ' if key in ('low', 'high') else ''}{cause}")
+    variant = spec.change(target.under) if target.under else spec
+    return variant, game_of(variant).check_bot(variant, target.bot), every_measure(variant).get(target.metric)
 
 
 def _order_statistic(ordered: NDArray[Any], stat: str) -> tuple[float, float, float]:

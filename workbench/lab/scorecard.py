@@ -8,14 +8,15 @@ import pandas as pd
 
 from workbench.core.batch import Workers
 from workbench.core.game import game_of, seeds_for
+from workbench.core.mending import target_fault
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.core.target import Target
 from workbench.lab import cautions
 from workbench.lab.interrupts import keeping
 from workbench.lab.readings import Reading as Reading
-from workbench.lab.readings import can_measure, read_targets
 from workbench.lab.readings import plan_target as plan_target
+from workbench.lab.readings import read_targets
 from workbench.lab.result import Result
 from workbench.lab.wording import listed
 from workbench.ui.progress import Progress
@@ -53,7 +54,7 @@ def with_targets(spec: Spec, targets: Targets | None) -> Spec:
 
 def measurable_readings(spec: Spec, targets: Iterable[Target], workers: Workers) -> dict[str, Reading]:
     """By id, the readings of those targets that the spec can be measured on."""
-    sound = [target for target in targets if can_measure(spec, target)]
+    sound = [target for target in targets if not target_fault(spec, target)]
     return {reading.target.id: reading for reading in check(spec, sound, workers=workers).readings}
 
 

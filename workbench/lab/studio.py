@@ -11,7 +11,7 @@ from workbench.core.game import Columns, game_of
 from workbench.core.shapes import Picture
 from workbench.core.spec import Spec
 from workbench.lab import histograms
-from workbench.lab.histograms import Bar, Histogram
+from workbench.lab.histograms import Bar, Plots
 from workbench.lab.provenance import Provenance
 from workbench.lab.simulate import bot_and_seeds, run_columns
 from workbench.ui.bundle import Bundle, bundle
@@ -47,8 +47,7 @@ class Plotted:
     """`unedited` holds the runs of the studio's first spec, by the same bot and rules."""
 
     subject: Subject
-    histograms: list[Histogram]
-    footer: str
+    plots: Plots
     unedited: Columns
     is_edited: bool
 
@@ -114,7 +113,7 @@ class Studio:
         return self._plot(subject, unedited if subject.spec is self._original else columns(subject.spec), unedited)
 
     def drawn(self) -> Picture:
-        return histograms.draw(self.plotted.histograms, self.plotted.footer, self.picked[0] if self.picked else None)
+        return histograms.draw(self.plotted.plots, self.picked[0] if self.picked else None)
 
     def _forget_bar(self) -> None:
         if self._opened and self._opened[1] != self.play.seed:
@@ -128,12 +127,9 @@ class Studio:
 
     def _plot(self, subject: Subject, runs: Columns, unedited: Columns) -> Plotted:
         spec = subject.spec
-        footer = f"{len(self._seeds):,} runs: {Provenance.of(spec, subject.bot, self._seeds)}"
-        return Plotted(subject, self._bin(spec, runs, unedited), footer, unedited, spec.hash != self._original.hash)
-
-    def _bin(self, spec: Spec, runs: Columns, unedited: Columns) -> list[Histogram]:
-        metrics = game_of(spec).metrics(spec)
-        return [histograms.histogram(name, metrics[name], runs, unedited) for name in self._metrics]
+        source = Provenance.of(spec, subject.bot, self._seeds)
+        plots = histograms.outcome_plots(spec, self._metrics, runs, unedited, source)
+        return Plotted(subject, plots, unedited, spec.hash != self._original.hash)
 
     def __repr__(self) -> str:
         return f"{self.plots().caption}\n{self.play!r}"

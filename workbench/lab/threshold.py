@@ -111,7 +111,10 @@ class Threshold(Result):
         }
         self.crossings = list(self._pairs)
         self.value = min(self.crossings, key=lambda value: abs(value - spec.get(path)), default=None)
-        self.low, self.high = (None, None) if self.value is None else curve.range_around(self._pairs[self.value])
+        self.low: float | None = None
+        self.high: float | None = None
+        if self.value is not None:
+            self.low, self.high = curve.range_around(self._pairs[self.value])
         self.monotonic = curve.is_monotonic
         notes = about_means(spec, list(cells.values()), [measure])
         if not self.monotonic:
@@ -153,7 +156,7 @@ class Threshold(Result):
         return text
 
     def _crossing(self, level: str) -> str:
-        assert self.low is not None and self.high is not None
+        assert self.value is not None and self.low is not None and self.high is not None
         error = (self.high - self.low) / 2
 
         def setting(value: float) -> str:
