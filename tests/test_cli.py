@@ -67,7 +67,7 @@ def test_check_fails_on_a_hard_target_and_warns_on_a_soft_one(
         ("simulate cards --table pyproject.toml", "Say which table it holds"),
         ("table cards --out cards.csv", "holds one table"),
         ("compare cards", "nothing to compare"),
-        ("check cards gone.json", "gone.json: cannot be read"),
+        ("check gone.json", "gone.json: cannot be read"),
         ("edit specs/cards.manifest.json", "is a manifest, not a spec"),
         ('edit cards --set params={"enemyHp":1,"enemyHp":2}', "params: must be an object"),
         ("edit cards --set about=\udcff", "is not text"),

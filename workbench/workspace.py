@@ -5,12 +5,19 @@ import sys
 from pathlib import Path
 
 from workbench.core.files import shipped, write_atomically
+from workbench.core.folders import workspace
 
 START = Path("notebooks", "00-start.ipynb")
 _EXTENSIONS = Path(__file__).with_name("ui") / "labextension"
 
 # The manifest names files under exports/handoff as its consumers, so they travel with it.
 _LAID_OUT = {"notebooks": "*.ipynb", "specs": "**/*.json", "exports/handoff": "*.*"}
+
+
+def laid_out_around() -> Path:
+    """The workspace of the current folder, if it has been laid out. No files are put in any other folder above."""
+    root = workspace()
+    return root if (root / START).is_file() else Path()
 
 
 def lay_out(folder: Path) -> list[Path]:

@@ -96,7 +96,8 @@ BREAKS = [
 
 
 @pytest.mark.parametrize(("check", "path", "value", "difference"), BREAKS, ids=[row[0] for row in BREAKS])
-def test_breaking_one_hard_check_fails_it_alone(manifest, check, path, value, difference):
+def test_breaking_one_hard_check_fails_it_alone(manifest, monkeypatch, check, path, value, difference):
+    monkeypatch.setattr("workbench.games.cards.proxies._SAMPLE", 32)  # the soft check plays no part here
     edit(manifest, path, value)
     result = cards.check_manifest(manifest)
     (failure,) = result.failures
@@ -155,6 +156,20 @@ def test_a_spread_above_its_tolerance_warns_and_still_passes(manifest, tolerance
     assert (f"hpMarginPermille: spread 11, tolerance {tolerance} (823, 829, 826, 834)" in result.warnings) == warns
 
 
+@pytest.mark.parametrize("path", [SHIPPED, Path(__file__).parents[1] / "fixtures/v1/cards/frozen.manifest.json"])
+def test_out_of_the_box_nothing_warns(path):
+    result = cards.check_manifest(path)
+    assert result.passed and result.warnings == [] and len(result.spreads) == 6
+    assert "On 4 disjoint fair samples of 5,000 seeds (chosen):" in str(result)
+    assert "On pools of 32 from seeds 301, 401, 501, 701 (given):\n  ok    hpMarginPermille: spread" in str(result)
+
+
+def test_a_metric_of_ours_still_warns_when_it_moves_more_than_it_may(manifest):
+    edit(manifest, "frozen.proxyMetrics.0.tolerancePermille", 1)
+    result = cards.check_manifest(manifest)
+    assert result.passed and [warning.split(":")[0] for warning in result.warnings] == ["strategyEntropy"]
+
+
 def test_the_soft_check_samples_as_the_manifest_says(manifest, ashdeck):
     edit(manifest, "frozen.sampling.seedPoolSize", 5)
     margins = [cards.hp_margin_permille(ashdeck, range(first, first + 5)) for first in (301, 401, 501, 701)]
@@ -169,7 +184,7 @@ def test_the_soft_check_samples_as_the_manifest_says(manifest, ashdeck):
         ("manifest_version", 2, "Upgrade the workbench"),
         ("spec", "gone.json", "spec: .*gone.json: cannot be read"),
         ("spec", "farm.json", "a spec of cards, not of 'farm'"),
-        ("spec", 3, "spec: must be the path of a spec"),
+        ("spec", 3, "spec: must be the path of a spec or its id"),
     ],
 )
 def test_a_file_with_nothing_to_check_is_refused(manifest, path, value, message):

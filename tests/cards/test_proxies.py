@@ -38,7 +38,7 @@ def test_a_dominant_strategy():
     deck = {"nuke": {"count": 2, "cost": 3, "damage": 30}, "pebble": {"count": 3, "cost": 1, "damage": 1}}
     spec = fight(deck, enemyHp=60)
     assert cards.proxy_metrics(spec) == six(0, 0, 0, 3, 900, 34)
-    greedy, _, _, cheap, _ = Pool(spec).panel
+    greedy, _, _, cheap, _ = Pool(spec, POOL).panel
     assert (cheap < greedy).all()
 
 
@@ -61,7 +61,7 @@ def test_a_fight_that_only_planning_wins():
     hands = [Fight(spec.to_data(), seed).hand for seed in POOL]
     lucky = sum(hand[0] == "axe" and "axe" in hand[1 : hand.index("dart")] for hand in hands)
     assert 0 < lucky < 16  # the leftmost strategy stumbles on it
-    assert cards.proxy_metrics(spec)["emergencePermille"] == 1000 * (32 - lucky) // 32
+    assert cards.proxy_metrics(spec, POOL)["emergencePermille"] == 1000 * (32 - lucky) // 32
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def _ending(data, seed, strategy):
 @pytest.mark.parametrize("changes", [{}, {"params.playerHp": 16, "params.enemyHp": 60}, {"params.energyMax": 2}])
 def test_the_manuals_formulas_on_the_oracle(ashdeck, changes):
     spec = ashdeck.change(changes)
-    data, found = spec.to_data(), cards.proxy_metrics(spec)
+    data, found = spec.to_data(), cards.proxy_metrics(spec, POOL)
     endings = [[_ending(data, seed, strategy) for strategy in STRATEGIES] for seed in POOL]
     best = [[index for index, ending in enumerate(row) if ending == max(row)] for row in endings]
     strength = [sum(index in row for row in best) for index in range(5)]
@@ -126,12 +126,28 @@ def test_the_manuals_formulas_on_the_oracle(ashdeck, changes):
 
 def test_bisection_stops_at_its_round_limit():
     # The edges 37 and 73 lie in (32, 48] and (64, 80]. One round narrows them to (32, 40] and (72, 80].
-    assert Pool(fight(ONLY_STRIKES), None, Sampling(coarseStep=16, bisectMaxRounds=1)).flow_band == range(40, 80)
+    assert Pool(fight(ONLY_STRIKES), POOL, Sampling(coarseStep=16, bisectMaxRounds=1)).flow_band == range(40, 80)
+
+
+@pytest.mark.parametrize("cells", [1, 2, 32])
+def test_the_whole_pool_settles_the_band_wherever_the_scan_stops(ashdeck, cells):
+    spec = ashdeck.change({"cards.heavy.damage": 60, "params.playerHp": 20, "params.enemyAttack": 5})
+    runs = {hp: wb.simulate(spec.change({"params.enemyHp": hp}), 300, "greedy") for hp in range(1, 220)}
+    band = [hp for hp, r in runs.items() if r["playerHp"][r["won"]].sum() < 0.9 * 300 * 20 and r["won"].sum() >= 30]
+    assert list(Pool(spec, 300, Sampling(cellsPerScan=cells)).flow_band) == band != []
+
+
+def test_by_default_only_the_designs_own_metric_keeps_to_its_32_raw_seeds(ashdeck):
+    default, counted = cards.proxy_metrics(ashdeck), cards.proxy_metrics(ashdeck, 5_000)
+    assert [default[name] for name in NAMES[:4]] == [counted[name] for name in NAMES[:4]]
+    # 833 over every order of the deck.
+    assert default["hpMarginPermille"] == 823 and abs(counted["hpMarginPermille"] - 833) <= 3
+    assert cards.hp_margin_permille(ashdeck, 5_000) == counted["hpMarginPermille"]
 
 
 def test_a_fight_that_is_trivial_at_every_enemy_hp_has_no_band():
     spec = fight({"doom": {"damage": 100_000}})
-    assert Pool(spec, None, Sampling(coarseStep=7_000)).flowBandWidth == 0
+    assert Pool(spec, POOL, Sampling(coarseStep=7_000)).flowBandWidth == 0
 
 
 def test_each_metric_is_an_integer_that_tells_the_shipped_decks_apart(ashdeck, ember):

@@ -17,6 +17,7 @@ INTERNAL = {
     *("Studio.open_bar", "Studio.plots", "Game.check_bot", "Game.live_board"),
     *("Game.sample_seeds", "Game.seeds_warning", "Game.replaced_metrics", "Comparison.seeds_to_watch"),
     *("Picture.region_at", "Rect.corner", "Text.baseline", "Records.raise_to", "Records.set_sound"),
+    *("ManifestCheck.spec", "ManifestCheck.pools", "ManifestCheck.stale_pages", "ManifestCheck.notes"),
     *("Planting.cells", "Planting.locked", "Annealing.cells", "Annealing.locked"),
 }
 # Their members are those of Spec and of ShownPlay.

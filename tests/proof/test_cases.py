@@ -161,9 +161,3 @@ def test_the_button_saves_where_check_looks_and_overwrites_nothing(fight, comman
 def test_check_takes_the_shipped_cases_and_manifest(command):
     code, printed = command("check", shipped("specs") / "cases", shipped("specs") / "cards.manifest.json")
     assert code == 0 and "All 3 passed" in printed
-
-
-def test_with_no_files_of_its_own_check_takes_the_shipped_ones(command, monkeypatch):
-    monkeypatch.setattr("workbench.cli.check._prepare", lambda *_: lambda: ("seen", (), ()))
-    printed = command("check")[1]
-    assert all(f"{name}.json: seen" in printed for name in ("farm", "cards.manifest", "ashdeck-first-turn"))

@@ -27,8 +27,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     _expand_home(options)
     _print_any_text()
     try:
-        for path in options.game:
-            wb.load_game(path)
+        if options.command != "check":  # which goes on past a game that does not load
+            for path in options.game:
+                wb.load_game(path)
         code = int(options.run(options))
         sys.stdout.flush()
         return code

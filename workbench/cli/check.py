@@ -1,21 +1,26 @@
 """Check specs' targets, manifests, replays, regression cases and a port's answers. Soft targets only warn."""
 
 import argparse
+import os
 import sys
-from collections.abc import Callable, Iterable
+import traceback
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import workbench as wb
 from workbench.cli.options import add_workers
+from workbench.core.errors import SpecError
 
 if TYPE_CHECKING:
-    from workbench.core.spec import Spec
-    from workbench.proof.verdicts import Check
+    from workbench.games.cards.check_reports import Reports
 
-Findings = tuple[object, Iterable[object], Iterable[object]]
-"""What to print, the failures and the warnings."""
+Findings = tuple[str, object, Sequence[object], Sequence[object]]
+"""The kind of thing that was checked, what to print, the failures and the warnings."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,89 +28,148 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "sources",
         nargs="*",
         metavar="FILE",
-        help="a JSON file, a folder of them or a spec's name; by default specs/ and specs/cases/, or the shipped ones",
+        help="a JSON file, a folder of them or a spec's name; "
+        "by default the workspace's specs/ and specs/cases/, or else the shipped ones",
     )
+    about = "where a manifest's two JSON reports go; by default the workspace's exports/checks"
+    parser.add_argument("--reports", type=Path, metavar="DIR", help=about)
     add_workers(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    from workbench.core.files import shipped
     from workbench.core.game_file import games_from
+    from workbench.games.cards.check_reports import Reports
 
-    # Every file is read before any is played, so that bad input stops the command at once.
-    checks: list[tuple[str, Callable[[], Findings]]] = [
-        (str(path), partial(_game, game)) for path in options.game for game in games_from(path)
-    ]
-    # A game of one's own is something to check already, so the shipped specs need not stand in.
-    sources = _named(options.sources) or _files_in(Path("specs")) or ([] if checks else _files_in(shipped("specs")))
-    checks += [(source, _prepare(source, options.workers)) for source in sources]
-    failed = 0
-    for source, check in checks:
-        report, failures, warnings = check()
-        print(f"{source}: {report}\n", flush=True)
-        lines = [f"error: {source}: {failure}" for failure in failures]
-        failed += bool(lines)
-        for line in [*lines, *(f"warning: {source}: {warning}" for warning in warnings)]:
-            print(line, file=sys.stderr, flush=True)
-    if len(checks) > 1:
-        print(f"{failed} of {len(checks)} failed." if failed else f"All {len(checks)} passed.")
-    return 1 if failed else 0
-
-
-def _named(given: list[str]) -> list[str]:
-    from workbench.api import is_spec_name
-
-    sources = []
-    for source in given:
-        files = _files_in(Path(source)) if Path(source).is_dir() and not is_spec_name(source) else [source]
+    tally, check_file = _Tally(), partial(_file, workers=options.workers, reports=Reports(options.reports))
+    games = []
+    for path in options.game:
+        try:
+            wb.load_game(path)
+            games += [(path, game) for game in games_from(path)]
+        except SpecError as error:
+            tally.refuse(path, error)
+    for path, game in games:
+        tally.take(path, partial(_game, game))
+    sources, place = (options.sources, "") if options.sources else _by_default(bool(options.game))
+    for source in sources:
+        files = _files_of(source)
         if not files:
-            raise wb.SpecError(f"{source}: holds no JSON files to check")
-        sources += files
-    return sources
+            tally.refuse(source, "holds no JSON files to check")
+        for file in files:
+            tally.take(file, partial(check_file, file))
+    if place or tally.total > 1:
+        print(tally.summary(place))
+    return 2 if tally.unusable else 1 if tally.failed else 0
 
 
-def _files_in(folder: Path) -> list[str]:
-    return [str(path) for pattern in ("*.json", "cases/**/*.json") for path in sorted(folder.glob(pattern))]
+def _by_default(has_game: bool) -> tuple[list[str], str]:
+    """The folders to check, and a sentence that says which they are."""
+    from workbench.core.files import shipped
+    from workbench.core.folders import workspace
+    from workbench.proof.inventory import spec_folders
+
+    if folders := spec_folders():
+        return list(map(str, folders)), f"The files are those in {' and '.join(str(f.resolve()) for f in folders)}."
+    none = f"There are no JSON files in {workspace().resolve() / 'specs'}"
+    if has_game:  # something to check already, so the shipped specs need not stand in
+        return [], f"{none}."
+    return [str(shipped("specs"))], f"{none}, so the shipped files were checked, and none of yours."
 
 
-def _prepare(source: str, workers: int | None) -> Callable[[], Findings]:
+def _files_of(source: str) -> list[str]:
+    from workbench.api import is_spec_name
+    from workbench.proof.inventory import files_in
+
+    if is_spec_name(source) or not os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises for a long name)
+        return [source]
+    return list(map(str, files_in(Path(source))))
+
+
+@dataclass
+class _Tally:
+    """Runs each check and prints what it finds. Whatever goes wrong with one, the next still runs."""
+
+    kinds: Counter[str] = field(default_factory=Counter)
+    failed: int = 0
+    unusable: list[str] = field(default_factory=list)
+
+    @property
+    def total(self) -> int:
+        return self.kinds.total() + len(self.unusable)
+
+    def take(self, source: str, check: Callable[[], Findings]) -> None:
+        try:
+            kind, report, failures, warnings = check()
+        except SpecError as error:
+            self.refuse(source, error)
+            return
+        except OSError as error:
+            self.refuse(source, error.strerror or error)
+            return
+        except Exception as error:
+            traceback.print_exc()  # most often from the rules of one's own game
+            kind, report, failures, warnings = "file", "the check broke off.", [f"{type(error).__name__}: {error}"], []
+        print(f"{source}: {report}\n", flush=True)
+        for level, lines in (("error", failures), ("warning", warnings)):
+            for line in lines:
+                print(f"{level}: {source}: {line}", file=sys.stderr, flush=True)
+        self.kinds[kind] += 1
+        self.failed += bool(failures)
+
+    def refuse(self, source: str, cause: object) -> None:
+        print(f"workbench: {source}: {str(cause).removeprefix(f'{source}: ')}", file=sys.stderr, flush=True)
+        self.unusable.append(source)
+
+    def summary(self, place: str) -> str:
+        counts = ", ".join(f"{count} {kind if count == 1 else kind + 's'}" for kind, count in self.kinds.items())
+        checked = self.kinds.total()
+        lines = [f"Checked {counts or 'nothing'}. {place}".rstrip()]
+        if self.failed:
+            lines.append(f"{self.failed} of {checked} failed.")
+        elif checked:
+            lines.append(f"{checked} of {self.total} passed." if self.unusable else f"All {checked} passed.")
+        if self.unusable:
+            lines.append(f"Not checked, for the reasons above: {', '.join(self.unusable)}")
+        return "\n".join(lines)
+
+
+def _file(source: str, workers: int | None, reports: "Reports") -> Findings:
     from workbench.api import is_spec_name
     from workbench.core.files import read_json
-    from workbench.games import is_manifest
-    from workbench.lab.scorecard import plan_target
+    from workbench.proof.inventory import kind_at
     from workbench.proof.verdicts import answers_check, case_check, replay_check
 
     path = Path(source)
-    data = read_json(path) if path.is_file() and path.suffix != ".py" and not is_spec_name(source) else {}
-    for key, reader in {"answers": answers_check, "case": case_check, "replay": replay_check}.items():
-        if f"{key}_version" in data:
-            return partial(_steps, reader(data, path))
-    if is_manifest(data):
-        return partial(_manifest, path)
-    spec = wb.load(source)
-    for target in spec.targets:
-        plan_target(spec, target)
-    return partial(_targets, spec, workers)
-
-
-def _steps(check: "Check") -> Findings:
-    verdict = check()
-    return verdict, verdict.failures, ()
+    kind = "spec" if is_spec_name(source) else kind_at(path)
+    readers = {"answers": answers_check, "case": case_check, "replay": replay_check}
+    if kind in readers:
+        verdict = readers[kind](read_json(path), path)
+        return "answer file" if kind == "answers" else kind, verdict, verdict.failures, ()
+    return _manifest(path, reports) if kind == "manifest" else _targets(source, workers)
 
 
 def _game(game: Any) -> Findings:
     result = wb.check_game(game)
-    return result, [problem.kind for problem in result.problems], ()
+    return "game", result, [problem.kind for problem in result.problems], ()
 
 
-def _manifest(path: Path) -> Findings:
+def _manifest(path: Path, reports: "Reports") -> Findings:
     from workbench.games import cards
 
-    result = cards.check_manifest(path)
-    return result, result.failures, result.warnings
+    try:
+        result = cards.check_manifest(path)
+    except SpecError as error:
+        with suppress(SpecError):
+            reports.write(path, error)  # or the last reports would go on saying that it passes
+        raise
+    try:
+        hard, soft = reports.write(path, result)
+    except SpecError as error:
+        return "manifest", result, result.failures, [*result.warnings, f"no reports: {error}. See --reports"]
+    return "manifest", f"{result}\nWrote {hard} and {soft}", result.failures, result.warnings
 
 
-def _targets(spec: "Spec", workers: int | None) -> Findings:
-    card = wb.check(spec, workers=workers)
+def _targets(source: str, workers: int | None) -> Findings:
+    card = wb.check(wb.load(source), workers=workers)
     missed = [(r.target.hard, f"missed {r.target.id}, wanted {r.wanted}") for r in card.readings if not r.met]
-    return card, [text for hard, text in missed if hard], [text for hard, text in missed if not hard]
+    return "spec", card, [text for hard, text in missed if hard], [text for hard, text in missed if not hard]

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import workbench as wb
 from workbench.cli.options import SPEC_HELP, add_edits, edited
+from workbench.core.folders import workspace
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("spec", help=SPEC_HELP)
-    parser.add_argument("--out", type=Path, metavar="FILE", help="by default exports/NAME.html")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="by default the workspace's exports/NAME.html")
     add_edits(parser)
 
 
@@ -17,5 +18,6 @@ def run(options: argparse.Namespace) -> int:
     from workbench.games.cards import write_page
 
     spec = edited(wb.load(options.spec), options)
-    print(f"Wrote {write_page(spec, options.out or Path('exports', f'{Path(options.spec).stem}.html'))}")
+    path = options.out or workspace() / "exports" / f"{Path(options.spec).stem}.html"
+    print(f"Wrote {write_page(spec, path)}")
     return 0

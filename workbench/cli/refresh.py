@@ -4,17 +4,26 @@ import argparse
 from pathlib import Path
 
 from workbench.core.errors import SpecError
+from workbench.core.folders import workspace
 
 
 def add_notebooks(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "notebooks", nargs="*", type=Path, metavar="NOTEBOOK", help="files or folders; by default notebooks/"
+        "notebooks",
+        nargs="*",
+        type=Path,
+        metavar="NOTEBOOK",
+        help="files or folders; by default the workspace's notebooks/",
     )
+
+
+def chosen_paths(options: argparse.Namespace) -> list[Path]:
+    return options.notebooks or [workspace() / "notebooks"]
 
 
 def chosen_notebooks(options: argparse.Namespace) -> list[Path]:
     paths = []
-    for path in options.notebooks or [Path("notebooks")]:
+    for path in chosen_paths(options):
         is_file = options.notebooks and not path.is_dir()
         found = [path] if is_file else sorted(path.glob("[!.]*.ipynb"), key=lambda notebook: notebook.stem)
         if not found:

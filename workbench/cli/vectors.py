@@ -10,17 +10,20 @@ from workbench.core.errors import SpecError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("specs", nargs="*", metavar="SPEC", help=f"{SPEC_HELP}; by default the same specs as check")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="by default exports/vectors")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="by default the workspace's exports/vectors")
 
 
 def run(options: argparse.Namespace) -> int:
-    from workbench.api import project_specs
-    from workbench.core.files import read_json, write_json
+    from workbench.core.files import read_json, shipped, write_json
+    from workbench.proof.inventory import spec_folders, specs_in
     from workbench.proof.vectors import are_vectors, game_vectors, generator_vectors
-    from workbench.proof.verdicts import VECTORS
+    from workbench.proof.verdicts import vectors_folder
 
-    folder, specs = options.out or VECTORS, {}
-    for source in options.specs or project_specs():
+    folder, specs = options.out or vectors_folder(), {}
+    sources = options.specs or [path for place in spec_folders() for path in specs_in(place)]
+    if not sources:
+        print("The workspace has no specs, so these are the vectors of the shipped ones.")
+    for source in sources or specs_in(shipped("specs")):
         path = folder / f"{Path(source).stem}.json"
         if path in specs or path.stem == "generator":
             raise SpecError(f"{source}: its vectors would share the file {path} with others. Rename the spec's file")

@@ -14,6 +14,7 @@ HOW_TO_LOAD = 'For a game of your own, first run its cell or wb.load_game("FILE.
 _OTHER_FILES = {
     "answers_version": ("a port's answers", "Give it to `workbench check`"),
     "case_version": ("a case", "Open it with wb.replay, or give it to `workbench check`"),
+    "check_report_version": ("a check's report", "Give `workbench check` the manifest that it names"),
     "replay_version": ("a replay", "Open it with wb.replay"),
     "track_version": ("a track", "Open it with racer.with_track"),
 }

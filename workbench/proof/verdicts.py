@@ -12,11 +12,12 @@ from workbench.core.cases import Answer, Case, Fields, Run
 from workbench.core.errors import SpecError
 from workbench.core.fields import Id, Table
 from workbench.core.files import read_json, shipped
+from workbench.core.folders import workspace
 from workbench.proof import generator
 from workbench.proof.replays import play_replay, read_replay, spec_of
 
 ANSWERS_VERSION = 1
-VECTORS = Path("exports", "vectors")
+_VECTORS = "exports/vectors"
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,6 @@ class Verdict:
 
     def __str__(self) -> str:
         return self.finding
-
-
-Check = Callable[[], Verdict]
-"""Its file has been read and found sound. Calling it plays the moves."""
 
 
 # A port may fill its answers into the vectors' own data, so other keys are let through.
@@ -55,27 +52,23 @@ class _Answers(BaseModel):
     runs: Table[_AnsweredRun]
 
 
-def replay_check(data: Mapping[str, Any], path: Path) -> Check:
+def replay_check(data: Mapping[str, Any], path: Path) -> Verdict:
     replay, spec = read_replay(data, path)
-
-    def check() -> Verdict:
-        if failure := play_replay(replay, spec)[1]:
-            return Verdict("the rules no longer reproduce this replay.", (failure,))
-        ending = "end in the saved state" if replay.state else "are legal. It holds no state"
-        return Verdict(f"the replay's {len(replay.moves):,} moves {ending}.")
-
-    return check
+    if failure := play_replay(replay, spec)[1]:
+        return Verdict("the rules no longer reproduce this replay.", (failure,))
+    ending = "end in the saved state" if replay.state else "are legal. It holds no state"
+    return Verdict(f"the replay's {len(replay.moves):,} moves {ending}.")
 
 
-def case_check(data: Mapping[str, Any], path: Path) -> Check:
+def case_check(data: Mapping[str, Any], path: Path) -> Verdict:
     case = cases.read_case(data, path)
     spec = None if case.spec is None else spec_of(case, path)
     player = generator.answers if spec is None else cases.player_of(spec)
     closed = spec is None or cases.has_closed_state(spec)
-    return lambda: _verdict("the rules", case, lambda run: player(run.seed, [s.move for s in run.steps]), closed)
+    return _verdict("the rules", case, lambda run: player(run.seed, [s.move for s in run.steps]), closed)
 
 
-def answers_check(data: Mapping[str, Any], path: Path) -> Check:
+def answers_check(data: Mapping[str, Any], path: Path) -> Verdict:
     given = cases.parsed(_Answers, data, path, "answers_version", ANSWERS_VERSION)
     source = _find_vectors(given.vectors, path)
     case, runs = cases.read_case(read_json(source), source), {run.id: run for run in given.runs}
@@ -86,17 +79,21 @@ def answers_check(data: Mapping[str, Any], path: Path) -> Check:
     def answers(run: Run) -> Iterator[Answer]:
         return runs[run.id].answers() if run.id in runs else iter(())
 
-    return lambda: _verdict(f"against {source}, the answers", case, answers, closed=False)
+    return _verdict(f"against {source}, the answers", case, answers, closed=False)
+
+
+def vectors_folder() -> Path:
+    return workspace() / _VECTORS
 
 
 def _find_vectors(name: str, answers: Path) -> Path:
     file = name if name.endswith(".json") else f"{name}.json"
-    for folder in (answers.parent, VECTORS, shipped(VECTORS.as_posix())):
+    for folder in (answers.parent, vectors_folder(), shipped(_VECTORS)):
         # Answers are often named after their vectors, and must never be checked against themselves.
         if (folder / file).is_file() and "answers_version" not in read_json(folder / file):
             return folder / file
     raise SpecError(
-        f"{answers}: vectors: {file} is neither beside it nor in {VECTORS}. `workbench vectors` writes them"
+        f"{answers}: vectors: {file} is neither beside it nor in {vectors_folder()}. `workbench vectors` writes them"
     )
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from workbench.core.cases import is_shipped
 from workbench.core.errors import SpecError
+from workbench.core.folders import workspace
 from workbench.core.play import Play
 from workbench.ui.panel import Panel
 
@@ -29,9 +30,7 @@ def save_case_button(panel: Panel, play: Play, status: Any, before: Callable[[],
 
 
 def _free_path(play: Play) -> Path:
-    # A notebook runs in notebooks/, and `workbench check` looks in the specs/ beside it.
-    beside = Path("..", "specs")
-    specs = beside if beside.is_dir() and not Path("specs").is_dir() else Path("specs")
+    folder = workspace() / "specs" / "cases"
     stem = re.sub(r"[^\w-]+", "_", play.spec.id)[:40].strip("_-") or "case"
-    paths = (specs / "cases" / f"{stem}-seed{play.seed}-{number}.json" for number in count(1))
+    paths = (folder / f"{stem}-seed{play.seed}-{number}.json" for number in count(1))
     return next(path for path in paths if not os.path.lexists(path))

@@ -5,46 +5,31 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from workbench.core.changes import changes_in_words
 from workbench.core.errors import SpecError, unknown
 from workbench.core.files import PathLike, read_json
-from workbench.games.cards.manifest import frozen_from, located, read_cards_spec, read_manifest
+from workbench.games.cards.manifest import frozen_from, located, playable, read_manifest, spec_file_of
 from workbench.games.cards.page import spec_in_page
-from workbench.games.cards.proxies import FIRST_SEED, PROXIES, Pool, Sampling
+from workbench.games.cards.proxies import PROXIES, Sampling
 from workbench.games.cards.spec import CardsSpec
+from workbench.games.cards.steadiness import Pools, Spread, pools_of, spreads
 
-POOL_SHIFTS = (0, 100, 200, 400)  # given
 _MOST_SAMPLED = 10_000
 _ABSENT = object()
 
 
-class Spread(NamedTuple):
-    """One proxy metric on each of the shifted pools."""
-
-    values: tuple[int, ...]
-    tolerance: int
-
-    @property
-    def width(self) -> int:
-        return max(self.values) - min(self.values)
-
-    @property
-    def is_steady(self) -> bool:
-        return self.width <= self.tolerance
-
-    def __str__(self) -> str:
-        return f"spread {self.width}, tolerance {self.tolerance} ({', '.join(map(str, self.values))})"
-
-
 @dataclass(frozen=True, repr=False)
 class ManifestCheck:
-    """`checks` maps each hard check to the differences that it found, and `spreads` each metric to its pools."""
+    """`checks` maps each hard check to the differences that it found, and `spreads` each metric to its values."""
 
+    spec: CardsSpec
     checks: dict[str, list[str]]
     spreads: dict[str, Spread]
-    _stale_pages: list[str]
+    pools: dict[str, Pools]
+    stale_pages: list[str]
+    notes: list[str]
 
     @property
     def passed(self) -> bool:
@@ -59,40 +44,46 @@ class ManifestCheck:
     @property
     def warnings(self) -> list[str]:
         """A line for each metric that spreads beyond its tolerance, and for each page that carries another spec."""
-        return [
-            f"{name}: {spread}" for name, spread in self.spreads.items() if not spread.is_steady
-        ] + self._stale_pages
+        return [f"{name}: {spread}" for name, spread in self.spreads.items() if not spread.is_steady] + self.stale_pages
 
     def __repr__(self) -> str:
-        lines = [f"{len(self.checks) - len(self.failures)} of {len(self.checks)} hard checks pass."]
+        lines = [f"{len(self.checks) - len(self.failures)} of {len(self.checks)} hard checks pass.", *self.notes]
         for name, differences in self.checks.items():
             lines += [f"  {'FAIL' if differences else 'ok':4}  {name}", *(f"          {d}" for d in differences)]
-        lines += [f"  warn  {line}" for line in self._stale_pages]
+        lines += [f"  warn  {line}" for line in self.stale_pages]
         if not self.spreads:
             return "\n".join([*lines, "The soft check needs valid sampling and tolerances, and was not run."])
-        firsts = ", ".join(str(FIRST_SEED + shift) for shift in POOL_SHIFTS)
         steady = sum(spread.is_steady for spread in self.spreads.values())
-        lines.append(f"{steady} of {len(self.spreads)} proxy metrics hold steady over the pools from seeds {firsts}.")
-        for name, spread in self.spreads.items():
-            lines.append(f"  {'ok' if spread.is_steady else 'warn':4}  {name}: {spread}")
+        lines.append(f"{steady} of {len(self.spreads)} proxy metrics hold steady.")
+        for pools in dict.fromkeys(self.pools.values()):
+            lines.append(f"  On {pools.about} ({pools.origin}):")
+            lines += [
+                f"  {'ok' if spread.is_steady else 'warn':4}  {name}: {spread}"
+                for name, spread in self.spreads.items()
+                if self.pools[name] == pools
+            ]
         return "\n".join(lines)
 
 
 def check_manifest(path: PathLike) -> ManifestCheck:
     """Compare a manifest with its spec and its consumers. A file that cannot be read as either raises `SpecError`."""
     manifest = read_manifest(path)
-    spec_file = located(path, manifest["spec"])
     try:
-        written = read_json(spec_file)
-        # Loading would refuse another generator or version, and each has a check that should report it.
-        playable = {key: value for key, value in written.items() if key not in ("rng", "spec_version")}
-        spec = read_cards_spec(playable, spec_file)
+        file = spec_file_of(path, manifest["spec"])
+        written = read_json(file)
+        spec = playable(written, file)
     except SpecError as error:
         raise SpecError(f"{path}: spec: {error}") from None
-    checks = hard_checks(manifest, path, written, spec)
-    can_sample = not (checks["proxyHasTolerance"] or checks["samplingIntegers"])
+    checks, frozen, notes = hard_checks(manifest, path, written, spec), manifest["frozen"], []
+    if file != located(path, manifest["spec"]):
+        notes.append(f"The spec {spec.id!r} is {file}.")
+    if isinstance(frozen.get("params"), list):
+        notes.append("params freezes the keys, and not their values.")
     stale = [] if checks["consumptionExists"] else list(_stale_pages(spec, manifest["consumption"], path))
-    return ManifestCheck(checks, _spreads(spec, manifest["frozen"]) if can_sample else {}, stale)
+    if checks["proxyHasTolerance"] or checks["samplingIntegers"]:
+        return ManifestCheck(spec, checks, {}, {}, stale, notes)
+    pools = {name: pools_of(name, Sampling(**frozen["sampling"])) for name in PROXIES}
+    return ManifestCheck(spec, checks, spreads(spec, frozen), pools, stale, notes)
 
 
 def hard_checks(
@@ -104,9 +95,9 @@ def hard_checks(
     version, rng = manifest.get("specVersion", _ABSENT), written.get("rng", {})
     found = {
         "specVersion": _as_played("specVersion", version, written.get("spec_version", 1), spec.spec_version),
-        "digestKeys": _digest_keys(frozen["digestKeys"], now["digestKeys"]),
+        "digestKeys": _keys("digestKeys", frozen["digestKeys"], now["digestKeys"], "the digest"),
         "rng": _as_played("rng", frozen["rng"], now["rng"] | rng if isinstance(rng, dict) else rng, now["rng"]),
-        "params": _differences("params", frozen["params"], now["params"]),
+        "params": _params(frozen["params"], now["params"]),
         "baselineDigest": _baseline(frozen["baselineDigest"], now["baselineDigest"]),
         "proxyRelativeOnly": _relative_only(frozen["proxyMetrics"]),
         "proxyHasTolerance": _tolerances(frozen["proxyMetrics"]),
@@ -115,14 +106,6 @@ def hard_checks(
         "handedToNonEmpty": _uses(manifest.get("handedTo", _ABSENT)),
     }
     return {name: list(lines) for name, lines in found.items()}
-
-
-def _spreads(spec: CardsSpec, frozen: Mapping[str, Any]) -> dict[str, Spread]:
-    pools = [Pool(spec, None, Sampling(**frozen["sampling"]), shift).metrics() for shift in POOL_SHIFTS]
-    return {
-        row["name"]: Spread(tuple(pool[row["name"]] for pool in pools), row["tolerancePermille"])
-        for row in frozen["proxyMetrics"]
-    }
 
 
 def _stale_pages(spec: CardsSpec, consumption: Mapping[str, str], manifest: PathLike) -> Iterator[str]:
@@ -154,13 +137,20 @@ def _as_played(field: str, frozen: Any, written: Any, played: Any) -> Iterator[s
     yield from list(_differences(field, frozen, written)) or _differences(field, frozen, played, "this release has")
 
 
-def _digest_keys(frozen: Any, now: list[str]) -> Iterator[str]:
+def _keys(field: str, frozen: Any, now: list[str], holder: str) -> Iterator[str]:
     if not isinstance(frozen, list):
-        yield _must("digestKeys", "a list", frozen)
+        yield _must(field, "a list", frozen)
     elif frozen != now:
-        lines = [f"digestKeys: {_shown(key)} is frozen, and not in the digest" for key in frozen if key not in now]
-        lines += [f"digestKeys: {_shown(key)} is in the digest, and not frozen" for key in now if key not in frozen]
-        yield from lines or _differences("digestKeys", frozen, now)
+        lines = [f"{field}: {_shown(key)} is frozen, and not in {holder}" for key in frozen if key not in now]
+        lines += [f"{field}: {_shown(key)} is in {holder}, and not frozen" for key in now if key not in frozen]
+        yield from lines or _differences(field, frozen, now)
+
+
+def _params(frozen: Any, now: dict[str, int]) -> Iterator[str]:
+    """The design's own manifest has the sorted keys alone. Ours has their values too."""
+    if isinstance(frozen, list):
+        return _keys("params", frozen, sorted(now), "the spec")
+    return _differences("params", frozen, now)
 
 
 def _baseline(frozen: Any, now: str) -> Iterator[str]:

@@ -29,7 +29,7 @@ def digest(spec: Spec, moves: Iterable[str] | None = None) -> str:
     return json.dumps(summary, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
 
 
-def hp_margin_permille(spec: Spec, seeds: Iterable[int], bot: str | None = None) -> int:
+def hp_margin_permille(spec: Spec, seeds: int | Iterable[int], bot: str | None = None) -> int:
     """The share of the player's HP that is left over a pool of seeds, in thousandths, rounded down."""
     spec = cards_spec(spec)
     runs = simulate(spec, seeds, bot)

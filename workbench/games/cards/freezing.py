@@ -7,7 +7,8 @@ from pathlib import Path
 from workbench.core.errors import SpecError, brief
 from workbench.core.files import PathLike, as_path, path_from, read_json, write_json
 from workbench.games.cards.checks import hard_checks
-from workbench.games.cards.manifest import frozen_from, read_cards_spec, read_manifest
+from workbench.games.cards.manifest import frozen_from, read_cards_spec, read_manifest, spec_file_of
+from workbench.games.cards.spec import CardsSpec
 
 
 def freeze(
@@ -21,7 +22,7 @@ def freeze(
     """Write the manifest of a saved spec, by default beside it as NAME.manifest.json.
 
     `consumption` maps each consumer's name to its file, and `handed_to` lists the uses. With `replace`, a manifest
-    that is there already is frozen anew, and keeps its volumes, tolerances, sampling, consumers and uses.
+    that is there already is frozen anew, and keeps its form, volumes, tolerances, sampling, consumers and uses.
     """
     if not isinstance(spec_file, str | os.PathLike):
         raise SpecError(f"a manifest names its spec's file: give a path, as spec.save returns, not {brief(spec_file)}")
@@ -33,8 +34,10 @@ def freeze(
         raise SpecError(f"{path}: exists, and others may rely on it. To freeze it anew, pass --replace or replace=True")
     old = read_manifest(path) if path.exists() else {"frozen": {}}
     kept = {key: old["frozen"][key] for key in ("proxyMetrics", "sampling") if key in old["frozen"]}
+    if isinstance(old["frozen"].get("params"), list):
+        kept["params"] = sorted(spec.params.model_dump())
     data = {
-        "spec": path_from(path, spec_file),
+        "spec": spec.id if old.get("spec") == spec.id and _leads_to(path, spec) else path_from(path, spec_file),
         "specVersion": spec.spec_version,
         "fromVolume": old.get("fromVolume", 1),
         "toVolume": old.get("toVolume", 2),
@@ -52,3 +55,12 @@ def freeze(
     if problems:
         raise SpecError("\n  ".join([f"{path}: not written, as it would fail its own checks", *problems]))
     return write_json(path, data)
+
+
+def _leads_to(manifest: Path, spec: CardsSpec) -> bool:
+    """Whether the spec's id alone would let a check find it."""
+    try:
+        file = spec_file_of(manifest, spec.id)
+        return read_cards_spec(read_json(file), file).hash == spec.hash
+    except SpecError:
+        return False

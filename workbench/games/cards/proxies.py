@@ -1,13 +1,14 @@
 """The contract's six proxy metrics, in integers throughout. docs/handoff.md gives the formulas."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
-from typing import NamedTuple
+from functools import cache, cached_property, partial
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from workbench.core.game import Columns
-from workbench.core.seeds import check_seeds, seed_array
+from workbench.core.game import Columns, game_of, seeds_for
+from workbench.core.seeds import Seeds, WantedSeeds, seed_array
 from workbench.core.spec import Spec
 from workbench.games.cards.contract import hp_margin_permille
 from workbench.games.cards.panel import PANEL, Integers, outcomes, panel_scores, scores
@@ -36,34 +37,48 @@ PROXIES = {
 }
 
 # Chosen.
+_SAMPLE = 5_000  # the entropy's standard error is then about 10 permille, a fifth of its tolerance
 _TRIVIAL_HP_PERMILLE = 900
 _HOPELESS_WINS_PERMILLE = 100
 _FULL_BAND_HP = 100
 _LOG_SCALE = 4096
 
 
-def proxy_metrics(spec: Spec, seeds: Iterable[int] | None = None) -> dict[str, int]:
-    """The six metrics by name, by default on the contract's pool, seeds 301-332. They only compare designs."""
-    return Pool(cards_spec(spec), seeds).metrics()
+def proxy_metrics(spec: Spec, seeds: WantedSeeds = None) -> dict[str, int]:
+    """The six metrics by name. They only compare designs.
+
+    By default hpMarginPermille is on the contract's pool, seeds 301-332, and the others on a fair sample of 5,000.
+    """
+    spec = cards_spec(spec)
+    return (Pool.standard(spec) if seeds is None else Pool(spec, seeds)).metrics()
 
 
 def proxy_figures(spec: CardsSpec) -> dict[str, Callable[[], float]]:
-    """The metrics on the contract's pool, each computed when a design target asks for it."""
-    pool = Pool(spec)
+    """The metrics on their default pools, each computed when a design target asks for it."""
+    pool = Pool.standard(spec)
     return {name: partial(getattr, pool, name) for name in PROXIES}
+
+
+def sample_size(sampling: Sampling) -> int:
+    """How many seeds the five metrics with chosen meanings are judged on."""
+    return max(_SAMPLE, sampling.seedPoolSize, sampling.cellsPerScan)
 
 
 class Pool:
     """One spec on one pool of seeds. Each metric is the attribute of its name."""
 
     def __init__(
-        self, spec: CardsSpec, seeds: Iterable[int] | None = None, sampling: Sampling = SAMPLING, shift: int = 0
+        self, spec: CardsSpec, seeds: int | Iterable[int], sampling: Sampling = SAMPLING, margin: Seeds | None = None
     ) -> None:
-        """Without `seeds`, the pool and the scan's cells are as large as `sampling` says, from seed 301 + `shift`."""
-        self.spec, self._sampling = spec, sampling
-        first = FIRST_SEED + shift
-        self.seeds = range(first, first + sampling.seedPoolSize) if seeds is None else check_seeds(seeds)
-        self._cell_seeds = seed_array(range(first, first + sampling.cellsPerScan) if seeds is None else self.seeds)
+        """`margin` gives hpMarginPermille seeds of its own."""
+        self.spec, self.seeds, self._sampling = spec, seeds_for(spec, seeds), sampling
+        self._margin_seeds = self.seeds if margin is None else margin
+
+    @classmethod
+    def standard(cls, spec: CardsSpec, sampling: Sampling = SAMPLING, block: int = 0, shift: int = 0) -> Self:
+        """The contract's pool from seed 301 + `shift` for the metric that it defines, and a fair sample for ours."""
+        given = range(FIRST_SEED + shift, FIRST_SEED + shift + sampling.seedPoolSize)
+        return cls(spec, game_of(spec).sample_seeds(spec, sample_size(sampling), block), sampling, given)
 
     def metrics(self) -> dict[str, int]:
         return {name: getattr(self, name) for name in PROXIES}
@@ -103,7 +118,7 @@ class Pool:
     @cached_property
     def flow_band(self) -> range:
         """The values of enemyHp from the first that is not trivial up to the first that is hopeless."""
-        low = self._first(lambda hp: not self._is_trivial(hp))
+        low = self._first(lambda cell: not self._is_trivial(cell))
         return range(low, max(low, self._first(self._is_hopeless, low)))
 
     @cached_property
@@ -116,7 +131,7 @@ class Pool:
 
     @cached_property
     def hpMarginPermille(self) -> int:
-        return hp_margin_permille(self.spec, self.seeds)
+        return hp_margin_permille(self.spec, self._margin_seeds)
 
     @cached_property
     def playabilityComposite(self) -> int:
@@ -126,15 +141,22 @@ class Pool:
         choice = 25 * self.strategyEntropy + 25 * self.dominanceGap + 20 * self.emergencePermille
         return (choice + 15 * self.flow_permille + 15 * tension) // 100
 
-    def _first(self, holds: Callable[[int], bool], least: int = 1) -> int:
-        """The least enemyHp at which `holds`, by a coarse scan and then bisection. One past the limit if none."""
+    def _first(self, test: Callable[[Columns], bool], least: int = 1) -> int:
+        """The least enemyHp that passes `test`, by a coarse scan and then bisection. One past the limit if none."""
         limit, step = int(self.spec.parameter("params.enemyHp").high), self._sampling.coarseStep
-        low = (least - 1) // step * step
-        high = min(low + step, limit)
-        while not holds(high):
-            if high == limit:
-                return limit + 1
-            low, high = high, min(high + step, limit)
+        floor, seeds = (least - 1) // step * step, seed_array(self.seeds)
+        cells = [*range(floor + step, limit, step), limit]
+
+        @cache
+        def holds(enemy_hp: int, count: int = len(seeds)) -> bool:
+            return test(outcomes(self.spec.change({"params.enemyHp": enemy_hp}), "greedy", seeds[:count]))
+
+        # A scan may cross thousands of cells, so it plays few seeds in each. The whole pool then settles the edge.
+        scanned = (index for index, hp in enumerate(cells) if holds(hp, self._sampling.cellsPerScan))
+        index = _first_near(next(scanned, len(cells) - 1), cells, holds)
+        if index == len(cells):
+            return limit + 1
+        low, high = cells[index - 1] if index else floor, cells[index]
         for _ in range(self._sampling.bisectMaxRounds):
             if high - low <= 1:
                 break
@@ -142,17 +164,23 @@ class Pool:
             low, high = (low, middle) if holds(middle) else (middle, high)
         return high
 
-    def _is_trivial(self, enemy_hp: int) -> bool:
-        cell = self._cell(enemy_hp)
+    def _is_trivial(self, cell: Columns) -> bool:
         kept = int(cell["playerHp"][cell["won"]].sum(dtype=np.int64))
         return 1000 * kept >= _TRIVIAL_HP_PERMILLE * len(cell["won"]) * self.spec.params.playerHp
 
-    def _is_hopeless(self, enemy_hp: int) -> bool:
-        won = self._cell(enemy_hp)["won"]
-        return 1000 * int(won.sum()) < _HOPELESS_WINS_PERMILLE * len(won)
+    @staticmethod
+    def _is_hopeless(cell: Columns) -> bool:
+        return 1000 * int(cell["won"].sum()) < _HOPELESS_WINS_PERMILLE * len(cell["won"])
 
-    def _cell(self, enemy_hp: int) -> Columns:
-        return outcomes(self.spec.change({"params.enemyHp": enemy_hp}), "greedy", self._cell_seeds)
+
+def _first_near(guess: int, cells: list[int], holds: Callable[[int], bool]) -> int:
+    """The index from which `holds` is true, looked for outwards from `guess`. `len(cells)` if it never is."""
+    low, high, reach = guess - 1, guess, 1
+    while low >= 0 and holds(cells[low]):
+        low, high, reach = low - reach, low, 2 * reach
+    while high < len(cells) and not holds(cells[high]):
+        low, high, reach = high, high + reach, 2 * reach
+    return bisect_left(cells, True, max(low + 1, 0), min(high, len(cells)), key=holds)
 
 
 def entropy_permille(counts: list[int]) -> int:

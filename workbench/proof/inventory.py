@@ -1,0 +1,39 @@
+"""The files that there are to check, and which kind each is."""
+
+from pathlib import Path
+from typing import Literal
+
+from workbench.core.errors import SpecError
+from workbench.core.files import read_json
+from workbench.core.folders import json_files, workspace
+from workbench.games import is_manifest
+
+Kind = Literal["spec", "manifest", "case", "replay", "answers", "check_report"]
+
+_VERSIONED: tuple[Kind, ...] = ("answers", "case", "replay", "check_report")
+
+
+def kind_at(path: Path) -> Kind:
+    """A file that cannot be read goes by its name, and whatever reads it next says why."""
+    try:
+        data = read_json(path) if path.is_file() else {}
+    except SpecError:
+        return "manifest" if path.match("*.manifest.json") else "spec"
+    return next((kind for kind in _VERSIONED if f"{kind}_version" in data), "manifest" if is_manifest(data) else "spec")
+
+
+def spec_folders() -> list[Path]:
+    """The workspace's specs/, and any that a cell has made beside its notebook. Only those with something to check."""
+    root = workspace()
+    folders = {folder.resolve(): folder for folder in (root / "specs", root / "notebooks" / "specs", Path("specs"))}
+    return [folder for folder in folders.values() if files_in(folder)]
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The folder's JSON files and those under its cases/, less the reports of earlier checks."""
+    found = [*json_files(folder), *json_files(folder, "cases/**/*.json")]
+    return [path for path in found if kind_at(path) != "check_report"]
+
+
+def specs_in(folder: Path) -> list[Path]:
+    return [path for path in sorted(json_files(folder), key=lambda path: path.stem) if kind_at(path) == "spec"]
