@@ -149,8 +149,10 @@ def test_the_page_gives_the_baseline_digest(visit, ashdeck):
     page = visit()
     bag = ["strike", "strike", "strike", "heavy", "strike", "jab", "heavy"]
     hand = ["jab", "heavy", "strike", "guard", "guard"]
-    assert page.evaluate("__ashdeck.zones()") == {"hand": hand, "draw": bag, "discard": []}
+    counts = {"deck": 12, "handCount": 5, "played": 0}
+    assert page.evaluate("__ashdeck.zones()") == {"hand": hand, "draw": bag, "discard": []} | counts
     assert page.evaluate("__ashdeck.run()") == page.evaluate("JSON.stringify(__ashdeck.snapshot())") == DIGEST
+    assert [page.evaluate(f"__ashdeck.zones().{count}") for count in counts] == [12, 3, 9]
     assert page.evaluate("__ashdeck.run(['p1', 'e'])") == cards.digest(ashdeck, ["p1", "e"])
     assert CardsSpec.from_data(page.evaluate("__ashdeck.spec")).hash == ashdeck.hash
 

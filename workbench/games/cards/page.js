@@ -305,6 +305,10 @@ globalThis.__ashdeck = Object.freeze({
   },
   run: (script) => runScript(script ?? undefined, spec.seed ?? 1),
   snapshot: () => snapshot(fight),
-  zones: () => zones(fight),
+  zones() {
+    // `hand` is promised as a list of ids, so the design's count of it takes another name.
+    const { cardCount, hand, played } = snapshot(fight);
+    return { ...zones(fight), deck: cardCount, handCount: hand.length, played };
+  },
   load,
 });
