@@ -182,7 +182,7 @@ def test_a_full_disk_leaves_the_site_whole(tmp_path, monkeypatch):
 
 def test_pages_get_distinct_names(tmp_path):
     paths = [tmp_path / f"{name}.ipynb" for name in ("Index", "a/x", "b/x", "a-x", "y", "Y", "y-2")]
-    names = [name.removesuffix(".html") for name in _page_names(_source_names(paths)).values()]
+    names = [name.removesuffix(".html") for name in _page_names(_source_names(paths), {}).values()]
     assert names == ["Index-2", "a-x", "b-x", "a-x-2", "y", "Y-2", "y-2-2"]
 
 

@@ -14,6 +14,7 @@ from pygments.util import ClassNotFound
 from workbench.review.markdown import markdown_html
 from workbench.review.offline import Surroundings, stand_alone
 from workbench.review.outputs import Outputs
+from workbench.review.tables import label_cells
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,8 @@ class PageMaker:
             if not image.get("alt"):
                 image["alt"] = f"The picture of cell {self._number}, in {self._heading or self._page.source}"
             self._page.cover = self._page.cover or (str(image["src"]), str(image["alt"]))
+        for table in soup.select("table"):
+            label_cells(table)
         return soup
 
 

@@ -7,6 +7,16 @@ function fold(wanted) {
   button.textContent = folded ? "Show all code" : "Fold all code";
 }
 
+function fit(table) {
+  table.classList.add("fits");
+  table.classList.toggle("fits", table.offsetWidth <= table.closest(".output, .prose").clientWidth);
+}
+
+const fitTables = () => document.querySelectorAll("table[data-labelled]").forEach(fit);
+fitTables();
+addEventListener("resize", fitTables);
+addEventListener("toggle", fitTables, true); // a folded table has no width to measure
+
 button.hidden = false;
 button.onclick = () => {
   fold(!folded);
