@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from workbench.core.shapes import Picture
+from workbench.core.shapes import Picture, Rect, Region
+from workbench.games.farm.field_view import HEIGHT, PITCH, WIDTH, centre
 from workbench.games.farm.optimum import best
-from workbench.games.farm.spec import SEASONS, FarmSpec
+from workbench.games.farm.spec import COLUMNS, SEASONS, FarmSpec
+
+_PLOT = PITCH - 8
 
 
 def exhibits(spec: FarmSpec) -> dict[str, Callable[[], Picture]]:
@@ -17,4 +20,11 @@ def _best_field(spec: FarmSpec, season: str) -> Picture:
     planting = best(spec, season)
     crops = [crop for row in planting.layout for crop in row if crop]
     listed = ", ".join(f"{crops.count(crop.id)} {crop.id}" for crop in spec.crops if crop.id in crops)
-    return replace(planting.picture(), caption=f"{planting.heading}. Planted: {listed or 'nothing'}.")
+    picture = replace(planting.picture(), caption=f"{planting.heading}. Planted: {listed or 'nothing'}.")
+    ground = next(s for s in picture.shapes if isinstance(s, Rect) and (s.width, s.height) == (WIDTH, HEIGHT))
+    for plot, crop in enumerate(crop for row in planting.layout for crop in row):
+        (x, y), (row, column) = centre(plot), divmod(plot, COLUMNS)
+        box = (ground.x + x - _PLOT / 2, ground.y + y - _PLOT / 2, _PLOT, _PLOT)
+        grown = (crop, spec.get(f"crops.{crop}.base"), spec.get(f"crops.{crop}.{season}")) if crop else None
+        picture.regions.append(Region(*box, (f"row {row + 1} plot {column + 1}", grown)))
+    return picture

@@ -9,7 +9,7 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
 from workbench.core.play import Play
-from workbench.core.shapes import Picture, Polygon, Rect, Shape, Text, shortened
+from workbench.core.shapes import Picture, Polygon, Rect, Region, Shape, Text, shortened
 from workbench.games.racer import maps
 from workbench.games.racer.course import course_of
 from workbench.games.racer.gallery import track_map
@@ -24,7 +24,18 @@ _TICKS_A_STROKE = 10
 
 def exhibits(spec: RacerSpec) -> dict[str, Callable[[], Picture]]:
     laps = {f"Lap map: {vehicle.id}": partial(_lap_map, spec, vehicle) for vehicle in spec.vehicles}
-    return {"The track": lambda: track_map(spec).picture, **laps}
+    return {"The track": partial(_track, spec), **laps}
+
+
+def _track(spec: RacerSpec) -> Picture:
+    """The name of each zone and landmark stands for its row of the spec, with the road beside it."""
+    picture = track_map(spec).picture
+    labels = {shape.text: shape for shape in picture.shapes if isinstance(shape, Text)}
+    for table, rows in (("zones", spec.track.zones), ("landmarks", spec.track.landmarks)):
+        for label in (labels[row.id] for row in rows if row.id in labels):
+            width, path = 0.6 * label.size * len(label.text) + 34, f"track.{table}.{label.text}"
+            picture.regions.append(Region(label.x - width / 2, label.y - 22, width, 44, path))
+    return picture
 
 
 def _lap_map(spec: RacerSpec, vehicle: Vehicle) -> Picture:
