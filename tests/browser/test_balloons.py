@@ -12,7 +12,8 @@ play = wb.play(wb.load("balloons").change(CHANGES), 3)
 """
 ROW = [at({"x": 45 + 82 * index, "y": 378}) for index in range(4)]
 UNDO, HINT, BREEZE, RECORDS = ((50 + 94 * index, 570) for index in range(4))
-NEW_GAME = (125, 395)
+NEW_GAME, ASK_TO_CLEAR, CLEAR = (125, 385), (192, 427), (259, 385)
+RECORDS_NOW = "__import__('workbench.games.balloons').games.balloons.Records()"
 COUNT_TONES = """() => {
     window.tones = 0;
     const start = OscillatorNode.prototype.start;
@@ -69,7 +70,7 @@ def test_mouse_drags_tools_tones_and_a_reload(lab):
         page.evaluate(COUNT_TONES)
         wait_until_it_shows_the_play(notebook)
         page.get_by_label("Sound").uncheck()
-        until(lambda: not notebook.evaluate("__import__('workbench.games.balloons').games.balloons.Records().sound"))
+        until(lambda: not notebook.evaluate(f"{RECORDS_NOW}.sound"))
         press_and_move(canvas, ROW[3], ROW[0], (-60, ROW[0][1])).up()
         assert wait_for_moves(notebook, 2)[1] == [4, 3, 2, 1]
         for point in hinted_points(notebook):
@@ -105,7 +106,7 @@ def test_touch_with_the_systems_reduced_motion(lab):
         page.touchscreen.tap(*canvas.on_page(*UNDO))
         wait_for_moves(notebook, 1)
         wait_until_it_shows_the_play(notebook)
-        records = notebook.evaluate("__import__('workbench.games.balloons').games.balloons.Records().best_score")
+        records = notebook.evaluate(f"{RECORDS_NOW}.best_score")
         assert records > notebook.evaluate("play.snapshot()['score']") > 0
 
 
@@ -128,3 +129,34 @@ def test_the_designers_controls_in_the_studio_and_a_rerun_that_leaks_nothing(lab
         assert page.locator(".wb-error").count() == 0
         notebook.run_cell(0)
         assert notebook.evaluate(count) == widgets
+
+
+def test_records_are_the_players_own_and_a_new_game_can_be_undone(lab):
+    with lab.notebook(cell(), reduced_motion="reduce") as notebook:
+        notebook.run_all()
+        canvas, page = notebook.canvas(), notebook.page
+        until(page.get_by_label("Reduce motion").is_checked)
+        press_and_move(canvas, *hinted_points(notebook)).up()
+        wait_for_moves(notebook, 1)
+        own = notebook.evaluate("play.snapshot()['score']")
+        for _ in range(8):
+            notebook.button("Bot move").click()
+        canvas.click(*BREEZE)
+        game = wait_for_moves(notebook, 10)
+        assert notebook.evaluate(f"{RECORDS_NOW}.best_score") == own
+
+        for point in (RECORDS, NEW_GAME):
+            canvas.click(*point)
+        page.get_by_text("The game from before the new start is kept").wait_for()
+        canvas.click(*UNDO)
+        assert wait_for_moves(notebook, 10) == game
+
+        notebook.type_into_slider("shortest", 5)
+        page.get_by_text("This edit took back").wait_for()
+        notebook.button("Reset").click()
+        assert wait_for_moves(notebook, 10) == game
+
+        for point in (RECORDS, ASK_TO_CLEAR, CLEAR):
+            canvas.click(*point)
+        until(lambda: notebook.evaluate(f"{RECORDS_NOW}.best_score") == 0)
+        assert page.locator(".wb-error").count() == 0

@@ -6,7 +6,7 @@ from tests.browser.lab import PATIENCE, until
 from workbench.games.farm.view import plot_centre
 
 OPEN = "import workbench as wb\nfrom workbench.games import farm\nplay = wb.play(wb.load('farm'))\nplay"
-CARDS = {"corn": 0, "soybean": 1, "inspect": 10, "clear": 11, "lock": 12}
+CARDS = {"corn": 0, "soybean": 1, "strawberry": 7, "inspect": 10, "clear": 11, "lock": 12}
 WAIT = {"timeout": PATIENCE * 1000}
 
 
@@ -117,3 +117,30 @@ def test_the_scrubber_shows_the_pattern_forming(lab):
         end = canvas.pixels()
         notebook.page.locator(".wb-panel .noUi-target").click(position={"x": 2, "y": 1})
         until(lambda: (canvas.pixels() != end).any(axis=2).mean() > 0.1)
+
+
+def test_a_field_outlives_a_removed_crop_and_a_deal(lab):
+    with lab.notebook(OPEN) as notebook:
+        notebook.run_all()
+        canvas, page, top_row = notebook.canvas(), notebook.page, "play.snapshot()['layout'][0]"
+        until(lambda: canvas.pixels().std() > 0.05)
+        pick(canvas, "strawberry")
+        drag(canvas, 0, 5)
+        pick(canvas, "corn")
+        drag(canvas, 0, 3)
+        planted = ["corn"] * 4 + ["strawberry"] * 2
+        wait_for(notebook, top_row, planted)
+
+        page.get_by_text("Crops and pairs", exact=True).click()
+        page.locator(".jupyter-widget-Accordion select").nth(2).select_option(label="strawberry")
+        notebook.button("Remove it").click()
+        expect(page.get_by_text("That leaves 2 plots bare")).to_be_visible(**WAIT)
+        assert notebook.evaluate(top_row) == ["corn"] * 4 + [None] * 2
+        notebook.button("Reset").click()
+        wait_for(notebook, top_row, planted)
+
+        notebook.button("Deal").click()
+        expect(page.get_by_text("The game from before the new start is kept")).to_be_visible(**WAIT)
+        notebook.button("Undo").click()
+        wait_for(notebook, top_row, planted)
+        assert page.locator(".wb-error").count() == 0

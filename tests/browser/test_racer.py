@@ -1,12 +1,14 @@
 """The racer in real JupyterLab: keys, focus, scrubbing, reloads and re-runs."""
 
 import io
+import re
 from itertools import pairwise
 
 import numpy as np
 from matplotlib.image import imread
 
 from tests.browser.lab import until
+from tests.racer.circuits import SHIPPED
 
 SETUP = """
 import asyncio, ipywidgets, workbench as wb
@@ -14,6 +16,7 @@ play = wb.play(wb.load("racer").change({"race.countdown": 1}), seed=1)
 def loops(): return sum(task.get_name() == "workbench-racer" for task in asyncio.all_tasks())
 def open_widgets(): return len(ipywidgets.widgets.widget._instances)
 """
+MONSTER = SHIPPED.vehicles[SHIPPED.seat("monster")]
 FIRST_ACTORS_CORNERS = """hud => new Promise((resolve) => hud.addEventListener(
     "wb-drawn", (event) => resolve(event.detail.stage.actors[0][1].obj.geometry.attributes.position.array)))"""
 
@@ -136,3 +139,50 @@ def test_the_studio_and_flipped_seeds_show_the_racers_board(lab):
         notebook.page.locator(".widget-select select").select_option(index=0)
         until(lambda: notebook.page.locator(".wb-racer-hud[data-mode=review]").count() == 2)
         assert notebook.page.locator(".wb-error").all_inner_texts() == []
+
+
+def test_the_showroom_a_nerf_a_zone_slider_and_a_new_seed(lab):
+    one_lap = "play.use(play.spec.change({'race.laps': 1})); play"
+    with lab.notebook(SETUP, one_lap) as notebook:
+        notebook.run_all()
+        cockpit, page = Cockpit(notebook), notebook.page
+        status, groups = page.locator(".wb-status"), page.locator(".wb-editor select").first
+        cockpit.wait_for("start")
+        cockpit.hud.click(position={"x": 10, "y": 200})
+        for key, mode, loops in (("Enter", "choose", 1), ("Escape", "start", 0)):
+            page.keyboard.press(key)
+            cockpit.wait_for(mode)
+            until(lambda loops=loops: notebook.evaluate("loops()") == loops)
+
+        groups.select_option(label="vehicles.monster")
+        until(lambda: notebook.slider("mass").locator("..").locator("input").input_value() == f"{MONSTER.mass:g}")
+        notebook.type_into_slider("top_speed", 25)
+        until(lambda: "Take the wheel hands you monster" in status.inner_text())
+        notebook.button("Take the wheel").click()
+        cockpit.wait_for("drive")
+        page.keyboard.down("w")
+        until(lambda: cockpit.tick > 150)
+        page.keyboard.press("Escape")
+        page.keyboard.up("w")
+        cockpit.wait_for("paused")
+        assert notebook.evaluate("play.snapshot()['player']") == "monster"
+
+        notebook.type_into_slider("top_speed", 22)
+        until(
+            lambda: re.search(
+                r"monster with the bot driving: 1:\S+ before your edits, 1:\S+ now \(\+", status.inner_text()
+            )
+        )
+
+        notebook.evaluate("[play.use(play.spec.change({'track.zones.ridge-ice.start': at})) for at in range(50, 56)]")
+        until(lambda: "Building" not in status.inner_text() and cockpit.pixels().std() > 0.15)
+        assert page.locator(".wb-racer .jupyter-threejs").count() == 1
+
+        race, seed = notebook.evaluate("play.snapshot()"), page.locator(".wb-racer-board").get_by_label("Seed")
+        seed.fill("8")
+        seed.press("Enter")
+        cockpit.wait_for("start")
+        notebook.button("Bring back").click()
+        until(lambda: cockpit.tick == race["tick"] and seed.input_value() == "1")
+        assert notebook.evaluate("play.snapshot()") == race
+        assert page.locator(".wb-error").all_inner_texts() == []
