@@ -168,11 +168,7 @@ def test_the_showroom_a_nerf_a_zone_slider_and_a_new_seed(lab):
         assert notebook.evaluate("play.snapshot()['player']") == "monster"
 
         notebook.type_into_slider("top_speed", 22)
-        until(
-            lambda: re.search(
-                r"monster with the bot driving: 1:\S+ before your edits, 1:\S+ now \(\+", status.inner_text()
-            )
-        )
+        until(lambda: re.search(r"Time trial of monster: .* s now \(\+", status.inner_text()))
 
         notebook.evaluate("[play.use(play.spec.change({'track.zones.ridge-ice.start': at})) for at in range(50, 56)]")
         until(lambda: "Building" not in status.inner_text() and cockpit.pixels().std() > 0.15)

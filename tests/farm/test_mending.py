@@ -45,6 +45,13 @@ def test_only_the_plots_of_a_removed_crop_are_lost_and_they_can_be_had_back(spec
     assert play.snapshot() == field and play.spec == spec
 
 
+def test_plots_that_change_because_the_best_field_does_are_told_of(spec):
+    play = played(spec, "best", ["plant", "strawberry", [1, 2]])
+    shown = Shown(play)
+    play.use(farm.without_crop(spec, "strawberry"))
+    assert "leaves 1 plot bare. Played again without it, your moves change" in shown.text
+
+
 def test_a_new_glyph_costs_no_plot(spec):
     play = played(spec, ["layout", ["稻莓....", *["......"] * 3]])
     Shown(play)

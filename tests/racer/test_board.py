@@ -12,11 +12,15 @@ from workbench.games.racer import live, moves, scenery
 from workbench.games.racer.describe import clock_text
 from workbench.games.racer.live import LiveRace
 from workbench.games.racer.session import Session
-from workbench.games.racer.status import status
+from workbench.games.racer.status import status as paragraphs
 from workbench.ui.panel import Panel
 
 SPRINT = SHIPPED.change({"race.laps": 1})
 MONSTER_NERF = SPRINT.change({"vehicles.monster.top_speed": 24})
+
+
+def status(session):
+    return " ".join(paragraphs(session))
 
 
 @pytest.mark.parametrize("way", [["drive"], ["choose", "race"]])
@@ -55,10 +59,19 @@ def test_a_nerf_after_a_race_by_hand_gives_a_new_lap_time():
         play.act(moves.suggested(play.state))
     by_hand, session = play.snapshot()["cars"]["police"]["best_lap"], Session(play)
     play.use(nerfed)
-    old, new = (wb.play(spec, 3).finish().snapshot()["cars"]["police"]["best_lap"] for spec in (SPRINT, nerfed))
+    alone = (spec.change({"vehicles": spec.vehicles[:1]}) for spec in (SPRINT, nerfed))
+    old, new = (wb.simulate(spec, range(1, 33))["best_lap"].mean() for spec in alone)
     assert new > old + 1
-    assert f"with the bot driving: {clock_text(old)} before your edits, {clock_text(new)} now (+" in status(session)
-    assert f"In this recording: {clock_text(by_hand)} before, no lap now" in status(session)
+    assert f"Time trial of police: {old:.1f} s before your edits, {new:.1f} s now (+" in status(session)
+    assert f"in this race: {clock_text(by_hand)} before, none now. The recording now ends short" in status(session)
+
+
+def test_a_nerf_reads_as_slower_though_one_race_happens_to_be_faster():
+    before, after = (MONSTER_NERF.change({"race.countdown": 1, "vehicles.monster.top_speed": v}) for v in (25, 22))
+    play = wb.play(before, 1).finish()
+    lap, session = play.snapshot()["cars"]["monster"]["best_lap"], Session(play)
+    play.use(after)
+    assert session.recording.best_lap("monster") < lap and "s now (+" in status(session)
 
 
 @pytest.mark.parametrize(("line", "screen"), [([], "start"), ([{"ticks": 300, "throttle": 1}], "review")])

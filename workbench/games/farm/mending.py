@@ -1,5 +1,7 @@
 """Saves a field from an edit that stops its moves from being replayed, such as the removal of a crop."""
 
+from itertools import chain
+
 from workbench.core.errors import IllegalMove, SpecError
 from workbench.core.former import FormerGame, TakenBack
 from workbench.core.game import Move
@@ -93,10 +95,16 @@ def _locks(state: Record) -> list[list[int]]:
 
 
 def _about_bare_plots(old: FarmSpec, new: FarmSpec, before: Record, now: Record) -> str:
-    kept = {crop.id for crop in new.crops}
-    gone = {number: crop.id for number, crop in enumerate(old.crops, start=1) if crop.id not in kept}
+    gone = [crop.id for crop in old.crops if all(crop.id != other.id for other in new.crops)]
     if not gone:
         return ""
-    bare = sum(was in gone and not holds for was, holds in zip(before["cells"].tolist(), now["cells"], strict=True))
-    result = f"That leaves {counted(bare, 'plot')} bare." if bare else "That costs the field no plot."
-    return f"Moves that planted {' or '.join(gone.values())} now plant nothing. {result}"
+    first, second = chain(*layouts.layout_of(old, before["cells"])), chain(*layouts.layout_of(new, now["cells"]))
+    changed = [(was, holds) for was, holds in zip(first, second, strict=True) if was != holds]
+    bare = sum(was in gone and holds is None for was, holds in changed)
+    text = f"Moves that planted {' or '.join(gone)} now plant nothing."
+    if not changed:
+        return f"{text} That costs the field no plot."
+    text += f" That leaves {counted(bare, 'plot')} bare."
+    if others := len(changed) - bare:
+        text += f" Played again without it, your moves change {counted(others, 'other plot')}."
+    return text

@@ -265,5 +265,5 @@ class LiveRace:
             self._syncing = False
         self._watch.description = "Pause" if session.mode == "watch" else "Watch"
         self._wheel.disabled = bool(state.now["over"])
-        waiting = "" if self._ordered == self._stage.looks else "Building the new scene… "
-        self._status.value = html.escape(waiting + status(session))
+        waiting = [] if self._ordered == self._stage.looks else ["Building the new scene…"]
+        self._status.value = "<br>".join(map(html.escape, waiting + status(session)))

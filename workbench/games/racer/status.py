@@ -2,6 +2,7 @@
 
 from workbench.games.racer import describe, hud
 from workbench.games.racer.session import Session
+from workbench.games.racer.time_trial import LAPS
 
 _DOING = {
     "drive": f"{hud.KEYS}.",
@@ -10,8 +11,9 @@ _DOING = {
 }
 
 
-def status(session: Session) -> str:
-    return " ".join(filter(None, [_DOING.get(session.mode) or _standing_still(session), _laps(session)]))
+def status(session: Session) -> list[str]:
+    """Its paragraphs."""
+    return [_DOING.get(session.mode) or _standing_still(session), *_laps(session)]
 
 
 def _standing_still(session: Session) -> str:
@@ -24,21 +26,29 @@ def _standing_still(session: Session) -> str:
     return f"{text} Take the wheel hands you {spec.ids[wheel]}{why}."
 
 
-def _laps(session: Session) -> str:
-    """Keys that were pressed for the old numbers may miss every bend, so the bot's lap is the fair measure."""
-    ghost, vehicle = session.ghost, session.spec.ids[session.seat]
+def _laps(session: Session) -> list[str]:
+    """Keys that were pressed for the old numbers may miss every bend, so the bot's time trial is the fair measure."""
+    ghost, recording, vehicle = session.ghost, session.recording, session.spec.ids[session.seat]
     if not ghost or vehicle not in ghost.spec.ids:
-        return ""
-    (bot_then, then), (bot_now, now) = ghost.best_laps(vehicle), session.recording.best_laps(vehicle)
-    text = f"Best lap of {vehicle} with the bot driving: {_lap(bot_then)} before your edits, {_lap(bot_now)} now"
-    if bot_then and bot_now:
-        text += f" ({round(bot_now, 2) - round(bot_then, 2):+.2f} s)"
-    if (then or now) and (then, now) != (bot_then, bot_now):
-        text += f". In this recording: {_lap(then)} before, {_lap(now)} now"
-        if not now and not session.recording.end.now["over"]:
-            text += ", as it ends short of the line. Watch lets the bot drive on"
-    return f"{text}. The ghost and the grey curves are from before."
+        return []
+    old, new = ghost.time_trial(vehicle), recording.time_trial(vehicle)
+    change = f" ({round(new, 1) - round(old, 1):+.1f} s)" if old and new else ""
+    trial = (
+        f"Time trial of {vehicle}: {_mean(old)} before your edits, {_mean(new)} now{change}."
+        f" That is the bot's mean over {LAPS} standing laps, alone on the track."
+    )
+    race = "The ghost and the grey curves are from before."
+    then, now = ghost.best_lap(vehicle), recording.best_lap(vehicle)
+    if then or now:
+        race += f" Best lap in this race: {_lap(then)} before, {_lap(now)} now."
+    if then and not now and not recording.end.now["over"]:
+        race += " The recording now ends short of the line, and Watch lets the bot drive on."
+    return [trial, race]
+
+
+def _mean(seconds: float | None) -> str:
+    return f"{seconds:.1f} s" if seconds else "no finish"
 
 
 def _lap(seconds: float | None) -> str:
-    return describe.clock_text(seconds) if seconds else "no lap"
+    return describe.clock_text(seconds) if seconds else "none"

@@ -1,8 +1,7 @@
 """A play's line of moves as time: going to any tick, and a recording of every tick."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from numbers import Real
 
 import numpy as np
@@ -14,6 +13,7 @@ from workbench.games.racer import moves
 from workbench.games.racer.course import Array
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.state import DT, SAMPLE, TICKS_PER_SECOND, RaceState, Record, pack
+from workbench.games.racer.time_trial import time_trial
 
 
 def merged(line: Iterable[Move]) -> list[Move]:
@@ -75,6 +75,7 @@ class Recording:
     seed: int
     trace: Array
     end: RaceState
+    _trials: dict[str, float | None] = field(default_factory=dict)
 
     @classmethod
     def of(cls, play: Play) -> "Recording":
@@ -91,13 +92,6 @@ class Recording:
                 state.now["player"] = spec.seat(move["vehicle"])
         return cls(spec, play.seed, trace[: state.tick + 1].copy(), state)
 
-    @cached_property
-    def bots_alone(self) -> RaceState:
-        """How the same race ends with nobody at the wheel."""
-        state = moves.on_the_grid(self.end.setup, self.seed)
-        moves.hold(state, moves.TO_THE_END)
-        return state
-
     @property
     def clock(self) -> Array:
         """The seconds from the start at each tick."""
@@ -109,10 +103,13 @@ class Recording:
         rivals = np.delete(distances, seat, axis=1)
         return np.asarray(distances[:, seat] - (rivals.max(axis=1) if rivals.size else distances[:, seat]))
 
-    def best_laps(self, vehicle: str) -> tuple[float | None, float | None]:
-        """A vehicle's best lap with the bots alone, and in this recording. None where it completes no lap."""
-        seat = self.spec.seat(vehicle)
-        return min(self.bots_alone.lap_times(seat), default=None), min(self.end.lap_times(seat), default=None)
+    def best_lap(self, vehicle: str) -> float | None:
+        return min(self.end.lap_times(self.spec.seat(vehicle)), default=None)
+
+    def time_trial(self, vehicle: str) -> float | None:
+        if vehicle not in self._trials:
+            self._trials[vehicle] = time_trial(self.spec, vehicle)
+        return self._trials[vehicle]
 
     def ghost(self, vehicle: str, now: RaceState, seat: int) -> Record | None:
         """Where a vehicle was here, as far into the same lap as the car in `seat` is now."""
