@@ -18,7 +18,7 @@ from workbench.games.farm import layouts, view
 from workbench.games.farm.claims import FEWEST_PLOTS
 from workbench.games.farm.crop_editor import CropEditor
 from workbench.games.farm.describe import LANGUAGES, is_over, season_name
-from workbench.games.farm.mending import mend
+from workbench.games.farm.field_rescue import rescue_field
 from workbench.games.farm.spec import PLOTS, SEASONS, FarmSpec, farm_spec
 from workbench.games.farm.view import Hand, Pick
 from workbench.ui.board import Controls
@@ -57,9 +57,9 @@ class FarmBoard:
             language,
         )
         controls = Controls(panel, play)
-        self._mended = panel.own(widgets.HTML(layout={"display": "none"}))
-        self._mended.add_class("wb-notice")
-        notices = (panel.error, self._mended, controls.notice)
+        self._rescue_note = panel.own(widgets.HTML(layout={"display": "none"}))
+        self._rescue_note.add_class("wb-notice")
+        notices = (panel.error, self._rescue_note, controls.notice)
         rows = (self._designing, self._farming, always, controls.row, *notices, controls.status)
         layout = {"flex": "1 1 520px", "max_width": f"{view.WIDTH}px", "min_width": "0", "margin": "0 10px 0 0"}
         self.widget = panel.column(self.canvas.widget, *rows, CropEditor(panel, play).widget, **layout)
@@ -96,9 +96,9 @@ class FarmBoard:
         return panel.row(self._button("Click", "Earn one click", "click"), *jumps, self._speed, self._manner)
 
     def _follow(self) -> None:
-        note = mend(self._play)
-        self._mended.value = note and f"<b>{html.escape(note)}</b>"
-        self._mended.layout.display = None if note else "none"
+        note = rescue_field(self._play)
+        self._rescue_note.value = note and f"<b>{html.escape(note)}</b>"
+        self._rescue_note.layout.display = None if note else "none"
         self._refresh()
 
     def _refresh(self) -> None:

@@ -13,7 +13,7 @@ from workbench.games.farm.spec import PLOTS, SEASONS, FarmSpec, farm_spec
 from workbench.games.farm.state import Record
 
 
-def mend(play: Play) -> str:
+def rescue_field(play: Play) -> str:
     """Call after an edit. Rewrites the moves that it took back where that saves the field, and says what it did.
 
     The play has kept the game from before the edit, so all of this can be undone.
