@@ -5,7 +5,7 @@ import pytest
 import workbench as wb
 from tests.farm.test_play import played
 from tests.ui.test_widgets import Shown
-from workbench.games import farm
+from workbench.games.farm.spec import crop_removed
 
 BARE = [None] * 6
 
@@ -19,7 +19,7 @@ def top_row(play):
 def test_a_field_with_no_strawberry_left_survives_its_removal(spec):
     play = played(spec, ["plant", "strawberry", [0, 0]], ["plant", "corn", [0, 0]], ["plant", "clover", [0, 1]])
     shown, field = Shown(play), play.snapshot()
-    play.use(farm.without_crop(spec, "strawberry"))
+    play.use(crop_removed(spec, "strawberry").spec)
     assert play.snapshot() == field
     assert "Moves that planted strawberry now plant nothing. That costs the field no plot." in shown.text
     play.undo()
@@ -37,7 +37,7 @@ def test_a_field_with_no_strawberry_left_survives_its_removal(spec):
 def test_only_the_plots_of_a_removed_crop_are_lost_and_they_can_be_had_back(spec, planting, way_back, tmp_path):
     play = played(spec, *planting, ["lock", [0, 0]])
     shown, field = Shown(play), play.snapshot()
-    play.use(farm.without_crop(spec, "strawberry"))
+    play.use(crop_removed(spec, "strawberry").spec)
     assert top_row(play) == ["rice", None, None, "clover", None, None] and "leaves 2 plots bare" in shown.text
     play.act(["plant", "corn", [0, 5]])
     assert wb.replay(play.save(tmp_path / "mended.json")).snapshot() == play.snapshot()
@@ -48,7 +48,7 @@ def test_only_the_plots_of_a_removed_crop_are_lost_and_they_can_be_had_back(spec
 def test_plots_that_change_because_the_best_field_does_are_told_of(spec):
     play = played(spec, "best", ["plant", "strawberry", [1, 2]])
     shown = Shown(play)
-    play.use(farm.without_crop(spec, "strawberry"))
+    play.use(crop_removed(spec, "strawberry").spec)
     assert "leaves 1 plot bare. Played again without it, your moves change" in shown.text
 
 
@@ -85,7 +85,7 @@ def test_a_purchase_that_a_removed_crop_paid_for_is_told_of(spec):
     rich = spec.change({"crops.rice.unlock": 0, "crops.rice.base": 1000})
     play = played(rich, "start", ["plant", "rice", [1, 2]], ["wait", 60], ["buy", "scarecrow"])
     shown = Shown(play)
-    play.use(farm.without_crop(rich, "rice"))
+    play.use(crop_removed(rich, "rice").spec)
     assert "leaves 1 plot bare. This edit took back 1 move. Move 4 no longer fits" in shown.text
 
 
