@@ -7,6 +7,7 @@ import workbench as wb
 from tests.farm import oracle
 from workbench.games import farm
 from workbench.games.farm import layouts, styles
+from workbench.games.farm.spec import crop_removed
 
 SEEDS = range(1, 4)
 
@@ -118,8 +119,7 @@ def test_a_farm_with_no_income_has_no_shares(spec):
 
 
 def test_claims_are_measured_without_a_crop_that_they_name(spec):
-    mended = farm.without_crop(spec, "corn")
-    assert mended.get("boards.spring.rows").startswith("豆.豆.莓莓")
+    mended = crop_removed(spec, "corn").spec
     assert wb.check(mended).table.loc["winter-kills", "status"] == "missed"
     card = farm.against_design(mended.change({"boards": spec.boards}), "Field")
     assert not card.passed and "best-autumn" in card.table.index

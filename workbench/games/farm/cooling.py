@@ -11,6 +11,7 @@ from workbench.core.errors import SpecError, brief, check_count
 from workbench.core.game import Move
 from workbench.core.play import Play
 from workbench.core.seeds import check_seed
+from workbench.core.shapes import Text, shortened
 from workbench.core.spec import Spec
 from workbench.games.farm import field_view
 from workbench.games.farm.annealing import SWAPS, Round, cool, frame_steps
@@ -21,6 +22,7 @@ from workbench.games.farm.puzzle import Floats
 from workbench.games.farm.spec import PLOTS, SEASONS, farm_play, farm_spec
 from workbench.lab.interrupts import keeping
 from workbench.ui.bundle import Bundle, Still, bundle
+from workbench.ui.palette import BLUE, GREEN, GREY, INK, ORANGE
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
@@ -160,15 +162,18 @@ class Annealing(Planting):
         return f"{label}: {score_cells(self.spec, cells, season):.1f}", shown
 
     def filmstrip(self) -> Still:
-        """Six moments of the best round."""
+        """Six moments of the best round, above the best and the gap."""
         last = len(self.steps)
         frames = sorted({round(share * last) for share in (0, 0.1, 0.2, 0.35, 0.6, 1)})
-        return Still(field_view.gallery([self.frame(index) for index in frames], repr(self), columns=3))
+        picture = field_view.gallery([self.frame(index) for index in frames], repr(self), columns=3)
+        words = shortened(self.verdict, picture.width - 4, 11)
+        picture.add(Text(2, picture.height + 14, words, 11, INK, "left"))
+        picture.height += 26
+        return Still(picture)
 
     def plot(self) -> "Chart":
         """The convergence plot: each round's score as it cools, and where the rounds ended."""
         from workbench.ui.charts import chart, title
-        from workbench.ui.palette import BLUE, GREEN, GREY, ORANGE
 
         figure, (cooling, ends) = chart(1, 2, width_ratios=[3, 2])
         for number in range(min(len(self.rounds), _MOST_PLOTTED)):

@@ -3,9 +3,10 @@
 import pandas as pd
 
 from workbench.core.errors import SpecError, unknown
+from workbench.core.mending import unmeasurable
 from workbench.core.spec import Spec
 from workbench.games.farm.spec import farm_spec
-from workbench.lab.scorecard import Reading, Scorecard, check, readable_readings, with_targets
+from workbench.lab.scorecard import Scorecard, check, readable_readings, with_targets
 
 
 class _Claims(Scorecard):
@@ -21,21 +22,10 @@ def against_design(spec: Spec, topic: str | None = None) -> Scorecard:
     if topic is not None and not chosen:
         raise SpecError(unknown("topic", topic, topics))
     spec = with_targets(spec, chosen)
-    try:
-        return _Claims(spec, check(spec).readings)
-    except SpecError:
-        return _those_that_can_be_measured(spec)
-
-
-def _those_that_can_be_measured(spec: Spec) -> Scorecard:
-    """A board that names a crop which is gone spoils its own claims, and should not hide the others."""
-    readings: list[Reading] = []
-    refused: dict[str, list[str]] = {}
-    for target in spec.targets:
-        try:
-            readings += check(spec, [target]).readings
-        except SpecError as error:
-            refused.setdefault(str(error), []).append(target.id)
-    card = _Claims(spec, readings)
-    card.notes[:0] = [f"Not measured: {', '.join(names)}. {reason}" for reason, names in refused.items()]
+    # A board that names a crop which is gone spoils its own claims, and should not hide the others.
+    faults, spoilt = unmeasurable(spec), dict[str, list[str]]()
+    for name, (_, reason) in faults.items():
+        spoilt.setdefault(reason, []).append(name)
+    card = _Claims(spec, check(spec, [target for target in chosen if target.id not in faults]).readings)
+    card.notes[:0] = [f"Not measured: {', '.join(names)}. {reason}" for reason, names in spoilt.items()]
     return card
