@@ -48,9 +48,10 @@ def package(tmp_path):
 SCORE = "from toy.outer import score; print(score(10))"
 
 
-def test_the_cache_is_hit_until_any_imported_file_changes(package):
+def test_the_cache_is_hit_until_anything_that_the_kernel_uses_changes(package):
     cache = {"WORKBENCH_CACHE_DIR": str(package / "cache")}
     assert run(SCORE, package, **cache)[1] > 0
+    (package / "toy/numbers.py").write_text("# Chosen.\nUNUSED, BONUS = 5, 1\n", encoding="utf-8")
     assert run(SCORE, package, **cache) == (["11"], 0)
     (package / "toy/numbers.py").write_text("BONUS = 2\n", encoding="utf-8")
     assert run(SCORE, package, **cache)[0] == ["12"]
@@ -148,7 +149,7 @@ def test_a_folder_in_use_does_not_age(package):
         os.utime(folder, (0, 0))
     run(SCORE, package, WORKBENCH_CACHE_DIR=str(package / "cache"))
     kernel_cache.prune(package / "cache")
-    assert len(list(package.glob("cache/*"))) == 2
+    assert run(SCORE, package, WORKBENCH_CACHE_DIR=str(package / "cache")) == (["11"], 0)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")

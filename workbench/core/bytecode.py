@@ -195,7 +195,7 @@ class _Reader:
     def _note_call(self, count: int) -> None:
         places = [self._peek(depth) for depth in range(count + 2, 0, -1)]
         references = [each if isinstance(each, Reference) else None for each in places]
-        if called := references[0] or references[1]:
+        if called := max(filter(None, references[:2]), key=lambda each: len(each.steps), default=None):
             self.access.calls.add((called, tuple(references[2:])))
 
     def _peek(self, depth: int) -> Any:

@@ -95,7 +95,7 @@ class _RulesWalk(Walk):
         """Only of those that the rules call: `__init__`, or a setter that a cell calls, does write rules."""
         for name, member in members.items():
             if isinstance(member, kind) and name != "__init__":
-                function = inspect.unwrap(member.fget if isinstance(member, property) else member)
+                function = inspect.unwrap(getattr(member, "fget", member))
                 if isinstance(function, FunctionType) and self._is_called(name):
                     self._scratch.add_writes(function, owner)
 

@@ -5,13 +5,10 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import cgutils, types
-from numba.core.registry import CPUDispatcher
-from numba.core.types.misc import unliteral
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
-from workbench.core.compiling import compilation
-from workbench.core.kernel_cache import cache_for
+from workbench.core.dispatch import kernel_class
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -45,25 +42,7 @@ _OPTIONS = {
 def _compiled(function: Function, **options: Any) -> Function:
     if numba.config.DISABLE_JIT:
         return function
-    return cast(Function, _Kernel(function, targetoptions=_OPTIONS | options))
-
-
-class _Kernel(CPUDispatcher):  # type: ignore[misc]
-    def __init__(self, py_func: Callable[..., Any], *arguments: Any, **options: Any) -> None:
-        super().__init__(py_func, *arguments, **options)
-        self._cache = cache_for(py_func)
-        compile_anew = self._compiler.compile  # called only when the cache has nothing
-
-        def compile_aloud(*signature: Any) -> Any:
-            with compilation(self._cache.notice()):
-                return compile_anew(*signature)
-
-        self._compiler.compile = compile_aloud
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        """Numba would compile a function again for each constant that a kernel passes to it."""
-        plain = {name: unliteral(kind) for name, kind in kws.items()}
-        return super().get_call_template(tuple(map(unliteral, args)), plain)
+    return cast(Function, kernel_class(function)(function, targetoptions=_OPTIONS | options))
 
 
 def put(records: NDArray[Any], index: int, record: Any) -> None:

@@ -1,6 +1,6 @@
-"""Compiled kernels on disk: a folder for each version of a module, and a file for each function and signature.
+"""Compiled kernels on disk: a folder for each version of a kernel, and a file for each signature.
 
-Numba's own cache would not do. It misses an edit to a file that a kernel imports, two processes that save at once
+Numba's own cache would not do. It misses a change to a kernel's callees or globals, two processes that save at once
 can cross the entries of its index, and a damaged file or a full disk stops the program.
 """
 
@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
@@ -26,21 +27,23 @@ from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 from workbench.core.errors import SpecError
-from workbench.core.files import write_atomically
-from workbench.core.sources import with_imports
+from workbench.core.files import as_path, write_atomically
+from workbench.core.kernel_uses import KernelUses, kernels_in
 
 KEPT_DAYS = 30
 KEPT_VERSIONS = 6
-"""Of each module. Tests, with their bounds checks, and each other install use a version of their own."""
+"""Of each kernel. Tests, with their bounds checks, and each other install use a version of their own."""
 
-_FOLDER_NAME = re.compile(r"(?P<module>[\w.]+)-[0-9a-f]{16}")
+_FOLDER_NAME = re.compile(r"(?P<kernel>[\w.]+)-[0-9a-f]{16}")
 _SUFFIX = ".nbc"
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+_OUR_EXTENSIONS = hashlib.sha256(Path(__file__).with_name("jit.py").read_bytes()).hexdigest()
+_COMPILER = f"{sys.implementation.cache_tag} {numba.__version__} {np.__version__} {_OUR_EXTENSIONS}"
 
 
 def cache_home() -> Path:
     chosen = os.environ.get("WORKBENCH_CACHE_DIR")
-    return Path(chosen).absolute() if chosen else user_cache_path("game-balance-workbench", appauthor=False)
+    return as_path(chosen).absolute() if chosen else user_cache_path("game-balance-workbench", appauthor=False)
 
 
 def can_be_written() -> bool:
@@ -52,24 +55,15 @@ def can_be_written() -> bool:
     return True
 
 
-def cache_for(function: Callable[..., Any]) -> "KernelCache | NotKept":
-    """Code typed in a cell has no file to hash, and a closure has values that no file shows: neither is kept."""
-    folder = None if function.__closure__ else _folder_of(function.__module__, function.__code__.co_filename)
-    return KernelCache(function, folder) if folder else NotKept()
-
-
-@cache
-def _folder_of(module: str, filename: str) -> Path | None:
-    source = Path(filename)
-    if not source.is_file() or getattr(sys.modules.get(module), "__file__", None) != filename:
-        return None
-    digest = hashlib.sha256(f"{sys.implementation.cache_tag} {numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for text in with_imports(source, module):
-        digest.update(text)
-    folder = cache_home() / f"{module}-{digest.hexdigest()[:16]}"
+def cache_for(function: Callable[..., Any], uses: KernelUses) -> "KernelCache | NotKept":
+    if not uses.is_complete:
+        return NotKept()
+    name = re.sub(r"[^\w.]", "", f"{function.__module__}.{function.__qualname__}")[-100:]
+    version = hashlib.sha256(f"{_COMPILER} {numba.config.BOUNDSCHECK} {uses.key}".encode()).hexdigest()[:16]
+    folder = cache_home() / f"{name}-{version}"
     with suppress(OSError):
         os.utime(folder)  # in use, so not to be pruned
-    return folder
+    return KernelCache(function, folder)
 
 
 class NotKept(NullCache):  # type: ignore[misc]
@@ -107,27 +101,31 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals or compiled.lifted:
             return  # it holds addresses of this process
+        if kernels_in(signature):
+            return  # the key does not cover them
         body = serialize.dumps((signature, compiled._reduce()))
-        is_new = not os.path.exists(self._folder)  # noqa: PTH110 (Path.exists raises where it may not look)
         with suppress(SpecError):
             write_atomically(self._path(signature, compiled.codegen), hashlib.sha256(body).digest() + body)
-            if is_new:
-                prune(self._folder.parent)
+            _prune_once(self._folder.parent)
 
     def _path(self, signature: Any, codegen: Any) -> Path:
-        code = self._function.__code__
-        key = repr((code.co_qualname, code.co_firstlineno, code.co_code, signature, codegen.magic_tuple()))
-        return self._folder / f"{code.co_name.strip('<>')}-{hashlib.sha256(key.encode()).hexdigest()[:16]}{_SUFFIX}"
+        key = repr((signature, codegen.magic_tuple()))
+        return self._folder / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}{_SUFFIX}"
+
+
+@cache
+def _prune_once(home: Path) -> None:
+    prune(home)
 
 
 def prune(home: Path) -> None:
-    """Delete the folders that are long unused, and all but each module's latest few. Other files are left alone."""
+    """Delete the folders that are long unused, and all but each kernel's latest few. Other files are left alone."""
     versions: dict[str, list[tuple[float, Path]]] = {}
     with suppress(OSError):
         for folder in home.iterdir():
             with suppress(OSError):  # another process may be pruning too
                 if (name := _FOLDER_NAME.fullmatch(folder.name)) and _holds_only_kernels(folder):
-                    versions.setdefault(name["module"], []).append((folder.stat().st_mtime, folder))
+                    versions.setdefault(name["kernel"], []).append((folder.stat().st_mtime, folder))
     oldest = time.time() - KEPT_DAYS * 86_400
     for folders in versions.values():
         for rank, (used, folder) in enumerate(sorted(folders, reverse=True)):

@@ -12,6 +12,7 @@ from workbench.core.bytecode import ANY_ITEM, Reference, Step, access_of
 
 _MUTATORS = {"add", "append", "appendleft", "clear", "discard", "extend", "fill", "insert", "move_to_end", "pop"}
 _MUTATORS |= {"popitem", "popleft", "remove", "setdefault", "subtract", "update"}
+_MUTATE_THEIR_FIRST = {"copyto", "heappop", "heappush", "heapreplace", "insort"}
 _MUTABLE = (MutableMapping, MutableSequence, MutableSet, np.ndarray)
 _UNKNOWN = object()
 _CALLS_FOLLOWED = 3
@@ -58,6 +59,8 @@ class Scratch:
         for called, given in access.calls:
             if called.steps and called.steps[-1].key in _MUTATORS:
                 self._add_inside(called._replace(steps=called.steps[:-1]), Step(False, ANY_ITEM), function, variables)
+            if given and given[0] and (called.steps[-1].key if called.steps else called.name) in _MUTATE_THEIR_FIRST:
+                self._add_inside(given[0], Step(False, ANY_ITEM), function, variables)
             if depth < _CALLS_FOLLOWED and any(given):
                 values, callee = [value_of(each) for each in given], value_of(called)
                 callee = inspect.getattr_static(callee, "py_func", callee) if callable(callee) else None

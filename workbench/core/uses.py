@@ -139,7 +139,7 @@ class Walk:
         if isinstance(value, ModuleType):
             yield value.__name__
             return
-        yield str(value.__module__).partition(".")[0], value.__qualname__
+        yield str(value.__module__).partition(".")[0].lstrip("_"), value.__qualname__
         if isinstance(value, FunctionType):  # a decorator's work
             inner = [*variables_of(value).values(), *vars(value).get("registry", {}).values()]
             yield from (each for each in inner if isinstance(each, FunctionType) and self.is_own(each))
@@ -147,12 +147,13 @@ class Walk:
     def function_parts(self, function: FunctionType) -> Parts:
         yield self.code_digest(function)
         variables, reads = self.variables(function), access_of(function.__code__).reads
-        for name in sorted(variables.keys() - {read.name for read in reads if read.scope == "variable"}):
-            yield name, variables[name]
+        enclosed = {read.name for read in reads if read.scope == "variable"}
+        modules = {name for name in enclosed if isinstance(variables.get(name), ModuleType)}
+        yield from sorted((name, value) for name, value in variables.items() if name not in modules)
         for read in sorted(reads):
             if read.scope == "import":
                 yield from self._imported(function, read)
-            elif read.scope == "variable" and read.name in variables:
+            elif read.scope == "variable" and read.name in modules:
                 yield self._through_modules(variables[read.name], read)
             elif read.scope == "global" and not is_special(read.name):
                 value = self.look_up(function.__globals__, read.name)
@@ -225,7 +226,7 @@ class Walk:
         if name in ("_abc_impl", "model_config", "__annotate__", "__annotate_func__"):
             return False
         if not is_special(name):
-            return not isinstance(value, MemberDescriptorType)
+            return not isinstance(value, MemberDescriptorType) and type(value).__name__ != "_tuplegetter"
         function = getattr(value, "__func__", value)
         if not isinstance(function, FunctionType) or not self.is_own(function):
             return False
