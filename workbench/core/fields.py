@@ -19,6 +19,16 @@ class Model(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        """pydantic takes a default as it is written, and a table's may be written as a list, or with dicts."""
+        tables = [field for field in cls.model_fields.values() if AfterValidator(_distinct_ids) in field.metadata]
+        for field in tables:
+            are_rows = isinstance(field.default, tuple) and all(isinstance(row, Model) for row in field.default)
+            if not (are_rows or field.is_required() or field.default is None):
+                field.validate_default = True
+                cls.model_rebuild(force=True, raise_errors=False)
+
 
 @dataclass(frozen=True)
 class Number:

@@ -59,6 +59,14 @@ def value_at(root: BaseModel, location: Location) -> Any:
     return node
 
 
+class _Opened(dict[str, Any]):
+    """The fields that a model was given. The model still knows the defaults of the others."""
+
+    def __init__(self, model: BaseModel, given: dict[str, Any]) -> None:
+        super().__init__(given)
+        self.model = model
+
+
 def replaced(node: Any, location: Location, value: Any) -> Any:
     """Unvalidated data with `value` in place. Untouched parts stay models, which pydantic takes as they are."""
     if not location:
@@ -67,11 +75,9 @@ def replaced(node: Any, location: Location, value: Any) -> Any:
     if isinstance(key, int):
         return [*node[:key], replaced(node[key], location[1:], value), *node[key + 1 :]]
     if isinstance(node, BaseModel):
-        data, old = {name: getattr(node, name) for name in node.model_fields_set}, getattr(node, key)
-    else:
-        data, old = dict(node), node.get(key, {})
-    data[key] = replaced(old, location[1:], value)
-    return data
+        node = _Opened(node, {name: getattr(node, name) for name in node.model_fields_set})
+    old = node[key] if key in node else getattr(node.model, key)
+    return _Opened(node.model, node | {key: replaced(old, location[1:], value)})
 
 
 def models(node: Any, prefix: str = "") -> Iterator[tuple[str, BaseModel]]:
