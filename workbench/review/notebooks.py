@@ -1,6 +1,10 @@
 """Running notebooks, and saving them for readers who have no kernel."""
 
+import asyncio
+import atexit
 import os
+import threading
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +16,7 @@ from workbench.ui.bundle import WIDGET_VIEW
 
 Notebook = Any
 
+_POLL_SECONDS = 0.1
 _CELL_KEYS = {"cell_type": str, "source": str, "metadata": dict}
 
 
@@ -88,9 +93,40 @@ def run(notebook: Notebook, path: Path, consequence: str) -> None:
     )
     try:
         # CI often sets MPLBACKEND=Agg, under which a notebook's plots would silently not show.
-        client.execute(env={name: value for name, value in os.environ.items() if name != "MPLBACKEND"})
+        _execute(client, {name: value for name, value in os.environ.items() if name != "MPLBACKEND"})
     except DeadKernelError:
         raise failure("The kernel died.") from None
+    except OSError as error:
+        raise SpecError(f"{path}: its kernel could not be started, so {consequence}: {error}") from None
+
+
+def _execute(client: Any, environment: dict[str, str]) -> None:
+    """On a thread of its own. On the main one nbclient takes Ctrl-C for itself, and fails in its own cleaning up."""
+    interrupted = threading.Event()
+
+    async def until_interrupted() -> None:
+        running = asyncio.create_task(client.async_execute(env=environment))
+        try:
+            while not running.done() and not interrupted.is_set():
+                await asyncio.wait([running], timeout=_POLL_SECONDS)
+            if not running.done():
+                client.shutdown_kernel = "immediate"
+                running.cancel()
+            await running
+        finally:
+            # nbclient leaves these undone if it is stopped while the kernel starts.
+            atexit.unregister(client._cleanup_kernel)
+            if interrupted.is_set() and client.km:
+                await client._async_cleanup_kernel()
+
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            outcome = thread.submit(asyncio.run, until_interrupted())
+            while not wait([outcome], _POLL_SECONDS).done:  # on Windows, Ctrl-C cannot end a wait
+                pass
+            outcome.result()
+        finally:
+            interrupted.set()
 
 
 def _kernel(notebook: Notebook, path: Path) -> tuple[str, bool]:
