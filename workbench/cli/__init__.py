@@ -1,6 +1,7 @@
 """The `workbench` command. It exits with 1 for a failed check, 2 for bad input, 130 if interrupted."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -15,6 +16,7 @@ from workbench.core.files import as_path
 # Each is a module here: its docstring is the help, and it has `add_arguments` and `run`.
 _TAKE_ANY_GAME = ("simulate", "compare", "check", "edit", "table", "schema", "vectors")
 _COMMANDS = ("lab", *_TAKE_ANY_GAME, "export", "refresh", "freeze", "page")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _BROKEN_PIPE = 141  # as a shell reports it
 
 
@@ -37,10 +39,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"workbench: {error}", file=sys.stderr)
         return 2
     except BrokenPipeError:
-        # The reader has gone, as `head` does. Python flushes again on leaving, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()  # the reader has gone, as `head` does
         return _BROKEN_PIPE
     except OSError as error:
+        if error.filename is None and error.errno in _NO_ROOM:
+            _drop_output()
+            print(f"workbench: cannot write: {error.strerror}", file=sys.stderr)
+            return 2
         if error.filename is None:
             raise
         print(f"workbench: {error.filename}: {error.strerror}", file=sys.stderr)
@@ -48,6 +53,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("workbench: interrupted", file=sys.stderr)
         return 130
+
+
+def _drop_output() -> None:
+    """Python flushes again on leaving, and would complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _expand_home(options: argparse.Namespace) -> None:

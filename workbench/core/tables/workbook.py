@@ -4,6 +4,7 @@ import datetime
 import io
 import re
 import warnings
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -19,6 +20,8 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
 from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils import range_boundaries
 from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, VALUE_TAG, WorkSheetParser
+from openpyxl.worksheet._writer import WorksheetWriter
+from openpyxl.writer.excel import ExcelWriter
 
 from workbench.core.errors import SpecError, brief
 from workbench.core.tables.sheet import (
@@ -179,11 +182,23 @@ def write_workbook(sheets: Mapping[str, Sequence[Sequence[Any]]]) -> bytes:
         sheet.freeze_panes = "B2"
         for place, column in enumerate(zip(*rows[:100], strict=True)):
             sheet.column_dimensions[letters(place)].width = min(3 + max(len(str(value)) for value in column), 50)
+        sheet._writer = WorksheetWriter(sheet, io.BytesIO())
+        sheet._writer.write_top()
         for number, row in enumerate(rows):
             sheet.append([_written(sheet, value, bold=number == 0) for value in row])
     content = io.BytesIO()
-    book.save(content)
+    _MemoryWriter(book, zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED)).save()
     return content.getvalue()
+
+
+class _MemoryWriter(ExcelWriter):  # type: ignore[misc]
+    """openpyxl's own passes each sheet through a temporary file, for which there may be no room or no folder."""
+
+    def write_worksheet(self, sheet: Any) -> None:
+        sheet.close()
+        sheet._drawing, sheet._rels = None, sheet._writer._rels
+        self._archive.writestr(sheet.path[1:], sheet._writer.read())
+        self.manifest.append(sheet)
 
 
 def _written(sheet: Any, value: Any, bold: bool) -> Any:
