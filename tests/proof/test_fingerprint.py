@@ -80,6 +80,8 @@ DICE = {
     "a bound method": with_die('f = {"n": @@}.get', 'f("n")'),
     "a copy that is changed": with_die("L = [1, @@]\ndef f():\n    mine = L[:]\n    return mine.pop()", "f()"),
     "a number beside a count": with_die('D = {"n": @@, "k": 0}\ndef f():\n    D["k"] += 1\n    return D["n"]', "f()"),
+    "a harmless add": with_die("class V:\n    def add(s): return s.n\nT = [V()]\nT[0].n = @@", "T[0].add()"),
+    "an argument that is named": with_die("L = [@@]\ndef f(a, b): return a.pop() or b[0]", "f(b=L, a=[0])"),
     "a field of the state": with_die("", "state.n", "    face: int = 0", "    face: int = 0\n    n: int = @@"),
     "a method of the state": with_die("", "state.n()", "    face: int = 0", "    face: int = 0\n    n = lambda _: @@"),
     "a property of the spec": with_sides_in_step("spec.n", '= "pig"', '= "pig"\n    n = property(lambda _: @@)'),

@@ -36,7 +36,7 @@ class Access:
     writes: set[Reference] = field(default_factory=set)
     """What is assigned to or deleted."""
     calls: set[tuple[Reference, tuple[Reference | None, ...]]] = field(default_factory=set)
-    """What is called, and with which arguments."""
+    """What is called, and with which arguments. A call that names any is left out."""
     attributes: set[str] = field(default_factory=set)
     """Of any object."""
 
@@ -96,6 +96,7 @@ class _Reader:
         self._stack: list[Any] = []
         self._aliases: dict[str, Reference | None] = {}
         self._reading: Reference | None = None
+        self._last = ""
         at_target: dict[int, list[Any]] = {}
         for instruction in dis.get_instructions(code):
             if instruction.opname == "EXTENDED_ARG":
@@ -138,8 +139,9 @@ class _Reader:
     def _run(self, instruction: dis.Instruction) -> None:
         operation, argument = instruction.opname, instruction.argval
         # An older Python takes a call's arguments off the stack one instruction early.
-        if operation == ("PRECALL" if "PRECALL" in dis.opmap else "CALL"):
+        if operation == ("PRECALL" if "PRECALL" in dis.opmap else "CALL") and self._last != "KW_NAMES":
             self._note_call(argument)
+        self._last = operation
         top: Any = None
         if "_FAST" in operation and not operation.startswith("DELETE"):
             return self._run_locals(operation, argument if isinstance(argument, tuple) else (argument,))

@@ -1,11 +1,12 @@
 """Twelve hex digits that identify the rules of a designer's own game."""
 
 import inspect
+import re
 from collections.abc import Iterable, Mapping
 from types import FunctionType
 from typing import Any
 
-from workbench.core.bytecode import access_of
+from workbench.core.bytecode import access_of, bytecode_digest
 from workbench.core.game import Bot, Game
 from workbench.core.scratch import Scratch
 from workbench.core.source_digest import source_digest
@@ -19,21 +20,21 @@ _MOST_WALKS = 5
 
 def rules_fingerprint(game: Game[Any, Any]) -> str:
     """It follows all the code and values that the rules use. A shipped game's rules never change, and it has none."""
-    return _fingerprint(game, by_source=True)
+    return _fingerprint(game, _RulesWalk)
 
 
 def running_fingerprint(game: Game[Any, Any]) -> str:
-    """The same without reading any source, for comparing with a process that was sent none."""
-    return _fingerprint(game, by_source=False)
+    """One that a pickled copy of the game shares, in the same version of Python."""
+    return _fingerprint(game, _CopyWalk)
 
 
-def _fingerprint(game: Game[Any, Any], by_source: bool) -> str:
+def _fingerprint(game: Game[Any, Any], walk_class: "type[_RulesWalk]") -> str:
     if is_shipped_class(type(game)):
         return ""
     # A walk learns what to leave out, which it may have passed already.
     scratch, called = Scratch(), _CALLED_UNNAMED | (set(dir(Game)) - _PRESENTATION - set(dir(object)))
     for _ in range(_MOST_WALKS):
-        walk = _RulesWalk(game, scratch, called, by_source)
+        walk = walk_class(game, scratch, called)
         digest = walk.digest(game)
         if walk.is_settled():
             break
@@ -43,9 +44,9 @@ def _fingerprint(game: Game[Any, Any], by_source: bool) -> str:
 class _RulesWalk(Walk):
     """Leaves out how the game is shown, and whatever playing it writes to."""
 
-    def __init__(self, game: Game[Any, Any], scratch: Scratch, called: set[str], by_source: bool) -> None:
+    def __init__(self, game: Game[Any, Any], scratch: Scratch, called: set[str]) -> None:
         super().__init__(type(game).__module__)
-        self._scratch, self._called, self._by_source = scratch, called, by_source
+        self._scratch, self._called = scratch, called
         self._known = len(scratch)
         self._uncalled: set[str] = set()
 
@@ -53,7 +54,7 @@ class _RulesWalk(Walk):
         return len(self._scratch) == self._known and not self._uncalled & self._called
 
     def code_digest(self, function: FunctionType) -> str:
-        return source_digest(function) if self._by_source else super().code_digest(function)
+        return source_digest(function)
 
     def function_parts(self, function: FunctionType) -> Parts:
         access = access_of(function.__code__)
@@ -103,3 +104,13 @@ class _RulesWalk(Walk):
         if name not in self._called:
             self._uncalled.add(name)
         return name in self._called
+
+
+class _CopyWalk(_RulesWalk):
+    """A copy has no source, and may hold two of an object that the original shares."""
+
+    def code_digest(self, function: FunctionType) -> str:
+        return bytecode_digest(function.__code__)
+
+    def lines(self, root: Any) -> Iterable[str]:
+        return sorted({re.sub(r"(?<![^ (,])#\d+", "#", line) for line in super().lines(root)})

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Mapping, MutableMapping, MutableSequence, MutableSet
 from contextlib import suppress
+from functools import partial
 from types import FunctionType, MemberDescriptorType
 from typing import Any
 
@@ -45,22 +46,25 @@ class Scratch:
         code, access = function.__code__, access_of(function.__code__)
         variables = variables_of(function) | dict(zip(code.co_varnames[: code.co_argcount], arguments, strict=False))
 
+        follow = partial(_follow, function, variables)
+
         def value_of(reference: Reference | None) -> Any:
-            value, rest = _follow(reference, function, variables)
+            value, rest = follow(reference)
             return _UNKNOWN if rest else value
 
         for written in access.writes:
             if written.steps:
-                self._add_inside(written._replace(steps=written.steps[:-1]), written.steps[-1], function, variables)
+                owner, rest = follow(written._replace(steps=written.steps[:-1]))
+                self._add_inside(owner, (*rest, written.steps[-1])[0])
             elif written.scope == "global":
                 self._add(function.__globals__, written.name)
             elif written.name in code.co_freevars:
                 self._add((function.__closure__ or ())[code.co_freevars.index(written.name)])
         for called, given in access.calls:
             if called.steps and called.steps[-1].key in _MUTATORS:
-                self._add_inside(called._replace(steps=called.steps[:-1]), Step(False, ANY_ITEM), function, variables)
+                self._add_container(*follow(called._replace(steps=called.steps[:-1])))
             if given and given[0] and (called.steps[-1].key if called.steps else called.name) in _MUTATE_THEIR_FIRST:
-                self._add_inside(given[0], Step(False, ANY_ITEM), function, variables)
+                self._add_container(*follow(given[0]))
             if depth < _CALLS_FOLLOWED and any(given):
                 values, callee = [value_of(each) for each in given], value_of(called)
                 callee = inspect.getattr_static(callee, "py_func", callee) if callable(callee) else None
@@ -69,9 +73,13 @@ class Scratch:
                     is_method = inspect.getattr_static(type(owner), callee.__name__, None) is callee
                     self.add_writes(callee, *([owner, *values] if is_method else values), depth=depth + 1)
 
-    def _add_inside(self, owner: Reference, step: Step, function: FunctionType, variables: dict[str, Any]) -> None:
-        value, rest = _follow(owner, function, variables)
-        step = rest[0] if rest else step
+    def _add_container(self, value: Any, rest: tuple[Step, ...]) -> None:
+        """`SEEN[key].add(move)` writes to SEEN. `STEPS[move].add(place)` may be a method of the designer's."""
+        items = value.values() if isinstance(value, Mapping) else value if isinstance(value, _MUTABLE) else ()
+        if not rest or rest[0].is_attribute or isinstance(next(iter(items), []), _MUTABLE):
+            self._add_inside(value, rest[0] if rest else Step(False, ANY_ITEM))
+
+    def _add_inside(self, value: Any, step: Step) -> None:
         if value is _UNKNOWN:
             return
         if step.is_attribute:
@@ -84,7 +92,7 @@ class Scratch:
 
 
 def _follow(
-    reference: Reference | None, function: FunctionType, variables: dict[str, Any]
+    function: FunctionType, variables: dict[str, Any], reference: Reference | None
 ) -> tuple[Any, tuple[Step, ...]]:
     """The value as far along as can be known without running anything, and the steps that are left."""
     if reference is None:

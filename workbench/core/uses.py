@@ -6,9 +6,11 @@ It reads what is running, not files, so it cannot disagree with what a run does.
 import dataclasses
 import hashlib
 import sys
+from array import array
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from datetime import date, timedelta
 from enum import Enum
 from functools import cached_property, partial, partialmethod
 from importlib.util import find_spec
@@ -31,7 +33,8 @@ Parts = Iterator[Any]
 
 MISSING = object()
 _PLAIN = {type(None), bool, int, float, complex, str, bytes, type(...), range}
-_SHOWN_WHOLE = (Number, slice, Pattern, itemgetter, attrgetter, methodcaller, np.dtype)
+_NOT_GIVEN = type(dataclasses.MISSING)
+_SHOWN_WHOLE = (Number, slice, date, timedelta, array, Pattern, itemgetter, attrgetter, methodcaller, np.dtype)
 _WRAPPERS = {
     MethodType: ("__func__", "__self__"),
     staticmethod: ("__func__",),
@@ -66,15 +69,19 @@ class Walk:
         self._queue: list[Any] = []
 
     def digest(self, root: Any) -> str:
-        digest = hashlib.sha256(self._token(root).encode())
+        return hashlib.sha256("\n".join(self.lines(root)).encode()).hexdigest()
+
+    def lines(self, root: Any) -> Iterable[str]:
+        """One for each object, in the order in which they are met."""
+        yield self._token(root)
         for value in self._queue:  # it grows as it is read
-            digest.update(b"\n")
+            line = ""
             try:
                 for part in self.parts(value):
-                    digest.update(self._token(part).encode() + b" ")
+                    line += f"{self._token(part)} "
             except Exception:  # an object may do anything when it is looked at
                 self.met_unknown(value)
-        return digest.hexdigest()
+            yield line
 
     def met_unknown(self, value: Any) -> None:
         """The digest may miss a change in `value`."""
@@ -85,8 +92,10 @@ class Walk:
     def is_own(self, value: Any) -> bool:
         """Whether to look inside a function, a class or a module."""
         if isinstance(value, FunctionType):
-            module = str(value.__globals__.get("__name__"))
-            return module.partition(".")[0] == self._package or not is_library_file(value.__code__.co_filename)
+            module, filename = str(value.__globals__.get("__name__")), value.__code__.co_filename
+            if filename.startswith("<"):  # generated, or unpickled
+                filename = str(value.__globals__.get("__file__", filename))
+            return module.partition(".")[0] == self._package or not is_library_file(filename)
         module = value.__name__ if isinstance(value, ModuleType) else str(value.__module__)
         is_home = module.partition(".")[0] == self._package
         return is_home or not is_library(value if isinstance(value, ModuleType) else module)
@@ -213,7 +222,7 @@ class Walk:
         if dataclasses.is_dataclass(kind):
             yield attrgetter("eq", "order")(kind.__dataclass_params__)  # type: ignore[attr-defined]
             for field in dataclasses.fields(kind):
-                given = [each for each in (field.default, field.default_factory) if each is not dataclasses.MISSING]
+                given = [each for each in (field.default, field.default_factory) if type(each) is not _NOT_GIVEN]
                 yield field.name, field.compare, *given
         if issubclass(kind, BaseModel):  # the fields' defaults are a spec's numbers, which its own hash covers
             yield tuple(_classes_in([field.annotation for field in kind.model_fields.values()], self))
@@ -292,13 +301,13 @@ def attributes_of(value: Any) -> dict[str, Any]:
     return {name: each for name, each in found.items() if not is_special(name)}
 
 
-def _array_parts(array: Any) -> Parts:
-    yield array.dtype, array.shape
-    if array.dtype.names:  # the gaps between fields may hold anything
-        for name in array.dtype.names:
-            yield from _array_parts(array[name])
+def _array_parts(values: Any) -> Parts:
+    yield values.dtype, values.shape
+    if values.dtype.names:  # the gaps between fields may hold anything
+        for name in values.dtype.names:
+            yield from _array_parts(values[name])
     else:
-        yield array.tolist() if array.dtype.hasobject else hashlib.sha256(array.tobytes()).hexdigest()
+        yield values.tolist() if values.dtype.hasobject else hashlib.sha256(values.tobytes()).hexdigest()
 
 
 def _classes_in(annotations: Iterable[Any], walk: Walk) -> Iterator[type]:
