@@ -96,7 +96,8 @@ def test_a_long_game_adds_up_to_the_simulation():
 def test_the_studies_name_the_number_that_flies_and_count_the_runs_without_one():
     low, high = (SHORT.change({"chain.fly_at": top}) for top in (8, 11))
     text = repr(balloons.study(low, 3, ["hint"])) + repr(balloons.long_game(low, 20, 2))
-    assert "gestures to the first 8" in text and "8s fly" in text and not re.search(r"first 10|10s|tens", text)
+    text += repr(wb.studio(low, 3))
+    assert "gestures to the first 8" in text and "8s fly" in text and not re.search(r"first 10|10s|[Tt]ens", text)
     waits, found = wb.simulate(high, 12)["first_ten"], balloons.study(high, 12, ["hint"])
     assert 0 < waits.count() < 12 and found.flightless["hint"] == 12 - waits.count()
     assert f"{waits.mean():.1f} in {waits.count()} of 12 runs" in repr(found)
@@ -111,7 +112,7 @@ def test_the_shared_tools_work_on_it():
     assert cells["rainbow_share"][0] > 2 * cells["rainbow_share"][1]
     target = {"id": "rarer", "metric": "rainbow_share", "high": 0.35, "runs": 6}
     assert wb.tune(SHORT, {"rainbow.threshold": (10, 40)}, [target], trials=6).spec.rainbow.threshold > 10
-    assert "combo_rate" in repr(wb.studio(SHORT, range(1, 9)))
+    assert "Combo rate" in repr(wb.studio(SHORT, range(1, 9)))
 
 
 def test_stills_say_what_they_show():

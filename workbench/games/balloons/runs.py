@@ -13,20 +13,24 @@ from workbench.games.balloons.state import STATE, WORK, Record, blank, pack, slo
 
 METRICS = {
     "combo_rate": Metric("Share of gestures with 2 or more merges", share=True),
-    "merges": Metric("Merges a gesture"),
+    "merges": Metric("Merges a gesture", title="number of merges a gesture"),
     "chain_length": Metric("Mean length of the player's chains"),
     "longest_chain": Metric("The player's longest chain", "int32"),
-    "chains": Metric("Shortest legal chains to choose from, a gesture"),
+    "chains": Metric("Shortest legal chains to choose from, a gesture", title="number of chains on offer"),
     "rainbow_share": Metric("Share of gestures during a rainbow", share=True),
-    "first_ten": Metric("Gestures until a balloon first flew off; empty if none did"),
-    "tens": Metric("Balloons that flew off", "int32"),
+    "first_ten": Metric(
+        "Gestures until a balloon first flew off; empty if none did", title="wait for the first balloon to fly"
+    ),
+    "tens": Metric("Balloons that flew off", "int32", title="number of balloons flown"),
     "longest_wait": Metric("Most gestures spent waiting for a balloon to fly off", "int32"),
-    "rescue_rate": Metric("Share of gestures followed by an automatic breeze", share=True),
-    "fill": Metric("Mean share of the board that is covered", share=True),
-    "balloons": Metric("Mean number of balloons"),
-    "mean_number": Metric("Mean number on the last board"),
+    "rescue_rate": Metric(
+        "Share of gestures followed by an automatic breeze", share=True, title="rate of automatic breezes"
+    ),
+    "fill": Metric("Mean share of the board that is covered", share=True, title="board fill"),
+    "balloons": Metric("Mean number of balloons", title="number of balloons"),
+    "mean_number": Metric("Mean number on the last board", title="number on a balloon"),
     "spread": Metric("Standard deviation of the numbers on the last board"),
-    "highest": Metric("Highest balloon", "int32"),
+    "highest": Metric("Highest balloon", "int32", title="highest balloon"),
     "score": Metric("Score", "int64"),
 }
 

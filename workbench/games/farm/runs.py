@@ -17,14 +17,20 @@ from workbench.games.farm.spec import PLOTS, SEASONS, TRACKS, FarmSpec
 from workbench.games.farm.state import CLICKS, MOVE, STATE, Record, blank, pack
 
 METRICS = {
-    "plots": Metric("Open plots at the end", "int32"),
-    "plots_1h": Metric("Open plots after an hour", "int32"),
-    "earned": Metric("Coins earned in all"),
+    "plots": Metric("Open plots at the end", "int32", title="number of open plots"),
+    "plots_1h": Metric("Open plots after an hour", "int32", title="number of plots after an hour"),
+    "earned": Metric("Coins earned in all", title="total of coins earned"),
     "income": Metric("Coins a second at the end, as a mean over the four seasons"),
-    "facilities": Metric("Facilities owned at the end", "int32"),
-    "prestiges": Metric("Prestige resets", "int32"),
-    **{f"share_{track}": Metric(f"The share of that income from {track}", share=True) for track in TRACKS},
-    **{season: Metric(f"Income in {season}, over the year's mean") for season in SEASONS},
+    "facilities": Metric("Facilities owned at the end", "int32", title="number of facilities"),
+    "prestiges": Metric("Prestige resets", "int32", title="number of prestiges"),
+    **{
+        f"share_{track}": Metric(f"The share of that income from {track}", share=True, title=f"share from {track}")
+        for track in TRACKS
+    },
+    **{
+        season: Metric(f"Income in {season}, over the year's mean", title=f"relative {season} income")
+        for season in SEASONS
+    },
     "autumn_lead": Metric("Autumn's income over the best other season's"),
 }
 
