@@ -60,7 +60,7 @@ def test_driving_losing_focus_reloading_and_rerunning(lab):
         notebook.run_all()
         cockpit, keyboard = Cockpit(notebook), notebook.page.keyboard
         cockpit.race("ArrowRight")
-        widgets = notebook.evaluate("open_widgets()")
+        held = notebook.evaluate("[open_widgets(), len(play._listeners)]")
         keyboard.down("w")
         until(lambda: notebook.evaluate("play.snapshot()['cars']['muscle']['distance']") > 0)
         keyboard.down("ArrowLeft")
@@ -96,7 +96,7 @@ def test_driving_losing_focus_reloading_and_rerunning(lab):
         cockpit.wait_for("review")
         until(lambda: corners.evaluate("corners => corners.length") == 0)
         until(lambda: notebook.evaluate("loops()") == 0)
-        assert notebook.evaluate("[open_widgets(), len(play._listeners)]") == [widgets, 3]
+        assert notebook.evaluate("[open_widgets(), len(play._listeners)]") == held
         editor.click()
         keyboard.type("was d")
         until(lambda: editor.inner_text() == "was d")

@@ -212,7 +212,8 @@ class LiveRace:
     def _mount(self, parts: Parts) -> Stage:
         stage = Stage(self._panel, parts)
         self._cockpit.stage = stage.plan
-        self._screen.children = (stage.renderer, self._cockpit)
+        # The browser rebuilds every child after one that changes, and the cockpit must keep its focus.
+        self._screen.children = (self._cockpit, stage.renderer)
         return stage
 
     def _changed_layers(self) -> dict[str, Any]:
