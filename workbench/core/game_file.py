@@ -21,7 +21,7 @@ from workbench.core.libraries import is_library_file
 
 def run_game_file(path: PathLike) -> Game[Any, Any]:
     """The game that the file defines; the last one, if it defines several."""
-    if as_path(path).suffix != ".py":
+    if as_path(path).suffix.lower() != ".py":
         raise SpecError(f"{path}: a game's file must be Python, named like mine.py")
     source, modules = read_bytes(path), GameModules(str(as_path(path).resolve()))
     try:
