@@ -20,7 +20,7 @@ from workbench.games.farm.history import (
     shares_of,
 )
 from workbench.games.farm.spec import SEASONS, TRACKS, farm_spec
-from workbench.games.farm.study import Study, shown
+from workbench.games.farm.study import Format, Study, shown
 from workbench.ui.charts import Chart, chart, title
 from workbench.ui.palette import BLUE
 
@@ -46,7 +46,7 @@ def income_study(runs: History) -> Study:
 
     shares = ", ".join(f"{track} {shown(share, '.1%')}" for track, share in table["share"].items())
     finding = f"Income shares after {list(runs.moments)[-1]}: {shares}."
-    formats = {"coins a second": short, "share": ".1%"}
+    formats: dict[str, Format] = {"coins a second": short, "share": ".1%"}
     return Study(finding, table, formats, draw, [runs.provenance], notes=_penniless(runs))
 
 

@@ -17,6 +17,8 @@ from workbench.ui.bundle import Bundle, bundle
 from workbench.ui.charts import Chart, chart, title
 from workbench.ui.palette import INK
 
+_FAINT: dict[str, Any] = {"linestyle": "--", "linewidth": 0.9, "alpha": 0.7}
+
 
 def curves(play: Play, seeds: int | Iterable[int] = DESIGN_PLAYERS, bot: str = "greedy") -> "Curves":
     """Income, its shares and the open plots under `play.spec`. In a notebook they follow its sliders."""
@@ -53,11 +55,11 @@ class Curves:
         draw_mix(mix, runs)
         plots.plot(runs.seconds / 3600, runs.plots(runs.seconds), color=INK, linewidth=1.2)
         if self._is_edited(runs):
-            old, faint = self._opening, {"linestyle": "--", "linewidth": 0.9, "alpha": 0.7}
+            old = self._opening
             for rate, ink in zip(old.rates.T, TRACK_INKS, strict=True):
-                growth.plot(old.years[1:] / 3600, np.where(rate > 0, rate, np.nan), color=ink, **faint)
-            mix.plot(old.years / 3600, old.shares.cumsum(axis=1)[:, :-1], color=INK, **faint)
-            plots.plot(old.seconds / 3600, old.plots(old.seconds), color=INK, label="before", **faint)
+                growth.plot(old.years[1:] / 3600, np.where(rate > 0, rate, np.nan), color=ink, **_FAINT)
+            mix.plot(old.years / 3600, old.shares.cumsum(axis=1)[:, :-1], color=INK, **_FAINT)
+            plots.plot(old.seconds / 3600, old.plots(old.seconds), color=INK, label="before", **_FAINT)
         plots_axis(plots)
         title(plots, "Open plots")
         for axes in (growth, mix, plots):
