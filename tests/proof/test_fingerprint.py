@@ -63,6 +63,7 @@ DICE = {
     "a partial": with_die("f = functools.partial(max, @@)", "f(0)"),
     "a cached helper": with_die("@functools.cache\ndef f(): return @@", "f()"),
     "a dispatching helper": with_die("f = functools.singledispatch(str)\nf.register(int, lambda _: @@)", "f(0)"),
+    "a dispatching method": with_die("class C:\n    f = functools.singledispatchmethod(lambda *_: @@)", "C().f(0)"),
     "a decorator": with_die("def d(g): return functools.wraps(g)(lambda: g() + @@)\n@d\ndef f(): return 0", "f()"),
     "a comprehension": with_die("N = @@", "[N for _ in 'a'][0]"),
     "one of two lambdas": with_die("pair = lambda: 6, lambda: 8\nf = pair[@@ == 8]", "f()"),
@@ -102,7 +103,8 @@ DICE = {
 @pytest.mark.parametrize("load", [of_file, of_cell])
 @pytest.mark.parametrize("name", DICE)
 def test_a_d6_and_a_d8_differ(name, load):
-    six, eight, six_again = (load(DICE[name].replace("@@", sides)) for sides in "686")
+    six, eight = (load(DICE[name].replace("@@", sides)) for sides in "68")
+    six_again = load(DICE[name].replace("@@", "6"), *(["copy/other.py"] if load is of_file else []))
     assert re.fullmatch("[0-9a-f]{12}", six) and six == six_again != eight
 
 
@@ -208,7 +210,7 @@ def test_a_notebook_gives_a_files_fingerprint_and_follows_each_cell():
 
 def test_it_is_the_same_in_every_python():
     """Stores and notebooks hold it. This one was seen in 3.11, 3.12, 3.13 and 3.14."""
-    assert of_file((Path(__file__).parents[1] / "fixtures/v1/pig/pig.py").read_text(encoding="utf-8")) == "803bb27ea059"
+    assert of_file((Path(__file__).parents[1] / "fixtures/v1/pig/pig.py").read_text(encoding="utf-8")) == "6927fa06699a"
 
 
 def test_an_object_that_cannot_be_looked_at_does_no_harm():

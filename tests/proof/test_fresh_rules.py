@@ -86,6 +86,7 @@ WAYS = {
         "dice.py": "N = @@",
     },
     "a JSON file": {"pig.py": game(BESIDE, "N"), "n.json": "@@"},
+    "an odd name": {"pig.py": game("_N_ = @@", "_N_")},
     "an array": {"pig.py": game(f"{BESIDE}\nimport numpy\nA = numpy.array([0, N])", "A[1]"), "n.json": "@@"},
     "a closure": {"pig.py": game("def die(n): return kit.kernel(lambda: n)\nsides = die(@@)", "sides()")},
     "a default": {"pig.py": game("sides = kit.kernel(lambda n=@@: n)", "sides()")},
@@ -144,6 +145,17 @@ def test_a_module_that_the_notebook_imported_too_can_be_reloaded(monkeypatch):
     assert figure() == 100
     dice.N = 12
     assert figure() == 12
+
+
+@pytest.mark.parametrize("late", [False, True])
+def test_a_package_that_the_notebook_imported_too_is_read_afresh(monkeypatch, late):
+    monkeypatch.syspath_prepend(".")
+    source = game("import parts\ndef late():\n    from parts import dice\n    return dice.N", "0")
+    source += "number = late\n" if late else "N = late()\nnumber = lambda: N\n"
+    write({"pig.py": source, "parts/__init__.py": "", "parts/dice.py": "N = 6", "parts/plots.py": ""})
+    plots = [importlib.import_module(f"parts.{name}") for name in ("dice", "plots")][1]
+    write({"parts/dice.py": "N = 8"})
+    assert number() == 8 and importlib.reload(plots) is plots
 
 
 def test_a_fault_in_a_helper_is_placed_and_leaves_the_loaded_game_whole():

@@ -89,8 +89,10 @@ class _RulesWalk(Walk):
     def instance_parts(self, value: Any) -> Parts:
         for kind in filter(self.is_own, type(value).__mro__):
             self._add_writes_of_methods(value, vars(kind), FunctionType | property)
-        if not self._scratch.holds(value):
-            yield from super().instance_parts(value)
+        return iter(()) if self._scratch.holds(value) else super().instance_parts(value)
+
+    def content(self, value: Any) -> Parts:
+        return iter(()) if self._scratch.holds(value) else super().content(value)
 
     def _add_writes_of_methods(self, owner: Any, members: Mapping[str, Any], kind: Any) -> None:
         """Only of those that the rules call: `__init__`, or a setter that a cell calls, does write rules."""

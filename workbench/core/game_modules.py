@@ -56,15 +56,24 @@ class GameModules:
         package = whole.partition(".")[0]
         if package in self._not_ours:
             return builtins.__import__(name, globals, locals, fromlist, level)
-        if whole in self._modules and all(hasattr(self._modules[whole], each) for each in fromlist or ()):
+        if whole in self._modules and all(self._has(whole, each) for each in fromlist or ()):
             return self._modules[whole if fromlist else package]
         with self._active():
             if package not in self.sources and _can_be_run_again(sys.modules.get(package)):
                 self._displace(package)
             module = builtins.__import__(name, globals, locals, fromlist, level)
+            for each in fromlist or ():  # a package that was run in place still holds its older modules
+                if package in self.sources and _is_submodule(module, each):
+                    importlib.import_module(f"{whole}.{each}")
             if package not in self.sources:
                 self._not_ours.add(package)
             return module
+
+    def _has(self, name: str, attribute: str) -> bool:
+        module = self._modules[name]
+        return (
+            f"{name}.{attribute}" in self._modules if _is_submodule(module, attribute) else hasattr(module, attribute)
+        )
 
     @contextmanager
     def _active(self) -> Iterator[None]:
@@ -97,7 +106,8 @@ class GameModules:
             self._modules[name] = sys.modules[name]
             vars(sys.modules[name]).setdefault("__game_modules__", self)
         for name, module in self._displaced.items():
-            if name.partition(".")[0] not in self._modules:
+            package = name.partition(".")[0]
+            if package not in self._modules or self._modules[package] is self._displaced.get(package):
                 sys.modules.setdefault(name, module)
         self._displaced.clear()
 
@@ -137,6 +147,11 @@ class GameModules:
 def importer_of(module: object) -> GameModules | None:
     found = vars(module).get("__game_modules__") if type(module) is ModuleType else None
     return found if isinstance(found, GameModules) else None
+
+
+def _is_submodule(package: ModuleType, attribute: str) -> bool:
+    value = vars(package).get(attribute)
+    return isinstance(value, ModuleType) and value.__name__ == f"{package.__name__}.{attribute}"
 
 
 def _can_be_run_again(module: ModuleType | None) -> bool:

@@ -57,7 +57,7 @@ def compiled_from(value: Any) -> FunctionType | None:
 
 def is_special(name: str) -> bool:
     """Python and its libraries keep their own records under such names."""
-    return name.startswith("_") and name.endswith("_")
+    return name.startswith("__") and name.endswith("__")
 
 
 class Walk:
@@ -125,7 +125,10 @@ class Walk:
         return f"#{self._numbers[id(value)]}"
 
     def parts(self, value: Any) -> Parts:
-        if function := compiled_from(value):
+        if type(value) in (dict, list):  # first, since a data file gives thousands
+            yield type(value).__name__
+            yield from self.content(value)
+        elif function := compiled_from(value):
             yield function
         elif isinstance(value, FunctionType | type | ModuleType) and not self.is_own(value):
             yield from self.library_parts(value)
@@ -148,8 +151,10 @@ class Walk:
         if isinstance(value, ModuleType):
             yield value.__name__
             return
-        yield str(value.__module__).partition(".")[0].lstrip("_"), value.__qualname__
-        if isinstance(value, FunctionType):  # a decorator's work
+        # A decorator's function claims to be of the module that it is used in.
+        module = value.__globals__.get("__name__") if isinstance(value, FunctionType) else value.__module__
+        yield str(module).partition(".")[0].lstrip("_"), value.__qualname__
+        if isinstance(value, FunctionType):
             inner = [*variables_of(value).values(), *vars(value).get("registry", {}).values()]
             yield from (each for each in inner if isinstance(each, FunctionType) and self.is_own(each))
 
@@ -218,7 +223,8 @@ class Walk:
         members = {name: value for name, value in vars(kind).items() if self._is_written(name, value)}
         if issubclass(kind, Enum):
             yield tuple((name, member.value) for name, member in kind.__members__.items())
-            members = {name: value for name, value in members.items() if name not in kind.__members__}
+            added = {*kind.__members__, *(name for name in members if name[0] == name[-1] == "_" != name[1:2])}
+            members = {name: value for name, value in members.items() if name not in added}
         if dataclasses.is_dataclass(kind):
             yield attrgetter("eq", "order")(kind.__dataclass_params__)  # type: ignore[attr-defined]
             for field in dataclasses.fields(kind):
@@ -249,7 +255,7 @@ class Walk:
         if isinstance(value, BaseModel):
             yield from self.named(value, dict(value))
             return
-        yield from (content := list(self._content(value)))
+        yield from (content := list(self.content(value)))
         attributes = attributes_of(value)
         if self.is_own(type(value)) or dataclasses.is_dataclass(value) or isinstance(value, SimpleNamespace):
             yield from self.named(value, attributes)
@@ -259,17 +265,17 @@ class Walk:
             public = {name: each for name, each in attributes.items() if not name.startswith("_")}
             yield from self.named(value, {name: each for name, each in public.items() if _is_data(each)})
 
-    def _content(self, value: Any) -> Parts:
+    def content(self, value: Any) -> Parts:
         """What a value of a type from Python, numpy or pandas holds."""
         pandas = sys.modules.get("pandas")
-        if isinstance(value, np.ndarray | np.generic):
-            yield from _array_parts(np.asarray(value))
-        elif isinstance(value, Mapping) and (isinstance(value, dict) or not self.is_own(type(value))):
+        if isinstance(value, dict) or (isinstance(value, Mapping) and not self.is_own(type(value))):
             yield value.default_factory if isinstance(value, defaultdict) else None
             yield from self.items(value)
         elif isinstance(value, list | tuple | deque | bytearray):
             yield len(value)
             yield from [ascii(list(value))] if set(map(type, value)) <= _PLAIN else list(value)
+        elif isinstance(value, np.ndarray | np.generic):
+            yield from _array_parts(np.asarray(value))
         elif isinstance(value, set | frozenset):
             yield tuple(sorted(value, key=_order))
         elif isinstance(value, (*_SHOWN_WHOLE, str)) and type(value).__repr__ is not object.__repr__:
@@ -320,7 +326,7 @@ def _classes_in(annotations: Iterable[Any], walk: Walk) -> Iterator[type]:
 def _is_data(value: Any, depth: int = 3) -> bool:
     if type(value) in (list, tuple, dict) and depth:
         return all(_is_data(each, depth - 1) for each in (value.values() if isinstance(value, dict) else value))
-    return type(value) in _PLAIN or isinstance(value, np.ndarray | np.generic)
+    return type(value) in _PLAIN or isinstance(value, np.ndarray | np.generic | FunctionType)
 
 
 def _order(value: Any, depth: int = 4) -> str:
