@@ -9,6 +9,7 @@ from workbench.core.files import PathLike, read_json, shipped
 from workbench.core.game import Game, registered
 from workbench.core.game_file import run_game_file
 from workbench.core.spec import Spec
+from workbench.core.spec_files import note_file
 from workbench.games import HOW_TO_LOAD, read_spec
 from workbench.proof.replays import open_replay
 from workbench.ui.shown import ShownPlay
@@ -46,7 +47,9 @@ def load(source: PathLike) -> Spec:
     elif not os.path.lexists(source) and Path(source).stem == str(source):
         known = unknown("spec", str(source), {**names, **registered()})
         raise SpecError(f"{known}, or the path of a JSON file. {HOW_TO_LOAD}")
-    return read_spec(read_json(source), str(source))
+    spec = read_spec(read_json(source), str(source))
+    note_file(spec, source)
+    return spec
 
 
 def load_game(path: PathLike) -> Game[Any, Any]:

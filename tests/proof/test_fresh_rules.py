@@ -34,10 +34,19 @@ def write(files):
         os.utime(name, (10**9, 10**9))
 
 
+COUNTING = """
+import workbench as wb
+from numba.core import event
+with event.install_recorder("numba:compile") as compiles:
+    {}
+modules = [each.data["dispatcher"].py_func.__module__ for _, each in compiles.buffer]
+print(sum(not module.startswith(("workbench.", "numba.")) for module in modules))
+"""
+
+
 def elsewhere(code):
-    """What a new process prints, and then how many functions it compiled."""
-    code = f"import workbench as wb\nfrom numba.core import event\nwith event.install_recorder('numba:compile') as c:\n    {code}\nprint(len(c.buffer))"  # noqa: E501
-    *printed, compiled = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    """What a new process prints, and then how many of the game's functions it compiled."""
+    *printed, compiled = subprocess.check_output([sys.executable, "-c", COUNTING.format(code)], text=True).split()
     return printed, int(compiled)
 
 
@@ -113,7 +122,7 @@ def test_versions_that_two_processes_have_cached_do_not_mix_in_a_third():
     code = "print(wb.load_game('pig.py').figures(None)['n']())"
     for sides in (6, 8):
         write(files_of("a helper", sides))
-        assert elsewhere(code)[0] == [str(sides)]
+        assert elsewhere(code) == ([str(sides)], 4)  # a start and an end for each of two kernels
     edit = f"open('dice.py', 'w').write({KERNEL.replace('@@', '6')!r})"
     assert elsewhere(f"{code}; {edit}; {code}") == (["8", "6"], 0)
 

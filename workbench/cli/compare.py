@@ -44,7 +44,9 @@ def _from_specs(options: argparse.Namespace) -> dict[str, Any]:
     if not (options.new or options.table or options.set or options.new_bot):
         raise SpecError("nothing to compare: give a second spec, --table, --set or --new-bot")
     old = wb.load(options.old)
-    new = edited(wb.load(options.new) if options.new else old, options)
+    new = wb.load(options.new) if options.new else old
+    if options.table or options.set:
+        new = edited(new, options)
     bot = (options.bot, options.new_bot) if options.new_bot else options.bot
     return {"a": old, "b": new, "seeds": seeds(options), "bot": bot}
 

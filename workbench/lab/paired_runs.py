@@ -15,6 +15,7 @@ from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import Columns, game_of
 from workbench.core.seeds import Seeds
 from workbench.core.spec import Spec
+from workbench.core.spec_files import one_file_notes
 from workbench.lab import cautions
 from workbench.lab.measures import Measure, every_measure, metric_title, no_value_measures, unfinished_measure
 from workbench.lab.movements import Movement, movement_cautions, movements
@@ -100,6 +101,8 @@ class PairedRuns:
             if before or after:
                 counts = [cautions.out_of(count, len(self.seeds)) for count in (before, after)]
                 notes.insert(0, cautions.unfinished(f"{counts[0]} before and {counts[1]} after"))
+        if self.sides[0].bot == self.sides[1].bot:
+            notes[:0] = one_file_notes(spec, self.sides[1].spec)
         of_seeds = dict.fromkeys(note for source in self.sources for note in source.notes)
         return [*of_seeds, *notes, *cautions.replaced(spec, {row.name for row in self.movements})]
 
