@@ -44,10 +44,10 @@ from workbench import kit
 class CoinSpec(kit.Spec):
     game: str = "coin"
     sides: Annotated[int, kit.Number(2, 9)] = 2""",
-    "def wins(spec, seed):\n    return seed % spec.sides == 0",
+    "def wins(spec, seed):\n    return seed % spec.sides == 0\ndef move(*_):\n    return None",
     """class Coin(kit.Game):
     spec_type, outcome = CoinSpec, "won"
-    bots = {"idle": kit.Bot("Makes no move", choose=lambda *_: None)}
+    bots = {"idle": kit.Bot("Makes no move", choose=move)}
     def reset(self, spec, seed): return {"won": wins(spec, seed)}
     def step(self, spec, state, move): pass
     def metrics(self, spec): return {"won": kit.Metric("A win", "bool")}
@@ -67,6 +67,12 @@ def test_plots_and_board_follow_a_changed_rule_and_a_changed_default_is_taken(la
         notebook.run_cell(1)
         until(lambda: abs(notebook.canvas(0).pixels() - pixels).mean() > 0.01)
         assert notebook.evaluate(f"[{heading}, studio.play.state['won']]") == ["won: 90.00%", True]
+
+        notebook.edit_cell(1, "return None", "return next(iter(()), None)")
+        notebook.run_cell(1)
+        expect(notebook.page.get_by_role("alert")).to_have_text("Coin still uses the earlier move. Run its cell again")
+        notebook.run_cell(2)
+        expect(notebook.page.get_by_role("alert")).to_have_count(0)
 
         notebook.edit_cell(0, "] = 2", "] = 5")
         notebook.run_cell(0)

@@ -47,6 +47,7 @@ def test_moves_and_edits_come_back(lab):
         seed.press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("seed: must be")
         expect(seed).to_have_value(before)
+        assert seed.evaluate("box => box.scrollWidth <= box.clientWidth")
 
         expect(plots).to_have_text("Click a bar to open one of its seeds on the board.")
         click(notebook, "studio.plots()", "True")

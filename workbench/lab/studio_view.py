@@ -29,6 +29,7 @@ class StudioView:
         self._status.add_class("wb-plots-status")
         panel.on_close(play.watch(self._follow))
         under = panel.row(panel.own(widgets.Label("Bot")), bot_menu(panel, play, "110px"), self._status)
+        under.layout.align_items = "center"
         below = panel.row(board_widget(panel, play), Editor(panel, play, studio).widget)
         panel.fill(self._canvas.widget, under, below)
 

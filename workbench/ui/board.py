@@ -7,36 +7,19 @@ from typing import Any
 import ipywidgets as widgets
 
 from workbench.core.errors import IllegalMove
-from workbench.core.fingerprint import rules_fingerprint
-from workbench.core.game import game_of
 from workbench.core.play import Play
 from workbench.ui.bot_menu import bot_menu
 from workbench.ui.canvas import LiveCanvas
 from workbench.ui.case_button import save_case_button
-from workbench.ui.cell import after_each_cell
 from workbench.ui.former_games import FormerGames
+from workbench.ui.own_rules import follow_rules
 from workbench.ui.panel import Panel
 
 
 def board_widget(panel: Panel, play: Play) -> Any:
     """The game's own live board if it has one, or else the shared one."""
-    _follow_rules(panel, play)
+    follow_rules(panel, play)
     return play.game.live_board(panel, play) or _clickable_board(panel, play)
-
-
-def _follow_rules(panel: Panel, play: Play) -> None:
-    """Replay the moves once a cell has changed the rules of a designer's own game."""
-    rules = rules_fingerprint(play.game)
-
-    def replay_if_changed() -> None:
-        nonlocal rules
-        game = game_of(play.spec)
-        before, rules = rules, rules_fingerprint(game)
-        if before != rules or game is not play.game:
-            play.use(play.spec)
-
-    if rules:
-        panel.on_close(after_each_cell(panel.guarded(replay_if_changed, clears=False)))
 
 
 def _clickable_board(panel: Panel, play: Play) -> Any:
@@ -58,8 +41,9 @@ class Controls:
         self._play = play
         self._undo = panel.button("Undo", "Take back the last move, or a new deal", self._step_back)
         self._next = panel.button("Next", "Make the move that was undone, or the bot's next", play.redo)
-        self._seed = panel.own(widgets.IntText(play.seed, description="Seed", layout={"width": "128px"}))
+        self._seed = panel.own(widgets.IntText(play.seed, description="Seed", layout={"width": "142px"}))
         self._seed.style.description_width = "34px"
+        self._seed.add_class("wb-seed")
         start_on = panel.guarded(self._start_on)
         self._seed.observe(lambda change: None if change["new"] == play.seed else start_on(change["new"]), "value")
         self.status = panel.own(widgets.HTML(layout={"min_height": "40px"}))

@@ -25,8 +25,10 @@ class FormerGames:
 
     def __init__(self, panel: Panel, play: Play, before: Callable[[], object] = lambda: None) -> None:
         self._play, self._before = play, before
-        self._text = panel.own(widgets.HTML(layout={"flex": "1 1 160px"}))
-        self._menu = panel.own(widgets.Dropdown(tooltip="The games that are kept", layout={"width": "170px"}))
+        self._text = panel.own(widgets.HTML(layout={"flex": "1 1 320px"}))
+        self._menu = panel.own(
+            widgets.Dropdown(tooltip="The games that are kept", layout={"width": "240px", "max_width": "98%"})
+        )
         self._menu.observe(lambda _: self._describe(), "value")
         button = panel.button("Bring back", "Return to that game. The present one is kept in turn", self._bring_back)
         self.widget = panel.row(self._text, self._menu, button, align_items="center")
@@ -56,4 +58,4 @@ class FormerGames:
         if game:
             numbers = "" if game.spec.hash == play.spec.hash else ", with the numbers it had then"
             lines.append(f"The game from {_WHEN[game.cause]} is kept ({game}){numbers}.")
-        self._text.value = " ".join(lines)
+        self._text.value = "<br>".join(lines)

@@ -28,8 +28,8 @@ _STYLE = """<style>
 .wb-quiet { color: var(--jp-ui-font-color2, #666); }
 .wb-changed .widget-label { font-weight: bold; color: var(--jp-brand-color1, #1976d2); }
 .wb-editor .widget-label { text-align: left; }
-.wb-editor input[type=number] { padding: 0 4px; text-align: right; appearance: textfield; }
-.wb-editor input::-webkit-inner-spin-button { display: none; }
+.wb-seed input[type=number], .wb-editor input[type=number] { padding: 0 4px; text-align: right; appearance: textfield; }
+.wb-seed input::-webkit-inner-spin-button, .wb-editor input::-webkit-inner-spin-button { display: none; }
 .wb-lines { max-height: 12em; overflow: auto; overflow-wrap: anywhere; }
 .wb-editor .slider-container { margin: 0 8px 0 0; min-width: 50px; flex: 1 1 0; }
 /* Once the kernel is gone: one line, in place of a broken link on every widget. */

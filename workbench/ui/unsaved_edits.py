@@ -31,7 +31,7 @@ class UnsavedEdits:
 
     def __init__(self, panel: Panel, play: Play) -> None:
         self._panel, self._play, self._spec = panel, play, play.spec
-        self._drafts = _drafts_of(play)
+        self._drafts, self._opening_hash = _drafts_of(play), play.spec.hash
         self._waiting: list[Draft] = self._drafts.earlier() if self._drafts else []
         self._offered: Draft | None = None
         self._text, self._error = panel.own(widgets.HTML()), panel.error_line()
@@ -70,7 +70,7 @@ class UnsavedEdits:
                 offers.append((draft, lines))
         self._offered = offers[0][0] if offers else None
         if self._offered:
-            since = "" if self._offered.base_hash == spec.hash else " The spec has changed since."
+            since = "" if self._offered.base_hash == self._opening_hash else " The spec has changed since."
             older = f'<span class="wb-quiet">Older sets that follow: {len(offers) - 1}</span>' if offers[1:] else ""
             heading = f"<b>This cell's earlier board had unsaved edits.</b>{since}"
             self._text.value = heading + lines_html(offers[0][1]) + older

@@ -21,14 +21,14 @@
     const render = renderer.renderModel.bind(renderer);
     renderer.renderModel = async (output) => {
       const show = (words) => showSaved(rendermime, renderer, output, words);
-      const waiting = setTimeout(() => show("As saved. Waiting for the kernel…"), PATIENCE_MS);
+      const waiting = setTimeout(() => show("As it was when the cell ran. Waiting for the kernel…"), PATIENCE_MS);
       try {
         await render(output);
       } finally {
         clearTimeout(waiting);
       }
       const isMissing = renderer.node.textContent.endsWith("model not found");
-      if (isMissing) await show("As saved. Run the cell to bring it to life.");
+      if (isMissing) await show("As it was when the cell ran. Run the cell to bring it to life.");
     };
   }
 
