@@ -107,7 +107,7 @@ def test_a_slider_moves_board_and_plots_and_a_bar_opens_its_seed(lab, ashdeck):
         until(lambda: abs(notebook.canvas(0).pixels() - plots).mean() > 0.01)
 
         hp_left = notebook.evaluate(
-            "[r.value.label for r in studio.plots().regions if r.value.metric == 'playerHp'][-1]"
+            "[r.value.label for r in studio.plots().regions if r.value.metric == 'playerHp'][0]"
         )
         click(notebook, "studio.plots()", f"r.value.metric == 'playerHp' and r.value.label == {hp_left!r}")
         until(lambda: notebook.evaluate("play.seed") != ashdeck.seed)

@@ -59,7 +59,7 @@ class CoinSpec(kit.Spec):
 def test_plots_and_board_follow_a_changed_rule_and_a_changed_default_is_taken(lab):
     with lab.notebook(*COIN) as notebook:
         notebook.run_all()
-        heading = "studio.plotted.histograms[0].heading"
+        heading = "studio.plotted.plots.histograms[0].heading"
         assert notebook.evaluate(f"[{heading}, studio.play.state['won']]") == ["won: 50.00%", False]
         until(lambda: notebook.canvas(0).pixels().std() > 0.05)
         pixels = notebook.canvas(0).pixels()

@@ -12,6 +12,15 @@ from tests.browser.test_cards import click, make
 expect.set_options(timeout=PATIENCE * 1000)
 
 STUDIO = "import workbench as wb\nstudio = wb.studio(wb.load('cards'), 300)\nplay = studio.play\nstudio"
+GIVE_UP_ONCE = """async () => {
+    const renderer = jupyterapp.shell.currentWidget.content.widgets[0].outputArea.widgets[0].widgets[1];
+    const manager = await renderer._manager.promise, find = manager.get_model;
+    manager.get_model = function (id) {
+        if (window.gaveUp || !new Error().stack.includes("renderModel")) return find.call(this, id);
+        window.gaveUp = true;
+        return Promise.reject(new Error("widget model not found"));
+    };
+}"""
 
 
 def first_code_cell(path):
@@ -93,6 +102,16 @@ def test_a_reload_shows_the_live_board_and_after_a_new_kernel_its_picture(lab, n
         expect(output).to_contain_text("Run the cell to bring it to life")
         expect(output.locator("img")).to_be_visible()
         expect(page.get_by_text("model not found")).to_have_count(0)
+
+
+def test_a_board_whose_model_comes_late_is_still_shown_live(lab):
+    with lab.notebook(STUDIO) as notebook:
+        notebook.run_all()
+        expect(notebook.button("Deal")).to_be_visible()
+        notebook.page.evaluate(GIVE_UP_ONCE)
+        notebook.run_all()
+        notebook.page.wait_for_function("window.gaveUp")
+        expect(notebook.button("Deal")).to_be_visible()
 
 
 def test_a_notebook_that_is_not_ours_stays_untrusted(lab):

@@ -27,8 +27,15 @@
       } finally {
         clearTimeout(waiting);
       }
-      const isMissing = renderer.node.textContent.endsWith("model not found");
-      if (isMissing) await show("As it was when the cell ran. Run the cell to bring it to life.");
+      if (!renderer.node.textContent.endsWith("model not found")) return;
+      // On a busy machine the widget's renderer gives up just as a reloaded page gets its models back.
+      const manager = await renderer._manager?.promise;
+      if (manager?.has_model(output.data[WIDGET].model_id)) {
+        renderer.removeClass("jupyter-widgets");
+        await render(output);
+      } else {
+        await show("As it was when the cell ran. Run the cell to bring it to life.");
+      }
     };
   }
 
