@@ -5,8 +5,8 @@ from .api import play as play
 from .api import replay as replay
 from .core.errors import IllegalMove as IllegalMove
 from .core.errors import SpecError as SpecError
-from .core.spec import Spec as Spec
 from .core.target import Target as Target
+from .kit import Spec as Spec
 from .lab.compare import compare as compare
 from .lab.interrupts import Interrupted as Interrupted
 from .lab.interrupts import partial_result as partial_result

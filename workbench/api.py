@@ -8,9 +8,10 @@ from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import PathLike, read_json, shipped
 from workbench.core.game import Game, registered
 from workbench.core.game_file import run_game_file
-from workbench.core.spec import Spec
 from workbench.core.spec_files import note_file
+from workbench.core.spec import Spec as AnySpec
 from workbench.games import HOW_TO_LOAD, read_spec
+from workbench.kit import Spec
 from workbench.proof.replays import open_replay
 from workbench.ui.shown import ShownPlay
 
@@ -22,11 +23,6 @@ def specs_in(folder: Path) -> list[Path]:
 
 def shipped_specs() -> dict[str, Path]:
     return {path.stem: path for path in specs_in(shipped("specs"))}
-
-
-def project_specs() -> list[Path]:
-    """The specs in ./specs, or else the shipped ones."""
-    return specs_in(Path("specs")) or specs_in(shipped("specs"))
 
 
 def is_spec_name(source: str) -> bool:
@@ -57,7 +53,7 @@ def load_game(path: PathLike) -> Game[Any, Any]:
     return run_game_file(path)
 
 
-def play(spec: Spec, seed: int | None = None) -> ShownPlay:
+def play(spec: AnySpec, seed: int | None = None) -> ShownPlay:
     """Start a game, by default on the spec's own seed. In a notebook it shows as the board."""
     return ShownPlay(spec, seed)
 

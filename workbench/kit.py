@@ -1,31 +1,60 @@
-"""The parts that a game of your own is made from."""
+"""The parts that a game is made from: yours, and the shipped ones."""
 
-from workbench.core.errors import IllegalMove
+from typing import Any
+
+from workbench.core.errors import IllegalMove, SpecError
 from workbench.core.fields import Id, Model, Number, Switch, Table
-from workbench.core.game import Bot, Game, Metric
-from workbench.core.jit import kernel
-from workbench.core.rng import advance, stream
-from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Region, Text
-from workbench.core.spec import Spec
+from workbench.core.game import Bot, Columns, Event, Game, Metric, Move, Runner, registered
+from workbench.core.jit import inlined, kernel
+from workbench.core.records import Record, blank, record
+from workbench.core.rng import advance, below, stream
+from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Region, Shape, Text, placed, shortened
+from workbench.core.tables.spec_methods import SpecWithTables
 
 __all__ = [
     "Bot",
+    "Columns",
     "Ellipse",
+    "Event",
     "Game",
     "Id",
     "IllegalMove",
     "Metric",
     "Model",
+    "Move",
     "Number",
     "Picture",
     "Polygon",
+    "Record",
     "Rect",
     "Region",
+    "Runner",
+    "Shape",
     "Spec",
+    "SpecError",
     "Switch",
     "Table",
     "Text",
     "advance",
+    "below",
+    "blank",
+    "inlined",
     "kernel",
+    "placed",
+    "record",
+    "shortened",
     "stream",
 ]
+
+
+class Spec(SpecWithTables):
+    """Every number of a game. A spec never changes: `change` returns a copy."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **arguments: Any) -> None:
+        """When a notebook's cell defines a game's spec again, the game takes it, with its new defaults and bounds."""
+        super().__pydantic_init_subclass__(**arguments)
+        name = cls.model_fields["game"].default
+        game = registered().get(name) if cls.__module__ == "__main__" and isinstance(name, str) else None
+        if game and (game.spec_type.__module__, game.spec_type.__qualname__) == ("__main__", cls.__qualname__):
+            type(game).spec_type = cls

@@ -108,8 +108,7 @@ def player_of(spec: Spec) -> Player:
         for move in moves:
             after, refusal = game.copy(state), None
             try:
-                if game.over(spec, state):
-                    raise IllegalMove("the game is over")
+                game.check_not_over(spec, state, move)
                 game.step(spec, after, copy.deepcopy(move))
                 state = after
             except IllegalMove as error:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from numbers import Real
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetCoreSchemaHandler, GetJsonSchemaHandler
@@ -99,3 +99,19 @@ def _distinct_ids(rows: tuple[Any, ...]) -> tuple[Any, ...]:
 Id = Annotated[str, Field(min_length=1, max_length=80)]
 Table = Annotated[tuple[Row, ...], AfterValidator(_distinct_ids)]
 """Rows that paths address by their `id`."""
+
+
+def row_types(model: type[BaseModel]) -> dict[str, Any]:
+    """By path, the type of each table's rows: a model or a named tuple. The targets come last."""
+    found: dict[str, Any] = {}
+    for name, field in model.model_fields.items():
+        kind, inside = field.annotation, get_args(field.annotation)
+        if isinstance(kind, type) and issubclass(kind, BaseModel):
+            found |= {f"{name}.{path}": row for path, row in row_types(kind).items()}
+        elif get_origin(kind) is tuple and inside[1:] == (...,) and _has_fields(inside[0]):
+            found[name] = inside[0]
+    return dict(sorted(found.items(), key=lambda table: table[0] == "targets"))
+
+
+def _has_fields(row: Any) -> bool:
+    return bool(getattr(row, "model_fields", None)) or hasattr(row, "_field_defaults")

@@ -2,6 +2,7 @@
 
 import copy
 import random
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -118,6 +119,11 @@ class Game(ABC, Generic[GameSpec, State]):
         """True once the game has ended. Bots then stop, and moves are refused before they reach `step`."""
         return False
 
+    def check_not_over(self, spec: GameSpec, state: State, move: Move) -> None:
+        """Refuse a move that comes after the end."""
+        if self.over(spec, state):
+            raise IllegalMove("the game is over")
+
     def snapshot(self, spec: GameSpec, state: State) -> dict[str, Any]:
         """The whole state as plain JSON data. By default, the keys of a dict or the attributes of an object."""
         data = plain(state)
@@ -172,16 +178,26 @@ class Game(ABC, Generic[GameSpec, State]):
             except IllegalMove as error:
                 raise SpecError(f"bot {bot!r}, seed {seed}: move {made}, {brief(move)}, is illegal: {error}") from None
 
+    def seed_runner(self, spec: GameSpec, bot: str) -> Callable[[int], Mapping[str, Any]]:
+        """A function that plays one seed to its end, and gives the metrics. Each thread gets one of its own."""
+
+        def run(seed: int) -> Mapping[str, Any]:
+            state = self.reset(spec, seed)
+            for _ in self.bot_moves(spec, state, bot, seed):
+                pass
+            return self.measure(spec, state)
+
+        return run
+
     def runner(self, spec: GameSpec, bot: str) -> Runner:
-        """Plays seeds in plain Python. A compiled game overrides this."""
-        metrics = self.metrics(spec)
+        """The loop over seeds. A game whose runs take only microseconds overrides it with a compiled one."""
+        metrics, per_thread = self.metrics(spec), threading.local()
 
         def run(columns: Columns) -> None:
+            if not hasattr(per_thread, "run_seed"):
+                per_thread.run_seed = self.seed_runner(spec, bot)
             for row, seed in enumerate(columns["seed"].tolist()):
-                state = self.reset(spec, seed)
-                for _ in self.bot_moves(spec, state, bot, seed):
-                    pass
-                values = self.measure(spec, state)
+                values = per_thread.run_seed(seed)
                 for name, metric in metrics.items():
                     try:
                         columns[name][row] = _cell(metric, values[name])

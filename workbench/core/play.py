@@ -336,8 +336,7 @@ class Play:
             self._notify()
 
     def _apply(self, move: Move) -> None:
-        if self.game.over(self._spec, self.state):
-            raise IllegalMove("the game is over")
+        self.game.check_not_over(self._spec, self.state, move)
         state = self.game.copy(self.state)
         self._events.append(self.game.step(self._spec, state, move) or [])
         self._states.append(state)

@@ -6,22 +6,17 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeAlias, get_args
+from typing import Any, ClassVar, Literal, Self, get_args
 
 from pydantic import Field, ValidationError, model_validator
 
 from workbench.core import paths
 from workbench.core.errors import Location, SpecError, brief, unknown
-from workbench.core.fields import Id, Model, Number, Switch, Table
-from workbench.core.files import PathLike, check_version, write_atomically, write_json
+from workbench.core.fields import Id, Model, Number, Switch, Table, row_types
+from workbench.core.files import PathLike, check_version, write_json
 from workbench.core.problems import as_spec_error
 from workbench.core.seeds import Seed
 from workbench.core.target import Target
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    TableSource: TypeAlias = PathLike | pd.DataFrame
 
 Origin = Literal["given", "fitted", "chosen"]
 
@@ -66,21 +61,6 @@ class Spec(Model):
         except ValidationError as error:
             raise as_spec_error(error, type(self), data, type(self).__name__) from None
 
-    # Tells pydantic not to validate through `__init__`, which would wrap the error again.
-    __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
-
-    @classmethod
-    def __pydantic_init_subclass__(cls, **arguments: Any) -> None:
-        """When a notebook's cell defines a game's spec again, the game takes it, with its new defaults and bounds."""
-        super().__pydantic_init_subclass__(**arguments)
-        if cls.__module__ == "__main__":
-            from workbench.core.game import registered
-
-            name = cls.model_fields["game"].default
-            game = registered().get(name) if isinstance(name, str) else None
-            if game and (game.spec_type.__module__, game.spec_type.__qualname__) == ("__main__", cls.__qualname__):
-                type(game).spec_type = cls
-
     @model_validator(mode="before")
     @classmethod
     def _readable_version(cls, data: Any) -> Any:
@@ -94,22 +74,20 @@ class Spec(Model):
     @classmethod
     def from_data(cls, data: Mapping[str, Any], source: str = "spec") -> Self:
         """Validate JSON-like data. `source` names it in errors."""
+        if not (isinstance(data, Mapping) and all(isinstance(key, str) for key in data)):
+            raise SpecError(f"{source}: must be an object, {{...}}, with text for keys, not {brief(data)}")
         try:
-            return cls.model_validate(data)
-        except ValidationError as error:
-            raise as_spec_error(error, cls, data, source) from None
+            return cls(**data)
+        except SpecError as error:
+            raise SpecError(source + str(error).removeprefix(cls.__name__)) from None
 
     def to_data(self) -> dict[str, Any]:
         """Plain JSON data. A shipped game's leaves out the keys that were never given."""
         data = {"game": self.game, "id": self.id, "spec_version": self.spec_version}
         unset_notes = set(_NOTES) - self.model_fields_set
-        data |= self.model_dump(mode="json", exclude=unset_notes, exclude_unset=self._has_fixed_defaults())
+        # A shipped game's defaults never change. Those of an own game are the numbers that its designer edits.
+        data |= self.model_dump(mode="json", exclude=unset_notes, exclude_unset=is_shipped_class(type(self)))
         return data | {key: data.pop(key) for key in ("targets", "origins") if key in data}
-
-    @classmethod
-    def _has_fixed_defaults(cls) -> bool:
-        """A shipped game's defaults never change. Those of a designer's own game are the numbers that they edit."""
-        return is_shipped_class(cls)
 
     def save(self, path: PathLike) -> Path:
         """Write the spec as JSON, atomically."""
@@ -166,7 +144,7 @@ class Spec(Model):
     def hash(self) -> str:
         """Twelve hex digits that identify how the spec plays. Its id, targets and labels don't count."""
         # Leaving defaults out keeps a hash valid when a later release adds an option.
-        played = self.model_dump(mode="json", exclude=set(_NOTES), exclude_defaults=self._has_fixed_defaults())
+        played = self.model_dump(mode="json", exclude=set(_NOTES), exclude_defaults=is_shipped_class(type(self)))
         return hashlib.sha256(json.dumps([self.game, played], sort_keys=True).encode()).hexdigest()[:12]
 
     def differences(self, other: "Spec") -> dict[str, tuple[Any, Any]]:
@@ -204,53 +182,9 @@ class Spec(Model):
         usual = (min(low, value), high if value <= high else min(number.high, 2 * abs(value)))
         return Parameter(path, value, number.low, number.high, usual, number.unit, number.about, self.origin(path))
 
-    def table(self, name: str | None = None) -> "pd.DataFrame":
-        """The rows of the table `name`. With no name, every parameter's value, unit, bounds, origin and meaning."""
-        import pandas as pd
-
-        from workbench.core.tables.columns import table_named
-
-        if name is not None:
-            table = table_named(type(self), name)
-            return pd.DataFrame(table.records(self), columns=list(table.columns))
-        columns = ["path", "value", "unit", "low", "high", "origin", "about"]
-        rows = [[getattr(parameter, column) for column in columns] for parameter in self.parameters().values()]
-        return pd.DataFrame(rows, columns=columns, dtype=object).set_index("path")
-
     def table_names(self) -> list[str]:
-        """The tables that `with_table` and `save_table` take."""
-        from workbench.core.tables.columns import tables_of
-
-        return list(tables_of(type(self)))
-
-    def with_table(
-        self, name: str, source: "TableSource", *, sheet: str | None = None, encoding: str | None = None
-    ) -> Self:
-        """A validated copy with one table replaced from a CSV, TSV or XLSX file, or a DataFrame."""
-        from workbench.core.tables.importing import imported
-        from workbench.core.tables.sources import Source
-
-        return imported(self, [Source.at(source, name, sheet, encoding)]).warned()
-
-    def with_tables(self, sources: "PathLike | Mapping[str, TableSource]", *, encoding: str | None = None) -> Self:
-        """A validated copy with several tables replaced at once: a workbook's sheets, or a source for each name."""
-        from workbench.core.tables.importing import imported
-        from workbench.core.tables.sources import Source
-
-        named = sources.items() if isinstance(sources, Mapping) else [(None, sources)]
-        return imported(self, [Source.at(source, name, None, encoding) for name, source in named]).warned()
-
-    def save_table(self, name: str, path: PathLike) -> Path:
-        """Write one table as CSV, TSV or XLSX, by the file's ending."""
-        from workbench.core.tables.exporting import exported
-
-        return write_atomically(path, exported(self, [name], path))
-
-    def save_tables(self, path: PathLike) -> Path:
-        """Write an XLSX workbook with a sheet for each table."""
-        from workbench.core.tables.exporting import exported
-
-        return write_atomically(path, exported(self, self.table_names(), path))
+        """The paths of its tables, with the game's own first."""
+        return list(row_types(type(self)))
 
     def _refitted(self, before: "Spec") -> tuple[Self, list[str]]:
         """For a game to mend what an edit of `before` left dangling, and say so, or to raise `Faults`."""

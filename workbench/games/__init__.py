@@ -3,11 +3,11 @@
 import pkgutil
 from collections.abc import Mapping
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from workbench.core.errors import SpecError, unknown
 from workbench.core.game import registered
-from workbench.core.spec import Spec
+from workbench.kit import Spec
 
 HOW_TO_LOAD = 'For a game of your own, first run its cell or wb.load_game("FILE.py"), or give --game FILE.py'
 
@@ -45,4 +45,4 @@ def read_spec(data: Mapping[str, Any], source: str) -> Spec:
         name = max(fit, key=fit.__getitem__)
         if not fit[name]:
             raise SpecError(f"{source}: game: is missing, and the other keys fit no game. Allowed: {', '.join(known)}")
-    return registered()[name].spec_type.from_data(data, source)
+    return cast(Spec, registered()[name].spec_type.from_data(data, source))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import EnumType
 from functools import cache, lru_cache
@@ -15,7 +15,7 @@ from pydantic_core import to_jsonable_python
 
 from workbench.core import paths
 from workbench.core.errors import Location, SpecError, unknown
-from workbench.core.fields import Number
+from workbench.core.fields import Number, row_types
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,10 @@ def name_key(name: str) -> str:
 @cache
 def tables_of(spec_type: type[BaseModel]) -> dict[str, TableType]:
     """By name, with the game's own first."""
-    return {table.name: table for table in sorted(_tables(spec_type, ""), key=lambda table: table.name == "targets")}
+    return {
+        name: TableType(name, row, {key: _column(key, info) for key, info in _fields(row).items()})
+        for name, row in row_types(spec_type).items()
+    }
 
 
 def table_named(spec_type: type[BaseModel], name: object) -> TableType:
@@ -87,24 +90,9 @@ def table_named(spec_type: type[BaseModel], name: object) -> TableType:
     raise SpecError(unknown("table", name, tables))
 
 
-def _tables(model: type[BaseModel], prefix: str) -> Iterator[TableType]:
-    for name, field in model.model_fields.items():
-        inside = get_args(field.annotation)
-        if _is_model(field.annotation):
-            yield from _tables(field.annotation, f"{prefix}{name}.")  # type: ignore[arg-type]
-        elif get_origin(field.annotation) is tuple and inside[1:] == (...,) and (fields := _fields(inside[0])):
-            yield TableType(prefix + name, inside[0], {key: _column(key, info) for key, info in fields.items()})
-
-
-def _is_model(annotation: Any) -> bool:
-    return isinstance(annotation, type) and issubclass(annotation, BaseModel)
-
-
 def _fields(row_type: Any) -> dict[str, FieldInfo]:
-    if _is_model(row_type):
+    if issubclass(row_type, BaseModel):
         return dict(row_type.model_fields)
-    if not hasattr(row_type, "_field_defaults"):
-        return {}
     hints = get_type_hints(row_type, include_extras=True)
     return {
         name: FieldInfo.from_annotated_attribute(hint, row_type._field_defaults.get(name, ...))

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from workbench.core.game import Event
-from workbench.core.shapes import Ellipse, Picture, Polygon, Shape
 from workbench.games.balloons import art, overlays, timeline, view
 from workbench.games.balloons.spec import BalloonsSpec
 from workbench.games.balloons.timeline import Balloon, Scene
+from workbench.kit import Ellipse, Event, Picture, Polygon, Shape
 
 _GATHERED = 0.55  # of a merge; then the new balloon pops up
 _STAGGER = 0.3  # of a refill, from the first drop's start to the last's

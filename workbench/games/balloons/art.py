@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from workbench.core.shapes import Ellipse, Point, Polygon, Rect, Shape, Text, placed
+from workbench.core.shapes import Point
 from workbench.games.balloons.timeline import Balloon
+from workbench.kit import Ellipse, Polygon, Rect, Shape, Text, placed
 
 SKY, BOARD, EDGE, WHITE = "#d9eefc", "#f1f9ff", "#bcdcf3", "#ffffff"
 INK, FAINT, ACCENT, GOLD, BERRY = "#2d4a66", "#5f809d", "#2f8fdd", "#e08a00", "#e0558c"

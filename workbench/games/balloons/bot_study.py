@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from workbench.core.errors import SpecError
 from workbench.core.game import game_of, seeds_for
 from workbench.core.spec import Spec
 from workbench.games.balloons.runs import Player, measure
 from workbench.games.balloons.spec import BalloonsSpec, balloons_spec
-from workbench.games.balloons.state import Record
+from workbench.kit import Record, SpecError
 from workbench.lab.interrupts import keeping
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result

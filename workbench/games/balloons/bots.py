@@ -1,11 +1,11 @@
 """The bots. None of them sees the generator, or more of the supply than the preview gives away."""
 
+from workbench import kit
 from workbench.core import rng
-from workbench.core.game import Bot
-from workbench.core.jit import inlined, kernel, put
+from workbench.core.jit import put
 from workbench.games.balloons import chains
 from workbench.games.balloons.rules import cascade, gesture
-from workbench.games.balloons.state import Record
+from workbench.kit import Bot, Record, inlined, kernel
 
 BOTS = {
     "hint": Bot("Follows the hint: the most merges that the board shows, then the highest score"),
@@ -45,7 +45,7 @@ def pick(rules: Record, state: Record, work: Record, bot: int, seed: int) -> Non
     """Put the random or the hint bot's chain in `work.chosen[0]`."""
     if bot == RANDOM:
         listed = chains.search(rules, state, work, chains.LIST)[0]
-        put(work.chosen, 0, work.found[rng.below(rng.stream(seed, rng.BOT_STREAM + state.gestures), listed)])
+        put(work.chosen, 0, work.found[kit.below(kit.stream(seed, rng.BOT_STREAM + state.gestures), listed)])
     else:
         put(work.chosen, 0, work.found[_best(work, rank(rules, state, work))])
 
@@ -63,7 +63,7 @@ def look_ahead(rules: Record, state: Record, work: Record) -> None:
     for index in range(tried):
         put(work.imagined, 1, state)
         future = work.imagined[1]
-        future.rng = rng.stream(state.score, rng.BOT_STREAM + state.gestures)
+        future.rng = kit.stream(state.score, rng.BOT_STREAM + state.gestures)
         gesture(rules, future, work, work.shortlist[index])
         score = future.score + work.worth[_best(work, rank(rules, future, work))] % _A_MERGE
         if score > most:

@@ -1,7 +1,7 @@
 """Who neighbours whom, and which chains and relays that allows. A set of slots is the bits of an integer."""
 
-from workbench.core.jit import inlined, kernel
-from workbench.games.balloons.state import CHAINS_PER_START, Record
+from workbench.games.balloons.state import CHAINS_PER_START
+from workbench.kit import Record, inlined, kernel
 
 # What `refusal` answers. A chain that is only too short can still be extended.
 LEGAL, TOO_SHORT, REPEATED, TOO_FAR, WRONG_NUMBER = range(5)

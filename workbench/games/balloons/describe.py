@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from workbench.core.game import Event
 from workbench.games.balloons.spec import BalloonsSpec
-from workbench.games.balloons.state import DROP, ENERGY, FLY, MERGE, REBUILD, SETTLE, TALLIES, Record, slots_of
+from workbench.games.balloons.state import DROP, ENERGY, FLY, MERGE, REBUILD, SETTLE, TALLIES, slots_of
 from workbench.games.balloons.timeline import Balloon
+from workbench.kit import Event, Record
 
 
 def balloons(spec: BalloonsSpec, state: Record) -> list[Balloon]:

@@ -3,12 +3,12 @@
 import math
 from typing import Any
 
-from workbench.core.errors import IllegalMove
-from workbench.core.shapes import Picture, Point, Rect, Region, Text
+from workbench.core.shapes import Point
 from workbench.games.balloons import art, view
 from workbench.games.balloons.drag import balloon_at
 from workbench.games.balloons.spec import MAX_BALLOONS, BalloonsSpec
 from workbench.games.balloons.timeline import Balloon
+from workbench.kit import IllegalMove, Picture, Rect, Region, Text
 
 ERASER = 0
 _TAP = 6  # px: a pointer that strays further is dragging

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from workbench.core.shapes import Point
 from workbench.games.balloons import chains, describe, moves, rules
 from workbench.games.balloons.spec import BalloonsSpec
-from workbench.games.balloons.state import Record, pack
+from workbench.games.balloons.state import pack
 from workbench.games.balloons.timeline import Balloon
+from workbench.kit import Record
 
 _CORE = 0.85
 """A moving pointer must come within this share of a radius, so that brushing past a balloon does not link it."""

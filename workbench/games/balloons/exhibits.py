@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from workbench.core.shapes import Picture
 from workbench.games.balloons import describe, view
 from workbench.games.balloons.runs import Player
 from workbench.games.balloons.spec import BalloonsSpec
+from workbench.kit import Picture
 
 
 def exhibits(spec: BalloonsSpec) -> dict[str, Callable[[], Picture]]:

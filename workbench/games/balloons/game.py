@@ -1,14 +1,12 @@
 """Pop & Link as the workbench sees it."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from typing import Any
 
-from workbench.core.game import Event, Game, Metric, Move, Runner
-from workbench.core.shapes import Picture
 from workbench.games.balloons import bots, describe, moves, runs, timeline, view
 from workbench.games.balloons.spec import BalloonsSpec
-from workbench.games.balloons.state import WORK, Record, blank, pack
+from workbench.games.balloons.state import WORK, pack
+from workbench.kit import Event, Game, Metric, Move, Picture, Record, blank
 
 
 class Balloons(Game[BalloonsSpec, Record]):
@@ -24,6 +22,10 @@ class Balloons(Game[BalloonsSpec, Record]):
 
     def step(self, spec: BalloonsSpec, state: Record, move: Move) -> list[Event]:
         return moves.apply(spec, state, move)
+
+    def over(self, spec: BalloonsSpec, state: Record) -> bool:
+        """The game is endless. A bot's run stops after `study.gestures`."""
+        return False
 
     def copy(self, state: Record) -> Record:
         return state.copy()
@@ -62,5 +64,6 @@ class Balloons(Game[BalloonsSpec, Record]):
     def bot_moves(self, spec: BalloonsSpec, state: Record, bot: str, seed: int) -> Iterator[Move]:
         return runs.bot_moves(spec, state, bot, seed)
 
-    def runner(self, spec: BalloonsSpec, bot: str) -> Runner:
-        return partial(runs.run_seeds, spec, bot)
+    def seed_runner(self, spec: BalloonsSpec, bot: str) -> Callable[[int], Mapping[str, Any]]:
+        player = runs.Player(spec, bot)
+        return lambda seed: runs.measure(player.run(seed, spec.study.gestures))

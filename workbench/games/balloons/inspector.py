@@ -5,12 +5,11 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from workbench.core.game import Event
 from workbench.core.play import Play
-from workbench.core.shapes import Picture
 from workbench.games.balloons import overlays, timeline
 from workbench.games.balloons.spec import balloons_spec
 from workbench.games.balloons.timeline import Scene
+from workbench.kit import Event, Picture
 from workbench.ui.panel import Panel
 
 _NOW = -1

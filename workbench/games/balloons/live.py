@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from workbench.core.play import Play
-from workbench.core.shapes import Picture, Point
+from workbench.core.shapes import Point
 from workbench.games.balloons import art, moves, overlays, view
 from workbench.games.balloons.animation import Animation
 from workbench.games.balloons.draft import Draft
@@ -18,6 +18,7 @@ from workbench.games.balloons.referee import referee_of
 from workbench.games.balloons.speaker import Speaker
 from workbench.games.balloons.spec import BalloonsSpec, balloons_spec
 from workbench.games.balloons.stage import Stage
+from workbench.kit import Picture
 from workbench.ui.board import Controls
 from workbench.ui.canvas import LiveCanvas
 from workbench.ui.panel import Panel

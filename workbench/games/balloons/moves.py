@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from workbench.core.errors import IllegalMove, brief, unknown
-from workbench.core.game import Event, Move
+from workbench.core.errors import brief, unknown
 from workbench.games.balloons import chains, describe, physics, rules, supply
 from workbench.games.balloons.spec import MAX_BALLOONS, BalloonsSpec
-from workbench.games.balloons.state import CHAIN, STATE, WORK, Record, blank, pack
+from workbench.games.balloons.state import CHAIN, STATE, WORK, pack
 from workbench.games.balloons.timeline import Balloon
+from workbench.kit import Event, IllegalMove, Move, Record, blank
 
 BREEZE = "breeze"
 _SETUP_KEYS = ("setup", "preview", "energy", "rainbow")

@@ -4,12 +4,11 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from workbench.core.game import Event
-from workbench.core.shapes import Ellipse, Picture, Polygon, Shape
 from workbench.games.balloons import art, moves
 from workbench.games.balloons.spec import BalloonsSpec
 from workbench.games.balloons.timeline import Balloon, Scene, in_words
 from workbench.games.balloons.view import LEFT, TOP, at, board
+from workbench.kit import Ellipse, Event, Picture, Polygon, Shape
 
 
 def members(scene: Scene, ids: Sequence[int]) -> list[Balloon]:

@@ -2,8 +2,8 @@
 
 import math
 
-from workbench.core.jit import inlined, kernel
-from workbench.games.balloons.state import NOBODY, Record
+from workbench.games.balloons.state import NOBODY
+from workbench.kit import Record, inlined, kernel
 
 _STILL = 0.04  # px a step: slower than this, the pile is at rest
 _TOP_SPEED = 0.2  # radii a step, so that nothing tunnels or outruns the list of close pairs

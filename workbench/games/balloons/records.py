@@ -11,8 +11,9 @@ from typing import Any
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
-from workbench.core.errors import SpecError, brief
+from workbench.core.errors import brief
 from workbench.core.files import read_json, write_atomically
+from workbench.kit import SpecError
 
 KEY = "mode:02-connect-1234:balloons-v2"
 VERSION = 1

@@ -5,10 +5,10 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from workbench.core.files import read_json, shipped
-from workbench.core.game import Move
 from workbench.core.play import Play
 from workbench.core.spec import Spec
 from workbench.games.balloons.spec import BalloonsSpec
+from workbench.kit import Move
 
 _RULES = BalloonsSpec.model_fields.keys() - Spec.model_fields.keys() - {"feel", "study"}
 

@@ -4,10 +4,11 @@ chain -> merge -> relays -> settle, refill -> energy -> a breeze, if no chain is
                     ^-------------'
 """
 
-from workbench.core import rng
-from workbench.core.jit import inlined, kernel, template
+from workbench import kit
+from workbench.core.jit import template
 from workbench.games.balloons import chains, physics, supply
-from workbench.games.balloons.state import DROP, ENERGY, FLY, MERGE, NOBODY, SETTLE, Record, note
+from workbench.games.balloons.state import DROP, ENERGY, FLY, MERGE, NOBODY, SETTLE, note
+from workbench.kit import Record, inlined, kernel
 
 _GAME_STREAM = 0
 _MOST_DEALS = 20
@@ -16,7 +17,7 @@ _MOST_DEALS = 20
 @kernel
 def start(rules: Record, state: Record, work: Record, seed: int) -> None:
     """Deal the opening into a blank state. The caller blows a breeze if it has no chain."""
-    state.rng = rng.stream(seed, _GAME_STREAM)
+    state.rng = kit.stream(seed, _GAME_STREAM)
     for _ in range(_MOST_DEALS):
         state.count, state.next_id, state.highest = 0, 1, 1
         for _ in range(2 * rules.board.balloons):

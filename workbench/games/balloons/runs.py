@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.game import Columns, Metric
 from workbench.games.balloons import bots, rules, supply
 from workbench.games.balloons.spec import BalloonsSpec
-from workbench.games.balloons.state import STATE, WORK, Record, blank, pack, slots_of
+from workbench.games.balloons.state import STATE, WORK, pack, slots_of
+from workbench.kit import Metric, Record, blank
 
 METRICS = {
     "combo_rate": Metric("Share of gestures with 2 or more merges", share=True),
@@ -100,10 +100,3 @@ def bot_moves(spec: BalloonsSpec, state: Record, bot: str, seed: int) -> Iterato
         chain = player.choose(state, seed)
         yield state["id"][slots_of(chain)].tolist()
         rules.gesture(player.packed, state, player.work, chain)
-
-
-def run_seeds(spec: BalloonsSpec, bot: str, columns: Columns) -> None:
-    player = Player(spec, bot)
-    for row, seed in enumerate(columns["seed"].tolist()):
-        for name, value in measure(player.run(seed, spec.study.gestures)).items():
-            columns[name][row] = value

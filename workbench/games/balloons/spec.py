@@ -5,9 +5,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
-from workbench.core.errors import SpecError, brief
-from workbench.core.fields import Id, Model, Number, Switch, Table
+from workbench import kit
+from workbench.core.errors import brief
 from workbench.core.spec import Spec
+from workbench.kit import Id, Model, Number, SpecError, Switch, Table
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.
 MAX_BALLOONS = 40
@@ -112,7 +113,7 @@ class Study(Model):
     ]
 
 
-class BalloonsSpec(Spec):
+class BalloonsSpec(kit.Spec):
     game: Literal["balloons"] = "balloons"
     chain: Chain
     score: Score

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from workbench.core.errors import SpecError, check_count
+from workbench.core.errors import check_count
 from workbench.core.play import Play
-from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Shape, Text, placed, shortened
 from workbench.games.balloons import art, moves, overlays, timeline, view
 from workbench.games.balloons.spec import balloons_spec
+from workbench.kit import Ellipse, Picture, Polygon, Rect, Shape, SpecError, Text, placed, shortened
 from workbench.ui.bundle import Still
 
 _PER_ROW, _PANEL_WIDTH, _GAP, _HEADING = 4, 200, 6, 24

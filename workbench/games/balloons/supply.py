@@ -1,17 +1,18 @@
 """Where balloons come from: the bags, the drop search and the breeze."""
 
-from workbench.core import rng
-from workbench.core.jit import inlined, kernel, put
+from workbench import kit
+from workbench.core.jit import put
 from workbench.games.balloons import chains, physics
 from workbench.games.balloons.spec import MAX_BAGS, MAX_CANDIDATES, MAX_NUMBER
-from workbench.games.balloons.state import BREEZE, NOBODY, REBUILD, Record, note
+from workbench.games.balloons.state import BREEZE, NOBODY, REBUILD, note
+from workbench.kit import Record, inlined, kernel
 
 
 @inlined
 def roll(state: Record, count: int) -> int:
     """A number from 0 to `count` - 1, from the game's generator."""
-    state.rng = rng.advance(state.rng)
-    return rng.below(state.rng, count)
+    state.rng = kit.advance(state.rng)
+    return kit.below(state.rng, count)
 
 
 @inlined

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import Any
 
-from workbench.core.game import Event
 from workbench.core.play import Play
+from workbench.kit import Event
 
 Balloon = dict[str, Any]
 Scene = dict[str, Any]

@@ -3,9 +3,10 @@
 from itertools import islice
 
 from workbench.core.cases import Fields, Recipe, Script
-from workbench.core.game import Move, game_of
+from workbench.core.game import game_of
 from workbench.core.states import Tolerance
 from workbench.games.balloons.spec import BalloonsSpec
+from workbench.kit import Move
 
 _BOARD = ("score", "highest", "energy", "rainbow", "preview", "rng", "balloons")
 _GESTURES = 6

@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from workbench.core.shapes import Picture, Point, Rect, Region, Text, fitted, text_width
+from workbench.core.shapes import Point, fitted, text_width
 from workbench.games.balloons import art
 from workbench.games.balloons.art import ACCENT, EDGE, FAINT, INK, WHITE
 from workbench.games.balloons.spec import BalloonsSpec
 from workbench.games.balloons.timeline import Balloon, Scene
+from workbench.kit import Picture, Rect, Region, Text
 
 LEFT, TOP = 12, 106
 """Where the board's own (0, 0) lies in the picture."""

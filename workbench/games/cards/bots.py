@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench import kit
 from workbench.core import rng
-from workbench.core.jit import inlined, kernel
 from workbench.games.cards.rules import LEGAL, attack, refusal, shuffle, sort_bag, step
-from workbench.games.cards.state import END_TURN, Record
+from workbench.games.cards.state import END_TURN
+from workbench.kit import Record, inlined, kernel
 
 # Chosen: more futures or a longer horizon cost time and add little on the shipped decks.
 FUTURES = 12
@@ -23,7 +24,7 @@ def random_move(rules: Record, state: Record, roll: int) -> int:
     for slot in range(state.held):
         playable += refusal(rules, state, slot) == LEGAL
     if playable:
-        skip = rng.below(roll, playable)
+        skip = kit.below(roll, playable)
         for slot in range(state.held):
             if refusal(rules, state, slot) == LEGAL:
                 if skip == 0:
@@ -77,7 +78,7 @@ def lookahead_move(rules: Record, state: Record, scratch: NDArray[Any]) -> int:
     for future in range(FUTURES):
         scratch[0] = state
         imagined = scratch[0]
-        imagined.rng = rng.stream(view, rng.BOT_STREAM + future)
+        imagined.rng = kit.stream(view, rng.BOT_STREAM + future)
         sort_bag(imagined)
         shuffle(imagined)
         for move in range(END_TURN, state.held):

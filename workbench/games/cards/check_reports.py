@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from workbench.core.errors import SpecError
 from workbench.core.files import read_json, write_atomically, write_json
 from workbench.core.folders import workspace
+from workbench.kit import SpecError
 
 if TYPE_CHECKING:
     from workbench.games.cards.checks import ManifestCheck

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.core.changes import changes_in_words
-from workbench.core.errors import SpecError, unknown
+from workbench.core.errors import unknown
 from workbench.core.files import PathLike, read_json
 from workbench.games.cards.manifest import frozen_from, located, playable, read_manifest, spec_file_of
 from workbench.games.cards.page import spec_in_page
 from workbench.games.cards.proxies import PROXIES, Sampling
 from workbench.games.cards.spec import CardsSpec
 from workbench.games.cards.steadiness import Pools, Spread, pools_of, spreads
+from workbench.kit import SpecError
 
 _MOST_SAMPLED = 10_000
 _ABSENT = object()

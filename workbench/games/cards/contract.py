@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 
-from workbench.core.errors import IllegalMove
 from workbench.core.play import Play
 from workbench.core.spec import Spec
 from workbench.games.cards.spec import cards_spec, check_move
+from workbench.kit import IllegalMove
 from workbench.lab.simulate import simulate
 
 _COPIED_KEYS = ("block", "dealt", "enemyHp", "energy", "hand", "over", "played", "playerHp", "turn", "won")

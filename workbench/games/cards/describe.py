@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from workbench.core.game import Event
 from workbench.games.cards import rules
 from workbench.games.cards.spec import CardsSpec
-from workbench.games.cards.state import END_TURN, Record, intents_of, pack
+from workbench.games.cards.state import END_TURN, intents_of, pack
+from workbench.kit import Event, Record
 
 _CONDITIONS = ("strength", "vulnerable", "weak")
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from workbench.core.shapes import Picture, Rect, Region, Text
 from workbench.games.cards import art
 from workbench.games.cards.spec import CardsSpec
+from workbench.kit import Picture, Rect, Region, Text
 
 _PER_ROW = 5
 _ACROSS, _DOWN, _EDGE = art.CARD_WIDTH + 18, art.CARD_HEIGHT + 38, 18

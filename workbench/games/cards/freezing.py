@@ -4,11 +4,12 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from workbench.core.errors import SpecError, brief
+from workbench.core.errors import brief
 from workbench.core.files import PathLike, as_path, path_from, read_json, write_json
 from workbench.games.cards.checks import hard_checks
 from workbench.games.cards.manifest import frozen_from, read_cards_spec, read_manifest, spec_file_of
 from workbench.games.cards.spec import CardsSpec
+from workbench.kit import SpecError
 
 
 def freeze(

@@ -3,11 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, ClassVar
 
-from workbench.core.game import Event, Game, Metric, Move, Runner
-from workbench.core.shapes import Picture
 from workbench.games.cards import describe, moves, runs, view
 from workbench.games.cards.spec import CardsSpec
-from workbench.games.cards.state import Record
+from workbench.kit import Event, Game, Metric, Move, Picture, Record, Runner
 
 
 class Cards(Game[CardsSpec, Record]):
@@ -27,6 +25,12 @@ class Cards(Game[CardsSpec, Record]):
 
     def step(self, spec: CardsSpec, state: Record, move: Move) -> list[Event]:
         return moves.apply(spec, state, move)
+
+    def over(self, spec: CardsSpec, state: Record) -> bool:
+        return bool(state["over"])
+
+    def check_not_over(self, spec: CardsSpec, state: Record, move: Move) -> None:
+        """`step` refuses in the game's own words."""
 
     def copy(self, state: Record) -> Record:
         return state.copy()

@@ -7,12 +7,13 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any
 
-from workbench.core.errors import SpecError, brief, unknown
+from workbench.core.errors import brief, unknown
 from workbench.core.files import PathLike, as_path, check_version, read_json
 from workbench.core.folders import json_files, workspace
 from workbench.games.cards.contract import digest
 from workbench.games.cards.proxies import PROXIES, SAMPLING
 from workbench.games.cards.spec import CardsSpec, Rng
+from workbench.kit import SpecError
 
 MANIFEST_VERSION = 1
 

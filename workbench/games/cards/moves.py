@@ -1,10 +1,9 @@
 """Moves as users write them: "e", or "p0", "p1", ... for a card of the hand. They are checked here."""
 
-from workbench.core.errors import IllegalMove
-from workbench.core.game import Event, Move
 from workbench.games.cards import describe, rules
 from workbench.games.cards.spec import CardsSpec, check_move
-from workbench.games.cards.state import Record, encode, pack
+from workbench.games.cards.state import encode, pack
+from workbench.kit import Event, IllegalMove, Move, Record
 
 
 def apply(spec: CardsSpec, state: Record, move: Move) -> list[Event]:

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.jit import inlined, kernel
 from workbench.core.rng import mix
 from workbench.games.cards.bots import is_new_choice
 from workbench.games.cards.rules import step
-from workbench.games.cards.state import END_TURN, STATE, Record
+from workbench.games.cards.state import END_TURN, STATE
+from workbench.kit import Record, inlined, kernel
 
 MAX_OPEN = 400_000
 MAX_POSITIONS = 4_000_000

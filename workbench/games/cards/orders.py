@@ -8,12 +8,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.core.batch import empty_columns
-from workbench.core.errors import SpecError
 from workbench.core.game import game_of
-from workbench.core.jit import kernel
 from workbench.core.spec import Spec
 from workbench.games.cards.runs import METRICS, Fights
 from workbench.games.cards.spec import CardsSpec, cards_spec
+from workbench.kit import SpecError, kernel
 from workbench.lab import cautions
 from workbench.lab.provenance import Provenance
 from workbench.ui.progress import Progress

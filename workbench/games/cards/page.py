@@ -8,12 +8,11 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from workbench.core.errors import SpecError
 from workbench.core.files import PathLike, as_path, read_bytes, shipped, write_atomically
-from workbench.core.shapes import Polygon, Shape
 from workbench.core.spec import Spec
 from workbench.games.cards import art
 from workbench.games.cards.spec import CardsSpec, Rules, cards_spec
+from workbench.kit import Polygon, Shape, SpecError
 
 _SUFFIXES = (".html", ".htm")
 _FROZEN_CARD_KEYS = {"id", "name", "count", "cost", "damage", "block"}

@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.game import Columns
-from workbench.core.jit import kernel
 from workbench.games.cards.bots import greedy_move, is_new_choice
 from workbench.games.cards.rules import LEGAL, refusal, start, step
 from workbench.games.cards.runs import METRICS, Fights
 from workbench.games.cards.spec import MAX_TURNS, Card, CardsSpec
-from workbench.games.cards.state import END_TURN, Record, blank_states, pack
+from workbench.games.cards.state import END_TURN, blank_states, pack
+from workbench.kit import Columns, Record, kernel
 
 Integers = NDArray[np.int64]
 

@@ -7,12 +7,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from workbench.core.game import Columns, game_of, seeds_for
+from workbench.core.game import game_of, seeds_for
 from workbench.core.seeds import Seeds, WantedSeeds, seed_array
 from workbench.core.spec import Spec
 from workbench.games.cards.contract import hp_margin_permille
 from workbench.games.cards.panel import PANEL, Integers, outcomes, panel_scores, scores
 from workbench.games.cards.spec import CardsSpec, cards_spec
+from workbench.kit import Columns
 from workbench.lab.simulate import simulate
 
 

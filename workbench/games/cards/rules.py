@@ -7,10 +7,11 @@ bag --draw--> hand --play--> discard --reshuffle--> bag
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench import kit
 from workbench.core import rng
-from workbench.core.jit import inlined, kernel
 from workbench.games.cards.spec import MAX_HAND
-from workbench.games.cards.state import END_TURN, Record
+from workbench.games.cards.state import END_TURN
+from workbench.kit import Record, inlined, kernel
 
 # What `refusal` answers.
 LEGAL, FIGHT_OVER, NO_SUCH_CARD, TOO_DEAR, TOO_MANY_PLAYS = range(5)
@@ -40,7 +41,7 @@ def shuffle(state: Record) -> None:
     """Fisher-Yates from the last card down, over a bag that nothing has been drawn from."""
     bag, generator = state.bag, state.rng
     for index in range(state.bag_size - 1, 0, -1):
-        generator = rng.advance(generator)
+        generator = kit.advance(generator)
         other = rng.below_small(generator, index + 1)
         bag[index], bag[other] = bag[other], bag[index]
     state.rng = generator

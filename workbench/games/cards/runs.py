@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench import kit
 from workbench.core import rng
-from workbench.core.errors import SpecError
-from workbench.core.game import Bot, Columns, Metric
-from workbench.core.jit import inlined, kernel, template
+from workbench.core.jit import template
 from workbench.games.cards.bots import FUTURES, greedy_move, lookahead_move, random_move
 from workbench.games.cards.optimum import GAVE_UP, MAX_POSITIONS, best_line
 from workbench.games.cards.rules import LEGAL, refusal, start, start_with, step
 from workbench.games.cards.spec import CardsSpec
-from workbench.games.cards.state import Record, blank_states, decode, encode_script, pack
+from workbench.games.cards.state import blank_states, decode, encode_script, pack
+from workbench.kit import Bot, Columns, Metric, Record, SpecError, inlined, kernel
 
 BOTS = {
     "script": Bot("Follows the spec's `strategy`, skipping the moves that it cannot make"),
@@ -148,10 +148,10 @@ def _script(rules: Record, states: NDArray[Any], line: Line, seed: int, script: 
 
 @template
 def _stepwise(rules: Record, states: NDArray[Any], line: Line, seed: int, bot: int) -> int:
-    state, length, roll = states[0], 0, rng.stream(seed, rng.BOT_STREAM)
+    state, length, roll = states[0], 0, kit.stream(seed, rng.BOT_STREAM)
     while not state.over:
         if bot == _RANDOM:
-            roll = rng.advance(roll)
+            roll = kit.advance(roll)
             line[length] = random_move(rules, state, roll)
         elif bot == _GREEDY:
             line[length] = greedy_move(rules, state)

@@ -6,10 +6,11 @@ from itertools import islice, pairwise
 import pandas as pd
 
 from workbench.core.batch import Workers
-from workbench.core.errors import SpecError, brief
+from workbench.core.errors import brief
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.cards.spec import MAX_DECK, CardsSpec, cards_spec
+from workbench.kit import SpecError
 from workbench.lab import plots
 from workbench.lab.cautions import about_means
 from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells

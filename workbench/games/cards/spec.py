@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, field_validator
 
-from workbench.core.errors import IllegalMove, SpecError, brief
-from workbench.core.fields import Id, Model, Number, Switch, Table
+from workbench import kit
+from workbench.core.errors import brief
 from workbench.core.spec import Spec
+from workbench.kit import Id, IllegalMove, Model, Number, SpecError, Switch, Table
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.
 MAX_DECK = 120
@@ -95,7 +96,7 @@ def check_move(move: str) -> str:
     return move
 
 
-class CardsSpec(Spec):
+class CardsSpec(kit.Spec):
     game: Literal["cards"] = "cards"
     rng: Rng = Rng()
     params: Params

@@ -1,10 +1,10 @@
 """A fight's zones laid face up, for looking inside it."""
 
-from workbench.core.errors import SpecError, unknown
+from workbench.core.errors import unknown
 from workbench.core.play import Play
-from workbench.core.shapes import Picture, Rect, Text
 from workbench.games.cards import art
 from workbench.games.cards.spec import cards_spec
+from workbench.kit import Picture, Rect, SpecError, Text
 from workbench.ui.bundle import Still
 
 _ZONES = ("hand", "draw", "discard", "exhausted")

@@ -8,49 +8,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.games.cards.spec import MAX_DECK, MAX_HAND, MAX_INTENTS, MAX_KINDS, CardsSpec, Intent, Params
-
-Record = Any
-"""One element of a structured array. Kernels reach its fields as attributes, by pointer."""
+from workbench.kit import Record, record
 
 END_TURN = -1
 """In the kernel a move is this, or the index of a card in the hand."""
 
 
-def _integers(*names: str) -> list[tuple[str, Any]]:
-    return [(name, np.int64) for name in names]
-
-
-def _record(fields: list[Any]) -> np.dtype[Any]:
-    return np.dtype((np.record, np.dtype(fields, align=True)))
-
-
-FIGHTER = _record(_integers("hp", "block", "strength", "vulnerable", "weak"))
+FIGHTER = record({"hp block strength vulnerable weak": int})
 
 # Piles hold indexes into the spec's `cards`. The bag is bag[drawn:bag_size].
-STATE = _record(
-    [
-        ("player", FIGHTER),
-        ("enemy", FIGHTER),
-        *_integers("rng", "turn", "intent", "energy", "played", "played_this_turn", "dealt", "over", "won"),
-        *_integers("drawn", "bag_size", "held", "discarded", "exhausted", "reshuffles"),
-        ("hand", np.uint8, MAX_HAND),
-        ("bag", np.uint8, MAX_DECK),
-        ("discard", np.uint8, MAX_DECK),
-        ("exhaust", np.uint8, MAX_DECK),
-    ]
+STATE = record(
+    {
+        "player enemy": FIGHTER,
+        "rng turn intent energy played played_this_turn dealt over won": int,
+        "drawn bag_size held discarded exhausted reshuffles": int,
+        "hand": (np.uint8, MAX_HAND),
+        "bag discard exhaust": (np.uint8, MAX_DECK),
+    }
 )
 
 _CARD_FIELDS = ("cost", "damage", "block", "hits", "draw", "energy", "strength", "vulnerable", "weak", "exhaust")
 _INTENT_FIELDS = ("hits", "block", "strength", "vulnerable", "weak")
 _OPTIONS = ("reshuffle", "discardHand", "vulnerablePercent", "weakPercent", "playsPerTurn")
 
-RULES = _record(
-    [
-        *_integers(*Params.model_fields, *_OPTIONS, "deck_size", "intent_count"),
-        ("deck", np.uint8, MAX_DECK),
-        ("cards", _record(_integers(*_CARD_FIELDS)), MAX_KINDS),
-        ("intents", _record(_integers("damage", *_INTENT_FIELDS)), MAX_INTENTS),
-    ]
+RULES = record(
+    {
+        **dict.fromkeys([*Params.model_fields, *_OPTIONS, "deck_size", "intent_count"], int),
+        "deck": (np.uint8, MAX_DECK),
+        "cards": (record(dict.fromkeys(_CARD_FIELDS, int)), MAX_KINDS),
+        "intents": (record(dict.fromkeys(["damage", *_INTENT_FIELDS], int)), MAX_INTENTS),
+    }
 )
 
 _PLAIN_ATTACK = (Intent(id="attack"),)

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.core.errors import SpecError, brief
+from workbench.core.errors import brief
 from workbench.core.game import game_of, seeds_for
 from workbench.core.seeds import WantedSeeds, seed_array
 from workbench.core.spec import Spec
@@ -14,6 +14,7 @@ from workbench.games.cards import variant_plots
 from workbench.games.cards.panel import mean_choices
 from workbench.games.cards.proxies import PROXIES, Pool
 from workbench.games.cards.spec import CardsSpec, cards_spec
+from workbench.kit import SpecError
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import simulate

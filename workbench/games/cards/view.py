@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Region, Text, fitted, shortened, text_width
+from workbench.core.shapes import fitted, text_width
 from workbench.games.cards import art, rules
 from workbench.games.cards.art import CARD_HEIGHT, CARD_WIDTH, FAINT, INK, SMALL_HEIGHT
 from workbench.games.cards.describe import snapshot
 from workbench.games.cards.spec import CardsSpec
-from workbench.games.cards.state import Record, intents_of, pack
+from workbench.games.cards.state import intents_of, pack
+from workbench.kit import Ellipse, Picture, Polygon, Record, Rect, Region, Text, shortened
 
 WIDTH, HEIGHT = 620, 480
 _GROUND, _HAND_TOP, _TRAY_TOP = 148, 222, 380

@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.core.batch import Job, Workers, run_jobs
-from workbench.core.errors import SpecError
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.cards.spec import CardsSpec, cards_spec
+from workbench.kit import SpecError
 from workbench.lab.cautions import about_means, moments_by_name
 from workbench.lab.cells import Cell
 from workbench.lab.interrupts import keeping

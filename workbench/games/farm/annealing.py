@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from workbench import kit
 from workbench.core import rng
-from workbench.core.jit import inlined, kernel
 from workbench.games.farm.layouts import NEIGHBOURS, Cells
 from workbench.games.farm.puzzle import Floats, Integers, Puzzle
 from workbench.games.farm.spec import PLOTS
+from workbench.kit import inlined, kernel
 
 SWAPS = 0.3
 # Temperatures, as shares of what one well-placed plot is worth. Chosen by how often a round finds the optimum.
@@ -84,7 +85,7 @@ def _cool(
     frames: Cells,
 ) -> float:
     """`best` comes in holding the fixed plots, and goes out as the best field. Returns its value."""
-    counter = rng.stream(seed, number) << 32
+    counter = kit.stream(seed, number) << 32
     cells, counts = np.zeros(PLOTS + 1, np.uint8), np.zeros(len(node), np.int64)
     for index in range(len(free)):
         counter += 1

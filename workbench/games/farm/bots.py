@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core import rng
-from workbench.core.game import Bot
-from workbench.core.jit import inlined, kernel
 from workbench.games.farm.layouts import RANK
 from workbench.games.farm.rules import can_buy, is_unlocked, passive_income, ribbons_due, step, wait
 from workbench.games.farm.spec import PLOTS
-from workbench.games.farm.state import ANIMALS, BUY, CLICKS, FIELD, PLANT, PRESTIGE, WAIT, Record
+from workbench.games.farm.state import ANIMALS, BUY, CLICKS, FIELD, PLANT, PRESTIGE, WAIT
+from workbench.kit import Bot, Record, inlined, kernel
 
 BOTS = {
     "greedy": Bot("Buys what pays back soonest, replants each season for the most income, and clicks part of the time"),

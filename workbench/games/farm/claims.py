@@ -7,7 +7,6 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from workbench.core.errors import SpecError
 from workbench.core.game import seeds_for
 from workbench.games.farm import layouts, styles
 from workbench.games.farm.layouts import Cells
@@ -15,7 +14,8 @@ from workbench.games.farm.optimum import best, score_cells
 from workbench.games.farm.puzzle import Floats
 from workbench.games.farm.runs import Farmer
 from workbench.games.farm.spec import PLOTS, SEASONS, FarmSpec
-from workbench.games.farm.state import ANIMALS, Record
+from workbench.games.farm.state import ANIMALS
+from workbench.kit import Record, SpecError
 
 DESIGN_PLAYERS = 15
 """The design's results are each the median of this many players."""

@@ -7,11 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.core.errors import SpecError, brief, check_count
-from workbench.core.game import Move
+from workbench.core.errors import brief, check_count
 from workbench.core.play import Play
 from workbench.core.seeds import check_seed
-from workbench.core.shapes import Text, shortened
 from workbench.core.spec import Spec
 from workbench.games.farm import field_view
 from workbench.games.farm.annealing import SWAPS, Round, cool, frame_steps
@@ -20,6 +18,7 @@ from workbench.games.farm.optimum import Locks, Planting, best, puzzle_of, score
 from workbench.games.farm.proof import upper_bound
 from workbench.games.farm.puzzle import Floats
 from workbench.games.farm.spec import PLOTS, SEASONS, farm_play, farm_spec
+from workbench.kit import Move, SpecError, Text, shortened
 from workbench.lab.interrupts import keeping
 from workbench.ui.bundle import Bundle, Still, bundle
 from workbench.ui.palette import BLUE, GREEN, GREY, INK, ORANGE

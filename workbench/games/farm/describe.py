@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from workbench.core.game import Event
 from workbench.games.farm import layouts
 from workbench.games.farm.spec import SEASONS, TRACKS, Crop, FarmSpec
-from workbench.games.farm.state import Record
+from workbench.kit import Event, Record
 
 LANGUAGES = {"English": "en", "中文": "zh"}
 _SEASONS_ZH = ("春季", "夏季", "秋季", "冬季")

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from workbench.core.errors import SpecError, unknown
+from workbench.core.errors import unknown
 from workbench.core.mending import unmeasurable
 from workbench.core.spec import Spec
 from workbench.games.farm.spec import farm_spec
+from workbench.kit import SpecError
 from workbench.lab.scorecard import Scorecard, check, readable_readings, with_targets
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from workbench.core.shapes import Picture, Rect, Region
 from workbench.games.farm.field_view import HEIGHT, PITCH, WIDTH, centre
 from workbench.games.farm.optimum import best
 from workbench.games.farm.spec import COLUMNS, SEASONS, FarmSpec
+from workbench.kit import Picture, Rect, Region
 
 _PLOT = PITCH - 8
 

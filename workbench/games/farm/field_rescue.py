@@ -2,15 +2,13 @@
 
 from itertools import chain
 
-from workbench.core.errors import IllegalMove, SpecError
 from workbench.core.former import FormerGame, TakenBack
-from workbench.core.game import Move
 from workbench.core.play import Play
 from workbench.games.farm import layouts
 from workbench.games.farm.describe import counted
 from workbench.games.farm.layouts import Cells, Layout
 from workbench.games.farm.spec import PLOTS, SEASONS, FarmSpec, farm_spec
-from workbench.games.farm.state import Record
+from workbench.kit import IllegalMove, Move, Record, SpecError
 
 
 def rescue_field(play: Play) -> str:

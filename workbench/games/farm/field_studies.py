@@ -7,7 +7,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from workbench.core.errors import SpecError, brief, check_count
+from workbench.core.errors import brief, check_count
 from workbench.core.seeds import check_seed
 from workbench.core.spec import Spec
 from workbench.games.farm import claims, field_view, layouts, styles
@@ -17,6 +17,7 @@ from workbench.games.farm.optimum import Planting, best, score_cells
 from workbench.games.farm.spec import PLOTS, SEASONS, FarmSpec, farm_spec
 from workbench.games.farm.study import SEASON_INKS, Study, as_chart, shown, times, unproven
 from workbench.games.farm.whole_year import best_all_year
+from workbench.kit import SpecError
 from workbench.lab.interrupts import keeping
 from workbench.lab.provenance import Provenance
 from workbench.ui.charts import Chart, chart, title

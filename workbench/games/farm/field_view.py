@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Shape, Text
 from workbench.games.farm import art, rules
 from workbench.games.farm.describe import points
 from workbench.games.farm.layouts import EDGES, RANK, Cells
 from workbench.games.farm.spec import COLUMNS, PLOTS, ROWS, Crop, FarmSpec
 from workbench.games.farm.state import pack
+from workbench.kit import Ellipse, Picture, Polygon, Rect, Shape, Text
 
 PITCH, _GAP, MARGIN = 72, 8, 6
 WIDTH, HEIGHT = COLUMNS * PITCH + 2 * MARGIN, ROWS * PITCH + 2 * MARGIN

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from workbench.core.game import Event, Game, Metric, Move, Runner
-from workbench.core.shapes import Picture
 from workbench.games.farm import bots, claims, describe, moves, rules, runs, view
 from workbench.games.farm.spec import FarmSpec
-from workbench.games.farm.state import Record, pack
+from workbench.games.farm.state import pack
+from workbench.kit import Event, Game, Metric, Move, Picture, Record
 
 
 class Farm(Game[FarmSpec, Record]):
@@ -23,6 +22,12 @@ class Farm(Game[FarmSpec, Record]):
 
     def step(self, spec: FarmSpec, state: Record, move: Move) -> list[Event]:
         return moves.apply(spec, state, move)
+
+    def over(self, spec: FarmSpec, state: Record) -> bool:
+        return bool(state["running"]) and describe.is_over(spec, state)
+
+    def check_not_over(self, spec: FarmSpec, state: Record, move: Move) -> None:
+        """`step` refuses every move but "stop", which goes back to the planting board."""
 
     def copy(self, state: Record) -> Record:
         return state.copy()
@@ -63,7 +68,7 @@ class Farm(Game[FarmSpec, Record]):
                     self.step(spec, first_hour, ["wait", left, move[2]])
             self.step(spec, state, move)
         values = runs.Farmer(spec, bot).metrics_of(state, state if first_hour is None else first_hour)
-        return dict(zip(runs.METRICS, values, strict=True)) | dict(self.measure(spec, state))
+        return values | dict(self.measure(spec, state))
 
     def figures(self, spec: FarmSpec) -> Mapping[str, Callable[[], float]]:
         return claims.figures(spec)
@@ -80,5 +85,5 @@ class Farm(Game[FarmSpec, Record]):
         farmer = runs.Farmer(spec, bot)
         yield from (moves.decode(spec, move) for move in farmer.moves(state, farmer.end))
 
-    def runner(self, spec: FarmSpec, bot: str) -> Runner:
-        return runs.Runs(spec, bot)
+    def seed_runner(self, spec: FarmSpec, bot: str) -> Callable[[int], Mapping[str, Any]]:
+        return runs.Farmer(spec, bot).measure

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.errors import SpecError, brief, check_count, unknown
+from workbench.core.errors import brief, check_count, unknown
 from workbench.games.farm.spec import BARE, COLUMNS, PLOTS, ROWS, SEASONS, FarmSpec
+from workbench.kit import SpecError
 
 Cells = NDArray[np.uint8]
 Layout = list[list[str | None]]

@@ -10,8 +10,6 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from workbench.core.errors import IllegalMove
-from workbench.core.game import Move
 from workbench.core.play import Play
 from workbench.core.shapes import Point
 from workbench.games.farm import layouts, view
@@ -21,6 +19,7 @@ from workbench.games.farm.describe import LANGUAGES, is_over, season_name
 from workbench.games.farm.field_rescue import rescue_field
 from workbench.games.farm.spec import PLOTS, SEASONS, FarmSpec, farm_spec
 from workbench.games.farm.view import Hand, Pick
+from workbench.kit import IllegalMove, Move
 from workbench.ui.board import Controls
 from workbench.ui.canvas import LiveCanvas
 from workbench.ui.panel import Panel

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from workbench.core.errors import IllegalMove, SpecError, brief, check_count, unknown
-from workbench.core.game import Event, Move
+from workbench.core.errors import brief, check_count, unknown
 from workbench.games.farm import layouts, rules
 from workbench.games.farm.bots import BOTS
 from workbench.games.farm.describe import clock, is_over, short
@@ -14,7 +13,8 @@ from workbench.games.farm.layouts import Cells
 from workbench.games.farm.runs import Farmer
 from workbench.games.farm.spec import MAX_OWNED, PLOTS, SEASONS, FarmSpec
 from workbench.games.farm.standing import locked_plots, standing
-from workbench.games.farm.state import BUY, CLICK, MOVE, PLANT, PRESTIGE, WAIT, Record, blank, pack
+from workbench.games.farm.state import BUY, CLICK, MOVE, PLANT, PRESTIGE, WAIT, pack
+from workbench.kit import Event, IllegalMove, Move, Record, SpecError, blank
 
 _MOST_CLICKS = 20
 _LONGEST = 1_000_000_000

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.errors import SpecError, brief, check_count
-from workbench.core.shapes import Picture
+from workbench.core.errors import brief, check_count
 from workbench.core.spec import Spec
 from workbench.games.farm import field_view, layouts, rules
 from workbench.games.farm.layouts import Cells, Layout, LayoutLike
@@ -16,6 +15,7 @@ from workbench.games.farm.puzzle import Puzzle
 from workbench.games.farm.solving import solve
 from workbench.games.farm.spec import PLOTS, SEASONS, FarmSpec, farm_spec
 from workbench.games.farm.state import pack
+from workbench.kit import Picture, SpecError
 from workbench.ui.bundle import Bundle, Still, bundle
 
 Locks = Mapping[tuple[int, int], str | None] | LayoutLike | None

@@ -14,10 +14,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.jit import kernel
 from workbench.games.farm.layouts import EDGES, SIDES, Cells
 from workbench.games.farm.puzzle import FREE, Floats, Integers, Puzzle
 from workbench.games.farm.spec import COLUMNS, PLOTS, ROWS
+from workbench.kit import kernel
 
 MAX_STATES = 100_000_000
 """The most states that a proof may visit. Each takes a byte."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from workbench.games.farm.layouts import RANK
 from workbench.games.farm.spec import PLOTS
-from workbench.games.farm.state import Record
+from workbench.kit import Record
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]

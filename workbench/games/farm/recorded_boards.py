@@ -1,8 +1,9 @@
 """Keeping the fields that the design records readable, as crops come and go."""
 
-from workbench.core.errors import Fault, SpecError, refuse
+from workbench.core.errors import Fault, refuse
 from workbench.games.farm.layouts import read_layout
 from workbench.games.farm.spec import BARE, SEASONS, Board, FarmSpec
+from workbench.kit import SpecError
 
 
 def redrawn(before: FarmSpec, after: FarmSpec) -> tuple[dict[str, str], list[str]]:

@@ -8,11 +8,12 @@ import math
 
 import numpy as np
 
+from workbench import kit
 from workbench.core import rng
-from workbench.core.jit import inlined, kernel
 from workbench.games.farm.layouts import NEIGHBOURS, RANK, Cells
 from workbench.games.farm.spec import PLOTS
-from workbench.games.farm.state import ANIMALS, BUY, CLICKS, FACILITIES, FIELD, PLANT, PRESTIGE, WAIT, Record
+from workbench.games.farm.state import ANIMALS, BUY, CLICKS, FACILITIES, FIELD, PLANT, PRESTIGE, WAIT
+from workbench.kit import Record, inlined, kernel
 
 # An economy that runs away stops here, and so stays finite.
 CEILING = 1e60
@@ -48,7 +49,7 @@ def assess(rules: Record, cells: Cells, season: int) -> tuple[float, float, floa
 @kernel
 def start(rules: Record, state: Record, seed: int) -> None:
     """Open the planting board on a blank state: spring, every plot open and bare."""
-    state.rng, state.plots = rng.stream(seed, rng.BOT_STREAM), PLOTS
+    state.rng, state.plots = kit.stream(seed, rng.BOT_STREAM), PLOTS
     for good in range(rules.goods):
         _quote(rules, state, good)
     survey(rules, state)

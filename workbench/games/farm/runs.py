@@ -1,6 +1,5 @@
 """Whole economies: a bot played to the end, and what is measured there."""
 
-import threading
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -8,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.game import Columns, Metric
 from workbench.games.farm import bots, rules
 from workbench.games.farm.layouts import Cells
 from workbench.games.farm.puzzle import Floats, Integers, Puzzle
 from workbench.games.farm.solving import annealed
 from workbench.games.farm.spec import PLOTS, SEASONS, TRACKS, FarmSpec
-from workbench.games.farm.state import CLICKS, MOVE, STATE, Record, blank, pack
+from workbench.games.farm.state import CLICKS, MOVE, STATE, pack
+from workbench.kit import Metric, Record, blank
 
 METRICS = {
     "plots": Metric("Open plots at the end", "int32", title="number of open plots"),
@@ -97,23 +96,23 @@ class Farmer:
             income[season, :CLICKS], income[season, CLICKS] = state["income"], self.mean_clicks * state["click"]
         return income
 
-    def measure(self, seed: int) -> tuple[float, ...]:
-        """A run's METRICS, in order."""
+    def measure(self, seed: int) -> dict[str, float]:
         last, first_hour = self.run(seed, np.array([3600], np.int64))
         return self.metrics_of(last, first_hour)
 
-    def metrics_of(self, last: Record, first_hour: Record) -> tuple[float, ...]:
+    def metrics_of(self, last: Record, first_hour: Record) -> dict[str, float]:
         year = self.year(last)
         seasons, mean = year.sum(axis=1), year.sum() / len(SEASONS)
         spring, summer, autumn, winter = seasons
         with np.errstate(divide="ignore", invalid="ignore"):
-            return (
+            values = (
                 *(last["plots"], first_hour["plots"], last["earned"].sum(), mean),
                 *(last["owned"][: len(self._spec.facilities)].sum(), last["prestiges"]),
                 *year.mean(axis=0) / mean,
                 *seasons / mean,
                 autumn / max(spring, summer, winter),
             )
+        return dict(zip(METRICS, values, strict=True))
 
     def _play(self, states: NDArray[Any], until: int, marks: Integers) -> Iterator[NDArray[Any]]:
         state = states[0]
@@ -127,17 +126,3 @@ class Farmer:
         key = _, season, plots, tilt = bots.plan_key(self._rules, state, self._bot)
         animals = bots.TILT_STEP**tilt * self._rules["crop_factor"][season] if tilt else 0
         self._plans[key] = plan(Puzzle.of(self._rules, season, plots, (), animals, state["time"] // 60))
-
-
-class Runs:
-    """Fills `simulate`'s columns. Each thread keeps a farmer of its own."""
-
-    def __init__(self, spec: FarmSpec, bot: str) -> None:
-        self._spec, self._bot, self._local = spec, bot, threading.local()
-
-    def __call__(self, columns: Columns) -> None:
-        if not hasattr(self._local, "farmer"):
-            self._local.farmer = Farmer(self._spec, self._bot)
-        for row, seed in enumerate(columns["seed"].tolist()):
-            for name, value in zip(METRICS, self._local.farmer.measure(seed), strict=True):
-                columns[name][row] = value

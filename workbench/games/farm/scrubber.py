@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 
 from workbench.core.play import Play
-from workbench.core.shapes import Picture
 from workbench.games.farm import field_view
+from workbench.kit import Picture
 from workbench.ui.board import board_widget
 from workbench.ui.canvas import LiveCanvas
 from workbench.ui.panel import Panel

@@ -5,11 +5,12 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from workbench.core.errors import SpecError, brief, refuse, unknown
-from workbench.core.fields import Id, Model, Number, Table
+from workbench import kit
+from workbench.core.errors import brief, refuse, unknown
 from workbench.core.mending import Mended, mended
 from workbench.core.play import Play
 from workbench.core.spec import Spec
+from workbench.kit import Id, Model, Number, SpecError, Table
 
 ROWS, COLUMNS = 4, 6
 PLOTS = ROWS * COLUMNS
@@ -140,7 +141,7 @@ class Player(Model):
     patience: Annotated[int, Number(10, 14_400, "minutes", "Least time after and before a reset", (10, 240))] = 90
 
 
-class FarmSpec(Spec):
+class FarmSpec(kit.Spec):
     game: Literal["farm"] = "farm"
     crops: Table[Crop]
     pairs: tuple[Pair, ...] = ()

@@ -9,7 +9,8 @@ from workbench.games.farm.layouts import RANK, Cells
 from workbench.games.farm.puzzle import Puzzle
 from workbench.games.farm.solving import solve
 from workbench.games.farm.spec import FarmSpec
-from workbench.games.farm.state import ANIMALS, FIELD, Record, pack
+from workbench.games.farm.state import ANIMALS, FIELD, pack
+from workbench.kit import Record
 
 _ALL_THAT_MATTERS = 1e9  # the animals' worth in points, when a point earns nothing
 

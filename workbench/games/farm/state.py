@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
-from workbench.core.fields import Model
 from workbench.games.farm.spec import (
     MAX_CROPS,
     MAX_GOODS,
@@ -20,9 +19,8 @@ from workbench.games.farm.spec import (
     Player,
     Upgrade,
 )
+from workbench.kit import Model, Record, blank, record
 
-Record = Any
-"""One element of a structured array. Kernels reach its fields as attributes, by pointer."""
 Value = TypeVar("Value")
 
 FACILITIES, FIELD, ANIMALS, CLICKS = range(4)
@@ -30,49 +28,43 @@ WAIT, BUY, PLANT, PRESTIGE, CLICK = range(5)
 _KINDS = MAX_CROPS + 1  # 0 is no crop
 
 
-def _fields(dtype: type, *names: str, shape: tuple[int, ...] = ()) -> list[Any]:
-    return [(name, dtype, shape) for name in names]
-
-
-def _record(*groups: list[Any]) -> np.dtype[Any]:
-    return np.dtype((np.record, np.dtype([field for group in groups for field in group], align=True)))
-
-
 # On the planting board the designer sets `season` and `plots`. Once `running`, the clock and the facilities do.
 # `following` is set while the field is the best one, so that it stays so when plots open or close.
-STATE = _record(
-    _fields(np.int64, "running", "following", "rng", "time", "season", "plots", "prestiges", "last_prestige"),
-    _fields(np.float64, "coins", "ribbons", "field", "herd", "click"),
-    _fields(np.float64, "earned", "boost", shape=(len(TRACKS),)),
-    # Coins a second by track, clicks aside: `unit` for each point of field or herd, `income` in all.
-    _fields(np.float64, "unit", "income", shape=(CLICKS,)),
-    _fields(np.int64, "owned", shape=(MAX_GOODS,)),
-    # For each good: the next one's price, what those owned make, and what one more would add to that.
-    _fields(np.float64, "price", "output", "gain", shape=(MAX_GOODS,)),
-    _fields(np.uint8, "cells", "locked", shape=(PLOTS,)),
+STATE = record(
+    {
+        "running following rng time season plots prestiges last_prestige": int,
+        "coins ribbons field herd click": float,
+        "earned boost": (float, len(TRACKS)),
+        # Coins a second by track, clicks aside: `unit` for each point of field or herd, `income` in all.
+        "unit income": (float, CLICKS),
+        "owned": (int, MAX_GOODS),
+        # For each good: the next one's price, what those owned make, and what one more would add to that.
+        "price output gain": (float, MAX_GOODS),
+        "cells locked": (np.uint8, PLOTS),
+    }
 )
 
 # `amount` is the seconds to wait or the good to buy; `clicks` is a rate during the wait.
-MOVE = _record(
-    _fields(np.int64, "kind", "amount"), _fields(np.float64, "clicks"), _fields(np.uint8, "cells", shape=(PLOTS,))
-)
+MOVE = record({"kind amount": int, "clicks": float, "cells": (np.uint8, PLOTS)})
 
 _SETTINGS: dict[str, type[Model]] = {"land": Land, "economy": Economy, "player": Player}
 _CROP_COLUMNS = ("field_bonus", "animal_bonus", "cap", "unlock")
 _SEASON_COLUMNS = ("pair_strength", "crop_factor", "animal_factor")
 
-RULES = _record(
-    [(name, field.annotation) for model in _SETTINGS.values() for name, field in model.model_fields.items()],
-    _fields(np.int64, "crops", "producers", "goods"),
-    _fields(np.float64, *_SEASON_COLUMNS, shape=(len(SEASONS),)),
-    _fields(np.float64, "field_bonus", "animal_bonus", shape=(_KINDS,)),
-    _fields(np.int64, "cap", "unlock", shape=(_KINDS,)),
-    _fields(np.float64, "yields", shape=(len(SEASONS), _KINDS)),
-    _fields(np.uint8, "living", shape=(len(SEASONS), _KINDS)),
-    _fields(np.float64, "bonus", shape=(_KINDS, _KINDS)),
-    _fields(np.int64, "track", "most", shape=(MAX_GOODS,)),
-    # `effect` is a producer's income or an upgrade's factor.
-    _fields(np.float64, "price", "growth", "effect", shape=(MAX_GOODS,)),
+RULES = record(
+    {
+        **{name: field.annotation for model in _SETTINGS.values() for name, field in model.model_fields.items()},
+        "crops producers goods": int,
+        " ".join(_SEASON_COLUMNS): (float, len(SEASONS)),
+        "field_bonus animal_bonus": (float, _KINDS),
+        "cap unlock": (int, _KINDS),
+        "yields": (float, (len(SEASONS), _KINDS)),
+        "living": (np.uint8, (len(SEASONS), _KINDS)),
+        "bonus": (float, (_KINDS, _KINDS)),
+        "track most": (int, MAX_GOODS),
+        # `effect` is a producer's income or an upgrade's factor.
+        "price growth effect": (float, MAX_GOODS),
+    }
 )
 
 
@@ -98,7 +90,7 @@ def per_spec(function: Callable[[FarmSpec], Value]) -> Callable[[FarmSpec], Valu
 @per_spec
 def pack(spec: FarmSpec) -> Record:
     """The spec as a RULES record, for reading only. Numbers are data, so changing one never recompiles."""
-    rules: Record = np.zeros(1, RULES)[0]
+    rules = blank(RULES)
     for part in _SETTINGS:
         for name, value in getattr(spec, part):
             rules[name] = value
@@ -126,7 +118,3 @@ def pack(spec: FarmSpec) -> Record:
     rules["crops"], rules["goods"] = len(spec.crops), len(spec.goods)
     rules["producers"] = len(spec.facilities) + len(spec.animals)
     return rules
-
-
-def blank(dtype: np.dtype[Any]) -> Record:
-    return np.zeros(1, dtype)[0]

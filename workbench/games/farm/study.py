@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 from matplotlib.image import imread
 
-from workbench.core.shapes import Picture
 from workbench.games.farm import field_view
 from workbench.games.farm.layouts import Layout
 from workbench.games.farm.optimum import Planting
 from workbench.games.farm.spec import SEASONS
+from workbench.kit import Picture
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.ui.charts import Chart

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from workbench.core import rng
-from workbench.core.jit import kernel
+from workbench import kit
 from workbench.games.farm import layouts, rules
 from workbench.games.farm.layouts import RANK, Cells
 from workbench.games.farm.puzzle import Floats, Integers, Puzzle
 from workbench.games.farm.spec import PLOTS, FarmSpec
-from workbench.games.farm.state import Record, pack
+from workbench.games.farm.state import pack
+from workbench.kit import Record, kernel
 
 
 def single_crop(spec: FarmSpec, season: int, plots: int = PLOTS) -> tuple[float, Cells]:
@@ -45,10 +45,10 @@ def _sow(
     scores: Floats,
 ) -> None:
     for index in range(len(fields)):
-        cells, roll = fields[index], rng.stream(seed, index)
+        cells, roll = fields[index], kit.stream(seed, index)
         for plot in range(PLOTS):
-            roll = rng.advance(roll)
-            cells[plot] = growing[rng.below(roll, len(growing))] * (RANK[plot] < plots)
+            roll = kit.advance(roll)
+            cells[plot] = growing[kit.below(roll, len(growing))] * (RANK[plot] < plots)
         score, plot, unchanged = rules.assess(packed, cells, season)[0], 0, 0
         while unchanged < PLOTS:
             kept, unchanged = cells[plot], unchanged + 1

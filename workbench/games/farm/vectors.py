@@ -3,10 +3,10 @@
 from itertools import islice
 
 from workbench.core.cases import Fields, Recipe, Script
-from workbench.core.game import Move
 from workbench.core.play import Play
 from workbench.core.states import Tolerance
 from workbench.games.farm.spec import SEASONS, FarmSpec
+from workbench.kit import Move
 
 _TOOLS_OWN = ("set_aside", "locked", "following", "rng")
 _EARLY_MOVES = 40

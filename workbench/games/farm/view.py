@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from workbench.core.shapes import Picture, Rect, Region, Text, fitted, shortened, text_width
+from workbench.core.shapes import fitted, text_width
 from workbench.games.farm import art, field_view, layouts, rules
 from workbench.games.farm.describe import clock, crop_name, exact, points, season_name, short
 from workbench.games.farm.field_view import BAD, GOOD, INK, QUIET, SEASON_COLOURS, Shown
 from workbench.games.farm.spec import COLUMNS, PLOTS, ROWS, SEASONS, TRACKS, Crop, FarmSpec
 from workbench.games.farm.standing import Standing, locked_plots, standing
-from workbench.games.farm.state import CLICKS, Record, pack
+from workbench.games.farm.state import CLICKS, pack
+from workbench.kit import Picture, Record, Rect, Region, Text, shortened
 
 WIDTH = 660
 _TOP = 44

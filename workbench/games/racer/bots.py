@@ -2,11 +2,12 @@
 
 import math
 
+from workbench import kit
 from workbench.core import rng
-from workbench.core.jit import inlined
 from workbench.games.racer.course import CAR_RADIUS, Array
 from workbench.games.racer.physics import TRAIN_HALF_WIDTH, clamp, full_lock, grip_of, locate, train_nose
-from workbench.games.racer.state import SECTORS, Record
+from workbench.games.racer.state import SECTORS
+from workbench.kit import Record, inlined
 
 THINK_TICKS = 6
 """It decides ten times a second, and holds the controls in between."""
@@ -21,7 +22,7 @@ _BOOST_MARGIN = 15.0
 @inlined
 def roll(car: Record) -> float:
     """From 0 to 1, on the car's own stream."""
-    car.rng = rng.advance(car.rng)
+    car.rng = kit.advance(car.rng)
     return car.rng / rng.MODULUS  # type: ignore[no-any-return]
 
 

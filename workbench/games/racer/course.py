@@ -14,7 +14,8 @@ from scipy.interpolate import CubicHermiteSpline, CubicSpline
 from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 from scipy.spatial import KDTree
 
-from workbench.games.racer.track import MAIN_ROAD, Track, Zone
+from workbench.games.racer.track_parts import MAIN_ROAD, TrackData, Zone
+from workbench.kit import record
 
 Array = NDArray[Any]
 
@@ -28,21 +29,17 @@ _WIDEST_RADIUS = 5000.0
 _MOUTH_FLARE = 1.2
 
 
-def record(floats: str, integers: str = "", *more: Any) -> np.dtype[Any]:
-    """A structured type whose fields kernels reach as attributes."""
-    fields = [(name, np.float64) for name in floats.split()] + [(name, np.int64) for name in integers.split()]
-    return np.dtype((np.record, np.dtype([*fields, *more], align=True)))
-
-
 # Offsets across the road are positive to the left. `s` is the distance round the lap; a shortcut's nodes
 # share out the `s` that they skip. `line` is the racing line's offset, kept from `low` to `high`.
 # `fork` is a shortcut's first node, and `twin` the nearest node of another road where two overlap.
 NODE = record(
-    "x y z tx ty half s step slope radius line line_radius low high ice_low ice_high bumps_low bumps_high",
-    "next previous fork twin road checkpoint safe near_obstacle",
+    {
+        "x y z tx ty half s step slope radius line line_radius low high ice_low ice_high bumps_low bumps_high": float,
+        "next previous fork twin road checkpoint safe near_obstacle": int,
+    }
 )
 # An obstacle or a level crossing. `tx, ty` is the road's direction there.
-PROP = record("x y z tx ty s radius half")
+PROP = record({"x y z tx ty s radius half": float})
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +68,7 @@ def beside(nodes: Any, offset: Any) -> Array:
 
 
 @lru_cache(maxsize=8)
-def course_of(track: Track) -> Course:
+def course_of(track: TrackData) -> Course:
     """Raises a ValueError that names any zone that does not fit."""
     main, length = _main_road(np.array(track.points))
     _check_places(track, length)
@@ -169,7 +166,7 @@ def _nodes(samples: Array, closed: bool) -> Array:
     return nodes
 
 
-def _check_places(track: Track, length: float) -> None:
+def _check_places(track: TrackData, length: float) -> None:
     for table, rows in (("zones", track.zones), ("landmarks", track.landmarks)):
         for row in rows:
             if row.start >= length or row.length > length:
@@ -234,7 +231,7 @@ def _link(course: Course, shortcuts: list[Zone]) -> None:
             nodes["twin"][ours[open_]] = theirs[nearest][open_]
 
 
-def _lay_surfaces(course: Course, track: Track) -> None:
+def _lay_surfaces(course: Course, track: TrackData) -> None:
     for zone in track.zones:
         if zone.kind in ("ice", "bumps"):
             nodes = course.nodes[course.roads[zone.on]]

@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from workbench.core.game import Event
 from workbench.games.racer.spec import RacerSpec
 from workbench.games.racer.state import SECTORS, RaceState
+from workbench.kit import Event
 
 
 def lap_of(spec: RacerSpec, state: RaceState, seat: int) -> int:

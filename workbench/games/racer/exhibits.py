@@ -9,12 +9,12 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
 from workbench.core.play import Play
-from workbench.core.shapes import Picture, Polygon, Rect, Region, Shape, Text, shortened
 from workbench.games.racer import maps
 from workbench.games.racer.course import course_of
 from workbench.games.racer.gallery import track_map
 from workbench.games.racer.spec import RacerSpec, Vehicle
 from workbench.games.racer.timeline import Recording
+from workbench.kit import Picture, Polygon, Rect, Region, Shape, Text, shortened
 
 _WIDTH, _HEIGHT = 520, 330
 # Chosen. The scale is fixed, so that a colour is the same speed before and after a change.

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from workbench.core.errors import SpecError
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.racer import state
 from workbench.games.racer.course import beside, course_of
 from workbench.games.racer.races import Races, race_all, unfinished_note
 from workbench.games.racer.spec import RacerSpec, racer_spec
+from workbench.kit import SpecError
 from workbench.lab.interrupts import keeping
 from workbench.lab.moments import Moments
 from workbench.lab.provenance import Provenance

@@ -1,14 +1,14 @@
 """Pictures for a notebook that need no browser: the track's map, and views from all round the lap."""
 
-from workbench.core.errors import SpecError, unknown
+from workbench.core.errors import unknown
 from workbench.core.seeds import check_seed
-from workbench.core.shapes import Picture, Rect, Shape, Text
 from workbench.core.spec import Spec
 from workbench.games.racer import maps, moves, view
 from workbench.games.racer.course import course_of
 from workbench.games.racer.spec import racer_spec
 from workbench.games.racer.staging import HEIGHT, WIDTH
 from workbench.games.racer.state import pack
+from workbench.kit import Picture, Rect, Shape, SpecError, Text
 from workbench.ui.bundle import Still
 
 _BEFORE = 22.0

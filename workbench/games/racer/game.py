@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, ClassVar
 
-from workbench.core.game import Bot, Event, Game, Metric, Move, Runner
 from workbench.core.seeds import Seeds
-from workbench.core.shapes import Picture
 from workbench.games.racer import describe, grid_orders, moves, runs
 from workbench.games.racer.course import course_of
 from workbench.games.racer.spec import RacerSpec
-from workbench.games.racer.state import RaceState
+from workbench.games.racer.state import RaceState, pack
+from workbench.kit import Bot, Event, Game, Metric, Move, Picture
 
 
 class Racer(Game[RacerSpec, RaceState]):
@@ -26,6 +25,12 @@ class Racer(Game[RacerSpec, RaceState]):
 
     def step(self, spec: RacerSpec, state: RaceState, move: Move) -> list[Event]:
         return moves.apply(spec, state, move)
+
+    def over(self, spec: RacerSpec, state: RaceState) -> bool:
+        return bool(state.now["over"])
+
+    def check_not_over(self, spec: RacerSpec, state: RaceState, move: Move) -> None:
+        """`step` refuses in the game's own words."""
 
     def copy(self, state: RaceState) -> RaceState:
         return state.copy()
@@ -66,5 +71,5 @@ class Racer(Game[RacerSpec, RaceState]):
     def bot_moves(self, spec: RacerSpec, state: RaceState, bot: str, seed: int) -> Iterator[Move]:
         return moves.bot_line(state)
 
-    def runner(self, spec: RacerSpec, bot: str) -> Runner:
-        return partial(runs.run_seeds, spec)
+    def seed_runner(self, spec: RacerSpec, bot: str) -> Callable[[int], Mapping[str, Any]]:
+        return partial(runs.run_seed, spec, pack(spec))

@@ -2,7 +2,6 @@
 
 import math
 
-from workbench.core.shapes import Picture, Polygon, Rect, Region, Shape, Text, placed, shortened
 from workbench.games.racer import maps
 from workbench.games.racer.course import Course
 from workbench.games.racer.describe import clock_text, lap_of, ordinal
@@ -10,6 +9,7 @@ from workbench.games.racer.physics import is_shut
 from workbench.games.racer.spec import RacerSpec, Vehicle
 from workbench.games.racer.staging import HEIGHT, WIDTH
 from workbench.games.racer.state import RaceState
+from workbench.kit import Picture, Polygon, Rect, Region, Shape, Text, placed, shortened
 
 _NIGHT, _WHITE, _PALE, _GOLD = "#141b29", "#ffffff", "#b9c6da", "#ffd23c"
 _BOLT = [(2, -10), (-6, 2), (-1, 2), (-3, 10), (6, -3), (1, -3)]

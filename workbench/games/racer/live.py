@@ -12,13 +12,13 @@ import ipywidgets as widgets
 import traitlets
 
 from workbench.core.play import Play
-from workbench.core.shapes import Shape
 from workbench.games.racer import hud, plots
 from workbench.games.racer.session import LOOKAHEAD_TICKS, Session, controls
 from workbench.games.racer.stage import Parts, Stage, looks
 from workbench.games.racer.staging import HEIGHT, WIDTH, Poses
 from workbench.games.racer.state import DT, TICKS_PER_SECOND
 from workbench.games.racer.status import status
+from workbench.kit import Shape
 from workbench.ui.case_button import save_case_button
 from workbench.ui.former_games import FormerGames
 from workbench.ui.latest import Checkpoint, Latest

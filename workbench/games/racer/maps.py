@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.shapes import Ellipse, Polygon, Shape, Text, shortened
 from workbench.games.racer.course import Array, Course, beside, course_of
 from workbench.games.racer.spec import RacerSpec
 from workbench.games.racer.state import RaceState
-from workbench.games.racer.track import MAIN_ROAD
+from workbench.games.racer.track_parts import MAIN_ROAD
+from workbench.kit import Ellipse, Polygon, Shape, Text, shortened
 
 ZONE_COLOURS = {"ice": "#5cc2ee", "bumps": "#b5651d", "obstacle": "#2b2f36", "crossing": "#c5372f"}
 _MOST_POINTS = 220

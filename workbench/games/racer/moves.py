@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.errors import IllegalMove, brief, unknown
-from workbench.core.game import Event, Move
+from workbench.core.errors import brief, unknown
 from workbench.games.racer import rules
 from workbench.games.racer.bots import THINK_TICKS
 from workbench.games.racer.course import Array
 from workbench.games.racer.spec import RacerSpec
 from workbench.games.racer.state import EVENT, EVENT_KINDS, SAMPLE, STATE, TICKS_PER_SECOND, RaceState, Setup
+from workbench.kit import Event, IllegalMove, Move, blank
 
 MAX_TICKS = 100_000_000
 TO_THE_END = {"ticks": MAX_TICKS, "auto": True}
@@ -24,7 +24,7 @@ _NO_LOG, _NO_TRACE = np.zeros(0, EVENT), np.zeros((0, 0), SAMPLE)
 
 
 def on_the_grid(setup: Setup, seed: int) -> RaceState:
-    state = RaceState(setup, np.zeros(1, STATE)[0])
+    state = RaceState(setup, blank(STATE))
     rules.start(setup.rules, setup.course.nodes, state.now, seed)
     return state
 

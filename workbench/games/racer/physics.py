@@ -2,9 +2,9 @@
 
 import math
 
-from workbench.core.jit import inlined, kernel
 from workbench.games.racer.course import CAR_RADIUS, Array
-from workbench.games.racer.state import BARRIER, BOOST, CONTACT, DT, GRAVITY, OBSTACLE, TRAIN, Record
+from workbench.games.racer.state import BARRIER, BOOST, CONTACT, DT, GRAVITY, OBSTACLE, TRAIN
+from workbench.kit import Record, inlined, kernel
 
 AXLE = 1.1
 """To another car, a car is two discs, this far ahead of and behind its centre."""

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.errors import SpecError
 from workbench.core.play import Play
-from workbench.core.shapes import Picture, Polygon, Rect, Shape, Text
 from workbench.games.racer.course import Array
 from workbench.games.racer.describe import clock_text
 from workbench.games.racer.spec import racer_spec
 from workbench.games.racer.staging import WIDTH
 from workbench.games.racer.timeline import Recording
+from workbench.kit import Picture, Polygon, Rect, Shape, SpecError, Text
 from workbench.ui.bundle import Still
 from workbench.ui.palette import GREY, GRID, INK, RED
 

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from workbench.core.shapes import Polygon, Rect, Shape
 from workbench.games.racer import staging
 from workbench.games.racer.mesh import SOLID, hex_of, join
 from workbench.games.racer.scenery import scenery_of
 from workbench.games.racer.spec import RacerSpec
 from workbench.games.racer.staging import FIELD_OF_VIEW, HEIGHT, WIDTH, Poses
+from workbench.kit import Polygon, Rect, Shape
 
 _NEAR, _FAR = 1.0, 130.0
 _SAME_LEVEL = 4.5

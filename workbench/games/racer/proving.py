@@ -12,7 +12,8 @@ from workbench.games.racer import physics
 from workbench.games.racer.course import CAR_RADIUS
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.staging import LEAN
-from workbench.games.racer.state import CAR, DT, GRAVITY, TICKS_PER_SECOND, Record, pack
+from workbench.games.racer.state import CAR, DT, GRAVITY, TICKS_PER_SECOND, pack
+from workbench.kit import Record
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.ui.charts import Chart, chart, title

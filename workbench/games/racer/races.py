@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.batch import check_workers
-from workbench.core.errors import SpecError
 from workbench.core.seeds import Seeds
 from workbench.games.racer import moves
 from workbench.games.racer.course import Array
 from workbench.games.racer.spec import RacerSpec
 from workbench.games.racer.state import SECTORS, pack
+from workbench.kit import SpecError
 
 _CHUNK = 12
 

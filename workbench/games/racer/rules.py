@@ -2,8 +2,8 @@
 
 import math
 
+from workbench import kit
 from workbench.core import rng
-from workbench.core.jit import inlined, kernel
 from workbench.games.racer import physics
 from workbench.games.racer.bots import THINK_TICKS, around, roll, think
 from workbench.games.racer.course import CAR_RADIUS, Array
@@ -20,8 +20,8 @@ from workbench.games.racer.state import (
     SECTORS,
     SHORTCUT,
     TRAIN,
-    Record,
 )
+from workbench.kit import Record, inlined, kernel
 
 _GRID_NODES = 3
 _RESCUE_CLEARANCE = 7.0
@@ -45,8 +45,8 @@ def place(nodes: Array, car: Record, index: int, offset: float, distance: float)
 @kernel
 def start(rules: Record, nodes: Array, state: Record, seed: int) -> None:
     """Fill a blank state. With up to four cars, consecutive seeds go through every order of the grid."""
-    order = seed - 1 if rules.cars <= 4 else rng.stream(seed, 0)
-    state.train_phase = rng.stream(seed, 0) / rng.MODULUS
+    order = seed - 1 if rules.cars <= 4 else kit.stream(seed, 0)
+    state.train_phase = kit.stream(seed, 0) / rng.MODULUS
     index, taken = 0, 0
     for slot in range(rules.cars):
         skip, order = order % (rules.cars - slot), order // (rules.cars - slot)
@@ -60,7 +60,7 @@ def start(rules: Record, nodes: Array, state: Record, seed: int) -> None:
         car, node = state.cars[seat], nodes[index]
         place(nodes, car, index, min(2.6, node.high) * (1 - 2 * (slot % 2)), node.s - rules.length)
         car.grid, car.checkpoint, car.checkpoint_distance = slot, index, car.distance
-        car.rng = rng.stream(seed, rng.BOT_STREAM + seat)
+        car.rng = kit.stream(seed, rng.BOT_STREAM + seat)
         car.form = 1 - rules.drivers.form * roll(car)
 
 

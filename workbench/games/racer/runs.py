@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
-from workbench.core.game import Columns, Metric
 from workbench.games.racer import moves
 from workbench.games.racer.spec import RacerSpec
-from workbench.games.racer.state import RaceState, pack
+from workbench.games.racer.state import RaceState, Setup, pack
+from workbench.kit import Metric
 
 _COUNTS = {
     "rescues": "Returns to a checkpoint",
@@ -50,12 +50,7 @@ def opening(spec: RacerSpec, seed: int) -> RaceState:
     return moves.on_the_grid(pack(spec), seed)
 
 
-def run_seeds(spec: RacerSpec, columns: Columns) -> None:
-    setup = pack(spec)
-    for row, seed in enumerate(columns["seed"].tolist()):
-        state = moves.on_the_grid(setup, seed)
-        moves.hold(state, moves.TO_THE_END)
-        values = measure(spec, state)
-        values["winner"] = spec.seat(values["winner"]) if values["winner"] else -1
-        for name, value in values.items():
-            columns[name][row] = value
+def run_seed(spec: RacerSpec, setup: Setup, seed: int) -> dict[str, Any]:
+    state = moves.on_the_grid(setup, seed)
+    moves.hold(state, moves.TO_THE_END)
+    return measure(spec, state)

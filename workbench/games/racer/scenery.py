@@ -12,7 +12,8 @@ from workbench.games.racer import props
 from workbench.games.racer.course import Array, Course, beside, course_of
 from workbench.games.racer.mesh import PAINT, ROAD, Mesh, box, faces, join, rgb
 from workbench.games.racer.terrain import RAIL_REACH, Land, waves
-from workbench.games.racer.track import MAIN_ROAD, Track
+from workbench.games.racer.track import Track
+from workbench.games.racer.track_parts import MAIN_ROAD
 
 _HOUSES = [
     ("#b5402f", "#4b5563", 1),

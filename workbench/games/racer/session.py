@@ -4,14 +4,13 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-from workbench.core.game import Move
 from workbench.core.play import Play
-from workbench.core.shapes import Picture
 from workbench.games.racer import hud, moves, staging
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.staging import HEIGHT, WIDTH, Poses
 from workbench.games.racer.state import DT, TICKS_PER_SECOND, RaceState
 from workbench.games.racer.timeline import Recording, handed_over, seek_tick
+from workbench.kit import Move, Picture
 
 Mode = Literal["start", "choose", "drive", "watch", "paused", "review"]
 """`paused` and `review` both stand still: the first offers to drive on. `watch` plays the line back."""

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from workbench.core.errors import SpecError
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec import Spec
 from workbench.games.racer.course import Array
 from workbench.games.racer.races import Races, race_all, unfinished_note
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.state import SECTORS, pack
+from workbench.kit import SpecError
 from workbench.lab.interrupts import keeping
 from workbench.lab.moments import Moments
 from workbench.lab.number_format import format_interval

@@ -5,10 +5,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from workbench.core.errors import SpecError, brief, unknown
-from workbench.core.fields import Id, Model, Number, Switch, Table
+from workbench import kit
+from workbench.core.errors import brief, unknown
 from workbench.core.spec import Spec
 from workbench.games.racer.track import Track
+from workbench.games.racer.track_swaps import cleared_for
+from workbench.kit import Id, Model, Number, SpecError, Switch, Table
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.
 MAX_CARS = 8
@@ -104,7 +106,7 @@ WAGON_LENGTH = 11.0
 _LEAST_OPEN_SECONDS = 3
 
 
-class RacerSpec(Spec):
+class RacerSpec(kit.Spec):
     game: Literal["racer"] = "racer"
     vehicles: Table[Vehicle]
     race: Race = Race()
@@ -133,8 +135,6 @@ class RacerSpec(Spec):
         return self
 
     def _cleared_for(self, tables: Mapping[str, tuple[Any, ...]], name: str) -> tuple[Self, list[str]]:
-        from workbench.games.racer.tracks import cleared_for
-
         return cleared_for(self, tables, name)
 
     @property

@@ -10,8 +10,9 @@ from workbench.games.racer.mesh import Mesh, cone, faces, pose, rgb
 from workbench.games.racer.physics import is_shut, train_nose
 from workbench.games.racer.scenery import scenery_of, signal_posts
 from workbench.games.racer.spec import WAGON_LENGTH, RacerSpec
-from workbench.games.racer.state import DT, RaceState, Record
+from workbench.games.racer.state import DT, RaceState
 from workbench.games.racer.terrain import RAIL_REACH
+from workbench.kit import Record
 
 WIDTH, HEIGHT = 704, 396
 FIELD_OF_VIEW = 56.0

@@ -2,12 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from workbench.core.fields import Model
-from workbench.games.racer.course import PROP, Array, Course, course_of, record
+from workbench.games.racer.course import PROP, Array, Course, course_of
 from workbench.games.racer.spec import (
     MAX_CARS,
     MAX_LAPS,
@@ -19,10 +17,8 @@ from workbench.games.racer.spec import (
     Train,
     Vehicle,
 )
-from workbench.games.racer.track import MAX_ZONES
-
-Record = Any
-"""One element of a structured array. Kernels reach its fields as attributes, by pointer."""
+from workbench.games.racer.track_parts import MAX_ZONES
+from workbench.kit import Model, Record, blank, record
 
 TICKS_PER_SECOND = 60
 DT = 1 / TICKS_PER_SECOND
@@ -37,36 +33,39 @@ BOOST, CONTACT, BARRIER, OBSTACLE, TRAIN, RESCUE, SHORTCUT, LAP, FINISH = (1 << 
 # `distance` is signed progress from the start line, so driving backwards takes it away again.
 # `gates` counts the sector lines passed, each for the first time. `events` holds this tick's bits.
 CAR = record(
-    "x y z vx vy hx hy spin wheel roll roll_rate slip offset distance charge "
-    "throttle brake steer checkpoint_distance anchor stuck stuck_x stuck_y finish_time "
-    "form judgement lane drift "  # the bot's
-    "aim_x aim_y surge",  # the camera's
-    "boost boosting node checkpoint fresh gates on_ice on_bumps in_shortcut events bruised grid "
-    "boosts rash_boosts rash contacts crashes train_hits rescues shortcuts "
-    "rng daring ramming planned_lap reversing",  # the bot's
+    {
+        "x y z vx vy hx hy spin wheel roll roll_rate slip offset distance charge": float,
+        "throttle brake steer checkpoint_distance anchor stuck stuck_x stuck_y finish_time": float,
+        "form judgement lane drift": float,  # the bot's
+        "aim_x aim_y surge": float,  # the camera's
+        "boost boosting node checkpoint fresh gates on_ice on_bumps in_shortcut events bruised grid": int,
+        "boosts rash_boosts rash contacts crashes train_hits rescues shortcuts": int,
+        "rng daring ramming planned_lap reversing": int,  # the bot's
+    }
 )
 STATE = record(
-    "train_phase",
-    "tick player finished over",
-    ("cars", CAR, MAX_CARS),
-    ("splits", np.float64, (MAX_CARS, MAX_LAPS * SECTORS)),
+    {
+        "train_phase": float,
+        "tick player finished over": int,
+        "cars": (CAR, MAX_CARS),
+        "splits": (float, (MAX_CARS, MAX_LAPS * SECTORS)),
+    }
 )
 
 _VEHICLE_NUMBERS = [name for name, field in Vehicle.model_fields.items() if field.annotation is float]
 _PARTS: dict[str, type[Model]] = {"race": Race, "physics": Physics, "drivers": Drivers, "train": Train}
 RULES = record(
-    "length train_length",
-    "cars green last_tick obstacle_count crossing_count",
-    *((name, record(" ".join(model.model_fields))) for name, model in _PARTS.items()),
-    ("vehicles", record(" ".join([*_VEHICLE_NUMBERS, "turning_radius"])), MAX_CARS),
-    ("obstacles", PROP, MAX_ZONES),
-    ("crossings", PROP, MAX_ZONES),
+    {
+        "length train_length": float,
+        "cars green last_tick obstacle_count crossing_count": int,
+        **{name: record(dict.fromkeys(model.model_fields, float)) for name, model in _PARTS.items()},
+        "vehicles": (record(dict.fromkeys([*_VEHICLE_NUMBERS, "turning_radius"], float)), MAX_CARS),
+        "obstacles crossings": (PROP, MAX_ZONES),
+    }
 )
 
-EVENT = record("x y", "tick car kinds")
-SAMPLE = np.dtype(
-    (np.record, [(name, np.float32) for name in ("x", "y", "z", "hx", "hy", "speed", "slip", "charge", "distance")])
-)
+EVENT = record({"x y": float, "tick car kinds": int})
+SAMPLE = record({"x y z hx hy speed slip charge distance": np.float32})
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +77,7 @@ class Setup:
 
 
 def pack(spec: RacerSpec) -> Setup:
-    course, rules = course_of(spec.track), np.zeros(1, RULES)[0]
+    course, rules = course_of(spec.track), blank(RULES)
     rules.length, rules.train_length = course.length, spec.train.wagons * WAGON_LENGTH
     rules.cars, rules.green = len(spec.vehicles), spec.race.countdown * TICKS_PER_SECOND
     rules.last_tick = rules.green + int(spec.race.laps * course.length / spec.race.slowest_pace * TICKS_PER_SECOND)

@@ -7,7 +7,8 @@ from scipy.spatial import KDTree
 
 from workbench.games.racer.course import Array, Course, beside
 from workbench.games.racer.mesh import TERRAIN, WATER, Mesh, faces, join, rgb
-from workbench.games.racer.track import Landmark, Track
+from workbench.games.racer.track import Track
+from workbench.games.racer.track_parts import Landmark
 
 RAIL_REACH = 48.0
 """From the road to each tunnel."""

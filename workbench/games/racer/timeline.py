@@ -6,14 +6,14 @@ from numbers import Real
 
 import numpy as np
 
-from workbench.core.errors import SpecError, brief
-from workbench.core.game import Move
+from workbench.core.errors import brief
 from workbench.core.play import Play
 from workbench.games.racer import moves
 from workbench.games.racer.course import Array
 from workbench.games.racer.spec import RacerSpec, racer_spec
-from workbench.games.racer.state import DT, SAMPLE, TICKS_PER_SECOND, RaceState, Record, pack
+from workbench.games.racer.state import DT, SAMPLE, TICKS_PER_SECOND, RaceState, pack
 from workbench.games.racer.time_trial import time_trial
+from workbench.kit import Move, Record, SpecError
 
 
 def merged(line: Iterable[Move]) -> list[Move]:

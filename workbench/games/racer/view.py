@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from workbench.core.shapes import Picture, Rect, Shape, Text, shortened
 from workbench.games.racer import describe, hud, maps, staging
 from workbench.games.racer.projection import project
 from workbench.games.racer.spec import RacerSpec
 from workbench.games.racer.staging import HEIGHT, WIDTH, Poses
 from workbench.games.racer.state import RaceState
+from workbench.kit import Picture, Rect, Shape, Text, shortened
 
 _MAP_HEIGHT = 230
 
