@@ -9,18 +9,25 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
+import nh3
 from bs4 import BeautifulSoup, Tag
-from bs4.element import PreformattedString
 
-_KEPT = frozenset(
-    "a abbr audio b big blockquote br caption center cite code col colgroup dd del details div dl dt em figcaption "  # noqa: SIM905
-    "figure font h1 h2 h3 h4 h5 h6 hr i img input ins kbd label li mark meter ol p pre progress q s samp small source "
-    "span strike strong style sub summary sup table tbody td tfoot th thead tr tt u ul var video "
-    "svg circle clippath defs desc ellipse g line lineargradient marker mask path pattern polygon polyline "
-    "radialgradient rect stop symbol text title tspan use".split()
+_TAGS = nh3.ALLOWED_TAGS | {
+    *["audio", "big", "font", "input", "label", "meter", "progress", "source", "style", "tfoot", "video"],
+    *["svg", "circle", "clipPath", "defs", "desc", "ellipse", "g", "line", "linearGradient", "marker", "mask", "path"],
+    *["pattern", "polygon", "polyline", "radialGradient", "rect", "stop", "symbol", "text", "title", "tspan", "use"],
+}
+_ATTRIBUTES = set(
+    "align alt border checked class color colspan controls dir disabled height href id lang max min open role rowspan "  # noqa: SIM905
+    "scope size src start style title type valign value width "
+    "cx cy d dx dy mask offset opacity orient points preserveAspectRatio r refX refY rx ry transform viewBox".split()
 )
-_EMBEDDING = ("img", "audio", "video", "source", "iframe", "embed", "object")
-_FETCHING_ATTRIBUTES = frozenset({"src", "href", "xlink:href", "srcset", "poster", "background", "ping", "data"})
+_ATTRIBUTE_FAMILIES = {
+    *["aria-", "data-", "clip", "dominant-", "fill", "font-", "gradient", "marker", "pattern", "stop-", "stroke"],
+    *["text-", "x", "y"],
+}
+_PLAYED = ("img", "audio", "video", "source")
+_EMBEDDING = (*_PLAYED, "iframe", "embed", "object")
 # A backslash can spell any of the others.
 _FETCHING_STYLE = re.compile(r"""url\((?!\s*["']?(#|data:))|@import|image-set\(|\\""", re.IGNORECASE)
 _REMOTE = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
@@ -37,33 +44,38 @@ class Surroundings:
 
 
 def stand_alone(html: str, around: Surroundings, attachments: Mapping[str, Any]) -> BeautifulSoup:
-    soup = BeautifulSoup(f"<div>{html}</div>", "html.parser")
-    for comment in soup.find_all(string=lambda text: isinstance(text, PreformattedString)):
-        comment.extract()
+    """Files are embedded and links pointed into the site. Then nh3 drops whatever is not known to be harmless."""
+    soup = BeautifulSoup(html, "html.parser")
     for tag in soup.find_all(True):
         if tag.decomposed:
             continue
-        before = dict(tag.attrs)
-        tag.attrs = {name: value for name, value in before.items() if _is_harmless(name, str(value))}
         if tag.name == "script":
             around.warn("a script is left out")
-            tag.decompose()
         elif tag.name == "style" and (_FETCHING_STYLE.search(tag.text) or "<" in tag.text):
             around.warn("a style sheet that may fetch files is left out")
             tag.decompose()
-        elif tag.name == "a" and "href" in before:
-            _link(tag, str(before["href"]).strip(), around)
-        elif tag.name in _EMBEDDING and (address := before.get("src") or before.get("data")):
+        elif tag.name == "a" and tag.has_attr("href"):
+            _link(tag, str(tag["href"]).strip(), around)
+        elif tag.name in _EMBEDDING and (address := tag.get("src") or tag.get("data")):
             _embed(tag, str(address).strip(), around, attachments)
-        elif tag.name not in _KEPT:
-            tag.unwrap()
-    return soup
+    return BeautifulSoup(f"<div>{_CLEANER.clean(str(soup))}</div>", "html.parser")
 
 
-def _is_harmless(name: str, value: str) -> bool:
-    if name in _FETCHING_ATTRIBUTES:
-        return name.endswith("href") and value.startswith("#")
-    return name in ("alt", "title", "aria-label") or not (name.startswith("on") or _FETCHING_STYLE.search(value))
+def _unless_it_fetches(tag: str, name: str, value: str) -> str | None:
+    if name in ("src", "href") and tag != "a":
+        return value if value.startswith("data:" if name == "src" else "#") else None
+    return value if name in ("alt", "title", "aria-label", "href", "src") or not _FETCHING_STYLE.search(value) else None
+
+
+_CLEANER = nh3.Cleaner(
+    tags=_TAGS,
+    clean_content_tags={"script"},
+    attributes={"*": _ATTRIBUTES},
+    generic_attribute_prefixes=_ATTRIBUTE_FAMILIES,
+    attribute_filter=_unless_it_fetches,
+    url_schemes={"http", "https", "mailto", "data"},
+    link_rel=None,
+)
 
 
 def _link(tag: Tag, address: str, around: Surroundings) -> None:
@@ -82,7 +94,7 @@ def _local(address: str, around: Surroundings) -> Path:
 
 
 def _embed(tag: Tag, address: str, around: Surroundings, attachments: Mapping[str, Any]) -> None:
-    if tag.name in _KEPT and (content := _data_address(address, around, attachments)):
+    if tag.name in _PLAYED and (content := _data_address(address, around, attachments)):
         tag["src"] = content
         if not tag.get("alt") and not address.startswith("data:"):
             tag["alt"] = f"The picture {Path(unquote(address.removeprefix('attachment:'))).name}"
