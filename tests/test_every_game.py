@@ -7,7 +7,7 @@ import pytest
 
 import workbench as wb
 from workbench.api import shipped_specs
-from workbench.core.paths import leaves
+from workbench.core.spec.paths import leaves
 from workbench.ui.bundle import WIDGET_VIEW
 
 

@@ -5,11 +5,11 @@ import pytest
 import workbench as wb
 from tests.legibility import unreadable, words, words_in
 from workbench.core.shapes import Picture
-from workbench.games.balloons import view as balloons_view
-from workbench.games.farm import view as farm_view
-from workbench.games.farm.describe import short
-from workbench.games.racer import hud, plots, view
-from workbench.games.racer.timeline import Recording
+from workbench.games.balloons.view import board as balloons_view
+from workbench.games.farm.engine.describe import short
+from workbench.games.farm.view import board as farm_view
+from workbench.games.racer.engine.timeline import Recording
+from workbench.games.racer.view import board, hud, telemetry
 
 LONG = "Wolfram Mammoth of the Western Marches, Warden of Wymondham"
 LONG_ID = "wolfram-mammoth-of-the-western-marches"
@@ -78,10 +78,10 @@ def extreme_racer(screen):
     spec = play.spec
     play.act({"ticks": 44_000 if screen == "race" else 10**6, "auto": True})
     if screen == "plots":
-        curves = plots.Plots(Recording.of(play), 0)
-        return Picture(hud.WIDTH, plots.PLOTS_HEIGHT, "", curves.curves() + curves.cursor(play.state.tick))
+        curves = telemetry.Plots(Recording.of(play), 0)
+        return Picture(hud.WIDTH, telemetry.PLOTS_HEIGHT, "", curves.curves() + curves.cursor(play.state.tick))
     screens = {"start": hud.start_screen(spec), "choice": hud.choice_screen(spec, 7)}
-    return screens.get(screen) or view.board(spec, play.state)
+    return screens.get(screen) or board.board(spec, play.state)
 
 
 EXTREMES = {

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 
 import workbench as wb
-from workbench.review.notebooks import refresh
+from workbench.site.notebooks import refresh
 from workbench.workspace import START, lay_out
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))

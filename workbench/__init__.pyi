@@ -3,9 +3,10 @@ from .api import load as load
 from .api import load_game as load_game
 from .api import play as play
 from .api import replay as replay
+from .checks.whole_game import check_game as check_game
 from .core.errors import IllegalMove as IllegalMove
 from .core.errors import SpecError as SpecError
-from .core.target import Target as Target
+from .core.spec.target import Target as Target
 from .kit import Spec as Spec
 from .lab.compare import compare as compare
 from .lab.interrupts import Interrupted as Interrupted
@@ -18,4 +19,3 @@ from .lab.studio import studio as studio
 from .lab.sweep import sweep as sweep
 from .lab.threshold import threshold as threshold
 from .lab.tune import tune as tune
-from .proof.soundness import check_game as check_game

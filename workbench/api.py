@@ -4,16 +4,16 @@ import os
 from pathlib import Path
 from typing import Any
 
+from workbench.checks.replays import open_replay
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import PathLike, read_json, shipped
 from workbench.core.game import Game, registered
 from workbench.core.game_file import run_game_file
-from workbench.core.spec_files import note_file
-from workbench.core.spec import Spec as AnySpec
+from workbench.core.spec.loaded_files import note_file
+from workbench.core.spec.model import Spec as AnySpec
 from workbench.games import HOW_TO_LOAD, read_spec
 from workbench.kit import Spec
-from workbench.proof.replays import open_replay
-from workbench.ui.shown import ShownPlay
+from workbench.ui.notebook_play import ShownPlay
 
 
 def specs_in(folder: Path) -> list[Path]:

@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from workbench.core.compile.jit import inlined, kernel
 from workbench.core.errors import IllegalMove, SpecError
-from workbench.core.fields import Id, Model, Number, Switch, Table
 from workbench.core.game import Bot, Columns, Event, Game, Metric, Move, Runner, registered
-from workbench.core.jit import inlined, kernel
 from workbench.core.records import Record, blank, record
 from workbench.core.rng import advance, below, stream
 from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Region, Shape, Text, placed, shortened
-from workbench.core.tables.spec_methods import SpecWithTables
+from workbench.core.spec.fields import Id, Model, Number, Switch, Table
+from workbench.tables.spec_methods import SpecWithTables
 
 __all__ = [
     "Bot",

@@ -59,7 +59,7 @@ if __name__ == "__main__":
         os.nice(19)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Jupyter asks before it stops, and the answer may be no
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    from workbench.core.kernel_cache import can_be_written
+    from workbench.core.compile.kernel_cache import can_be_written
 
     if can_be_written():
         warm()

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from workbench.core.jit import kernel
-from workbench.games.balloons import rules
-from workbench.games.balloons.runs import Player
-from workbench.games.balloons.state import DROP, MERGE
+from workbench.core.compile.jit import kernel
+from workbench.games.balloons.bots.runs import BotRunner
+from workbench.games.balloons.engine import rules
+from workbench.games.balloons.engine.state import DROP, MERGE
 
 FAULTS = ("no chain", "outside", "overlap", "ids", "preview", "drop too high", "merge cap")
 
@@ -55,7 +55,7 @@ def gesture_faults(packed, before, work, faults):
 
 def audit(spec, bot, seeds, gestures):
     """How often each kind of fault happened, and the deepest overlap."""
-    player, faults, deepest = Player(spec, bot), np.zeros(len(FAULTS), np.int64), 0.0
+    player, faults, deepest = BotRunner(spec, bot), np.zeros(len(FAULTS), np.int64), 0.0
     packed, work = player.packed, player.work
     for seed in seeds:
         state = player.opening(seed)

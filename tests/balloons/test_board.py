@@ -11,9 +11,10 @@ import workbench as wb
 from tests.balloons.positions import SPEC, by_id, grid, position
 from tests.ui.test_widgets import Shown
 from workbench.core.shapes import Text
-from workbench.games.balloons import Records, stage, view
-from workbench.games.balloons.animation import Animation
-from workbench.games.balloons.live import LiveBoard
+from workbench.games.balloons import Records
+from workbench.games.balloons.view import board, frame_loop
+from workbench.games.balloons.view.animation import Animation
+from workbench.games.balloons.view.live import LiveBoard
 from workbench.ui.panel import Panel
 
 
@@ -25,7 +26,7 @@ class Table:
         self.board = LiveBoard(self.panel, play)
 
     def at(self, id_):
-        return view.at(by_id(self.play.snapshot())[id_])
+        return board.at(by_id(self.play.snapshot())[id_])
 
     def stroke(self, *points, release=True):
         points = [self.at(point) if isinstance(point, int) else point for point in points]
@@ -224,7 +225,7 @@ def test_records_are_cleared_only_once_that_is_confirmed():
 
 def test_input_during_an_animation_is_ignored_and_the_next_gesture_is_taken_after_it(monkeypatch):
     clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr(stage, "time", SimpleNamespace(monotonic=lambda: clock.now, sleep=lambda _: None))
+    monkeypatch.setattr(frame_loop, "time", SimpleNamespace(monotonic=lambda: clock.now, sleep=lambda _: None))
 
     async def scenario():
         table = Table(wb.play(SPEC, 3))
@@ -265,7 +266,7 @@ def test_an_animation_keeps_the_designs_times_and_labels_its_combos():
     assert [(cue["sound"], cue["step"]) for cue in animation.cues] == [("merge", 1), ("merge", 2), ("merge", 3)]
     seen = set()
     for ms in range(0, 1500, 20):
-        picture = view.board(SPEC, animation.scene(ms))
+        picture = board.board(SPEC, animation.scene(ms))
         animation.decorate(picture, ms)
         seen |= set(texts(picture))
     assert {"+1,500", "+3,600", "+6,300", "2 COMBO!", "3 COMBO!!", "11,400"} <= seen
@@ -304,7 +305,7 @@ def test_the_neighbour_overlay_draws_a_line_a_pair():
 
 
 def test_a_position_is_set_up_by_hand():
-    table, spots = Table(position("2345")), [view.at(row) for row in grid("1111", "1...")]
+    table, spots = Table(position("2345")), [board.at(row) for row in grid("1111", "1...")]
     table.control("Set up").click()
     table.tap(0)
     table.stroke(spots[3])

@@ -9,7 +9,8 @@ from filelock import FileLock
 import workbench as wb
 from tests.balloons.positions import SPEC
 from workbench.games import balloons
-from workbench.games.balloons import Records, records
+from workbench.games.balloons import Records
+from workbench.games.balloons.view import records
 
 KEY = "mode:02-connect-1234:balloons-v2"
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import workbench as wb
 from tests.balloons import audit, oracle
 from tests.balloons.positions import SPEC, by_id, crowd, grid, of_kind, position
-from workbench.games.balloons import physics, rules, supply
-from workbench.games.balloons.runs import Player
-from workbench.games.balloons.state import CHAINS_PER_START, DROP, MERGE, pack
+from workbench.games.balloons.bots.runs import BotRunner
+from workbench.games.balloons.engine import physics, rules, supply
+from workbench.games.balloons.engine.state import CHAINS_PER_START, DROP, MERGE, pack
 
 
 def faults_on(play):
@@ -50,7 +50,7 @@ def test_the_invariants_hold_over_a_seeded_sample(bot):
 
 
 def test_the_audit_notices_each_kind_of_fault():
-    player = Player(SPEC, "hint")
+    player = BotRunner(SPEC, "hint")
     state, work, faults = player.opening(1), player.work, np.zeros(len(audit.FAULTS), np.int64)
     before, chain = state.copy(), player.choose(state, 1)
     work["logging"] = True
@@ -128,7 +128,7 @@ def test_a_nearly_empty_board_is_rescued_too(rows):
 @pytest.mark.parametrize("reach", [1.35, 2.5])
 def test_24_equal_numbers_keep_every_search_within_its_limit(reach):
     spec = SPEC.change({"chain.reach": reach})
-    play, player = wb.play(spec), Player(spec, "hint")
+    play, player = wb.play(spec), BotRunner(spec, "hint")
     play.act({"setup": crowd([2] * 24)})
     player.choose(play.state, 1)
     assert 24 < np.count_nonzero(player.work["found"]["length"]) <= 24 * CHAINS_PER_START
@@ -181,7 +181,7 @@ def test_balloons_set_up_on_top_of_each_other_move_apart(xs):
 
 
 def test_tall_piles_of_large_balloons_settle_without_overlap():
-    player, numbers = Player(SPEC, "random"), np.random.default_rng(1)
+    player, numbers = BotRunner(SPEC, "random"), np.random.default_rng(1)
     state, faults = player.opening(1), np.zeros(len(audit.FAULTS), np.int64)
     for _ in range(3000):
         state["number"][: state["count"]] = numbers.integers(2, 10, state["count"])

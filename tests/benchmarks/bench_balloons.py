@@ -12,9 +12,9 @@ GESTURES, SEEDS = 100, range(1, 31)
 _UNCOMPILED = """
 import time, warnings
 import workbench as wb
-from workbench.games.balloons.runs import Player
+from workbench.games.balloons.bots.runs import BotRunner
 warnings.simplefilter("ignore")  # the seed's scrambling overflows on purpose
-player = Player(wb.load("balloons"), "hint")
+player = BotRunner(wb.load("balloons"), "hint")
 state = player.opening(1)
 started = time.process_time()
 player.play_on(state, 1, 3)

@@ -10,10 +10,10 @@ from tests.benchmarks.timing import Figure, best_seconds
 from tests.farm.cpsat import proven_field
 from tests.farm.oracle import NEIGHBOURS, PLACES, SEASONS, Season
 from workbench.games import farm
-from workbench.games.farm.annealing import SWAPS, temperatures
-from workbench.games.farm.optimum import puzzle_of
-from workbench.games.farm.runs import plan
-from workbench.games.farm.solving import solve
+from workbench.games.farm.bots.runs import plan
+from workbench.games.farm.solvers.annealing import SWAPS, temperatures
+from workbench.games.farm.solvers.best_field import solve
+from workbench.games.farm.solvers.optimum import puzzle_of
 from workbench.ui.board import board_widget
 from workbench.ui.panel import Panel
 

@@ -7,7 +7,7 @@ import sys
 import workbench as wb
 from tests.benchmarks.timing import Figure, best_seconds
 from tests.racer.circuits import SHIPPED, racing_on, stadium
-from workbench.games.racer import moves
+from workbench.games.racer.engine import moves
 
 _OPENING = {"ticks": 1200, "auto": True}  # a whole race would take a minute uncompiled
 _UNCOMPILED = f"""

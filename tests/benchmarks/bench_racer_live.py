@@ -9,7 +9,7 @@ from tests.browser.test_racer import Cockpit
 
 _SETUP = """
 import workbench as wb
-from workbench.games.racer.course import beside
+from workbench.games.racer.engine.course import beside
 play = wb.play(wb.load("racer"), seed=1)
 line = beside(play.state.setup.course.main, play.state.setup.course.main["line"] * 0.8).tolist()
 play

@@ -9,8 +9,8 @@ import workbench as wb
 from tests.benchmarks.timing import Figure
 from tests.browser.lab import running_lab, until
 from tests.browser.test_balloons import press_and_move
-from workbench.games.balloons.view import at
-from workbench.games.farm.view import plot_centre
+from workbench.games.balloons.view.board import at
+from workbench.games.farm.view.board import plot_centre
 
 SEED = 3
 BOARD = f"import workbench as wb\nplay = wb.play(wb.load({{!r}}), {SEED})\nplay"

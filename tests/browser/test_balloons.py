@@ -1,7 +1,7 @@
 """Pop & Link in real JupyterLab."""
 
 from tests.browser.lab import until
-from workbench.games.balloons.view import at
+from workbench.games.balloons.view.board import at
 
 SETUP = """
 import os, tempfile

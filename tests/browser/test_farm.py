@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.lab import PATIENCE, until
-from workbench.games.farm.view import plot_centre
+from workbench.games.farm.view.board import plot_centre
 
 OPEN = "import workbench as wb\nfrom workbench.games import farm\nplay = wb.play(wb.load('farm'))\nplay"
 CARDS = {"corn": 0, "soybean": 1, "strawberry": 7, "inspect": 10, "clear": 11, "lock": 12}

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.lab import PATIENCE, until
-from tests.proof.pig import PLAIN
+from tests.checks.pig import PLAIN
 from workbench.cli import main
 
 expect.set_options(timeout=PATIENCE * 1000)

@@ -97,7 +97,7 @@ BREAKS = [
 
 @pytest.mark.parametrize(("check", "path", "value", "difference"), BREAKS, ids=[row[0] for row in BREAKS])
 def test_breaking_one_hard_check_fails_it_alone(manifest, monkeypatch, check, path, value, difference):
-    monkeypatch.setattr("workbench.games.cards.proxies._SAMPLE", 32)  # the soft check plays no part here
+    monkeypatch.setattr("workbench.games.cards.handoff.proxies._SAMPLE", 32)  # the soft check plays no part here
     edit(manifest, path, value)
     result = cards.check_manifest(manifest)
     (failure,) = result.failures

@@ -8,7 +8,7 @@ import workbench as wb
 from tests.cards.decks import fight
 from tests.cards.oracle import Fight
 from workbench.games import cards
-from workbench.games.cards.proxies import Pool, Sampling, entropy_permille
+from workbench.games.cards.handoff.proxies import Pool, Sampling, entropy_permille
 
 POOL = range(301, 333)
 NAMES = [

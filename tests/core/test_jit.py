@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 import workbench
-from workbench.core import kernel_cache
+from workbench.core.compile import kernel_cache
+from workbench.core.compile.jit import kernel, put
 from workbench.core.files import shipped
-from workbench.core.jit import kernel, put
 
 COUNT_COMPILES = """
 from numba.core import event
@@ -35,9 +35,9 @@ def package(tmp_path):
     files = {
         "__init__.py": "",
         "numbers.py": "BONUS = 1\n",
-        "inner.py": "from workbench.core.jit import inlined\nfrom .numbers import BONUS\n"
+        "inner.py": "from workbench.core.compile.jit import inlined\nfrom .numbers import BONUS\n"
         "@inlined\ndef bonus(x):\n    return x + BONUS\n",
-        "outer.py": "from workbench.core.jit import kernel\nfrom toy import inner\n"
+        "outer.py": "from workbench.core.compile.jit import kernel\nfrom toy import inner\n"
         "@kernel\ndef score(x):\n    return inner.bonus(x)\n",
     }
     for name, text in files.items():
@@ -184,7 +184,7 @@ def test_put_copies_one_record():
 
 
 def test_a_kernel_typed_in_a_cell_runs():
-    assert run("from workbench.core.jit import kernel; print(kernel(lambda x: x + 1)(1))")[0] == ["2"]
+    assert run("from workbench.core.compile.jit import kernel; print(kernel(lambda x: x + 1)(1))")[0] == ["2"]
 
 
 def test_importing_and_loading_compile_nothing(tmp_path):
@@ -208,8 +208,8 @@ def test_a_second_process_compiles_nothing_whatever_the_numbers():
 
 
 def test_tests_run_with_bounds_checks():
-    from workbench.games.cards.rules import sort_bag
-    from workbench.games.cards.state import blank_states
+    from workbench.games.cards.engine.rules import sort_bag
+    from workbench.games.cards.engine.state import blank_states
 
     state = blank_states()[0]
     state["bag_size"] = np.size(state["bag"]) + 1

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
-from workbench.core.fields import Number
+from workbench.core.spec.fields import Number
 
 
 def test_change_returns_a_copy_and_addresses_rows_by_id(ashdeck):

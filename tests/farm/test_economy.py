@@ -7,9 +7,9 @@ import workbench as wb
 from tests.farm import oracle
 from tests.farm.tables import random_table
 from workbench.games import farm
-from workbench.games.farm.bots import BOTS
-from workbench.games.farm.runs import Farmer
-from workbench.games.farm.standing import standing
+from workbench.games.farm.bots.choices import BOTS
+from workbench.games.farm.bots.runs import Farmer
+from workbench.games.farm.view.gap_to_best import gap_to_best
 
 SEEDS = range(1, 6)
 
@@ -98,7 +98,7 @@ def test_looking_at_a_run_does_not_change_it(spec):
 def test_the_greedy_players_fields_are_close_to_the_proven_best(spec):
     prompt = spec.change({"player.delay": 0})
     states = Farmer(prompt, "greedy").run(1, np.arange(200, 86_000, 7 * 480))[1:]
-    shares = [standing(prompt, state).share for state in states]
+    shares = [gap_to_best(prompt, state).share for state in states]
     assert np.mean(shares) > 0.99 and min(shares) > 0.95 and max(shares) <= 1 + 1e-9
 
 

@@ -7,9 +7,9 @@ from tests.farm import oracle
 from tests.farm.cpsat import proven_field
 from tests.farm.tables import random_locks, random_table
 from workbench.games import farm
-from workbench.games.farm import proof
-from workbench.games.farm.optimum import puzzle_of
-from workbench.games.farm.whole_year import best_all_year, year_score
+from workbench.games.farm.solvers import exact_search
+from workbench.games.farm.solvers.optimum import puzzle_of
+from workbench.games.farm.solvers.whole_year import best_all_year, year_score
 
 PROVEN = {"spring": 92.953, "summer": 104.381, "autumn": 95.012, "winter": 58.867}
 
@@ -37,7 +37,7 @@ def test_small_random_instances_against_brute_force(spec, seed):
     assert found.proven and found.worth == pytest.approx(most, abs=1e-9)
     assert rules.worth(oracle.as_field(found.layout), animals) == pytest.approx(most, abs=1e-9)
     assert all(found.layout[row][column] == crop for (row, column), crop in locks.items())
-    bound = proof.upper_bound(puzzle_of(table, season, plots, locks, animals)[0]) * rules.factors["crop_factor"]
+    bound = exact_search.upper_bound(puzzle_of(table, season, plots, locks, animals)[0]) * rules.factors["crop_factor"]
     assert bound >= most - 1e-9
     if not animals:
         assert farm.anneal(table, season, plots, 20, 1000, locks=locks).score == pytest.approx(most, abs=1e-9)
@@ -80,7 +80,7 @@ def test_past_the_limit_the_best_found_comes_with_a_bound(spec):
 def test_the_stated_limit_is_23_living_crops(spec):
     def provable(living):
         weeds = [{"id": f"weed{n}", "glyph": chr(0x4E00 + n)} for n in range(living - 9)]
-        return proof.can_prove(puzzle_of(spec.change({"crops": [*spec.crops, *weeds]}), "spring", 24, None)[0])
+        return exact_search.can_prove(puzzle_of(spec.change({"crops": [*spec.crops, *weeds]}), "spring", 24, None)[0])
 
     assert provable(23) and not provable(24)
 
@@ -125,7 +125,7 @@ def test_the_best_single_field_against_brute_force(spec, seed):
 
 def test_dominated_crops_are_left_out_of_a_proof(spec):
     def kept(table, locks=None):
-        return {table.crops[crop - 1].id for crop in proof.undominated(puzzle_of(table, "spring", 24, locks)[0])}
+        return {table.crops[crop - 1].id for crop in exact_search.undominated(puzzle_of(table, "spring", 24, locks)[0])}
 
     def crop(name, base, **numbers):
         return {"id": name, "glyph": name[0], "base": base, **numbers}

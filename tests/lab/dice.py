@@ -9,10 +9,10 @@ import time
 from typing import Annotated, ClassVar, Literal
 
 from workbench.core.errors import IllegalMove
-from workbench.core.fields import Number, Switch
 from workbench.core.game import Bot, Game, Metric
 from workbench.core.shapes import Picture, Text
-from workbench.core.spec import Spec
+from workbench.core.spec.fields import Number, Switch
+from workbench.core.spec.model import Spec
 
 
 class DiceSpec(Spec):

@@ -7,7 +7,7 @@ from scipy import stats
 import workbench as wb
 from tests.lab.dice import Dice
 from workbench.games import cards
-from workbench.lab.paired import paired_difference
+from workbench.lab.statistics.paired import paired_difference
 
 
 def test_a_dense_difference_gets_students_paired_interval():

@@ -9,9 +9,9 @@ from bs4 import BeautifulSoup
 
 import workbench as wb
 from tests.lab.lottery import LotterySpec
-from workbench.lab.moments import Moments
-from workbench.lab.number_format import format_interval, format_value
-from workbench.lab.paired import paired_difference
+from workbench.lab.statistics.moments import Moments
+from workbench.lab.statistics.paired import paired_difference
+from workbench.lab.wording.number_format import format_interval, format_value
 
 PRIZES = wb.simulate(LotterySpec(), 400_000)["prize"].to_numpy().reshape(-1, 1000)
 

@@ -8,7 +8,7 @@ import workbench as wb
 from tests.lab.lottery import LotterySpec, mean_turns
 from workbench.cli import main
 from workbench.games import cards, racer
-from workbench.lab.paired import paired_difference
+from workbench.lab.statistics.paired import paired_difference
 
 CAPPED = LotterySpec(cap=3)
 LOST = int(wb.simulate(CAPPED, 4000)["turns"].isna().sum())

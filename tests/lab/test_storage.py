@@ -8,7 +8,7 @@ import pytest
 
 import workbench as wb
 from tests.lab.dice import Dice
-from workbench.lab import trial_store
+from workbench.lab.tuning import trial_store
 
 
 @pytest.fixture

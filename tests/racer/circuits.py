@@ -3,8 +3,8 @@
 import numpy as np
 
 import workbench as wb
-from workbench.games.racer import rules
-from workbench.games.racer.course import beside
+from workbench.games.racer.engine import rules
+from workbench.games.racer.engine.course import beside
 
 SHIPPED = wb.load("racer")
 

@@ -8,11 +8,12 @@ import pytest
 import workbench as wb
 from tests.racer.circuits import SHIPPED
 from tests.ui.test_widgets import Shown
-from workbench.games.racer import live, moves, scenery
-from workbench.games.racer.describe import clock_text
-from workbench.games.racer.live import LiveRace
-from workbench.games.racer.session import Session
-from workbench.games.racer.status import status as paragraphs
+from workbench.games.racer.engine import moves
+from workbench.games.racer.engine.describe import clock_text
+from workbench.games.racer.view import live, scenery
+from workbench.games.racer.view.live import LiveRace
+from workbench.games.racer.view.session import Session
+from workbench.games.racer.view.status import status as paragraphs
 from workbench.ui.panel import Panel
 
 SPRINT = SHIPPED.change({"race.laps": 1})
@@ -151,7 +152,7 @@ def test_of_a_sliders_many_scenes_only_the_newest_is_built(monkeypatch):
             while not mounted:
                 await asyncio.sleep(0.01)
         assert scenery.scenery_of.cache_info().misses == built + 1 and len(mounted) == 1
-        assert board._stage.looks[0] == steps[-1].track and "Building" not in board._status.value
+        assert board._scene_3d.looks[0] == steps[-1].track and "Building" not in board._status.value
 
     dragged = threading.Event()
     asyncio.run(asyncio.wait_for(scenario(), 120))

@@ -4,8 +4,8 @@ import pytest
 import workbench as wb
 from tests.racer.circuits import SHIPPED, figure_eight, kinds, me, put, racing_on, stadium, winding
 from workbench.games import racer
-from workbench.games.racer import moves
-from workbench.games.racer.state import SAMPLE
+from workbench.games.racer.engine import moves
+from workbench.games.racer.engine.state import SAMPLE
 
 CIRCUITS = {
     "short": lambda: winding(1, 2000, 6),

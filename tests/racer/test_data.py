@@ -8,7 +8,7 @@ import pytest
 import workbench as wb
 from tests.racer.circuits import SHIPPED, racing_on, stadium
 from workbench.games import racer
-from workbench.games.racer.course import beside, course_of
+from workbench.games.racer.engine.course import beside, course_of
 
 HEADER = "# x_m,y_m,w_tr_right_m,w_tr_left_m"
 OVAL = [[round(value, 3) for value in row] for row in stadium()]

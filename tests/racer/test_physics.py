@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import workbench as wb
 from tests.racer.circuits import SHIPPED, beyond_the_barrier, kinds, me, put, racing_on, stadium
 from workbench.games import racer
-from workbench.games.racer import moves, physics
-from workbench.games.racer.state import SAMPLE
+from workbench.games.racer.engine import moves, physics
+from workbench.games.racer.engine.state import SAMPLE
 
 PLAIN = stadium(straight=3000, radius=100, half=50)
 ALONE = racing_on(PLAIN, only=["police"])

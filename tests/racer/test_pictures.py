@@ -8,9 +8,9 @@ from matplotlib.image import imread
 import workbench as wb
 from tests.racer.circuits import SHIPPED, figure_eight, put, racing_on, winding
 from workbench.games import racer
-from workbench.games.racer import hud, staging
-from workbench.games.racer.course import beside, course_of
-from workbench.games.racer.terrain import Land
+from workbench.games.racer.engine.course import beside, course_of
+from workbench.games.racer.view import hud, poses
+from workbench.games.racer.view.terrain import Land
 
 
 def pixels(png):
@@ -45,9 +45,9 @@ def test_the_battery_goes_from_red_through_yellow_to_green_and_glows_when_full()
 def test_the_camera_looks_down_at_50_degrees_ahead_of_the_car_and_pulls_back_in_a_boost():
     play = wb.play(SHIPPED.change({"race.countdown": 0}))
     put(play, 0, 50, speed=25, charge=1)
-    calm = staging.race(play.spec, play.state, 0)
+    calm = poses.race(play.spec, play.state, 0)
     play.act({"ticks": 50, "throttle": 1, "boost": True})
-    boosted = staging.race(play.spec, play.state, 0)
+    boosted = poses.race(play.spec, play.state, 0)
     assert math.degrees(math.asin(calm["camera"][2, 2])) == pytest.approx(50)
     (x, _, height), car = calm["camera"][:3, 3], calm["car 0"][:3, 3]
     assert x < car[0] < x + height / math.tan(math.radians(50)) - 5

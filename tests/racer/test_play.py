@@ -8,9 +8,9 @@ import pytest
 import workbench as wb
 from tests.racer.circuits import SHIPPED, me, racing_on, stadium
 from workbench.games import racer
-from workbench.games.racer import moves
-from workbench.games.racer.session import Session
-from workbench.games.racer.timeline import Recording
+from workbench.games.racer.engine import moves
+from workbench.games.racer.engine.timeline import Recording
+from workbench.games.racer.view.session import Session
 
 SPRINT = SHIPPED.change({"race.laps": 1})
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import workbench as wb
 from tests.racer.circuits import SHIPPED, figure_eight, kinds, me, put, racing_on, stadium
-from workbench.games.racer import rules
-from workbench.games.racer.timeline import Recording
+from workbench.games.racer.engine import rules
+from workbench.games.racer.engine.timeline import Recording
 
 OVAL = stadium()
 LENGTH = 1200 + 120 * math.pi

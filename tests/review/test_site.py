@@ -14,8 +14,8 @@ from PIL import Image
 
 import workbench as wb
 from workbench.cli import main
-from workbench.review import folder, notebooks
-from workbench.review.site import _page_names, _source_names
+from workbench.site import folder, notebooks
+from workbench.site.exporting import _page_names, _source_names
 
 HOSTILE = "<script>alert(1)</script> =1+1 a$b$ a|b _x 火球"
 

@@ -11,8 +11,8 @@ from nbformat.v4 import new_markdown_cell as prose
 from tests.review.test_site import write
 from workbench.cli import main
 from workbench.core.files import write_json
-from workbench.review import notebooks
-from workbench.review.folder import LISTING
+from workbench.site import notebooks
+from workbench.site.folder import LISTING
 
 SITE = Path("exports", "site")
 DOT = "![a dot](data:image/gif;base64,R0lGODlhAQABAAAAACwAAAAAAQABAAA=)"

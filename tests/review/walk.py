@@ -6,10 +6,10 @@ A walker takes `steps` strides: of `stride` times the seed where 3 divides the s
 
 from typing import Annotated, ClassVar, Literal
 
-from workbench.core.fields import Id, Model, Number, Table
 from workbench.core.game import Bot, Game, Metric
 from workbench.core.shapes import Picture, Text
-from workbench.core.spec import Spec
+from workbench.core.spec.fields import Id, Model, Number, Table
+from workbench.core.spec.model import Spec
 
 
 class Shoe(Model):

@@ -6,8 +6,8 @@ from typing import Literal
 import pytest
 
 from tests.tables.files import load, refusal
-from workbench.core.fields import Id, Model, Table
-from workbench.core.spec import Spec
+from workbench.core.spec.fields import Id, Model, Table
+from workbench.core.spec.model import Spec
 
 
 class Element(enum.Enum):

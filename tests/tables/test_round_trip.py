@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 import workbench as wb
 from tests.tables.files import CARDS, FARM, RACER
 from workbench.core.files import shipped
-from workbench.core.schema import schema_of
-from workbench.core.tables.exporting import exported
-from workbench.core.tables.importing import imported
-from workbench.core.tables.sources import Source
+from workbench.core.spec.schema import schema_of
+from workbench.tables.exporting import exported
+from workbench.tables.importing import imported
+from workbench.tables.sources import Source
 
 SHIPPED = ["cards", "cards-rich", "farm", "racer", "balloons"]
 ENDINGS = ["csv", "tsv", "xlsx"]

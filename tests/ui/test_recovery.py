@@ -8,9 +8,9 @@ import pytest
 import workbench as wb
 from tests.lab.dice import DiceSpec
 from tests.ui.test_widgets import Shown
-from workbench.core.changes import own_values
-from workbench.core.edits import edits_between, with_edits
-from workbench.lab.flips import flip_picker
+from workbench.core.spec.changes import own_values
+from workbench.core.spec.edits import edits_between, with_edits
+from workbench.lab.view.flip_picker import flip_picker
 from workbench.ui import unsaved_edits
 from workbench.ui.uploader import Uploader
 

@@ -17,7 +17,7 @@ from workbench.cli.options import add_workers
 from workbench.core.errors import SpecError
 
 if TYPE_CHECKING:
-    from workbench.games.cards.check_reports import Reports
+    from workbench.games.cards.handoff.check_reports import Reports
 
 Findings = tuple[str, object, Sequence[object], Sequence[object]]
 """The kind of thing that was checked, what to print, the failures and the warnings."""
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from workbench.core.game_file import games_from
-    from workbench.games.cards.check_reports import Reports
+    from workbench.games.cards.handoff.check_reports import Reports
 
     tally, check_file = _Tally(), partial(_file, workers=options.workers, reports=Reports(options.reports))
     games = []
@@ -64,9 +64,9 @@ def run(options: argparse.Namespace) -> int:
 
 def _by_default(has_game: bool) -> tuple[list[str], str]:
     """The folders to check, and a sentence that says which they are."""
+    from workbench.checks.inventory import spec_folders
     from workbench.core.files import shipped
     from workbench.core.folders import workspace
-    from workbench.proof.inventory import spec_folders
 
     if folders := spec_folders():
         return list(map(str, folders)), f"The files are those in {' and '.join(str(f.resolve()) for f in folders)}."
@@ -78,7 +78,7 @@ def _by_default(has_game: bool) -> tuple[list[str], str]:
 
 def _files_of(source: str) -> list[str]:
     from workbench.api import is_spec_name
-    from workbench.proof.inventory import files_in
+    from workbench.checks.inventory import files_in
 
     if is_spec_name(source) or not os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises for a long name)
         return [source]
@@ -135,9 +135,9 @@ class _Tally:
 
 def _file(source: str, workers: int | None, reports: "Reports") -> Findings:
     from workbench.api import is_spec_name
+    from workbench.checks.inventory import kind_at
+    from workbench.checks.saved_files import answers_check, case_check, replay_check
     from workbench.core.files import read_json
-    from workbench.proof.inventory import kind_at
-    from workbench.proof.verdicts import answers_check, case_check, replay_check
 
     path = Path(source)
     kind = "spec" if is_spec_name(source) else kind_at(path)

@@ -15,8 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from workbench.core.changes import changes_in_words
     from workbench.core.mending import mended, unmeasurable
+    from workbench.core.spec.changes import changes_in_words
 
     old = wb.load(options.spec)
     result = mended(old, edited(old, options))

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from workbench.review.site import export
+    from workbench.site.exporting import export
 
     index = export(
         chosen_notebooks(options),

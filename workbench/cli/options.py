@@ -6,14 +6,16 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import workbench as wb
 from workbench.core import strict_json
 from workbench.core.errors import SpecError
 
 if TYPE_CHECKING:
-    from workbench.core.spec import Spec
+    from workbench.core.spec.model import Spec
+
+AnySpec = TypeVar("AnySpec", bound="Spec")
 
 SPEC_HELP = "a shipped spec's name, or a JSON file"
 
@@ -38,11 +40,11 @@ def add_runs(parser: argparse.ArgumentParser) -> None:
     add_workers(parser)
 
 
-def edited(spec: "Spec", options: argparse.Namespace) -> "Spec":
+def edited(spec: AnySpec, options: argparse.Namespace) -> AnySpec:
     """The spec after --table and --set."""
     if options.table:
-        from workbench.core.tables.importing import imported
-        from workbench.core.tables.sources import Source
+        from workbench.tables.importing import imported
+        from workbench.tables.sources import Source
 
         sources = [Source.at(path, name, options.sheet, options.encoding) for name, path in map(_table, options.table)]
         found = imported(spec, sources)
@@ -68,7 +70,7 @@ def seeds(options: argparse.Namespace) -> int | Sequence[int] | None:
 def write_results(options: argparse.Namespace, table: Any) -> None:
     """Write a DataFrame's columns to --out, if that was given."""
     from workbench.core.files import write_atomically
-    from workbench.core.tables.exporting import frame_as_file
+    from workbench.tables.exporting import frame_as_file
 
     if options.out:
         write_atomically(options.out, frame_as_file(table, options.out))
@@ -87,7 +89,7 @@ def reporting_part(report: Callable[[Any], None]) -> Iterator[None]:
 
 def _spreadsheet_path(text: str) -> Path:
     """Checked before the runs, so that none is wasted."""
-    from workbench.core.tables.exporting import check_ending
+    from workbench.tables.exporting import check_ending
 
     try:
         check_ending(text)

@@ -36,7 +36,7 @@ add_arguments = add_notebooks
 
 
 def run(options: argparse.Namespace) -> int:
-    from workbench.review.notebooks import refresh
+    from workbench.site.notebooks import refresh
 
     for path in chosen_notebooks(options):
         refresh(path)

@@ -16,9 +16,9 @@ def run(options: argparse.Namespace) -> int:
     import pandas as pd
 
     from workbench.core.game import game_of
-    from workbench.lab.cautions import few_runs
-    from workbench.lab.moments import Moments
     from workbench.lab.provenance import Provenance
+    from workbench.lab.statistics.moments import Moments
+    from workbench.lab.wording.cautions import few_runs
 
     def report(runs: Any) -> None:
         numbers = pd.get_dummies(runs.drop(columns=["seed", *game_of(spec).replaced_metrics]), prefix_sep="=")

@@ -14,10 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from workbench.checks.inventory import spec_folders, specs_in
+    from workbench.checks.saved_files import vectors_folder
+    from workbench.checks.vectors import are_vectors, game_vectors, generator_vectors
     from workbench.core.files import read_json, shipped, write_json
-    from workbench.proof.inventory import spec_folders, specs_in
-    from workbench.proof.vectors import are_vectors, game_vectors, generator_vectors
-    from workbench.proof.verdicts import vectors_folder
 
     folder, specs = options.out or vectors_folder(), {}
     sources = options.specs or [path for place in spec_folders() for path in specs_in(place)]

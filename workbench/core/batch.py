@@ -20,7 +20,7 @@ import numpy as np
 from workbench.core.errors import SpecError, brief
 from workbench.core.game import Columns, Game, Runner, game_of
 from workbench.core.seeds import Seeds, seed_array
-from workbench.core.spec import Spec
+from workbench.core.spec.model import Spec
 
 if TYPE_CHECKING:
     from distributed import Client

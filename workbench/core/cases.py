@@ -9,13 +9,13 @@ from typing import Annotated, Any, Protocol, Self, TypeVar
 from pydantic import BaseModel, Field, StrictBool, ValidationError, model_validator
 
 from workbench.core.errors import IllegalMove, SpecError
-from workbench.core.fields import Id, Model, Table
 from workbench.core.files import check_version
 from workbench.core.game import Move, game_of
-from workbench.core.problems import as_spec_error
 from workbench.core.seeds import Seed
-from workbench.core.spec import Spec, is_shipped_class
-from workbench.core.states import Tolerance, changed_fields, difference, quoted, recorded
+from workbench.core.snapshots import Tolerance, changed_fields, difference, quoted, recorded
+from workbench.core.spec.fields import Id, Model, Table
+from workbench.core.spec.model import Spec, is_shipped_class
+from workbench.core.spec.validation_errors import as_spec_error
 
 CASE_VERSION = 1
 
@@ -80,7 +80,7 @@ class Answer:
     refusal: str | None = None
 
 
-class Player(Protocol):
+class Replayer(Protocol):
     def __call__(self, seed: int, moves: Iterable[Move]) -> Iterator[Answer]:
         """The opening, and then an answer for each move."""
 
@@ -99,7 +99,7 @@ class Recipe:
     decimals: int | None = None
 
 
-def player_of(spec: Spec) -> Player:
+def replayer_of(spec: Spec) -> Replayer:
     game = game_of(spec)
 
     def answers(seed: int, moves: Iterable[Move]) -> Iterator[Answer]:
@@ -127,11 +127,11 @@ def saved_moves(moves: Iterable[Move]) -> list[Move]:
 
 
 def record_run(
-    name: str, player: Player, seed: int, moves: Iterable[Move], keep: Callable[[Fields], Fields] = dict
+    name: str, replayer: Replayer, seed: int, moves: Iterable[Move], keep: Callable[[Fields], Fields] = dict
 ) -> Fields:
     """A run as a case holds it. `keep` picks the part of each state to record."""
     moves = saved_moves(moves)
-    answers = player(seed, moves)
+    answers = replayer(seed, moves)
     opening = before = keep(next(answers).state)
     steps = []
     for move, answer in zip(moves, answers, strict=True):

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from types import FunctionType
 from typing import Any
 
-from workbench.core.bytecode import access_of, bytecode_digest
 from workbench.core.game import Bot, Game
-from workbench.core.scratch import Scratch
-from workbench.core.source_digest import source_digest
-from workbench.core.spec import is_shipped_class
-from workbench.core.uses import MISSING, Parts, Walk
+from workbench.core.inspection.bytecode import access_of, bytecode_digest
+from workbench.core.inspection.scratch import Scratch
+from workbench.core.inspection.source_digest import source_digest
+from workbench.core.inspection.uses import MISSING, Parts, Walk
+from workbench.core.spec.model import is_shipped_class
 
 _PRESENTATION = {"draw", "narrate", "exhibits", "live_board", "headline", "default_runs"}
 _CALLED_UNNAMED = {"__call__", "__getitem__", "__missing__", "__contains__", "__next__"}

@@ -17,7 +17,7 @@ from workbench.core.errors import IllegalMove, SpecError, brief, unknown
 from workbench.core.plain import plain
 from workbench.core.seeds import Seeds, check_seeds
 from workbench.core.shapes import Picture
-from workbench.core.spec import Spec, is_shipped_class
+from workbench.core.spec.model import Spec, is_shipped_class
 
 GameSpec = TypeVar("GameSpec", bound=Spec)
 State = TypeVar("State")

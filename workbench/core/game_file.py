@@ -16,7 +16,7 @@ from workbench.core.files import PathLike, as_path, read_bytes
 from workbench.core.fingerprint import running_fingerprint
 from workbench.core.game import Game, registered
 from workbench.core.game_modules import GAME_PREFIX, IMPORTING, GameModules, Source, importer_of
-from workbench.core.libraries import is_library_file
+from workbench.core.inspection.libraries import is_library_file
 
 
 def run_game_file(path: PathLike) -> Game[Any, Any]:

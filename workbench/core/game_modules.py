@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from workbench.core.libraries import is_library, is_library_spec
+from workbench.core.inspection.libraries import is_library, is_library_spec
 
 GAME_PREFIX = "workbench_game_"
 """Of the module of a game's own file. It keeps a file called random.py from replacing the library."""

@@ -10,8 +10,8 @@ from typing import Generic, TypeVar
 
 from workbench.core.errors import Fault, Faults, SpecError, listing, unknown
 from workbench.core.game import game_of, registered
-from workbench.core.spec import Spec
-from workbench.core.target import Target
+from workbench.core.spec.model import Spec
+from workbench.core.spec.target import Target
 
 AnySpec = TypeVar("AnySpec", bound=Spec)
 

@@ -10,12 +10,12 @@ from typing import Any, Self
 from workbench.core import cases
 from workbench.core.errors import IllegalMove, SpecError
 from workbench.core.files import PathLike, path_from, read_json, write_json
-from workbench.core.former import Cause, FormerGame, TakenBack
+from workbench.core.former_games import Cause, FormerGame, TakenBack
 from workbench.core.game import Event, Move, game_of
 from workbench.core.seeds import check_seed
 from workbench.core.shapes import Picture
-from workbench.core.spec import Spec
-from workbench.core.states import Tolerance, difference, recorded
+from workbench.core.snapshots import Tolerance, difference, recorded
+from workbench.core.spec.model import Spec
 
 REPLAY_VERSION = 1
 _MOST_FORMER_GAMES = 20
@@ -233,9 +233,9 @@ class Play:
         numbers too.
         """
         spec = self._spec.to_data() if spec_file is None else self._path_to(spec_file, path)
-        player = cases.player_of(self._spec)
+        replayer = cases.replayer_of(self._spec)
         try:
-            run = cases.record_run("play", player, self._seed, self.moves)
+            run = cases.record_run("play", replayer, self._seed, self.moves)
         except (TypeError, LookupError) as error:
             raise SpecError(f"the moves fail once they are JSON: {error}. {_ADVICE}") from None
         end = ChainMap(*[step.get("state", {}) for step in reversed(run["steps"])], run["opening"])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.core.jit import inlined
+from workbench.core.compile.jit import inlined
 
 MODULUS = 2_147_483_647
 MULTIPLIER = 48_271

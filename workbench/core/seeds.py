@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.errors import SpecError, brief
-from workbench.core.fields import Number
+from workbench.core.spec.fields import Number
 
 # 0 jams the Lehmer generator, and 2**31 - 1 and above alias the seeds below.
 MAX_SEED = 2_147_483_646

@@ -7,11 +7,11 @@ import pandas as pd
 
 from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.seeds import Seeds, seed_array
-from workbench.core.spec import Spec
-from workbench.lab.cautions import moments_by_name
+from workbench.core.spec.model import Spec
 from workbench.lab.measures import Measure
-from workbench.lab.moments import Moments
-from workbench.lab.number_format import format_setting
+from workbench.lab.statistics.moments import Moments
+from workbench.lab.wording.cautions import moments_by_name
+from workbench.lab.wording.number_format import format_setting
 
 # Fixed, so that sums round alike however many workers there are.
 _BLOCK_ROWS = 131_072

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any
 
 from workbench.lab.paired_runs import Side
-from workbench.lab.wording import parameter_title
+from workbench.lab.wording.phrases import parameter_title
 
 _LONGEST_VALUE = 90
 

@@ -13,19 +13,19 @@ from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import PathLike
 from workbench.core.game import Columns, game_of
 from workbench.core.seeds import Seeds, WantedSeeds
-from workbench.core.spec import Spec
+from workbench.core.spec.model import Spec
 from workbench.lab.changes import changes
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, measures_of
-from workbench.lab.movements import finding
 from workbench.lab.paired_runs import PairedRuns, Side
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
-from workbench.lab.wording import listed
+from workbench.lab.wording.movements import finding
+from workbench.lab.wording.phrases import listed
 from workbench.ui.bundle import Bundle, bundle
+from workbench.ui.notebook_play import ShownPlay
 from workbench.ui.progress import Progress
-from workbench.ui.shown import ShownPlay
 
 if TYPE_CHECKING:
     from workbench.ui.charts import Chart
@@ -147,7 +147,7 @@ class Comparison(Result):
         return pd.DataFrame(rows, columns=["metric", "before", "after", "change", "95% interval", "verdict"])
 
     def _chart(self) -> "Chart":
-        from workbench.lab.plots import differences
+        from workbench.lab.view.result_plots import differences
 
         return differences(self._runs.movements)
 
@@ -162,6 +162,6 @@ class Comparison(Result):
     def _outputs(self) -> Iterator[Bundle]:
         yield from super()._outputs()
         if text := self.seeds_to_watch():
-            from workbench.lab.flips import flip_picker
+            from workbench.lab.view.flip_picker import flip_picker
 
             yield bundle(text, widget=flip_picker(self.flips, self._sides).root)

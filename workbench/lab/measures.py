@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from workbench.core.errors import SpecError, unknown
 from workbench.core.game import Columns, Metric, game_of
-from workbench.core.spec import Spec
-from workbench.lab.number_format import format_value
-from workbench.lab.wording import words_of
+from workbench.core.spec.model import Spec
+from workbench.lab.wording.number_format import format_value
+from workbench.lab.wording.phrases import words_of
 
 UNFINISHED = "(unfinished)"
 

@@ -14,13 +14,13 @@ from workbench.core.errors import SpecError
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import Columns, game_of
 from workbench.core.seeds import Seeds
-from workbench.core.spec import Spec
-from workbench.core.spec_files import one_file_notes
-from workbench.lab import cautions
+from workbench.core.spec.loaded_files import one_file_notes
+from workbench.core.spec.model import Spec
 from workbench.lab.measures import Measure, every_measure, metric_title, no_value_measures, unfinished_measure
-from workbench.lab.movements import Movement, movement_cautions, movements
-from workbench.lab.paired import Difference, are_unrelated, paired_difference
 from workbench.lab.provenance import Provenance
+from workbench.lab.statistics.paired import Difference, are_unrelated, paired_difference
+from workbench.lab.wording import cautions
+from workbench.lab.wording.movements import Movement, movement_cautions, movements
 
 # Chosen. Nearly every seed differs a little in a quantity, and only the extremes are worth watching.
 MOST_MOVED = 20

@@ -7,7 +7,7 @@ from typing import Any, Self
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import game_of
 from workbench.core.seeds import Seeds, describe_seeds
-from workbench.core.spec import Spec
+from workbench.core.spec.model import Spec
 
 
 @dataclass(frozen=True)

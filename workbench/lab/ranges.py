@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.core.errors import SpecError, brief
-from workbench.core.spec import Parameter, Spec
+from workbench.core.spec.model import Parameter, Spec
 
 Ranges = Iterable[str] | Mapping[str, tuple[float, float] | None]
 """Paths, each with its (low, high), or with None for the tool's own choice."""

@@ -13,13 +13,13 @@ from workbench.core.errors import SpecError
 from workbench.core.game import Columns, game_of
 from workbench.core.mending import target_fault
 from workbench.core.seeds import Seeds
-from workbench.core.spec import Spec
-from workbench.core.target import Target
+from workbench.core.spec.model import Spec
+from workbench.core.spec.target import Target
 from workbench.lab.measures import Measure, every_measure, unfinished_measure
-from workbench.lab.moments import ALPHA, Moments
-from workbench.lab.number_format import format_interval, format_value
 from workbench.lab.provenance import Provenance
 from workbench.lab.simulate import run_columns
+from workbench.lab.statistics.moments import ALPHA, Moments
+from workbench.lab.wording.number_format import format_interval, format_value
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,15 @@ from workbench.core.batch import Workers
 from workbench.core.game import game_of, seeds_for
 from workbench.core.mending import target_fault
 from workbench.core.seeds import WantedSeeds
-from workbench.core.spec import Spec
-from workbench.core.target import Target
-from workbench.lab import cautions
+from workbench.core.spec.model import Spec
+from workbench.core.spec.target import Target
 from workbench.lab.interrupts import keeping
 from workbench.lab.readings import Reading as Reading
 from workbench.lab.readings import plan_target as plan_target
 from workbench.lab.readings import read_targets
 from workbench.lab.result import Result
-from workbench.lab.wording import listed
+from workbench.lab.wording import cautions
+from workbench.lab.wording.phrases import listed
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ class Scorecard(Result):
         return readable_readings(self.readings)
 
     def _chart(self) -> "Chart | None":
-        from workbench.lab.plots import targets
+        from workbench.lab.view.result_plots import targets
 
         return targets(self.readings) if self.readings else None
 

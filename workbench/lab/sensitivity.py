@@ -11,8 +11,7 @@ from scipy import stats
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief
 from workbench.core.seeds import WantedSeeds
-from workbench.core.spec import Parameter, Spec
-from workbench.lab.cautions import about_means
+from workbench.core.spec.model import Parameter, Spec
 from workbench.lab.cells import Cell, measure_cells
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, one_measure
@@ -21,7 +20,8 @@ from workbench.lab.ranges import Ranges, Span, spans_of
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
 from workbench.lab.sweep import MAX_CELLS, Sweep
-from workbench.lab.wording import listed, parameter_title
+from workbench.lab.wording.cautions import about_means
+from workbench.lab.wording.phrases import listed, parameter_title
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
@@ -157,6 +157,6 @@ class Sensitivity(Result):
         return pd.DataFrame(rows, columns=["parameter", "range", "total", "95% interval", "alone"])
 
     def _chart(self) -> "Chart":
-        from workbench.lab.plots import shares
+        from workbench.lab.view.result_plots import shares
 
         return shares(self.table.head(15), f"Share of the variance in {self._measure.subject}")

@@ -7,10 +7,10 @@ import pandas as pd
 from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.game import Columns, game_of, seeds_for
 from workbench.core.seeds import Seeds, WantedSeeds
-from workbench.core.spec import Spec
-from workbench.lab.cautions import about_rows
+from workbench.core.spec.model import Spec
 from workbench.lab.interrupts import keeping
 from workbench.lab.provenance import Provenance
+from workbench.lab.wording.cautions import about_rows
 from workbench.ui.progress import Progress
 
 

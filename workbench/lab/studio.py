@@ -9,14 +9,14 @@ from workbench.core.errors import SpecError, unknown
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import Columns, game_of
 from workbench.core.shapes import Picture
-from workbench.core.spec import Spec
-from workbench.lab import histograms
-from workbench.lab.histograms import Bar, Plots
+from workbench.core.spec.model import Spec
 from workbench.lab.provenance import Provenance
 from workbench.lab.simulate import bot_and_seeds, run_columns
+from workbench.lab.view import histograms
+from workbench.lab.view.histograms import Bar, Plots
 from workbench.ui.bundle import Bundle, bundle
+from workbench.ui.notebook_play import ShownPlay
 from workbench.ui.progress import Progress
-from workbench.ui.shown import ShownPlay
 
 _MOST_PLOTS = 4
 
@@ -135,7 +135,7 @@ class Studio:
         return f"{self.plots().caption}\n{self.play!r}"
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        from workbench.lab.studio_view import StudioView
+        from workbench.lab.view.studio_view import StudioView
         from workbench.ui.png import picture_png
 
         return bundle(repr(self), picture_png(self.plots(), self.play.picture()), StudioView(self).panel.root)

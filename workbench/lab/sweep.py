@@ -11,16 +11,16 @@ import pandas as pd
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.seeds import WantedSeeds
-from workbench.core.spec import Spec
-from workbench.lab.cautions import about_means
+from workbench.core.spec.model import Spec
 from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, measures_of, one_measure
-from workbench.lab.number_format import format_setting
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
-from workbench.lab.wording import capitalised, parameter_title
+from workbench.lab.wording.cautions import about_means
+from workbench.lab.wording.number_format import format_setting
+from workbench.lab.wording.phrases import capitalised, parameter_title
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
@@ -155,14 +155,14 @@ class Sweep(Result):
         return readable_cells(self.table, self._paths, self._measures.values())
 
     def _chart(self, measure: Measure | None = None) -> "Chart | None":
-        from workbench.lab import plots
+        from workbench.lab.view import result_plots
 
         measure = measure or self._plotted
         if len(self._paths) > 2:
             return None
         if len(self._paths) == 1:
-            figure = plots.curve(self.table, self._paths[0], measure, self._runs)
+            figure = result_plots.curve(self.table, self._paths[0], measure, self._runs)
         else:
-            figure = plots.heat_map(self.table, self._paths[0], self._paths[1], measure)
+            figure = result_plots.heat_map(self.table, self._paths[0], self._paths[1], measure)
         figure.caption = self._span(measure)
         return figure

@@ -12,18 +12,18 @@ import pandas as pd
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief, check_count
 from workbench.core.seeds import WantedSeeds
-from workbench.core.spec import Spec
-from workbench.lab.cautions import about_means
+from workbench.core.spec.model import Spec
 from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
-from workbench.lab.crossings import Curve
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, one_measure
-from workbench.lab.number_format import format_value
 from workbench.lab.provenance import Provenance
 from workbench.lab.ranges import Span, span_of
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
-from workbench.lab.wording import capitalised, listed, parameter_title
+from workbench.lab.statistics.crossings import Curve
+from workbench.lab.wording.cautions import about_means
+from workbench.lab.wording.number_format import format_value
+from workbench.lab.wording.phrases import capitalised, listed, parameter_title
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
@@ -177,10 +177,10 @@ class Threshold(Result):
         return readable_cells(self.table, [self._path], [self._measure])
 
     def _chart(self) -> "Chart":
-        from workbench.lab import plots
+        from workbench.lab.view import result_plots
 
-        figure = plots.curve(self.table, self._path, self._measure, next(iter(self._found.values())).runs)
-        plots.mark_level(figure.axes[0], self._curve.level, {value: f"{value:.4g}" for value in self.crossings})
+        figure = result_plots.curve(self.table, self._path, self._measure, next(iter(self._found.values())).runs)
+        result_plots.mark_level(figure.axes[0], self._curve.level, {value: f"{value:.4g}" for value in self.crossings})
         if self.low is not None and self.high is not None:
-            plots.mark_range(figure.axes[0], max(self.low, min(self._found)), min(self.high, max(self._found)))
+            result_plots.mark_range(figure.axes[0], max(self.low, min(self._found)), min(self.high, max(self._found)))
         return figure

@@ -10,11 +10,9 @@ from workbench.core.errors import SpecError, check_count
 from workbench.core.files import PathLike
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import game_of
-from workbench.core.spec import Spec
-from workbench.core.target import Target
-from workbench.lab import search
+from workbench.core.spec.model import Spec
+from workbench.core.spec.target import Target
 from workbench.lab.interrupts import keeping
-from workbench.lab.number_format import format_value
 from workbench.lab.ranges import Ranges, Span, spans_of
 from workbench.lab.readings import Reading, plan_target, read_targets
 from workbench.lab.result import Result
@@ -26,9 +24,11 @@ from workbench.lab.scorecard import (
     reading_cautions,
     with_targets,
 )
-from workbench.lab.search import Point, Score, Search
-from workbench.lab.trial_store import open_study
-from workbench.lab.wording import listed, parameter_title
+from workbench.lab.tuning import search
+from workbench.lab.tuning.search import Point, Score, Search
+from workbench.lab.tuning.trial_store import open_study
+from workbench.lab.wording.number_format import format_value
+from workbench.lab.wording.phrases import listed, parameter_title
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
@@ -218,6 +218,6 @@ class Tuning(Result):
         return readable_readings(self.scorecard.readings if self.scorecard else [])
 
     def _chart(self) -> "Chart":
-        from workbench.lab.plots import trials
+        from workbench.lab.view.result_plots import trials
 
         return trials(self.trials, self.table.head(6))

@@ -13,10 +13,10 @@ from jupyter_core.paths import jupyter_data_dir
 from pydantic import BaseModel
 
 from workbench.core import cases
-from workbench.core.edits import edits_between
 from workbench.core.errors import SpecError
 from workbench.core.files import read_json, write_json
-from workbench.core.spec import Spec
+from workbench.core.spec.edits import edits_between
+from workbench.core.spec.model import Spec
 
 DRAFT_VERSION = 1
 _KEPT_SECONDS = 30 * 24 * 3600

@@ -7,12 +7,12 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from workbench.core.changes import changes_in_words
 from workbench.core.errors import SpecError
 from workbench.core.files import as_path
 from workbench.core.mending import checkable
 from workbench.core.play import Play
-from workbench.core.spec import Parameter
+from workbench.core.spec.changes import changes_in_words
+from workbench.core.spec.model import Parameter
 from workbench.ui.cell import name_of
 from workbench.ui.panel import Panel
 from workbench.ui.parameter_line import ParameterLine, box_width

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import ipywidgets as widgets
 
-from workbench.core.former import Cause, FormerGame
+from workbench.core.former_games import Cause, FormerGame
 from workbench.core.play import Play
 from workbench.ui.panel import Panel
 

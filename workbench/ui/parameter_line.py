@@ -6,8 +6,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from workbench.core.fields import Number
-from workbench.core.spec import Parameter
+from workbench.core.spec.fields import Number
+from workbench.core.spec.model import Parameter
 from workbench.ui.panel import Panel
 
 _FEWEST_DIGITS = 7

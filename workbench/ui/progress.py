@@ -4,7 +4,7 @@ import sys
 import time
 from typing import Any, Self
 
-from workbench.core.compiling import is_compiling
+from workbench.core.compile.notices import is_compiling
 from workbench.ui.bundle import WIDGET_VIEW, widget_view
 from workbench.ui.cell import kernel_shell
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from workbench.core.changes import changes_in_words
 from workbench.core.play import Play
+from workbench.core.spec.changes import changes_in_words
 from workbench.ui.panel import Panel
 from workbench.ui.uploader import Uploader
 
@@ -58,8 +58,8 @@ class TableBar:
                 raise
 
     def _import(self, name: str, content: bytes) -> None:
-        from workbench.core.tables.importing import imported
-        from workbench.core.tables.sources import Source
+        from workbench.tables.importing import imported
+        from workbench.tables.sources import Source
 
         before, table = self._play.spec, None if self._table.value == _ALL else self._table.value
         found = imported(before, [Source(name, content, table, whole=True)])
@@ -73,7 +73,7 @@ class TableBar:
             self._outcome.value = ""
 
     def _download(self, kind: str) -> None:
-        from workbench.core.tables.exporting import exported
+        from workbench.tables.exporting import exported
         from workbench.ui.downloader import Downloader
 
         spec, table = self._play.spec, self._table.value

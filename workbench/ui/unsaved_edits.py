@@ -5,10 +5,10 @@ from weakref import WeakKeyDictionary
 
 import ipywidgets as widgets
 
-from workbench.core.changes import changes_in_words
-from workbench.core.edits import with_edits
 from workbench.core.errors import SpecError
 from workbench.core.play import Play
+from workbench.core.spec.changes import changes_in_words
+from workbench.core.spec.edits import with_edits
 from workbench.ui.cell import notebook_path, running_cell
 from workbench.ui.drafts import Draft, Drafts
 from workbench.ui.panel import Panel

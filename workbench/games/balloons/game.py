@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from workbench.games.balloons import bots, describe, moves, runs, timeline, view
+from workbench.games.balloons.bots import choices, runs
+from workbench.games.balloons.engine import describe, moves, timeline
+from workbench.games.balloons.engine.state import WORK, pack
 from workbench.games.balloons.spec import BalloonsSpec
-from workbench.games.balloons.state import WORK, pack
+from workbench.games.balloons.view import board
 from workbench.kit import Event, Game, Metric, Move, Picture, Record, blank
 
 
 class Balloons(Game[BalloonsSpec, Record]):
     spec_type = BalloonsSpec
-    bots = bots.BOTS
+    bots = choices.BOTS
     outcome = "combo_rate"
     headline = ("tens", "score")
     default_runs = 200
@@ -40,13 +42,13 @@ class Balloons(Game[BalloonsSpec, Record]):
         return timeline.narrate(events)
 
     def draw(self, spec: BalloonsSpec, state: Record) -> Picture:
-        picture = view.board(spec, describe.snapshot(spec, state))
-        view.add_tools(picture)
+        picture = board.board(spec, describe.snapshot(spec, state))
+        board.add_tools(picture)
         picture.regions = [region for region in picture.regions if region.value == moves.BREEZE]
         return picture
 
     def live_board(self, panel: Any, play: Any) -> Any:
-        from workbench.games.balloons.live import LiveBoard
+        from workbench.games.balloons.view.live import LiveBoard
 
         return LiveBoard(panel, play).widget
 
@@ -57,7 +59,7 @@ class Balloons(Game[BalloonsSpec, Record]):
         return runs.measure(state)
 
     def exhibits(self, spec: BalloonsSpec) -> Mapping[str, Callable[[], Picture]]:
-        from workbench.games.balloons.exhibits import exhibits
+        from workbench.games.balloons.view.exhibits import exhibits
 
         return exhibits(spec)
 
@@ -65,5 +67,5 @@ class Balloons(Game[BalloonsSpec, Record]):
         return runs.bot_moves(spec, state, bot, seed)
 
     def seed_runner(self, spec: BalloonsSpec, bot: str) -> Callable[[int], Mapping[str, Any]]:
-        player = runs.Player(spec, bot)
+        player = runs.BotRunner(spec, bot)
         return lambda seed: runs.measure(player.run(seed, spec.study.gestures))

@@ -4,7 +4,7 @@ from itertools import islice
 
 from workbench.core.cases import Fields, Recipe, Script
 from workbench.core.game import game_of
-from workbench.core.states import Tolerance
+from workbench.core.snapshots import Tolerance
 from workbench.games.balloons.spec import BalloonsSpec
 from workbench.kit import Move
 

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, ClassVar
 
-from workbench.games.cards import describe, moves, runs, view
+from workbench.games.cards.bots import runs
+from workbench.games.cards.engine import describe, moves
 from workbench.games.cards.spec import CardsSpec
+from workbench.games.cards.view import board
 from workbench.kit import Event, Game, Metric, Move, Picture, Record, Runner
 
 
@@ -42,7 +44,7 @@ class Cards(Game[CardsSpec, Record]):
         return describe.narrate(events)
 
     def draw(self, spec: CardsSpec, state: Record) -> Picture:
-        return view.board(spec, state)
+        return board.board(spec, state)
 
     def metrics(self, spec: CardsSpec) -> Mapping[str, Metric]:
         return runs.METRICS
@@ -52,7 +54,7 @@ class Cards(Game[CardsSpec, Record]):
         return now | {"lastTurn": runs.shown_turn(now["turn"], now["over"], now["won"])}
 
     def figures(self, spec: CardsSpec) -> Mapping[str, Callable[[], float]]:
-        from workbench.games.cards.proxies import proxy_figures
+        from workbench.games.cards.handoff.proxies import proxy_figures
 
         return {
             "deckSize": lambda: spec.deck_size,
@@ -61,7 +63,7 @@ class Cards(Game[CardsSpec, Record]):
         }
 
     def exhibits(self, spec: CardsSpec) -> Mapping[str, Callable[[], Picture]]:
-        from workbench.games.cards.exhibits import exhibits
+        from workbench.games.cards.view.exhibits import exhibits
 
         return exhibits(spec)
 

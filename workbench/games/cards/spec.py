@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, field_validator
 
 from workbench import kit
 from workbench.core.errors import brief
-from workbench.core.spec import Spec
+from workbench.core.spec.model import Spec
 from workbench.kit import Id, IllegalMove, Model, Number, SpecError, Switch, Table
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.

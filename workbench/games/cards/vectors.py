@@ -3,7 +3,7 @@
 from workbench.core.cases import Recipe, Script
 from workbench.core.play import Play
 from workbench.core.seeds import MAX_SEED
-from workbench.core.states import EXACT
+from workbench.core.snapshots import EXACT
 from workbench.games.cards.spec import CardsSpec
 
 

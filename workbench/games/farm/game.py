@@ -3,15 +3,18 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from workbench.games.farm import bots, claims, describe, moves, rules, runs, view
+from workbench.games.farm.bots import choices, runs
+from workbench.games.farm.engine import describe, moves, rules
+from workbench.games.farm.engine.state import pack
 from workbench.games.farm.spec import FarmSpec
-from workbench.games.farm.state import pack
+from workbench.games.farm.studies import claims
+from workbench.games.farm.view import board
 from workbench.kit import Event, Game, Metric, Move, Picture, Record
 
 
 class Farm(Game[FarmSpec, Record]):
     spec_type = FarmSpec
-    bots = bots.BOTS
+    bots = choices.BOTS
     outcome = "earned"
     headline = ("plots", "share_field")
     default_runs = 200
@@ -39,10 +42,10 @@ class Farm(Game[FarmSpec, Record]):
         return describe.narrate(events)
 
     def draw(self, spec: FarmSpec, state: Record) -> Picture:
-        return view.board(spec, state)
+        return board.board(spec, state)
 
     def live_board(self, panel: Any, play: Any) -> Any:
-        from workbench.games.farm.live import FarmBoard
+        from workbench.games.farm.view.live import FarmBoard
 
         return FarmBoard(panel, play).widget
 
@@ -74,7 +77,7 @@ class Farm(Game[FarmSpec, Record]):
         return claims.figures(spec)
 
     def exhibits(self, spec: FarmSpec) -> Mapping[str, Callable[[], Picture]]:
-        from workbench.games.farm.exhibits import exhibits
+        from workbench.games.farm.view.exhibits import exhibits
 
         return exhibits(spec)
 

@@ -1,9 +1,16 @@
 """Keeping the fields that the design records readable, as crops come and go."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from workbench.core.errors import Fault, refuse
-from workbench.games.farm.layouts import read_layout
-from workbench.games.farm.spec import BARE, SEASONS, Board, FarmSpec
+from workbench.games.farm.constants import BARE, SEASONS
+from workbench.games.farm.engine.layouts import read_layout
 from workbench.kit import SpecError
+
+if TYPE_CHECKING:
+    from workbench.games.farm.spec import Board, FarmSpec
 
 
 def redrawn(before: FarmSpec, after: FarmSpec) -> tuple[dict[str, str], list[str]]:

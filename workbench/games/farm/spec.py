@@ -1,7 +1,7 @@
 """The farm's spec: crops, pairs and seasons for the field; prices and a model player for the economy."""
 
 from collections import Counter
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -9,22 +9,17 @@ from workbench import kit
 from workbench.core.errors import brief, refuse, unknown
 from workbench.core.mending import Mended, mended
 from workbench.core.play import Play
-from workbench.core.spec import Spec
+from workbench.core.spec.model import Spec
+from workbench.games.farm.constants import BARE, PLOTS, SEASONS, SeasonId
+from workbench.games.farm.recorded_boards import lack, redrawn
 from workbench.kit import Id, Model, Number, SpecError, Table
-
-ROWS, COLUMNS = 4, 6
-PLOTS = ROWS * COLUMNS
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.
 MAX_CROPS = 40
 MAX_GOODS = 36
 MAX_OWNED = 1000
 
-SeasonId = Literal["spring", "summer", "autumn", "winter"]
-SEASONS: tuple[str, ...] = get_args(SeasonId)
 TRACKS = ("facilities", "field", "animals", "clicks")
-BARE = ".·"
-"""In a row of glyphs, either stands for a plot with no crop."""
 
 Suitability = Annotated[float, Number(0, 10, "x", "Suitability in this season. At 0 the crop is dormant", (0, 2))]
 
@@ -210,14 +205,10 @@ class FarmSpec(kit.Spec):
         return self
 
     def _refitted(self, before: Spec) -> tuple[Self, list[str]]:
-        from workbench.games.farm.recorded_boards import redrawn
-
         changes, remarks = redrawn(farm_spec(before), self)
         return self.change(changes) if changes else self, remarks
 
     def _lacks_for(self, metric: str) -> str:
-        from workbench.games.farm.recorded_boards import lack
-
         return lack(self, metric)
 
     @property

@@ -4,8 +4,9 @@ from itertools import islice
 
 from workbench.core.cases import Fields, Recipe, Script
 from workbench.core.play import Play
-from workbench.core.states import Tolerance
-from workbench.games.farm.spec import SEASONS, FarmSpec
+from workbench.core.snapshots import Tolerance
+from workbench.games.farm.constants import SEASONS
+from workbench.games.farm.spec import FarmSpec
 from workbench.kit import Move
 
 _TOOLS_OWN = ("set_aside", "locked", "following", "rng")

@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any, ClassVar
 
 from workbench.core.seeds import Seeds
-from workbench.games.racer import describe, grid_orders, moves, runs
-from workbench.games.racer.course import course_of
+from workbench.games.racer.bots import runs
+from workbench.games.racer.engine import describe, grid_orders, moves
+from workbench.games.racer.engine.course import course_of
+from workbench.games.racer.engine.state import RaceState, pack
 from workbench.games.racer.spec import RacerSpec
-from workbench.games.racer.state import RaceState, pack
 from workbench.kit import Bot, Event, Game, Metric, Move, Picture
 
 
@@ -42,12 +43,12 @@ class Racer(Game[RacerSpec, RaceState]):
         return describe.narrate(events)
 
     def draw(self, spec: RacerSpec, state: RaceState) -> Picture:
-        from workbench.games.racer import view
+        from workbench.games.racer.view import board
 
-        return view.board(spec, state)
+        return board.board(spec, state)
 
     def live_board(self, panel: Any, play: Any) -> Any:
-        from workbench.games.racer.live import LiveRace
+        from workbench.games.racer.view.live import LiveRace
 
         return LiveRace(panel, play).widget
 
@@ -61,7 +62,7 @@ class Racer(Game[RacerSpec, RaceState]):
         return {"lap_length": lambda: course_of(spec.track).length}
 
     def exhibits(self, spec: RacerSpec) -> Mapping[str, Callable[[], Picture]]:
-        from workbench.games.racer.exhibits import exhibits
+        from workbench.games.racer.view.exhibits import exhibits
 
         return exhibits(spec)
 

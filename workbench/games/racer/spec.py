@@ -7,8 +7,8 @@ from pydantic import Field, field_validator, model_validator
 
 from workbench import kit
 from workbench.core.errors import brief, unknown
-from workbench.core.spec import Spec
-from workbench.games.racer.track import Track
+from workbench.core.spec.model import Spec
+from workbench.games.racer.track_spec import Track
 from workbench.games.racer.track_swaps import cleared_for
 from workbench.kit import Id, Model, Number, SpecError, Switch, Table
 

@@ -1,9 +1,9 @@
 """What the racer's golden vectors record. Runs are short, because a race magnifies the least error."""
 
 from workbench.core.cases import Fields, Recipe, Script
-from workbench.core.states import Tolerance
+from workbench.core.snapshots import Tolerance
+from workbench.games.racer.engine.state import TICKS_PER_SECOND
 from workbench.games.racer.spec import RacerSpec
-from workbench.games.racer.state import TICKS_PER_SECOND
 from workbench.kit import Move
 
 _RACE = ("tick", "over", "player", "order", "train_phase")

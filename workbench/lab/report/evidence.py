@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.lab.changes import Change, changes
-from workbench.lab.movements import Movement
 from workbench.lab.paired_runs import PairedRuns
 from workbench.lab.provenance import Provenance
 from workbench.lab.report.recipe import command
-from workbench.lab.report.targets import Standing, standings
+from workbench.lab.report.target_changes import TargetChange, target_changes
 from workbench.lab.report.verdict import Verdict, verdict
+from workbench.lab.wording.movements import Movement
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Evidence:
     verdict: Verdict
     changes: list[Change]
     movements: list[Movement]
-    standings: list[Standing]
+    target_changes: list[TargetChange]
     flips: str
     cautions: list[str]
     sources: list[Provenance]
@@ -29,7 +29,7 @@ class Evidence:
 
 def gather(runs: PairedRuns, page: Path, spec_files: Iterable[str]) -> Evidence:
     old, new = runs.sides
-    moved, targets = runs.movements, standings(old.spec, new.spec, runs.workers)
+    moved, targets = runs.movements, target_changes(old.spec, new.spec, runs.workers)
     return Evidence(
         " → ".join(dict.fromkeys([old.spec.id, new.spec.id])),
         verdict(moved, targets, len(runs.seeds)),

@@ -15,7 +15,7 @@ _LINKING = re.compile(r"(?<=[@#])(?=\w)|(?<=:)(?=[\w/])|(?<=www)(?=\.)")
 def markdown(evidence: Evidence, page: str) -> str:
     verdict = evidence.verdict
     moved = [row for row in evidence.movements if row.moved]
-    news = [row for row in evidence.standings if row.is_news]
+    news = [row for row in evidence.target_changes if row.is_news]
     parts = [
         SIGNATURE,
         f"### {_text(evidence.title)}: {_text(verdict.headline)}",

@@ -16,9 +16,9 @@ from PIL import Image as Bitmap
 
 from workbench.core.game import Metric, game_of
 from workbench.core.shapes import Picture, shortened
-from workbench.lab.movements import Movement
-from workbench.lab.number_format import format_value
 from workbench.lab.paired_runs import PairedRuns
+from workbench.lab.wording.movements import Movement
+from workbench.lab.wording.number_format import format_value
 from workbench.ui.charts import chart, percent, plain
 from workbench.ui.palette import BLUE, GREY, INK
 from workbench.ui.png import DENSITY, picture_png

@@ -8,10 +8,10 @@ import pandas as pd
 
 from workbench.core.game import game_of
 from workbench.core.play import Play
-from workbench.lab.movements import Movement
-from workbench.lab.number_format import format_value
 from workbench.lab.paired_runs import PairedRuns
 from workbench.lab.report.pictures import Image
+from workbench.lab.wording.movements import Movement
+from workbench.lab.wording.number_format import format_value
 from workbench.ui.progress import Progress
 
 # Chosen. A picture takes up to a second to draw, and some tens of kilobytes.

@@ -12,7 +12,7 @@ from workbench.core.errors import SpecError
 from workbench.core.files import PathLike, check_version, read_bytes, read_json, shipped
 from workbench.core.game import game_of
 from workbench.core.seeds import Scattered, Seeds
-from workbench.core.spec import Spec, is_shipped_class
+from workbench.core.spec.model import Spec, is_shipped_class
 from workbench.lab.measures import Measure, measures_of
 from workbench.lab.paired_runs import PairedRuns
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.lab.movements import Movement, headline, tally
-from workbench.lab.report.targets import Standing
-from workbench.lab.wording import counted
+from workbench.lab.report.target_changes import TargetChange
+from workbench.lab.wording.movements import Movement, headline, tally
+from workbench.lab.wording.phrases import counted
 
 _MOST_NAMED = 4
 
@@ -20,25 +20,25 @@ class Verdict:
     tone: str
 
 
-def verdict(movements: Sequence[Movement], standings: Sequence[Standing], seeds: int) -> Verdict:
+def verdict(movements: Sequence[Movement], target_changes: Sequence[TargetChange], seeds: int) -> Verdict:
     heading = headline(movements, seeds)
-    if broken := sum(row.status == "broken" for row in standings):
+    if broken := sum(row.status == "broken" for row in target_changes):
         heading += f", and {counted(broken, 'target')} {'breaks' if broken == 1 else 'break'}"
-    elif mended := sum(row.status == "now met" for row in standings):
+    elif mended := sum(row.status == "now met" for row in target_changes):
         heading += f", and {counted(mended, 'more target')} {'is' if mended == 1 else 'are'} met"
-    tones = {row.tone for row in standings if row.status not in ("met", "still missed")}
-    tones |= {"warning" for row in standings if row.edited}
+    tones = {row.tone for row in target_changes if row.status not in ("met", "still missed")}
+    tones |= {"warning" for row in target_changes if row.edited}
     tone = next((tone for tone in ("bad", "warning", "good") if tone in tones), "plain")
-    return Verdict(heading, tally(movements, seeds), _targets(standings), tone)
+    return Verdict(heading, tally(movements, seeds), _targets(target_changes), tone)
 
 
-def _targets(standings: Sequence[Standing]) -> str:
-    if not standings:
+def _targets(target_changes: Sequence[TargetChange]) -> str:
+    if not target_changes:
         return "Neither spec states any targets."
-    stated = [row for row in standings if row.status != "removed"]
+    stated = [row for row in target_changes if row.status != "removed"]
     sentences = [f"The new spec meets {sum(row.tone == 'good' for row in stated)} of {counted(len(stated), 'target')}."]
     groups: dict[str, list[str]] = {}
-    for row in standings:
+    for row in target_changes:
         for group in [row.status] * (row.status != "met") + ["edited"] * row.edited:
             groups.setdefault(group, []).append(row.id + " (soft)" * (not row.hard))
     for group, names in groups.items():

@@ -1,0 +1,1 @@
+"""Compiling rules with numba, and keeping the compiled code on disk."""

@@ -1,0 +1,1 @@
+"""A game's numbers: their fields, paths, targets and validation."""

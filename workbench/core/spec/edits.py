@@ -1,0 +1,48 @@
+"""An edit as plain data: the changes that lead from one spec to another, to be made again on a third."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from workbench.core.errors import SpecError
+from workbench.core.mending import AnySpec, Mended
+from workbench.core.spec.model import Spec
+
+
+def edits_between(old: Spec, new: Spec) -> dict[str, Any]:
+    """For `change`. A table whose rows came, went or moved is given whole."""
+    return {path: to_jsonable_python(value) for path, value in _edits(old, new, "") if path != "origins"}
+
+
+def _edits(old: Any, new: Any, path: str) -> Iterator[tuple[str, Any]]:
+    ours, theirs = _parts(old), _parts(new)
+    if theirs and list(ours) == list(theirs):
+        for name, part in theirs.items():
+            yield from _edits(ours[name], part, f"{path}.{name}" if path else name)
+    elif old != new:
+        yield path, new
+
+
+def _parts(node: Any) -> dict[str, Any]:
+    if isinstance(node, BaseModel):
+        return dict(node)
+    if isinstance(node, tuple) and all(isinstance(row, BaseModel) and hasattr(row, "id") for row in node):
+        return {str(row.id): row for row in node}
+    return {}
+
+
+def with_edits(spec: AnySpec, edits: Mapping[str, Any]) -> Mended[AnySpec]:
+    """`spec` with as many of the edits as it takes, and a remark on each of the others."""
+    try:
+        return Mended(spec.change(edits), [])
+    except SpecError:
+        pass
+    remarks = []
+    for path, value in edits.items():
+        try:
+            spec = spec.change({path: value})
+        except SpecError as error:
+            remarks.append(f"{path} no longer fits: {str(error).removeprefix(f'{spec.id}: ')}")
+    return Mended(spec, remarks)

@@ -1,0 +1,54 @@
+"""A design target: an intention that a spec states about itself."""
+
+import re
+from typing import Annotated, Self
+
+from pydantic import Field, StrictBool, StrictFloat, StrictInt, field_validator, model_validator
+
+from workbench.core.spec.fields import Id, Model, Number, Switch
+
+_STATS = re.compile(r"mean|median|min|max|p[1-9][0-9]?")
+
+
+class Target(Model):
+    """`stat` of `metric` lies from `low` to `high`, when `bot` plays a fair sample of `runs` seeds.
+
+    `metric` is a column of `simulate` or one of the game's figures; a figure needs no bot or runs.
+    `under` holds changes to the spec that apply to this measurement alone.
+    If any run has no value the target is missed, unless `skip_missing` says that such runs may be left out.
+    """
+
+    id: Id
+    about: str = ""
+    metric: str
+    stat: str = "mean"
+    bot: str | None = None
+    low: StrictFloat | None = None
+    high: StrictFloat | None = None
+    hard: Annotated[bool, Switch()] = True
+    runs: Annotated[int, Number(1, 10_000_000)] = 10_000
+    under: dict[str, StrictBool | StrictInt | StrictFloat | str] = Field(default_factory=dict)
+    skip_missing: Annotated[bool, Switch()] = False
+
+    @field_validator("stat")
+    @classmethod
+    def _known_stat(cls, stat: str) -> str:
+        if not _STATS.fullmatch(stat):
+            raise ValueError(f"must be mean, median, min, max or a percentile from p1 to p99, not {stat!r}")
+        return stat
+
+    @model_validator(mode="after")
+    def _has_a_range(self) -> Self:
+        if self.low is None and self.high is None:
+            raise ValueError("needs `low`, `high` or both")
+        if self.low is not None and self.high is not None and self.low > self.high:
+            raise ValueError(f"`low` ({self.low:g}) is above `high` ({self.high:g})")
+        return self
+
+    def miss(self, value: float) -> float:
+        """How far `value` lies outside the range: 0 inside it, infinite for NaN."""
+        if value != value:
+            return float("inf")
+        below = 0.0 if self.low is None else self.low - value
+        above = 0.0 if self.high is None else value - self.high
+        return max(below, above, 0.0)

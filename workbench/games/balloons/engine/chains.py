@@ -1,0 +1,115 @@
+"""Who neighbours whom, and which chains and relays that allows. A set of slots is the bits of an integer."""
+
+from workbench.games.balloons.engine.state import CHAINS_PER_START
+from workbench.kit import Record, inlined, kernel
+
+# What `refusal` answers. A chain that is only too short can still be extended.
+LEGAL, TOO_SHORT, REPEATED, TOO_FAR, WRONG_NUMBER = range(5)
+
+# What `search` does with the chains that it finds.
+COUNT, LIST = 0, 1
+_MOST_COUNTED = 4000
+
+
+@inlined
+def _lowest_slot(slots: int) -> int:
+    """Counts the zeros under the lowest bit."""
+    bits = (slots & -slots) - 1
+    bits -= (bits >> 1) & 0x5555555555555555
+    bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333)
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) % 255
+
+
+@inlined
+def link(rules: Record, state: Record, slot: int) -> None:
+    """Bring `near` up to date for one balloon."""
+    radius, own = rules.radius[state.number[slot]], 0
+    for other in range(state.count):
+        dx, dy = state.x[slot] - state.x[other], state.y[slot] - state.y[other]
+        reach = rules.chain.reach * (radius + rules.radius[state.number[other]])
+        close = int((dx * dx + dy * dy <= reach * reach) & (other != slot))
+        own |= close << other
+        state.near[other] = state.near[other] & ~(1 << slot) | close << slot
+    state.near[slot] = own
+
+
+@kernel
+def link_all(rules: Record, state: Record) -> None:
+    for slot in range(state.count):
+        link(rules, state, slot)
+
+
+@kernel
+def refusal(rules: Record, state: Record, chain: Record) -> tuple[int, int]:
+    """LEGAL or what is wrong, and at which link."""
+    used = 1 << int(chain.slots[0])
+    for index in range(1, chain.length):
+        last, slot = int(chain.slots[index - 1]), int(chain.slots[index])
+        rise = state.number[slot] - state.number[last]
+        if used >> slot & 1:
+            return REPEATED, index
+        if not state.near[last] >> slot & 1:
+            return TOO_FAR, index
+        if abs(rise) > 1 or rise != state.number[chain.slots[1]] - state.number[chain.slots[0]]:
+            return WRONG_NUMBER, index
+        used |= 1 << slot
+    return (TOO_SHORT if chain.length < rules.chain.shortest else LEGAL), 0
+
+
+@kernel
+def relays(state: Record, made: int, relay: Record) -> int:
+    """How many relays end on the balloon `made`. The one that fires goes in `relay`: runs first, then lowest ids."""
+    found = 0
+    for rise in (1, 0):
+        for first in range(state.count):
+            if first == made or state.number[first] != state.number[made] - 2 * rise:
+                continue
+            middles = state.near[first] & state.near[made]
+            while middles:
+                middle = _lowest_slot(middles)
+                middles &= middles - 1
+                if state.number[middle] == state.number[made] - rise:
+                    if not found:
+                        relay.length, relay.slots[0], relay.slots[1], relay.slots[2] = 3, first, middle, made
+                    found += 1
+    return found
+
+
+@kernel
+def search(rules: Record, state: Record, work: Record, purpose: int) -> tuple[int, int]:
+    """Walk the legal chains depth first, within fixed limits.
+
+    COUNT returns how many are of the shortest length and how many are one longer, a chain and its reverse as one.
+    LIST puts chains of every length in `work.found`, both ways round, and returns how many, and 0.
+    """
+    listing, shortest = purpose == LIST, rules.chain.shortest
+    longest = state.count if listing else shortest + 1
+    numbered, path, untried = work.numbered, work.path, work.untried
+    for number in range(len(numbered)):
+        numbered[number] = 0
+    for slot in range(state.count):
+        numbered[state.number[slot]] |= 1 << slot
+    listed = short = long = 0
+    for start in range(state.count):
+        for rise in range(-1 if listing else 0, 2):
+            depth, used, allowed = 0, 1 << start, listed + CHAINS_PER_START
+            path[0], untried[0] = start, state.near[start] & numbered[state.number[start] + rise]
+            while depth >= 0 and listed < allowed and short + long < _MOST_COUNTED:
+                if not untried[depth] or depth + 1 == longest:
+                    used &= ~(1 << path[depth])
+                    depth -= 1
+                    continue
+                slot = _lowest_slot(untried[depth])
+                untried[depth] &= untried[depth] - 1
+                depth, used = depth + 1, used | 1 << slot
+                path[depth], untried[depth] = slot, state.near[slot] & numbered[state.number[slot] + rise] & ~used
+                if listing and depth + 1 >= shortest:
+                    chain = work.found[listed]
+                    chain.length, listed = depth + 1, listed + 1
+                    for index in range(depth + 1):
+                        chain.slots[index] = path[index]
+                elif not listing:
+                    # Equal chains are met from both ends, and runs only from below.
+                    short += (1 + rise) * (depth + 1 == shortest)
+                    long += (1 + rise) * (depth == shortest)
+    return (listed, 0) if listing else ((short + 1) // 2, (long + 1) // 2)

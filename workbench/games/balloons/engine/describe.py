@@ -1,0 +1,68 @@
+"""The kernel's state and log as plain data."""
+
+from typing import Any
+
+from workbench.games.balloons.engine.state import DROP, ENERGY, FLY, MERGE, REBUILD, SETTLE, TALLIES, slots_of
+from workbench.games.balloons.engine.timeline import Balloon
+from workbench.games.balloons.spec import BalloonsSpec
+from workbench.kit import Event, Record
+
+
+def balloons(spec: BalloonsSpec, state: Record) -> list[Balloon]:
+    columns = [state[name][: state["count"]].tolist() for name in ("id", "number", "x", "y")]
+    return [
+        {"id": id_, "number": number, "x": x, "y": y, "radius": spec.radius(number)}
+        for id_, number, x, y in zip(*columns, strict=True)
+    ]
+
+
+def preview(spec: BalloonsSpec, state: Record) -> list[int]:
+    return list(state["queue"][: spec.supply.preview].tolist())
+
+
+def snapshot(spec: BalloonsSpec, state: Record) -> dict[str, Any]:
+    tallies = (*TALLIES.split(), "fill_seen", "by_merges", "by_length")
+    return {
+        **{name: int(state[name]) for name in ("score", "highest", "energy", "rainbow", "chains")},
+        "preview": preview(spec, state),
+        "balloons": balloons(spec, state),
+        "unseen": state["queue"][spec.supply.preview : state["queued"]].tolist(),
+        "rng": int(state["rng"]),
+        "next_id": int(state["next_id"]),
+        "arranged": bool(state["arranged"]),
+        "statistics": {name: state[name].tolist() for name in tallies},
+    }
+
+
+def events(spec: BalloonsSpec, before: Record, work: Record) -> list[Event]:
+    """The log of a move that began at the state `before`."""
+    told = []
+    for entry, after in zip(work["entries"][: work["logged"]], work["states"], strict=False):
+        told.append(_event(spec, entry, before, after))
+        before = after
+    return told
+
+
+def _event(spec: BalloonsSpec, entry: Record, before: Record, after: Record) -> Event:
+    kind, value, score = int(entry["kind"]), int(entry["value"]), int(after["score"] - before["score"])
+    if kind == ENERGY:
+        return {"kind": "energy", "earned": value, "energy": int(after["energy"]), "rainbow": int(after["rainbow"])}
+    now = balloons(spec, after)
+    if kind == MERGE:
+        ids, numbers = (before[name][slots_of(entry["chain"])].tolist() for name in ("id", "number"))
+        made = next(balloon for balloon in now if balloon["id"] == ids[-1])
+        return {"kind": "merge", "numbers": numbers, "score": score, "combo": value, "ids": ids, "balloon": made}
+    if kind == FLY:
+        left = {balloon["id"] for balloon in now}
+        flown = next(balloon for balloon in balloons(spec, before) if balloon["id"] not in left)
+        return {"kind": "fly", "score": score, "balloon": flown}
+    if kind == SETTLE:
+        return {"kind": "settle", "balloons": now}
+    if kind == DROP:
+        places = [_place(place) for place in entry["tried"] if place["entry"]]
+        return {"kind": "drop", "balloon": now[-1], "preview": preview(spec, after), "places": places, "taken": value}
+    return {"kind": "breeze", "automatic": bool(value), "rebuilt": kind == REBUILD, "balloons": now}
+
+
+def _place(place: Record) -> dict[str, Any]:
+    return dict(zip(place.dtype.names, place.tolist(), strict=True)) | {"fits": bool(place["fits"])}

@@ -1,0 +1,94 @@
+"""The designer's controls for looking inside a gesture."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as widgets
+
+from workbench.core.play import Play
+from workbench.games.balloons.engine import timeline
+from workbench.games.balloons.engine.timeline import Scene
+from workbench.games.balloons.spec import balloons_spec
+from workbench.games.balloons.view import overlays
+from workbench.kit import Event, Picture
+from workbench.ui.panel import Panel
+
+_NOW = -1
+
+
+def checkbox(panel: Panel, label: str, tooltip: str, value: bool, changed: Callable[[], object]) -> Any:
+    box = widgets.Checkbox(value, description=label, tooltip=tooltip, indent=False, layout={"width": "auto"})
+    box.layout.margin = "2px 10px 2px 2px"
+    box.observe(panel.guarded(lambda _: changed()), "value")
+    return panel.own(box)
+
+
+class Inspector:
+    """Two overlays, and the last move's events as a list to step through."""
+
+    def __init__(self, panel: Panel, play: Play, repaint: Callable[[], None]) -> None:
+        self._play, self._repaint = play, repaint
+        self._neighbours = checkbox(panel, "Neighbours", "Join every pair within reach", False, self._show)
+        self._drops = checkbox(panel, "Drops", "Show the places that the last drop tried", False, self._show)
+        self._list = panel.own(widgets.Select(rows=7, layout={"width": "auto"}))
+        self._list.add_class("wb-events")
+        self._table = panel.own(widgets.HTML())
+        steps = panel.row(
+            panel.button("Earlier", "Show the event before", lambda: self._step(-1)),
+            panel.button("Later", "Show the next event of the last move", lambda: self._step(1)),
+        )
+        self.widget = panel.column(panel.row(self._neighbours, self._drops), self._list, steps, self._table)
+        self.follow()
+        self._list.observe(panel.guarded(lambda _: self._show()), "value")
+
+    @property
+    def stepping(self) -> bool:
+        return self._list.value not in (_NOW, None)
+
+    def follow(self) -> None:
+        """List the move that the play has just made."""
+        self._scenes, self._events = timeline.last_move(self._play)
+        options = [(f"{index + 1}. {timeline.in_words(event)}", index) for index, event in enumerate(self._events)]
+        self._list.options = [("Now: play on", _NOW), *options]
+        self.resume()
+        self._tabulate()
+
+    def resume(self) -> None:
+        self._list.value = _NOW
+
+    def step_picture(self) -> Picture:
+        spec, index = balloons_spec(self._play.spec), self._list.value
+        before, event, after = self._scenes[index], self._events[index], self._scenes[index + 1]
+        return overlays.step(spec, before, event, after, self._neighbours.value)
+
+    def add_neighbours(self, picture: Picture, scene: Scene) -> None:
+        if self._neighbours.value:
+            picture.add(*overlays.neighbours(balloons_spec(self._play.spec), scene))
+
+    def add_last_drop(self, picture: Picture) -> None:
+        if drop := self._drop():
+            picture.add(*overlays.landings(drop))
+
+    def _drop(self) -> Event | None:
+        shown = [self._events[self._list.value]] if self.stepping else self._events * self._drops.value
+        return next((event for event in reversed(shown) if event["kind"] == "drop"), None)
+
+    def _step(self, by: int) -> None:
+        self._list.index = (self._list.index + by) % len(self._list.options)
+
+    def _show(self) -> None:
+        self._tabulate()
+        self._repaint()
+
+    def _tabulate(self) -> None:
+        drop = self._drop()
+        self._table.value = _places_table(drop) if drop else ""
+
+
+def _places_table(drop: Event) -> str:
+    rows = ["<tr><th>lane</th><th>chains</th><th>long</th><th>relays</th><th>score</th></tr>"]
+    for lane, place in enumerate(sorted(drop["places"], key=lambda place: place["entry"]), start=1):
+        cells = (lane, place["chains"], place["long"], place["relays"], place["worth"] if place["fits"] else "full")
+        style = ' style="font-weight: bold; color: #e0558c"' * (place is drop["places"][drop["taken"]])
+        rows.append(f"<tr{style}>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>")
+    return f'<table class="wb-places" style="width: 100%; text-align: right">{"".join(rows)}</table>'

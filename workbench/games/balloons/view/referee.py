@@ -1,0 +1,62 @@
+"""Which games may set records: those played by hand on a board, from the opening, under the shipped rules."""
+
+from functools import cache
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from workbench.core.files import read_json, shipped
+from workbench.core.play import Play
+from workbench.core.spec.model import Spec
+from workbench.games.balloons.spec import BalloonsSpec
+from workbench.kit import Move
+
+_RULES = BalloonsSpec.model_fields.keys() - Spec.model_fields.keys() - {"feel", "study"}
+
+_Tree = dict[str, Any]
+"""Each move that was made from some position, with the tree of those made after it."""
+
+
+class Referee:
+    """Knows every line that the player's hand has made. A seed on which any other move turns up counts no more."""
+
+    def __init__(self) -> None:
+        self._by_hand: dict[int, _Tree] = {}
+        self._helped: set[int] = set()
+
+    def witness(self, play: Play, move: Move) -> None:
+        """The player is about to make `move`."""
+        tree = self._by_hand.setdefault(play.seed, {})
+        for made in [*play.moves, move]:
+            tree = tree.setdefault(repr(made), {})
+
+    def inspect(self, play: Play) -> None:
+        """Call after every change. Upcoming moves count too, as a bot's may have been made and undone."""
+        tree = self._by_hand.get(play.seed, {})
+        for move in play.moves + play.upcoming:
+            if repr(move) not in tree:
+                self._helped.add(play.seed)
+                return
+            tree = tree[repr(move)]
+
+    def objection(self, play: Play) -> str:
+        """Why this game sets no records, if it doesn't."""
+        if play.state["arranged"]:
+            return "A position set up by hand sets no records"
+        if any(value != getattr(_shipped_spec(), name) for name, value in play.spec if name in _RULES):
+            return "Edited rules set no records"
+        if play.seed in self._helped:
+            return "No records: a bot or code moved in this game"
+        return ""
+
+
+_referees: WeakKeyDictionary[Play, Referee] = WeakKeyDictionary()
+
+
+def referee_of(play: Play) -> Referee:
+    """One for all the boards that ever show a play, so that running a cell again neither pardons nor accuses."""
+    return _referees.setdefault(play, Referee())
+
+
+@cache
+def _shipped_spec() -> BalloonsSpec:
+    return BalloonsSpec.from_data(read_json(shipped("specs") / "balloons.json"))

@@ -1,0 +1,188 @@
+"""Whole fights: each bot played to the end, for one state, for many seeds or for given deck orders."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench import kit
+from workbench.core import rng
+from workbench.core.compile.jit import template
+from workbench.games.cards.bots.choices import FUTURES, greedy_move, lookahead_move, random_move
+from workbench.games.cards.bots.optimum import GAVE_UP, MAX_POSITIONS, best_line
+from workbench.games.cards.engine.rules import LEGAL, refusal, start, start_with, step
+from workbench.games.cards.engine.state import blank_states, decode, encode_script, pack
+from workbench.games.cards.spec import CardsSpec
+from workbench.kit import Bot, Columns, Metric, Record, SpecError, inlined, kernel
+
+BOTS = {
+    "script": Bot("Follows the spec's `strategy`, skipping the moves that it cannot make"),
+    "random": Bot("Plays random affordable cards, and ends the turn when it has none"),
+    "greedy": Bot("Plays the card with the most damage plus useful block, one move at a time"),
+    "lookahead": Bot(f"Tries each move against {FUTURES} imagined orders of the bag; never sees the real one"),
+    "optimal": Bot("Searches every line with the bag's order known", caveat="upper bound: sees the bag"),
+}
+_STEPWISE = ("random", "greedy", "lookahead")
+_RANDOM, _GREEDY = 0, 1
+
+Line = NDArray[np.int64]
+
+METRICS = {
+    "won": Metric("The enemy fell", "bool"),
+    "turn": Metric(
+        "The rules' turn counter, which is one past the last turn of a lost fight", "int32", title="turn counter"
+    ),
+    "playerHp": Metric("The player's HP at the end", "int32", title="player HP left"),
+    "enemyHp": Metric("The enemy's HP at the end", "int32", title="enemy HP left"),
+    "played": Metric("Cards played", "int32", title="number of cards played"),
+    "gold": Metric("rewardGold for a win, or else 0", "int32"),
+    "over": Metric("The fight ended; false when a script ran out first", "bool", title="share of fights that end"),
+    "lastTurn": Metric("The turn on which the fight ended, as the board shows it", "int32", title="number of turns"),
+}
+
+
+def shown_turn(turn: int, over: bool, won: bool) -> int:
+    """The move that loses a fight has already advanced the counter."""
+    return turn - (over and not won)
+
+
+def opening(spec: CardsSpec, seed: int) -> Record:
+    state: Record = blank_states()[0]
+    start(pack(spec), state, seed)
+    return state
+
+
+class Fights:
+    """One bot on one spec, packed for the kernel."""
+
+    def __init__(self, spec: CardsSpec, bot: str) -> None:
+        if bot == "script" and not spec.strategy:
+            others = ", ".join(name for name in BOTS if name != bot)
+            raise SpecError(f"{spec.id}: strategy: is empty, so the script bot has no moves. Other bots: {others}")
+        self._spec, self._bot, self._rules = spec, bot, pack(spec)
+
+    def from_seeds(self, columns: Columns) -> None:
+        self._run(_SEEDED, blank_states(), columns)
+
+    def from_orders(self, orders: NDArray[np.uint8], columns: Columns) -> None:
+        """Each row of `orders` is a deck that is dealt as it is."""
+        self._run(orders, blank_states(), columns)
+
+    def moves(self, state: Record, seed: int) -> list[str]:
+        """The bot's moves from `state` on. A script takes up at the start of the current turn."""
+        states = blank_states()
+        states[0] = state
+        columns = {name: np.empty(1, metric.dtype) for name, metric in METRICS.items()}
+        line = self._run(_RESUMED, states, columns | {"seed": np.array([seed], np.int64)}, state.turn)
+        return [decode(move) for move in line]
+
+    def _run(self, orders: NDArray[np.uint8], states: NDArray[Any], columns: Columns, turn: int = 1) -> Line:
+        """Fill the columns, and return the moves of the last fight."""
+        line = np.empty(self._spec.params.turnLimit * (self._spec.rules.playsPerTurn + 1), np.int64)
+        outcomes = tuple(columns[name] for name in METRICS)
+        batch = (self._rules, states, line, columns["seed"], orders, outcomes)
+        if self._bot == "script":
+            length = _run_script(*batch, encode_script(self._spec.strategy, turn))
+        elif self._bot == "optimal":
+            length = _run_optimal(*batch)
+        else:
+            length = _run_stepwise(*batch, _STEPWISE.index(self._bot))
+        if length < 0:
+            raise SpecError(
+                f"{self._spec.id}: seed {-length} has too many lines for the optimal bot to prove the best "
+                f"(its limit is {MAX_POSITIONS:,} positions). Lower turnLimit, or use the lookahead bot"
+            )
+        return line[:length]
+
+
+# In place of deck orders: shuffle from the seed, or carry on from the state as it stands.
+_SEEDED = np.empty((0, 0), np.uint8)
+_RESUMED = np.empty((1, 0), np.uint8)
+
+
+@template
+def _fight_each(
+    player: Callable[..., int],
+    rules: Record,
+    states: NDArray[Any],
+    line: Line,
+    seeds: Line,
+    orders: NDArray[np.uint8],
+    outcomes: Any,
+    option: Any,
+) -> int:
+    """Returns the length of the last line, or minus the seed on which the player gave up."""
+    won, turn, player_hp, enemy_hp, played, gold, over, last_turn = outcomes
+    state, length = states[0], 0
+    for row in range(len(seeds)):
+        if len(orders) == 0:
+            start(rules, state, seeds[row])
+        elif orders.size:
+            start_with(rules, state, orders[row])
+        length = player(rules, states, line, seeds[row], option)
+        if length == GAVE_UP:
+            return -seeds[row]  # type: ignore[no-any-return]
+        won[row], turn[row], over[row] = state.won, state.turn, state.over
+        player_hp[row], enemy_hp[row] = state.player.hp, state.enemy.hp
+        played[row], gold[row] = state.played, state.won * rules.rewardGold
+        last_turn[row] = state.turn - state.over + state.won
+    return length
+
+
+# A player takes states[0] to its end, writes its moves in `line` and returns their number.
+
+
+@inlined
+def _script(rules: Record, states: NDArray[Any], line: Line, seed: int, script: Line) -> int:
+    state, length = states[0], 0
+    for index in range(len(script)):
+        if refusal(rules, state, script[index]) == LEGAL:
+            step(rules, state, script[index])
+            line[length] = script[index]
+            length += 1
+            if state.over:
+                break
+    return length
+
+
+@template
+def _stepwise(rules: Record, states: NDArray[Any], line: Line, seed: int, bot: int) -> int:
+    state, length, roll = states[0], 0, kit.stream(seed, rng.BOT_STREAM)
+    while not state.over:
+        if bot == _RANDOM:
+            roll = kit.advance(roll)
+            line[length] = random_move(rules, state, roll)
+        elif bot == _GREEDY:
+            line[length] = greedy_move(rules, state)
+        else:
+            line[length] = lookahead_move(rules, state, states[1:])
+        step(rules, state, line[length])
+        length += 1
+    return length
+
+
+@template
+def _optimal(rules: Record, states: NDArray[Any], line: Line, seed: int, option: None) -> int:
+    length = best_line(rules, states[0], line)
+    for index in range(length):
+        step(rules, states[0], line[index])
+    return length
+
+
+# Three entries, so that a first run compiles only the kind of bot that it uses.
+
+
+@kernel
+def _run_script(rules: Any, states: Any, line: Line, seeds: Line, orders: Any, out: Any, script: Line) -> int:
+    return _fight_each(_script, rules, states, line, seeds, orders, out, script)
+
+
+@kernel
+def _run_stepwise(rules: Any, states: Any, line: Line, seeds: Line, orders: Any, out: Any, bot: int) -> int:
+    return _fight_each(_stepwise, rules, states, line, seeds, orders, out, bot)
+
+
+@kernel
+def _run_optimal(rules: Any, states: Any, line: Line, seeds: Line, orders: Any, out: Any) -> int:
+    return _fight_each(_optimal, rules, states, line, seeds, orders, out, None)

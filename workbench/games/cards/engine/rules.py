@@ -1,0 +1,215 @@
+"""Ashdeck's rules, written once. Hand play, the bots and batch runs all call `start` and `step`.
+
+bag --draw--> hand --play--> discard --reshuffle--> bag
+                    \\-------> exhaust
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench import kit
+from workbench.core import rng
+from workbench.games.cards.engine.state import END_TURN
+from workbench.games.cards.spec import MAX_HAND
+from workbench.kit import Record, inlined, kernel
+
+# What `refusal` answers.
+LEGAL, FIGHT_OVER, NO_SUCH_CARD, TOO_DEAR, TOO_MANY_PLAYS = range(5)
+
+
+@inlined
+def start(rules: Record, state: Record, seed: int) -> None:
+    """Build the deck, shuffle it from the raw seed, and deal."""
+    for index in range(rules.deck_size):
+        state.bag[index] = rules.deck[index]
+    state.drawn, state.bag_size, state.rng = 0, rules.deck_size, seed
+    shuffle(state)
+    _deal(rules, state)
+
+
+@kernel
+def start_with(rules: Record, state: Record, order: NDArray[np.uint8]) -> None:
+    """Deal from a deck in the given order."""
+    for index in range(len(order)):
+        state.bag[index] = order[index]
+    state.bag_size, state.rng = len(order), 1
+    _deal(rules, state)
+
+
+@inlined
+def shuffle(state: Record) -> None:
+    """Fisher-Yates from the last card down, over a bag that nothing has been drawn from."""
+    bag, generator = state.bag, state.rng
+    for index in range(state.bag_size - 1, 0, -1):
+        generator = kit.advance(generator)
+        other = rng.below_small(generator, index + 1)
+        bag[index], bag[other] = bag[other], bag[index]
+    state.rng = generator
+
+
+@inlined
+def _deal(rules: Record, state: Record) -> None:
+    _enter(state.player, rules.playerHp)
+    _enter(state.enemy, rules.enemyHp)
+    state.turn, state.energy = 1, rules.energyMax
+    state.intent = state.played = state.played_this_turn = state.dealt = state.over = state.won = 0
+    state.drawn = state.held = state.discarded = state.exhausted = state.reshuffles = 0
+    _draw(rules, state, rules.handSize)
+
+
+@inlined
+def _enter(fighter: Record, hp: int) -> None:
+    fighter.hp = hp
+    fighter.block = fighter.strength = fighter.vulnerable = fighter.weak = 0
+
+
+@inlined
+def refusal(rules: Record, state: Record, move: int) -> int:
+    """LEGAL, or why the move cannot be made."""
+    if state.over:
+        return FIGHT_OVER
+    if move == END_TURN:
+        return LEGAL
+    if move >= state.held:
+        return NO_SUCH_CARD
+    if rules.cards[state.hand[move]].cost > state.energy:
+        return TOO_DEAR
+    if state.played_this_turn >= rules.playsPerTurn:
+        return TOO_MANY_PLAYS
+    return LEGAL
+
+
+@inlined
+def step(rules: Record, state: Record, move: int) -> None:
+    """Make a move that `refusal` has found legal."""
+    if move == END_TURN:
+        _end_turn(rules, state)
+    else:
+        _play(rules, state, move)
+
+
+@inlined
+def attack(rules: Record, source: Record, attacker: Record, defender: Record) -> int:
+    """The damage of all the hits of a card or an intent, before block."""
+    hit: int = source.damage + attacker.strength * (source.damage > 0)
+    if attacker.weak:
+        hit = hit * rules.weakPercent // 100
+    if defender.vulnerable:
+        hit = hit * rules.vulnerablePercent // 100
+    return hit * source.hits  # type: ignore[no-any-return]
+
+
+@inlined
+def _resolve(rules: Record, source: Record, attacker: Record, defender: Record) -> int:
+    """Apply what cards and intents share: damage first, then block and conditions. Returns the HP removed."""
+    damage = attack(rules, source, attacker, defender)
+    absorbed = min(damage, defender.block)
+    removed: int = min(damage - absorbed, defender.hp)
+    defender.block -= absorbed
+    defender.hp -= removed
+    attacker.block += source.block
+    attacker.strength += source.strength
+    defender.vulnerable += source.vulnerable
+    defender.weak += source.weak
+    return removed
+
+
+@inlined
+def _play(rules: Record, state: Record, slot: int) -> None:
+    kind = state.hand[slot]
+    card = rules.cards[kind]
+    state.held -= 1
+    for index in range(MAX_HAND - 1):  # a fixed length, so that the loop is unrolled
+        if index == state.held:
+            break
+        if index >= slot:
+            state.hand[index] = state.hand[index + 1]
+    state.energy = min(state.energy - card.cost + card.energy, rules.energyMax)
+    state.played += 1
+    state.played_this_turn += 1
+    state.dealt += _resolve(rules, card, state.player, state.enemy)
+    # The card is still in the air, so it cannot draw itself.
+    if card.draw:
+        _draw(rules, state, card.draw)
+    if card.exhaust:
+        state.exhaust[state.exhausted] = kind
+        state.exhausted += 1
+    else:
+        _discard(state, kind)
+    if state.enemy.hp == 0:
+        state.over = state.won = 1
+
+
+@inlined
+def _end_turn(rules: Record, state: Record) -> None:
+    player, enemy = state.player, state.enemy
+    # A condition counts down when the side that it bears on has had its go at attacking.
+    player.weak = max(player.weak - 1, 0)
+    enemy.vulnerable = max(enemy.vulnerable - 1, 0)
+    enemy.block = 0
+    was_vulnerable = player.vulnerable > 0
+    _resolve(rules, rules.intents[state.intent], enemy, player)
+    player.vulnerable -= was_vulnerable
+    enemy.weak = max(enemy.weak - 1, 0)
+    player.block = 0
+    if state.turn == rules.turnLimit:
+        player.hp = max(player.hp - rules.punishHp, 0)
+    state.over = player.hp == 0 or state.turn == rules.turnLimit
+    state.turn += 1
+    state.intent = state.intent + 1 if state.intent + 1 < rules.intent_count else 0
+    state.energy, state.played_this_turn = rules.energyMax, 0
+    if rules.discardHand:
+        for index in range(state.held):
+            _discard(state, state.hand[index])
+        state.held = 0
+    _draw(rules, state, rules.handSize - state.held)
+
+
+@inlined
+def _discard(state: Record, kind: int) -> None:
+    state.discard[state.discarded] = kind
+    state.discarded += 1
+
+
+@inlined
+def _draw(rules: Record, state: Record, count: int) -> None:
+    wanted = min(state.held + count, MAX_HAND)
+    _take(state, wanted)
+    if rules.reshuffle and state.held < wanted and state.discarded:
+        _reshuffle(state)
+        _take(state, wanted)
+
+
+@inlined
+def _take(state: Record, wanted: int) -> None:
+    """Fill the hand to `wanted` cards, as far as the bag goes."""
+    # Unsigned, so that no index is checked for counting from the end.
+    held, drawn, size = np.uint8(state.held), np.uint8(state.drawn), state.bag_size
+    while held < wanted and drawn < size:
+        state.hand[held] = state.bag[drawn]
+        held, drawn = held + 1, drawn + 1
+    state.held, state.drawn = held, drawn
+
+
+@kernel
+def _reshuffle(state: Record) -> None:
+    for index in range(state.discarded):
+        state.bag[index] = state.discard[index]
+    state.drawn, state.bag_size, state.discarded = 0, state.discarded, 0
+    state.reshuffles += 1
+    # Built in the order of `cards`, like the deck, so the order of play cannot steer the shuffle.
+    sort_bag(state)
+    shuffle(state)
+
+
+@kernel
+def sort_bag(state: Record) -> None:
+    """Move the undrawn cards to the front of the bag, in the order of `cards`."""
+    size = state.bag_size - state.drawn
+    for count in range(size):
+        kind, index = state.bag[state.drawn + count], count
+        while index > 0 and state.bag[index - 1] > kind:
+            state.bag[index] = state.bag[index - 1]
+            index -= 1
+        state.bag[index] = kind
+    state.drawn, state.bag_size = 0, size

@@ -1,0 +1,1 @@
+"""The frozen contract that other teams build on, and its checks."""

@@ -1,0 +1,36 @@
+"""The figures that the design publishes, computed by running the rules."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+
+from workbench.core.play import Play
+from workbench.core.spec.model import Spec
+from workbench.games.cards.spec import cards_spec, check_move
+from workbench.kit import IllegalMove
+from workbench.lab.simulate import simulate
+
+_COPIED_KEYS = ("block", "dealt", "enemyHp", "energy", "hand", "over", "played", "playerHp", "turn", "won")
+
+
+def digest(spec: Spec, moves: Iterable[str] | None = None) -> str:
+    """The canonical JSON summary of a script, by default the spec's own, played on the spec's seed."""
+    spec = cards_spec(spec)
+    play = Play(spec)
+    for move in spec.strategy if moves is None else moves:
+        check_move(move)
+        # A script skips a missing or unaffordable card, and all that follows the end.
+        with suppress(IllegalMove):
+            play.act(move)
+    now = play.snapshot()
+    summary = {key: now[key] for key in _COPIED_KEYS}
+    summary["cardCount"] = sum(len(now[zone]) for zone in ("hand", "draw", "discard", "exhausted"))
+    summary["damageConserved"] = now["dealt"] == spec.params.enemyHp - now["enemyHp"]
+    return json.dumps(summary, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+
+
+def hp_margin_permille(spec: Spec, seeds: int | Iterable[int], bot: str | None = None) -> int:
+    """The share of the player's HP that is left over a pool of seeds, in thousandths, rounded down."""
+    spec = cards_spec(spec)
+    runs = simulate(spec, seeds, bot)
+    return 1000 * int(runs["playerHp"].sum()) // (len(runs) * spec.params.playerHp)

@@ -1,0 +1,120 @@
+"""What each card is worth: the same seeds with it banned, and with a copy removed."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from workbench.core.batch import Job, Workers, run_jobs
+from workbench.core.seeds import WantedSeeds
+from workbench.core.spec.model import Spec
+from workbench.games.cards.spec import CardsSpec, cards_spec
+from workbench.kit import SpecError
+from workbench.lab.cells import Cell
+from workbench.lab.interrupts import keeping
+from workbench.lab.measures import Measure, one_measure
+from workbench.lab.provenance import Provenance
+from workbench.lab.result import Result
+from workbench.lab.simulate import bot_and_seeds
+from workbench.lab.statistics.paired import Difference, paired_difference
+from workbench.lab.wording.cautions import about_means, moments_by_name
+from workbench.lab.wording.movements import Movement
+from workbench.lab.wording.phrases import capitalised
+from workbench.ui.charts import Chart, chart, percent, plain, title
+from workbench.ui.palette import BLUE, INK, ORANGE
+from workbench.ui.progress import Progress
+
+_WAYS = {"banned": "banned: its copies are dead cards", "removed": "removed: one copy leaves the deck"}
+
+
+def card_worth(
+    spec: Spec,
+    seeds: WantedSeeds = None,
+    bot: str | None = None,
+    workers: Workers = None,
+    *,
+    metric: str = "won",
+) -> "CardWorth":
+    """How `metric` moves when a card is banned (still drawn, but never playable) or one copy is removed."""
+    spec = cards_spec(spec)
+    (bot, checked), measure = bot_and_seeds(spec, bot, seeds), one_measure(spec, metric)
+    variants = _variants(spec)
+    jobs = (Job(variant, bot, checked) for variant in [spec, *variants.values()])
+    found: dict[tuple[str, str], Difference] = {}
+    cells: list[Cell] = []
+
+    def result() -> CardWorth:
+        return CardWorth(found, measure, Provenance.of(spec, bot, checked, about_means(spec, cells, [measure])))
+
+    def values(job: Job) -> NDArray[Any]:
+        cells.append(moments_by_name(job.spec, job.columns, [measure]))
+        return measure.values(job.columns)
+
+    total = (1 + len(variants)) * len(checked)
+    with keeping(lambda: result() if found else None), Progress("card worth", total) as progress:
+        finished = map(values, run_jobs(jobs, total, workers, progress.advance))
+        whole_deck = next(finished)
+        for key, without in zip(variants, finished, strict=True):
+            found[key] = paired_difference(whole_deck, without, len(variants))
+    return result()
+
+
+def _variants(spec: CardsSpec) -> dict[tuple[str, str], CardsSpec]:
+    if spec.deck_size < 2:
+        raise SpecError(f"{spec.id}: cards: the deck has one card, so none can be removed")
+    variants = {}
+    for card in spec.cards:
+        if card.count:
+            # Energy never exceeds energyMax, so no bot can play a card at this price.
+            variants[card.id, "banned"] = spec.change({f"cards.{card.id}.cost": spec.params.energyMax + 1})
+            variants[card.id, "removed"] = spec.change({f"cards.{card.id}.count": card.count - 1})
+    return variants
+
+
+class CardWorth(Result):
+    """`table` has a row for each card and way: `a` is the whole deck's mean, and `b` the mean without."""
+
+    shows_table = False
+
+    def __init__(self, found: Mapping[tuple[str, str], Difference], measure: Measure, provenance: Provenance) -> None:
+        index = pd.MultiIndex.from_tuples(found, names=["card", "how"])
+        table = pd.DataFrame([each.as_row() for each in found.values()], index)
+        super().__init__(table[["a", "b", "diff", "low", "high", "verdict"]], [provenance])
+        self._measure, self._movements = measure, {key: Movement(measure, each) for key, each in found.items()}
+
+    @property
+    def finding(self) -> str:
+        first = next(iter(self._movements.values()))
+        whole = self._measure.format(first.found.a.mean, first.found.a.error(self._measure.is_rate))
+        sentences = [f"{capitalised(self._measure.subject)} is {whole} with the whole deck."]
+        for way, doing in (("banned", "Banning {}"), ("removed", "Removing a copy of {}")):
+            moved = {card: row for (card, how), row in self._movements.items() if how == way and row.moved}
+            if card := max(moved, key=lambda card: abs(moved[card].found.diff), default=None):
+                sentences.append(f"{doing.format(card)} moves it most: {moved[card].change}.")
+            else:
+                sentences.append(f"{doing.format('any one card')} makes no clear difference.")
+        return " ".join(sentences)
+
+    def _readable(self) -> pd.DataFrame:
+        rows = [(*key, row.sides[1], row.change, row.interval, row.verdict) for key, row in self._movements.items()]
+        return pd.DataFrame(rows, columns=["card", "how", self._measure.name, "change", "95% interval", "verdict"])
+
+    def _chart(self) -> Chart:
+        order = self.table.xs("banned", level="how")["diff"].sort_values(ascending=False, kind="stable").index
+        figure, panels = chart(1, 2, height=1.1 + 0.3 * len(order), sharey=True)
+        places = np.arange(len(order))
+        for axes, (way, heading) in zip(panels, _WAYS.items(), strict=True):
+            rows = self.table.reindex([(card, way) for card in order])
+            axes.barh(places, rows["diff"], 0.65, color=[BLUE if diff > 0 else ORANGE for diff in rows["diff"]])
+            axes.hlines(places, rows["low"], rows["high"], color=INK, linewidth=1)
+            axes.axvline(0, color=INK, linewidth=0.8)
+            axes.set_yticks(places, map(plain, order))
+            axes.set_xlabel(plain(f"change in {self._measure.subject}"))
+            axes.grid(visible=False, axis="y")
+            axes.locator_params(axis="x", nbins=5)
+            title(axes, heading)
+            if self._measure.is_share:
+                percent(axes.xaxis)
+        return figure

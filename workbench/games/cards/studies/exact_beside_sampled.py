@@ -1,0 +1,58 @@
+"""How well do sampled seeds stand for every possible shuffle?"""
+
+import pandas as pd
+from matplotlib.ticker import MaxNLocator
+
+from workbench.core.seeds import WantedSeeds
+from workbench.core.spec.model import Spec
+from workbench.games.cards.studies.exact import exact
+from workbench.lab.measures import one_measure
+from workbench.lab.provenance import Provenance
+from workbench.lab.result import Result
+from workbench.lab.simulate import simulate
+from workbench.lab.wording.cautions import replaced
+from workbench.ui.charts import Chart, chart, percent, title
+from workbench.ui.palette import BLUE, ORANGE
+
+
+def exact_beside_sampled(
+    spec: Spec, seeds: WantedSeeds = None, bot: str | None = None, *, metric: str = "playerHp"
+) -> "ExactBesideSampled":
+    """One metric's distribution over every deck order, and over `seeds`."""
+    metric = one_measure(spec, metric).name
+    outcomes, runs = exact(spec, bot), simulate(spec, seeds, bot)
+    shares = {"exact": outcomes.groupby(metric)["weight"].sum(), "sampled": runs[metric].value_counts(normalize=True)}
+    table = pd.DataFrame(shares).fillna(0).sort_index()
+    return ExactBesideSampled(table, [Provenance(**each.attrs) for each in (outcomes, runs)], replaced(spec, [metric]))
+
+
+class ExactBesideSampled(Result):
+    """`table` has a row for each value of the metric, with its `exact` and `sampled` share."""
+
+    shows_table = False
+
+    @property
+    def finding(self) -> str:
+        table = self.table
+        means = table.mul(table.index.astype(float), axis=0).sum()
+        gap = (table["exact"] - table["sampled"]).abs().max()
+        return (
+            f"Mean {table.index.name} is {means['exact']:.4f} exactly, and {means['sampled']:.4f} in the sample. "
+            f"No value's share differs by more than {100 * gap:.3f} points."
+        )
+
+    def _readable(self) -> pd.DataFrame:
+        return self.table.map("{:.4%}".format).reset_index()
+
+    def _chart(self) -> Chart:
+        figure, (axes,) = chart()
+        places = self.table.index.to_numpy(float)
+        for offset, column, colour in ((-0.2, "exact", ORANGE), (0.2, "sampled", BLUE)):
+            axes.bar(places + offset, self.table[column], 0.4, color=colour, label=column)
+        axes.xaxis.set_major_locator(MaxNLocator(20, integer=True))
+        axes.set_xlabel(self.table.index.name)
+        axes.grid(visible=False, axis="x")
+        axes.legend(frameon=False)
+        percent(axes.yaxis)
+        title(axes, "Share of fights: every deck order beside the sampled seeds")
+        return figure

@@ -1,0 +1,1 @@
+"""The board as shapes, and the live board around them."""

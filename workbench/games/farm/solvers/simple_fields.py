@@ -1,0 +1,63 @@
+"""Ways of planting a field that fall short of the optimum: one crop, random, and a plot at a time."""
+
+import numpy as np
+
+from workbench import kit
+from workbench.games.farm.constants import PLOTS
+from workbench.games.farm.engine import layouts, rules
+from workbench.games.farm.engine.layouts import RANK, Cells
+from workbench.games.farm.engine.state import pack
+from workbench.games.farm.solvers.puzzle import Floats, Integers, Puzzle
+from workbench.games.farm.spec import FarmSpec
+from workbench.kit import Record, kernel
+
+
+def single_crop(spec: FarmSpec, season: int, plots: int = PLOTS) -> tuple[float, Cells]:
+    """The best field that has one crop everywhere."""
+    fields = [layouts.opened(np.full(PLOTS, crop, np.uint8), plots) for crop in range(1, len(spec.crops) + 1)]
+    return max(((rules.assess(pack(spec), cells, season)[0], cells) for cells in fields), key=lambda pair: pair[0])
+
+
+def two_crops(spec: FarmSpec, season: int, first: str, second: str) -> float:
+    """The score of a chequerboard of two crops."""
+    return rules.assess(pack(spec), layouts.read_layout(spec, [[first, second] * 3, [second, first] * 3] * 2), season)[
+        0
+    ]
+
+
+def sown(spec: FarmSpec, season: int, plots: int, count: int, seed: int, improved: bool) -> tuple[Floats, Cells]:
+    """`count` fields of random living crops, and their scores. If `improved`, no change to one plot betters any."""
+    crops = Puzzle.of(pack(spec), season, plots).choices
+    growing = crops[crops > 0] if crops.any() else crops
+    scores, fields = np.empty(count), np.zeros((count, PLOTS), np.uint8)
+    _sow(pack(spec), season, plots, growing, crops if improved else crops[:0], seed, fields, scores)
+    return scores, fields
+
+
+@kernel
+def _sow(
+    packed: Record,
+    season: int,
+    plots: int,
+    growing: Integers,
+    tried: Integers,
+    seed: int,
+    fields: Cells,
+    scores: Floats,
+) -> None:
+    for index in range(len(fields)):
+        cells, roll = fields[index], kit.stream(seed, index)
+        for plot in range(PLOTS):
+            roll = kit.advance(roll)
+            cells[plot] = growing[kit.below(roll, len(growing))] * (RANK[plot] < plots)
+        score, plot, unchanged = rules.assess(packed, cells, season)[0], 0, 0
+        while unchanged < PLOTS:
+            kept, unchanged = cells[plot], unchanged + 1
+            for crop in tried[: len(tried) * (RANK[plot] < plots)]:
+                cells[plot] = crop
+                found = rules.assess(packed, cells, season)[0]
+                if found > score + 1e-12 * abs(score):
+                    score, kept, unchanged = found, cells[plot], 0
+            cells[plot] = kept
+            plot = (plot + 1) % PLOTS
+        scores[index] = score

@@ -1,0 +1,32 @@
+"""The design's claims beside what the spec gives."""
+
+import pandas as pd
+
+from workbench.core.errors import unknown
+from workbench.core.mending import unmeasurable
+from workbench.core.spec.model import Spec
+from workbench.games.farm.spec import farm_spec
+from workbench.kit import SpecError
+from workbench.lab.scorecard import Scorecard, check, readable_readings, with_targets
+
+
+class _Claims(Scorecard):
+    def _readable(self) -> pd.DataFrame:
+        rows = readable_readings(self.readings).assign(claim=[reading.target.about for reading in self.readings])
+        return rows[["target", "claim", "measured", "wanted", "status"]]
+
+
+def against_design(spec: Spec, topic: str | None = None) -> Scorecard:
+    """`wb.check`, shown with each target's claim. `topic` is what an `about` says before its colon, such as Field."""
+    topics = dict.fromkeys(target.about.partition(":")[0] for target in farm_spec(spec).targets)
+    chosen = [target for target in spec.targets if topic is None or target.about.partition(":")[0] == topic]
+    if topic is not None and not chosen:
+        raise SpecError(unknown("topic", topic, topics))
+    spec = with_targets(spec, chosen)
+    # A board that names a crop which is gone spoils its own claims, and should not hide the others.
+    faults, spoilt = unmeasurable(spec), dict[str, list[str]]()
+    for name, (_, reason) in faults.items():
+        spoilt.setdefault(reason, []).append(name)
+    card = _Claims(spec, check(spec, [target for target in chosen if target.id not in faults]).readings)
+    card.notes[:0] = [f"Not measured: {', '.join(names)}. {reason}" for reason, names in spoilt.items()]
+    return card

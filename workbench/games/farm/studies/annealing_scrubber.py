@@ -1,0 +1,47 @@
+"""An annealing in a notebook: a scrubber over its best round, and a button that plants its field."""
+
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+
+from workbench.core.play import Play
+from workbench.games.farm.view import field
+from workbench.kit import Picture
+from workbench.ui.board import board_widget
+from workbench.ui.canvas import LiveCanvas
+from workbench.ui.panel import Panel
+
+if TYPE_CHECKING:
+    from workbench.games.farm.studies.annealing_study import Annealing
+
+
+def scrubber(annealing: "Annealing") -> Any:
+    def picture(index: int) -> Picture:
+        return field.gallery([annealing.frame(index)], repr(annealing), columns=1)
+
+    panel, last = Panel(), len(annealing.steps)
+    canvas = LiveCanvas(panel, picture(last))
+    slider = panel.own(widgets.IntSlider(last, max=last, readout=False, layout={"width": "330px"}))
+    player = panel.own(widgets.Play(last, max=last, interval=120, show_repeat=False))
+    player.observe(lambda change: setattr(slider, "value", change["new"]), "value")
+    slider.observe(panel.guarded(lambda change: canvas.show(picture(change["new"]))), "value")
+    player.observe(lambda _: setattr(player, "value", slider.value % last) if player.playing else None, "playing")
+    words = panel.own(widgets.HTML(f"{annealing.heading}.<br><b>{annealing.verdict}</b>"))
+    panel.fill(words, canvas.widget, panel.row(player, slider), _planter(panel, annealing))
+    return panel.root
+
+
+def _planter(panel: Panel, annealing: "Annealing") -> Any:
+    play = annealing.play or Play(annealing.spec)
+    status, new_board, refusal = panel.own(widgets.HTML()), panel.row(), panel.error_line()
+
+    def plant() -> None:
+        status.value = ""
+        moves = annealing.plant(play)
+        if annealing.play is None and not new_board.children:
+            new_board.children = [board_widget(panel, play)]
+        undo = "Undo" if moves == 1 else f"Undo, {moves} times,"
+        status.value = f"Planted on the board, where it scores {play.state['field']:.3f}. {undo} takes it back."
+
+    button = panel.button("Plant this field", "Put the best field that annealing found on the board", plant, refusal)
+    return panel.column(panel.row(button, status, align_items="center"), refusal, new_board)

@@ -1,0 +1,1 @@
+"""Questions that only this game can be asked, each with its result."""

@@ -1,0 +1,70 @@
+"""The track, and each vehicle's lap coloured by its speed, for a report of a change."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import to_hex
+
+from workbench.core.play import Play
+from workbench.games.racer.engine.course import course_of
+from workbench.games.racer.engine.timeline import Recording
+from workbench.games.racer.spec import RacerSpec, Vehicle
+from workbench.games.racer.view import maps
+from workbench.games.racer.view.gallery import track_map
+from workbench.kit import Picture, Polygon, Rect, Region, Shape, Text, shortened
+
+_WIDTH, _HEIGHT = 520, 330
+# Chosen. The scale is fixed, so that a colour is the same speed before and after a change.
+_SLOW, _FAST = 40, 160
+_TICKS_A_STROKE = 10
+
+
+def exhibits(spec: RacerSpec) -> dict[str, Callable[[], Picture]]:
+    laps = {f"Lap map: {vehicle.id}": partial(_lap_map, spec, vehicle) for vehicle in spec.vehicles}
+    return {"The track": partial(_track, spec), **laps}
+
+
+def _track(spec: RacerSpec) -> Picture:
+    """The name of each zone and landmark stands for its row of the spec, with the road beside it."""
+    picture = track_map(spec).picture
+    labels = {shape.text: shape for shape in picture.shapes if isinstance(shape, Text)}
+    for table, rows in (("zones", spec.track.zones), ("landmarks", spec.track.landmarks)):
+        for label in (labels[row.id] for row in rows if row.id in labels):
+            width, path = 0.6 * label.size * len(label.text) + 34, f"track.{table}.{label.text}"
+            picture.regions.append(Region(label.x - width / 2, label.y - 22, width, 44, path))
+    return picture
+
+
+def _lap_map(spec: RacerSpec, vehicle: Vehicle) -> Picture:
+    """Driven alone, so that a change to another vehicle leaves this map as it was."""
+    recording = Recording.of(Play(spec.change({"vehicles": [vehicle]})).follow())
+    laps, trace = recording.end.lap_times(0), recording.trace[:, 0]
+    if laps:
+        start = sum(laps[: laps.index(min(laps))])
+        trace = trace[(recording.clock >= start) & (recording.clock <= start + min(laps))]
+    speeds = 3.6 * trace["speed"]
+    result = f"best lap {min(laps):.2f} s" if laps else "finished no lap"
+    caption = f"{vehicle.id}, alone on seed {spec.seed}: {result}, top speed {speeds.max():.0f} km/h."
+    inset = maps.Inset.of(course_of(spec.track), 60, 52, _WIDTH - 120, _HEIGHT - 116)
+    picture = Picture(_WIDTH, _HEIGHT, caption, [Rect(0, 0, _WIDTH, _HEIGHT, fill="#f5f7fa")])
+    picture.add(Text(12, 17, f"{shortened(vehicle.title, 300, 13, bold=True)}: {result}", 13, align="left", bold=True))
+    picture.add(*maps.outline(course_of(spec.track), inset, "#d5d9e0", 11))
+    for first, last in pairwise([*range(0, len(trace) - 1, _TICKS_A_STROKE), len(trace) - 1]):
+        points = [inset.point(sample) for sample in trace[first : last + 3 : 2]]
+        picture.add(Polygon(points, False, stroke=_colour(float(speeds[first])), line=6))
+    picture.add(*_key())
+    return picture
+
+
+def _colour(speed: float) -> str:
+    return to_hex(colormaps["turbo"](np.clip((speed - _SLOW) / (_FAST - _SLOW), 0, 1)))
+
+
+def _key() -> list[Shape]:
+    left, top = _WIDTH / 2 - (_FAST - _SLOW), _HEIGHT - 32
+    shapes: list[Shape] = [Rect(left + 2 * (v - _SLOW), top, 4.5, 8, fill=_colour(v)) for v in range(_SLOW, _FAST, 2)]
+    shapes += [Text(left + 2 * (v - _SLOW), top + 18, str(v), 11, "#555b66") for v in range(_SLOW, _FAST + 1, 20)]
+    return [*shapes, Text(left + 2 * (_FAST - _SLOW) + 10, top + 4, "km/h", 11, "#555b66", "left")]

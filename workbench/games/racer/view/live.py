@@ -1,0 +1,270 @@
+"""The live board: the stage, the cockpit over it, the loop that feeds them, and the controls for stepping."""
+
+import asyncio
+import html
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets as widgets
+import traitlets
+
+from workbench.core.play import Play
+from workbench.games.racer.engine.state import DT, TICKS_PER_SECOND
+from workbench.games.racer.view import hud, telemetry
+from workbench.games.racer.view.poses import HEIGHT, WIDTH, Poses
+from workbench.games.racer.view.scene_3d import Parts, Scene3D, looks
+from workbench.games.racer.view.session import LOOKAHEAD_TICKS, Session, controls
+from workbench.games.racer.view.status import status
+from workbench.kit import Shape
+from workbench.ui.case_button import save_case_button
+from workbench.ui.former_games import FormerGames
+from workbench.ui.latest import Checkpoint, Latest
+from workbench.ui.panel import Panel
+
+_FRAME_SECONDS = 1 / 15
+"""The browser draws at its own rate, between each frame and its look ahead. A key gets a frame at once."""
+_MOST_UNSEEN = 20
+"""Frames that may be on their way. Beyond that none is sent, so that a slow browser builds no backlog."""
+_SILENCE_SECONDS = 10.0
+_SETTLE_SECONDS = 0.15
+"""A slider that changes the scene must rest for this long before the scene is built."""
+
+
+class Cockpit(anywidget.AnyWidget):
+    """Takes the keys, moves the stage's actors, and paints the HUD and the plots."""
+
+    _esm = Path(__file__).with_name("cockpit.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("cockpit.css").read_text(encoding="utf-8")
+    stage = traitlets.Dict().tag(sync=True)
+    sizes = traitlets.Dict().tag(sync=True)
+
+
+def _plain(shapes: Iterable[Shape]) -> list[dict[str, Any]]:
+    return [{"is": type(shape).__name__, **vars(shape)} for shape in shapes]
+
+
+def _matrices(poses: Poses) -> dict[str, list[float]]:
+    return {name: matrix.T.round(4).ravel().tolist() for name, matrix in poses.items()}
+
+
+class LiveRace:
+    def __init__(self, panel: Panel, play: Play) -> None:
+        self._panel, self._play = panel, play
+        self.session = session = Session(play, self._refresh)
+        sizes = {
+            "width": WIDTH,
+            "height": HEIGHT,
+            "plots": telemetry.PLOTS_HEIGHT,
+            "left": telemetry.LEFT,
+            "right": telemetry.RIGHT,
+        }
+        self._cockpit = panel.own(Cockpit(sizes=sizes))
+        self._cockpit.on_msg(lambda _, message, __: self._hear(message))
+        self._screen = panel.own(widgets.Box())
+        self._screen.add_class("wb-racer")
+        self._scene_3d = self._mount(Parts.of(session.spec))
+        self._builder, self._ordered = Latest(panel), self._scene_3d.looks
+        self._task: asyncio.Task[None] | None = None
+        self._plots: telemetry.Plots | None = None
+        self._sent = self._seen = self._keys_number = 0
+        self._heard = self._advanced = time.monotonic()
+        self._syncing = False
+        self._status = panel.own(widgets.HTML())
+        self._status.add_class("wb-status")
+        notice = FormerGames(panel, play, before=session.pause).widget
+        parts = (self._screen, self._controls(), panel.error, self._status, notice)
+        self.widget = panel.column(*parts, flex="1 1 500px", max_width=f"{WIDTH}px", min_width="0", margin="0 10px 0 0")
+        self.widget.add_class("wb-racer-board")
+        panel.on_close(session.close)
+        panel.on_close(lambda: self._task and self._task.cancel() and None)  # type: ignore[arg-type]
+        self._refresh()
+
+    def _controls(self) -> Any:
+        panel, session = self._panel, self.session
+        self._vehicle = panel.own(widgets.Dropdown(tooltip="The vehicle to follow", layout={"width": "96px"}))
+        self._seed = panel.own(widgets.IntText(description="Seed", layout={"width": "112px"}))
+        self._seed.style.description_width = "34px"
+        for widget, handler in (
+            (self._vehicle, self._follow),
+            (self._seed, self._start_on),
+        ):
+            guarded = panel.guarded(handler)
+            widget.observe(lambda change, act=guarded: None if self._syncing else act(change["new"]), "value")
+        self._watch = panel.button("Watch", "Play the race back, or let the bot drive on", self._toggle)
+        steps = [
+            panel.button(label, f"{'Back' if ticks < 0 else 'On'} by {label[1:]}", lambda n=ticks: session.step(n))  # type: ignore[misc]
+            for label, ticks in (
+                ("−1 s", -TICKS_PER_SECOND),
+                ("−1 tick", -1),
+                ("+1 tick", 1),
+                ("+1 s", TICKS_PER_SECOND),
+            )
+        ]
+        self._wheel = panel.button("Take the wheel", "Drive from this moment", lambda: session.command("drive"))
+        self._wheel.add_class("wb-racer-wheel")
+        again = panel.button("New race", "Choose a vehicle and start again", lambda: session.command("choose"))
+        again.add_class("wb-racer-wheel")
+        save = save_case_button(panel, self._play, self._status, before=session.pause)
+        return panel.row(self._watch, *steps, self._wheel, again, self._vehicle, self._seed, save)
+
+    def _start_on(self, seed: int) -> None:
+        self.session.pause()
+        try:
+            self._play.restart(seed)
+        finally:
+            self._sync_controls()  # a refused seed does not stay in the box
+
+    def _toggle(self) -> None:
+        self.session.pause() if self.session.mode == "watch" else self.session.watch()
+
+    def _follow(self, vehicle: str) -> None:
+        self.session.seat = self.session.spec.seat(vehicle)
+        self._refresh()
+
+    def _hear(self, message: dict[str, Any]) -> None:
+        self._heard = time.monotonic()
+        if "seen" in message:
+            self._seen = message["seen"]
+        else:
+            self._panel.guarded(self._obey)(message)
+
+    def _obey(self, message: dict[str, Any]) -> None:
+        session = self.session
+        if "hello" in message:
+            self._let_go()  # a reloaded page holds no keys
+            self._seen, self._plots = self._sent, None
+            self._refresh()
+        elif "keys" in message:
+            self._catch_up()
+            if message.get("pressed"):
+                session.press(message["pressed"])
+            before, session.keys = session.keys, frozenset(message["keys"])
+            self._keys_number = message["number"]
+            if session.mode == "drive" and controls(before) != controls(session.keys):
+                # The next tick is run early, so that even the briefest tap counts.
+                session.advance(DT)
+                self._advanced += DT
+            self._send_frame()
+        elif "blur" in message:
+            self._let_go()
+        elif "click" in message and (region := session.screen().region_at(*message["click"])):
+            session.command(region.value)
+        elif "scrub" in message:
+            session.go_to(message["scrub"])
+
+    def _let_go(self) -> None:
+        """The picture has lost the focus. Only a playback goes on without it."""
+        self.session.keys = frozenset()
+        if self.session.mode != "watch":
+            self.session.pause()
+
+    def _catch_up(self) -> None:
+        now = time.monotonic()
+        if now > self._advanced:
+            elapsed, self._advanced = now - self._advanced, now
+            self.session.advance(elapsed)
+
+    async def _loop(self) -> None:
+        session = self.session
+        try:
+            while session.moving:
+                await asyncio.sleep(_FRAME_SECONDS)
+                if time.monotonic() - self._heard > _SILENCE_SECONDS:
+                    session.pause()  # the page was closed or hidden
+                    return
+                self._catch_up()
+                if self._sent - self._seen < _MOST_UNSEEN:
+                    self._send_frame()
+        except Exception as error:
+            self._panel.report(error)
+
+    def _refresh(self) -> None:
+        """After anything but the passing of time."""
+        if self._ordered != looks(self.session.spec):
+            self._order_stage()
+        if self._ordered == self._scene_3d.looks:
+            self._send_frame(self._changed_layers())
+        self._sync_controls()
+        self._advanced = self._heard = time.monotonic()
+        self._start_loop()
+
+    def _order_stage(self) -> None:
+        spec = self.session.spec
+        self._ordered = looks(spec)
+
+        def build(checkpoint: Checkpoint) -> Parts:
+            time.sleep(_SETTLE_SECONDS)
+            checkpoint()
+            return Parts.of(spec)
+
+        if self._ordered != self._scene_3d.looks:
+            self._builder.request(build, self._replace_stage)
+
+    def _replace_stage(self, parts: Parts) -> None:
+        if parts.looks == self._ordered:
+            old, self._scene_3d = self._scene_3d, self._mount(parts)
+            old.close()
+            self._refresh()
+
+    def _mount(self, parts: Parts) -> Scene3D:
+        stage = Scene3D(self._panel, parts)
+        self._cockpit.stage = stage.plan
+        # The browser rebuilds every child after one that changes, and the cockpit must keep its focus.
+        self._screen.children = (self._cockpit, stage.renderer)
+        return stage
+
+    def _changed_layers(self) -> dict[str, Any]:
+        session = self.session
+        wanted = (session.recording, session.seat, session.ghost)
+        if self._plots and (self._plots.recording, self._plots.seat, self._plots.ghost) == wanted:
+            return {}
+        self._plots, course = telemetry.Plots(*wanted), session.state.setup.course
+        self._inset = hud.minimap_inset(course)
+        return {"curves": _plain(self._plots.curves()), "minimap": _plain(hud.minimap(course))}
+
+    def _start_loop(self) -> None:
+        if self.session.moving and (self._task is None or self._task.done()):
+            try:
+                self._task = asyncio.get_running_loop().create_task(self._loop(), name="workbench-racer")
+            except RuntimeError:
+                self._task = None  # no kernel, so nobody is watching
+
+    def _send_frame(self, layers: dict[str, Any] | None = None) -> None:
+        session, state = self.session, self.session.state
+        if self._ordered != self._scene_3d.looks:
+            return
+        gauges = hud.gauges(session.spec, state, session.seat, self._inset) if session.shows_gauges else []
+        cursor = self._plots.cursor(state.tick) if self._plots and session.mode != "drive" else telemetry.WHILE_DRIVING
+        self._sent += 1
+        self._cockpit.send(
+            {
+                "frame": self._sent,
+                "mode": session.mode,
+                "tick": state.tick,
+                "ticks": self._plots.span if self._plots else 0,
+                "keys": self._keys_number,
+                "time": session.seconds if session.mode == "choose" else state.tick * DT,
+                "span": LOOKAHEAD_TICKS * DT,
+                "now": _matrices(session.poses()),
+                "ahead": _matrices(session.poses(LOOKAHEAD_TICKS)) if session.moving else None,
+                "gauges": bool(gauges),
+                "layers": {"hud": _plain(gauges + session.screen().shapes), "cursor": _plain(cursor)} | (layers or {}),
+            }
+        )
+
+    def _sync_controls(self) -> None:
+        session, spec, state = self.session, self.session.spec, self.session.state
+        self._syncing = True
+        try:
+            if self._vehicle.options != spec.ids:
+                self._vehicle.options = spec.ids
+            self._vehicle.index, self._seed.value = session.seat, self._play.seed
+        finally:
+            self._syncing = False
+        self._watch.description = "Pause" if session.mode == "watch" else "Watch"
+        self._wheel.disabled = bool(state.now["over"])
+        waiting = [] if self._ordered == self._scene_3d.looks else ["Building the new scene…"]
+        self._status.value = "<br>".join(map(html.escape, waiting + status(session)))

@@ -1,0 +1,55 @@
+"""The words under the live board: what is happening, whose wheel it is, and what an edit did to the lap."""
+
+from workbench.games.racer.bots.time_trial import LAPS
+from workbench.games.racer.engine import describe
+from workbench.games.racer.view import hud
+from workbench.games.racer.view.session import Session
+
+_DOING = {
+    "drive": f"{hud.KEYS}.",
+    "watch": "Playing back.",
+    "choose": "Left and right change the vehicle. Enter races it, and Esc goes back.",
+}
+
+
+def status(session: Session) -> list[str]:
+    """Its paragraphs."""
+    return [_DOING.get(session.mode) or _standing_still(session), *_laps(session)]
+
+
+def _standing_still(session: Session) -> str:
+    spec, state = session.spec, session.state
+    text = f"Tick {state.tick:,}. {describe.caption(spec, state, session.seat)}"
+    if session.seat == session.player or state.now["over"]:
+        return text
+    wheel = session.wheel
+    why = "" if wheel == session.seat else ", which you have been driving"
+    return f"{text} Take the wheel hands you {spec.ids[wheel]}{why}."
+
+
+def _laps(session: Session) -> list[str]:
+    """Keys that were pressed for the old numbers may miss every bend, so the bot's time trial is the fair measure."""
+    ghost, recording, vehicle = session.ghost, session.recording, session.spec.ids[session.seat]
+    if not ghost or vehicle not in ghost.spec.ids:
+        return []
+    old, new = ghost.time_trial(vehicle), recording.time_trial(vehicle)
+    change = f" ({round(new, 1) - round(old, 1):+.1f} s)" if old and new else ""
+    trial = (
+        f"Time trial of {vehicle}: {_mean(old)} before your edits, {_mean(new)} now{change}."
+        f" That is the bot's mean over {LAPS} standing laps, alone on the track."
+    )
+    race = "The ghost and the grey curves are from before."
+    then, now = ghost.best_lap(vehicle), recording.best_lap(vehicle)
+    if then or now:
+        race += f" Best lap in this race: {_lap(then)} before, {_lap(now)} now."
+    if then and not now and not recording.end.now["over"]:
+        race += " The recording now ends short of the line, and Watch lets the bot drive on."
+    return [trial, race]
+
+
+def _mean(seconds: float | None) -> str:
+    return f"{seconds:.1f} s" if seconds else "no finish"
+
+
+def _lap(seconds: float | None) -> str:
+    return describe.clock_text(seconds) if seconds else "none"

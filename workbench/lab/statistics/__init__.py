@@ -1,0 +1,1 @@
+"""Intervals and verdicts. Nothing here knows what a game is."""

@@ -1,0 +1,63 @@
+"""A studio's widgets: the plots, which run again in the background, above the board and the editor."""
+
+import html
+from typing import TYPE_CHECKING
+
+import ipywidgets as widgets
+
+from workbench.lab.view.histograms import Bar
+from workbench.ui.board import board_widget
+from workbench.ui.bot_menu import bot_menu
+from workbench.ui.canvas import LiveCanvas
+from workbench.ui.editor import Editor
+from workbench.ui.latest import Latest
+from workbench.ui.panel import Panel
+
+if TYPE_CHECKING:
+    from workbench.lab.studio import Plotted, Studio
+
+
+class StudioView:
+    def __init__(self, studio: "Studio") -> None:
+        self._studio, self.panel, play = studio, Panel(), studio.play
+        panel = self.panel
+        self._latest = Latest(panel)
+        self._canvas = LiveCanvas(panel, studio.plots(), self._pick)
+        self._shown, self._picked = studio.plotted, studio.picked
+        self._wanted = self._shown.subject
+        self._status = panel.own(widgets.HTML(self._caption(), layout={"flex": "1 1 300px"}))
+        self._status.add_class("wb-plots-status")
+        panel.on_close(play.watch(self._follow))
+        under = panel.row(panel.own(widgets.Label("Bot")), bot_menu(panel, play, "110px"), self._status)
+        under.layout.align_items = "center"
+        below = panel.row(board_widget(panel, play), Editor(panel, play, studio).widget)
+        panel.fill(self._canvas.widget, under, below)
+
+    def _pick(self, bar: Bar) -> None:
+        if self._shown.subject == self._wanted:
+            self._studio.open_bar(bar)
+
+    def _follow(self) -> None:
+        subject = self._studio.subject()
+        if subject != self._wanted:
+            self._wanted, self._status.value = subject, "Simulating…"
+            self._latest.request(lambda checkpoint: self._studio.run(subject, checkpoint), self._show, self._failed)
+        elif self._shown.subject == subject and self._picked != self._studio.picked:
+            self._show(self._shown)
+
+    def _show(self, plotted: "Plotted") -> None:
+        self._shown = self._studio.plotted = plotted
+        self._picked = self._studio.picked
+        self._canvas.show(self._studio.drawn())
+        self._status.value = html.escape(self._caption())
+
+    def _failed(self) -> None:
+        self._status.value = "<b>These plots are out of date:</b> the new runs failed."
+
+    def _caption(self) -> str:
+        if self._picked:
+            bar, seed = self._picked
+            found = f"Seed {seed}: {bar.metric} {bar.label}, like {bar.share:.2%} of runs."
+            return f"{found} Click again for another; Restart and Next step through it."
+        advice = "Click a bar to open one of its seeds on the board."
+        return f"{advice} The outline is the spec before your edits." if self._shown.is_edited else advice

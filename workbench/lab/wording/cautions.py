@@ -1,0 +1,92 @@
+"""What a reader must know before trusting a mean, in the same words for every tool."""
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+
+from workbench.core.game import Columns, game_of
+from workbench.core.spec.model import Spec
+from workbench.lab.measures import UNFINISHED, Measure, measures_of, unfinished_measure
+from workbench.lab.statistics.moments import Moments, unseen_share
+from workbench.lab.wording.phrases import listed
+
+
+def out_of(count: int, runs: int) -> str:
+    share = count / runs
+    return f"{count:,} of {runs:,} runs" + (f" ({share:.0%})" if 0.01 <= share <= 0.99 else "")
+
+
+def no_value(name: str, how_many: str) -> str:
+    return f"{name} has no value in {how_many}. Its figures describe only the other runs."
+
+
+def unfinished(how_many: str) -> str:
+    return (
+        f"The bot stopped before the game had ended in {how_many}. "
+        "These unfinished runs are counted as they stood, so they are not true outcomes. Try another bot."
+    )
+
+
+def could_miss(runs: int) -> str:
+    odds = float(f"{1 / unseen_share(runs):.2g}")
+    return f"{runs:,} runs can miss an event as common as 1 run in {odds:,.10g}, however large it is."
+
+
+def one_value(names: Iterable[str], runs: int, where: str = "") -> str:
+    return f"Every run{where} gave the same {listed(names)}, so no interval can be given. {could_miss(runs)}"
+
+
+def few_runs(names: Iterable[str], where: str = "") -> str:
+    return (
+        f"The figures for {listed(names)} rest on a few rare runs{where}, which lie far from the rest. "
+        "Other seeds could move them a long way, so play more."
+    )
+
+
+def replaced(spec: Spec, shown: Container[str]) -> list[str]:
+    game = game_of(spec)
+    return [
+        f"{old} can mislead, so use {new}. {old}: {game.metrics(spec)[old].about}."
+        for old, new in game.replaced_metrics.items()
+        if old in shown
+    ]
+
+
+def moments_by_name(spec: Spec, columns: Columns, measures: Iterable[Measure]) -> dict[str, Moments]:
+    """The moments of each measure, and under `UNFINISHED` those of unfinished runs."""
+    every = filter(None, [*measures, unfinished_measure(spec)])
+    return {measure.name: Moments.of(measure.values(columns)) for measure in every}
+
+
+def about_rows(spec: Spec, columns: Columns) -> list[str]:
+    """For runs that are handed over as rows: those with no value, and those that did not finish."""
+    floats = [measure for measure in measures_of(spec).values() if columns[measure.column].dtype.kind == "f"]
+    return _left_out([moments_by_name(spec, columns, floats)], floats)
+
+
+def about_means(spec: Spec, cells: Sequence[Mapping[str, Moments]], measures: Iterable[Measure]) -> list[str]:
+    """For the means of one setting or of several, each as `moments_by_name` gives them."""
+    shown = [measure for measure in measures if not measure.hidden]
+    notes = [*_left_out(cells, shown), *replaced(spec, {measure.column for measure in shown})]
+    quantities = [measure.name for measure in shown if not measure.is_rate]
+    where = " of some settings" if len(cells) > 1 else ""
+    if few := [name for name in quantities if any(cell[name].rests_on_few_runs for cell in cells)]:
+        notes.append(few_runs(few, where))
+    constant = [(name, cell[name].count) for name in quantities for cell in cells if cell[name].is_constant]
+    if constant:
+        notes.append(one_value(dict(constant), min(count for _, count in constant), where))
+    return notes
+
+
+def _left_out(cells: Sequence[Mapping[str, Moments]], measures: Iterable[Measure]) -> list[str]:
+    def how_many(counts: list[int], runs: int) -> str:
+        if len(counts) == 1:
+            return out_of(counts[0], runs)
+        return f"up to {out_of(max(counts), runs)}, at {sum(map(bool, counts)):,} of the {len(counts):,} settings"
+
+    notes = []
+    for name in (measure.name for measure in measures):
+        if any(counts := [cell[name].missing for cell in cells]):
+            notes.append(no_value(name, how_many(counts, cells[0][name].runs)))
+    stopped = [cell[UNFINISHED] for cell in cells if UNFINISHED in cell and cell[UNFINISHED].count]
+    if any(counts := [round(each.mean * each.count) for each in stopped]):
+        notes.append(unfinished(how_many(counts, stopped[0].count)))
+    return notes

@@ -1,0 +1,111 @@
+"""Notebooks, run and written as a site that needs no kernel and no network."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
+
+from pygments.formatters import HtmlFormatter
+
+from workbench.site import notebooks
+from workbench.site.earlier_pages import EarlierPage, earlier_pages
+from workbench.site.folder import INDEX, check_folder, replace_site
+from workbench.site.page import Page, PageMaker
+from workbench.ui.pages import render
+
+_TURN = re.compile(r'<nav class="turn">.*?</nav>', re.DOTALL)
+
+
+def export(
+    paths: Sequence[Path],
+    folder: Path,
+    say: Callable[[str], None],
+    warn: Callable[[str], None],
+    whole_folders: Collection[Path] = (),
+    only: bool = False,
+) -> Path:
+    """Run the notebooks and put their pages in the site in `folder`. Nothing is written unless all of them run.
+
+    Its other pages stay, unless `only` is set or their notebook has gone from one of `whole_folders`.
+    """
+    unique = {path.resolve(): path for path in paths}
+    loaded = {path: notebooks.read(path) for path in unique.values()}
+    near, whole = dict.fromkeys(path.parent for path in unique), {place.resolve() for place in whole_folders}
+    # A page whose notebook is not there gives way to a new one of its name: the notebook has moved.
+    settled = {} if only else _living(earlier_pages(folder, near))
+    sources = _source_names(list(dict.fromkeys([*settled, *unique])))
+    files = _page_names(sources, settled)
+    check_folder(folder, [*files.values(), INDEX])
+    made = {}
+    for number, (path, notebook) in enumerate(loaded.items(), start=1):
+        say(f"Running {path} ({number} of {len(loaded)})")
+        notebooks.run(notebook, path, "the site is unchanged")
+        made[files[path.resolve()]] = PageMaker(path, sources[path.resolve()], files, warn).make(notebook)
+    # Read again, as another export may have ended while these ran.
+    earlier = {old.page.file: old for old in earlier_pages(folder, near)}
+    others = {name: old for name, old in earlier.items() if name not in made}
+    kept = {name: old for name, old in others.items() if not (only or old.is_orphan_of(whole))}
+    pages = {name: old.page for name, old in kept.items()} | made
+    ordered = _in_order(pages, list(earlier)) if kept else list(made.values())
+    made_from = {name: old.notebook for name, old in kept.items() if old.notebook} | {files[p]: p for p in unique}
+    replace_site(folder, _rendered(ordered, kept), made_from)
+    for name, old in others.items():
+        if name not in kept:
+            say(f"Removed {folder / name}: {'it is not in this export' if only else f'{old.page.source} has gone'}")
+    if kept:
+        say(f"Kept from earlier exports: {', '.join(page.file for page in ordered if page.file in kept)}")
+    return folder / INDEX
+
+
+def _living(earlier: Sequence[EarlierPage]) -> dict[Path, str]:
+    return {old.notebook: old.page.file for old in earlier if old.notebook and old.notebook.is_file()}
+
+
+def _in_order(pages: Mapping[str, Page], before: Sequence[str]) -> list[Page]:
+    """A site in the order of its names stays so. In any other, new pages come last."""
+
+    def stem(name: str) -> str:
+        return name.removesuffix(".html")
+
+    names = sorted(pages, key=stem) if before in (sorted(before), sorted(before, key=stem)) else [*before, *pages]
+    return [pages[name] for name in dict.fromkeys(names) if name in pages]
+
+
+def _source_names(paths: Sequence[Path]) -> dict[Path, str]:
+    """Each file's name, with as much of its folder as tells it from its namesakes."""
+    names = {}
+    for path in paths:
+        namesakes = [other.parts for other in paths if other.name == path.name]
+        shared = max(n for n in range(len(path.parts)) if all(parts[:n] == path.parts[:n] for parts in namesakes))
+        names[path] = "/".join(path.parts[max(shared, 1) :])
+    return names
+
+
+def _page_names(sources: dict[Path, str], settled: Mapping[Path, str]) -> dict[Path, str]:
+    """Distinct even on a disk that ignores case. A notebook that has a page keeps it."""
+    names = dict(settled)
+    taken = Counter(name.removesuffix(".html").casefold() for name in (INDEX, *names.values()))
+    for path, source in sources.items():
+        if path in names:
+            continue
+        name = stem = source.removesuffix(path.suffix).replace("/", "-")
+        while taken[name.casefold()]:
+            taken[stem.casefold()] += 1
+            name = f"{stem}-{taken[stem.casefold()]}"
+        taken[name.casefold()] = 1
+        names[path] = f"{name}.html"
+    return names
+
+
+def _rendered(pages: Sequence[Page], kept: Mapping[str, EarlierPage]) -> dict[str, str]:
+    light, dark = (
+        "\n".join(HtmlFormatter(style=style).get_token_style_defs(".highlight")) for style in ("xcode", "github-dark")
+    )
+    files = {}
+    for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
+        turn = render(__package__, "turn.html", before=before, after=after).strip()
+        if page.file in kept:  # its neighbours may be new
+            files[page.file] = turn.join(_TURN.split(kept[page.file].html))
+        else:
+            files[page.file] = render(__package__, "page.html", page=page, turn=turn, light=light, dark=dark)
+    return files | {INDEX: render(__package__, "index.html", pages=pages)}

@@ -1,0 +1,121 @@
+"""Which tables a spec has, and their columns. Both come from its fields, so any game has them."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import EnumType
+from functools import cache, lru_cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+from pydantic_core import to_jsonable_python
+
+from workbench.core.errors import Location, SpecError, unknown
+from workbench.core.spec import paths
+from workbench.core.spec.fields import Number, row_types
+
+
+@dataclass(frozen=True)
+class Column:
+    """`kind` is int, float, bool or str; or `object`, for a value that a cell holds as JSON.
+
+    With `spells_none`, None is allowed but is not what an empty cell means, so it is written as a word.
+    """
+
+    name: str
+    kind: type
+    required: bool
+    default: Any
+    number: Number
+    choices: tuple[Any, ...]
+    spells_none: bool
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in (int, float)
+
+
+@dataclass(frozen=True)
+class TableType:
+    """A field that holds rows: models, or named tuples."""
+
+    name: str
+    row_type: Any
+    columns: Mapping[str, Column]
+
+    @property
+    def location(self) -> Location:
+        return tuple(self.name.split("."))
+
+    @property
+    def is_positional(self) -> bool:
+        return not issubclass(self.row_type, BaseModel)
+
+    def rows(self, spec: BaseModel) -> tuple[Any, ...]:
+        return tuple(paths.value_at(spec, self.location))
+
+    def records(self, spec: BaseModel) -> list[dict[str, Any]]:
+        """Each row as plain data, defaults included."""
+        return [{name: to_jsonable_python(getattr(row, name)) for name in self.columns} for row in self.rows(spec)]
+
+    def answers_to(self, name: str) -> bool:
+        """Whether `name` is this table's, in full or by its last part."""
+        return name_key(name) in (name_key(self.name), name_key(self.name.rpartition(".")[2]))
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """topSpeed, "Top speed" and TOP_SPEED are one name, as are colour and color."""
+    return re.sub(r"[^\w%]|_", "", name).casefold().replace("colour", "color")
+
+
+@cache
+def tables_of(spec_type: type[BaseModel]) -> dict[str, TableType]:
+    """By name, with the game's own first."""
+    return {
+        name: TableType(name, row, {key: _column(key, info) for key, info in _fields(row).items()})
+        for name, row in row_types(spec_type).items()
+    }
+
+
+def table_named(spec_type: type[BaseModel], name: object) -> TableType:
+    tables = tables_of(spec_type)
+    if isinstance(name, str):
+        found = [tables[name]] if name in tables else [table for table in tables.values() if table.answers_to(name)]
+        if len(found) == 1:
+            return found[0]
+    raise SpecError(unknown("table", name, tables))
+
+
+def _fields(row_type: Any) -> dict[str, FieldInfo]:
+    if issubclass(row_type, BaseModel):
+        return dict(row_type.model_fields)
+    hints = get_type_hints(row_type, include_extras=True)
+    return {
+        name: FieldInfo.from_annotated_attribute(hint, row_type._field_defaults.get(name, ...))
+        for name, hint in hints.items()
+    }
+
+
+def _column(name: str, field: FieldInfo) -> Column:
+    kind: Any = field.annotation
+    marks = list(field.metadata)
+    takes_none = get_origin(kind) in (Union, UnionType) and NoneType in get_args(kind)
+    if takes_none and len(others := set(get_args(kind)) - {NoneType}) == 1:
+        kind = others.pop()
+    if get_origin(kind) is Annotated:
+        kind, *more = get_args(kind)
+        marks += more
+    choices = get_args(kind) if get_origin(kind) is Literal else ()
+    if isinstance(kind, EnumType):
+        choices = tuple(map(to_jsonable_python, kind))
+    if choices:
+        kind = type(choices[0]) if len(set(map(type, choices))) == 1 else str
+    number = next((mark for mark in marks if isinstance(mark, Number)), Number(-math.inf, math.inf))
+    default = None if field.is_required() else to_jsonable_python(field.get_default(call_default_factory=True))
+    kind = kind if kind in (int, float, bool, str) else object
+    spells_none = takes_none and kind is not object and (field.is_required() or default is not None)
+    return Column(name, kind, field.is_required(), default, number, choices, spells_none)

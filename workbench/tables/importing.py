@@ -1,0 +1,153 @@
+"""Putting files' tables into a spec: all of them, or none and one error that lists every problem."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from workbench.core.errors import Fault, Faults, Location, SpecError, listing
+from workbench.core.mending import AnySpec, Mended, mended_or_faults
+from workbench.core.spec import paths
+from workbench.core.spec.model import Spec
+from workbench.core.spec.validation_errors import described, faults_of
+from workbench.tables.columns import TableType, tables_of
+from workbench.tables.header import find_header, is_complete
+from workbench.tables.rows import Reading
+from workbench.tables.sheet import Problem, Sheet
+from workbench.tables.sources import Source
+
+_MOST_SHOWN = 200
+_MOST_ROUNDS = 20
+_CITED_NAME = re.compile(r"""('[^']*'|"[^"]*")\.""")
+
+
+def imported(spec: AnySpec, sources: Sequence[Source]) -> Mended[AnySpec]:
+    readings: dict[str, Reading] = {}
+    problems: list[Problem] = []
+    for source in sources:
+        for table, sheet in source.sheets(type(spec)):
+            if table.name in readings:
+                raise SpecError(f"{source.file}: the table {table.name} is given twice. Keep one")
+            if header := find_header(table, sheet):
+                readings[table.name] = Reading(table, sheet, header, table.rows(spec))
+            if not is_complete(table, header) and (mistaken := _mistaken(spec, table, sheet, bool(header))):
+                readings.pop(table.name, None)
+                problems.append(Problem(sheet, mistaken))
+    tables = {name: tuple(reading.rows.values()) for name, reading in readings.items()}
+    cleared, dropped = spec._cleared_for(tables, sources[0].stem if sources else "")
+    elsewhere = [] if problems else _check_together(cleared, list(readings.values()))
+    _refuse(sources, readings.values(), problems, elsewhere)
+    changed = cleared.change({name: rows for name, rows in tables.items() if rows != cleared.get(name)})
+    try:
+        result = mended_or_faults(spec, changed)
+    except Faults as error:
+        _refuse(sources, readings.values(), [], _traced(error.faults, readings.values()))
+        raise
+    remarks = [f"{p.sheet.file}: {p}" for reading in readings.values() for p in reading.unread_numbers()]
+    for source in sources:
+        unread = source.unread_sheets(type(spec))
+        remarks += [f"{source.file}: sheet {name!r} is named for no table, and was not read" for name in unread]
+    return Mended(result.spec, [*dropped, *result.remarks, *remarks])
+
+
+def _refuse(
+    sources: Sequence[Source], readings: Iterable[Reading], problems: list[Problem], elsewhere: list[str]
+) -> None:
+    """Raise one error for these problems and the readings' own, if there are any."""
+    for reading in readings:
+        problems = problems + sorted(reading.problems, key=lambda problem: (problem.row or 0, problem.place or 0))
+    if problems or elsewhere:
+        at_fault = [problem.sheet.file for problem in problems] or [source.file for source in sources]
+        files = list(dict.fromkeys(at_fault))
+        lines = [f"{problem.sheet.file}: " * (len(files) > 1) + str(problem) for problem in problems]
+        raise listing(", ".join(files), lines + elsewhere, _MOST_SHOWN) from None
+
+
+def _traced(faults: Sequence[Fault], readings: Iterable[Reading]) -> list[str]:
+    """Note each fault in the sheet that holds it, and return those that lie in none."""
+    finders, elsewhere = [_RowFinder(reading) for reading in readings], []
+    for fault in faults:
+        for finder in finders:
+            if found := finder.find(fault):
+                finder.reading.note(*found)
+                break
+        else:
+            elsewhere.append(fault[1])
+    return elsewhere
+
+
+def _mistaken(spec: Spec, table: TableType, sheet: Sheet, has_header: bool) -> str:
+    """Why the sheet does not hold this table at all, or "" if it only lacks some columns."""
+    for other in tables_of(type(spec)).values():
+        header = find_header(other, sheet)
+        if header and is_complete(other, header) and len(header.places) > max(2, len(header.row.cells) / 2):
+            return f"has the columns of {other.name}, not of {table.name}"
+    if has_header:
+        return ""
+    return f"the header is missing: no row names the columns of {table.name}, which are {', '.join(table.columns)}"
+
+
+def _check_together(spec: Spec, readings: list[Reading]) -> list[str]:
+    """Note what the spec refuses among the sound rows, and return the problems that lie in no imported table.
+
+    A validator runs only once those before it pass, so refused rows are set aside and the rest tried again.
+    """
+    elsewhere: list[str] = []
+    for _ in range(_MOST_ROUNDS):
+        data: Any = spec
+        for reading in readings:
+            data = paths.replaced(data, reading.table.location, list(reading.rows.values()))
+        whole = not any(reading.problems for reading in readings)
+        set_aside = {repr(name) for reading in readings for name in reading.refused}
+        finders = [_RowFinder(reading) for reading in readings]
+        try:
+            type(spec).model_validate(data)
+            break
+        except ValidationError as error:
+            faults = faults_of(error, type(spec))
+        for fault in faults:
+            # Leaving a row out makes problems of its own, such as a pair whose crop is unknown.
+            follows = not set_aside.isdisjoint(_CITED_NAME.findall(fault[1]))
+            for finder in finders:
+                if found := finder.find(fault):
+                    number, inside, text = found
+                    if follows:
+                        finder.reading.set_aside(number)
+                    elif number or whole:
+                        finder.reading.note(number, inside, text)
+                    break
+            else:
+                if whole:
+                    elsewhere.append(described(fault, data))
+        # With a point left out, the rest of a line proves nothing.
+        shrunk = [finder.reading.table for finder in finders if len(finder.reading.rows) < len(finder.numbers)]
+        if not shrunk or any(table.is_positional for table in shrunk):
+            break
+    return elsewhere
+
+
+class _RowFinder:
+    """Traces a validator's fault to the sheet, given the rows that the validator saw."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.numbers = list(reading.rows)
+        self._by_id = {row.id: number for number, row in reversed(reading.rows.items()) if hasattr(row, "id")}
+
+    def find(self, fault: Fault) -> tuple[int | None, Location, str] | None:
+        """The row's number (None for the table as a whole), the place in it and the text; or None if not here."""
+        location, text = fault
+        table = self.reading.table.location
+        if location == table[: len(location)] and len(location) < len(table):
+            # A validator further up names a row in its text, as in "zones.pond: lies beyond the end of the lap".
+            for name, number in self._by_id.items():
+                path = ".".join(map(str, (*table[len(location) :], name)))
+                if text.startswith((f"{path}: ", f"{path} ")):
+                    return number, (), text.removeprefix(path).lstrip(": ")
+        if location[: len(table)] != table:
+            return None
+        key, *inside = location[len(table) :] or (None,)
+        if key is None:
+            return None, (), f"{self.reading.table.name}: {text}"
+        return self.numbers[key] if isinstance(key, int) else self._by_id.get(key), tuple(inside), text

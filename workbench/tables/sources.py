@@ -1,0 +1,125 @@
+"""A file to import: what kind it is, and which of its sheets hold which tables."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import BaseModel
+
+from workbench.core.errors import SpecError, unknown
+from workbench.core.files import read_bytes
+from workbench.tables.columns import TableType, table_named, tables_of
+from workbench.tables.decoding import decoded
+from workbench.tables.delimited import HEADER_REACH, read_delimited
+from workbench.tables.exporting import frame_as_file
+from workbench.tables.header import find_header, fit, is_complete
+from workbench.tables.sheet import Sheet
+
+if TYPE_CHECKING:
+    from workbench.tables.workbook import Workbook
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FRAME = "the DataFrame"
+
+
+@dataclass(frozen=True)
+class Source:
+    """With no `table`, every sheet that is named for one is read. With `whole`, so it is even with a `table`."""
+
+    file: str
+    content: bytes
+    table: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    whole: bool = False
+
+    @classmethod
+    def at(cls, source: Any, table: str | None, sheet: str | None = None, encoding: str | None = None) -> Self:
+        """From a path, or a DataFrame. That goes through CSV, so that one reader checks everything."""
+        if hasattr(source, "itertuples"):
+            frame = source.reset_index() if any(source.index.names) else source
+            return cls(_FRAME, frame_as_file(frame, "frame.csv"), table, sheet)
+        return cls(str(source), read_bytes(source), table, sheet, encoding)
+
+    @property
+    def stem(self) -> str:
+        """The file's name without its folder and ending, or "" for a DataFrame."""
+        return "" if self.file == _FRAME else PurePath(self.file).stem
+
+    def sheets(self, spec_type: type[BaseModel]) -> Iterator[tuple[TableType, Sheet]]:
+        """Each table in the file, with its sheet. The content decides the kind of file, not the name."""
+        table = None if self.table is None else table_named(spec_type, self.table)
+        if table is None and self.sheet is not None:
+            raise SpecError(f"{self.file}: say which table the sheet {self.sheet!r} holds")
+        if self.content.startswith(_OLD_EXCEL):
+            raise SpecError(f"{self.file}: is an old XLS file, or has a password. Save it as plain XLSX or CSV")
+        if self.content.startswith(_ZIP):
+            names = self._to_read(spec_type)
+            yield from ((tables_of(spec_type)[name], self._book.sheet(sheet)) for name, sheet in names.items())
+        elif table is None or self.sheet is not None:
+            advice = "Say which table it holds" if table is None else "Leave the sheet out"
+            raise SpecError(f"{self.file}: is not a workbook, so it has no sheets. {advice}")
+        else:
+            text = decoded(self.file, self.content, self.encoding)
+            yield table, read_delimited(self.file, text, partial(fit, table))
+
+    def unread_sheets(self, spec_type: type[BaseModel]) -> list[str]:
+        """Of a whole workbook, the sheets that hold a table's header under a name that is no table's.
+
+        With `whole`, all that were not read.
+        """
+        if not self.content.startswith(_ZIP) or (self.table is not None and not self.whole):
+            return []
+        book, read = self._book, self._to_read(spec_type)
+        if self.whole:
+            return [name for name in book.visible if name not in read.values()]
+        others = [table for name, table in tables_of(spec_type).items() if name not in read]
+        unread = [book.sheet(name, HEADER_REACH) for name in book.visible if name not in read.values()]
+        return [sheet.name for sheet in unread if any(is_complete(t, find_header(t, sheet)) for t in others)]
+
+    @cached_property
+    def _book(self) -> "Workbook":
+        from workbench.tables.workbook import Workbook
+
+        return Workbook(self.file, self.content)
+
+    def _to_read(self, spec_type: type[BaseModel]) -> dict[str, str]:
+        """The workbook's sheet for each table that is to be read."""
+        book, tables = self._book, tables_of(spec_type)
+        chosen = None if self.table is None else table_named(spec_type, self.table)
+        wanted = tables if self.whole or chosen is None else {}
+        names = {name: sheet for name, table in wanted.items() if (sheet := self._namesake(table, book))}
+        if chosen and chosen.name not in names:
+            free = (book.sheet(name, HEADER_REACH) for name in book.visible if name not in names.values())
+            if not names or any(is_complete(chosen, find_header(chosen, sheet)) for sheet in free):
+                names[chosen.name] = self._sheet_for(chosen, spec_type, book)
+        if not names:
+            raise SpecError(
+                f"{self.file}: none of its sheets ({', '.join(book.names)}) is named for a table. "
+                f"Rename them, or say which table it holds. Tables: {', '.join(tables)}"
+            )
+        return names
+
+    def _namesake(self, table: TableType, book: "Workbook") -> str | None:
+        names = [name for name in book.names if table.answers_to(name) or name == table.name[-31:]]
+        if len(names) > 1:
+            raise SpecError(f"{self.file}: the sheets {' and '.join(map(repr, names))} are both named for {table.name}")
+        return names[0] if names else None
+
+    def _sheet_for(self, table: TableType, spec_type: type[BaseModel], book: "Workbook") -> str:
+        if self.sheet is not None:
+            if self.sheet not in book.names:
+                raise SpecError(f"{self.file}: {unknown('sheet', self.sheet, book.names)}")
+            return self.sheet
+        if name := self._namesake(table, book):
+            return name
+        free = [name for name in book.visible if not any(t.answers_to(name) for t in tables_of(spec_type).values())]
+        headers = {name: find_header(table, book.sheet(name, HEADER_REACH)) for name in free}
+        fitting = [name for name in free if is_complete(table, headers[name])]
+        fitting = fitting or [name for name in free if headers[name]] or free
+        if len(fitting) != 1:
+            sheets = ", ".join(map(repr, fitting or book.names))
+            raise SpecError(f"{self.file}: which sheet holds {table.name}, of {sheets}? Name it, or rename it")
+        return fitting[0]

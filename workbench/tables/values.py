@@ -1,0 +1,88 @@
+"""Reading one cell as its column's kind of value. A ValueError says why it cannot be."""
+
+import json
+import re
+import unicodedata
+from typing import Any
+
+from workbench.core import strict_json
+from workbench.core.errors import brief, unknown
+from workbench.tables.columns import Column
+from workbench.tables.numerals import number_in
+from workbench.tables.sheet import Cell, Percent, Unreadable
+
+_SWITCHES = dict.fromkeys(
+    ["true", "yes", "y", "on", "1", "wahr", "ja", "vrai", "oui", "verdadero", "verdadeiro", "vero", "是", "真"], True
+) | dict.fromkeys(["false", "no", "n", "off", "0", "falsch", "nein", "faux", "non", "falso", "否", "假"], False)
+# Spreadsheets translate their errors: #VALUE! is #WERT! in German, and #¡VALOR! in Spanish. ### is a narrow column.
+_SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я/.0]+[!?]|#(N/[ABD]|NV|Н/Д|#{2,})|(Err|Fehler):5\d\d")
+_PYTHON_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|'[^'"\\]*+'|True|False|None""")
+_JSON_WORDS = {"True": "true", "False": "false", "None": "null"}
+_INVISIBLE = str.maketrans("", "", "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff")
+NONE_WORD = "null"
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def value_of(cell: Cell, column: Column, decimal_mark: str) -> Any:
+    """`decimal_mark` is the one that the table is known to use, or ""."""
+    if isinstance(cell, Unreadable):
+        raise ValueError(cell.problem)
+    if isinstance(cell, str) and is_spreadsheet_error(cell):
+        raise ValueError(f"holds the error {cell.strip()}")
+    if column.spells_none and isinstance(cell, str) and tidy(cell) == NONE_WORD:
+        return None
+    if column.is_numeric:
+        return number_in(tidy(cell) if isinstance(cell, str) else cell, column, decimal_mark)
+    text = text_of(cell)
+    if column.kind is bool:
+        if (word := unicodedata.normalize("NFKC", text).lower()) not in _SWITCHES:
+            raise ValueError(f"must be true or false, not {brief(text)}")
+        return _SWITCHES[word]
+    if column.choices:
+        fits = [choice for choice in column.choices if str(choice).lower() == text.lower()]
+        if len(fits) != 1 and text not in fits:
+            raise ValueError(unknown(column.name, text, map(str, column.choices)))
+        return text if text in fits else fits[0]
+    if column.kind is str:
+        return text
+    try:
+        return strict_json.parse(_PYTHON_TOKEN.sub(_as_json, text))
+    except ValueError as error:
+        raise ValueError(f"must hold JSON, such as {json.dumps(column.default or [1, 2])}: {error}") from None
+
+
+def _as_json(token: re.Match[str]) -> str:
+    """pandas saves a cell's dict as Python prints it."""
+    return f'"{token[0][1:-1]}"' if token[0].startswith("'") else _JSON_WORDS.get(token[0], token[0])
+
+
+def text_of(cell: Cell) -> str:
+    """The cell as its author sees it."""
+    if isinstance(cell, str):
+        if cell.startswith("'") and needs_guard(cell[1:]):
+            return cell[1:]
+        return tidy(cell)
+    if isinstance(cell, Percent):
+        return f"{cell.share * 100:.15g}%"
+    if isinstance(cell, Unreadable):
+        return "?"
+    return str(cell).upper() if isinstance(cell, bool) else f"{cell:.15g}"
+
+
+def tidy(text: str) -> str:
+    if text.isascii():
+        return text.strip()
+    # Composed, since an id that looks the same must be the same.
+    return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
+
+
+def is_spreadsheet_error(text: str) -> bool:
+    return bool(_SPREADSHEET_ERROR.fullmatch(text.strip()))
+
+
+def needs_guard(text: str) -> bool:
+    """Whether text must be written after an apostrophe: lest it be trimmed, or be a formula, comment, error or None."""
+    bare = text.lstrip("'")
+    is_colour = re.fullmatch(r"#[0-9a-fA-F]{6}", bare)
+    is_special = bare.startswith((*FORMULA_STARTS, "#")) or is_spreadsheet_error(bare) or bare == NONE_WORD
+    return not bare or bare != tidy(bare) or (is_special and not is_colour)
