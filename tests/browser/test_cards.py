@@ -91,7 +91,7 @@ def test_boards_survive_a_reload_and_a_rerun_leaks_nothing(lab, ashdeck):
 
 
 def test_a_slider_moves_board_and_plots_and_a_bar_opens_its_seed(lab, ashdeck):
-    with lab.notebook(SETUP, "studio = wb.studio(spec)\nplay = studio.play\nstudio") as notebook:
+    with lab.notebook(SETUP, "studio = wb.studio(spec, bot='greedy')\nplay = studio.play\nstudio") as notebook:
         notebook.run_all()
         shows(notebook.canvas(1), ashdeck)
         plots = notebook.canvas(0).pixels()
@@ -107,11 +107,11 @@ def test_a_slider_moves_board_and_plots_and_a_bar_opens_its_seed(lab, ashdeck):
         until(lambda: abs(notebook.canvas(0).pixels() - plots).mean() > 0.01)
 
         hp_left = notebook.evaluate(
-            "[r.value.label for r in studio.plots().regions if r.value.metric == 'playerHp'][0]"
+            "[r.value.label for r in studio.plots().regions if r.value.metric == 'playerHp'][-1]"
         )
         click(notebook, "studio.plots()", f"r.value.metric == 'playerHp' and r.value.label == {hp_left!r}")
         until(lambda: notebook.evaluate("play.seed") != ashdeck.seed)
-        row = wb.simulate(ashdeck.change({"params.enemyHp": hp}), [notebook.evaluate("play.seed")]).iloc[0]
+        row = wb.simulate(ashdeck.change({"params.enemyHp": hp}), [notebook.evaluate("play.seed")], "greedy").iloc[0]
         assert notebook.evaluate("play.snapshot()['playerHp']") == row["playerHp"]
         assert int(hp_left.split()[0]) <= row["playerHp"] <= int(hp_left.split()[-1])
 

@@ -59,14 +59,14 @@ class CoinSpec(kit.Spec):
 def test_plots_and_board_follow_a_changed_rule_and_a_changed_default_is_taken(lab):
     with lab.notebook(*COIN) as notebook:
         notebook.run_all()
-        heading = "studio.plotted.plots.histograms[0].heading"
-        assert notebook.evaluate(f"[{heading}, studio.play.state['won']]") == ["won: 50.00%", False]
+        wins = "studio.plotted.plots.histograms[0].bars[1].share"
+        assert notebook.evaluate(f"[{wins}, studio.play.state['won']]") == [0.5, False]
         until(lambda: notebook.canvas(0).pixels().std() > 0.05)
         pixels = notebook.canvas(0).pixels()
         notebook.edit_cell(1, "seed % spec.sides == 0", "seed <= 90")
         notebook.run_cell(1)
         until(lambda: abs(notebook.canvas(0).pixels() - pixels).mean() > 0.01)
-        assert notebook.evaluate(f"[{heading}, studio.play.state['won']]") == ["won: 90.00%", True]
+        assert notebook.evaluate(f"[{wins}, studio.play.state['won']]") == [0.9, True]
 
         notebook.edit_cell(1, "return None", "return next(iter(()), None)")
         notebook.run_cell(1)

@@ -179,7 +179,9 @@ def test_the_studios_plots_and_menus_follow_its_bot(ember):
     menus[0].value = "random"
     assert [menu.value for menu in menus] == ["random", "random"]
     won = wb.simulate(ember, range(1, 201), "random")["won"].mean()
-    assert studio.plots().caption.startswith(f"won: {won:.2%}. ") and "bot random" in studio.plots().caption
+    plots = studio.plots()
+    assert [region.value.share for region in plots.regions] == pytest.approx([1 - won, won])
+    assert "bot random" in plots.caption and "(was" not in plots.caption
 
 
 def test_a_bar_keeps_the_game_played_by_hand_and_its_caption_goes_with_its_seed(ashdeck):

@@ -164,7 +164,8 @@ def test_a_studio_plots_labels_and_missing_values():
     studio = wb.studio(DiceSpec(), range(1, 201), metrics=["winner", "prize"])
     shares = {"winner": 0, "prize": 0}
     for region in studio.plots().regions:
-        shares[region.value.metric] += region.value.share
+        if not region.value.set_apart:
+            shares[region.value.metric] += region.value.share
     assert shares == pytest.approx({"winner": 1, "prize": wb.simulate(DiceSpec(), range(1, 201))["won"].mean()})
     assert Shown(studio)["skill"].step == 0.01
 
