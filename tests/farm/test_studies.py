@@ -22,7 +22,7 @@ def test_four_kinds_of_player(spec):
 
 def test_no_change_to_one_plot_betters_a_shallow_field(spec):
     rules = oracle.Season(spec, "spring")
-    for score, cells in zip(*simple_fields.sown(spec, 0, 12, 5, 1, improved=True), strict=True):
+    for score, cells in zip(*simple_fields.random_fields(spec, 0, 12, 5, 1, improved=True), strict=True):
         field = oracle.as_field(layouts.layout_of(spec, cells))
         assert len(field) == 12
         assert max(rules.score(field | {place: crop}) for place in field for crop in rules.crops) == pytest.approx(

@@ -1,1 +1,1 @@
-"""Evidence that rules behave: replays, cases, golden vectors and the check of a whole game."""
+"""Checks that a game's rules behave: `check_game`, saved replays and cases, and golden vectors for ports."""

@@ -14,7 +14,7 @@ _VERSIONED: tuple[Kind, ...] = ("answers", "case", "replay", "check_report")
 
 
 def kind_at(path: Path) -> Kind:
-    """A file that cannot be read goes by its name, and whatever reads it next says why."""
+    """The kind of an unreadable file is guessed from its name. The check that reads it then reports the error."""
     try:
         data = read_json(path) if path.is_file() else {}
     except SpecError:
@@ -23,7 +23,7 @@ def kind_at(path: Path) -> Kind:
 
 
 def spec_folders() -> list[Path]:
-    """The workspace's specs/, and any that a cell has made beside its notebook. Only those with something to check."""
+    """The specs/ folders that hold something to check: the workspace's, and any beside a notebook."""
     root = workspace()
     folders = {folder.resolve(): folder for folder in (root / "specs", root / "notebooks" / "specs", Path("specs"))}
     return [folder for folder in folders.values() if files_in(folder)]

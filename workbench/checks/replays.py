@@ -46,7 +46,7 @@ def read_replay(data: Mapping[str, Any], path: PathLike) -> tuple[Replay, Spec]:
 
 
 def play_replay(replay: Replay, spec: Spec) -> tuple[ShownPlay, str]:
-    """The play, as far as it goes, and how it departs from the file."""
+    """The play up to the first refused move, and a message if it does not match the file."""
     play, failure = _played(spec, replay.seed, replay.moves)
     if failure:
         return play, failure

@@ -21,7 +21,7 @@ from workbench.core.spec.model import Spec
 NOT_DETERMINISTIC = "not deterministic"
 NEVER_ENDS = "never ends"
 
-_CLOSE_LOOK = 60  # moves at the start of a run that get every check
+_FIRST_MOVES = 60  # this many moves at the start of a run get every check
 _LONG_RUN = 1000  # moves; a longer run is played to its end by hand only once
 _OTHER_MOVES = 6
 _NONSENSE = "no such move"
@@ -44,7 +44,7 @@ class _MeasuresRuns(Protocol):
 
 
 class Probe:
-    """Each check raises a `CheckFailure`. `moves` is always the way to where the check has got."""
+    """The checks of one run. A check that fails raises `CheckFailure`, and `moves` then reproduces the failure."""
 
     def __init__(self, game: Game[Any, Any], spec: Spec, bot: str, seed: int) -> None:
         self.game, self.spec, self.bot, self.seed = game, spec, bot, seed
@@ -53,11 +53,11 @@ class Probe:
         self.states: list[str] = []
         """As JSON: the opening, the state after each of the first moves, and the last state."""
         self.not_compared: dict[str, str] = {}
-        """The metrics that `batching` could not hold to hand play, and why."""
+        """The metrics that `batching` could not compare with hand play, and why."""
         self._end: Any = None
 
     def foundations(self) -> list[Callable[[], None]]:
-        """In order. If one fails, no later check would mean anything."""
+        """The checks to run first, in order. If one fails, no later check would mean anything."""
         return [self.opening, self.ending, self.repeating, self.undoing]
 
     def details(self) -> list[Callable[[], None]]:
@@ -88,7 +88,7 @@ class Probe:
         self.line = self.moves
 
     def repeating(self) -> None:
-        """The line, twice over and with no copy made, so that a faulty `copy` plays no part."""
+        """The same moves must give the same states twice. No state is copied, so a faulty `copy` cannot cause this."""
         try:
             for state in self._walk(self.line):
                 self.states.append(self._text(state))
@@ -112,7 +112,7 @@ class Probe:
     def saving(self) -> None:
         """A replay holds the moves as JSON, which has no tuples."""
         kind, state = "a move does not survive saving", self._reset()
-        for move, text in zip(self.line[:_CLOSE_LOOK], self.states[1:], strict=False):
+        for move, text in zip(self.line[:_FIRST_MOVES], self.states[1:], strict=False):
             self.moves.append(move)
             saved = json.loads(_as_json(move, "the move", kind))
             detail = f"a replay turns {brief(move)} into {brief(saved)}, and then {{}}. Use lists, not tuples"
@@ -129,9 +129,9 @@ class Probe:
             self.game.narrate(self.spec, events or [])
 
     def undoing(self) -> None:
-        """As a play does: each move is made on a copy, and undo goes back to the original."""
+        """A move made on a copy must leave the original alone, because undo goes back to the original."""
         kind, state = "undo leaks", self._reset()
-        for move, before, after in zip(self.line[:_CLOSE_LOOK], self.states, self.states[1:], strict=False):
+        for move, before, after in zip(self.line[:_FIRST_MOVES], self.states, self.states[1:], strict=False):
             self.moves.append(move)
             advice = "Keep all that changes in the state, and let `copy` share none of it"
             self._step(self.game.copy(state), move)
@@ -146,11 +146,11 @@ class Probe:
             self._expect(after, state, kind, f"after undoing the last move and making it again, {{}}. {advice}")
 
     def refusing(self) -> None:
-        """Nonsense, and moves from elsewhere in the run. Refused ones stay in the state that plays on."""
+        """A refused move must change nothing. Play goes on from the same state, to catch changes that show later."""
         kind, state = "an illegal move changes the state", self._reset()
         advice = "Raise IllegalMove before changing anything"
         others, refused = random.Random(self.seed), list[Move]()
-        for position, text in enumerate(self.states[: min(len(self.line), _CLOSE_LOOK) + 1]):
+        for position, text in enumerate(self.states[: min(len(self.line), _FIRST_MOVES) + 1]):
             made = self.line[:position]
             self.moves = [*made[:-1], *refused, *made[-1:]]
             self._expect(text, state, kind, f"refused moves change something that shows a move later: {{}}. {advice}")
@@ -173,7 +173,7 @@ class Probe:
 
     def choosing(self) -> None:
         if choose := self.game.bots[self.bot].choose:
-            for state in self._walk(self.line[:_CLOSE_LOOK]):
+            for state in self._walk(self.line[:_FIRST_MOVES]):
                 if not self.game.over(self.spec, state):
                     before = self._text(state)
                     choose(self.spec, state, random.Random(self.seed))
@@ -182,7 +182,7 @@ class Probe:
     def drawing(self) -> None:
         from workbench.ui.png import picture_png
 
-        for position, state in enumerate(chain(self._walk(self.line[:_CLOSE_LOOK]), [self._end])):
+        for position, state in enumerate(chain(self._walk(self.line[:_FIRST_MOVES]), [self._end])):
             if state is self._end:
                 self.moves = list(self.line)
             if position % 30 < 2 or state is self._end:
@@ -195,7 +195,7 @@ class Probe:
             picture_png(picture)
 
     def batching(self) -> None:
-        """Another seed runs first, to show anything that one run leaves behind for the next."""
+        """A batch must agree with hand play. Another seed runs first, to catch state that leaks between runs."""
         self.moves = self.line
         columns, metrics = empty_columns(self.game, self.spec, 2), self.game.metrics(self.spec)
         expected = self._measured_by_hand()
@@ -227,14 +227,14 @@ class Probe:
                 values[name] = value
         return values
 
-    def afresh(self) -> list[str]:
-        """What `states` would hold, or its start for a long run, for another process to report."""
+    def replayed_states(self) -> list[str]:
+        """Play the run again and return its `states`, or the first few for a long run. A subprocess calls this."""
         line = list(islice(self.game.bot_moves(self.spec, self._reset(), self.bot, self.seed), _LONG_RUN + 1))
         return [self._text(state) for state in self._walk(self._short(line))]
 
     @staticmethod
     def _short(line: list[Move]) -> list[Move]:
-        return line if len(line) <= _LONG_RUN else line[:_CLOSE_LOOK]
+        return line if len(line) <= _LONG_RUN else line[:_FIRST_MOVES]
 
     def _reset(self) -> Any:
         self.moves = []
@@ -249,7 +249,7 @@ class Probe:
         for move in moves:
             self.moves.append(move)
             self._step(state, move)
-            if len(self.moves) <= _CLOSE_LOOK or len(self.moves) == len(moves):
+            if len(self.moves) <= _FIRST_MOVES or len(self.moves) == len(moves):
                 yield state
 
     def _clicks(self, state: Any) -> list[Move]:

@@ -29,7 +29,7 @@ class Verdict:
         return self.finding
 
 
-# A port may fill its answers into the vectors' own data, so other keys are let through.
+# A port may write its answers into a copy of the vectors' file, so unknown keys are allowed.
 class _AnsweredStep(BaseModel):
     refused: StrictBool = False
     state: Fields = Field(default_factory=dict)
@@ -73,8 +73,8 @@ def answers_check(data: Mapping[str, Any], path: Path) -> Verdict:
     source = _find_vectors(given.vectors, path)
     case, runs = cases.read_case(read_json(source), source), {run.id: run for run in given.runs}
     ids = [run.id for run in case.runs]
-    if strangers := [name for name in runs if name not in ids]:
-        raise SpecError(f"{path}: runs: {source} has no run {strangers[0]!r}. It has: {', '.join(ids)}")
+    if unknown_names := [name for name in runs if name not in ids]:
+        raise SpecError(f"{path}: runs: {source} has no run {unknown_names[0]!r}. It has: {', '.join(ids)}")
 
     def answers(run: Run) -> Iterator[Answer]:
         return runs[run.id].answers() if run.id in runs else iter(())

@@ -17,8 +17,8 @@ _START_SECONDS = 120  # for imports and compiling
 _MOST_SECONDS = 86_400  # a timeout cannot be infinite
 
 
-def repeat_elsewhere(probes: Sequence[Probe], seconds: float) -> tuple[Probe, CheckFailure] | None:
-    """The first run that goes another way there."""
+def repeat_in_subprocess(probes: Sequence[Probe], seconds: float) -> tuple[Probe, CheckFailure] | None:
+    """The first run that plays differently in a new process, with its failure. None if all agree."""
     import cloudpickle  # type: ignore[import-untyped]
 
     first, kind = probes[0], "cannot be sent to another process"
@@ -50,7 +50,7 @@ def repeat_elsewhere(probes: Sequence[Probe], seconds: float) -> tuple[Probe, Ch
 
 def _main() -> None:
     game, spec, runs = pickle.load(sys.stdin.buffer)
-    states = [Probe(game, spec, bot, seed).afresh() for bot, seed in runs]
+    states = [Probe(game, spec, bot, seed).replayed_states() for bot, seed in runs]
     # On a line of its own, after whatever the game has printed.
     print("\n" + json.dumps(states))
 

@@ -1,4 +1,4 @@
-"""Running an author's code with a time limit, so that an endless loop is a finding and not a hang."""
+"""Running an author's code with a time limit, so that an endless loop is reported instead of hanging."""
 
 import ctypes
 import sys
@@ -25,7 +25,7 @@ def finishes(work: Callable[[], None], seconds: float) -> bool:
         except BaseException as error:
             raised.append(error)
 
-    # A daemon, because a loop in compiled code cannot be stopped and must not keep Python from leaving.
+    # A daemon, because a loop in compiled code cannot be stopped and must not keep Python from exiting.
     thread = threading.Thread(target=guarded, name="workbench-check", daemon=True)
     thread.start()
     try:

@@ -19,7 +19,7 @@ _ABOUT = "Golden vectors of "
 
 
 def are_vectors(data: Fields) -> bool:
-    """Whether a file can be written again. A regression case has the same format, and cannot."""
+    """Whether a file holds vectors, and so may be overwritten. A regression case has the same format, but may not."""
     return "case_version" in data and str(data.get("about")).startswith((_ABOUT, generator_game.ABOUT))
 
 

@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from workbench.checks.run_checks import NEVER_ENDS, CheckFailure, Probe
-from workbench.checks.subprocess_check import repeat_elsewhere
+from workbench.checks.subprocess_check import repeat_in_subprocess
 from workbench.checks.time_limit import finishes
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import read_json, shipped
 from workbench.core.game import Game, Metric, Move, game_of, seeds_for
 from workbench.core.spec.model import Spec
 from workbench.games import read_spec
+from workbench.lab.wording.phrases import counted
 
 _MOST_MOVES_SHOWN = 30
-_RUNS_ELSEWHERE = 10
+_RUNS_IN_SUBPROCESS = 10
 _PACKAGE = Path(__file__).parents[1]
 
 
@@ -61,8 +62,10 @@ class GameCheck:
             checks = "every check that could be made" if self.not_compared else "every check"
             lines = [f"{self.game} passed {checks}, in {self.runs} runs."]
         else:
-            count = "1 problem" if len(self.problems) == 1 else f"{len(self.problems)} problems"
-            lines = [f"{self.game} has {count}.", *(f"- {problem}" for problem in self.problems)]
+            lines = [
+                f"{self.game} has {counted(len(self.problems), 'problem')}.",
+                *(f"- {problem}" for problem in self.problems),
+            ]
         for reason in dict.fromkeys(self.not_compared.values()):
             names = ", ".join(name for name, why in self.not_compared.items() if why == reason)
             lines.append(f"Batch and hand play were not compared on {names}: {reason}.")
@@ -84,7 +87,7 @@ def check_game(
         raise SpecError(f"seconds: must be a number above 0, not {brief(seconds)}")
     rules, spec = _game_and_spec(game)
     chosen = seeds_for(spec, range(1, min(max(rules.default_runs // 100, 3), 20) + 1) if seeds is None else seeds)
-    if found_at_once := _declarations(rules, spec):
+    if found_at_once := _metric_problems(rules, spec):
         return GameCheck(spec.game, 0, tuple(found_at_once))
     bots = [bot for bot in rules.bots if bot == rules.default_bot(spec) or _can_play(rules, spec, bot)]
     problems: dict[str, Problem] = {}
@@ -97,13 +100,13 @@ def check_game(
 
     for probe in probes:
         for check in [*probe.foundations(), *probe.details()]:
-            if failure := _fault_in(check, seconds):
+            if failure := _failure_of(check, seconds):
                 note(probe, failure)
                 if check in probe.foundations() or failure.kind == NEVER_ENDS:
                     break
         if NEVER_ENDS in problems:
             break
-    if not problems and (found := repeat_elsewhere(probes[:_RUNS_ELSEWHERE], seconds)):
+    if not problems and (found := repeat_in_subprocess(probes[:_RUNS_IN_SUBPROCESS], seconds)):
         note(*found)
     not_compared = {name: reason for probe in probes for name, reason in probe.not_compared.items()}
     return GameCheck(spec.game, len(probes), tuple(problems.values()), not_compared)
@@ -130,14 +133,16 @@ def _usual_spec(name: str, spec_type: type[Spec] | None = None) -> Spec:
     return spec_type.from_data(data, source) if spec_type else read_spec(data, name)
 
 
-def _declarations(game: Game[Any, Any], spec: Spec) -> list[Problem]:
+def _metric_problems(game: Game[Any, Any], spec: Spec) -> list[Problem]:
     metrics = game.metrics(spec)
     if not (hasattr(metrics, "values") and all(isinstance(metric, Metric) for metric in metrics.values())):
         return [Problem("bad metrics", '`metrics` must return a dict like {"won": Metric("The player won", "bool")}')]
     if "seed" in metrics:
         return [Problem("bad metrics", "`seed` is a column of every table already. Give that metric another name")]
-    strangers = [name for name in (game.outcome, *game.headline) if name not in metrics]
-    return [Problem("bad metrics", f"outcome and headline: {unknown('metric', name, metrics)}") for name in strangers]
+    unknown_names = [name for name in (game.outcome, *game.headline) if name not in metrics]
+    return [
+        Problem("bad metrics", f"outcome and headline: {unknown('metric', name, metrics)}") for name in unknown_names
+    ]
 
 
 def _can_play(game: Game[Any, Any], spec: Spec, bot: str) -> bool:
@@ -149,7 +154,7 @@ def _can_play(game: Game[Any, Any], spec: Spec, bot: str) -> bool:
     return True
 
 
-def _fault_in(check: Callable[[], None], seconds: float) -> CheckFailure | None:
+def _failure_of(check: Callable[[], None], seconds: float) -> CheckFailure | None:
     try:
         if finishes(check, seconds):
             return None

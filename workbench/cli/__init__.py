@@ -29,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     _expand_home(options)
     _print_any_text()
     try:
-        if options.command != "check":  # which goes on past a game that does not load
+        if options.command != "check":  # `check` loads games itself, to carry on after one that fails
             for path in options.game:
                 wb.load_game(path)
         code = int(options.run(options))
@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"workbench: {error}", file=sys.stderr)
         return 2
     except BrokenPipeError:
-        _drop_output()  # the reader has gone, as `head` does
+        _drop_output()  # the program that reads our output has exited, as `head` does
         return _BROKEN_PIPE
     except OSError as error:
         if error.filename is None and error.errno in _NO_ROOM:
@@ -56,12 +56,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _drop_output() -> None:
-    """Python flushes again on leaving, and would complain."""
+    """Send standard output nowhere, because Python flushes it again on exit and would print a second error."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _expand_home(options: argparse.Namespace) -> None:
-    """A shell leaves the `~` of `--out=~/site` as it is, and Windows' leaves every one."""
+    """Shells do not expand the `~` in `--out=~/site`, and those on Windows expand no `~` at all."""
 
     def expanded(value: object) -> object:
         if isinstance(value, list):

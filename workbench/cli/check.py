@@ -71,7 +71,7 @@ def _by_default(has_game: bool) -> tuple[list[str], str]:
     if folders := spec_folders():
         return list(map(str, folders)), f"The files are those in {' and '.join(str(f.resolve()) for f in folders)}."
     none = f"There are no JSON files in {workspace().resolve() / 'specs'}"
-    if has_game:  # something to check already, so the shipped specs need not stand in
+    if has_game:  # the game gets checked, so do not fall back on the shipped specs
         return [], f"{none}."
     return [str(shipped("specs"))], f"{none}, so the shipped files were checked, and none of yours."
 
@@ -107,7 +107,7 @@ class _Tally:
             self.refuse(source, error.strerror or error)
             return
         except Exception as error:
-            traceback.print_exc()  # most often from the rules of one's own game
+            traceback.print_exc()  # the cause is most often in the rules of a designer's own game
             kind, report, failures, warnings = "file", "the check broke off.", [f"{type(error).__name__}: {error}"], []
         print(f"{source}: {report}\n", flush=True)
         for level, lines in (("error", failures), ("warning", warnings)):

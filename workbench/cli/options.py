@@ -110,7 +110,7 @@ def _change(spec: "Spec", assignment: str) -> tuple[str, Any]:
         assignment = assignment.encode(errors="surrogateescape").decode()
     except UnicodeError:
         raise SpecError(f"--set: {assignment!a} is not text in the terminal's encoding, or in UTF-8") from None
-    # An id may hold =, and so may a value: the path is the longest that the spec has.
+    # Both ids and values may contain "=", so split at the last one that gives a path of the spec.
     paths = [assignment[: equals.start()] for equals in re.finditer("=", assignment)]
     if not paths:
         raise SpecError(f"--set: must be PATH=VALUE, not {assignment!r}")

@@ -1,1 +1,1 @@
-"""What reviewers get: notebooks that need no kernel, a site, and reports of a change."""
+"""Notebooks for readers who have no kernel: refreshed in place, or exported as a site of HTML pages."""

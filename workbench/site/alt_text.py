@@ -5,20 +5,20 @@ from typing import Any
 
 import numpy as np
 
-_MOST_PANELS, _MOST_SERIES = 6, 6
+_MOST_AXES, _MOST_SERIES = 6, 6
 
 
 def load_ipython_extension(shell: Any) -> None:
     # Wrapped, not registered: matplotlib's inline backend removes every formatter that is registered for a Figure.
     plain_format = shell.display_formatter.format
 
-    def format_with_alt(shown: Any, *args: Any, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        data, metadata = plain_format(shown, *args, **options)
+    def format_with_alt(value: Any, *args: Any, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        data, metadata = plain_format(value, *args, **options)
         figures = sys.modules.get("matplotlib.figure")
-        if figures and isinstance(shown, figures.Figure):
+        if figures and isinstance(value, figures.Figure):
             for kind in data:
                 if kind.startswith("image/") and not metadata.setdefault(kind, {}).get("alt"):
-                    metadata[kind]["alt"] = describe(shown)
+                    metadata[kind]["alt"] = describe(value)
         return data, metadata
 
     shell.display_formatter.format = format_with_alt
@@ -26,12 +26,12 @@ def load_ipython_extension(shell: Any) -> None:
 
 def describe(figure: Any) -> str:
     """A figure's titles, its axes, and the range of each thing drawn."""
-    panels = [_panel(axes) for axes in figure.axes if axes.get_label() != "<colorbar>"]
-    sentences = filter(None, [figure.get_suptitle(), *_first(panels, _MOST_PANELS)])
+    described = [_describe_axes(axes) for axes in figure.axes if axes.get_label() != "<colorbar>"]
+    sentences = filter(None, [figure.get_suptitle(), *_first(described, _MOST_AXES)])
     return " ".join(f"{sentence.rstrip('.')}." for sentence in sentences) or "An empty figure."
 
 
-def _panel(axes: Any) -> str:
+def _describe_axes(axes: Any) -> str:
     title = " ".join(filter(None, (axes.get_title(place) for place in ("left", "center", "right"))))
     named = " against ".join(filter(None, (axes.get_ylabel(), axes.get_xlabel())))
     heading = ", ".join(filter(None, (title, named))) or "Plot"
@@ -39,7 +39,7 @@ def _panel(axes: Any) -> str:
         return "{}: three dimensions, with heights between {:.4g} and {:.4g}".format(
             heading, *axes.zz_dataLim.intervalx
         )
-    lines = [line for line in axes.lines if line.get_transform() is axes.transData]  # not the rules across it
+    lines = [line for line in axes.lines if line.get_transform() is axes.transData]  # leaves out axhline and axvline
     series = [_series("line", line, line.get_xydata()[:, 1]) for line in lines]
     series += [_series("bars", bars, bars.datavalues) for bars in axes.containers if hasattr(bars, "datavalues")]
     series += [_series("image", image, image.get_array()) for image in axes.images]
@@ -63,4 +63,4 @@ def _series(kind: str, artist: Any, values: Any) -> str:
 
 
 def _first(parts: list[str], most: int) -> list[str]:
-    return parts[:most] + [f"and {len(parts) - most} more"] * (len(parts) > most)
+    return [*parts[:most], f"and {len(parts) - most} more"] if len(parts) > most else parts

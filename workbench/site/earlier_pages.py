@@ -20,7 +20,7 @@ class EarlierPage:
     notebook: Path | None
 
     def is_orphan_of(self, folders: Collection[Path]) -> bool:
-        """Only a folder that is exported whole shows that a notebook has gone: the site itself may have moved."""
+        """Whether its notebook was deleted from one of `folders`. Any other path may be wrong if the site has moved."""
         return self.notebook is not None and self.notebook.parent in folders and not os.path.lexists(self.notebook)
 
 
@@ -37,7 +37,7 @@ def earlier_pages(folder: Path, near: Collection[Path]) -> list[EarlierPage]:
 
 
 def _entry(name: str, html: str) -> Page:
-    """Read back from the page itself, which every release has written alike."""
+    """A page's entry in the index, read from its HTML. Every release has written these parts the same way."""
     soup = BeautifulSoup(html, "html.parser")
 
     def text(selector: str) -> str:

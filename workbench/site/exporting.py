@@ -31,10 +31,10 @@ def export(
     unique = {path.resolve(): path for path in paths}
     loaded = {path: notebooks.read(path) for path in unique.values()}
     near, whole = dict.fromkeys(path.parent for path in unique), {place.resolve() for place in whole_folders}
-    # A page whose notebook is not there gives way to a new one of its name: the notebook has moved.
-    settled = {} if only else _living(earlier_pages(folder, near))
-    sources = _source_names(list(dict.fromkeys([*settled, *unique])))
-    files = _page_names(sources, settled)
+    # A page whose notebook is missing does not reserve its name, because that notebook may only have moved.
+    reserved = {} if only else _pages_by_notebook(earlier_pages(folder, near))
+    sources = _source_names(list(dict.fromkeys([*reserved, *unique])))
+    files = _page_names(sources, reserved)
     check_folder(folder, [*files.values(), INDEX])
     made = {}
     for number, (path, notebook) in enumerate(loaded.items(), start=1):
@@ -57,12 +57,12 @@ def export(
     return folder / INDEX
 
 
-def _living(earlier: Sequence[EarlierPage]) -> dict[Path, str]:
+def _pages_by_notebook(earlier: Sequence[EarlierPage]) -> dict[Path, str]:
     return {old.notebook: old.page.file for old in earlier if old.notebook and old.notebook.is_file()}
 
 
 def _in_order(pages: Mapping[str, Page], before: Sequence[str]) -> list[Page]:
-    """A site in the order of its names stays so. In any other, new pages come last."""
+    """A site that was sorted by name stays sorted. Otherwise the old order is kept, and new pages come last."""
 
     def stem(name: str) -> str:
         return name.removesuffix(".html")
@@ -72,7 +72,7 @@ def _in_order(pages: Mapping[str, Page], before: Sequence[str]) -> list[Page]:
 
 
 def _source_names(paths: Sequence[Path]) -> dict[Path, str]:
-    """Each file's name, with as much of its folder as tells it from its namesakes."""
+    """Each file's name, with enough of its folder to tell it from other files of that name."""
     names = {}
     for path in paths:
         namesakes = [other.parts for other in paths if other.name == path.name]
@@ -81,9 +81,9 @@ def _source_names(paths: Sequence[Path]) -> dict[Path, str]:
     return names
 
 
-def _page_names(sources: dict[Path, str], settled: Mapping[Path, str]) -> dict[Path, str]:
-    """Distinct even on a disk that ignores case. A notebook that has a page keeps it."""
-    names = dict(settled)
+def _page_names(sources: dict[Path, str], reserved: Mapping[Path, str]) -> dict[Path, str]:
+    """Each notebook's page name, distinct even on a disk that ignores case. An existing page keeps its name."""
+    names = dict(reserved)
     taken = Counter(name.removesuffix(".html").casefold() for name in (INDEX, *names.values()))
     for path, source in sources.items():
         if path in names:

@@ -15,7 +15,7 @@ SITE_VERSION = 1
 
 
 def check_folder(folder: Path, names: Collection[str]) -> list[str]:
-    """Refuse a folder in which `names` would replace somebody else's files. Returns the previous site's."""
+    """Refuse a folder in which `names` would replace somebody else's files. Returns the old site's pages."""
     if blocker := next((path for path in (folder, *folder.parents) if path.exists() and not path.is_dir()), None):
         raise SpecError(f"{blocker}: is a file, and the site needs a folder. Choose another with --out")
     ours = list(listed_pages(folder))
@@ -59,7 +59,7 @@ def replace_site(folder: Path, files: Mapping[str, str], notebooks: Mapping[str,
             for name, html in files.items():
                 write_atomically(Path(drafts, name), html.encode(errors="replace"))
             record(dict.fromkeys([*previous, *files]))
-            # First, since on some disks a page renamed only in its case is the same file.
+            # Delete before moving in: where a disk ignores case, "A.html" and "a.html" are the same file.
             for name in set(previous) - set(files):
                 (folder / name).unlink(missing_ok=True)
             for name in files:

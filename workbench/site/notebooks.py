@@ -83,7 +83,7 @@ def run(notebook: Notebook, path: Path, consequence: str) -> None:
     client = NotebookClient(
         notebook,
         kernel_name=kernel,
-        extra_arguments=["--ext=workbench.site.alt_text"] * is_python,
+        extra_arguments=["--ext=workbench.site.alt_text"] if is_python else [],
         config=Config(KernelManager={"transport_encryption": "auto" if zmq.has("curve") else "disabled"}),
         allow_errors=True,
         record_timing=False,
@@ -101,7 +101,7 @@ def run(notebook: Notebook, path: Path, consequence: str) -> None:
 
 
 def _execute(client: Any, environment: dict[str, str]) -> None:
-    """On a thread of its own. On the main one nbclient takes Ctrl-C for itself, and fails in its own cleaning up."""
+    """Run on another thread, because on the main one nbclient catches Ctrl-C and then fails while cleaning up."""
     interrupted = threading.Event()
 
     async def until_interrupted() -> None:
@@ -130,7 +130,7 @@ def _execute(client: Any, environment: dict[str, str]) -> None:
 
 
 def _kernel(notebook: Notebook, path: Path) -> tuple[str, bool]:
-    """The kernel's name, and whether it is Python's. One that only the author's machine has gives way to ours."""
+    """The kernel's name, and whether it is Python's. A Python kernel that is not installed becomes python3."""
     from jupyter_client.kernelspec import KernelSpecManager, NoSuchKernel
 
     wanted = notebook.metadata.get("kernelspec", {})
@@ -150,7 +150,7 @@ def _traceback(error: Any) -> str:
 
 
 def _strip_widgets(notebook: Notebook) -> None:
-    """A saved widget shows as an error without its kernel. Without it, the PNG beside it shows."""
+    """With no kernel, a saved widget shows as an error. Once it is removed, the PNG in the same output shows."""
     notebook.metadata.pop("widgets", None)
     notebook.metadata["language_info"] = {"name": notebook.metadata.get("language_info", {}).get("name", "python")}
     for cell in notebook.cells:

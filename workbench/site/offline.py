@@ -28,7 +28,7 @@ _ATTRIBUTE_FAMILIES = {
 }
 _PLAYED = ("img", "audio", "video", "source")
 _EMBEDDING = (*_PLAYED, "iframe", "embed", "object")
-# A backslash can spell any of the others.
+# Backslashes count too, because a CSS escape can disguise any of the other patterns.
 _FETCHING_STYLE = re.compile(r"""url\((?!\s*["']?(#|data:))|@import|image-set\(|\\""", re.IGNORECASE)
 _REMOTE = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
 _FOLLOWED = re.compile(r"https?://|mailto:", re.IGNORECASE)
@@ -117,7 +117,7 @@ def _data_address(address: str, around: Surroundings, attachments: Mapping[str, 
     if _REMOTE.match(address):
         return None
     path = _local(address.partition("#")[0], around)
-    kind = mimetypes.guess_type(path.name)[0] or "image/webp" * (path.suffix == ".webp")
+    kind = mimetypes.guess_type(path.name)[0] or ("image/webp" if path.suffix == ".webp" else "")
     if not kind.startswith(("image/", "audio/", "video/")):
         return None
     try:
@@ -127,7 +127,7 @@ def _data_address(address: str, around: Surroundings, attachments: Mapping[str, 
 
 
 def data_address(kind: str, content: str | bytes) -> str:
-    """Text is base64 already, as a notebook holds it, unless it is SVG's own markup."""
+    """A data: URL. Text from a notebook is base64 already, except for SVG markup."""
     if isinstance(content, str) and "<" in content:
         content = content.encode()
     encoded = base64.b64encode(content).decode() if isinstance(content, bytes) else "".join(content.split())

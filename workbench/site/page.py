@@ -19,7 +19,7 @@ from workbench.site.phone_tables import label_cells
 
 @dataclass(frozen=True)
 class Cell:
-    """Each part is safe HTML, but for `first_line`, which stands for the code when it is folded."""
+    """Each part is safe HTML, except `first_line`: plain text that shows in place of folded code."""
 
     prose: str = ""
     code: str = ""

@@ -51,7 +51,7 @@ def _span(cell: Tag, name: str) -> int:
 
 
 def _repeated(cell: Tag, row: Tag, after: Tag | None) -> Tag:
-    """A cell that spans down from an earlier row is said again, since a card stands alone."""
+    """Copy a cell that spans down from an earlier row, because on a phone each row is a separate card."""
     again = copy.copy(cell)
     again.attrs = {"data-repeated": ""}
     if after is None:

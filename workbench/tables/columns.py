@@ -22,7 +22,7 @@ from workbench.core.spec.fields import Number, row_types
 class Column:
     """`kind` is int, float, bool or str; or `object`, for a value that a cell holds as JSON.
 
-    With `spells_none`, None is allowed but is not what an empty cell means, so it is written as a word.
+    `spells_none` is set when None is allowed but an empty cell means something else. None is then written "null".
     """
 
     name: str

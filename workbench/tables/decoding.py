@@ -1,4 +1,4 @@
-"""Telling a text file's encoding from its bytes. Where two readings are both likely, it asks."""
+"""Telling a text file's encoding from its bytes. If two are both likely, an error asks the user to name one."""
 
 import codecs
 import re
@@ -16,7 +16,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _PUNCTUATION = frozenset("–—‘’‚“”„…•€™«»¿¡\xa0")
 _ALPHABETS = tuple(f"cp{page}" for page in range(1250, 1259))
-_EVIDENCE = 200_000
+_SAMPLE_BYTES = 200_000
 
 
 def decoded(file: str, content: bytes, encoding: str | None) -> str:
@@ -51,7 +51,7 @@ def _guessed(file: str, content: bytes) -> str:
         return "ascii"
     # Whole lines, so that no character is cut.
     sample = b"\n".join(line for line in content.splitlines() if not line.isascii())
-    sample = sample[: sample.find(b"\n", _EVIDENCE) + 1 or None]
+    sample = sample[: sample.find(b"\n", _SAMPLE_BYTES) + 1 or None]
     readings = {name: text for name in ("utf-8", "gb18030", "cp1252") if (text := _attempt(sample, name))}
     # A few characters in a legacy encoding can be valid UTF-8 by chance, as a jumble of alphabets.
     if "utf-8" in readings and not _is_jumble(readings["utf-8"]):
@@ -59,14 +59,13 @@ def _guessed(file: str, content: bytes) -> str:
     likely = [
         name for name, test in (("gb18030", _is_chinese), ("cp1252", _is_western)) if test(readings.get(name, ""))
     ]
-    likely += ["utf-8"] * ("utf-8" in readings)
+    if "utf-8" in readings:
+        likely.append("utf-8")
     if len(likely) == 1:
         return likely[0]
-    shown = ", or ".join(f"{brief(text.splitlines()[0])} in {name}" for name, text in readings.items())
-    raise SpecError(
-        f"{file}: its encoding is unclear{f': one line reads {shown}' * bool(shown)}. "
-        "Save it as CSV UTF-8 or XLSX, or name the encoding"
-    )
+    samples = ", or ".join(f"{brief(text.splitlines()[0])} in {name}" for name, text in readings.items())
+    detail = f": one line reads {samples}" if samples else ""
+    raise SpecError(f"{file}: its encoding is unclear{detail}. Save it as CSV UTF-8 or XLSX, or name the encoding")
 
 
 def _attempt(content: bytes, encoding: str) -> str:
@@ -85,7 +84,7 @@ def _is_jumble(text: str) -> bool:
 
 
 def _is_chinese(text: str) -> bool:
-    """Mostly everyday characters. Other alphabets, read as GBK, give the rare ones of its second level."""
+    """Real Chinese is mostly common characters. Text in another alphabet, misread as GBK, gives rare ones."""
     codes = [char.encode("gb2312", "ignore") for char in "".join(_BEYOND_ASCII.findall(text))]
     everyday = sum(code[0] in (0xA1, 0xA3) or 0xB0 <= code[0] <= 0xD7 for code in codes if code)
     rare = sum(map(bool, codes)) - everyday
@@ -93,13 +92,13 @@ def _is_chinese(text: str) -> bool:
 
 
 def _is_western(text: str) -> bool:
-    """Beyond ASCII, a sign comes alone, and accented letters singly or a few together inside a word."""
+    """In real Western text, non-ASCII characters come singly, or as up to three letters inside a word."""
     for run in _BEYOND_ASCII.finditer(text):
         rest = "".join(char for char in run[0] if char not in _PUNCTUATION)
         in_word = text[max(run.start() - 1, 0) : run.start()].isalpha() or text[run.end() : run.end() + 1].isalpha()
         if len(rest) > 1 and not (len(rest) <= 3 and rest.isalpha() and in_word):
             return False
-        # Stray UTF-8 is not Western, though a letter and a quote can look like it, as in „groß“.
+        # Bytes that are valid UTF-8 rule it out, unless they are a letter and a quote, like the end of „groß“.
         stray = _attempt(run[0].encode("cp1252"), "utf-8")
         if stray and not (_is_jumble(stray) and run[0][-1] in _PUNCTUATION):
             return False

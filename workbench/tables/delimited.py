@@ -18,7 +18,7 @@ _DELIMITERS = "\t;|, "
 
 def read_delimited(file: str, text: str, fit: Callable[[Sequence[Cell]], int]) -> Sheet:
     """The file's rows, split at the delimiter under which some row has the best `fit` as a header."""
-    delimiter = max(_DELIMITERS, key=lambda mark: _promise(text[:100_000], mark, fit))
+    delimiter = max(_DELIMITERS, key=lambda mark: _delimiter_score(text[:100_000], mark, fit))
     try:
         rows = within_limits(file, _rows(text, delimiter, strict=True))
     except csv.Error:
@@ -30,18 +30,18 @@ def read_delimited(file: str, text: str, fit: Callable[[Sequence[Cell]], int]) -
 
 
 def _requoted(text: str, delimiter: str) -> str:
-    """Mend what the strict reader refuses though it is plain: spaces after a closing quote, and `"Big" hit`."""
+    """Mend harmless quoting that the strict reader refuses: spaces after a closing quote, and `"Big" hit`."""
     ends = rf"{delimiter}\r\n"
     text = re.sub(rf'" +(?=[{ends}]|\Z)', '"', text)
     opens_with_quote = rf'(?<![^{ends}])"[^"{ends}]+"[^"{ends}][^{ends}]*'
     return re.sub(opens_with_quote, lambda cell: '"' + cell[0].replace('"', '""') + '"', text)
 
 
-def _promise(text: str, delimiter: str, fit: Callable[[Sequence[Cell]], int]) -> tuple[int, bool]:
+def _delimiter_score(text: str, delimiter: str, fit: Callable[[Sequence[Cell]], int]) -> tuple[int, bool]:
     rows: list[Row] = []
     with suppress(csv.Error):
         rows.extend(islice(_rows(text, delimiter, strict=False), HEADER_REACH))
-    # With no header, the delimiter is the first that parts most rows.
+    # If no row fits as a header, the first delimiter that splits more than half of the rows wins.
     parted = sum(len(row.cells) > 1 for row in rows) > len(rows) / 2
     return max((fit(row.cells) for row in rows), default=0), parted
 

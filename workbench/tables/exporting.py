@@ -65,7 +65,7 @@ def _cell(value: Any, column: Column) -> Any:
         return None if value == column.default else json.dumps(value, ensure_ascii=False)
     if value is None and column.spells_none:
         return _Verbatim(NONE_WORD)
-    # Empty text must be told from an empty cell, unless they mean the same.
+    # An empty cell means the default, so empty text is written as a lone apostrophe, unless it is the default.
     return _Verbatim("'") if value == "" and column.default != "" else value
 
 

@@ -17,7 +17,7 @@ _WITH_UNIT = re.compile(r"(?P<name>.+?)\s*(?:[(\[](?P<unit>[^()\[\]]*)[)\]]|%)",
 
 @dataclass(frozen=True)
 class Header:
-    """`places` has each column that was found. `index` is the header's among the rows, or -1 if there is none."""
+    """`places` maps each column found to its position. `index` is the header's in the sheet's rows, or -1 if none."""
 
     row: Row
     index: int

@@ -13,7 +13,7 @@ from workbench.core.spec.model import Spec
 from workbench.core.spec.validation_errors import described, faults_of
 from workbench.tables.columns import TableType, tables_of
 from workbench.tables.header import find_header, is_complete
-from workbench.tables.rows import Reading
+from workbench.tables.rows import SheetReading
 from workbench.tables.sheet import Problem, Sheet
 from workbench.tables.sources import Source
 
@@ -23,21 +23,21 @@ _CITED_NAME = re.compile(r"""('[^']*'|"[^"]*")\.""")
 
 
 def imported(spec: AnySpec, sources: Sequence[Source]) -> Mended[AnySpec]:
-    readings: dict[str, Reading] = {}
+    readings: dict[str, SheetReading] = {}
     problems: list[Problem] = []
     for source in sources:
         for table, sheet in source.sheets(type(spec)):
             if table.name in readings:
                 raise SpecError(f"{source.file}: the table {table.name} is given twice. Keep one")
             if header := find_header(table, sheet):
-                readings[table.name] = Reading(table, sheet, header, table.rows(spec))
-            if not is_complete(table, header) and (mistaken := _mistaken(spec, table, sheet, bool(header))):
+                readings[table.name] = SheetReading(table, sheet, header, table.rows(spec))
+            if not is_complete(table, header) and (reason := _wrong_table_reason(spec, table, sheet, bool(header))):
                 readings.pop(table.name, None)
-                problems.append(Problem(sheet, mistaken))
+                problems.append(Problem(sheet, reason))
     tables = {name: tuple(reading.rows.values()) for name, reading in readings.items()}
     cleared, dropped = spec._cleared_for(tables, sources[0].stem if sources else "")
-    elsewhere = [] if problems else _check_together(cleared, list(readings.values()))
-    _refuse(sources, readings.values(), problems, elsewhere)
+    untraced = [] if problems else _check_together(cleared, list(readings.values()))
+    _refuse(sources, readings.values(), problems, untraced)
     changed = cleared.change({name: rows for name, rows in tables.items() if rows != cleared.get(name)})
     try:
         result = mended_or_faults(spec, changed)
@@ -52,32 +52,32 @@ def imported(spec: AnySpec, sources: Sequence[Source]) -> Mended[AnySpec]:
 
 
 def _refuse(
-    sources: Sequence[Source], readings: Iterable[Reading], problems: list[Problem], elsewhere: list[str]
+    sources: Sequence[Source], readings: Iterable[SheetReading], problems: list[Problem], untraced: list[str]
 ) -> None:
     """Raise one error for these problems and the readings' own, if there are any."""
     for reading in readings:
         problems = problems + sorted(reading.problems, key=lambda problem: (problem.row or 0, problem.place or 0))
-    if problems or elsewhere:
+    if problems or untraced:
         at_fault = [problem.sheet.file for problem in problems] or [source.file for source in sources]
         files = list(dict.fromkeys(at_fault))
-        lines = [f"{problem.sheet.file}: " * (len(files) > 1) + str(problem) for problem in problems]
-        raise listing(", ".join(files), lines + elsewhere, _MOST_SHOWN) from None
+        lines = [f"{problem.sheet.file}: {problem}" if len(files) > 1 else str(problem) for problem in problems]
+        raise listing(", ".join(files), lines + untraced, _MOST_SHOWN) from None
 
 
-def _traced(faults: Sequence[Fault], readings: Iterable[Reading]) -> list[str]:
+def _traced(faults: Sequence[Fault], readings: Iterable[SheetReading]) -> list[str]:
     """Note each fault in the sheet that holds it, and return those that lie in none."""
-    finders, elsewhere = [_RowFinder(reading) for reading in readings], []
+    finders, untraced = [_RowFinder(reading) for reading in readings], []
     for fault in faults:
         for finder in finders:
             if found := finder.find(fault):
                 finder.reading.note(*found)
                 break
         else:
-            elsewhere.append(fault[1])
-    return elsewhere
+            untraced.append(fault[1])
+    return untraced
 
 
-def _mistaken(spec: Spec, table: TableType, sheet: Sheet, has_header: bool) -> str:
+def _wrong_table_reason(spec: Spec, table: TableType, sheet: Sheet, has_header: bool) -> str:
     """Why the sheet does not hold this table at all, or "" if it only lacks some columns."""
     for other in tables_of(type(spec)).values():
         header = find_header(other, sheet)
@@ -88,12 +88,12 @@ def _mistaken(spec: Spec, table: TableType, sheet: Sheet, has_header: bool) -> s
     return f"the header is missing: no row names the columns of {table.name}, which are {', '.join(table.columns)}"
 
 
-def _check_together(spec: Spec, readings: list[Reading]) -> list[str]:
-    """Note what the spec refuses among the sound rows, and return the problems that lie in no imported table.
+def _check_together(spec: Spec, readings: list[SheetReading]) -> list[str]:
+    """Validate the whole spec with the valid rows. Note each problem in its sheet, and return those that have none.
 
     A validator runs only once those before it pass, so refused rows are set aside and the rest tried again.
     """
-    elsewhere: list[str] = []
+    untraced: list[str] = []
     for _ in range(_MOST_ROUNDS):
         data: Any = spec
         for reading in readings:
@@ -119,18 +119,18 @@ def _check_together(spec: Spec, readings: list[Reading]) -> list[str]:
                     break
             else:
                 if whole:
-                    elsewhere.append(described(fault, data))
-        # With a point left out, the rest of a line proves nothing.
+                    untraced.append(described(fault, data))
+        # Stop once a table such as a track's points has lost a row: the gap would cause false errors.
         shrunk = [finder.reading.table for finder in finders if len(finder.reading.rows) < len(finder.numbers)]
         if not shrunk or any(table.is_positional for table in shrunk):
             break
-    return elsewhere
+    return untraced
 
 
 class _RowFinder:
     """Traces a validator's fault to the sheet, given the rows that the validator saw."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: SheetReading) -> None:
         self.reading = reading
         self.numbers = list(reading.rows)
         self._by_id = {row.id: number for number, row in reversed(reading.rows.items()) if hasattr(row, "id")}

@@ -36,7 +36,7 @@ def number_in(cell: Cell, column: Column, decimal_mark: str) -> int | float:
     readings = _readings(written) if written else {}
     unit = (written and written["unit"]) or ""
     if not readings or not (unit in ("", "%") or is_unit(unit, column)):
-        hint = ". A CSV file cannot hold formulas" * str(cell).startswith("=")
+        hint = ". A CSV file cannot hold formulas" if str(cell).startswith("=") else ""
         raise ValueError(f"must be {'a whole' if column.kind is int else 'a'} number, not {brief(cell)}{hint}")
     values = {mark: _percent(value, column) if unit == "%" else value for mark, value in readings.items()}
     if len(set(values.values())) == 1 or decimal_mark:
@@ -65,11 +65,11 @@ def is_number(cell: Cell) -> bool:
 
 
 def decimal_mark(cells: Iterable[Cell], delimiter: str) -> str:
-    """The mark that a table's numbers show it to use. "" if they show none, or both."""
+    """The decimal mark that a table's numbers use, or "" if they show neither mark or both."""
     texts = {cell for cell in cells if isinstance(cell, str) and ("." in cell or "," in cell)}
     marks: set[str] = set()
     for text in texts:
-        if "." in marks and _PLAIN.fullmatch(text):  # it can add nothing
+        if "." in marks and _PLAIN.fullmatch(text):  # this would only confirm "."
             continue
         if (written := _parsed(text)) and len(readings := _readings(written)) == 1:
             marks |= set(readings)

@@ -21,8 +21,8 @@ _AVERAGE = re.compile(r"(?i)(average|avg|mean|mittelwert|durchschnitt|moyenne|�
 _COUNTER_HEADS = ("", "#", "no", "no.", "nr", "nr.", "row", "index", "序号")
 
 
-class Reading:
-    """`rows` are the sound ones, by row number. `refused` has the ids of the others."""
+class SheetReading:
+    """`rows` holds the valid rows, by row number. `refused` has the ids of the others."""
 
     def __init__(self, table: TableType, sheet: Sheet, header: Header, old_rows: tuple[Any, ...]) -> None:
         self.table, self.sheet, self._header = table, sheet, header
@@ -61,7 +61,7 @@ class Reading:
             self.refused.add(row.id)
 
     def unread_numbers(self) -> Iterator[Problem]:
-        """A column of notes is expected. One of numbers may have been meant to count."""
+        """Warn of extra columns that hold numbers, which the author may expect to be read. Text is taken for notes."""
         width = max((len(row.cells) for row in self._below), default=0)
         for place in sorted(set(range(width)) - set(self._header.places.values())):
             if any(is_number(row.at(place)) for row in self._below) and not self._counts_rows(place):
@@ -92,7 +92,7 @@ class Reading:
     def _repeats_header(self, row: Row) -> bool:
         return all(row.at(place) == self._header.row.at(place) for place in self._header.places.values())
 
-    def _opening(self, row: Row) -> tuple[int, str]:
+    def _first_cell(self, row: Row) -> tuple[int, str]:
         """The place and text of the row's first cell, which is further right when the whole table is."""
         for place, cell in enumerate(row.cells[: min(self._header.places.values()) + 1]):
             if not is_empty(cell):
@@ -100,7 +100,7 @@ class Reading:
         return 0, ""
 
     def _is_comment(self, row: Row) -> bool:
-        place, text = self._opening(row)
+        place, text = self._first_cell(row)
         if not text.startswith("#"):
             return False
         if is_spreadsheet_error(text):
@@ -114,14 +114,14 @@ class Reading:
         return not (self._has_all(row) or any(is_number(row.at(place)) for place in self._numeric))
 
     def _read(self, row: Row, after_gap: bool) -> None:
-        if problem := self._misshapen(row, after_gap):
+        if problem := self._shape_problem(row, after_gap):
             self.note(row.number, (), problem)
             return
         values, faults = self._values(row)
         if isinstance(name := values.get("id"), str | int):
             if (first := self._first_use.setdefault(str(name), row.number)) != row.number:
                 faults.append((("id",), f"the id {name!r} is also in row {first}. Each row needs its own"))
-            if self._opening(row)[1] == name and str(name).startswith("#") and name not in self._old:
+            if self._first_cell(row)[1] == name and str(name).startswith("#") and name not in self._old:
                 faults.append((("id",), f"could be a comment or an id. Delete the row, or write '{name}"))
         built = self._built(values, faults)
         for inside, text in faults:
@@ -131,9 +131,9 @@ class Reading:
         else:
             self.rows[row.number] = built
 
-    def _misshapen(self, row: Row, after_gap: bool) -> str:
+    def _shape_problem(self, row: Row, after_gap: bool) -> str:
         width = len(self._header.row.cells)
-        if self._opening(row)[1].startswith("# "):
+        if self._first_cell(row)[1].startswith("# "):
             return "could be a comment or a row of the table. Delete the row, or its #"
         if not self._has_digit(row) and fit(self.table, row.cells) == len(self._header.places) > 1:
             return "repeats the header. Delete it"
@@ -197,7 +197,7 @@ class Reading:
                 if (inside[0] in values if inside else not faults)
             ]
             return None
-        # A row with no direction, such as a pair, keeps the way round that the spec's paths and targets know.
+        # If the sheet has the pair b-a and the spec has a-b, keep a-b, since paths and targets use that id.
         if hasattr(row, "turned") and row.id not in self._old and row.turned().id in self._old:
             row = row.turned()
         old = self._old.get(getattr(row, "id", None))
@@ -205,10 +205,14 @@ class Reading:
 
     def _refuse_totals(self) -> None:
         for number, row in list(self.rows.items()):
-            if (name := getattr(row, "id", None)) is not None and name not in self._old and self._sums_up(number):
+            if (
+                (name := getattr(row, "id", None)) is not None
+                and name not in self._old
+                and self._is_summary_row(number)
+            ):
                 self.note(number, (), "is a row of totals or averages. Delete it, or start it with '# '")
 
-    def _sums_up(self, number: int) -> bool:
+    def _is_summary_row(self, number: int) -> bool:
         """Whether the row is named as a total or an average, and some column bears that out."""
         row = self.rows[number]
         is_total = _TOTAL.search(str(row.id))

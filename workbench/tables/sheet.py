@@ -59,9 +59,11 @@ class Problem:
     column: str = ""
 
     def __str__(self) -> str:
-        parts = [f"sheet {self.sheet.name!r}"] * bool(self.sheet.name) + [f"row {self.row}"] * bool(self.row)
+        parts = [f"sheet {self.sheet.name!r}"] if self.sheet.name else []
+        if self.row:
+            parts.append(f"row {self.row}")
         if self.place is not None:
-            parts.append(f"column {letters(self.place)}" + f" ({self.column})" * bool(self.column))
+            parts.append(f"column {letters(self.place)}" + (f" ({self.column})" if self.column else ""))
         return f"{', '.join(parts)}: {self.text}" if parts else self.text
 
 

@@ -26,7 +26,7 @@ _FRAME = "the DataFrame"
 
 @dataclass(frozen=True)
 class Source:
-    """With no `table`, every sheet that is named for one is read. With `whole`, so it is even with a `table`."""
+    """Only `table` is read. If it is None, or `whole` is set, so is every sheet that is named after a table."""
 
     file: str
     content: bytes
@@ -66,9 +66,9 @@ class Source:
             yield table, read_delimited(self.file, text, partial(fit, table))
 
     def unread_sheets(self, spec_type: type[BaseModel]) -> list[str]:
-        """Of a whole workbook, the sheets that hold a table's header under a name that is no table's.
+        """The sheets to warn of: those that hold a table's header, but were skipped because of their name.
 
-        With `whole`, all that were not read.
+        With `whole`, every visible sheet that was skipped.
         """
         if not self.content.startswith(_ZIP) or (self.table is not None and not self.whole):
             return []
@@ -90,7 +90,7 @@ class Source:
         book, tables = self._book, tables_of(spec_type)
         chosen = None if self.table is None else table_named(spec_type, self.table)
         wanted = tables if self.whole or chosen is None else {}
-        names = {name: sheet for name, table in wanted.items() if (sheet := self._namesake(table, book))}
+        names = {name: sheet for name, table in wanted.items() if (sheet := self._sheet_named_for(table, book))}
         if chosen and chosen.name not in names:
             free = (book.sheet(name, HEADER_REACH) for name in book.visible if name not in names.values())
             if not names or any(is_complete(chosen, find_header(chosen, sheet)) for sheet in free):
@@ -102,7 +102,7 @@ class Source:
             )
         return names
 
-    def _namesake(self, table: TableType, book: "Workbook") -> str | None:
+    def _sheet_named_for(self, table: TableType, book: "Workbook") -> str | None:
         names = [name for name in book.names if table.answers_to(name) or name == table.name[-31:]]
         if len(names) > 1:
             raise SpecError(f"{self.file}: the sheets {' and '.join(map(repr, names))} are both named for {table.name}")
@@ -113,7 +113,7 @@ class Source:
             if self.sheet not in book.names:
                 raise SpecError(f"{self.file}: {unknown('sheet', self.sheet, book.names)}")
             return self.sheet
-        if name := self._namesake(table, book):
+        if name := self._sheet_named_for(table, book):
             return name
         free = [name for name in book.visible if not any(t.answers_to(name) for t in tables_of(spec_type).values())]
         headers = {name: find_header(table, book.sheet(name, HEADER_REACH)) for name in free}

@@ -72,7 +72,7 @@ def text_of(cell: Cell) -> str:
 def tidy(text: str) -> str:
     if text.isascii():
         return text.strip()
-    # Composed, since an id that looks the same must be the same.
+    # Normalised, so that two ids that look the same are equal.
     return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
 
 
@@ -81,7 +81,7 @@ def is_spreadsheet_error(text: str) -> bool:
 
 
 def needs_guard(text: str) -> bool:
-    """Whether text must be written after an apostrophe: lest it be trimmed, or be a formula, comment, error or None."""
+    """Whether text needs a leading apostrophe, or it would be trimmed or read as a formula, comment, error or None."""
     bare = text.lstrip("'")
     is_colour = re.fullmatch(r"#[0-9a-fA-F]{6}", bare)
     is_special = bare.startswith((*FORMULA_STARTS, "#")) or is_spreadsheet_error(bare) or bare == NONE_WORD

@@ -74,15 +74,15 @@ class Workbook:
             markup = self._reader.archive.read(self._parts[name])
             if b"<!DOCTYPE" in markup:
                 raise ValueError("a sheet declares a document type")
-            # A cell with no address is placed by counting those before it, so then none may be dropped.
+            # Drop blank cells for speed, unless some cell has no address and is placed by counting those before it.
             if not _WITHOUT_ADDRESS.search(markup):
                 markup = _BLANK_ROW.sub(b"", _BLANK_CELL.sub(b"", markup))
                 if most_rows is None:
                     check_size(where, markup.count(b"</row>"), markup.count(b"</c>"))
             formulas: list[tuple[list[Cell], int]] = []
             rows = within_limits(where, islice(self._rows(markup, formulas), most_rows))
-            self._doubt_placeholders(formulas)
-            _spread_merged(rows, _MERGED.findall(markup))
+            self._mark_uncalculated(formulas)
+            _fill_merged(rows, _MERGED.findall(markup))
         return Sheet(self._file, rows, name)
 
     def _rows(self, markup: bytes, formulas: list[tuple[list[Cell], int]]) -> Iterator[Row]:
@@ -111,7 +111,7 @@ class Workbook:
             row.clear()
             yield Row(parser.row_counter, cells)
 
-    def _doubt_placeholders(self, formulas: list[tuple[list[Cell], int]]) -> None:
+    def _mark_uncalculated(self, formulas: list[tuple[list[Cell], int]]) -> None:
         """Some libraries store 0 for every formula, and ask the spreadsheet to calculate them on opening."""
         if formulas and all(cells[place] in (0, Percent(0), _NOT_CALCULATED) for cells, place in formulas):
             settings = self._reader.archive.read(self._reader.parser.workbook_part_name)
@@ -154,7 +154,7 @@ def _cell(parsed: dict[str, Any], is_formula: bool, is_percent: bool) -> Cell:
     return Percent(number) if is_percent else number
 
 
-def _spread_merged(rows: list[Row], merged: Iterable[bytes]) -> None:
+def _fill_merged(rows: list[Row], merged: Iterable[bytes]) -> None:
     """Give each cell of a merged block the block's value."""
     indexes = {row.number: index for index, row in enumerate(rows)}
     for reference in merged:
@@ -192,7 +192,7 @@ def write_workbook(sheets: Mapping[str, Sequence[Sequence[Any]]]) -> bytes:
 
 
 class _MemoryWriter(ExcelWriter):  # type: ignore[misc]
-    """openpyxl's own passes each sheet through a temporary file, for which there may be no room or no folder."""
+    """openpyxl's writer passes each sheet through a temporary file, for which there may be no room or no folder."""
 
     def write_worksheet(self, sheet: Any) -> None:
         sheet.close()

@@ -30,14 +30,14 @@ class Chart(Figure):
 def chart(rows: int = 1, columns: int = 1, *, height: float = 3.2, **options: Any) -> tuple[Chart, list[Axes]]:
     layout = ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.05)
     figure = Chart(figsize=(8.4, height), dpi=180, layout=layout, facecolor="white")
-    panels = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
-    for axes in panels:
+    subplots = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
+    for axes in subplots:
         axes.spines[["top", "right"]].set_visible(False)
         axes.spines[["left", "bottom"]].set_color("#b8bcc4")
         axes.tick_params(colors=INK, color="#b8bcc4", labelsize=9)
         axes.grid(color=GRID, linewidth=0.7)
         axes.set_axisbelow(True)
-    return figure, panels
+    return figure, subplots
 
 
 def title(axes: Axes, text: str) -> None:

@@ -67,5 +67,5 @@ class Balloons(Game[BalloonsSpec, Record]):
         return runs.bot_moves(spec, state, bot, seed)
 
     def seed_runner(self, spec: BalloonsSpec, bot: str) -> Callable[[int], Mapping[str, Any]]:
-        player = runs.BotRunner(spec, bot)
-        return lambda seed: runs.measure(player.run(seed, spec.study.gestures))
+        runner = runs.BotRunner(spec, bot)
+        return lambda seed: runs.measure(runner.run(seed, spec.study.gestures))

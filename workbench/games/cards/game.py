@@ -32,7 +32,7 @@ class Cards(Game[CardsSpec, Record]):
         return bool(state["over"])
 
     def check_not_over(self, spec: CardsSpec, state: Record, move: Move) -> None:
-        """`step` refuses in the game's own words."""
+        """Nothing to do: `step` refuses a move after the end, with a message of its own."""
 
     def copy(self, state: Record) -> Record:
         return state.copy()
@@ -51,7 +51,7 @@ class Cards(Game[CardsSpec, Record]):
 
     def measure(self, spec: CardsSpec, state: Record) -> Mapping[str, Any]:
         now = describe.snapshot(spec, state)
-        return now | {"lastTurn": runs.shown_turn(now["turn"], now["over"], now["won"])}
+        return now | {"lastTurn": describe.last_turn(now)}
 
     def figures(self, spec: CardsSpec) -> Mapping[str, Callable[[], float]]:
         from workbench.games.cards.handoff.proxies import proxy_figures

@@ -53,7 +53,7 @@ class Farm(Game[FarmSpec, Record]):
         return runs.METRICS
 
     def measure(self, spec: FarmSpec, state: Record) -> Mapping[str, Any]:
-        """The other metrics depend on the way here and on how a bot would replant: see `measure_run`."""
+        """The other metrics depend on the run's history and on how a bot would replant: see `measure_run`."""
         return {
             "plots": state["plots"],
             "earned": state["earned"].sum(),

@@ -1,4 +1,4 @@
-"""Keeping the fields that the design records readable, as crops come and go."""
+"""Keeping the spec's `boards`, which are written in glyphs, valid when crops are renamed or removed."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def redrawn(before: FarmSpec, after: FarmSpec) -> tuple[dict[str, str], list[str]]:
-    """The changes that make boards follow their crops, and remarks. A bad board that the edit wrote is refused."""
+    """The changes that update each board's glyphs, and remarks on them. Raises if the edit itself wrote a bad board."""
     glyphs = {crop.id: crop.glyph for crop in after.crops}
     taken_over = {crop.glyph for crop in after.crops if crop.id not in {old.id for old in before.crops}}
     # A new id with an old glyph is the same crop, renamed.
@@ -37,8 +37,8 @@ def redrawn(before: FarmSpec, after: FarmSpec) -> tuple[dict[str, str], list[str
     return changes, remarks
 
 
-def lack(spec: FarmSpec, figure: str) -> str:
-    """Which board `figure` reads that is missing or unreadable, or ""."""
+def board_problem(spec: FarmSpec, figure: str) -> str:
+    """Why `figure` cannot be measured, if a board that it needs is missing or unreadable. Otherwise ""."""
     kind, *seasons = figure.split("_")
     needed = ["spring"] if figure == "winter_neglect" else seasons if kind in ("board", "overlap") else []
     boards: dict[str, Board] = {board.id: board for board in spec.boards}

@@ -11,7 +11,7 @@ from workbench.core.mending import Mended, mended
 from workbench.core.play import Play
 from workbench.core.spec.model import Spec
 from workbench.games.farm.constants import BARE, PLOTS, SEASONS, SeasonId
-from workbench.games.farm.recorded_boards import lack, redrawn
+from workbench.games.farm.recorded_boards import board_problem, redrawn
 from workbench.kit import Id, Model, Number, SpecError, Table
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.
@@ -209,7 +209,7 @@ class FarmSpec(kit.Spec):
         return self.change(changes) if changes else self, remarks
 
     def _lacks_for(self, metric: str) -> str:
-        return lack(self, metric)
+        return board_problem(self, metric)
 
     @property
     def goods(self) -> tuple[Producer | Upgrade, ...]:

@@ -31,7 +31,7 @@ class Racer(Game[RacerSpec, RaceState]):
         return bool(state.now["over"])
 
     def check_not_over(self, spec: RacerSpec, state: RaceState, move: Move) -> None:
-        """`step` refuses in the game's own words."""
+        """Nothing to do: `step` refuses a move after the end, with a message of its own."""
 
     def copy(self, state: RaceState) -> RaceState:
         return state.copy()

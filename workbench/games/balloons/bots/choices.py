@@ -52,7 +52,7 @@ def pick(rules: Record, state: Record, work: Record, bot: int, seed: int) -> Non
 
 @kernel
 def look_ahead(rules: Record, state: Record, work: Record) -> None:
-    """Put the look-ahead bot's chain in `work.chosen[0]`. Its imagined generator depends only on what is in view."""
+    """Put the look-ahead bot's chain in `work.chosen[0]`. Its imagined drops are seeded from what it can see."""
     listed = rank(rules, state, work)
     tried = min(listed, rules.study.lookahead)
     for index in range(tried):

@@ -96,8 +96,8 @@ class BotRunner:
 
 def bot_moves(spec: BalloonsSpec, state: Record, bot: str, seed: int) -> Iterator[list[int]]:
     """The game is endless, so a bot plays to the next multiple of `study.gestures`."""
-    player = BotRunner(spec, bot)
+    runner = BotRunner(spec, bot)
     for _ in range(spec.study.gestures - state["gestures"] % spec.study.gestures):
-        chain = player.choose(state, seed)
+        chain = runner.choose(state, seed)
         yield state["id"][slots_of(chain)].tolist()
-        rules.gesture(player.packed, state, player.work, chain)
+        rules.gesture(runner.packed, state, runner.work, chain)

@@ -109,7 +109,7 @@ def search(rules: Record, state: Record, work: Record, purpose: int) -> tuple[in
                     for index in range(depth + 1):
                         chain.slots[index] = path[index]
                 elif not listing:
-                    # Equal chains are met from both ends, and runs only from below.
+                    # A chain of equal numbers is found twice, and a rising one once. Count both twice, then halve.
                     short += (1 + rise) * (depth + 1 == shortest)
                     long += (1 + rise) * (depth == shortest)
     return (listed, 0) if listing else ((short + 1) // 2, (long + 1) // 2)

@@ -9,7 +9,7 @@ _STILL = 0.04  # px a step: slower than this, the pile is at rest
 _TOP_SPEED = 0.2  # radii a step, so that nothing tunnels or outruns the list of close pairs
 _STEPS_A_LIST = 4
 _MOST_SWEEPS = 10_000
-# A jam is shaken loose. Shaking can keep a tall pile astir for ever, so in the end it comes only now and then.
+# These sweeps shake a jam loose. Constant shaking can keep a tall pile moving for ever, so later it is occasional.
 _SHAKE_FROM, _SHAKE_UNTIL, _THEN_SHAKE_EVERY = 24, 2000, 50
 _MOST_ROLLS = 64
 _HAIR = 1e-6

@@ -16,13 +16,13 @@ _MOST_DEALS = 20
 
 @kernel
 def start(rules: Record, state: Record, work: Record, seed: int) -> None:
-    """Deal the opening into a blank state. The caller blows a breeze if it has no chain."""
+    """Deal the opening into a blank state. If it has no chain, the caller must apply a breeze."""
     state.rng = kit.stream(seed, _GAME_STREAM)
     for _ in range(_MOST_DEALS):
         state.count, state.next_id, state.highest = 0, 1, 1
         for _ in range(2 * rules.board.balloons):
             number = 1 + supply.roll(state, rules.supply.opening_highest)
-            # With no search, which would sort the opening into blocks of equal numbers.
+            # The drop search is off here, because it would sort the opening into blocks of equal numbers.
             supply.drop(rules, state, work, number, NOBODY, 0)
         physics.settle(rules, state, work, rules.physics.steps)
         chains.link_all(rules, state)

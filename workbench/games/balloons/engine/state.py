@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 
 from workbench.core.compile.jit import put
-from workbench.games.balloons import spec as specs
 from workbench.games.balloons.spec import (
     MAX_BAG_SIZE,
     MAX_BAGS,
     MAX_BALLOONS,
     MAX_CANDIDATES,
+    MAX_LOOKAHEAD,
     MAX_MERGES,
     MAX_NUMBER,
     MAX_PREVIEW,
+    Bag,
     BalloonsSpec,
 )
 from workbench.kit import Record, inlined, record
@@ -24,7 +25,7 @@ CHAINS_PER_START = 48
 
 # The kinds of entry in the log.
 MERGE, FLY, SETTLE, DROP, ENERGY, BREEZE, REBUILD = range(7)
-# Drops fill the board once and replace two balloons a relay. A merge also brings a flight and a settling.
+# The longest log: drops that fill the board, and for each merge itself, a flight, a settling and two more drops.
 _MAX_ENTRIES = MAX_BALLOONS + 5 * MAX_MERGES + 4
 
 
@@ -57,7 +58,7 @@ WORK = record(
         "imagined": (STATE, 2),
         "chosen": (CHAIN, 1),
         "found": (CHAIN, 3 * MAX_BALLOONS * CHAINS_PER_START),
-        "shortlist": (CHAIN, specs.MAX_LOOKAHEAD),
+        "shortlist": (CHAIN, MAX_LOOKAHEAD),
         "worth": (int, 3 * MAX_BALLOONS * CHAINS_PER_START),
         "path untried": (int, MAX_BALLOONS),
         "numbered": (int, MAX_NUMBER + 2),
@@ -77,7 +78,7 @@ def _numbers_of(model: Any) -> np.dtype[Any]:
 RULES = record(
     {
         **{group: _numbers_of(BalloonsSpec.model_fields[group].annotation) for group in _GROUPS},
-        "bags": (_numbers_of(specs.Bag), MAX_BAGS),
+        "bags": (_numbers_of(Bag), MAX_BAGS),
         "radius": (float, MAX_NUMBER + 1),
     }
 )

@@ -1,4 +1,4 @@
-"""Reading a move's events with no rules at hand, as any other engine would.
+"""Rebuilding a move from its events alone, without the rules, as a port to another engine would.
 
 A scene is the part of a snapshot that a player sees. Each event turns one scene into the next.
 """
@@ -33,7 +33,9 @@ def _after(scene: Scene, event: Event) -> Scene:
     if balloon := event.get("balloon"):
         gone = event.get("ids", [balloon["id"]])
         staying = [other for other in scene["balloons"] if other["id"] not in gone]
-        after["balloons"] = sorted(staying + [balloon] * (event["kind"] != "fly"), key=lambda b: b["id"])
+        if event["kind"] != "fly":
+            staying.append(balloon)
+        after["balloons"] = sorted(staying, key=lambda b: b["id"])
     after["highest"] = max([scene["highest"], *(balloon["number"] for balloon in after["balloons"])])
     return after
 
@@ -41,7 +43,7 @@ def _after(scene: Scene, event: Event) -> Scene:
 def in_words(event: Event) -> str:
     match event["kind"]:
         case "merge":
-            chain = "relay " * (event["combo"] > 1) + "-".join(map(str, event["numbers"]))
+            chain = ("relay " if event["combo"] > 1 else "") + "-".join(map(str, event["numbers"]))
             return f"{chain} makes {event['balloon']['number']} for {event['score']:,}"
         case "fly":
             return f"the {event['balloon']['number']} flies off for {event['score']:,}"

@@ -1,4 +1,4 @@
-"""The design's own check: several bots on the same seeds."""
+"""The study that the game's design asks for: several bots on the same seeds."""
 
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
@@ -43,17 +43,17 @@ def study(
     names = [game_of(spec).check_bot(spec, bot) for bot in ([bots] if isinstance(bots, str) else bots)]
     if not names:
         raise SpecError("bots: is empty. Name at least one")
-    players = {bot: BotRunner(spec, bot) for bot in names}
+    runners = {bot: BotRunner(spec, bot) for bot in names}
     rounds: list[dict[str, Record]] = []
 
     def result() -> BotStudy:
-        sources = [Provenance.of(spec, bot, checked[: len(rounds)]) for bot in players]
-        return BotStudy(spec, {bot: [ends[bot] for ends in rounds] for bot in players}, sources)
+        sources = [Provenance.of(spec, bot, checked[: len(rounds)]) for bot in runners]
+        return BotStudy(spec, {bot: [ends[bot] for ends in rounds] for bot in runners}, sources)
 
     with keeping(lambda: result() if rounds else None), Progress("study", len(checked), " seeds") as progress:
         progress.advance(0)
         for seed in checked:
-            rounds.append({bot: player.run(int(seed), spec.study.gestures) for bot, player in players.items()})
+            rounds.append({bot: runner.run(int(seed), spec.study.gestures) for bot, runner in runners.items()})
             progress.advance(1)
     return result()
 
@@ -104,16 +104,16 @@ class BotStudy(Result):
 
         lengths = self.lengths.groupby(np.minimum(self.lengths.index, _LONGEST_SHOWN)).sum()
         lengths = lengths.rename({_LONGEST_SHOWN: f"{_LONGEST_SHOWN}+"})
-        figure, panels = charts.chart(1, 2, height=2.8)
+        figure, subplots = charts.chart(1, 2, height=2.8)
         for axes, shares, title in zip(
-            panels, (self.merges, lengths), ("Merges a gesture", "Chain length"), strict=True
+            subplots, (self.merges, lengths), ("Merges a gesture", "Chain length"), strict=True
         ):
             shares.plot.bar(ax=axes, color=[palette.GREY, palette.BLUE, palette.ORANGE], width=0.8, rot=0, legend=False)
             axes.grid(axis="y", color=palette.GRID)
             charts.title(axes, title)
             charts.percent(axes.yaxis)
-        panels[0].set_ylabel("share of gestures")
-        panels[1].legend(frameon=False)
+        subplots[0].set_ylabel("share of gestures")
+        subplots[1].legend(frameon=False)
         return figure
 
 

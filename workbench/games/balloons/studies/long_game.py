@@ -1,4 +1,4 @@
-"""How a game ages: does the board silt up with numbers that no chain can use?"""
+"""Over a long game, does the board fill up with numbers that no chain can use?"""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -32,7 +32,7 @@ def long_game(
     checked = seeds_for(spec, seeds)
     bot, gestures = game_of(spec).check_bot(spec, bot), check_count("gestures", gestures, 1, 1_000_000)
     marks = np.unique(np.linspace(0, gestures, _STRETCHES + 1).round().astype(int)).tolist()
-    player, numbers = BotRunner(spec, bot), range(1, spec.chain.fly_at)
+    runner, numbers = BotRunner(spec, bot), range(1, spec.chain.fly_at)
     games: list[list[list[int]]] = []
 
     def result() -> LongGame:
@@ -42,9 +42,9 @@ def long_game(
     total = gestures * len(checked)
     with keeping(lambda: result() if games else None), Progress("long game", total, " gestures") as progress:
         for seed in map(int, checked):
-            state, rows = player.opening(seed), []
+            state, rows = runner.opening(seed), []
             for start, stop in pairwise([0, *marks]):
-                player.play_on(state, seed, stop - start)
+                runner.play_on(state, seed, stop - start)
                 on_board = np.bincount(state["number"][: state["count"]], minlength=spec.chain.fly_at)[1:]
                 rows.append([state["tens"], state["rescues"], *on_board])
                 progress.advance(stop - start)

@@ -127,7 +127,7 @@ def add_records(picture: Picture, best_score: int, highest: int, remark: str, co
     _button(picture, replace(first, value="new game"), "New game", ACCENT, WHITE)
     _button(picture, replace(second, value="close"), "Close", art.SKY, INK)
     if best_score or highest:
-        # Clear of the answers, so that a double tap confirms nothing.
+        # Placed away from where "Clear" will appear, so that a double tap cannot confirm it.
         _button(picture, Region(middle - 70, top + 262, 140, 28, "ask to clear"), "Clear records…", WHITE, art.BERRY)
 
 

@@ -51,7 +51,7 @@ class Drag:
         self.point = point
 
     @property
-    def promise(self) -> tuple[int, int] | None:
+    def outcome(self) -> tuple[int, int] | None:
         """The number that the chain will make and its least score, or None while it is too short."""
         if self._answer(self.ids) != chains.LEGAL:
             return None

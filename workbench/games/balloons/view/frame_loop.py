@@ -1,4 +1,4 @@
-"""The frame loop. Frames follow the clock, so a slow machine drops frames and never falls behind."""
+"""The frame loop. Frames follow the clock, so a slow machine drops frames instead of lagging."""
 
 import asyncio
 import time
@@ -8,7 +8,7 @@ from workbench.games.balloons.view.animation import Animation
 from workbench.ui.panel import Panel
 
 _FRAME_SECONDS = 1 / 60
-_LEAST_REST_SECONDS = 0.004  # between frames, for the kernel to hear the pointer
+_LEAST_REST_SECONDS = 0.004  # between frames, so that Jupyter's kernel can handle pointer events
 _SEND_SECONDS = 0.004
 
 

@@ -70,8 +70,10 @@ class Inspector:
             picture.add(*overlays.landings(drop))
 
     def _drop(self) -> Event | None:
-        shown = [self._events[self._list.value]] if self.stepping else self._events * self._drops.value
-        return next((event for event in reversed(shown) if event["kind"] == "drop"), None)
+        if not (self.stepping or self._drops.value):
+            return None
+        events = [self._events[self._list.value]] if self.stepping else self._events
+        return next((event for event in reversed(events) if event["kind"] == "drop"), None)
 
     def _step(self, by: int) -> None:
         self._list.index = (self._list.index + by) % len(self._list.options)
@@ -89,6 +91,6 @@ def _places_table(drop: Event) -> str:
     rows = ["<tr><th>lane</th><th>chains</th><th>long</th><th>relays</th><th>score</th></tr>"]
     for lane, place in enumerate(sorted(drop["places"], key=lambda place: place["entry"]), start=1):
         cells = (lane, place["chains"], place["long"], place["relays"], place["worth"] if place["fits"] else "full")
-        style = ' style="font-weight: bold; color: #e0558c"' * (place is drop["places"][drop["taken"]])
+        style = ' style="font-weight: bold; color: #e0558c"' if place is drop["places"][drop["taken"]] else ""
         rows.append(f"<tr{style}>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>")
     return f'<table class="wb-places" style="width: 100%; text-align: right">{"".join(rows)}</table>'

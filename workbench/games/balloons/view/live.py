@@ -1,4 +1,4 @@
-"""The live board. Input becomes a move of the play; whatever the play then holds is what is shown."""
+"""The live board. It turns input into moves of the play, and always draws the play's current state."""
 
 import html
 import random
@@ -48,13 +48,13 @@ class LiveBoard:
         panel.on_close(play.watch(self._follow))
         self._lay_out(panel, Controls(panel, play))
         self._show_records()
-        self._rehearse()
+        self._load_kernels()
 
-    def _rehearse(self) -> None:
+    def _load_kernels(self) -> None:
         """Load or compile the kernels now, on a copy, so that the player's first gesture does not wait for them."""
         drag = Drag(self._spec, self._state, (0, 0))
         drag.ids = self._play.hint() or []
-        if drag.promise:
+        if drag.outcome:
             moves.apply(self._spec, self._state.copy(), drag.ids)
 
     def _lay_out(self, panel: Panel, controls: Controls) -> None:
@@ -109,7 +109,7 @@ class LiveBoard:
         self._state, self._scene = play.state, play.snapshot()
         self._drag, self._hint, self._records_open = None, [], False
         animation = Animation(self._spec, before, play.events) if stepped else None
-        # A position being set up outlives an edit of the spec, but not a move.
+        # Keep a position that is being set up when the spec is edited, but drop it when a move is made.
         draft = self._draft
         self._use_draft(Draft(self._spec, draft.balloons) if draft and draft.spec is not play.spec else None)
         self._inspector.resume()
@@ -165,7 +165,7 @@ class LiveBoard:
         drag.move_to(point)
         if released:
             self._drag = None
-            if drag.promise:
+            if drag.outcome:
                 self._act(drag.ids)
         elif len(drag.ids) != linked:
             self._play_cues([{"sound": "link", "step": len(drag.ids), "ms": 0}])
@@ -235,9 +235,9 @@ class LiveBoard:
             picture.add(*overlays.chain(linked, art.ACCENT))
             # In the sky, where it hides no balloon that the chain might go on to.
             text, colour = f"{self._spec.chain.shortest - len(linked)} more", art.FAINT
-            if promise := drag.promise:
-                text, colour = f"Makes {promise[0]} · at least {promise[1]:,}", art.ACCENT
-                picture.add(*overlays.tag(linked[::-1], f"→ {promise[0]}", colour))
+            if outcome := drag.outcome:
+                text, colour = f"Makes {outcome[0]} · at least {outcome[1]:,}", art.ACCENT
+                picture.add(*overlays.tag(linked[::-1], f"→ {outcome[0]}", colour))
             picture.add(*art.pill(picture.width / 2, board.TOP + 20, text, 14, colour))
 
     def _open_draft(self) -> None:

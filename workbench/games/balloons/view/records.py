@@ -42,26 +42,26 @@ class Records:
     def refresh(self) -> None:
         """Take in what other notebooks have saved."""
         if os.path.lexists(self.path):
-            self._exchange()
+            self._sync_with_file()
 
     def raise_to(self, score: int, highest: int) -> None:
         self.best_score, self.highest = max(self.best_score, score), max(self.highest, highest)
         for name, value in (("best_score", score), ("highest", highest)):
             self._unsaved[name] = max(self._unsaved.get(name, 0), value)
-        self._exchange()
+        self._sync_with_file()
 
     def clear(self) -> None:
         """Set both records to 0, for every notebook. The sound preference and the file's other keys stay."""
-        self._exchange(best_score=0, highest=0)
+        self._sync_with_file(best_score=0, highest=0)
 
     def set_sound(self, sound: bool) -> None:
         self.sound = sound
-        self._exchange(sound=sound)
+        self._sync_with_file(sound=sound)
 
-    def _exchange(self, **settings: int) -> None:
+    def _sync_with_file(self, **settings: int) -> None:
         """Read, merge and write under one lock, so that nobody writes over a record that they have not seen.
 
-        The file outranks what is remembered, or this notebook would bring back records that another has cleared.
+        The file's values win over those in memory, or this notebook would bring back records that another has cleared.
         """
         try:
             with self._locked():

@@ -17,14 +17,14 @@ _Tree = dict[str, Any]
 
 
 class Referee:
-    """Knows every line that the player's hand has made. A seed on which any other move turns up counts no more."""
+    """Remembers every move made by hand. Once a bot or code has moved on a seed, that seed sets no records."""
 
     def __init__(self) -> None:
         self._by_hand: dict[int, _Tree] = {}
         self._helped: set[int] = set()
 
     def witness(self, play: Play, move: Move) -> None:
-        """The player is about to make `move`."""
+        """Record that the player is about to make `move` by hand."""
         tree = self._by_hand.setdefault(play.seed, {})
         for made in [*play.moves, move]:
             tree = tree.setdefault(repr(made), {})
@@ -53,7 +53,7 @@ _referees: WeakKeyDictionary[Play, Referee] = WeakKeyDictionary()
 
 
 def referee_of(play: Play) -> Referee:
-    """One for all the boards that ever show a play, so that running a cell again neither pardons nor accuses."""
+    """All the boards of a play share one, so that running a cell again does not forget who made the moves."""
     return _referees.setdefault(play, Referee())
 
 

@@ -1,4 +1,4 @@
-"""The browser's side of the board: sound, and the system's wish for less motion."""
+"""The browser's side of the board: it plays sounds, and reports the system's reduced-motion setting."""
 
 from pathlib import Path
 

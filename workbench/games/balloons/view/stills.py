@@ -10,7 +10,7 @@ from workbench.games.balloons.view import art, board, overlays
 from workbench.kit import Ellipse, Picture, Polygon, Rect, Shape, SpecError, Text, placed, shortened
 from workbench.ui.bundle import Still
 
-_PER_ROW, _PANEL_WIDTH, _GAP, _HEADING = 4, 200, 6, 24
+_PER_ROW, _FRAME_WIDTH, _GAP, _HEADING = 4, 200, 6, 24
 
 
 def neighbours(play: Play) -> Still:
@@ -40,19 +40,19 @@ def landings(play: Play, drop: int = 1) -> Still:
 
 
 def storyboard(play: Play) -> Still:
-    """The last move, an event to a panel."""
+    """The last move, with a small picture for each event."""
     spec, (scenes, events) = balloons_spec(play.spec), timeline.last_move(play)
     if not events:
         raise SpecError("no move has been made yet")
-    panels = [_without_tray(overlays.step(spec, scenes[i], event, scenes[i + 1])) for i, event in enumerate(events)]
-    scale = _PANEL_WIDTH / panels[0].width
-    across, down = _PANEL_WIDTH + _GAP, round(panels[0].height * scale) + _HEADING + _GAP
-    captions = [f"{number}. {panel.caption}" for number, panel in enumerate(panels, start=1)]
-    sheet = Picture(across * min(len(panels), _PER_ROW), down * -(-len(panels) // _PER_ROW), "\n".join(captions))
-    for index, panel in enumerate(panels):
+    frames = [_without_tray(overlays.step(spec, scenes[i], event, scenes[i + 1])) for i, event in enumerate(events)]
+    scale = _FRAME_WIDTH / frames[0].width
+    across, down = _FRAME_WIDTH + _GAP, round(frames[0].height * scale) + _HEADING + _GAP
+    captions = [f"{number}. {frame.caption}" for number, frame in enumerate(frames, start=1)]
+    sheet = Picture(across * min(len(frames), _PER_ROW), down * -(-len(frames) // _PER_ROW), "\n".join(captions))
+    for index, frame in enumerate(frames):
         left, top = index % _PER_ROW * across, index // _PER_ROW * down
-        sheet.add(*(_shrunk(shape, left, top + _HEADING, scale) for shape in panel.shapes))
-        sheet.add(Text(left + 2, top + 14, shortened(captions[index], _PANEL_WIDTH, 10), 10, art.INK, "left"))
+        sheet.add(*(_shrunk(shape, left, top + _HEADING, scale) for shape in frame.shapes))
+        sheet.add(Text(left + 2, top + 14, shortened(captions[index], _FRAME_WIDTH, 10), 10, art.INK, "left"))
     return Still(sheet)
 
 

@@ -45,7 +45,7 @@ def best_line(rules: Record, state: Record, line: NDArray[np.int64]) -> int:
             break
         if here.over and (here.player.hp, -here.enemy.hp) > best_loss:
             best, best_loss = position, (here.player.hp, -here.enemy.hp)
-        # Whoever stood here earlier had at least this much HP, so only a weaker enemy is news.
+        # Earlier visits had at least this much HP, so go on only if the enemy now has less.
         key = _key(rules, here)
         if not here.over and (key not in least_enemy_hp or here.enemy.hp < least_enemy_hp[key]):
             least_enemy_hp[key] = here.enemy.hp
@@ -64,14 +64,14 @@ def best_line(rules: Record, state: Record, line: NDArray[np.int64]) -> int:
 
 @inlined
 def _rank(state: Record) -> int:
-    """Lowest first: most HP, then earliest turn, then weakest enemy. The spec's bounds keep the fields apart."""
+    """Lowest first: most HP, then earliest turn, then weakest enemy. The spec's bounds stop the bits overlapping."""
     rank: int = (-state.player.hp << 40) + (state.turn << 20) + state.enemy.hp
     return rank
 
 
 @kernel
 def _key(rules: Record, state: Record) -> int:
-    """A 64-bit hash of all that shapes the future, but for the two HP totals."""
+    """A 64-bit hash of everything that affects the rest of the fight, except the two HP totals."""
     player, enemy = state.player, state.enemy
     key = mix(state.rng)
     for number in (state.turn, state.energy, state.played_this_turn):

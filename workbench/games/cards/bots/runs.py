@@ -42,11 +42,6 @@ METRICS = {
 }
 
 
-def shown_turn(turn: int, over: bool, won: bool) -> int:
-    """The move that loses a fight has already advanced the counter."""
-    return turn - (over and not won)
-
-
 def opening(spec: CardsSpec, seed: int) -> Record:
     state: Record = blank_states()[0]
     start(pack(spec), state, seed)
@@ -112,7 +107,7 @@ def _fight_each(
     outcomes: Any,
     option: Any,
 ) -> int:
-    """Returns the length of the last line, or minus the seed on which the player gave up."""
+    """Returns the length of the last line, or minus the seed on which the search gave up."""
     won, turn, player_hp, enemy_hp, played, gold, over, last_turn = outcomes
     state, length = states[0], 0
     for row in range(len(seeds)):
@@ -130,7 +125,7 @@ def _fight_each(
     return length
 
 
-# A player takes states[0] to its end, writes its moves in `line` and returns their number.
+# Each of these can be the `player` above. It plays states[0] to the end, fills `line` and returns the number of moves.
 
 
 @inlined
@@ -170,7 +165,7 @@ def _optimal(rules: Record, states: NDArray[Any], line: Line, seed: int, option:
     return length
 
 
-# Three entries, so that a first run compiles only the kind of bot that it uses.
+# Three separate kernels, so that a first run compiles only the kind of bot that it uses.
 
 
 @kernel

@@ -42,6 +42,11 @@ def snapshot(spec: CardsSpec, state: Record) -> dict[str, Any]:
     }
 
 
+def last_turn(now: dict[str, Any]) -> int:
+    """A snapshot's turn as players count it. The move that loses a fight has already advanced the counter."""
+    return int(now["turn"] - (now["over"] and not now["won"]))
+
+
 def refusal_reason(spec: CardsSpec, state: Record, move: int, answer: int) -> str:
     if answer == rules.FIGHT_OVER:
         return "the fight is over"

@@ -128,7 +128,7 @@ def _play(rules: Record, state: Record, slot: int) -> None:
     state.played += 1
     state.played_this_turn += 1
     state.dealt += _resolve(rules, card, state.player, state.enemy)
-    # The card is still in the air, so it cannot draw itself.
+    # Draw before discarding the card, so that a reshuffle cannot draw it again.
     if card.draw:
         _draw(rules, state, card.draw)
     if card.exhaust:
@@ -143,7 +143,7 @@ def _play(rules: Record, state: Record, slot: int) -> None:
 @inlined
 def _end_turn(rules: Record, state: Record) -> None:
     player, enemy = state.player, state.enemy
-    # A condition counts down when the side that it bears on has had its go at attacking.
+    # A condition counts down after the attacks that it affects: the player's here, and the enemy's below.
     player.weak = max(player.weak - 1, 0)
     enemy.vulnerable = max(enemy.vulnerable - 1, 0)
     enemy.block = 0
@@ -183,7 +183,7 @@ def _draw(rules: Record, state: Record, count: int) -> None:
 @inlined
 def _take(state: Record, wanted: int) -> None:
     """Fill the hand to `wanted` cards, as far as the bag goes."""
-    # Unsigned, so that no index is checked for counting from the end.
+    # Unsigned, so that numba leaves out its check for negative indexes.
     held, drawn, size = np.uint8(state.held), np.uint8(state.drawn), state.bag_size
     while held < wanted and drawn < size:
         state.hand[held] = state.bag[drawn]

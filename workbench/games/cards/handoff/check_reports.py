@@ -29,7 +29,7 @@ class Reports:
                 if path.exists() and "check_report_version" not in read_json(path):
                     raise SpecError(f"{path}: exists, and is not a check's report")
             if self._is_ours and not self._folder.exists():
-                write_atomically(self._folder / ".gitignore", b"*\n")  # so that a check dirties no checkout
+                write_atomically(self._folder / ".gitignore", b"*\n")  # keeps the reports out of git
         except OSError as error:
             raise SpecError(f"{self._folder}: cannot be written: {error.strerror}") from None
         for path, check, body in ((hard, "hard", _hard), (soft, "soft", _soft)):

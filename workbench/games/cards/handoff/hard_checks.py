@@ -110,19 +110,19 @@ def hard_checks(
 
 
 def _stale_pages(spec: CardsSpec, consumption: Mapping[str, str], manifest: PathLike) -> Iterator[str]:
-    """A manifest holds no cards, so only a page can reveal an edit to one that leaves the baseline digest as it was."""
+    """Warn of pages made from another spec. This catches edits to cards, which the manifest itself does not hold."""
     for name, written in consumption.items():
         carried = spec_in_page(located(manifest, written))
         if carried is not None and (changes := changes_in_words(carried, spec.change({"targets": []}))):
             yield f"consumption.{name}: carries another spec: {'; '.join(changes)}"
 
 
-def _shown(value: Any) -> str:
+def _as_text(value: Any) -> str:
     return "nothing" if value is _ABSENT else json.dumps(value, ensure_ascii=False, default=repr)
 
 
 def _must(field: str, wanted: str, value: Any) -> str:
-    return f"{field}: must be {wanted}, but is {'missing' if value is _ABSENT else _shown(value)}"
+    return f"{field}: must be {wanted}, but is {'missing' if value is _ABSENT else _as_text(value)}"
 
 
 def _differences(field: str, frozen: Any, now: Any, then: str = "now") -> Iterator[str]:
@@ -130,11 +130,11 @@ def _differences(field: str, frozen: Any, now: Any, then: str = "now") -> Iterat
         for key in now | frozen:
             yield from _differences(f"{field}.{key}", frozen.get(key, _ABSENT), now.get(key, _ABSENT), then)
     elif frozen != now or isinstance(frozen, bool) != isinstance(now, bool):
-        yield f"{field}: frozen {_shown(frozen)}, {then} {_shown(now)}"
+        yield f"{field}: frozen {_as_text(frozen)}, {then} {_as_text(now)}"
 
 
 def _as_played(field: str, frozen: Any, written: Any, played: Any) -> Iterator[str]:
-    """Two files that agree with each other still fail if this release plays something else."""
+    """Compare the manifest with the spec's file and, if those agree, with what this release actually plays."""
     yield from list(_differences(field, frozen, written)) or _differences(field, frozen, played, "this release has")
 
 
@@ -142,8 +142,8 @@ def _keys(field: str, frozen: Any, now: list[str], holder: str) -> Iterator[str]
     if not isinstance(frozen, list):
         yield _must(field, "a list", frozen)
     elif frozen != now:
-        lines = [f"{field}: {_shown(key)} is frozen, and not in {holder}" for key in frozen if key not in now]
-        lines += [f"{field}: {_shown(key)} is in {holder}, and not frozen" for key in now if key not in frozen]
+        lines = [f"{field}: {_as_text(key)} is frozen, and not in {holder}" for key in frozen if key not in now]
+        lines += [f"{field}: {_as_text(key)} is in {holder}, and not frozen" for key in now if key not in frozen]
         yield from lines or _differences(field, frozen, now)
 
 
@@ -190,7 +190,7 @@ def _tolerances(metrics: Any) -> Iterator[str]:
         if name not in PROXIES:
             yield f"proxyMetrics: {unknown('metric', name, PROXIES)}"
         elif (unit := row.get("unit", _ABSENT)) != PROXIES[name][0]:
-            yield _must(f"proxyMetrics.{name}.unit", _shown(PROXIES[name][0]), unit)
+            yield _must(f"proxyMetrics.{name}.unit", _as_text(PROXIES[name][0]), unit)
         if type(value := row.get("tolerancePermille", _ABSENT)) is not int or value < 0:
             yield _must(f"proxyMetrics.{name}.tolerancePermille", "an integer, 0 or more", value)
 
@@ -214,7 +214,7 @@ def _consumers(consumption: Any, manifest: PathLike) -> Iterator[str]:
         if not isinstance(written, str) or not written.strip():
             yield _must(f"consumption.{name}", "a path", written)
         elif not os.path.exists(located(manifest, written)):  # noqa: PTH110 (Path.exists raises for a long name)
-            yield f"consumption.{name}: there is no {_shown(written)}, counted from the manifest's folder"
+            yield f"consumption.{name}: there is no {_as_text(written)}, counted from the manifest's folder"
 
 
 def _uses(uses: Any) -> Iterator[str]:

@@ -24,7 +24,7 @@ _CHECKED_APART = {"rng": Rng().model_dump(), "spec_version": 1}
 
 
 def read_manifest(path: PathLike) -> dict[str, Any]:
-    """Refuses only what leaves nothing to check. Whatever else is wrong is for the hard checks to name."""
+    """Raises only if the file cannot be checked at all. The hard checks report every other problem."""
     data = read_json(path)
     try:
         check_version("manifest_version", data.get("manifest_version", 1), MANIFEST_VERSION)
@@ -52,7 +52,7 @@ def read_cards_spec(data: Mapping[str, Any], source: PathLike) -> CardsSpec:
 
 
 def playable(written: Mapping[str, Any], source: PathLike) -> CardsSpec:
-    """Loading would refuse another generator or version, and each has a check that should report it."""
+    """The spec without its generator and version, so that a wrong one fails its hard check instead of the loading."""
     return read_cards_spec({key: value for key, value in written.items() if key not in _CHECKED_APART}, source)
 
 
@@ -74,7 +74,7 @@ def spec_file_of(manifest: PathLike, name: str) -> Path:
 
 
 def _with_id(name: str, files: list[Path]) -> Path | None:
-    """Copies that play alike are one spec. A file that cannot be read may be the one, so the search stops there."""
+    """The file with this id. Identical copies count as one. If none has it and some file is unreadable, it raises."""
     found, unreadable = {}, []
     for file in filter(Path.is_file, files):
         try:

@@ -63,14 +63,14 @@ def _options_used(spec: CardsSpec) -> list[str]:
 
 
 def _carried(spec: CardsSpec) -> dict[str, Any]:
-    """The spec in the design's own keys. Its notes and targets stay at home."""
+    """The spec in the design's own keys. Its notes and targets are left out."""
     data = spec.model_dump(mode="json", include={"id", "spec_version", "seed", "rng", "params", "strategy"})
     cards = [card.model_dump(include=_FROZEN_CARD_KEYS, exclude=None if card.name else {"name"}) for card in spec.cards]
     return data | {"cards": cards}
 
 
 def _drawings() -> dict[str, list[dict[str, Any]]]:
-    """The notebook board's own drawings, about the origin."""
+    """The notebook board's own drawings, placed at (0, 0)."""
     drawings = {"knight": art.knight(0, 0), "golem": art.golem(0, 0)}
     drawings |= {"sword": art.sword(0, 0, 1), "shield": art.shield(0, 0, 1), "flame": art.flame(0, 0, 1)}
     return {name: [_polygon(shape) for shape in shapes] for name, shapes in drawings.items()}
@@ -80,4 +80,4 @@ def _polygon(shape: Shape) -> dict[str, Any]:
     assert isinstance(shape, Polygon)
     style = {key: value for key, value in asdict(shape).items() if key in ("fill", "stroke", "line") and value}
     points = "L".join(f"{round(x, 1):g} {round(y, 1):g}" for x, y in shape.points)
-    return style | {"path": f"M{points}{'Z' * shape.closed}"}
+    return style | {"path": f"M{points}{'Z' if shape.closed else ''}"}

@@ -11,7 +11,7 @@ from workbench.core.game import game_of, seeds_for
 from workbench.core.seeds import Seeds, WantedSeeds, seed_array
 from workbench.core.spec.model import Spec
 from workbench.games.cards.handoff.published_figures import hp_margin_permille
-from workbench.games.cards.handoff.strategy_set import PANEL, Integers, outcomes, panel_scores, scores
+from workbench.games.cards.handoff.strategy_set import STRATEGIES, Integers, outcomes, scores, strategy_scores
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.kit import Columns
 from workbench.lab.simulate import simulate
@@ -46,7 +46,7 @@ _LOG_SCALE = 4096
 
 
 def proxy_metrics(spec: Spec, seeds: WantedSeeds = None) -> dict[str, int]:
-    """The six metrics by name. They only compare designs.
+    """The six metrics by name. They mean something only when compared between specs.
 
     By default hpMarginPermille is on the contract's pool, seeds 301-332, and the others on a fair sample of 5,000.
     """
@@ -77,7 +77,7 @@ class Pool:
 
     @classmethod
     def standard(cls, spec: CardsSpec, sampling: Sampling = SAMPLING, block: int = 0, shift: int = 0) -> Self:
-        """The contract's pool from seed 301 + `shift` for the metric that it defines, and a fair sample for ours."""
+        """hpMarginPermille gets the contract's seeds, from 301 + `shift`. The other five get a fair sample."""
         given = range(FIRST_SEED + shift, FIRST_SEED + shift + sampling.seedPoolSize)
         return cls(spec, game_of(spec).sample_seeds(spec, sample_size(sampling), block), sampling, given)
 
@@ -85,23 +85,23 @@ class Pool:
         return {name: getattr(self, name) for name in PROXIES}
 
     @cached_property
-    def panel(self) -> Integers:
-        return panel_scores(self.spec, seed_array(self.seeds))
+    def fixed_scores(self) -> Integers:
+        return strategy_scores(self.spec, seed_array(self.seeds))
 
     @cached_property
-    def planner(self) -> Integers:
+    def lookahead_scores(self) -> Integers:
         return scores(simulate(self.spec, self.seeds, "lookahead"))
 
     @cached_property
     def credits(self) -> dict[str, int]:
         """How many seeds each strategy is best on, strongest first.
 
-        A tie goes to the stronger. Sharing it would score a fight with no choices as the most varied of all.
+        A tie goes to the stronger one. Splitting ties would score a fight with no choices as the most varied of all.
         """
-        is_best = self.panel == self.panel.max(axis=0)
+        is_best = self.fixed_scores == self.fixed_scores.max(axis=0)
         by_strength = np.argsort(-is_best.sum(axis=1), kind="stable")
-        counts = np.bincount(is_best[by_strength].argmax(axis=0), minlength=len(PANEL))
-        return {PANEL[row]: int(count) for row, count in zip(by_strength, counts, strict=True)}
+        counts = np.bincount(is_best[by_strength].argmax(axis=0), minlength=len(STRATEGIES))
+        return {STRATEGIES[row]: int(count) for row, count in zip(by_strength, counts, strict=True)}
 
     @cached_property
     def strategyEntropy(self) -> int:
@@ -114,7 +114,7 @@ class Pool:
 
     @cached_property
     def emergencePermille(self) -> int:
-        return 1000 * int((self.planner > self.panel.max(axis=0)).sum()) // len(self.seeds)
+        return 1000 * int((self.lookahead_scores > self.fixed_scores.max(axis=0)).sum()) // len(self.seeds)
 
     @cached_property
     def flow_band(self) -> range:
@@ -136,7 +136,7 @@ class Pool:
 
     @cached_property
     def playabilityComposite(self) -> int:
-        if not (self.panel.any() or self.planner.any()):
+        if not (self.fixed_scores.any() or self.lookahead_scores.any()):
             return 0
         tension = 1000 - 2 * abs(self.hpMarginPermille - 500)
         choice = 25 * self.strategyEntropy + 25 * self.dominanceGap + 20 * self.emergencePermille

@@ -1,4 +1,4 @@
-"""The fixed panel of strategies that the proxy metrics compare. Each plays one move at a time, blind to the bag."""
+"""The fixed strategies that the proxy metrics compare. Each plays one move at a time, blind to the bag."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -22,7 +22,7 @@ _PREFERENCES: dict[str, Callable[[Card], tuple[int, ...]]] = {
     "cheap": lambda card: (card.cost, -card.damage * card.hits, -card.block),
     "leftmost": lambda card: (),
 }
-PANEL = ("greedy", *_PREFERENCES)
+STRATEGIES = ("greedy", *_PREFERENCES)
 
 _PER_HP = MAX_TURNS + 1  # so that HP always outranks speed
 
@@ -33,14 +33,14 @@ def scores(runs: Mapping[str, Any]) -> Integers:
 
 
 def outcomes(spec: CardsSpec, bot: str, seeds: Integers) -> Columns:
-    """The columns of `simulate`, on this thread: a scan has many cells, each quicker than starting another."""
+    """The columns of `simulate`, on this thread: a scan's many batches are too small to be worth more threads."""
     columns = {name: np.empty(len(seeds), metric.dtype) for name, metric in METRICS.items()} | {"seed": seeds}
     Fights(spec, bot).from_seeds(columns)
     return columns
 
 
-def panel_scores(spec: CardsSpec, seeds: Integers) -> Integers:
-    """A row for each strategy of the panel, and a column for each seed."""
+def strategy_scores(spec: CardsSpec, seeds: Integers) -> Integers:
+    """A row for each of STRATEGIES, and a column for each seed."""
     rules, rows = pack(spec), [scores(outcomes(spec, "greedy", seeds))]
     for preference in _PREFERENCES.values():
         keys = [preference(card) for card in spec.cards]

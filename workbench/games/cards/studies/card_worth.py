@@ -103,9 +103,9 @@ class CardWorth(Result):
 
     def _chart(self) -> Chart:
         order = self.table.xs("banned", level="how")["diff"].sort_values(ascending=False, kind="stable").index
-        figure, panels = chart(1, 2, height=1.1 + 0.3 * len(order), sharey=True)
+        figure, subplots = chart(1, 2, height=1.1 + 0.3 * len(order), sharey=True)
         places = np.arange(len(order))
-        for axes, (way, heading) in zip(panels, _WAYS.items(), strict=True):
+        for axes, (way, heading) in zip(subplots, _WAYS.items(), strict=True):
             rows = self.table.reindex([(card, way) for card in order])
             axes.barh(places, rows["diff"], 0.65, color=[BLUE if diff > 0 else ORANGE for diff in rows["diff"]])
             axes.hlines(places, rows["low"], rows["high"], color=INK, linewidth=1)

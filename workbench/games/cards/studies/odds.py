@@ -63,6 +63,7 @@ class Odds(Result):
         for row, chances in enumerate(table.to_numpy()):
             for column, chance in enumerate(chances):
                 colour = "white" if chance > 0.55 else "black"
-                axes.text(column, row, f"{chance:.1%}" * bool(chance), ha="center", va="center", size=9, c=colour)
+                label = f"{chance:.1%}" if chance else ""
+                axes.text(column, row, label, ha="center", va="center", size=9, c=colour)
         title(axes, self._heading)
         return figure

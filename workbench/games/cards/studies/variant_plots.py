@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
-from workbench.games.cards.handoff.strategy_set import PANEL
+from workbench.games.cards.handoff.strategy_set import STRATEGIES
 from workbench.ui.charts import Chart, chart, percent, plain, title
 from workbench.ui.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
 
@@ -14,9 +14,9 @@ _HEADINGS = ("Entropy", "Dominance gap", "Emergence", "Flow", "HP margin", "Solv
 
 
 def features(table: pd.DataFrame, passed: pd.Series) -> Chart:
-    figure, panels = chart(1, len(_HEADINGS), height=1.1 + 0.3 * len(table), sharey=True)
+    figure, subplots = chart(1, len(_HEADINGS), height=1.1 + 0.3 * len(table), sharey=True)
     colours = [BLUE if is_passed else GREY for is_passed in passed]
-    for axes, heading, (_, column) in zip(panels, _HEADINGS, table.items(), strict=True):
+    for axes, heading, (_, column) in zip(subplots, _HEADINGS, table.items(), strict=True):
         axes.barh(range(len(table)), column, 0.66, color=colours)
         for row, value in enumerate(column):
             place, align, colour = (value - 25, "right", "white") if value > 600 else (value + 25, "left", INK)
@@ -25,8 +25,8 @@ def features(table: pd.DataFrame, passed: pd.Series) -> Chart:
         axes.set_title(heading, loc="left", fontsize=9.5, fontweight="bold", color=INK)
         axes.set_facecolor("#f5f6f8")
         axes.spines["bottom"].set_visible(False)
-    _name_rows(panels[0], table.index)
-    for axes in panels:
+    _name_rows(subplots[0], table.index)
+    for axes in subplots:
         axes.grid(visible=False)
         axes.tick_params(length=0)
     figure.supxlabel("Permille, from 0 to 1000. Blue passes the gate, and grey fails it.", fontsize=9, color=INK)
@@ -36,10 +36,10 @@ def features(table: pd.DataFrame, passed: pd.Series) -> Chart:
 
 
 def strategies(credits: pd.DataFrame) -> Chart:
-    shares = credits[list(PANEL)].div(credits.sum(axis=1), axis=0)
+    shares = credits[list(STRATEGIES)].div(credits.sum(axis=1), axis=0)
     figure, (axes,) = chart(height=1.2 + 0.3 * len(shares))
     starts = shares.cumsum(axis=1) - shares
-    for name, colour in zip(PANEL, (ORANGE, RED, BLUE, GREEN, GREY), strict=True):
+    for name, colour in zip(STRATEGIES, (ORANGE, RED, BLUE, GREEN, GREY), strict=True):
         bars = axes.barh(range(len(shares)), shares[name], 0.7, starts[name], color=colour, label=name, ec="white")
         labels = [f"{share:.0%}" if share >= 0.05 else "" for share in shares[name]]
         axes.bar_label(bars, labels, label_type="center", color="white", fontsize=8.5)
@@ -48,7 +48,7 @@ def strategies(credits: pd.DataFrame) -> Chart:
     axes.grid(visible=False)
     percent(axes.xaxis)
     title(axes, "Share of seeds on which each strategy is best; a tie goes to the stronger")
-    figure.legend(loc="outside lower center", ncols=len(PANEL), frameon=False, fontsize=9)
+    figure.legend(loc="outside lower center", ncols=len(STRATEGIES), frameon=False, fontsize=9)
     leaders = (f"{name}: {row.idxmax()} {row.max():.1%}" for name, row in shares.iterrows())
     figure.caption = f"The strongest strategy, and its share of the seeds. {'; '.join(leaders)}."
     return figure

@@ -48,8 +48,8 @@ def _variant(base: CardsSpec, name: str, changes: Mapping[str, Any]) -> CardsSpe
 
 
 def _solvable_permille(pool: Pool) -> int:
-    """A blind strategy's win proves its seed solvable, so only the other seeds are searched."""
-    unproven = seed_array(pool.seeds)[~pool.panel.any(axis=0) & (pool.planner == 0)]
+    """A seed that some strategy has won is known to be solvable, so only the other seeds are searched."""
+    unproven = seed_array(pool.seeds)[~pool.fixed_scores.any(axis=0) & (pool.lookahead_scores == 0)]
     lost = int((~simulate(pool.spec, unproven, "optimal")["won"]).sum()) if len(unproven) else 0
     return 1000 * (len(pool.seeds) - lost) // len(pool.seeds)
 
@@ -109,10 +109,11 @@ class Variants(Result):
     def finding(self) -> str:
         variants = self.table.iloc[1:]
         passed = variants.index[variants["passed"]]
-        return f"{len(passed)} of {len(variants)} variants pass the gate{': ' * (len(passed) > 0)}{', '.join(passed)}."
+        names = f": {', '.join(passed)}" if len(passed) else ""
+        return f"{len(passed)} of {len(variants)} variants pass the gate{names}."
 
     def plot_strategies(self) -> Chart:
-        """The share of seeds on which each strategy of the panel is best."""
+        """The share of seeds on which each of the fixed strategies is best."""
         return variant_plots.strategies(self._credits)
 
     def plot_distances(self) -> Chart:

@@ -1,1 +1,1 @@
-"""The board as shapes, and the live board around them."""
+"""The board and the cards as shapes. The shared live board shows them."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from workbench.core.shapes import fitted, text_width
 from workbench.games.cards.engine import rules
-from workbench.games.cards.engine.describe import snapshot
+from workbench.games.cards.engine.describe import last_turn, snapshot
 from workbench.games.cards.engine.state import intents_of, pack
 from workbench.games.cards.spec import CardsSpec
 from workbench.games.cards.view import art
@@ -27,7 +27,7 @@ def board(spec: CardsSpec, state: Record) -> Picture:
     picture.add(*art.knight(_PLAYER_X, _GROUND), *art.golem(_ENEMY_X, _GROUND))
     _vitals(picture, _PLAYER_X, state["player"], spec.params.playerHp, art.MOSS)
     _vitals(picture, _ENEMY_X, state["enemy"], spec.params.enemyHp, art.BLOOD)
-    picture.add(Text(WIDTH / 2, 20, f"Turn {_turn(now)} of {spec.params.turnLimit}", 14, INK, bold=True))
+    picture.add(Text(WIDTH / 2, 20, f"Turn {last_turn(now)} of {spec.params.turnLimit}", 14, INK, bold=True))
     if now["over"]:
         _result(picture, spec, now)
     else:
@@ -40,15 +40,10 @@ def board(spec: CardsSpec, state: Record) -> Picture:
     return picture
 
 
-def _turn(now: dict[str, Any]) -> int:
-    """The turn to show: the move that loses a fight has already advanced the counter."""
-    return int(now["turn"] - (now["over"] and not now["won"]))
-
-
 def _caption(now: dict[str, Any]) -> str:
     status = "Won on turn" if now["won"] else "Lost on turn" if now["over"] else "Turn"
     return (
-        f"{status} {_turn(now)}: player {now['playerHp']} HP, enemy {now['enemyHp']} HP, "
+        f"{status} {last_turn(now)}: player {now['playerHp']} HP, enemy {now['enemyHp']} HP, "
         f"energy {now['energy']}, block {now['block']}. Hand: {', '.join(now['hand']) or 'empty'}. "
         f"Bag {len(now['draw'])}, discard {len(now['discard'])}."
     )

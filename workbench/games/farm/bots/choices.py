@@ -31,7 +31,7 @@ Plans = NDArray[np.uint8]
 
 @inlined
 def _roll(state: Record, key: int) -> float:
-    """A number from 0 to 1. It is keyed, not drawn in turn, so two specs on one seed share their luck."""
+    """A number from 0 to 1. It depends on the seed and `key`, not on earlier draws, so two specs share their luck."""
     return (rng.mix((state.rng << 32) + key) & 0xFFFFFFFF) / 0x100000000
 
 

@@ -42,7 +42,7 @@ _NO_MARKS = np.empty(0, np.int64)
 
 @lru_cache(maxsize=8192)
 def plan(puzzle: Puzzle) -> Cells:
-    """Annealed, not proven: a run needs some hundred fields, and counting the animals' crops makes proofs slow."""
+    """Annealed, because a run needs about a hundred fields, and exact search is slow once animal bonuses count."""
     return annealed(puzzle, _PLAN_ROUNDS, _PLAN_ITERS_A_PLOT * len(puzzle.free))
 
 

@@ -6,6 +6,7 @@ from workbench.games.farm.constants import SEASONS
 from workbench.games.farm.engine import layouts
 from workbench.games.farm.spec import TRACKS, Crop, FarmSpec
 from workbench.kit import Event, Record
+from workbench.lab.wording.phrases import counted
 
 LANGUAGES = {"English": "en", "中文": "zh"}
 _SEASONS_ZH = ("春季", "夏季", "秋季", "冬季")
@@ -57,7 +58,7 @@ def _figures(value: float) -> str:
 
 
 def exact(value: float) -> str:
-    """A number of the spec, or a factor: one more figure, while it is small enough for that to tell."""
+    """Four figures for a spec's number or a factor. Very large and very small ones are written as by `short`."""
     return f"{value + 0.0:.4g}" if 0.001 <= abs(value) < 1000 else short(value)
 
 
@@ -104,7 +105,3 @@ def _sentence(event: Event) -> str:
         case "prestige":
             return f"Started over. Ribbons: {short(event['ribbons'])}."
     return _FIXED[event["kind"]]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number} {noun}s"

@@ -6,10 +6,10 @@ from workbench.core.former_games import FormerGame, TakenBack
 from workbench.core.play import Play
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import layouts
-from workbench.games.farm.engine.describe import counted
 from workbench.games.farm.engine.layouts import Cells, Layout
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.kit import IllegalMove, Move, Record, SpecError
+from workbench.lab.wording.phrases import counted
 
 
 def rescue_field(play: Play) -> str:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from workbench.core.errors import brief, check_count, unknown
 from workbench.games.farm.constants import BARE, COLUMNS, PLOTS, ROWS, SEASONS
 from workbench.kit import SpecError
+from workbench.lab.wording.phrases import counted
 
 if TYPE_CHECKING:
     from workbench.games.farm.spec import FarmSpec
@@ -84,7 +85,7 @@ def read_layout(spec: FarmSpec, layout: LayoutLike, plots: int = PLOTS) -> Cells
     if not isinstance(rows, list | tuple):
         raise SpecError(f"{shape}, not {brief(layout)}")
     if len(rows) != ROWS:
-        raise SpecError(f"{shape}, and has {len(rows)} row{'s' * (len(rows) != 1)}")
+        raise SpecError(f"{shape}, and has {counted(len(rows), 'row')}")
     cells = np.zeros(PLOTS, np.uint8)
     for index, row in enumerate(rows):
         names = list("".join(row.split())) if isinstance(row, str) else row

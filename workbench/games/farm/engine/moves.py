@@ -56,7 +56,7 @@ def _step(spec: FarmSpec, state: Record, kind: int, **fields: Any) -> None:
     rules.step(pack(spec), state, move)
 
 
-def _sow(spec: FarmSpec, state: Record, cells: Cells, kind: str) -> list[Event]:
+def _set_field(spec: FarmSpec, state: Record, cells: Cells, kind: str) -> list[Event]:
     changed, before = (cells != state["cells"]).nonzero()[0].tolist(), float(state["field"])
     for plot in set(changed) & set(locked_plots(state)):
         raise SpecError(f"plot {layouts.place_of(plot)} is locked")
@@ -70,7 +70,7 @@ def _sow(spec: FarmSpec, state: Record, cells: Cells, kind: str) -> list[Event]:
 
 def _replace_open(spec: FarmSpec, state: Record, cells: Cells, kind: str) -> list[Event]:
     """Closed plots keep what they held, so that opening them again brings it back."""
-    return _sow(spec, state, cells + state["cells"] - layouts.opened(state["cells"], state["plots"]), kind)
+    return _set_field(spec, state, cells + state["cells"] - layouts.opened(state["cells"], state["plots"]), kind)
 
 
 def _open_plots(state: Record, places: tuple[Any, ...]) -> list[int]:
@@ -85,7 +85,7 @@ def _plant(spec: FarmSpec, state: Record, crop: Any, *places: Any) -> list[Event
     for plot in map(layouts.plot_index, places):
         layouts.check_open(plot, state["plots"], f"{crop or 'nothing'} cannot go on")
         cells[plot] = number
-    return _sow(spec, state, cells, "plant")
+    return _set_field(spec, state, cells, "plant")
 
 
 def _layout(spec: FarmSpec, state: Record, layout: Any) -> list[Event]:
@@ -97,7 +97,7 @@ def _best(spec: FarmSpec, state: Record) -> list[Event]:
 
 
 def _clear(spec: FarmSpec, state: Record) -> list[Event]:
-    return _sow(spec, state, state["cells"] * state["locked"], "plant")
+    return _set_field(spec, state, state["cells"] * state["locked"], "plant")
 
 
 def _locking(locked: bool) -> Callable[..., list[Event]]:
@@ -150,11 +150,11 @@ def _buy(spec: FarmSpec, state: Record, name: Any, count: Any = 1) -> list[Event
             raise SpecError(f"your {short(coins)} coins buy {bought} of {name}, not {count}" if bought else cost)
         _step(spec, state, BUY, amount=good)
     spent, owned = coins - float(state["coins"]), int(state["owned"][good])
-    opened = [{"kind": "plots", "plots": int(state["plots"])}] * (int(state["plots"]) != plots)
+    opened = [{"kind": "plots", "plots": int(state["plots"])}] if state["plots"] != plots else []
     return [{"kind": "buy", "good": name, "owned": owned, "spent": spent}, *opened]
 
 
-def _passing(spec: FarmSpec, before: Record, state: Record) -> list[Event]:
+def _events_of_wait(spec: FarmSpec, before: Record, state: Record) -> list[Event]:
     """What happened while time passed."""
     earned, seconds = float(state["earned"].sum() - before["earned"].sum()), int(state["time"] - before["time"])
     events: list[Event] = [{"kind": "wait", "seconds": seconds, "earned": earned}]
@@ -162,7 +162,7 @@ def _passing(spec: FarmSpec, before: Record, state: Record) -> list[Event]:
         events.append({"kind": "season", "season": SEASONS[state["season"]]})
     then, now = int(before["time"]), int(state["time"])
     events += [{"kind": "unlock", "crop": crop.id} for crop in spec.crops if then < 60 * crop.unlock <= now]
-    return events + [{"kind": "over"}] * is_over(spec, state)
+    return [*events, {"kind": "over"}] if is_over(spec, state) else events
 
 
 def _wait(spec: FarmSpec, state: Record, seconds: Any, clicks: Any = 0) -> list[Event]:
@@ -170,7 +170,7 @@ def _wait(spec: FarmSpec, state: Record, seconds: Any, clicks: Any = 0) -> list[
         raise SpecError(f"clicks a second: must be a number from 0 to {_MOST_CLICKS}, not {brief(clicks)}")
     before = state.copy()
     _step(spec, state, WAIT, amount=check_count("seconds", seconds, 1, _LONGEST), clicks=clicks)
-    return _passing(spec, before, state)
+    return _events_of_wait(spec, before, state)
 
 
 def _auto(spec: FarmSpec, state: Record, seconds: Any, bot: Any = "greedy") -> list[Event]:
@@ -181,7 +181,7 @@ def _auto(spec: FarmSpec, state: Record, seconds: Any, bot: Any = "greedy") -> l
     after = farmer.advanced(state, until)[0]
     for name in state.dtype.names:
         state[name] = after[name]
-    return _passing(spec, before, state)
+    return _events_of_wait(spec, before, state)
 
 
 def _click(spec: FarmSpec, state: Record) -> list[Event]:

@@ -15,7 +15,7 @@ from workbench.games.farm.engine.layouts import NEIGHBOURS, RANK, Cells
 from workbench.games.farm.engine.state import ANIMALS, BUY, CLICKS, FACILITIES, FIELD, PLANT, PRESTIGE, WAIT
 from workbench.kit import Record, inlined, kernel
 
-# An economy that runs away stops here, and so stays finite.
+# Multipliers are capped at this, so that a runaway economy never reaches infinity.
 CEILING = 1e60
 
 
@@ -192,7 +192,7 @@ def _account(rules: Record, state: Record) -> None:
     state.unit[FACILITIES] = state.income[FACILITIES] = state.boost[FACILITIES] * facilities
     state.unit[FIELD] = state.boost[FIELD] * rules.crop_price
     state.unit[ANIMALS] = state.boost[ANIMALS] * rules.animal_factor[state.season] * animals
-    # Bad neighbours can make a field worthless, but never a debt.
+    # Harmful pairs can make a field's score negative, but its income stops at 0.
     state.income[FIELD] = state.unit[FIELD] * max(state.field, 0.0)
     state.income[ANIMALS] = state.unit[ANIMALS] * state.herd
     state.click = state.boost[CLICKS] * rules.click_coins + rules.click_seconds * passive_income(state)

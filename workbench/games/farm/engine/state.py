@@ -18,7 +18,7 @@ _KINDS = MAX_CROPS + 1  # 0 is no crop
 
 
 # On the planting board the designer sets `season` and `plots`. Once `running`, the clock and the facilities do.
-# `following` is set while the field is the best one, so that it stays so when plots open or close.
+# `following` is set after the move "best": the best field is then planted again whenever plots open or close.
 STATE = record(
     {
         "running following rng time season plots prestiges last_prestige": int,
@@ -57,7 +57,7 @@ RULES = record(
 )
 
 
-class _Same:
+class _SpecIdentity:
     """A cache key for one spec object, as hashing its contents would cost more than most moves."""
 
     def __init__(self, spec: FarmSpec) -> None:
@@ -67,13 +67,13 @@ class _Same:
         return id(self.spec)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and self.spec is other.spec
+        return isinstance(other, _SpecIdentity) and self.spec is other.spec
 
 
 def per_spec(function: Callable[[FarmSpec], Value]) -> Callable[[FarmSpec], Value]:
     """Remember what `function` gave for the last few specs."""
     cached = lru_cache(maxsize=16)(lambda key: function(key.spec))
-    return wraps(function)(lambda spec: cached(_Same(spec)))
+    return wraps(function)(lambda spec: cached(_SpecIdentity(spec)))
 
 
 @per_spec

@@ -21,7 +21,7 @@ _TOLERANCES = -np.log((np.arange(1024) + 0.5) / 1024)
 
 @dataclass(frozen=True)
 class Round:
-    """One cooling. `frames` holds the field at each of `frame_steps`; `cells` is the best it saw."""
+    """One run from hot to cold. `frames` holds the field at each of `frame_steps`; `cells` is the best it saw."""
 
     value: float
     cells: Cells
@@ -39,8 +39,10 @@ def frame_steps(iters: int, frames: int) -> Integers:
     return iters * np.arange(frames + 1, dtype=np.int64) ** 2 // frames**2
 
 
-def cool(puzzle: Puzzle, seed: int, rounds: range, iters: int, swaps: float = SWAPS, frames: int = 1) -> list[Round]:
-    """Cool a random field once for each of `rounds`. A round depends on the seed and its own number alone."""
+def anneal_rounds(
+    puzzle: Puzzle, seed: int, rounds: range, iters: int, swaps: float = SWAPS, frames: int = 1
+) -> list[Round]:
+    """Anneal a random field once for each of `rounds`. A round depends on the seed and its own number alone."""
     arrays = (puzzle.node, puzzle.edge, puzzle.gain, puzzle.prize, puzzle.limits, puzzle.choices, puzzle.free)
     (hot, cold), stops = temperatures(puzzle), frame_steps(iters, frames)
     found = []

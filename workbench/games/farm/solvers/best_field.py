@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from workbench.games.farm.engine.layouts import Cells
-from workbench.games.farm.solvers.annealing import cool
+from workbench.games.farm.solvers.annealing import anneal_rounds
 from workbench.games.farm.solvers.exact_search import can_prove, prove, upper_bound
 from workbench.games.farm.solvers.puzzle import Puzzle
 
@@ -11,7 +11,7 @@ _FALLBACK_ROUNDS, _FALLBACK_ITERS = 60, 50_000
 
 
 def annealed(puzzle: Puzzle, rounds: int = _FALLBACK_ROUNDS, iters: int = _FALLBACK_ITERS) -> Cells:
-    return max(cool(puzzle, 1, range(rounds), iters), key=lambda found: found.value).cells
+    return max(anneal_rounds(puzzle, 1, range(rounds), iters), key=lambda found: found.value).cells
 
 
 @lru_cache(maxsize=512)

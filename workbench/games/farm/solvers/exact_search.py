@@ -20,7 +20,7 @@ from workbench.games.farm.solvers.puzzle import FREE, Floats, Integers, Puzzle
 from workbench.kit import kernel
 
 MAX_STATES = 100_000_000
-"""The most states that a proof may visit. Each takes a byte."""
+"""The most states that the search may visit. Each takes a byte."""
 _MAX_LAYER = 8_000_000  # a plot's states also take 16 bytes each while it is being filled
 _ROUNDING = 1e-12  # of a field's sum: far more than adding it up can lose
 
@@ -39,7 +39,7 @@ def _layers(puzzle: Puzzle, options: list[Integers]) -> list[int]:
 
 
 def can_prove(puzzle: Puzzle, times: int = 1) -> bool:
-    """Whether a proof, repeated `times` over, is within the limit."""
+    """Whether the exact search, run `times` times, stays within MAX_STATES."""
     layers = _layers(puzzle, _in_order(puzzle.options()))
     return times * sum(layers) <= MAX_STATES and max(layers) <= _MAX_LAYER
 
@@ -47,8 +47,8 @@ def can_prove(puzzle: Puzzle, times: int = 1) -> bool:
 def undominated(puzzle: Puzzle) -> Integers:
     """The choices, less each crop that some other would beat on any plot, whatever its neighbours.
 
-    No best field holds such a crop, so every tie still falls as it would. Functional crops take no part,
-    because a swap must leave the counts alone.
+    No best field holds such a crop, so dropping it changes no result, even among ties. Functional crops are
+    never compared, because swapping one would change the field's multiplier.
     """
     crops, held = puzzle.choices, puzzle.fixed[puzzle.fixed != FREE]
     margin = _ROUNDING * PLOTS * (np.abs(puzzle.node).max() + np.abs(puzzle.edge).max())

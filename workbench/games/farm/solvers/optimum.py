@@ -16,7 +16,7 @@ from workbench.games.farm.engine.state import pack
 from workbench.games.farm.solvers.best_field import solve
 from workbench.games.farm.solvers.puzzle import Puzzle
 from workbench.games.farm.spec import FarmSpec, farm_spec
-from workbench.games.farm.view import field as field_view
+from workbench.games.farm.view.field import FieldView, gallery
 from workbench.kit import Picture, SpecError
 from workbench.ui.bundle import Bundle, Still, bundle
 
@@ -79,10 +79,8 @@ class Planting:
         return f"{self.season.title()}, {self.plots} plots: {self.score:.3f}{worth}, {status}"
 
     def picture(self, language: str = "en") -> Picture:
-        shown = field_view.Shown(
-            self.spec, self.cells.copy(), SEASONS.index(self.season), self.plots, self.locked, language
-        )
-        return field_view.gallery([(self.heading, shown)], repr(self), columns=1)
+        view = FieldView(self.spec, self.cells.copy(), SEASONS.index(self.season), self.plots, self.locked, language)
+        return gallery([(self.heading, view)], repr(self), columns=1)
 
     def __repr__(self) -> str:
         return "\n".join([self.heading, *self.rows])

@@ -20,12 +20,13 @@ def single_crop(spec: FarmSpec, season: int, plots: int = PLOTS) -> tuple[float,
 
 def two_crops(spec: FarmSpec, season: int, first: str, second: str) -> float:
     """The score of a chequerboard of two crops."""
-    return rules.assess(pack(spec), layouts.read_layout(spec, [[first, second] * 3, [second, first] * 3] * 2), season)[
-        0
-    ]
+    cells = layouts.read_layout(spec, [[first, second] * 3, [second, first] * 3] * 2)
+    return rules.assess(pack(spec), cells, season)[0]
 
 
-def sown(spec: FarmSpec, season: int, plots: int, count: int, seed: int, improved: bool) -> tuple[Floats, Cells]:
+def random_fields(
+    spec: FarmSpec, season: int, plots: int, count: int, seed: int, improved: bool
+) -> tuple[Floats, Cells]:
     """`count` fields of random living crops, and their scores. If `improved`, no change to one plot betters any."""
     crops = Puzzle.of(pack(spec), season, plots).choices
     growing = crops[crops > 0] if crops.any() else crops

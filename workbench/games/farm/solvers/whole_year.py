@@ -22,8 +22,8 @@ def best_all_year(spec: FarmSpec, plots: int) -> tuple[Cells, bool]:
     """The field with the highest sum over the seasons, and whether that is proven.
 
     The sum is one puzzle only while the seasons' multipliers keep their proportions, which fails when a
-    functional crop sleeps for part of the year. So each group of counts with the same proportions is
-    proved apart.
+    functional crop is dormant for part of the year. So each group of counts with the same proportions is
+    solved separately.
     """
     seasons = [Puzzle.of(pack(spec), season, plots) for season in range(len(SEASONS))]
     gains = np.array([season.gain for season in seasons])

@@ -23,7 +23,7 @@ def against_design(spec: Spec, topic: str | None = None) -> Scorecard:
     if topic is not None and not chosen:
         raise SpecError(unknown("topic", topic, topics))
     spec = with_targets(spec, chosen)
-    # A board that names a crop which is gone spoils its own claims, and should not hide the others.
+    # If a board names a removed crop, its claims cannot be measured. Note those, and still check the others.
     faults, spoilt = unmeasurable(spec), dict[str, list[str]]()
     for name, (_, reason) in faults.items():
         spoilt.setdefault(reason, []).append(name)

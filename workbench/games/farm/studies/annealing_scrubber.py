@@ -22,12 +22,12 @@ def scrubber(annealing: "Annealing") -> Any:
     panel, last = Panel(), len(annealing.steps)
     canvas = LiveCanvas(panel, picture(last))
     slider = panel.own(widgets.IntSlider(last, max=last, readout=False, layout={"width": "330px"}))
-    player = panel.own(widgets.Play(last, max=last, interval=120, show_repeat=False))
-    player.observe(lambda change: setattr(slider, "value", change["new"]), "value")
+    playback = panel.own(widgets.Play(last, max=last, interval=120, show_repeat=False))
+    playback.observe(lambda change: setattr(slider, "value", change["new"]), "value")
     slider.observe(panel.guarded(lambda change: canvas.show(picture(change["new"]))), "value")
-    player.observe(lambda _: setattr(player, "value", slider.value % last) if player.playing else None, "playing")
+    playback.observe(lambda _: setattr(playback, "value", slider.value % last) if playback.playing else None, "playing")
     words = panel.own(widgets.HTML(f"{annealing.heading}.<br><b>{annealing.verdict}</b>"))
-    panel.fill(words, canvas.widget, panel.row(player, slider), _planter(panel, annealing))
+    panel.fill(words, canvas.widget, panel.row(playback, slider), _planter(panel, annealing))
     return panel.root
 
 

@@ -13,7 +13,7 @@ from workbench.core.seeds import check_seed
 from workbench.core.spec.model import Spec
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine.layouts import place_of
-from workbench.games.farm.solvers.annealing import SWAPS, Round, cool, frame_steps
+from workbench.games.farm.solvers.annealing import SWAPS, Round, anneal_rounds, frame_steps
 from workbench.games.farm.solvers.exact_search import upper_bound
 from workbench.games.farm.solvers.optimum import Locks, Planting, best, puzzle_of, score_cells
 from workbench.games.farm.solvers.puzzle import Floats
@@ -46,7 +46,7 @@ def anneal(
     swaps: float = SWAPS,
     play: Play | None = None,
 ) -> "Annealing":
-    """The best field of `rounds` coolings, each of `iters` moves from a random field.
+    """The best field of `rounds` rounds of annealing, each of `iters` moves from a random field.
 
     `swaps` is the share of moves that exchange two plots; the rest replace one plot's crop. In a notebook, a
     button plants the field on the board of `play`, or else on a new one.
@@ -62,7 +62,7 @@ def anneal(
     done: list[Round] = []
 
     def result() -> Annealing:
-        # Rounded, so that the first of equally good rounds wins, and not the one with the kindest float error.
+        # Rounded, so that the first of equally good rounds wins, whatever their floating-point errors.
         winner = int(np.argmax([float(f"{found.value:.10g}") for found in done]))
         bound = upper_bound(puzzle) * spec.seasons[SEASONS.index(season)].crop_factor
         cells = done[winner].cells
@@ -72,7 +72,7 @@ def anneal(
     with keeping(lambda: result() if done else None), Progress("anneal", rounds, " rounds") as progress:
         for first in range(0, rounds, batch):
             numbers = range(first, min(first + batch, rounds))
-            done += cool(puzzle, seed, numbers, iters, float(swaps), min(_FRAMES, iters))
+            done += anneal_rounds(puzzle, seed, numbers, iters, float(swaps), min(_FRAMES, iters))
             progress.advance(len(numbers))
     return result()
 
@@ -152,14 +152,14 @@ class Annealing(Planting):
         reached = f"reached by {self.hits} of {len(self.rounds)} rounds"
         return f"{self.season.title()}, {self.plots} plots: {self.score:.3f}, {reached}"
 
-    def frame(self, index: int) -> tuple[str, field.Shown]:
+    def frame(self, index: int) -> tuple[str, field.FieldView]:
         """One past the last recorded frame is the best field that the round saw."""
         season, frames = SEASONS.index(self.season), self.rounds[self.winner].frames
         is_best = index == len(frames)
         cells = self.cells if is_best else frames[index]
         label = "The best it saw" if is_best else f"Move {self.steps[index]:,}"
-        shown = field.Shown(self.spec, cells, season, self.plots, self.locked)
-        return f"{label}: {score_cells(self.spec, cells, season):.1f}", shown
+        view = field.FieldView(self.spec, cells, season, self.plots, self.locked)
+        return f"{label}: {score_cells(self.spec, cells, season):.1f}", view
 
     def filmstrip(self) -> Still:
         """Six moments of the best round, above the best and the gap."""
@@ -175,19 +175,19 @@ class Annealing(Planting):
         """The convergence plot: each round's score as it cools, and where the rounds ended."""
         from workbench.ui.charts import chart, title
 
-        figure, (cooling, ends) = chart(1, 2, width_ratios=[3, 2])
+        figure, (traces, ends) = chart(1, 2, width_ratios=[3, 2])
         for number in range(min(len(self.rounds), _MOST_PLOTTED)):
-            cooling.plot(self.steps, self.trace(number), color=GREY, alpha=0.25, linewidth=0.7)
-        cooling.plot(self.steps, self.trace(self.winner), color=BLUE, label="the best round")
-        cooling.set(xlabel="moves", ylabel="score")
-        title(cooling, f"Annealing the {self.season} field")
+            traces.plot(self.steps, self.trace(number), color=GREY, alpha=0.25, linewidth=0.7)
+        traces.plot(self.steps, self.trace(self.winner), color=BLUE, label="the best round")
+        traces.set(xlabel="moves", ylabel="score")
+        title(traces, f"Annealing the {self.season} field")
         numbers = np.arange(1, len(self.rounds) + 1)
         ends.step(numbers, np.maximum.accumulate(self.round_scores), where="post", color=ORANGE, label="best so far")
         ends.plot(numbers, self.round_scores, ".", color=BLUE)
         if self.best.proven:
-            for axes in (cooling, ends):
+            for axes in (traces, ends):
                 axes.axhline(self.best.score, color=GREEN, linestyle="--", linewidth=1, label="the proven best")
-        cooling.legend(frameon=False, loc="lower right")
+        traces.legend(frameon=False, loc="lower right")
         ends.set_xlabel("round")
         ends.ticklabel_format(useOffset=False)
         title(ends, "Each round's best, and the record")

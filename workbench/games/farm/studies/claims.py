@@ -24,7 +24,7 @@ DESIGN_SEEDS = range(1, 16)
 FEWEST_PLOTS = 3
 RANDOM_FIELDS = 1000
 WIDE_LADDER = 10.0
-"""The design's unequal yields are lost. Here each cash crop yields this many times the one listed before it."""
+"""Chosen, as the design does not give its unequal yields: each cash crop yields this many times the one before."""
 _SPRING, _AUTUMN, _WINTER = 0, 2, 3
 _EARLY = 600  # seconds. The design says only "at first"
 
@@ -94,7 +94,7 @@ def figures(spec: FarmSpec) -> dict[str, Callable[[], float]]:
     end = 3600 * spec.economy.hours
 
     def random_scores(season: int) -> Floats:
-        return simple_fields.sown(spec, season, PLOTS, RANDOM_FIELDS, 1, improved=False)[0]
+        return simple_fields.random_fields(spec, season, PLOTS, RANDOM_FIELDS, 1, improved=False)[0]
 
     def random_worth(season: int) -> float:
         return ratio(random_scores(season).mean(), simple_fields.single_crop(spec, season)[0])

@@ -21,7 +21,7 @@ from workbench.games.farm.studies.history import (
     plots_axis,
     shares_of,
 )
-from workbench.games.farm.studies.result import Format, Study, shown
+from workbench.games.farm.studies.result import Format, Study, formatted
 from workbench.ui.charts import Chart, chart, title
 from workbench.ui.palette import BLUE
 
@@ -45,14 +45,14 @@ def income_study(runs: History) -> Study:
             hours_axis(axes, runs.end)
         return figure
 
-    shares = ", ".join(f"{track} {shown(share, '.1%')}" for track, share in table["share"].items())
+    shares = ", ".join(f"{track} {formatted(share, '.1%')}" for track, share in table["share"].items())
     finding = f"Income shares after {list(runs.moments)[-1]}: {shares}."
     formats: dict[str, Format] = {"coins a second": short, "share": ".1%"}
-    return Study(finding, table, formats, draw, [runs.provenance], notes=_penniless(runs))
+    return Study(finding, table, formats, draw, [runs.provenance], notes=_no_income_notes(runs))
 
 
-def _penniless(*histories: History) -> list[str]:
-    """A median that took in only the runs with an income would pass for everyone's, so there is then none."""
+def _no_income_notes(*histories: History) -> list[str]:
+    """Say why shares have no value. A median of only the runs that have an income would mislead."""
     return [
         f"{count} of the {len(runs.closing)} runs of the {runs.provenance.bot} player end with no income, "
         "and so have no shares of it."
@@ -105,22 +105,22 @@ def swing(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS) -> Study:
         table[name] = np.median(parts.sum(axis=2), axis=0)
 
     def draw() -> Chart:
-        figure, panels = chart(1, 2, sharey=True)
-        for axes, (name, parts) in zip(panels, relative.items(), strict=True):
+        figure, subplots = chart(1, 2, sharey=True)
+        for axes, (name, parts) in zip(subplots, relative.items(), strict=True):
             heights = np.nan_to_num(np.median(parts, axis=0).T)
             for track, height, top, ink in zip(TRACKS, heights, heights.cumsum(axis=0), TRACK_INKS, strict=True):
                 bars = axes.bar(
-                    SEASONS, height, 0.65, top - height, color=ink, label=track if axes is panels[0] else ""
+                    SEASONS, height, 0.65, top - height, color=ink, label=track if axes is subplots[0] else ""
                 )
-            axes.bar_label(bars, [shown(total, ".2f") for total in table[name]], padding=2)
+            axes.bar_label(bars, [formatted(total, ".2f") for total in table[name]], padding=2)
             axes.grid(visible=False, axis="x")
             axes.margins(y=0.1)
             title(axes, name)
-        panels[0].set_ylabel("income / the year's mean")
+        subplots[0].set_ylabel("income / the year's mean")
         figure.legend(frameon=False, loc="outside right center", reverse=True)
         return figure
 
-    (replanted, kept), notes = (_extremes(table[name]) for name in runs), _penniless(*runs.values())
+    (replanted, kept), notes = (_extremes(table[name]) for name in runs), _no_income_notes(*runs.values())
     finding = f"Against the year's mean, income {replanted}. Never replanted, it {kept}."
     return Study(finding, table, ".2f", draw, [each.provenance for each in runs.values()], notes=notes)
 

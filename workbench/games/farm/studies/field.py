@@ -19,8 +19,8 @@ from workbench.games.farm.solvers.whole_year import best_all_year
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.games.farm.studies import claims
 from workbench.games.farm.studies.claims import FEWEST_PLOTS
-from workbench.games.farm.studies.result import SEASON_INKS, Study, as_chart, shown, times, unproven
-from workbench.games.farm.view import field as field_view
+from workbench.games.farm.studies.result import SEASON_INKS, Study, as_chart, formatted, times, unproven
+from workbench.games.farm.view.field import FieldView, gallery
 from workbench.kit import SpecError
 from workbench.lab.interrupts import keeping
 from workbench.lab.provenance import Provenance
@@ -42,10 +42,10 @@ def _layouts(optima: dict[str, Planting]) -> dict[str, Layout]:
 
 
 def _span(values: "pd.Series[float]", style: str) -> str:
-    return " to ".join(dict.fromkeys(shown(end, style) for end in (values.min(), values.max())))
+    return " to ".join(dict.fromkeys(formatted(end, style) for end in (values.min(), values.max())))
 
 
-def _barren(optima: dict[str, Planting]) -> list[str]:
+def _no_score_notes(optima: dict[str, Planting]) -> list[str]:
     names = [season for season, found in optima.items() if found.score <= 0]
     return [f"Nothing scores in {' or '.join(names)}, so shares there have no value and are left out."] if names else []
 
@@ -56,12 +56,12 @@ def players(spec: Spec, plots: int = PLOTS, fields: int = claims.RANDOM_FIELDS, 
     The shallow player takes a random field, and changes one plot at a time for as long as that helps.
     """
     spec, fields, seed = farm_spec(spec), check_count("fields", fields, 1, 20_000), check_seed(seed)
-    optima, spreads, rows = _seasons_best(spec, plots), {}, []
+    optima, start_scores, rows = _seasons_best(spec, plots), {}, []
     for index, season in enumerate(SEASONS):
         random, shallow = (
-            simple_fields.sown(spec, index, plots, fields, seed, improved)[0] for improved in (False, True)
+            simple_fields.random_fields(spec, index, plots, fields, seed, improved)[0] for improved in (False, True)
         )
-        spreads[season] = {"random": random, "shallow": shallow}
+        start_scores[season] = {"random": random, "shallow": shallow}
         single = simple_fields.single_crop(spec, index, plots)[0]
         rows.append((single, random.mean(), shallow.mean(), optima[season].score, random.max()))
     kinds = ["one crop", "random", "shallow", "optimal"]
@@ -69,11 +69,11 @@ def players(spec: Spec, plots: int = PLOTS, fields: int = claims.RANDOM_FIELDS, 
     shares = table.div(table["optimal"], axis=0)
 
     def draw() -> Chart:
-        figure, panels = chart(1, len(SEASONS), sharey=True)
-        for axes, season in zip(panels, SEASONS, strict=True):
+        figure, subplots = chart(1, len(SEASONS), sharey=True)
+        for axes, season in zip(subplots, SEASONS, strict=True):
             axes.bar(kinds, table.loc[season, kinds], 0.7, color=[GREY, ORANGE, BLUE, GREEN])
             for kind in kinds:
-                scores = spreads[season].get(kind, table.loc[season, [kind]])
+                scores = start_scores[season].get(kind, table.loc[season, [kind]])
                 axes.vlines(kind, scores.min(), scores.max(), color=INK, linewidth=1)
                 if optima[season].score > 0:
                     label = f"{shares.loc[season, kind]:.0%}\n"
@@ -82,11 +82,11 @@ def players(spec: Spec, plots: int = PLOTS, fields: int = claims.RANDOM_FIELDS, 
             axes.grid(visible=False, axis="x")
             axes.margins(y=0.1)
             title(axes, season)
-        panels[0].set_ylabel("score (lines: worst to best start)")
+        subplots[0].set_ylabel("score (lines: worst to best start)")
         return figure
 
     reached = ", ".join(f"{kind} {_span(shares[kind], '.0%')}" for kind in kinds[:-1])
-    notes = [f"Random and shallow are means of {fields:,} fields from seed {seed}.", *_barren(optima)]
+    notes = [f"Random and shallow are means of {fields:,} fields from seed {seed}.", *_no_score_notes(optima)]
     notes += unproven(optima.values())
     return Study(
         f"Of the optimum: {reached}.", table, ".1f", draw, _computed(spec), notes=notes, layouts=_layouts(optima)
@@ -104,8 +104,8 @@ def seasons(spec: Spec, plots: int = PLOTS) -> Study:
     table.insert(0, "score", [found.score for found in optima.values()])
 
     def draw() -> Chart:
-        fields = [(f.heading, field_view.Shown(spec, f.cells, index, plots)) for index, f in enumerate(optima.values())]
-        return as_chart(field_view.gallery(fields, "", columns=2))
+        fields = [(f.heading, FieldView(spec, f.cells, index, plots)) for index, f in enumerate(optima.values())]
+        return as_chart(gallery(fields, "", columns=2))
 
     finding = f"The most alike are {near}; the least, {far}."
     formats = {"score": ".3f"} | dict.fromkeys(SEASONS, ".1%")
@@ -137,13 +137,13 @@ def replanting(spec: Spec, plots: int = PLOTS) -> Study:
         grid.set(xticks=range(len(shares.columns)), xticklabels=shares.columns, yticks=range(5), yticklabels=kept)
         grid.grid(visible=False)
         title(grid, "Never replanted, against each season's best")
-        autumn = [("In autumn", field_view.Shown(spec, all_year, SEASONS.index("autumn"), plots))]
-        field.imshow(as_chart(field_view.gallery(autumn, "", columns=1)).images[0].get_array())  # type: ignore[arg-type]
+        autumn = [("In autumn", FieldView(spec, all_year, SEASONS.index("autumn"), plots))]
+        field.imshow(as_chart(gallery(autumn, "", columns=1)).images[0].get_array())  # type: ignore[arg-type]
         field.set_axis_off()
         title(field, "The best single field")
         return figure
 
-    spring, single = (shown(table.loc[name, "share"], ".1%") for name in ("spring's best", "best all year"))
+    spring, single = (formatted(table.loc[name, "share"], ".1%") for name in ("spring's best", "best all year"))
     finding = f"Against replanting, spring's best field keeps {spring} of a year, and the best single field {single}."
     notes = [f"That field is {' '.join(layouts.glyph_rows(spec, all_year))}, {'proven' if proven else 'not proven'}."]
     formats = dict.fromkeys([*SEASONS, "year"], ".1f") | {"share": ".1%"}

@@ -38,8 +38,8 @@ def history(spec: Spec, seeds: int | Iterable[int], bot: str, samples: int = 0) 
 class History:
     """Each run is looked at every minute of the first hour, and then less often.
 
-    Its income takes a year of replanting to measure, so that is `sampled` only at the `moments` and at about
-    `samples` other times.
+    Measuring income means replanting for all four seasons, which is slow. So it is measured only at the `sampled`
+    times: the `moments`, and about `samples` others.
     """
 
     def __init__(self, spec: FarmSpec, seeds: Seeds, bot: str, after_run: Callable[[], None], samples: int = 0) -> None:
@@ -52,8 +52,8 @@ class History:
         self.years = np.arange(0, self.end + 1, year * -(-self.end // (year * _MOST_YEARS)))
         if len(self.years) < 2:
             self.years = np.array([0, self.end])
-        spread = np.geomspace(60, self.end, samples // 2), np.linspace(self.end, 0, samples // 2, endpoint=False)
-        self.sampled = _whole_seconds(list(self.moments.values()), *spread)
+        others = np.geomspace(60, self.end, samples // 2), np.linspace(self.end, 0, samples // 2, endpoint=False)
+        self.sampled = _whole_seconds(list(self.moments.values()), *others)
         self.seconds = _whole_seconds(range(0, 3600, 60), np.linspace(0, self.end, 241), self.years, self.sampled)
         kept, incomes = [], []
         for seed in seeds:
@@ -105,7 +105,7 @@ def _whole_seconds(*times: Any) -> NDArray[np.int64]:
 
 
 def shares_of(parts: Floats, whole: Floats) -> Floats:
-    """NaN where there is no whole to share."""
+    """`parts / whole`, with NaN where `whole` is not above 0."""
     shares: Floats = np.divide(parts, whole, out=np.full(np.broadcast(parts, whole).shape, np.nan), where=whole > 0)
     return shares
 

@@ -51,18 +51,18 @@ class Study(Result):
         return self._draw() if self._draw else None
 
     def _readable(self) -> pd.DataFrame:
-        text = {name: [shown(value, style) for value in self.table[name]] for name, style in self._formats.items()}
+        text = {name: [formatted(value, style) for value in self.table[name]] for name, style in self._formats.items()}
         return pd.DataFrame(text, self.table.index).reset_index()
 
 
-def shown(value: Any, style: Format) -> str:
+def formatted(value: Any, style: Format) -> str:
     if pd.isna(value):
         return "no value"
     return style(value) if callable(style) else format(value, style)
 
 
 def times(ratio: float) -> str:
-    return shown(ratio, "{:.2f}x".format)
+    return formatted(ratio, "{:.2f}x".format)
 
 
 def as_chart(picture: Picture) -> Chart:

@@ -23,15 +23,15 @@ _SAMPLES = 48
 
 def clicking(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS) -> Study:
     """The income a second of a player who always clicks, over that of one who never does."""
-    return _race(spec, seeds, ["clicker"], "idler")
+    return _compare_incomes(spec, seeds, ["clicker"], "idler")
 
 
 def layout_pay(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS) -> Study:
     """Income a second with good layouts, and with one spring field, over that with random crops."""
-    return _race(spec, seeds, ["greedy", "stubborn"], "careless")
+    return _compare_incomes(spec, seeds, ["greedy", "stubborn"], "careless")
 
 
-def _race(spec: Spec, seeds: int | Iterable[int], rivals: Sequence[str], baseline: str) -> Study:
+def _compare_incomes(spec: Spec, seeds: int | Iterable[int], rivals: Sequence[str], baseline: str) -> Study:
     checked = seeds_for(farm_spec(spec), seeds)
     runs = {bot: history(spec, checked, bot, _SAMPLES) for bot in [*rivals, baseline]}
     base, inks = runs[baseline], dict(zip(rivals, (BLUE, ORANGE), strict=False)) | {baseline: GREY}
@@ -64,7 +64,7 @@ def _race(spec: Spec, seeds: int | Iterable[int], rivals: Sequence[str], baselin
             leads.set_yscale("log")
             leads.yaxis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5)))
         leads.yaxis.set_major_formatter("{x:g}x")
-        # A mark within a factor of 3 of the end would run into the end's own.
+        # On the log axis, a label within a factor of 3 of the end would overlap the last label.
         marks = {name: at for name, at in ({"1 min": 60} | base.moments).items() if at == base.end or 3 * at < base.end}
         for axes, heading in ((incomes, "Coins a second"), (leads, f"Over the {baseline} player's")):
             axes.set_xscale("log")

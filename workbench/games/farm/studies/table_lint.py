@@ -12,6 +12,7 @@ from workbench.games.farm.solvers.optimum import Planting, best
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.games.farm.studies.claims import FEWEST_PLOTS
 from workbench.lab.provenance import Provenance
+from workbench.lab.wording.phrases import counted
 from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
@@ -27,12 +28,12 @@ Finding = tuple[str, str, str]
 
 
 def structural_warnings(spec: FarmSpec) -> Iterator[Finding]:
-    """Those that need no solving."""
+    """The warnings that can be found without solving for any best field."""
     for number, crop in enumerate(spec.crops, start=1):
         partners = len(spec.partners(crop.id))
         if not FEWEST_PARTNERS <= partners <= MOST_PARTNERS:
             asked = f"the design asks for {FEWEST_PARTNERS} to {MOST_PARTNERS}"
-            yield crop.id, "partners", f"{crop.id} has {partners} partner{'s' * (partners != 1)}; {asked}."
+            yield crop.id, "partners", f"{crop.id} has {counted(partners, 'partner')}; {asked}."
         if not pack(spec)["living"][:, number].any():
             yield crop.id, "dormant", f"{crop.id} is dormant all year."
         if not crop.is_functional and (crop.cap or crop.field_bonus or crop.animal_bonus):
@@ -83,5 +84,5 @@ def lint(spec: Spec) -> "Study":
         return figure
 
     table = pd.DataFrame(warnings, columns=["crop", "kind", "warning"]).set_index("crop")
-    finding = f"{len(table) or 'No'} warning{'s' * (len(table) != 1)} about the crops of {spec.id}."
+    finding = f"{counted(len(table), 'warning') if len(table) else 'No warnings'} about the crops of {spec.id}."
     return Study(finding, table, "", draw, [Provenance.of(spec, None, "")], notes=notes)

@@ -9,7 +9,7 @@ from workbench.games.farm.engine.describe import clock, crop_name, exact, points
 from workbench.games.farm.engine.state import CLICKS, pack
 from workbench.games.farm.spec import TRACKS, Crop, FarmSpec
 from workbench.games.farm.view import art, field
-from workbench.games.farm.view.field import BAD, GOOD, INK, QUIET, SEASON_COLOURS, Shown
+from workbench.games.farm.view.field import BAD, GOOD, INK, QUIET, SEASON_COLOURS, FieldView
 from workbench.games.farm.view.gap_to_best import GapToBest, gap_to_best, locked_plots
 from workbench.kit import Picture, Record, Rect, Region, Text, shortened
 
@@ -60,16 +60,16 @@ def board(spec: FarmSpec, state: Record, hand: Hand | None = None) -> Picture:
     """Without a `hand`, the first crop is held and every region is a move."""
     live, hand = hand is not None, hand or Hand()
     cells, locked = layouts.opened(state["cells"], state["plots"]), frozenset(locked_plots(state))
-    shown = Shown(spec, cells, int(state["season"]), int(state["plots"]), locked, hand.language)
+    view = FieldView(spec, cells, int(state["season"]), int(state["plots"]), locked, hand.language)
     best = gap_to_best(spec, state)
     picture = Picture(WIDTH, 0, _caption(state, best))
-    _header(picture, shown, state, best)
-    picture.add(*art.moved(field.field(shown, hand.selected), 0, _TOP))
-    _sidebar(picture, shown, hand.selected)
-    bottom = _picker(picture, shown, state, hand.brush, live)
+    _header(picture, view, state, best)
+    picture.add(*art.moved(field.field(view, hand.selected), 0, _TOP))
+    _sidebar(picture, view, hand.selected)
+    bottom = _picker(picture, view, state, hand.brush, live)
     picture.height = round(_shop(picture, spec, state, bottom) if state["running"] else bottom)
     if not live and rules.is_unlocked(pack(spec), state, 1):
-        for plot in (plot for plot in range(PLOTS) if layouts.RANK[plot] < shown.plots and plot not in locked):
+        for plot in (plot for plot in range(PLOTS) if layouts.RANK[plot] < view.plots and plot not in locked):
             x, y = (middle - field.PITCH / 2 for middle in plot_centre(plot))
             move = ["plant", spec.crops[0].id, layouts.place_of(plot)]
             picture.regions.append(Region(x, y, field.PITCH, field.PITCH, move))
@@ -94,13 +94,13 @@ def _caption(state: Record, best: GapToBest) -> str:
     return text
 
 
-def _header(picture: Picture, shown: Shown, state: Record, best: GapToBest) -> None:
-    accent, left, season = SEASON_COLOURS[shown.season].accent, 330, shown.spec.seasons[shown.season]
+def _header(picture: Picture, view: FieldView, state: Record, best: GapToBest) -> None:
+    accent, left, season = SEASON_COLOURS[view.season].accent, 330, view.spec.seasons[view.season]
     factors = {"pairs": season.pair_strength, "crops": season.crop_factor, "animals": season.animal_factor}
     terms = "    ".join(f"{name} × {exact(factor)}" for name, factor in factors.items())
     picture.add(
-        Text(2, 13, season_name(shown.season, shown.language), 20, accent, "left", True),
-        Text(108, 15, f"{shown.plots} plots", 13, QUIET, "left"),
+        Text(2, 13, season_name(view.season, view.language), 20, accent, "left", True),
+        Text(108, 15, f"{view.plots} plots", 13, QUIET, "left"),
         fitted(Text(2, 34, terms, 11.5, INK, "left"), left - 16),
         fitted(Text(left - 14, 14, points(state["field"]), 22, INK, "right", True), 140),
         fitted(Text(left, 12, _share(state, best), 12.5, INK, "left"), WIDTH - left),
@@ -110,9 +110,9 @@ def _header(picture: Picture, shown: Shown, state: Record, best: GapToBest) -> N
         picture.add(Rect(left, 24, (WIDTH - left) * min(best.share, 1), 10, 5, fill=accent))
 
 
-def _sidebar(picture: Picture, shown: Shown, selected: int | None) -> None:
+def _sidebar(picture: Picture, view: FieldView, selected: int | None) -> None:
     picture.add(Rect(_SIDE, _TOP, WIDTH - _SIDE, field.HEIGHT, 10, fill=_PAPER))
-    for top, lines in ((16, explanation(shown, selected)), (field.HEIGHT - 104, field_terms(shown))):
+    for top, lines in ((16, explanation(view, selected)), (field.HEIGHT - 104, field_terms(view))):
         for index, (label, value) in enumerate(lines):
             y, bold = _TOP + top + 17.5 * index, index == 0 or value.startswith("=")
             colour = GOOD if value.startswith("+") else BAD if value.startswith("-") else INK
@@ -122,45 +122,45 @@ def _sidebar(picture: Picture, shown: Shown, selected: int | None) -> None:
     picture.add(Rect(_SIDE + 10, _TOP + field.HEIGHT - 118, WIDTH - _SIDE - 20, 1, fill="#d0d4da"))
 
 
-def explanation(shown: Shown, plot: int | None) -> list[tuple[str, str]]:
+def explanation(view: FieldView, plot: int | None) -> list[tuple[str, str]]:
     """A plot's score, term by term: a label and a value for each line."""
     if plot is None:
         return [("No plot selected", ""), ("Plant or inspect one to", ""), ("see how it scores.", "")]
-    crop, place = shown.crop(plot), str(layouts.place_of(plot))
+    crop, place = view.crop(plot), str(layouts.place_of(plot))
     if crop is None:
-        closed = layouts.RANK[plot] >= shown.plots
+        closed = layouts.RANK[plot] >= view.plots
         return [("Closed", place), ("opens as plot", str(layouts.RANK[plot] + 1))] if closed else [("Bare", place)]
-    season, strength = shown.season, shown.spec.seasons[shown.season].pair_strength
-    lines = [(crop_name(crop, shown.language), place), ("base", exact(crop.base))]
-    lines.append((f"suits {season_name(season, shown.language).lower()}", f"× {exact(crop.suitability(season))}"))
-    if not shown.is_living(plot):
+    season, strength = view.season, view.spec.seasons[view.season].pair_strength
+    lines = [(crop_name(crop, view.language), place), ("base", exact(crop.base))]
+    lines.append((f"suits {season_name(season, view.language).lower()}", f"× {exact(crop.suitability(season))}"))
+    if not view.is_living(plot):
         return [*lines, ("dormant: gives no bonus", ""), ("plot", "= 0")]
     total = 0.0
     for other in layouts.SIDES[plot]:
-        if neighbour := shown.crop(other):
-            bonus, arrow = shown.bonus(plot, other), _DIRECTIONS[other - plot]
-            value = f"{bonus:+.4g}" if bonus else "no pair" if shown.is_living(other) else "dormant"
-            lines.append((f"  {arrow} {crop_name(neighbour, shown.language)}", value))
+        if neighbour := view.crop(other):
+            bonus, arrow = view.bonus(plot, other), _DIRECTIONS[other - plot]
+            value = f"{bonus:+.4g}" if bonus else "no pair" if view.is_living(other) else "dormant"
+            lines.append((f"  {arrow} {crop_name(neighbour, view.language)}", value))
             total += bonus
     lines.append((f"pairs: 1 + {exact(strength)} × {exact(total)}", f"× {exact(1 + strength * total)}"))
-    return [*lines, ("plot", f"= {points(shown.plot_score(plot))}")]
+    return [*lines, ("plot", f"= {points(view.plot_score(plot))}")]
 
 
-def field_terms(shown: Shown) -> list[tuple[str, str]]:
-    score, multiplier, herd = rules.assess(pack(shown.spec), shown.cells, shown.season)
+def field_terms(view: FieldView) -> list[tuple[str, str]]:
+    score, multiplier, herd = rules.assess(pack(view.spec), view.cells, view.season)
     return [
         ("The field", ""),
-        ("sum of plots", points(sum(map(shown.plot_score, range(PLOTS))))),
+        ("sum of plots", points(sum(map(view.plot_score, range(PLOTS))))),
         ("functional crops", f"× {exact(multiplier)}"),
-        ("season", f"× {exact(shown.spec.seasons[shown.season].crop_factor)}"),
+        ("season", f"× {exact(view.spec.seasons[view.season].crop_factor)}"),
         ("score", f"= {points(score)}"),
         ("its help to animals", f"× {exact(herd)}"),
     ]
 
 
-def _picker(picture: Picture, shown: Shown, state: Record, held: Brush, live: bool) -> float:
-    """Returns the y of its foot."""
-    spec, top = shown.spec, _TOP + field.HEIGHT + 8
+def _picker(picture: Picture, view: FieldView, state: Record, held: Brush, live: bool) -> float:
+    """Returns the y of its bottom edge."""
+    spec, top = view.spec, _TOP + field.HEIGHT + 8
     tools = [tool for tool in art.TOOLS if tool != "lock" or not state["running"]]
     brushes: list[Brush] = [*range(1, len(spec.crops) + 1), *tools]
     partners = {} if isinstance(held, str) else spec.partners(spec.crops[held - 1].id)
@@ -172,49 +172,49 @@ def _picker(picture: Picture, shown: Shown, state: Record, held: Brush, live: bo
         if isinstance(brush, str):
             picture.add(*art.moved(art.TOOLS[brush], x, y + 26, 0.62), Text(x, y + 50, brush.title(), 9, QUIET))
         else:
-            _card(picture, shown, state, brush, x, y, partners)
+            _card(picture, view, state, brush, x, y, partners)
         if live:
             picture.regions.append(Region(left, y, _CARD_WIDTH, _CARD_HEIGHT, Pick(brush)))
     y = top + -(-len(brushes) // _CARDS_A_ROW) * _CARD_HEIGHT + 8
-    lines = [_TOOL_ADVICE[held], ""] if isinstance(held, str) else about(shown, spec.crops[held - 1])
+    lines = [_TOOL_ADVICE[held], ""] if isinstance(held, str) else about(view, spec.crops[held - 1])
     for index, line in enumerate(lines):
         picture.add(fitted(Text(2, y + 18 * index, line, 11.5, INK, "left"), WIDTH - 4, 9))
     return y + 30
 
 
 def _card(
-    picture: Picture, shown: Shown, state: Record, number: int, x: float, y: float, partners: dict[str, float]
+    picture: Picture, view: FieldView, state: Record, number: int, x: float, y: float, partners: dict[str, float]
 ) -> None:
-    crop = shown.spec.crops[number - 1]
-    unlocked = rules.is_unlocked(pack(shown.spec), state, number)
-    ready = unlocked and crop.suitability(shown.season) > 0
-    name = crop_name(crop, shown.language) if unlocked else f"{crop.unlock} min"
+    crop = view.spec.crops[number - 1]
+    unlocked = rules.is_unlocked(pack(view.spec), state, number)
+    ready = unlocked and crop.suitability(view.season) > 0
+    name = crop_name(crop, view.language) if unlocked else f"{crop.unlock} min"
     picture.add(*art.moved(art.drawing_of(crop), x, y + 28, 0.64, 1 if ready else 0.3))
     picture.add(fitted(Text(x, y + 50, name, 9, INK if ready else QUIET), _CARD_WIDTH - 4, 6.8))
     if crop.is_functional:
-        picture.add(fitted(Text(x + 23.5, y + 7, shown.counter(number), 8.5, INK, "right"), 21))
+        picture.add(fitted(Text(x + 23.5, y + 7, view.counter(number), 8.5, INK, "right"), 21))
     if bonus := partners.get(crop.id):
         picture.add(Rect(x - 23, y + 1, 24, 11, 5, fill=GOOD if bonus > 0 else BAD))
         label = f"{bonus:+.2f}".replace("0.", ".") if abs(bonus) < 1 else f"{bonus:+.3g}"
         picture.add(fitted(Text(x - 11, y + 6.5, label, 8, "#ffffff"), 23))
 
 
-def about(shown: Shown, crop: Crop) -> list[str]:
+def about(view: FieldView, crop: Crop) -> list[str]:
     """Two lines on a crop: what it does, and whom it pairs with."""
-    names = {other.id: shortened(crop_name(other, shown.language), 120, 11.5) for other in shown.spec.crops}
-    suits = crop.suitability(shown.season)
-    season = season_name(shown.season, shown.language).lower()
+    names = {other.id: shortened(crop_name(other, view.language), 120, 11.5) for other in view.spec.crops}
+    suits = crop.suitability(view.season)
+    season = season_name(view.season, view.language).lower()
     first = f"{names[crop.id]} " + (f"yields {short(crop.base * suits)}" if suits else "is dormant") + f" in {season}."
     effects = {"field": crop.field_bonus, "animals": crop.animal_bonus}
     if crop.is_functional:
         adds = " and ".join(f"{100 * bonus:.3g}% to the {what}" for what, bonus in effects.items() if bonus)
         first += f" Each of the first {crop.cap} adds {adds}."
-    pairs = ", ".join(f"{names[other]} {bonus:+.3g}" for other, bonus in shown.spec.partners(crop.id).items())
+    pairs = ", ".join(f"{names[other]} {bonus:+.3g}" for other, bonus in view.spec.partners(crop.id).items())
     return [first, f"Pairs with {pairs or 'nothing'}."]
 
 
 def _shop(picture: Picture, spec: FarmSpec, state: Record, top: float) -> float:
-    """Returns the y of its foot."""
+    """Returns the y of its bottom edge."""
     due = rules.ribbons_due(pack(spec), state) - state["ribbons"]
     incomes = "   ".join(f"{TRACKS[track]} {short(state['income'][track])}/s" for track in range(CLICKS))
     status = f"{clock(state['time'])} of {spec.economy.hours} h    ribbons {short(state['ribbons'])}"

@@ -34,7 +34,7 @@ SEASON_COLOURS = (
 
 
 @dataclass(frozen=True)
-class Shown:
+class FieldView:
     """A field to draw. `cells` holds nothing on closed plots."""
 
     spec: FarmSpec
@@ -68,37 +68,37 @@ def centre(plot: int) -> tuple[float, float]:
     return MARGIN + (column + 0.5) * PITCH, MARGIN + (row + 0.5) * PITCH
 
 
-def field(shown: Shown, selected: int | None = None, labels: bool = True) -> list[Shape]:
+def field(view: FieldView, selected: int | None = None, labels: bool = True) -> list[Shape]:
     """The field, WIDTH by HEIGHT from (0, 0)."""
-    colours, half = SEASON_COLOURS[shown.season], (PITCH - _GAP) / 2
+    colours, half = SEASON_COLOURS[view.season], (PITCH - _GAP) / 2
     shapes: list[Shape] = [Rect(0, 0, WIDTH, HEIGHT, 10, fill=colours.ground)]
     for plot in range(PLOTS):
-        (x, y), is_open = centre(plot), RANK[plot] < shown.plots
+        (x, y), is_open = centre(plot), RANK[plot] < view.plots
         fill, alpha = (colours.soil, 1) if is_open else ("#000000", 0.08)
         shapes.append(Rect(x - half, y - half, 2 * half, 2 * half, 8, fill=fill, alpha=alpha))
-        if is_open and shown.season == _WINTER:
+        if is_open and view.season == _WINTER:
             drift = [(-32, -24), (-30, -30), (-24, -33), (24, -33), (30, -30), (32, -24), (20, -21), (8, -25)]
             drift += [(-4, -21), (-16, -25)]
             shapes.append(Polygon([(x + dx, y + dy) for dx, dy in drift], fill="#ffffff"))
         if not is_open and labels:
             shapes.append(Text(x, y, "closed", 10, INK, alpha=0.45))
-    shapes += _pair_lines(shown)
-    if shown.season == _WINTER:
+    shapes += _pair_lines(view)
+    if view.season == _WINTER:
         flakes = [(7 + 131 * n % (WIDTH - 14), 7 + 47 * n * n % (HEIGHT - 14), 1.6 + n % 3 / 2) for n in range(44)]
         shapes += [Ellipse(x, y, radius, radius, fill="#ffffff", alpha=0.9) for x, y, radius in flakes]
     for plot in range(PLOTS):
-        shapes += _plot(shown, plot, labels)
+        shapes += _plot(view, plot, labels)
     if selected is not None:
         x, y = centre(selected)
         shapes.append(Rect(x - half, y - half, 2 * half, 2 * half, 8, stroke="#1b4fa0", line=3))
     return shapes
 
 
-def _pair_lines(shown: Shown) -> list[Shape]:
+def _pair_lines(view: FieldView) -> list[Shape]:
     """A bar across each paired edge, thicker for a larger bonus, and red for a harmful one."""
     lines: list[Shape] = []
     for a, b in EDGES.tolist():
-        if bonus := shown.bonus(a, b):
+        if bonus := view.bonus(a, b):
             (ax, ay), (bx, by), thick = centre(a), centre(b), min(2 + 11 * abs(bonus), 13)
             width, height = (26, thick) if ay == by else (thick, 14)
             x, y = (ax + bx - width) / 2, (ay + by - height) / 2
@@ -106,31 +106,31 @@ def _pair_lines(shown: Shown) -> list[Shape]:
     return lines
 
 
-def _plot(shown: Shown, plot: int, labels: bool) -> list[Shape]:
-    (x, y), crop = centre(plot), shown.crop(plot)
+def _plot(view: FieldView, plot: int, labels: bool) -> list[Shape]:
+    (x, y), crop = centre(plot), view.crop(plot)
     shapes: list[Shape] = []
-    if crop and shown.is_living(plot):
+    if crop and view.is_living(plot):
         shapes += art.moved(art.drawing_of(crop), x, y - 3 * labels, 0.95 if labels else 1.15)
         if labels:
-            shapes.append(Text(x + 28, y + 24.5, points(shown.plot_score(plot)), 9.5, INK, "right"))
+            shapes.append(Text(x + 28, y + 24.5, points(view.plot_score(plot)), 9.5, INK, "right"))
     elif crop:
         shapes += art.moved(art.drawing_of(crop), x, y - 3, 0.95, alpha=0.3)
         shapes.append(Rect(x - 28, y + 12, 56, 15, 7, fill="#5a6675"))
-        shapes.append(Text(x, y + 19.5, "休眠" if shown.language == "zh" else "dormant", 10.5, "#ffffff"))
-    if crop and labels and shown.language == "zh":
+        shapes.append(Text(x, y + 19.5, "休眠" if view.language == "zh" else "dormant", 10.5, "#ffffff"))
+    if crop and labels and view.language == "zh":
         shapes.append(Text(x + 23, y - 22, crop.glyph, 12, INK))
-    if plot in shown.locked:
+    if plot in view.locked:
         shapes += art.moved(art.TOOLS["lock"], x - 22, y - 21, 0.42)
     return shapes
 
 
-def gallery(fields: Sequence[tuple[str, Shown]], caption: str, columns: int) -> Picture:
+def gallery(fields: Sequence[tuple[str, FieldView]], caption: str, columns: int) -> Picture:
     """Fields in a grid, each under its heading."""
     scale = {1: 1, 2: 0.83}.get(columns, 1.64 / columns)
     width, height, rows = WIDTH * scale + 10, HEIGHT * scale + 32, -(-len(fields) // columns)
     picture = Picture(round(columns * width - 10), round(rows * height - 6), caption)
-    for index, (heading, shown) in enumerate(fields):
+    for index, (heading, view) in enumerate(fields):
         x, y = index % columns * width, index // columns * height
         picture.add(Text(x + 2, y + 12, heading, min(13, WIDTH * scale / (0.66 * len(heading))), INK, "left", True))
-        picture.add(*art.moved(field(shown, labels=columns <= 2), x, y + 25, scale))
+        picture.add(*art.moved(field(view, labels=columns <= 2), x, y + 25, scale))
     return picture

@@ -12,7 +12,7 @@ from workbench.games.farm.solvers.puzzle import Puzzle
 from workbench.games.farm.spec import FarmSpec
 from workbench.kit import Record
 
-_ALL_THAT_MATTERS = 1e9  # the animals' worth in points, when a point earns nothing
+_MOST_ANIMAL_POINTS = 1e9  # caps the animals' worth in points, which is infinite if a point earns nothing
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def locked_plots(state: Record) -> list[int]:
 def gap_to_best(spec: FarmSpec, state: Record) -> GapToBest:
     """In the economy a field is also worth what it adds to the animals."""
     packed, season, unit = pack(spec), int(state["season"]), state["unit"]
-    animals = unit[ANIMALS] / max(unit[FIELD], unit[ANIMALS] / _ALL_THAT_MATTERS) if unit[ANIMALS] else 0
+    animals = unit[ANIMALS] / max(unit[FIELD], unit[ANIMALS] / _MOST_ANIMAL_POINTS) if unit[ANIMALS] else 0
     locks = [(plot, state["cells"][plot]) for plot in locked_plots(state)]
     minute = state["time"] // 60 if state["running"] else np.inf
     cells, bound = solve(Puzzle.of(packed, season, state["plots"], locks, animals, minute))

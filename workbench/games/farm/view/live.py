@@ -205,14 +205,14 @@ class FarmBoard:
             return bool(state["locked"][plot] != self._locking)
         return bool(not state["locked"][plot] and state["cells"][plot] != (0 if brush == "clear" else brush))
 
-    def _passing(self, seconds: int) -> Move:
+    def _time_move(self, seconds: int) -> Move:
         if self._manner.value == "click":
             return ["wait", seconds, self._spec.player.click_rate]
         return [self._manner.value, seconds]
 
     def _jump(self, seconds: int | None) -> None:
         length = 60 * self._spec.land.season_minutes
-        self._play.act(self._passing(seconds or length - int(self._play.state["time"]) % length))
+        self._play.act(self._time_move(seconds or length - int(self._play.state["time"]) % length))
 
     def _pause(self) -> None:
         if self._clock:
@@ -225,17 +225,17 @@ class FarmBoard:
             self._clock = asyncio.get_running_loop().call_later(_TICK_SECONDS, self._tick, since)
 
     def _tick(self, since: float) -> None:
-        """Goes by elapsed time, so a busy kernel loses none. An unbroken wait stays one move."""
+        """Advance by the real time elapsed, so that a busy kernel loses none. Consecutive waits merge into one move."""
         seconds = int((time.monotonic() - since) * self._speed.value)
         try:
             if seconds and self._stroke is None:
                 since += seconds / self._speed.value
                 gesture = f"clock {self._manner.value}"
                 if self._manner.value == "auto":
-                    self._play.act(self._passing(seconds))
+                    self._play.act(self._time_move(seconds))
                 else:
                     waited = self._play.events[0]["seconds"] if self._is_open(gesture) else 0
-                    self._extend(gesture, self._passing(waited + seconds))
+                    self._extend(gesture, self._time_move(waited + seconds))
         except Exception as error:
             self._speed.value = 0
             self._panel.report(error)

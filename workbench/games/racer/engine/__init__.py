@@ -1,1 +1,1 @@
-"""The rules, the state that they act on, and moves as users write them."""
+"""The rules, the state that they act on, and the checking of moves."""

@@ -148,8 +148,8 @@ class Balance(Result):
         if band not in self._raced:
             raise SpecError("the races with rubber-banding on were interrupted")
         races, counts = self._raced[band], []
-        figure, panels = chart(2, 2, height=4.8)
-        for axes, (name, (kinds, colour)) in zip(panels, _MAPPED.items(), strict=True):
+        figure, subplots = chart(2, 2, height=4.8)
+        for axes, (name, (kinds, colour)) in zip(subplots, _MAPPED.items(), strict=True):
             events = races.events[races.events["kinds"] & kinds > 0]
             self._draw_roads(axes)
             spots = events["x"] + 1j * events["y"]

@@ -148,9 +148,9 @@ class Handling(Result):
     def _chart(self) -> Chart:
         count = len(self.table)
         rows = math.ceil(count / 4)
-        figure, panels = chart(rows, min(count, 4), height=2.9 * rows, sharey=True)
+        figure, subplots = chart(rows, min(count, 4), height=2.9 * rows, sharey=True)
         shares = (self.table / self.table.max().where(self.table.max() > 0)).fillna(0)
-        for axes, vehicle in zip(panels, self._spec.vehicles, strict=False):
+        for axes, vehicle in zip(subplots, self._spec.vehicles, strict=False):
             bars = axes.barh(
                 [heading for _, heading, _ in _TESTS.values()], shares.loc[vehicle.id], 0.62, color=vehicle.colour
             )
@@ -159,6 +159,6 @@ class Handling(Result):
             axes.grid(visible=False)
             axes.spines["bottom"].set_visible(False)
             title(axes, vehicle.title)
-        for axes in panels[count:]:
+        for axes in subplots[count:]:
             axes.set_axis_off()
         return figure

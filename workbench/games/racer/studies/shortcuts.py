@@ -108,15 +108,15 @@ class ShortcutWorth(Result):
         return pd.DataFrame(rows)
 
     def _chart(self) -> Chart:
-        figure, panels = chart(1, len(self._times), height=2.4, sharex=True, sharey=True)
+        figure, subplots = chart(1, len(self._times), height=2.4, sharex=True, sharey=True)
         every = np.concatenate([times for pair in self._times.values() for times in pair])
         edges = np.linspace(every.min(), np.quantile(every, 0.995) + 0.1, 28).tolist() if len(every) else [0, 1]
-        for axes, (vehicle, (road, cut)) in zip(panels, self._times.items(), strict=True):
+        for axes, (vehicle, (road, cut)) in zip(subplots, self._times.items(), strict=True):
             colour = self._spec.vehicles[self._spec.seat(vehicle)].colour
             axes.hist(np.minimum(road, edges[-1]), edges, color=GREY, alpha=0.5, label="road")
             axes.hist(np.minimum(cut, edges[-1]), edges, color=colour, alpha=0.75, label="shortcut")
             axes.set_xlabel("sector time (s)")
             axes.legend(frameon=False, fontsize=8, handlelength=0.8)
             title(axes, vehicle)
-        panels[0].set_ylabel("laps")
+        subplots[0].set_ylabel("laps")
         return figure
