@@ -69,7 +69,7 @@ class Controls:
             self._seed.value = self._play.seed  # a refused seed does not stay in the box
 
     def _undo_brings_back(self) -> bool:
-        """Straight after a new deal, or an edit that took back every move, that is what there is to undo."""
+        """Whether Undo restores the former game: straight after a new deal, or an edit that took back every move."""
         play = self._play
         return bool(play.former_games and not play.position and (play.taken_back or not play.length))
 

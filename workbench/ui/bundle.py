@@ -1,4 +1,4 @@
-"""Display bundles: a live widget for a kernel, a PNG for readers, and text for nbval, all in one output."""
+"""Display bundles: one output with a live widget, a PNG for readers with no kernel, and text for nbval."""
 
 import base64
 from typing import Any

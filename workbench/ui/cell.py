@@ -1,4 +1,4 @@
-"""What can be known of the notebook that we may be running in."""
+"""Facts about the notebook and the cell that this code is running in, if any."""
 
 import os
 import sys

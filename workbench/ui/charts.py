@@ -49,5 +49,5 @@ def percent(axis: Any) -> None:
 
 
 def plain(text: object) -> str:
-    """A user's name for something, kept from being read as mathematics."""
+    """Escape `$`, so that matplotlib does not read a user's text as a formula."""
     return str(text).replace("$", r"\$")

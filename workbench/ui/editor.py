@@ -23,7 +23,7 @@ from workbench.ui.unsaved_edits import UnsavedEdits
 class Editor:
     """Edits the spec that a play uses, one group of parameters at a time.
 
-    `holder` is what the notebook knows the play by, if not by itself: a studio.
+    `holder` is the object that the notebook's variable refers to, when that is a studio and not the play.
     """
 
     def __init__(self, panel: Panel, play: Play, holder: object = None) -> None:
@@ -71,11 +71,11 @@ class Editor:
                 self._lines[path].show(parameter, path in changes, width)
             lines = changes_in_words(self._original, self._shown)
             heading = f'<span class="wb-quiet">{"All changes so far:" if lines else "No changes yet."}</span>'
-            self._summary.value = heading + lines_html(lines) + self._whereabouts()
+            self._summary.value = heading + lines_html(lines) + self._where_edits_live()
         finally:
             self._syncing = False
 
-    def _whereabouts(self) -> str:
+    def _where_edits_live(self) -> str:
         name = name_of(self._holder)
         where = f"<code>{html.escape(name)}.spec</code>" if name else "the <code>.spec</code> of this play or studio"
         return f'<div class="wb-quiet">Edits live in {where}. Run the cells below again to use them.</div>'
@@ -100,7 +100,7 @@ class Editor:
 
     def _apply(self, path: str, value: Any) -> None:
         original = self._original.parameters().get(path)
-        # A number that is moved back is the design's again.
+        # A number that is moved back to its first value gets its first origin back too.
         origin = original.origin if original and original.value == value else "chosen"
         try:
             edited = self._play.spec.change({path: value}, origin=origin)

@@ -7,7 +7,7 @@ from workbench.ui.bundle import Bundle, Still, bundle
 
 
 class ShownPlay(Play):
-    """In a notebook, the game's board with the spec's editor beside it. Elsewhere, just a play."""
+    """In a notebook, the game's board with the spec's editor beside it. Outside one, just a play."""
 
     def still(self) -> Still:
         """The board as it stands, as a picture that later moves leave alone."""

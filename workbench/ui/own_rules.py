@@ -40,7 +40,7 @@ def follow_rules(panel: Panel, play: Play) -> None:
 
 
 def _replaced_functions(game: Game[Any, Any]) -> list[str]:
-    """Those that the class holds, as in `reset = staticmethod(deal)`, and that a cell has since written differently."""
+    """Functions that the class holds, as in `reset = staticmethod(deal)`, and that a cell has since redefined."""
     held = [getattr(member, "__func__", member) for member in vars(type(game)).values()]
     names = []
     for function in (*held, *(bot.choose for bot in game.bots.values())):

@@ -91,7 +91,7 @@ class Panel:
     def guarded(self, callback: Callable[..., object], clears: bool = True, line: Any = None) -> Callable[..., None]:
         """A widget callback whose errors show in `line`, or else in `error`. Jupyter would show them nowhere.
 
-        It `clears` the error before, unless it is only the tail of the same gesture.
+        It first clears earlier errors. Pass `clears=False` for the rest of a drag, to keep an error from its start.
         """
 
         def run(*arguments: Any) -> None:

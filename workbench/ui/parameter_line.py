@@ -52,7 +52,7 @@ class ParameterLine:
         with control.hold_sync(), control.hold_trait_notifications():
             for box in self._boxes:
                 box.value, box.layout.width = parameter.value, width
-                # Under the pointer, a stretched slider keeps its range.
+                # Leave the range alone during a drag, or the handle would jump away from the pointer.
                 for name, value in {} if self._is_dragged else _scale(parameter).items():
                     setattr(control, name, value)
             control.value = parameter.value

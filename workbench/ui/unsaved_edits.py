@@ -19,7 +19,7 @@ _boards_shown = Counter[tuple[object, str]]()
 
 
 def _drafts_of(play: Play) -> Drafts | None:
-    """They belong to the cell that first showed the play. Only a front end names its cells, so nbval has none."""
+    """The drafts of the cell that first showed the play. None where cells have no ids, as under nbval."""
     if play not in _drafts and (cell := running_cell()):
         _boards_shown[cell, play.spec.id] += 1
         _drafts[play] = Drafts([notebook_path(), cell[0], _boards_shown[cell, play.spec.id]], play.spec)
@@ -53,7 +53,7 @@ class UnsavedEdits:
         if self._play.spec is self._spec:
             return
         self._spec = self._play.spec
-        # What a cell does to the spec is in the notebook already.
+        # An edit made by a cell's code needs no draft, because the notebook holds that code.
         if self._drafts and not running_cell():
             try:
                 self._drafts.keep(self._spec)

@@ -1,4 +1,4 @@
-"""The racer's spec: vehicles, race, physics, bots and train. The track's part is in track.py."""
+"""The racer's spec: vehicles, race, physics, bots and train. The track's part is in track_spec.py."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self

@@ -126,8 +126,8 @@ def _check_shape(points: Sequence[Point], rows: Sequence[int]) -> None:
     for index, step in enumerate(steps):
         turn = step / steps[index - 1]
         if turn.real < -0.85 * abs(turn):
-            ends = index in (0, len(steps) - 1)
-            raise Faults([((rows[index],), f"the road {'is not closed: it ' * ends}doubles back on itself here")])
+            subject = "the road is not closed: it" if index in (0, len(steps) - 1) else "the road"
+            raise Faults([((rows[index],), f"{subject} doubles back on itself here")])
         if abs(following[index].z_m - points[index].z_m) > _STEEPEST * abs(step) + 0.1:
             raise Faults([((rows[index], "z_m"), f"makes the road after it steeper than {_STEEPEST:.0%}")])
     if not MIN_LENGTH <= (length := sum(map(abs, steps))) <= MAX_LENGTH:

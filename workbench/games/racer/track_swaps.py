@@ -9,7 +9,7 @@ AnySpec = TypeVar("AnySpec", bound=Spec)
 
 
 def cleared_for(spec: AnySpec, tables: Mapping[str, tuple[Any, ...]], name: str) -> tuple[AnySpec, list[str]]:
-    """Another track's centre line sheds the old zones and landmarks, unless they all fit it.
+    """When an import brings another track's centre line, drop the old zones and landmarks unless they all fit it.
 
     A line that keeps most of the old points is an edit of this track, and must fit them.
     """

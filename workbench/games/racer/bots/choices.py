@@ -21,7 +21,7 @@ _BOOST_MARGIN = 15.0
 
 @inlined
 def roll(car: Record) -> float:
-    """From 0 to 1, on the car's own stream."""
+    """A random number from 0 to 1, on the car's own stream."""
     car.rng = kit.advance(car.rng)
     return car.rng / rng.MODULUS  # type: ignore[no-any-return]
 
@@ -63,7 +63,7 @@ def _lined_up(nodes: Array, car: Record, index: int) -> float:
 
 @inlined
 def _pace(rules: Record, state: Record, seat: int, by_hand: bool) -> float:
-    """Its form, rubber-banded to the player, or with nobody at the wheel, to the middle of its rivals."""
+    """The car's form after rubber-banding: toward the player, or toward its rivals' mean if only bots drive."""
     car, race = state.cars[seat], rules.race
     if not race.rubber_band or rules.cars == 1:
         return car.form  # type: ignore[no-any-return]

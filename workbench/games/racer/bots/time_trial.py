@@ -13,7 +13,7 @@ LAPS = 32
 
 
 def time_trial(spec: RacerSpec, vehicle: str) -> float | None:
-    """The mean of the bot's standing laps, alone on the track. None unless it finishes them all."""
+    """The bot's mean lap from a standing start, alone on the track. None unless it finishes them all."""
     alone = spec.change({"vehicles": [spec.vehicles[spec.seat(vehicle)]], "race.laps": 1, "targets": []})
     setup, times = pack(racer_spec(alone)), []
     for seed in range(1, LAPS + 1):

@@ -226,7 +226,7 @@ def _link(course: Course, shortcuts: list[Zone]) -> None:
         for ours, theirs in ((branch, skipped), (skipped, branch)):
             away, nearest = KDTree(beside(nodes[theirs], 0)).query(beside(nodes[ours], 0))
             touching = away < nodes["half"][ours] + nodes["half"][theirs[nearest]]
-            # Only the overlaps at the two junctions are open.
+            # A car may change roads only where they overlap at the two junctions, not where they touch between.
             open_ = np.logical_and.accumulate(touching) | np.logical_and.accumulate(touching[::-1])[::-1]
             nodes["twin"][ours[open_]] = theirs[nearest][open_]
 

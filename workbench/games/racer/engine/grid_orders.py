@@ -1,4 +1,4 @@
-"""Whether some seeds give every order of the starting grid its turn."""
+"""Whether a set of seeds covers the orders of the starting grid evenly."""
 
 import math
 

@@ -14,8 +14,8 @@ SPEED_LIMIT = 110.0
 HARD_HIT = 2.0
 """A closing speed below this is a rub, and makes no event."""
 
-# The shape of the model. What a designer balances is in the spec.
-_WHEEL_RATE = 7.0  # locks a second, so that a key is not a jerk
+# Fixed constants of the driving model. The numbers that a designer balances are in the spec.
+_WHEEL_RATE = 7.0  # full locks a second, so that a key press turns the wheel gradually
 _YAW_RESPONSE = 10.0
 _TYRE_STIFFNESS = 9.0
 _ROLL_STIFFNESS, _ROLL_DAMPING = 36.0, 3.5

@@ -112,7 +112,7 @@ class Recording:
         return self._trials[vehicle]
 
     def ghost(self, vehicle: str, now: RaceState, seat: int) -> Record | None:
-        """Where a vehicle was here, as far into the same lap as the car in `seat` is now."""
+        """A vehicle's sample in this recording, at the same lap and lap time as the car in `seat` has now."""
         if vehicle not in self.spec.ids:
             return None
         old = self.spec.seat(vehicle)

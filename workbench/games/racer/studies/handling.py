@@ -118,7 +118,7 @@ def handling(spec: Spec) -> "Handling":
     return Handling(spec, pd.DataFrame(rows, pd.Index(spec.ids, name="vehicle")))
 
 
-def _shown(name: str, value: Any) -> str:
+def _formatted(name: str, value: Any) -> str:
     return "never" if math.isnan(value) else _TESTS[name][2].format(abs(value))
 
 
@@ -141,7 +141,7 @@ class Handling(Result):
 
     def _readable(self) -> pd.DataFrame:
         columns = {
-            heading: [_shown(name, value) for value in self.table[name]] for name, (_, heading, _) in _TESTS.items()
+            heading: [_formatted(name, value) for value in self.table[name]] for name, (_, heading, _) in _TESTS.items()
         }
         return pd.DataFrame({"vehicle": self.table.index, **columns})
 
@@ -154,7 +154,7 @@ class Handling(Result):
             bars = axes.barh(
                 [heading for _, heading, _ in _TESTS.values()], shares.loc[vehicle.id], 0.62, color=vehicle.colour
             )
-            axes.bar_label(bars, [_shown(*cell) for cell in self.table.loc[vehicle.id].items()], padding=3, size=8)
+            axes.bar_label(bars, [_formatted(*cell) for cell in self.table.loc[vehicle.id].items()], padding=3, size=8)
             axes.set(xlim=(0, 1.6), xticks=[], ylim=(len(_TESTS) - 0.5, -0.5))
             axes.grid(visible=False)
             axes.spines["bottom"].set_visible(False)

@@ -14,8 +14,8 @@ from workbench.kit import Picture, Rect, Shape, Text, shortened
 _MAP_HEIGHT = 230
 
 
-class _Lazy(Picture):
-    """A play's repr wants only the caption, and the scenery takes a moment to build."""
+class _LazyPicture(Picture):
+    """Makes its shapes on first use, because the scenery is slow to build and a play's repr needs only the caption."""
 
     def __init__(self, width: int, height: int, caption: str, draw: Callable[[], list[Shape]]) -> None:
         self.width, self.height, self.caption, self.regions, self._draw = width, height, caption, [], draw
@@ -54,4 +54,6 @@ def _map(spec: RacerSpec, state: RaceState, seat: int) -> Sequence[Shape]:
 def board(spec: RacerSpec, state: RaceState) -> Picture:
     seat, state = int(state.now["player"]), state.copy()
     caption = describe.caption(spec, state, seat)
-    return _Lazy(WIDTH, HEIGHT + _MAP_HEIGHT, caption, lambda: [*scene(spec, state, seat), *_map(spec, state, seat)])
+    return _LazyPicture(
+        WIDTH, HEIGHT + _MAP_HEIGHT, caption, lambda: [*scene(spec, state, seat), *_map(spec, state, seat)]
+    )

@@ -10,6 +10,7 @@ from workbench.games.racer.spec import RacerSpec, Vehicle
 from workbench.games.racer.view import maps
 from workbench.games.racer.view.poses import HEIGHT, WIDTH
 from workbench.kit import Picture, Polygon, Rect, Region, Shape, Text, placed, shortened
+from workbench.lab.wording.phrases import counted
 
 _NIGHT, _WHITE, _PALE, _GOLD = "#141b29", "#ffffff", "#b9c6da", "#ffd23c"
 _BOLT = [(2, -10), (-6, 2), (-1, 2), (-3, 10), (6, -3), (1, -3)]
@@ -121,7 +122,7 @@ def _button(picture: Picture, x: float, y: float, width: float, label: str, comm
 def start_screen(spec: RacerSpec) -> Picture:
     picture = Picture(WIDTH, HEIGHT, "Start screen")
     picture.add(_plate(_MIDDLE - 220, 18, 440, 104, 0.82), *_outlined(_MIDDLE, 58, "THAW RACER", 46, _WHITE))
-    laps = f"{spec.race.laps} laps" if spec.race.laps > 1 else "1 lap"
+    laps = counted(spec.race.laps, "lap")
     picture.add(Text(_MIDDLE, 100, f"{shortened(spec.track.name, 320, 15)} · {laps}", 15, _GOLD))
     picture.add(_plate(_MIDDLE - 220, HEIGHT - 92, 440, 80, 0.82), Text(_MIDDLE, HEIGHT - 28, KEYS, 12, _PALE))
     _button(picture, _MIDDLE - 90, HEIGHT - 82, 180, "Start (Enter)", "choose", main=True)

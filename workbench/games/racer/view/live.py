@@ -1,4 +1,4 @@
-"""The live board: the stage, the cockpit over it, the loop that feeds them, and the controls for stepping."""
+"""The live board: the 3D scene, the cockpit over it, the loop that feeds them, and the controls for stepping."""
 
 import asyncio
 import html
@@ -25,7 +25,7 @@ from workbench.ui.latest import Checkpoint, Latest
 from workbench.ui.panel import Panel
 
 _FRAME_SECONDS = 1 / 15
-"""The browser draws at its own rate, between each frame and its look ahead. A key gets a frame at once."""
+"""The browser draws faster, by blending each frame with a prediction of the next. A key press sends a frame at once."""
 _MOST_UNSEEN = 20
 """Frames that may be on their way. Beyond that none is sent, so that a slow browser builds no backlog."""
 _SILENCE_SECONDS = 10.0
@@ -34,7 +34,7 @@ _SETTLE_SECONDS = 0.15
 
 
 class Cockpit(anywidget.AnyWidget):
-    """Takes the keys, moves the stage's actors, and paints the HUD and the plots."""
+    """Takes the keys, moves the scene's actors, and paints the HUD and the plots."""
 
     _esm = Path(__file__).with_name("cockpit.js").read_text(encoding="utf-8")
     _css = Path(__file__).with_name("cockpit.css").read_text(encoding="utf-8")
@@ -66,9 +66,9 @@ class LiveRace:
         self._screen = panel.own(widgets.Box())
         self._screen.add_class("wb-racer")
         self._scene_3d = self._mount(Parts.of(session.spec))
-        self._builder, self._ordered = Latest(panel), self._scene_3d.looks
+        self._builder, self._wanted_looks = Latest(panel), self._scene_3d.looks
         self._task: asyncio.Task[None] | None = None
-        self._plots: telemetry.Plots | None = None
+        self._telemetry: telemetry.TelemetryPlots | None = None
         self._sent = self._seen = self._keys_number = 0
         self._heard = self._advanced = time.monotonic()
         self._syncing = False
@@ -135,7 +135,7 @@ class LiveRace:
         session = self.session
         if "hello" in message:
             self._let_go()  # a reloaded page holds no keys
-            self._seen, self._plots = self._sent, None
+            self._seen, self._telemetry = self._sent, None
             self._refresh()
         elif "keys" in message:
             self._catch_up()
@@ -182,48 +182,48 @@ class LiveRace:
             self._panel.report(error)
 
     def _refresh(self) -> None:
-        """After anything but the passing of time."""
-        if self._ordered != looks(self.session.spec):
-            self._order_stage()
-        if self._ordered == self._scene_3d.looks:
+        """Redraw after any change other than time passing, which `_loop` handles."""
+        if self._wanted_looks != looks(self.session.spec):
+            self._request_scene()
+        if self._wanted_looks == self._scene_3d.looks:
             self._send_frame(self._changed_layers())
         self._sync_controls()
         self._advanced = self._heard = time.monotonic()
         self._start_loop()
 
-    def _order_stage(self) -> None:
+    def _request_scene(self) -> None:
         spec = self.session.spec
-        self._ordered = looks(spec)
+        self._wanted_looks = looks(spec)
 
         def build(checkpoint: Checkpoint) -> Parts:
             time.sleep(_SETTLE_SECONDS)
             checkpoint()
             return Parts.of(spec)
 
-        if self._ordered != self._scene_3d.looks:
-            self._builder.request(build, self._replace_stage)
+        if self._wanted_looks != self._scene_3d.looks:
+            self._builder.request(build, self._replace_scene)
 
-    def _replace_stage(self, parts: Parts) -> None:
-        if parts.looks == self._ordered:
+    def _replace_scene(self, parts: Parts) -> None:
+        if parts.looks == self._wanted_looks:
             old, self._scene_3d = self._scene_3d, self._mount(parts)
             old.close()
             self._refresh()
 
     def _mount(self, parts: Parts) -> Scene3D:
-        stage = Scene3D(self._panel, parts)
-        self._cockpit.stage = stage.plan
+        scene = Scene3D(self._panel, parts)
+        self._cockpit.stage = scene.plan
         # The browser rebuilds every child after one that changes, and the cockpit must keep its focus.
-        self._screen.children = (self._cockpit, stage.renderer)
-        return stage
+        self._screen.children = (self._cockpit, scene.renderer)
+        return scene
 
     def _changed_layers(self) -> dict[str, Any]:
         session = self.session
         wanted = (session.recording, session.seat, session.ghost)
-        if self._plots and (self._plots.recording, self._plots.seat, self._plots.ghost) == wanted:
+        if self._telemetry and (self._telemetry.recording, self._telemetry.seat, self._telemetry.ghost) == wanted:
             return {}
-        self._plots, course = telemetry.Plots(*wanted), session.state.setup.course
+        self._telemetry, course = telemetry.TelemetryPlots(*wanted), session.state.setup.course
         self._inset = hud.minimap_inset(course)
-        return {"curves": _plain(self._plots.curves()), "minimap": _plain(hud.minimap(course))}
+        return {"curves": _plain(self._telemetry.curves()), "minimap": _plain(hud.minimap(course))}
 
     def _start_loop(self) -> None:
         if self.session.moving and (self._task is None or self._task.done()):
@@ -234,17 +234,21 @@ class LiveRace:
 
     def _send_frame(self, layers: dict[str, Any] | None = None) -> None:
         session, state = self.session, self.session.state
-        if self._ordered != self._scene_3d.looks:
+        if self._wanted_looks != self._scene_3d.looks:
             return
         gauges = hud.gauges(session.spec, state, session.seat, self._inset) if session.shows_gauges else []
-        cursor = self._plots.cursor(state.tick) if self._plots and session.mode != "drive" else telemetry.WHILE_DRIVING
+        cursor = (
+            self._telemetry.cursor(state.tick)
+            if self._telemetry and session.mode != "drive"
+            else telemetry.WHILE_DRIVING
+        )
         self._sent += 1
         self._cockpit.send(
             {
                 "frame": self._sent,
                 "mode": session.mode,
                 "tick": state.tick,
-                "ticks": self._plots.span if self._plots else 0,
+                "ticks": self._telemetry.span if self._telemetry else 0,
                 "keys": self._keys_number,
                 "time": session.seconds if session.mode == "choose" else state.tick * DT,
                 "span": LOOKAHEAD_TICKS * DT,
@@ -266,5 +270,5 @@ class LiveRace:
             self._syncing = False
         self._watch.description = "Pause" if session.mode == "watch" else "Watch"
         self._wheel.disabled = bool(state.now["over"])
-        waiting = [] if self._ordered == self._scene_3d.looks else ["Building the new scene…"]
+        waiting = [] if self._wanted_looks == self._scene_3d.looks else ["Building the new scene…"]
         self._status.value = "<br>".join(map(html.escape, waiting + status(session)))

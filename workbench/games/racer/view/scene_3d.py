@@ -16,7 +16,7 @@ _TILE = 16.0
 
 
 def looks(spec: RacerSpec) -> object:
-    """Specs with equal looks can share a stage."""
+    """All of a spec that the 3D scene depends on. The scene is rebuilt only when this changes."""
     return spec.track, spec.train.wagons, [(vehicle.look, vehicle.colour) for vehicle in spec.vehicles]
 
 
@@ -38,7 +38,7 @@ def _tiled(spec: RacerSpec) -> tuple[tuple[Array, Array], list[list[float]]]:
 
 @dataclass(frozen=True)
 class Parts:
-    """All that a stage is made from. Making them takes a moment, and touches no widget."""
+    """The meshes of a scene. They are slow to make and touch no widget, so another thread can make them."""
 
     looks: object
     actors: dict[str, tuple[Array, Array]]

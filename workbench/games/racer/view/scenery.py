@@ -36,8 +36,8 @@ class Scenery:
 def scenery_of(track: Track) -> Scenery:
     course = course_of(track)
     land = Land(track, course)
-    town, plots = _town(land)
-    parts = [land.mesh(), *_roads(land), *_railway(course), *_landmarks(land), *town, *_forest(land, plots)]
+    town, house_sites = _town(land)
+    parts = [land.mesh(), *_roads(land), *_railway(course), *_landmarks(land), *town, *_forest(land, house_sites)]
     mesh = join(*parts).lit()
     return Scenery(mesh, mesh.quads.mean(axis=1), land.falls)
 
@@ -205,31 +205,31 @@ def _landmarks(land: Land) -> Iterator[Mesh]:
 def _town(land: Land) -> tuple[list[Mesh], Array]:
     """Houses line the streets, and a cabin stands here and there. Also returns where they are."""
     main, dice = land.course.main, np.random.default_rng(1)
-    parts, plots = [], [np.full((1, 2), 1e9)]
+    parts, house_sites = [], [np.full((1, 2), 1e9)]
     street = main[::6]
     in_town = land.within("town", street["s"])
     for side in (1, -1):
         for setback, chance in ((8.5, np.where(in_town, 0.9, 0.05)), (23, in_town * 0.6)):
             xy = beside(street, side * (street["half"] + setback + dice.uniform(0, 2, len(street))))
             built = (dice.random(len(street)) < chance) & land.is_free(xy, 7)
-            built &= KDTree(np.concatenate(plots)).query(xy)[0] > 12
+            built &= KDTree(np.concatenate(house_sites)).query(xy)[0] > 12
             built &= np.hypot(*(xy - np.roll(xy, 1, axis=0)).T) > 11
             places, styles = np.column_stack([xy, land.height(xy) + 0.2]), dice.integers(len(_HOUSES), size=len(xy))
             for number, style in enumerate(_HOUSES):
                 at = built & (styles == number)
                 parts.append(props.house(*style).stamped(places[at], _bearing(street[at]) - side * np.pi / 2))
-            plots.append(xy[built])
+            house_sites.append(xy[built])
         lit = street[in_town][side > 0 :: 2]
         parts.append(props.lamp_post().stamped(_spot(lit, side * (lit["half"] + 1.3), -0.3)))
-    return parts, np.concatenate(plots)
+    return parts, np.concatenate(house_sites)
 
 
-def _forest(land: Land, plots: Array) -> Iterator[Mesh]:
+def _forest(land: Land, house_sites: Array) -> Iterator[Mesh]:
     dice, cells = np.random.default_rng(2), land.cells()
     xy = np.repeat(cells, 2, axis=0) + dice.uniform(0, 8, (2 * len(cells), 2))
     verge = land.verge(xy)
     density = (0.42 + 0.3 * waves(xy, 23)) * np.where(verge < 28, 1, 0.4) * (verge < 60)
-    xy = xy[(dice.random(len(xy)) < density) & land.is_free(xy, 4) & (KDTree(plots).query(xy)[0] > 8)]
+    xy = xy[(dice.random(len(xy)) < density) & land.is_free(xy, 4) & (KDTree(house_sites).query(xy)[0] > 8)]
     places = np.column_stack([xy, land.height(xy)])
     models = [
         props.spruce("#2a6b4a", True),

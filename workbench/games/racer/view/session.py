@@ -18,7 +18,7 @@ Mode = Literal["start", "choose", "drive", "watch", "paused", "review"]
 
 LOOKAHEAD_TICKS = 9
 _LONGEST_STEP = 0.25
-"""After a longer stall, such as a blocking cell, the race slows down and does not leap."""
+"""After a longer stall, such as a blocking cell, the race loses that time instead of jumping ahead."""
 _AFTER_THE_FLAG = 2.0
 
 

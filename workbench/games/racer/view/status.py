@@ -1,4 +1,4 @@
-"""The words under the live board: what is happening, whose wheel it is, and what an edit did to the lap."""
+"""The words under the live board: what is happening, which car you would drive, and what an edit did to the lap."""
 
 from workbench.games.racer.bots.time_trial import LAPS
 from workbench.games.racer.engine import describe
@@ -13,11 +13,11 @@ _DOING = {
 
 
 def status(session: Session) -> list[str]:
-    """Its paragraphs."""
-    return [_DOING.get(session.mode) or _standing_still(session), *_laps(session)]
+    """The text as a list of paragraphs."""
+    return [_DOING.get(session.mode) or _while_stopped(session), *_laps(session)]
 
 
-def _standing_still(session: Session) -> str:
+def _while_stopped(session: Session) -> str:
     spec, state = session.spec, session.state
     text = f"Tick {state.tick:,}. {describe.caption(spec, state, session.seat)}"
     if session.seat == session.player or state.now["over"]:

@@ -35,7 +35,7 @@ def channels(recording: Recording, seat: int) -> dict[str, Array]:
 
 
 @dataclass
-class Plots:
+class TelemetryPlots:
     """One vehicle's telemetry. The ghost's, if there is one, is drawn behind it in grey."""
 
     recording: Recording
@@ -100,7 +100,7 @@ def telemetry(play: Play, vehicle: str | None = None, ghost: Play | None = None)
         raise SpecError("expected a play of the racer, as `wb.play(spec)` returns")
     spec = racer_spec(play.spec)
     seat = int(play.state.now["player"]) if vehicle is None else spec.seat(vehicle)
-    plots = Plots(Recording.of(play), seat, Recording.of(ghost) if ghost else None)
+    plots = TelemetryPlots(Recording.of(play), seat, Recording.of(ghost) if ghost else None)
     values = ", ".join(f"{name} {text}" for name, text in plots.readings(play.state.tick).items())
     caption = f"{spec.ids[seat]} at {play.state.clock:.2f} s: {values}."
     return Still(Picture(WIDTH, PLOTS_HEIGHT, caption, plots.curves() + plots.cursor(play.state.tick)))
