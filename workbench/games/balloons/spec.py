@@ -25,89 +25,147 @@ _MOST_SWELLING = 1.7
 
 
 class Chain(Model):
-    reach: Annotated[float, Number(1.02, 2.5, "x", "Neighbours' distance over the sum of their radii", (1.05, 2))]
-    shortest: Annotated[int, Number(3, 5, "balloons", "The shortest legal chain")]
-    merges: Annotated[int, Number(1, MAX_MERGES, "merges", "Most merges in a gesture, the player's included")]
-    fly_at: Annotated[int, Number(4, MAX_NUMBER, "", "A balloon with this number flies off", (7, 14))]
+    reach: Annotated[
+        float, Number(1.02, 2.5, "x", "Neighbours' distance over the sum of their radii", (1.05, 2), title="link reach")
+    ]
+    shortest: Annotated[int, Number(3, 5, "balloons", "The shortest legal chain", title="shortest legal chain")]
+    merges: Annotated[
+        int, Number(1, MAX_MERGES, "merges", "Most merges in a gesture, the player's included", title="merge limit")
+    ]
+    fly_at: Annotated[
+        int, Number(4, MAX_NUMBER, "", "A balloon with this number flies off", (7, 14), title="number that flies off")
+    ]
 
 
 class Score(Model):
-    base: Annotated[int, Number(0, 100_000, "points", "Times new number, chain length and merge count", (0, 500))]
+    base: Annotated[
+        int,
+        Number(0, 100_000, "points", "Times new number, chain length and merge count", (0, 500), title="base score"),
+    ]
     fly_bonus: Annotated[int, Number(0, 10_000_000, "points", "For a balloon that flies off", (0, 50_000))]
 
 
 class Rainbow(Model):
-    threshold: Annotated[int, Number(1, 1000, "energy", "The energy that starts a rainbow", (1, 40))]
-    gestures: Annotated[int, Number(1, 100, "gestures", "How long a rainbow lasts", (1, 15))]
-    merges: Annotated[int, Number(1, MAX_MERGES, "merges", "Most merges in a rainbow gesture")]
-    multiplier: Annotated[int, Number(1, 100, "x", "Multiplies a rainbow gesture's merge scores", (1, 5))]
+    threshold: Annotated[
+        int, Number(1, 1000, "energy", "The energy that starts a rainbow", (1, 40), title="energy for a rainbow")
+    ]
+    gestures: Annotated[int, Number(1, 100, "gestures", "How long a rainbow lasts", (1, 15), title="rainbow length")]
+    merges: Annotated[
+        int, Number(1, MAX_MERGES, "merges", "Most merges in a rainbow gesture", title="merge limit in a rainbow")
+    ]
+    multiplier: Annotated[
+        int, Number(1, 100, "x", "Multiplies a rainbow gesture's merge scores", (1, 5), title="rainbow multiplier")
+    ]
     free_links: Annotated[int, Number(0, MAX_BALLOONS, "balloons", "A chain's energy is its length less this", (0, 5))]
-    least_energy: Annotated[int, Number(0, 100, "energy", "The least that a chain adds", (0, 5))]
+    least_energy: Annotated[
+        int, Number(0, 100, "energy", "The least that a chain adds", (0, 5), title="least energy per chain")
+    ]
     relay_energy: Annotated[int, Number(0, 100, "energy", "What each relay adds", (0, 5))]
 
 
 class Board(Model):
-    width: Annotated[int, Number(320, 720, "px", "The board's width")]
-    height: Annotated[int, Number(320, 720, "px", "The board's height")]
-    balloons: Annotated[int, Number(12, MAX_BALLOONS, "balloons", "The opening, and what a refill aims for", (16, 40))]
-    fill: Annotated[float, Number(0.2, 0.66, "", "The share that a full board of typical balloons covers")]
+    width: Annotated[int, Number(320, 720, "px", "The board's width", title="board width")]
+    height: Annotated[int, Number(320, 720, "px", "The board's height", title="board height")]
+    balloons: Annotated[
+        int,
+        Number(
+            12, MAX_BALLOONS, "balloons", "The opening, and what a refill aims for", (16, 40), title="balloon count"
+        ),
+    ]
+    fill: Annotated[
+        float, Number(0.2, 0.66, "", "The share that a full board of typical balloons covers", title="board fill")
+    ]
     fill_limit: Annotated[float, Number(0.3, 0.7, "", "A refill stops short of this share of the area", (0.6, 0.7))]
-    typical: Annotated[float, Number(1, MAX_NUMBER, "", "The number of a typical balloon", (3, 8))]
-    growth: Annotated[float, Number(0, 0.1, "", "Radius gained a number, over the typical radius", (0, 0.06))]
+    typical: Annotated[
+        float, Number(1, MAX_NUMBER, "", "The number of a typical balloon", (3, 8), title="typical balloon number")
+    ]
+    growth: Annotated[
+        float, Number(0, 0.1, "", "Radius gained a number, over the typical radius", (0, 0.06), title="balloon growth")
+    ]
 
 
 class Supply(Model):
-    opening_highest: Annotated[int, Number(1, MAX_NUMBER - 1, "", "The opening runs from 1 to this", (1, 6))]
-    opening_chains: Annotated[int, Number(1, 100, "chains", "An opening with fewer is dealt again", (1, 20))]
-    preview: Annotated[int, Number(1, MAX_PREVIEW, "numbers", "How many of the next numbers are shown")]
+    opening_highest: Annotated[
+        int, Number(1, MAX_NUMBER - 1, "", "The opening runs from 1 to this", (1, 6), title="highest opening number")
+    ]
+    opening_chains: Annotated[
+        int, Number(1, 100, "chains", "An opening with fewer is dealt again", (1, 20), title="fewest opening chains")
+    ]
+    preview: Annotated[
+        int, Number(1, MAX_PREVIEW, "numbers", "How many of the next numbers are shown", title="preview length")
+    ]
     bag_size: Annotated[int, Number(1, MAX_BAG_SIZE, "numbers", "Consecutive numbers in a bag")]
     highest_drop: Annotated[int, Number(1, MAX_NUMBER - 1, "", "No bag may hold more than this", (3, 9))]
 
 
 class Bag(Model):
     id: Id
-    lowest: Annotated[int, Number(1, MAX_NUMBER - 1, "", "Its first number", (1, 7))]
+    lowest: Annotated[int, Number(1, MAX_NUMBER - 1, "", "Its first number", (1, 7), title="lowest number")]
     unlock: Annotated[int, Number(1, MAX_NUMBER, "", "It comes in once the highest balloon has been this", (1, 10))]
     weight: Annotated[int, Number(0, 10_000, "", "Its odds among the bags that are in", (0, 40))]
 
 
 class Drops(Model):
     search: Annotated[bool, Switch("Take the best landing place; off, the first with room")]
-    candidates: Annotated[int, Number(1, MAX_CANDIDATES, "places", "Landing places tried")]
+    candidates: Annotated[
+        int, Number(1, MAX_CANDIDATES, "places", "Landing places tried", title="landing places tried")
+    ]
     chain_weight: Annotated[int, Number(-1000, 1000, "", "Worth of each shortest legal chain", (-5, 20))]
-    long_weight: Annotated[int, Number(-1000, 1000, "", "Worth of each chain that is one longer", (-5, 20))]
+    long_weight: Annotated[
+        int, Number(-1000, 1000, "", "Worth of each chain that is one longer", (-5, 20), title="long chain weight")
+    ]
     relay_weight: Annotated[int, Number(-1000, 1000, "", "Worth of each relay for the balloon just made", (0, 100))]
 
 
 class Physics(Model):
     gravity: Annotated[float, Number(0.1, 2, "px/step²", "The pull on a settling balloon")]
     damping: Annotated[float, Number(0.5, 0.98, "", "The share of its speed that it keeps each step")]
-    steps: Annotated[int, Number(20, 1000, "steps", "Most steps of one settling", (20, 200))]
-    overlap: Annotated[float, Number(0.2, 3, "px", "The overlap that settled balloons may keep")]
+    steps: Annotated[int, Number(20, 1000, "steps", "Most steps of one settling", (20, 200), title="settling steps")]
+    overlap: Annotated[
+        float, Number(0.2, 3, "px", "The overlap that settled balloons may keep", title="allowed overlap")
+    ]
 
 
 class Breeze(Model):
-    tries: Annotated[int, Number(1, 100, "tries", "Rearrangements tried before the board is rebuilt", (1, 20))]
-    changes: Annotated[int, Number(0, MAX_BALLOONS, "balloons", "Most low numbers changed", (0, 8))]
-    low: Annotated[int, Number(1, MAX_NUMBER - 1, "", "Numbers up to this count as low", (1, 6))]
-    swaps: Annotated[int, Number(0, 100, "pairs", "Pairs of balloons that change places", (0, 20))]
-    keep: Annotated[int, Number(0, 12, "balloons", "The highest balloons that a rebuild keeps")]
+    tries: Annotated[
+        int, Number(1, 100, "tries", "Rearrangements tried before the board is rebuilt", (1, 20), title="breeze tries")
+    ]
+    changes: Annotated[
+        int, Number(0, MAX_BALLOONS, "balloons", "Most low numbers changed", (0, 8), title="breeze changes")
+    ]
+    low: Annotated[
+        int, Number(1, MAX_NUMBER - 1, "", "Numbers up to this count as low", (1, 6), title="breeze low-number limit")
+    ]
+    swaps: Annotated[
+        int, Number(0, 100, "pairs", "Pairs of balloons that change places", (0, 20), title="breeze swaps")
+    ]
+    keep: Annotated[
+        int, Number(0, 12, "balloons", "The highest balloons that a rebuild keeps", title="balloons kept by a rebuild")
+    ]
 
 
 class Tools(Model):
-    undo: Annotated[int, Number(0, 10_000, "moves", "How far undo reaches back", (0, 100))]
+    undo: Annotated[int, Number(0, 10_000, "moves", "How far undo reaches back", (0, 100), title="undo limit")]
 
 
 class Feel(Model):
-    merge: Annotated[int, Number(1, 5000, "ms", "A merge gathers and pops up", (50, 600))]
-    pause: Annotated[int, Number(0, 5000, "ms", "The rest before a relay, to let the eye follow", (0, 600))]
-    refill: Annotated[int, Number(1, 5000, "ms", "The board settles and new balloons fall", (50, 800))]
-    breeze: Annotated[int, Number(1, 5000, "ms", "A breeze rearranges the board", (50, 1200))]
-    linger: Annotated[int, Number(1, 5000, "ms", "Scores, labels and a flying balloon stay in view", (200, 2000))]
+    merge: Annotated[int, Number(1, 5000, "ms", "A merge gathers and pops up", (50, 600), title="merge duration")]
+    pause: Annotated[
+        int, Number(0, 5000, "ms", "The rest before a relay, to let the eye follow", (0, 600), title="relay pause")
+    ]
+    refill: Annotated[
+        int, Number(1, 5000, "ms", "The board settles and new balloons fall", (50, 800), title="refill duration")
+    ]
+    breeze: Annotated[int, Number(1, 5000, "ms", "A breeze rearranges the board", (50, 1200), title="breeze duration")]
+    linger: Annotated[
+        int, Number(1, 5000, "ms", "Scores, labels and a flying balloon stay in view", (200, 2000), title="label time")
+    ]
 
 
 class Study(Model):
-    gestures: Annotated[int, Number(1, 100_000, "gestures", "The length of a bot's run", (20, 1000))]
+    gestures: Annotated[
+        int, Number(1, 100_000, "gestures", "The length of a bot's run", (20, 1000), title="run length")
+    ]
     lookahead: Annotated[
         int, Number(1, MAX_LOOKAHEAD, "chains", "How many chains the look-ahead bot plays out", (1, 12))
     ]

@@ -33,26 +33,34 @@ class Params(Model):
     enemyHp: Annotated[int, Number(1, 100_000, "HP", "The enemy's HP at the start", (1, 200))]
     enemyAttack: Annotated[int, Number(0, 100_000, "HP", "The enemy's attack each turn", (0, 40))]
     playerHp: Annotated[int, Number(1, 100_000, "HP", "The player's HP at the start", (1, 120))]
-    energyMax: Annotated[int, Number(0, 98, "energy", "Energy at the start of a turn, and its cap", (0, 8))]
+    energyMax: Annotated[
+        int, Number(0, 98, "energy", "Energy at the start of a turn, and its cap", (0, 8), title="energy per turn")
+    ]
     handSize: Annotated[int, Number(1, MAX_HAND, "cards", "The hand is topped up to this each turn", (1, 10))]
     turnLimit: Annotated[int, Number(1, MAX_TURNS, "turns", "Ending this turn loses the fight", (1, 30))]
-    punishHp: Annotated[int, Number(0, 100_000, "HP", "The cost of reaching the turn limit", (0, 60))]
-    rewardGold: Annotated[int, Number(0, 1_000_000, "gold", "What a win pays", (0, 100))]
+    punishHp: Annotated[
+        int, Number(0, 100_000, "HP", "The cost of reaching the turn limit", (0, 60), title="HP lost at the turn limit")
+    ]
+    rewardGold: Annotated[int, Number(0, 1_000_000, "gold", "What a win pays", (0, 100), title="gold for a win")]
 
 
 class Card(Model):
     id: Id
     name: str = ""
-    count: Annotated[int, Number(0, MAX_DECK, "cards", "Copies in the deck", (0, 12))]
+    count: Annotated[int, Number(0, MAX_DECK, "cards", "Copies in the deck", (0, 12), title="number of copies")]
     cost: Annotated[int, Number(0, 99, "energy", "Energy to play it", (0, 5))]
     damage: Annotated[int, Number(0, 100_000, "HP", "Damage of each hit", (0, 40))] = 0
     block: Annotated[int, Number(0, 100_000, "HP", "Block gained until the next turn", (0, 30))] = 0
     hits: Annotated[int, Number(1, 99, "hits", "How many times it strikes", (1, 6))] = 1
-    draw: Annotated[int, Number(0, MAX_HAND, "cards", "Cards drawn", (0, 5))] = 0
-    energy: Annotated[int, Number(0, 99, "energy", "Energy gained, up to energyMax", (0, 5))] = 0
-    strength: Annotated[int, Number(0, 999, "HP", "Damage added to every later hit", (0, 8))] = 0
-    vulnerable: Annotated[int, Number(0, 99, "turns", "Turns that the enemy takes more damage", (0, 5))] = 0
-    weak: Annotated[int, Number(0, 99, "turns", "Turns that the enemy deals less damage", (0, 5))] = 0
+    draw: Annotated[int, Number(0, MAX_HAND, "cards", "Cards drawn", (0, 5), title="cards drawn")] = 0
+    energy: Annotated[int, Number(0, 99, "energy", "Energy gained, up to energyMax", (0, 5), title="energy gain")] = 0
+    strength: Annotated[int, Number(0, 999, "HP", "Damage added to every later hit", (0, 8), title="strength gain")] = 0
+    vulnerable: Annotated[
+        int, Number(0, 99, "turns", "Turns that the enemy takes more damage", (0, 5), title="turns of vulnerable")
+    ] = 0
+    weak: Annotated[
+        int, Number(0, 99, "turns", "Turns that the enemy deals less damage", (0, 5), title="turns of weak")
+    ] = 0
     exhaust: Annotated[bool, Switch("It leaves the fight once played")] = False
 
     @property
@@ -64,12 +72,18 @@ class Intent(Model):
     """What the enemy does at the end of one turn of its cycle."""
 
     id: Id
-    attackPercent: Annotated[int, Number(0, 1000, "%", "Each hit, as a share of enemyAttack", (0, 300))] = 100
+    attackPercent: Annotated[
+        int, Number(0, 1000, "%", "Each hit, as a share of enemyAttack", (0, 300), title="share of the enemy attack")
+    ] = 100
     hits: Annotated[int, Number(1, 99, "hits", "How many times it strikes", (1, 6))] = 1
     block: Annotated[int, Number(0, 100_000, "HP", "Block through the player's next turn", (0, 30))] = 0
-    strength: Annotated[int, Number(0, 999, "HP", "Damage added to its later hits", (0, 8))] = 0
-    vulnerable: Annotated[int, Number(0, 99, "turns", "Turns that the player takes more damage", (0, 5))] = 0
-    weak: Annotated[int, Number(0, 99, "turns", "Turns that the player deals less damage", (0, 5))] = 0
+    strength: Annotated[int, Number(0, 999, "HP", "Damage added to its later hits", (0, 8), title="strength gain")] = 0
+    vulnerable: Annotated[
+        int, Number(0, 99, "turns", "Turns that the player takes more damage", (0, 5), title="turns of vulnerable")
+    ] = 0
+    weak: Annotated[
+        int, Number(0, 99, "turns", "Turns that the player deals less damage", (0, 5), title="turns of weak")
+    ] = 0
 
 
 class Rules(Model):
@@ -77,8 +91,10 @@ class Rules(Model):
 
     reshuffle: Annotated[bool, Switch("Shuffle the discard pile into an empty bag")] = False
     discardHand: Annotated[bool, Switch("Discard the hand at the end of each turn")] = False
-    vulnerablePercent: Annotated[int, Number(100, 1000, "%", "Damage taken when vulnerable", (100, 250))] = 150
-    weakPercent: Annotated[int, Number(0, 100, "%", "Damage dealt when weak")] = 75
+    vulnerablePercent: Annotated[
+        int, Number(100, 1000, "%", "Damage taken when vulnerable", (100, 250), title="damage taken when vulnerable")
+    ] = 150
+    weakPercent: Annotated[int, Number(0, 100, "%", "Damage dealt when weak", title="damage dealt when weak")] = 75
     playsPerTurn: Annotated[int, Number(1, MAX_PLAYS, "cards", "Most cards played in a turn", (1, 30))] = 30
     intents: Table[Intent] = ()
 

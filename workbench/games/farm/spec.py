@@ -21,7 +21,10 @@ MAX_OWNED = 1000
 
 TRACKS = ("facilities", "field", "animals", "clicks")
 
-Suitability = Annotated[float, Number(0, 10, "x", "Suitability in this season. At 0 the crop is dormant", (0, 2))]
+
+def _suitability(season: str) -> Number:
+    about = "Suitability in this season. At 0 the crop is dormant"
+    return Number(0, 10, "x", about, (0, 2), title=f"{season} suitability")
 
 
 class Named(Model):
@@ -36,15 +39,21 @@ class Named(Model):
 class Crop(Named):
     name_zh: str = ""
     glyph: Annotated[str, Field(min_length=1, max_length=1)]
-    base: Annotated[float, Number(0, 1e9, "points", "Yield of one plot before season and pairs", (0, 3))] = 1
-    spring: Suitability = 1
-    summer: Suitability = 1
-    autumn: Suitability = 1
-    winter: Suitability = 0
+    base: Annotated[
+        float, Number(0, 1e9, "points", "Yield of one plot before season and pairs", (0, 3), title="base yield")
+    ] = 1
+    spring: Annotated[float, _suitability("spring")] = 1
+    summer: Annotated[float, _suitability("summer")] = 1
+    autumn: Annotated[float, _suitability("autumn")] = 1
+    winter: Annotated[float, _suitability("winter")] = 0
     field_bonus: Annotated[float, Number(0, 10, "x", "Added to the field's multiplier by each plot", (0, 0.5))] = 0
     animal_bonus: Annotated[float, Number(0, 10, "x", "Added to the animals' multiplier by each plot", (0, 0.5))] = 0
-    cap: Annotated[int, Number(0, PLOTS, "plots", "How many plots count toward its multiplier", (0, 8))] = 0
-    unlock: Annotated[int, Number(0, 100_000, "minutes", "When the economy offers it", (0, 240))] = 0
+    cap: Annotated[
+        int, Number(0, PLOTS, "plots", "How many plots count toward its multiplier", (0, 8), title="cap on bonus plots")
+    ] = 0
+    unlock: Annotated[
+        int, Number(0, 100_000, "minutes", "When the economy offers it", (0, 240), title="unlock time")
+    ] = 0
 
     @field_validator("glyph")
     @classmethod
@@ -89,9 +98,13 @@ class Board(Model):
 
 
 class Land(Model):
-    first_plots: Annotated[int, Number(1, PLOTS, "plots", "Open with no facilities", (1, 12))] = 3
+    first_plots: Annotated[
+        int, Number(1, PLOTS, "plots", "Open with no facilities", (1, 12), title="starting plots")
+    ] = 3
     plot_cost: Annotated[float, Number(0.01, 1000, "facilities", "n more plots take this times n²", (0.5, 6))] = 2
-    season_minutes: Annotated[int, Number(1, 1440, "minutes", "The length of a season", (1, 30))] = 8
+    season_minutes: Annotated[
+        int, Number(1, 1440, "minutes", "The length of a season", (1, 30), title="season length")
+    ] = 8
 
 
 class Producer(Named):
@@ -106,23 +119,35 @@ class Upgrade(Named):
 
     track: Literal["facilities", "field", "animals", "clicks"]
     price: Annotated[float, Number(0.01, 1e30, "coins", "The price of the first level", (1, 1000))]
-    growth: Annotated[float, Number(1.01, 1000, "x", "Each level's price over the last", (1.5, 10))]
-    factor: Annotated[float, Number(1, 100, "x", "What each level multiplies its track by", (1, 3))]
+    growth: Annotated[
+        float, Number(1.01, 1000, "x", "Each level's price over the last", (1.5, 10), title="price growth")
+    ]
+    factor: Annotated[float, Number(1, 100, "x", "What each level multiplies its track by", (1, 3), title="multiplier")]
     levels: Annotated[int, Number(1, MAX_OWNED, "levels", "How often it can be bought", (1, 30))] = MAX_OWNED
 
 
 class Economy(Model):
-    hours: Annotated[int, Number(1, 240, "hours", "The length of a run", (1, 48))] = 24
+    hours: Annotated[int, Number(1, 240, "hours", "The length of a run", (1, 48), title="run length")] = 24
     price_growth: Annotated[float, Number(1.01, 10, "x", "A producer's price over the last's", (1.05, 1.3))] = 1.15
     facility_rate: Annotated[float, Number(0, 1e6, "x", "Scales every facility's income", (0.1, 20))] = 1
     animal_rate: Annotated[float, Number(0, 1e6, "x", "Scales every animal's income", (0.1, 20))] = 1
     crop_price: Annotated[float, Number(0, 1e6, "coins/s", "What a point of field score earns", (0.01, 1))] = 0.1
-    click_coins: Annotated[float, Number(0, 1e6, "coins", "What a click earns, before upgrades", (0, 30))] = 1
-    click_seconds: Annotated[float, Number(0, 100, "s", "A click also earns this much income", (0, 0.2))] = 0.04
-    milestone_every: Annotated[int, Number(1, 1000, "owned", "Producers of a kind to a milestone", (5, 100))] = 10
+    click_coins: Annotated[
+        float, Number(0, 1e6, "coins", "What a click earns, before upgrades", (0, 30), title="coins per click")
+    ] = 1
+    click_seconds: Annotated[
+        float, Number(0, 100, "s", "A click also earns this much income", (0, 0.2), title="seconds of income per click")
+    ] = 0.04
+    milestone_every: Annotated[
+        int, Number(1, 1000, "owned", "Producers of a kind to a milestone", (5, 100), title="purchases per milestone")
+    ] = 10
     milestone_factor: Annotated[float, Number(1, 100, "x", "What a milestone multiplies its kind by", (1, 3))] = 1.3
-    ribbon_coins: Annotated[float, Number(1, 1e30, "coins", "Lifetime coins for one ribbon", (1e5, 1e8))] = 1e7
-    ribbon_power: Annotated[float, Number(0.05, 1, "", "Ribbons grow as lifetime coins to this", (0.2, 0.6))] = 0.33
+    ribbon_coins: Annotated[
+        float, Number(1, 1e30, "coins", "Lifetime coins for one ribbon", (1e5, 1e8), title="coins for the first ribbon")
+    ] = 1e7
+    ribbon_power: Annotated[
+        float, Number(0.05, 1, "", "Ribbons grow as lifetime coins to this", (0.2, 0.6), title="ribbon exponent")
+    ] = 0.33
     ribbon_bonus: Annotated[float, Number(0, 10, "x", "What each ribbon adds to all income", (0, 0.5))] = 0.1
 
 
@@ -130,10 +155,18 @@ class Player(Model):
     """How the bots behave. None of this binds play by hand."""
 
     click_rate: Annotated[float, Number(0, 20, "clicks/s", "Speed while clicking", (0, 10))] = 4
-    clicking: Annotated[float, Number(0, 1, "share", "How much of the time it clicks")] = 0.5
-    delay: Annotated[int, Number(0, 3600, "s", "How late it is, on average, to buy or replant", (0, 120))] = 10
-    prestige_gain: Annotated[float, Number(1.01, 1e6, "x", "The least gain that it resets for", (1.1, 4))] = 2
-    patience: Annotated[int, Number(10, 14_400, "minutes", "Least time after and before a reset", (10, 240))] = 90
+    clicking: Annotated[
+        float, Number(0, 1, "share", "How much of the time it clicks", title="share of time spent clicking")
+    ] = 0.5
+    delay: Annotated[
+        int, Number(0, 3600, "s", "How late it is, on average, to buy or replant", (0, 120), title="bot's delay")
+    ] = 10
+    prestige_gain: Annotated[
+        float, Number(1.01, 1e6, "x", "The least gain that it resets for", (1.1, 4), title="least gain for a prestige")
+    ] = 2
+    patience: Annotated[
+        int, Number(10, 14_400, "minutes", "Least time after and before a reset", (10, 240), title="prestige patience")
+    ] = 90
 
 
 class FarmSpec(kit.Spec):

@@ -36,13 +36,19 @@ class Vehicle(Model):
     oversteer: Annotated[float, Number(0, 1, "", "How far the tail steps out under power")] = 0
     sway: Annotated[float, Number(0, 1, "", "How far the body leans in corners, which costs grip")] = 0
     suspension: Annotated[float, Number(0, 1, "", "The share of bumps that it ignores")] = 0
-    resistance: Annotated[float, Number(0, 1, "", "Collision resistance: it keeps speed and shoves harder")] = 0
+    resistance: Annotated[
+        float, Number(0, 1, "", "Collision resistance: it keeps speed and shoves harder", title="collision resistance")
+    ] = 0
     boost_strength: Annotated[float, Number(0.01, 0.8, "", "Share of top speed that boost adds", (0.05, 0.7))]
     boost_duration: Annotated[float, Number(0.2, 10, "s", "How long a boost lasts", (0.5, 5))]
     boost_recharge: Annotated[float, Number(1, 120, "s", "From empty to full", (3, 40))]
-    nerve: Annotated[float, Number(0.4, 1.1, "", "Bot: the share of its grip that it corners on", (0.6, 1))] = 0.85
+    nerve: Annotated[
+        float, Number(0.4, 1.1, "", "Bot: the share of its grip that it corners on", (0.6, 1), title="nerve in corners")
+    ] = 0.85
     aggression: Annotated[float, Number(0, 1, "", "Bot: how often it rams a rival in place of passing")] = 0.2
-    daring: Annotated[float, Number(0, 1, "", "Bot: the share of laps on which it takes shortcuts")] = 0.5
+    daring: Annotated[
+        float, Number(0, 1, "", "Bot: the share of laps on which it takes shortcuts", title="use of shortcuts")
+    ] = 0.5
 
     @property
     def title(self) -> str:
@@ -58,12 +64,20 @@ class Vehicle(Model):
 class Race(Model):
     laps: Annotated[int, Number(1, MAX_LAPS, "laps", "Laps in a race")] = 3
     countdown: Annotated[int, Number(0, 10, "s", "The wait on the grid")] = 3
-    stuck_seconds: Annotated[float, Number(1, 60, "s", "Stuck for this long, a car is rescued", (2, 10))] = 4
-    stuck_metres: Annotated[float, Number(1, 20, "m", "A car that gets no further than this is stuck")] = 5
+    stuck_seconds: Annotated[
+        float, Number(1, 60, "s", "Stuck for this long, a car is rescued", (2, 10), title="wait before a rescue")
+    ] = 4
+    stuck_metres: Annotated[
+        float, Number(1, 20, "m", "A car that gets no further than this is stuck", title="stuck distance")
+    ] = 5
     slowest_pace: Annotated[float, Number(1, 30, "m/s", "The race is called off once this pace would finish")] = 4
     rubber_band: Annotated[bool, Switch("Bots ease off when ahead and push when behind")] = True
-    rubber_strength: Annotated[float, Number(0, 0.3, "", "The most that rubber-banding changes a bot's pace")] = 0.06
-    rubber_reach: Annotated[float, Number(10, 1000, "m", "The gap at which it is at its strongest", (20, 300))] = 120
+    rubber_strength: Annotated[
+        float, Number(0, 0.3, "", "The most that rubber-banding changes a bot's pace", title="rubber-band strength")
+    ] = 0.06
+    rubber_reach: Annotated[
+        float, Number(10, 1000, "m", "The gap at which it is at its strongest", (20, 300), title="rubber-band reach")
+    ] = 120
 
     @model_validator(mode="after")
     def _stuck_is_slow(self) -> Self:
@@ -75,31 +89,51 @@ class Race(Model):
 class Physics(Model):
     ice_grip: Annotated[float, Number(0.15, 1, "", "The share of grip left on ice")] = 0.45
     bump_drag: Annotated[float, Number(0, 1, "1/s", "Speed lost on bumps, with no suspension")] = 0.4
-    bump_grip: Annotated[float, Number(0, 0.7, "", "Grip lost on bumps, with no suspension")] = 0.25
-    sway_grip: Annotated[float, Number(0, 0.5, "", "Grip lost at full lean")] = 0.15
-    coasting: Annotated[float, Number(0, 10, "m/s²", "Slowing with no throttle")] = 2
+    bump_grip: Annotated[
+        float, Number(0, 0.7, "", "Grip lost on bumps, with no suspension", title="grip lost on bumps")
+    ] = 0.25
+    sway_grip: Annotated[float, Number(0, 0.5, "", "Grip lost at full lean", title="grip lost to sway")] = 0.15
+    coasting: Annotated[float, Number(0, 10, "m/s²", "Slowing with no throttle", title="slowing when coasting")] = 2
     reverse_speed: Annotated[float, Number(2, 20, "m/s", "Top speed in reverse")] = 8
     boost_push: Annotated[float, Number(5, 200, "m/s²", "Thrust of a boost, per unit of strength", (20, 100))] = 50
-    bounce: Annotated[float, Number(0, 1, "", "The share of closing speed that a contact gives back")] = 0.3
-    scrape: Annotated[float, Number(0, 3, "", "Speed lost along a barrier, per unit of speed into it")] = 1.1
+    bounce: Annotated[
+        float, Number(0, 1, "", "The share of closing speed that a contact gives back", title="bounce on contact")
+    ] = 0.3
+    scrape: Annotated[
+        float, Number(0, 3, "", "Speed lost along a barrier, per unit of speed into it", title="speed lost on barriers")
+    ] = 1.1
 
 
 class Drivers(Model):
     """What all bots share."""
 
-    form: Annotated[float, Number(0, 0.2, "", "How much a bot's pace varies between races", (0, 0.1))] = 0.04
-    wobble: Annotated[float, Number(0, 0.4, "", "How much it misjudges a corner's speed")] = 0.12
-    wander: Annotated[float, Number(0, 5, "m", "How far it strays from the racing line")] = 1.2
-    braking: Annotated[float, Number(0.2, 1, "", "The share of its grip that it plans to brake on")] = 0.65
-    sharp_radius: Annotated[float, Number(5, 500, "m", "A tighter corner is sharp: no boost into it", (20, 120))] = 50
+    form: Annotated[
+        float, Number(0, 0.2, "", "How much a bot's pace varies between races", (0, 0.1), title="pace variation")
+    ] = 0.04
+    wobble: Annotated[
+        float, Number(0, 0.4, "", "How much it misjudges a corner's speed", title="bots' error in corners")
+    ] = 0.12
+    wander: Annotated[
+        float, Number(0, 5, "m", "How far it strays from the racing line", title="bots' drift off the line")
+    ] = 1.2
+    braking: Annotated[
+        float, Number(0.2, 1, "", "The share of its grip that it plans to brake on", title="bots' braking")
+    ] = 0.65
+    sharp_radius: Annotated[
+        float, Number(5, 500, "m", "A tighter corner is sharp: no boost into it", (20, 120), title="sharp-turn radius")
+    ] = 50
 
 
 class Train(Model):
-    period: Annotated[float, Number(8, 600, "s", "Time between trains", (15, 90))] = 37
-    speed: Annotated[float, Number(5, 60, "m/s", "The train's speed")] = 22
-    wagons: Annotated[int, Number(1, 12, "wagons", "Its length, engine included")] = 4
-    warning: Annotated[float, Number(1, 20, "s", "The lights flash for this long before it arrives", (1, 8))] = 3.5
-    knockback: Annotated[float, Number(5, 40, "m/s", "The speed at which it throws a car back")] = 18
+    period: Annotated[float, Number(8, 600, "s", "Time between trains", (15, 90), title="time between trains")] = 37
+    speed: Annotated[float, Number(5, 60, "m/s", "The train's speed", title="train speed")] = 22
+    wagons: Annotated[int, Number(1, 12, "wagons", "Its length, engine included", title="train length")] = 4
+    warning: Annotated[
+        float, Number(1, 20, "s", "The lights flash for this long before it arrives", (1, 8), title="train warning")
+    ] = 3.5
+    knockback: Annotated[
+        float, Number(5, 40, "m/s", "The speed at which it throws a car back", title="train knockback")
+    ] = 18
 
 
 WAGON_LENGTH = 11.0

@@ -37,7 +37,8 @@ def apply(spec: FarmSpec, state: Record, move: Move) -> list[Event]:
     try:
         return verb.make(spec, state, *arguments)
     except SpecError as error:
-        raise IllegalMove(f"{name}: {error}") from None
+        cause = str(error).removeprefix(f"{name}: ")  # a layout's errors begin with that word already
+        raise IllegalMove(f"{name}: {cause}") from None
 
 
 def decode(spec: FarmSpec, move: Record) -> Move:

@@ -7,6 +7,7 @@ from workbench.games.racer.engine import moves
 from workbench.games.racer.engine.state import RaceState, Setup, pack
 from workbench.games.racer.spec import RacerSpec
 from workbench.kit import Metric
+from workbench.lab.wording.phrases import words_of
 
 _COUNTS = {
     "rescues": "Returns to a checkpoint",
@@ -22,12 +23,15 @@ _COUNTS = {
 def metrics(spec: RacerSpec) -> dict[str, Metric]:
     return {
         "winner": Metric("The vehicle that finished first", "int32", spec.ids),
-        "finishers": Metric("Vehicles that finished", "int32"),
-        "best_lap": Metric("The fastest lap of the race (s)"),
-        "worst_lap": Metric("The slowest lap of the race (s)"),
-        "margin": Metric("From first to second (s)"),
-        **{name: Metric(f"{about}, all cars together", "int32") for name, about in _COUNTS.items()},
-        "fewest_boosts": Metric("Boosts of the car that fired fewest", "int32"),
+        "finishers": Metric("Vehicles that finished", "int32", title="number of finishers"),
+        "best_lap": Metric("The fastest lap of the race (s)", title="fastest lap"),
+        "worst_lap": Metric("The slowest lap of the race (s)", title="slowest lap"),
+        "margin": Metric("From first to second (s)", title="winning margin"),
+        **{
+            name: Metric(f"{about}, all cars together", "int32", title=f"number of {words_of(name)}")
+            for name, about in _COUNTS.items()
+        },
+        "fewest_boosts": Metric("Boosts of the car that fired fewest", "int32", title="lowest boost count of any car"),
     }
 
 
