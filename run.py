@@ -2,6 +2,7 @@
 
 python run.py lab [DIR]        open JupyterLab at the start notebook
 python run.py test [ARGS]      unit tests, notebooks and browser tests; ARGS go to pytest
+python run.py quick [ARGS]     only the tests that are not marked slow
 python run.py lint             ruff, mypy and import-linter
 python run.py refresh [FILES]  run the notebooks and save their outputs
 python run.py check [SPECS]    measure the specs' design targets
@@ -21,10 +22,13 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 TOOLS = VENV / ("Scripts" if os.name == "nt" else "bin")
 
+# A notebook's cells share a kernel, so each file stays with one worker.
+PYTEST = ["pytest", "--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]
+
 TASKS = {
     "lab": [["workbench", "lab"]],
-    # A notebook's cells share a kernel, so each file stays with one worker.
-    "test": [["pytest", "--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]],
+    "test": [PYTEST],
+    "quick": [[*PYTEST, "-m", "not slow"]],
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
     "refresh": [["workbench", "refresh"]],
     "check": [["workbench", "check"]],

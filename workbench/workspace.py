@@ -35,6 +35,9 @@ def lay_out(folder: Path) -> list[Path]:
 
 def lab_command(folder: Path, jupyter_options: list[str]) -> list[str]:
     """JupyterLab on loopback, with its own token, opening at the start notebook."""
+    # In a container the only user is often root, and Jupyter would refuse to start.
+    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in jupyter_options:
+        jupyter_options = ["--allow-root", *jupyter_options]
     return [
         sys.executable,
         "-P",  # import nothing from the designer's folder
@@ -44,7 +47,5 @@ def lab_command(folder: Path, jupyter_options: list[str]) -> list[str]:
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{START.as_posix()}",
         f"--LabApp.extra_labextensions_path={_EXTENSIONS}",
-        # In a container the only user is often root, and Jupyter would refuse to start.
-        *["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in jupyter_options),
         *jupyter_options,
     ]

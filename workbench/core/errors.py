@@ -41,7 +41,7 @@ def listing(source: str, problems: Sequence[str], most: int) -> SpecError:
     """One error for all the problems of `source`."""
     if len(problems) == 1:
         return SpecError(f"{source}: {problems[0]}")
-    shown = [*problems[:most], *[f"and {len(problems) - most:,} more"] * (len(problems) > most)]
+    shown = problems if len(problems) <= most else [*problems[:most], f"and {len(problems) - most:,} more"]
     return SpecError(f"{source}: {len(problems):,} problems" + "".join(f"\n  {line}" for line in shown))
 
 

@@ -58,7 +58,8 @@ def _first_fault(text: str) -> tuple[int, str]:
         elif token[0] in ("]", "}"):
             del open_keys[max(len(open_keys) - 1, 1) :]
         elif not token["string"]:
-            return token.start(), f"{key}: " * bool(key) + f"{token[0]} is not allowed. Give a finite number"
+            problem = f"{token[0]} is not allowed. Give a finite number"
+            return token.start(), f"{key}: {problem}" if key else problem
     return 0, "not valid JSON"
 
 

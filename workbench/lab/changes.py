@@ -30,7 +30,7 @@ class Change:
 
 
 def changes(old: Side, new: Side) -> list[Change]:
-    rows = [Change("bot", old.bot, new.bot)] * (old.bot != new.bot)
+    rows = [Change("bot", old.bot, new.bot)] if old.bot != new.bot else []
     parameters, differences = new.spec.parameters(), old.spec.differences(new.spec)
     # A row that comes or goes is one change, not one for each of its columns.
     whole_rows = [

@@ -56,12 +56,12 @@ class Result(ABC):
     def _rows(self) -> tuple[pd.DataFrame, list[str]]:
         rows = self._readable()
         hidden = len(rows) - _MOST_ROWS
-        return rows.head(_MOST_ROWS), [f"{hidden:,} more rows are in .table"] * (hidden > 0)
+        return rows.head(_MOST_ROWS), [f"{hidden:,} more rows are in .table"] if hidden > 0 else []
 
     def __repr__(self) -> str:
         rows, more = self._rows()
         with pd.option_context("display.unicode.east_asian_width", True):
-            table = [rows.to_string(index=False)] * (len(rows) > 0)
+            table = [rows.to_string(index=False)] if len(rows) else []
         return "\n".join([self.finding, *self.notes, *table, *more, *self._sources()])
 
     def _html(self) -> str:

@@ -18,12 +18,14 @@ def changes_in_words(old: Spec, new: Spec) -> list[str]:
         for verb, rows, others in (("added", after, before), ("removed", before, after)):
             names = [name for name in rows if name not in others]
             whole_rows += [f"{path}.{name}." for name in names]
-            lines += [f"{path}: {verb} {', '.join(names)}"] * bool(names)
+            if names:
+                lines.append(f"{path}: {verb} {', '.join(names)}")
         if [name for name in before if name in after] != [name for name in after if name in before]:
             lines.append(f"{path}: the rows are in another order")
         if path == "targets":
             edited = [name for name in before if name in after and dict(before[name]) != dict(after[name])]
-            lines += [f"targets: changed {', '.join(edited)}"] * bool(edited)
+            if edited:
+                lines.append(f"targets: changed {', '.join(edited)}")
     for path, (was, now) in old.differences(new).items():
         if path in tables and None in (_by_id(old.get(path)), _by_id(new.get(path))):
             lines.append(f"{path}: {_rows_in_words(old.get(path), new.get(path))}")

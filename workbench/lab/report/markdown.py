@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from workbench.lab.report.evidence import Evidence
 from workbench.lab.report.files import SIGNATURE
+from workbench.lab.report.target_changes import TargetChange
 
 _MOST_ROWS = 8
 # `$` opens a formula, `@` and `#` notify people and link issues, and `:` and `.` can start an emoji or a link.
@@ -16,6 +17,7 @@ def markdown(evidence: Evidence, page: str) -> str:
     verdict = evidence.verdict
     moved = [row for row in evidence.movements if row.moved]
     news = [row for row in evidence.target_changes if row.is_news]
+    needs = ", with that page at hand" if evidence.command_needs_page else ""
     parts = [
         SIGNATURE,
         f"### {_text(evidence.title)}: {_text(verdict.headline)}",
@@ -28,25 +30,27 @@ def markdown(evidence: Evidence, page: str) -> str:
         ),
         _table(
             ("Target", "Wanted", "Before", "After", "Status"),
-            [
-                (t.id, t.wanted, t.before, t.after, t.status + ", soft" * (not t.hard) + ", edited" * t.edited)
-                for t in news
-            ],
+            [(t.id, t.wanted, t.before, t.after, _status(t)) for t in news],
         ),
         "\n".join(
             f"- {side}: {_text(str(source))}"
             for side, source in zip(("Before", "After"), evidence.sources, strict=True)
         ),
-        f"The full report is {_text(page)}. To reproduce it{', with that page at hand' * evidence.command_needs_page}:",
+        f"The full report is {_text(page)}. To reproduce it{needs}:",
         f"{_fence(evidence.command)}sh\n{evidence.command}\n{_fence(evidence.command)}",
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def _status(target: TargetChange) -> str:
+    soft, edited = "" if target.hard else ", soft", ", edited" if target.edited else ""
+    return target.status + soft + edited
+
+
 def _table(heads: Sequence[str], rows: Sequence[Iterable[str]]) -> str:
     lines = [f"| {' | '.join(map(_text, row))} |" for row in (heads, *rows[:_MOST_ROWS])]
     lines.insert(1, "|---" * len(heads) + "|")
-    rest = f"\n\n{len(rows) - _MOST_ROWS} more in the full report." * (len(rows) > _MOST_ROWS)
+    rest = f"\n\n{len(rows) - _MOST_ROWS} more in the full report." if len(rows) > _MOST_ROWS else ""
     return "\n".join(lines) + rest if rows else ""
 
 

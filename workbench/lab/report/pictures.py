@@ -16,9 +16,11 @@ from PIL import Image as Bitmap
 
 from workbench.core.game import Metric, game_of
 from workbench.core.shapes import Picture, shortened
+from workbench.lab.measures import metric_title
 from workbench.lab.paired_runs import PairedRuns
 from workbench.lab.wording.movements import Movement
 from workbench.lab.wording.number_format import format_value
+from workbench.lab.wording.phrases import capitalised
 from workbench.ui.charts import chart, percent, plain
 from workbench.ui.palette import BLUE, GREY, INK
 from workbench.ui.png import DENSITY, picture_png
@@ -49,14 +51,18 @@ def _address(kind: str, content: bytes) -> str:
 
 
 def distributions(runs: PairedRuns, movements: Sequence[Movement]) -> list[tuple[str, str, Image]]:
-    """The name, meaning and picture of the outcome, the game's headline metrics, and the others that moved most."""
+    """The title, meaning and picture of the outcome, the game's headline metrics, and the others that moved most."""
     spec = runs.sides[0].spec
     game, compared = game_of(spec), {row.measure.column for row in movements}
     wanted = dict.fromkeys([game.outcome, *game.headline, *(row.measure.column for row in movements if row.moved)])
     metrics, names = game.metrics(spec), [name for name in wanted if name in compared] or [movements[0].measure.column]
     varied = [name for name in names if len(pd.unique(np.concatenate(runs.readable(name)))) > 1]
     return [
-        (name, metrics[name].about, _distribution(name, metrics[name], *runs.readable(name)))
+        (
+            capitalised(metric_title(name, metrics[name])),
+            metrics[name].about,
+            _distribution(name, metrics[name], *runs.readable(name)),
+        )
         for name in varied[:_MOST_DISTRIBUTIONS] or names[:1]
     ]
 

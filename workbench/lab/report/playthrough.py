@@ -8,6 +8,7 @@ import pandas as pd
 
 from workbench.core.game import game_of
 from workbench.core.play import Play
+from workbench.lab.measures import metric_title
 from workbench.lab.paired_runs import PairedRuns
 from workbench.lab.report.pictures import Image
 from workbench.lab.wording.movements import Movement
@@ -57,9 +58,12 @@ def playthrough(runs: PairedRuns, movements: Sequence[Movement]) -> Playthrough 
 def _telling_seed(runs: PairedRuns, metric: str, differing: pd.DataFrame) -> tuple[int, str]:
     spec = runs.sides[0].spec
     about = game_of(spec).metrics(spec)[metric]
+    title = metric_title(metric, about)
     if about.labels or about.dtype == "bool":
         before, after = differing.groupby(["a", "b"]).size().idxmax()
         seed = differing["seed"][(differing["a"] == before) & (differing["b"] == after)].iloc[0]
+        if metric == "won":
+            return int(seed), "a loss becomes a win." if after else "a win becomes a loss."
         before, after = (value if about.labels else "yes" if value else "no" for value in (before, after))
         return int(seed), f"{metric} goes from {before} to {after}, the commonest flip."
     # With the trend, where there is one: the largest move against it would tell the wrong story.
@@ -68,7 +72,7 @@ def _telling_seed(runs: PairedRuns, metric: str, differing: pd.DataFrame) -> tup
     seed, before, after = next((along if len(along) else differing).itertuples(index=False))
     largest = "move" if not len(along) else "rise" if after > before else "fall"
     before, after = ("no value" if pd.isna(value) else format_value(value, about.share) for value in (before, after))
-    return int(seed), f"{metric} goes from {before} to {after}, the largest {largest} on any seed."
+    return int(seed), f"{title} goes from {before} to {after}, the largest {largest} on any seed."
 
 
 def _parting(old: Play, new: Play) -> int | None:

@@ -127,7 +127,8 @@ def _spelled_out(runs: PairedRuns, sources: Sequence[str]) -> list[str] | None:
         sets = [second]
     if sets is None:
         return None
-    return [first, *sets, "--seeds", seeds, "--bot", old.bot, *["--new-bot", new.bot] * (new.bot != old.bot)]
+    new_bot = ["--new-bot", new.bot] if new.bot != old.bot else []
+    return [first, *sets, "--seeds", seeds, "--bot", old.bot, *new_bot]
 
 
 def _named_specs(like: Spec, sources: Iterable[str]) -> Mapping[str, Spec]:

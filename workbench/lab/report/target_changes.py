@@ -63,8 +63,11 @@ def _change_of(
         status = (("still missed", "now met"), ("broken", "met"))[before.met][after.met]
     edits = [f"{key} {value} → {getattr(new, key)}" for key, value in old or () if new and getattr(new, key) != value]
     edits = [edit for edit in edits if not edit.startswith("about ")]
-    remarks = ["a new target"] * (old is None) + [f"the target was edited: {', '.join(edits)}"] * bool(edits)
-    remarks += ["close to its limit"] * bool(after and after.close)
+    remarks = ["a new target"] if old is None else []
+    if edits:
+        remarks.append(f"the target was edited: {', '.join(edits)}")
+    if after and after.close:
+        remarks.append("close to its limit")
     if after and after.unfinished:
         remarks.append(f"{after.unfinished:,} of its runs are unfinished")
     was, now = (reading.measured if reading else "-" for reading in (before, after))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from workbench.lab.report.target_changes import TargetChange
 from workbench.lab.wording.movements import Movement, headline, tally
-from workbench.lab.wording.phrases import counted
+from workbench.lab.wording.phrases import counted, listed
 
-_MOST_NAMED = 4
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,10 @@ def _targets(target_changes: Sequence[TargetChange]) -> str:
     sentences = [f"The new spec meets {sum(row.tone == 'good' for row in stated)} of {counted(len(stated), 'target')}."]
     groups: dict[str, list[str]] = {}
     for row in target_changes:
-        for group in [row.status] * (row.status != "met") + ["edited"] * row.edited:
-            groups.setdefault(group, []).append(row.id + " (soft)" * (not row.hard))
-    for group, names in groups.items():
-        rest = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
-        sentences.append(f"{group.capitalize()}: {', '.join(names[:_MOST_NAMED])}{rest}.")
+        name = row.id if row.hard else f"{row.id} (soft)"
+        if row.status != "met":
+            groups.setdefault(row.status, []).append(name)
+        if row.edited:
+            groups.setdefault("edited", []).append(name)
+    sentences += [f"{group.capitalize()}: {listed(names, _MOST_NAMED)}." for group, names in groups.items()]
     return " ".join(sentences)

@@ -2,7 +2,8 @@
 
 import math
 
-_LARGE = ((1e15, ""), (1e12, "T"), (1e9, "B"), (1e6, "M"))
+_LARGE = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
+_BEYOND_LETTERS = 1e15
 _MOST_FIGURES = 6
 _USUAL_FIGURES = 4
 
@@ -16,9 +17,11 @@ def format_value(value: float, is_share: bool = False, signed: bool = False, *, 
         return "-"
     if is_share:
         return _rounded(100 * value, 100 * error, signed, usual_decimals=2) + "%"
+    if abs(value) >= _BEYOND_LETTERS:
+        return f"{value:+.3g}" if signed else f"{value:.3g}"
     for size, letter in _LARGE:
         if abs(value) >= size:
-            return _rounded(value / size, error / size, signed) + letter if letter else f"{value:{'+' * signed}.3g}"
+            return _rounded(value / size, error / size, signed) + letter
     return _rounded(value, error, signed)
 
 
