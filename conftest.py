@@ -16,7 +16,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     """Whatever needs a kernel or a browser is slow. Other slow tests are marked where they stand."""
     for item in items:
         if item.path.suffix == ".ipynb" or item.path.parent.name == "browser":

@@ -24,7 +24,7 @@ INTERNAL = {
     ),
     *("Picture.region_at", "Rect.corner", "Text.baseline", "Records.raise_to", "Records.set_sound"),
     *("ManifestCheck.spec", "ManifestCheck.pools", "ManifestCheck.stale_pages", "ManifestCheck.notes"),
-    *("ShownPlay.choose_bot", "ShownPlay.former_games", "ShownPlay.revert", "Annealing.frame", "Annealing.play"),
+    *("ShownPlay.choose_bot", "Annealing.frame", "Annealing.play"),
     *("Studio.drawn", "Studio.picked", "Studio.plotted", "Studio.run", "Studio.subject", "Annealing.verdict"),
     *("Planting.cells", "Planting.locked", "Annealing.cells", "Annealing.locked"),
 }
