@@ -30,17 +30,14 @@ def test_tables_go_out_and_come_back_through_the_command_line(tmp_path, monkeypa
     assert wb.load("new.json").get("cards.heavy.damage") == 50
     assert main(["edit", "farm", "--table", "farm.xlsx"]) == 0 and capsys.readouterr().out == "No changes.\n"
     assert main(["simulate", "cards", "--table", "cards=deck.csv", "--seeds", "20", "--out", "runs.xlsx"]) == 0
-    assert (
-        pd.read_excel("runs.xlsx")["playerHp"].tolist()
-        == wb.simulate(wb.load("new.json"), range(1, 21))["playerHp"].tolist()
-    )
+    assert pd.read_excel("runs.xlsx")["playerHp"].tolist() == wb.simulate(wb.load("new.json"), 20)["playerHp"].tolist()
 
 
 def test_compare_takes_a_change_a_file_or_a_bot(tmp_path, capsys, ember):
     easier = str(ember.change({"params.enemyHp": 90}).save(tmp_path / "easier.json"))
     for arguments in ([easier], ["--set", "params.enemyHp=90"], ["--bot", "random", "--new-bot", "greedy"]):
         assert main(["compare", "cards-rich", *arguments, "--seeds", "500"]) == 0
-        assert "higher: won" in capsys.readouterr().out
+        assert capsys.readouterr().out.startswith("The win rate rises from ")
 
 
 @pytest.mark.parametrize(("hard", "code", "level"), [(True, 1, "error"), (False, 0, "warning")])
