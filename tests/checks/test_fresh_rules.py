@@ -4,6 +4,7 @@ import importlib
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -259,17 +260,41 @@ def test_autoreload_reaches_kernels(mode):
     assert printed.split() == ["6", "6", "12", "12", "20", "20", "21", "21"]
 
 
-def test_a_clusters_workers_get_each_new_version_of_a_file_and_its_helpers():
+@contextmanager
+def cluster_wins(**options):
     from distributed import Client, LocalCluster
 
-    def wins():
-        return wb.simulate(wb.load("pig"), SEEDS, workers=client)["won"].sum()
-
-    options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    options |= {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(**options, silence_logs=50) as cluster, Client(cluster, set_as_default=False) as client:
+        yield lambda: wb.simulate(wb.load("pig"), SEEDS, workers=client)["won"].sum()
+
+
+def test_a_clusters_workers_get_each_new_version_or_refuse(monkeypatch):
+    monkeypatch.syspath_prepend(Path.cwd())
+    write({"dice.py": "N = 6"})
+    with cluster_wins() as wins:
+        names = run_cell(edited(COMPILED, "% 6", "% SIDES"))
+        for names["SIDES"], expected in [(6, D6_WINS), (20, D20_WINS)]:
+            assert wins() == expected
+
         source = "from parts.dice import N\n" + edited(COMPILED, "% 6", "% N")
         for helper, data, expected in [(BESIDE, "6", D6_WINS), (BESIDE, "20", D20_WINS), ("N = 6", "20", D6_WINS)]:
             write({"game/pig.py": source, "game/parts/dice.py": helper, "game/parts/n.json": data})
             wb.load_game("game/pig.py")
             Path("game/parts/dice.py").unlink()
             assert wins() == expected
+
+        names = run_cell("import dice\n" + edited(PLAIN, "% 6", "% dice.N"))
+        assert wins() == D6_WINS
+        write({"dice.py": "N = 20"})
+        importlib.reload(names["dice"])
+        with pytest.raises(wb.SpecError, match="the cluster has other rules for pig"):
+            wins()
+
+
+def test_a_cluster_in_this_process_leaves_a_cells_game_tied_to_its_globals():
+    names = run_cell("SIDES = 6\n" + edited(PLAIN, "% 6", "% SIDES"))
+    with cluster_wins(processes=False, protocol="tcp") as wins:
+        assert wins() == D6_WINS
+        names["SIDES"] = 20
+        assert wb.simulate(wb.load("pig"), SEEDS, workers=1)["won"].sum() == wins() == D20_WINS

@@ -19,6 +19,7 @@ import numpy as np
 
 from workbench.core.errors import SpecError, brief
 from workbench.core.game import Columns, Game, Runner, game_of
+from workbench.core.parcel import Parcel
 from workbench.core.seeds import Seeds, seed_array
 from workbench.core.spec.model import Spec
 
@@ -42,6 +43,7 @@ class Job:
         self.game = game_of(spec)
         self.columns = empty_columns(self.game, spec, len(seeds))
         self.finished = 0
+        self.parcel: Parcel | None = None
 
     def rows(self, start: int, stop: int) -> Columns:
         return {name: column[start:stop] for name, column in self.columns.items()}
@@ -116,7 +118,8 @@ class _Threads:
         self._executor.shutdown(wait=False)
 
 
-def _run_remotely(game: Game[Any, Any], spec: Spec, bot: str, seeds: Seeds) -> tuple[Columns, float]:
+def _run_remotely(parcel: Parcel, bot: str, seeds: Seeds) -> tuple[Columns, float]:
+    game, spec = parcel.open()
     columns = empty_columns(game, spec, len(seeds))
     return columns, _run_slice(game.runner(spec, bot), seeds, columns)
 
@@ -142,8 +145,10 @@ class _Cluster:
             raise
 
     def submit(self, job: Job, start: int, stop: int) -> Any:
+        if start == 0:
+            job.parcel = Parcel(job.game, job.spec)
         with self._connected():
-            return self._client.submit(_run_remotely, job.game, job.spec, job.bot, job.seeds[start:stop], pure=False)
+            return self._client.submit(_run_remotely, job.parcel, job.bot, job.seeds[start:stop], pure=False)
 
     def collect(self, future: Any, job: Job, start: int, stop: int) -> float:
         with self._connected():
