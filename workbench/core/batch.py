@@ -228,5 +228,6 @@ def run_jobs(
             yield from collect_oldest()
     finally:
         for future, *_ in pending:
-            future.cancel()
+            with suppress(Exception):  # a closed client cannot cancel, and its error would hide the cause
+                future.cancel()
         pool.close()
