@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from workbench.core.game import registered
+from workbench.core.spec.model import is_shipped_class
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -15,4 +18,8 @@ def test_a_page(page, tmp_path, monkeypatch):
     links = re.findall(r"\]\((?!http|#)([^)#]+)", text)
     assert [link for link in links if not (page.parent / link).exists()] == []
     monkeypatch.chdir(tmp_path)
+    known = set(registered())
     exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {"__name__": "example"})
+    for name in registered().keys() - known:
+        if not is_shipped_class(type(registered()[name])):
+            del registered()[name]

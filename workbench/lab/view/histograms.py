@@ -163,7 +163,7 @@ def _panel(picture: Picture, found: Histogram, left: float, width: float, picked
             picture.add(Rect(x + 0.08 * pitch, _BOTTOM - height, 0.84 * pitch, height, fill=fill))
             picture.regions.append(Region(x, _TOP - 16, pitch, _BOTTOM - _TOP + 34, bar))
             if pitch >= 38 or bar is highest:
-                share = f"{bar.share:.1%}" if bar.share >= 0.0005 else "<0.1%"
+                share = "<0.1%" if bar.share < 0.0005 else ">99.9%" if 0.9995 <= bar.share < 1 else f"{bar.share:.1%}"
                 picture.add(Text(x + pitch / 2, _BOTTOM - max(height, before) - 8, share, 10, INK))
         is_crowded = len(usual) < len(found.bars) and len(usual) - index < every / 2
         if bar.set_apart or (index % every == 0 and not is_crowded):
