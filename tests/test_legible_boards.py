@@ -123,3 +123,10 @@ def test_the_farm_writes_any_number_in_a_few_letters(value, written):
 
 def test_pop_and_link_shows_its_title():
     assert "Pop & Link" in texts(wb.play(wb.load("balloons")).picture())
+
+
+@pytest.mark.parametrize("game", ["cards-rich", "farm", "balloons", "racer"])
+def test_a_studios_axes_can_be_read(game):
+    plots = wb.studio(wb.load(game), range(1, 9)).plots()
+    assert unreadable(plots) == []
+    assert game != "racer" or {"police", "muscle", "monster", "van"} <= set(texts(plots))

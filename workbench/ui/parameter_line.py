@@ -48,6 +48,9 @@ class ParameterLine:
 
     def show(self, parameter: Parameter, changed: bool, width: str) -> None:
         control, self._value = self._control, parameter.value
+        if self._boxes:
+            # The range goes first: the browser would clamp a value that came with it, and report that as a move.
+            control.min, control.max = min(control.min, parameter.value), max(control.max, parameter.value)
         # Held, so that the range and the value are checked together, and reach the browser together.
         with control.hold_sync(), control.hold_trait_notifications():
             for box in self._boxes:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.game import Columns, Metric, game_of
-from workbench.core.shapes import Picture, Polygon, Rect, Region, Text, shortened
+from workbench.core.shapes import Picture, Polygon, Rect, Region, Text, fitted, shortened, text_width
 from workbench.core.spec.model import Spec
 from workbench.lab.measures import metric_title, unfinished_measure
 from workbench.lab.provenance import Provenance
@@ -25,6 +25,8 @@ _TOP, _BOTTOM = 52, 110
 _MOST_BARS = 32
 _SEEDS_KEPT = 200
 _APART_WIDTH = 58
+_ROOMY = 38  # a bar this wide has room for its own share and tick
+_OVERHANG = 6
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,7 @@ def _bins(*samples: NDArray[Any], is_share: bool) -> tuple[NDArray[np.float64], 
         step = math.ceil((high - low + 1) / _MOST_BARS)
         starts = range(int(low), int(high) + 1, step)
         labels = [f"{start} to {start + step - 1}" if step > 1 else str(start) for start in starts]
-        return np.array([*starts, starts[-1] + step], float), labels, list(map(str, starts))
+        return np.array([*starts, starts[-1] + step], float), labels, [format_value(start) for start in starts]
     edges = np.linspace(low, high, _MOST_BARS + 1 if high > low else 2)
     edges[-1] = np.nextafter(high, np.inf)
     ticks = [format_value(edge, is_share) for edge in edges]
@@ -144,13 +146,21 @@ def draw(plots: Plots, picked: Bar | None = None) -> Picture:
     return picture
 
 
+def _within(text: Text, left: float, width: float) -> Text:
+    """A centred label, pushed in where it would hang over the end of its plot."""
+    reach = text_width(text.text, text.size) / 2 - _OVERHANG
+    return replace(text, x=min(max(text.x, left + reach), left + width - reach))
+
+
 def _panel(picture: Picture, found: Histogram, left: float, width: float, picked: Bar | None) -> None:
     picture.add(Text(left, 10, shortened(found.title, width, 12), 12, INK, "left", bold=True))
     picture.add(Text(left, 25, found.figure, 12, INK, "left"))
     usual = [bar for bar in found.bars if not bar.set_apart]
     usual_pitch = (width - _APART_WIDTH * (len(found.bars) - len(usual))) / len(usual)
     tallest = max(max(bar.share, bar.share_before) for bar in found.bars) or 1
-    every = math.ceil((8 + 6.5 * max(len(bar.tick) for bar in usual)) / usual_pitch)
+    widest = max(text_width(bar.tick, 10) for bar in usual)
+    pushed_in = max((widest - usual_pitch) / 2 - _OVERHANG, 0)
+    every = 1 if usual_pitch >= _ROOMY else math.ceil((8 + widest + pushed_in) / usual_pitch)
     edited = any(bar.share != bar.share_before for bar in found.bars)
     highest = max(found.bars, key=lambda bar: bar.share)
     outline, x = [], left
@@ -162,12 +172,14 @@ def _panel(picture: Picture, found: Histogram, left: float, width: float, picked
             height, fill = max(height, 1.5), ORANGE if bar == picked else RED if bar.set_apart else BLUE
             picture.add(Rect(x + 0.08 * pitch, _BOTTOM - height, 0.84 * pitch, height, fill=fill))
             picture.regions.append(Region(x, _TOP - 16, pitch, _BOTTOM - _TOP + 34, bar))
-            if pitch >= 38 or bar is highest:
+            if pitch >= _ROOMY or bar is highest:
                 share = "<0.1%" if bar.share < 0.0005 else ">99.9%" if 0.9995 <= bar.share < 1 else f"{bar.share:.1%}"
-                picture.add(Text(x + pitch / 2, _BOTTOM - max(height, before) - 8, share, 10, INK))
+                label = Text(x + pitch / 2, _BOTTOM - max(height, before) - 8, share, 10, INK)
+                picture.add(_within(label, left, width))
         is_crowded = len(usual) < len(found.bars) and len(usual) - index < every / 2
         if bar.set_apart or (index % every == 0 and not is_crowded):
-            picture.add(Text(x + pitch / 2, _BOTTOM + 10, bar.tick, 10, RED if bar.set_apart else INK))
+            tick = Text(x + pitch / 2, _BOTTOM + 10, bar.tick, 10, RED if bar.set_apart else INK)
+            picture.add(_within(fitted(tick, every * pitch - 3, 7), left, width))
         outline += [(x, _BOTTOM - before), (x + pitch, _BOTTOM - before)]
         x += pitch
     if edited:
