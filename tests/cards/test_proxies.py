@@ -38,7 +38,7 @@ def test_a_dominant_strategy():
     deck = {"nuke": {"count": 2, "cost": 3, "damage": 30}, "pebble": {"count": 3, "cost": 1, "damage": 1}}
     spec = fight(deck, enemyHp=60)
     assert cards.proxy_metrics(spec) == six(0, 0, 0, 3, 900, 34)
-    greedy, _, _, cheap, _ = Pool(spec, POOL).panel
+    greedy, _, _, cheap, _ = Pool(spec, POOL).fixed_scores
     assert (cheap < greedy).all()
 
 
