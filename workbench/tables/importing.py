@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from workbench.core.errors import Fault, Faults, Location, SpecError, listing
 from workbench.core.mending import AnySpec, Mended, mended_or_faults
@@ -102,7 +102,8 @@ def _check_together(spec: Spec, readings: list[SheetReading]) -> list[str]:
         set_aside = {repr(name) for reading in readings for name in reading.refused}
         finders = [_RowFinder(reading) for reading in readings]
         try:
-            type(spec).model_validate(data)
+            # Not through Spec's own __init__, which turns the faults and their locations into one message.
+            BaseModel.__init__(object.__new__(type(spec)), **dict(data))
             break
         except ValidationError as error:
             faults = faults_of(error, type(spec))
