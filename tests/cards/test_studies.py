@@ -89,8 +89,8 @@ def test_the_board_shows_the_bags_contents_but_not_its_order(ashdeck):
 @pytest.mark.parametrize("held", [1, 5, 16])
 def test_every_card_of_a_hand_can_be_clicked(held):
     picture = wb.play(fight({"a": {"count": 20}}, handSize=held)).picture()
-    found = [picture.region_at(x, 300) for x in range(picture.width)]
-    assert {region.value for region in found if region} == {f"p{slot}" for slot in range(held)}
+    found = [picture.region_at(x, y) for x in range(0, picture.width, 4) for y in range(0, picture.height, 4)]
+    assert {region.value for region in found if region} == {"e", *(f"p{slot}" for slot in range(held))}
 
 
 def test_results_use_the_turn_that_the_board_shows(ember):

@@ -12,7 +12,7 @@ from workbench.core.errors import IllegalMove
 from workbench.core.game import Bot, Game, Metric
 from workbench.core.shapes import Picture, Text
 from workbench.core.spec.fields import Number, Switch
-from workbench.core.spec.model import Spec
+from workbench.kit import Spec
 
 
 class DiceSpec(Spec):

@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar, Literal
 from workbench.core.game import Bot, Game, Metric
 from workbench.core.shapes import Picture, Text
 from workbench.core.spec.fields import Id, Model, Number, Table
-from workbench.core.spec.model import Spec
+from workbench.kit import Spec
 
 
 class Shoe(Model):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.tables.files import load, refusal
 from workbench.core.spec.fields import Id, Model, Table
-from workbench.core.spec.model import Spec
+from workbench.kit import Spec
 
 
 class Element(enum.Enum):

@@ -1,6 +1,6 @@
 """What a view draws. A picture is plain data in CSS pixels, with y down; two painters render it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal
 from unicodedata import east_asian_width
@@ -103,6 +103,18 @@ class Picture:
 def placed(points: Sequence[Point], x: float, y: float, scale: float = 1) -> list[Point]:
     """An outline drawn around (0, 0), scaled and moved to (x, y)."""
     return [(x + px * scale, y + py * scale) for px, py in points]
+
+
+def moved(shapes: Iterable[Shape], x: float, y: float, scale: float = 1, alpha: float = 1) -> Iterator[Shape]:
+    """`shapes` scaled about (0, 0), and moved to (x, y)."""
+    for shape in shapes:
+        faded = shape.alpha * alpha
+        if isinstance(shape, Polygon):
+            yield replace(shape, points=placed(shape.points, x, y, scale), line=shape.line * scale, alpha=faded)
+            continue
+        sizes = {Rect: ("width", "height", "radius", "line"), Ellipse: ("rx", "ry", "line"), Text: ("size",)}
+        scaled = {name: getattr(shape, name) * scale for name in sizes[type(shape)]}
+        yield replace(shape, x=x + shape.x * scale, y=y + shape.y * scale, alpha=faded, **scaled)
 
 
 # Widths of the painters' font, DejaVu Sans, in ems. Other capitals are 0.72, and the rest 0.62.

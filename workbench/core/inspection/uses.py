@@ -206,7 +206,7 @@ class Walk:
             if is_library_spec(spec) if spec else is_library(package):
                 return
         with suppress(Exception):
-            load = partial(function.__builtins__["__import__"], name, function.__globals__, None)  # type: ignore[attr-defined]
+            load = partial(function.__builtins__["__import__"], name, function.__globals__, None)  # type: ignore[attr-defined, unused-ignore]
             yield self._through_modules(load(wanted or ["__name__"], level), read)
             if not wanted:
                 yield load((), level)

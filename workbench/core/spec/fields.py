@@ -72,6 +72,7 @@ class Switch:
     """Marks a `bool` field as a parameter: `Annotated[bool, Switch("what it turns on")]`."""
 
     about: str = ""
+    title: str = ""
 
     def __get_pydantic_core_schema__(self, source: type, handler: GetCoreSchemaHandler) -> CoreSchema:
         def checked(value: Any) -> bool:

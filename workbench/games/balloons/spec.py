@@ -106,7 +106,7 @@ class Bag(Model):
 
 
 class Drops(Model):
-    search: Annotated[bool, Switch("Take the best landing place; off, the first with room")]
+    search: Annotated[bool, Switch("Take the best landing place; off, the first with room", title="drop search")]
     candidates: Annotated[
         int, Number(1, MAX_CANDIDATES, "places", "Landing places tried", title="landing places tried")
     ]

@@ -1,13 +1,12 @@
 """The designer's overlays as pictures that stay in a notebook."""
 
-from dataclasses import replace
-
 from workbench.core.errors import check_count
 from workbench.core.play import Play
+from workbench.core.shapes import moved
 from workbench.games.balloons.engine import moves, timeline
 from workbench.games.balloons.spec import balloons_spec
 from workbench.games.balloons.view import art, board, overlays
-from workbench.kit import Ellipse, Picture, Polygon, Rect, Shape, SpecError, Text, placed, shortened
+from workbench.kit import Picture, Rect, SpecError, Text, shortened
 from workbench.ui.bundle import Still
 
 _PER_ROW, _FRAME_WIDTH, _GAP, _HEADING = 4, 200, 6, 24
@@ -51,7 +50,7 @@ def storyboard(play: Play) -> Still:
     sheet = Picture(across * min(len(frames), _PER_ROW), down * -(-len(frames) // _PER_ROW), "\n".join(captions))
     for index, frame in enumerate(frames):
         left, top = index % _PER_ROW * across, index // _PER_ROW * down
-        sheet.add(*(_shrunk(shape, left, top + _HEADING, scale) for shape in frame.shapes))
+        sheet.add(*moved(frame.shapes, left, top + _HEADING, scale))
         sheet.add(Text(left + 2, top + 14, shortened(captions[index], _FRAME_WIDTH, 10), 10, art.INK, "left"))
     return Still(sheet)
 
@@ -60,11 +59,3 @@ def _without_tray(picture: Picture) -> Picture:
     picture.height = round(board.tray_top(picture)) + 2
     picture.shapes[0] = Rect(0, 0, picture.width, picture.height, fill=art.SKY)
     return picture
-
-
-def _shrunk(shape: Shape, left: float, top: float, scale: float) -> Shape:
-    if isinstance(shape, Polygon):
-        return replace(shape, points=placed(shape.points, left, top, scale), line=shape.line * scale)
-    names = {Rect: ("width", "height", "radius", "line"), Ellipse: ("rx", "ry", "line"), Text: ("size",)}[type(shape)]
-    sizes = {name: getattr(shape, name) * scale for name in names}
-    return replace(shape, x=left + shape.x * scale, y=top + shape.y * scale, **sizes)

@@ -2,8 +2,6 @@
 
 import math
 import zlib
-from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 
 from workbench.core.shapes import Point
@@ -123,15 +121,3 @@ def _generic(crop_id: str, glyph: str) -> list[Shape]:
 
 def drawing_of(crop: Crop) -> list[Shape]:
     return _DRAWINGS.get(crop.id) or _generic(crop.id, crop.glyph)
-
-
-def moved(shapes: list[Shape], x: float, y: float, scale: float = 1, alpha: float = 1) -> Iterator[Shape]:
-    """`shapes` scaled about (0, 0), and moved to (x, y)."""
-    for shape in shapes:
-        faded = shape.alpha * alpha
-        if isinstance(shape, Polygon):
-            yield replace(shape, points=placed(shape.points, x, y, scale), line=shape.line * scale, alpha=faded)
-            continue
-        sizes = {Rect: ("width", "height", "radius", "line"), Ellipse: ("rx", "ry", "line"), Text: ("size",)}
-        scaled = {name: getattr(shape, name) * scale for name in sizes[type(shape)]}
-        yield replace(shape, x=x + shape.x * scale, y=y + shape.y * scale, alpha=faded, **scaled)

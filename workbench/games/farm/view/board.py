@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from workbench.core.shapes import fitted, text_width
+from workbench.core.shapes import fitted, moved, text_width
 from workbench.games.farm.constants import COLUMNS, PLOTS, ROWS, SEASONS
 from workbench.games.farm.engine import layouts, rules
 from workbench.games.farm.engine.describe import clock, crop_name, exact, points, season_name, short
@@ -64,7 +64,7 @@ def board(spec: FarmSpec, state: Record, hand: Hand | None = None) -> Picture:
     best = gap_to_best(spec, state)
     picture = Picture(WIDTH, 0, _caption(state, best))
     _header(picture, view, state, best)
-    picture.add(*art.moved(field.field(view, hand.selected), 0, _TOP))
+    picture.add(*moved(field.field(view, hand.selected), 0, _TOP))
     _sidebar(picture, view, hand.selected)
     bottom = _picker(picture, view, state, hand.brush, live)
     picture.height = round(_shop(picture, spec, state, bottom) if state["running"] else bottom)
@@ -170,7 +170,7 @@ def _picker(picture: Picture, view: FieldView, state: Record, held: Brush, live:
         fill, stroke = ("#dce9fb", "#1b4fa0") if brush == held else (_PAPER, None)
         picture.add(Rect(left + 1.5, y, _CARD_WIDTH - 3, _CARD_HEIGHT - 4, 7, fill=fill, stroke=stroke, line=2))
         if isinstance(brush, str):
-            picture.add(*art.moved(art.TOOLS[brush], x, y + 26, 0.62), Text(x, y + 50, brush.title(), 9, QUIET))
+            picture.add(*moved(art.TOOLS[brush], x, y + 26, 0.62), Text(x, y + 50, brush.title(), 9, QUIET))
         else:
             _card(picture, view, state, brush, x, y, partners)
         if live:
@@ -189,7 +189,7 @@ def _card(
     unlocked = rules.is_unlocked(pack(view.spec), state, number)
     ready = unlocked and crop.suitability(view.season) > 0
     name = crop_name(crop, view.language) if unlocked else f"{crop.unlock} min"
-    picture.add(*art.moved(art.drawing_of(crop), x, y + 28, 0.64, 1 if ready else 0.3))
+    picture.add(*moved(art.drawing_of(crop), x, y + 28, 0.64, 1 if ready else 0.3))
     picture.add(fitted(Text(x, y + 50, name, 9, INK if ready else QUIET), _CARD_WIDTH - 4, 6.8))
     if crop.is_functional:
         picture.add(fitted(Text(x + 23.5, y + 7, view.counter(number), 8.5, INK, "right"), 21))

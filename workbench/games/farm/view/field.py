@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from workbench.core.shapes import moved
 from workbench.games.farm.constants import COLUMNS, PLOTS, ROWS
 from workbench.games.farm.engine import rules
 from workbench.games.farm.engine.describe import points
@@ -110,17 +111,17 @@ def _plot(view: FieldView, plot: int, labels: bool) -> list[Shape]:
     (x, y), crop = centre(plot), view.crop(plot)
     shapes: list[Shape] = []
     if crop and view.is_living(plot):
-        shapes += art.moved(art.drawing_of(crop), x, y - 3 * labels, 0.95 if labels else 1.15)
+        shapes += moved(art.drawing_of(crop), x, y - 3 * labels, 0.95 if labels else 1.15)
         if labels:
             shapes.append(Text(x + 28, y + 24.5, points(view.plot_score(plot)), 9.5, INK, "right"))
     elif crop:
-        shapes += art.moved(art.drawing_of(crop), x, y - 3, 0.95, alpha=0.3)
+        shapes += moved(art.drawing_of(crop), x, y - 3, 0.95, alpha=0.3)
         shapes.append(Rect(x - 28, y + 12, 56, 15, 7, fill="#5a6675"))
         shapes.append(Text(x, y + 19.5, "休眠" if view.language == "zh" else "dormant", 10.5, "#ffffff"))
     if crop and labels and view.language == "zh":
         shapes.append(Text(x + 23, y - 22, crop.glyph, 12, INK))
     if plot in view.locked:
-        shapes += art.moved(art.TOOLS["lock"], x - 22, y - 21, 0.42)
+        shapes += moved(art.TOOLS["lock"], x - 22, y - 21, 0.42)
     return shapes
 
 
@@ -132,5 +133,5 @@ def gallery(fields: Sequence[tuple[str, FieldView]], caption: str, columns: int)
     for index, (heading, view) in enumerate(fields):
         x, y = index % columns * width, index // columns * height
         picture.add(Text(x + 2, y + 12, heading, min(13, WIDTH * scale / (0.66 * len(heading))), INK, "left", True))
-        picture.add(*art.moved(field(view, labels=columns <= 2), x, y + 25, scale))
+        picture.add(*moved(field(view, labels=columns <= 2), x, y + 25, scale))
     return picture
