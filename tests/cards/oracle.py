@@ -16,6 +16,7 @@ class Fight:
         self.hp, self.enemy_hp = self.params["playerHp"], self.params["enemyHp"]
         self.mine, self.theirs = dict(NO_CONDITIONS), dict(NO_CONDITIONS)
         self.block = self.enemy_block = self.played = self.played_this_turn = self.dealt = 0
+        self.last_turn = 1
         self.turn, self.energy = 1, self.params["energyMax"]
         self.over = self.won = False
         self.take(self.params["handSize"])
@@ -98,6 +99,8 @@ class Fight:
             self.hp, self.over = max(0, self.hp - self.params["punishHp"]), True
         self.over = self.over or self.hp == 0
         self.turn += 1
+        if not self.over:
+            self.last_turn = self.turn
         self.energy, self.played_this_turn = self.params["energyMax"], 0
         if self.rules.get("discardHand"):
             self.discard, self.hand = self.discard + self.hand, []
@@ -113,10 +116,12 @@ class Fight:
             "played": self.played,
             "gold": self.params["rewardGold"] if self.won else 0,
             "over": self.over,
+            "lastTurn": self.last_turn,
         }
 
     def snapshot(self):
-        return self.outcome() | {
+        columns = {name: value for name, value in self.outcome().items() if name != "lastTurn"}
+        return columns | {
             "block": self.block,
             "enemyBlock": self.enemy_block,
             "energy": self.energy,

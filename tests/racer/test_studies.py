@@ -52,7 +52,7 @@ def test_a_shortcut_that_is_all_ice_loses():
 
 def test_compare_sweep_and_tune():
     faster = SPRINT.change({"vehicles.van.top_speed": 36})
-    assert wb.compare(SPRINT, faster, SEEDS).table.loc["winner=van", "low"] > 0.2
+    assert wb.compare(SPRINT, faster, SEEDS, metrics=["winner=van"]).table.loc["winner=van", "low"] > 0.2
     assert len(wb.sweep(SPRINT, {"vehicles.van.top_speed": [25, 36]}, range(1, 13)).table) >= 2
     target = {"id": "van", "metric": "winner=van", "low": 0.6, "runs": 24}
     tuned = wb.tune(SPRINT, {"vehicles.van.top_speed": (28, 38)}, [target], trials=6).spec

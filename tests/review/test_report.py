@@ -64,7 +64,7 @@ def test_a_report_of_dice_says_what_the_rolls_say():
     ]
     assert "bad" in page.header["class"]
     assert rows(page, "What changed") == [["skill", "0.5", "0.7", "+40%", "chosen"]]
-    assert [row[3] for row in rows(page, "Which metrics really moved") if row[0] == "Score"] == ["+0.200"]
+    assert [row[3] for row in rows(page, "Which metrics really moved") if row[0] == "Score"] == ["+0.2000"]
     assert {row[0]: row[4] for row in rows(page, "Targets")} == {
         "fair": "broken",
         "lost": "cannot be measured",

@@ -155,6 +155,8 @@ class PairedRuns:
         if self.pairing_is_lost:
             return PAIRING_LOST
         rows, spec = self._differing_outcomes, self.sides[0].spec
+        if rows.empty:
+            return f"No seed differs in the outcome, {self.outcome}."
         a, b = rows["a"], rows["b"]
         ways: dict[str, pd.Series] = {}
         text = f"{len(rows):,} of {len(self.seeds):,} seeds end differently"

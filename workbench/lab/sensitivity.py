@@ -21,6 +21,7 @@ from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
 from workbench.lab.sweep import MAX_CELLS, Sweep
 from workbench.lab.wording.cautions import about_means
+from workbench.lab.wording.number_format import format_interval, format_value
 from workbench.lab.wording.phrases import listed, parameter_title
 from workbench.ui.progress import Progress
 
@@ -126,6 +127,11 @@ def _indices(spans: dict[str, Span], means: NDArray[np.float64]) -> pd.DataFrame
     return table.sort_values("total", ascending=False, kind="stable")
 
 
+def _shares(total: float, low: float, high: float, alone: float) -> tuple[str, str, str]:
+    error = (high - low) / 2
+    return format_value(total, True, error=error), format_interval(low, high, True), f"{alone:z.0%}"
+
+
 class Sensitivity(Result):
     """`table` has a row a parameter, most important first.
 
@@ -151,7 +157,7 @@ class Sensitivity(Result):
 
     def _readable(self) -> pd.DataFrame:
         rows = [
-            (path, f"{start:.4g} to {end:.4g}", f"{total:.0%}", f"{low:.0%} to {high:.0%}", f"{alone:z.0%}")
+            (path, f"{start:.4g} to {end:.4g}", *_shares(total, low, high, alone))
             for path, start, end, total, low, high, alone in self.table.itertuples()
         ]
         return pd.DataFrame(rows, columns=["parameter", "range", "total", "95% interval", "alone"])

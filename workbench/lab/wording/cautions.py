@@ -26,8 +26,8 @@ def unfinished(how_many: str) -> str:
 
 
 def could_miss(runs: int) -> str:
-    odds = float(f"{1 / unseen_share(runs):.2g}")
-    return f"{runs:,} runs can miss an event as common as 1 run in {odds:,.10g}, however large it is."
+    odds = round(float(f"{1 / unseen_share(runs):.2g}"))
+    return f"{runs:,} runs can miss an event as common as 1 run in {odds:,}, however large it is."
 
 
 def one_value(names: Iterable[str], runs: int, where: str = "") -> str:
