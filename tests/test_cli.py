@@ -95,6 +95,7 @@ def test_set_takes_an_equals_sign_in_an_id_and_in_a_value(tmp_path, ashdeck):
     assert (card.damage, card.name) == (9, "=1+1")
 
 
+@pytest.mark.slow
 def test_an_ascii_locale_loses_no_text(tmp_path):
     environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": ""}
     arguments = ["edit", "cards", "--set", "cards.heavy.name=重击", "--out", tmp_path / "new.json"]
@@ -102,6 +103,7 @@ def test_an_ascii_locale_loses_no_text(tmp_path):
     assert wb.load(tmp_path / "new.json").get("cards.heavy.name") == "重击"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe as an invalid argument")
 def test_a_reader_that_leaves_early_causes_no_traceback():
     with subprocess.Popen([*COMMAND, "table", "cards"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as command:
@@ -109,6 +111,7 @@ def test_a_reader_that_leaves_early_causes_no_traceback():
         assert (command.stderr.read(), command.wait()) == (b"", 141)
 
 
+@pytest.mark.slow
 def test_refresh_keeps_an_edit_that_was_saved_while_the_notebook_ran(tmp_path, capsys):
     path, cell = tmp_path / "mine.ipynb", "import pathlib; pathlib.Path('mine.ipynb').write_bytes(b'newer')"
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell)]), path)

@@ -86,6 +86,7 @@ def words(cells):
     return "\n".join(output.get("text") or output.data.get("text/plain", "") for output in outputs)
 
 
+@pytest.mark.slow
 def test_every_notebook_runs_to_its_end_on_edited_files_and_follows_its_board(tmp_path):
     lay_out(tmp_path)
     edit_the_files(tmp_path / "specs")

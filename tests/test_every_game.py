@@ -34,11 +34,13 @@ def test_every_origin_labels_something(spec):
     assert [pattern for pattern in patterns if not any(re.fullmatch(pattern, path) for path in paths)] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["cards", "farm", "racer", "balloons"])
 def test_a_shipped_game_passes_the_check_that_any_game_gets(game):
     assert wb.check_game(game, seeds=[5]).problems == ()
 
 
+@pytest.mark.slow
 def test_the_tools_agree_with_simulate(spec):
     seeds, (path, value) = range(1, 7), nudged(spec)
     changed = spec.change({path: value})
@@ -51,6 +53,7 @@ def test_the_tools_agree_with_simulate(spec):
     assert compared.plot().png() and swept.plot().png()
 
 
+@pytest.mark.slow
 def test_a_studio_shows_live_and_as_a_picture_and_opens_a_bar(spec):
     studio = wb.studio(spec, range(11, 15))
     assert {WIDGET_VIEW, "image/png", "text/plain"} == studio._repr_mimebundle_()[0].keys()

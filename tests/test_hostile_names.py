@@ -9,6 +9,8 @@ import workbench as wb
 from tests.ui.test_widgets import Shown
 from workbench.games import balloons, cards, farm, racer, read_spec
 
+pytestmark = pytest.mark.slow
+
 # As mathematics it cannot be parsed, so a plot that tried would raise.
 HOSTILE = r"_<script>$\nope$=1"
 SEEDS = range(1, 5)

@@ -26,6 +26,7 @@ def numbered_hand(size):
     return wb.play(wb.load("cards").change(changes))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", range(1, 17))
 def test_every_card_of_a_hand_shows_its_numbers_and_takes_its_own_click(size):
     play = numbered_hand(size)
@@ -78,7 +79,7 @@ def extreme_racer(screen):
     spec = play.spec
     play.act({"ticks": 44_000 if screen == "race" else 10**6, "auto": True})
     if screen == "plots":
-        curves = telemetry.Plots(Recording.of(play), 0)
+        curves = telemetry.TelemetryPlots(Recording.of(play), 0)
         return Picture(hud.WIDTH, telemetry.PLOTS_HEIGHT, "", curves.curves() + curves.cursor(play.state.tick))
     screens = {"start": hud.start_screen(spec), "choice": hud.choice_screen(spec, 7)}
     return screens.get(screen) or board.board(spec, play.state)
@@ -93,11 +94,13 @@ EXTREMES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EXTREMES)
 def test_extreme_numbers_and_names_can_be_read(name):
     assert unreadable(EXTREMES[name]()) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["cards", "cards-rich", "farm", "balloons", "racer"])
 def test_a_shipped_game_can_be_read_from_start_to_end(game):
     play = wb.play(wb.load(game)).follow()
@@ -125,6 +128,7 @@ def test_pop_and_link_shows_its_title():
     assert "Pop & Link" in texts(wb.play(wb.load("balloons")).picture())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["cards-rich", "farm", "balloons", "racer"])
 def test_a_studios_axes_can_be_read(game):
     plots = wb.studio(wb.load(game), range(1, 9)).plots()

@@ -34,6 +34,7 @@ def test_the_start_notebook_links_to_all_the_others():
     assert links == {path.name for path in NOTEBOOKS[1:]}
 
 
+@pytest.mark.slow
 def test_a_changed_card_fails_nbval_until_the_notebook_is_refreshed(tmp_path):
     def nbval():
         command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", START]
@@ -48,6 +49,7 @@ def test_a_changed_card_fails_nbval_until_the_notebook_is_refreshed(tmp_path):
     assert nbval().returncode == 0
 
 
+@pytest.mark.slow
 def test_a_failing_cell_leaves_the_notebook_as_it_was(tmp_path):
     path = tmp_path / "broken.ipynb"
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1 / 0")]), path)

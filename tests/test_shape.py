@@ -21,6 +21,7 @@ def test_each_game_has_the_same_parts(game):
     assert [part for part in [*parts, "studies/__init__"] if not (FOLDER / game / f"{part}.py").is_file()] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_game_takes_from_the_kit_all_that_it_has(game):
     trees = [ast.parse(path.read_bytes()) for path in (FOLDER / game).rglob("*.py")]

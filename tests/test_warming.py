@@ -10,6 +10,8 @@ import pytest
 from tests.browser.lab import until
 from tests.core.test_jit import run
 
+pytestmark = pytest.mark.slow
+
 STAND_IN = "from workbench.warming import warming\nwith warming():\n    print(flush=True)\n    input()"
 
 

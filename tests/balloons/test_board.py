@@ -51,6 +51,7 @@ def texts(picture):
     return [shape.text for shape in picture.shapes if isinstance(shape, Text)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stroke", "move"),
     [
@@ -143,6 +144,7 @@ def finished_and_restarted(table):
 SHORT_RUNS = SPEC.change({"study.gestures": 10})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "help_",
     [
@@ -273,6 +275,7 @@ def test_an_animation_keeps_the_designs_times_and_labels_its_combos():
     assert Animation(SPEC, play.snapshot(), play.act("breeze")).busy == 390
 
 
+@pytest.mark.slow
 def test_no_balloon_jumps_between_frames_and_the_last_is_the_true_board():
     play = wb.play(SPEC, 1)
     for move in range(40):

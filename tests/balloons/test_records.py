@@ -64,6 +64,7 @@ def test_records_that_could_not_be_cleared_are_not_shown_as_cleared(file, monkey
     assert "holds its lock" in mine.message and mine.best_score == Records().best_score == 10
 
 
+@pytest.mark.slow
 def test_two_processes_racing_lose_nothing():
     code = """
 import sys

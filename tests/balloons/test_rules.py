@@ -117,6 +117,7 @@ def test_a_rainbow_lasts_five_gestures_that_tools_do_not_use_up():
     assert (play.snapshot()["rainbow"], play.snapshot()["energy"]) == (0, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("bot", "seed"), [("random", 1), ("random", 2), ("hint", 3)])
 def test_whole_games_follow_the_oracle(bot, seed):
     play, late_relays = wb.play(SPEC, seed), 0

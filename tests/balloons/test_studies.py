@@ -11,6 +11,7 @@ from workbench.games import balloons
 SHORT = SPEC.change({"study.gestures": 30})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", ["hint", "random", "lookahead"])
 def test_a_simulated_row_is_what_hand_play_counts(bot):
     play, befores, afters, moves = wb.play(SHORT, 2), [], [], []
@@ -50,6 +51,7 @@ def test_rows_do_not_depend_on_the_workers_or_on_other_seeds():
     assert rows.iloc[-1].equals(wb.simulate(SHORT, [12]).iloc[0])
 
 
+@pytest.mark.slow
 def test_the_hint_is_the_best_chain_in_view_and_outlives_a_run():
     play = wb.play(SHORT, 6).finish("random")
     for _ in range(12):
@@ -64,6 +66,7 @@ def test_the_hint_is_the_best_chain_in_view_and_outlives_a_run():
         play.act(hint)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", ["hint", "random", "lookahead"])
 def test_no_bot_sees_the_generator(bot):
     for seed in range(1, 9):
@@ -73,6 +76,7 @@ def test_no_bot_sees_the_generator(bot):
         assert play.hint(bot) == choice
 
 
+@pytest.mark.slow
 def test_the_shipped_spec_meets_its_targets_and_better_bots_score_more():
     assert wb.check(SPEC, seeds=range(1, 7)).passed
     found = balloons.study(SHORT, range(1, 21))
@@ -85,6 +89,7 @@ def test_the_shipped_spec_meets_its_targets_and_better_bots_score_more():
     assert found.plot().png() and "No 10 flew" in repr(found)
 
 
+@pytest.mark.slow
 def test_a_long_game_adds_up_to_the_simulation():
     found, rows = balloons.long_game(SPEC, 100, range(1, 4)), wb.simulate(SPEC, range(1, 4))
     assert found.table["tens_per_100"].mean() == pytest.approx(rows["tens"].mean())
@@ -104,6 +109,7 @@ def test_the_studies_name_the_number_that_flies_and_count_the_runs_without_one()
     assert f"No 11 flew in {12 - waits.count()} of the hint bot's 12 runs" in repr(found)
 
 
+@pytest.mark.slow
 def test_the_shared_tools_work_on_it():
     seeds = range(1, 31)
     table = wb.compare(SHORT.change({"drops.search": False}), SHORT, seeds).table

@@ -30,6 +30,7 @@ def test_openings_have_24_low_balloons_and_several_chains():
     assert len({str(opening["balloons"]) for opening in openings}) == 30
 
 
+@pytest.mark.slow
 def test_bags_are_three_consecutive_numbers_and_high_ones_wait_for_a_high_balloon():
     unlocks, seen = {1: 1, 2: 4, 3: 6, 4: 8}, set()
     for seed in range(1, 9):
@@ -43,6 +44,7 @@ def test_bags_are_three_consecutive_numbers_and_high_ones_wait_for_a_high_balloo
     assert seen == {1, 2, 3, 4}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", ["random", "hint"])
 def test_the_invariants_hold_over_a_seeded_sample(bot):
     faults, deepest = audit.audit(SPEC, bot, range(1, 11), 400)
@@ -66,6 +68,7 @@ def test_the_audit_notices_each_kind_of_fault():
     assert faults.all()
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     st.fixed_dictionaries(
@@ -180,6 +183,7 @@ def test_balloons_set_up_on_top_of_each_other_move_apart(xs):
     assert faults_on(play) == []
 
 
+@pytest.mark.slow
 def test_tall_piles_of_large_balloons_settle_without_overlap():
     player, numbers = BotRunner(SPEC, "random"), np.random.default_rng(1)
     state, faults = player.opening(1), np.zeros(len(audit.FAULTS), np.int64)

@@ -25,6 +25,7 @@ def best_by_brute_force(oracle):
     return max(best_by_brute_force(copy.deepcopy(oracle, dict(shared)).run([move])) for move in moves)
 
 
+@pytest.mark.slow
 @given(specs(kinds=3, copies=2, hand=3, turns=3), SEEDS)
 @settings(max_examples=150)
 def test_the_optimum_is_the_best_of_every_line(spec, seed):
@@ -32,6 +33,7 @@ def test_the_optimum_is_the_best_of_every_line(spec, seed):
     assert merit(row) == best_by_brute_force(Fight(spec.to_data(), seed))
 
 
+@pytest.mark.slow
 @given(specs(hand=5, turns=4), SEEDS)
 @settings(max_examples=40)
 def test_a_bots_moves_on_the_board_give_its_simulated_row(spec, seed):
@@ -103,6 +105,7 @@ def test_the_script_bot_needs_a_script(ember):
         wb.simulate(ember, [1], "script")
 
 
+@pytest.mark.slow
 def test_the_optimum_refuses_rather_than_guesses():
     deck = {f"c{n}": {"damage": n + 1} for n in range(40)}
     with pytest.raises(wb.SpecError, match="seed 5 has too many lines"):

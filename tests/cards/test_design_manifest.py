@@ -28,6 +28,7 @@ def _as_the_design_has_them(tmp_path, monkeypatch):
     write_json(MANIFEST, manifest | {"spec": "ashdeck", "consumption": {"python": "play_spec.json"}})
 
 
+@pytest.mark.slow
 def test_it_checks_with_its_spec_beside_it_or_in_the_workspace(ashdeck):
     ashdeck.change({"params.enemyHp": 9}).save("specs/further-off.json")
     result = cards.check_manifest(MANIFEST)
@@ -51,6 +52,7 @@ def test_a_spec_that_is_missing_or_damaged_is_named(ashdeck):
         cards.check_manifest(MANIFEST)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "difference"),
     [
@@ -70,6 +72,7 @@ def test_freezing_anew_keeps_the_designs_form():
     assert cards.freeze(SPEC, MANIFEST, replace=True).read_bytes() == before
 
 
+@pytest.mark.slow
 def test_each_check_writes_a_report_that_follows_the_files():
     assert main(["check", str(MANIFEST)]) == 0
     hard, soft = read_json(HARD), read_json(SOFT)
@@ -94,6 +97,7 @@ def test_each_check_writes_a_report_that_follows_the_files():
     assert all("neither a file nor the id" in read_json(report)["error"] for report in (HARD, SOFT))
 
 
+@pytest.mark.slow
 def test_reports_dirty_no_checkout_and_trip_no_later_check(capsys):
     git = require(shutil.which("git"), "this test needs git")
     Path("handoff").rename("specs")
@@ -108,6 +112,7 @@ def test_reports_dirty_no_checkout_and_trip_no_later_check(capsys):
     assert {path.stem for path in Path("exports/vectors").iterdir()} == {"generator", "play_spec"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("blocker", ["exports", HARD])
 def test_reports_that_cannot_be_written_only_warn(blocker, capsys):
     Path(blocker).parent.mkdir(parents=True, exist_ok=True)
@@ -116,6 +121,7 @@ def test_reports_that_cannot_be_written_only_warn(blocker, capsys):
     assert "no reports: exports" in capsys.readouterr().err and read_json(blocker) == {"mine": 1}
 
 
+@pytest.mark.slow
 def test_namesakes_get_reports_of_their_own():
     shutil.copytree("handoff", "other")
     assert main(["check", str(MANIFEST), "other/contract.json"]) == 0

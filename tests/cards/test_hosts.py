@@ -21,6 +21,8 @@ from workbench.core.files import shipped
 from workbench.games import cards
 from workbench.games.cards.spec import Card, CardsSpec, Params, Rules
 
+pytestmark = pytest.mark.slow
+
 HANDOFF = shipped("exports/handoff")
 NAMES = [
     "</script><script>globalThis.hacked=1</script>",

@@ -53,6 +53,7 @@ def test_the_shipped_manifest_holds_what_the_design_gives():
     ]
 
 
+@pytest.mark.slow
 def test_it_passes_from_any_folder_and_where_it_is_laid_out(manifest, monkeypatch):
     monkeypatch.chdir(manifest.parents[1] / "notebooks")
     for path in (SHIPPED, Path("..", "specs", SHIPPED.name)):
@@ -95,6 +96,7 @@ BREAKS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("check", "path", "value", "difference"), BREAKS, ids=[row[0] for row in BREAKS])
 def test_breaking_one_hard_check_fails_it_alone(manifest, monkeypatch, check, path, value, difference):
     monkeypatch.setattr("workbench.games.cards.handoff.proxies._SAMPLE", 32)  # the soft check plays no part here
@@ -106,6 +108,7 @@ def test_breaking_one_hard_check_fails_it_alone(manifest, monkeypatch, check, pa
     assert set(result.checks) == {row[0] for row in BREAKS}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "value", "failures"),
     [
@@ -127,6 +130,7 @@ def test_a_spec_that_drifts_fails(manifest, path, value, failures):
     assert cards.check_manifest(manifest).failures == failures
 
 
+@pytest.mark.slow
 def test_a_card_edit_that_the_baseline_misses_warns_of_the_page(manifest):
     # With heavy at 20 the script leaves the enemy 3 HP after turn 3, and still wins with the same card.
     edit(manifest.with_name("cards.json"), "cards.1.damage", 20)
@@ -135,6 +139,7 @@ def test_a_card_edit_that_the_baseline_misses_warns_of_the_page(manifest):
     assert result.passed and warning in result.warnings and warning in str(result)
 
 
+@pytest.mark.slow
 def test_two_files_that_agree_on_another_generator_still_fail(manifest):
     edit(manifest.with_name("cards.json"), "rng.mul", 16807)
     edit(manifest, "frozen.rng.mul", 16807)
@@ -148,6 +153,7 @@ def test_a_value_of_the_wrong_kind_fails_and_never_crashes(manifest, value):
     assert len(cards.check_manifest(manifest).failures) == 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("tolerance", "warns"), [(10, True), (11, False)])
 def test_a_spread_above_its_tolerance_warns_and_still_passes(manifest, tolerance, warns):
     edit(manifest, "frozen.proxyMetrics.4.tolerancePermille", tolerance)
@@ -156,6 +162,7 @@ def test_a_spread_above_its_tolerance_warns_and_still_passes(manifest, tolerance
     assert (f"hpMarginPermille: spread 11, tolerance {tolerance} (823, 829, 826, 834)" in result.warnings) == warns
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", [SHIPPED, Path(__file__).parents[1] / "fixtures/v1/cards/frozen.manifest.json"])
 def test_out_of_the_box_nothing_warns(path):
     result = cards.check_manifest(path)
@@ -164,12 +171,14 @@ def test_out_of_the_box_nothing_warns(path):
     assert "On pools of 32 from seeds 301, 401, 501, 701 (given):\n  ok    hpMarginPermille: spread" in str(result)
 
 
+@pytest.mark.slow
 def test_a_metric_of_ours_still_warns_when_it_moves_more_than_it_may(manifest):
     edit(manifest, "frozen.proxyMetrics.0.tolerancePermille", 1)
     result = cards.check_manifest(manifest)
     assert result.passed and [warning.split(":")[0] for warning in result.warnings] == ["strategyEntropy"]
 
 
+@pytest.mark.slow
 def test_the_soft_check_samples_as_the_manifest_says(manifest, ashdeck):
     edit(manifest, "frozen.sampling.seedPoolSize", 5)
     margins = [cards.hp_margin_permille(ashdeck, range(first, first + 5)) for first in (301, 401, 501, 701)]
@@ -212,6 +221,7 @@ def test_a_new_manifest_can_be_moved_with_its_files(tmp_path, monkeypatch, ashde
     assert cards.check_manifest("moved/new/m.json").passed
 
 
+@pytest.mark.slow
 def test_freezing_anew_keeps_what_was_edited_by_hand(manifest):
     spec_file = manifest.with_name("cards.json")
     edit(spec_file, "cards.1.damage", 30)
@@ -222,6 +232,7 @@ def test_freezing_anew_keeps_what_was_edited_by_hand(manifest):
     assert cards.check_manifest(manifest).passed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -42,6 +42,7 @@ def test_a_dominant_strategy():
     assert (cheap < greedy).all()
 
 
+@pytest.mark.slow
 def test_a_fight_that_no_enemy_hp_makes_winnable():
     # Guards last four turns. Eight attacks of 6 and the punishment of 10 then leave 2 of 60 HP.
     assert cards.proxy_metrics(fight({"guard": {"count": 12, "cost": 1, "block": 5}})) == six(0, 0, 0, 0, 33, 0)
@@ -96,6 +97,7 @@ def _ending(data, seed, strategy):
     return (now.hp, -now.turn) if now.won else (0, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("changes", [{}, {"params.playerHp": 16, "params.enemyHp": 60}, {"params.energyMax": 2}])
 def test_the_manuals_formulas_on_the_oracle(ashdeck, changes):
     spec = ashdeck.change(changes)
@@ -129,6 +131,7 @@ def test_bisection_stops_at_its_round_limit():
     assert Pool(fight(ONLY_STRIKES), POOL, Sampling(coarseStep=16, bisectMaxRounds=1)).flow_band == range(40, 80)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cells", [1, 2, 32])
 def test_the_whole_pool_settles_the_band_wherever_the_scan_stops(ashdeck, cells):
     spec = ashdeck.change({"cards.heavy.damage": 60, "params.playerHp": 20, "params.enemyAttack": 5})
@@ -137,6 +140,7 @@ def test_the_whole_pool_settles_the_band_wherever_the_scan_stops(ashdeck, cells)
     assert list(Pool(spec, 300, Sampling(cellsPerScan=cells)).flow_band) == band != []
 
 
+@pytest.mark.slow
 def test_by_default_only_the_designs_own_metric_keeps_to_its_32_raw_seeds(ashdeck):
     default, counted = cards.proxy_metrics(ashdeck), cards.proxy_metrics(ashdeck, 5_000)
     assert [default[name] for name in NAMES[:4]] == [counted[name] for name in NAMES[:4]]
@@ -150,6 +154,7 @@ def test_a_fight_that_is_trivial_at_every_enemy_hp_has_no_band():
     assert Pool(spec, POOL, Sampling(coarseStep=7_000)).flowBandWidth == 0
 
 
+@pytest.mark.slow
 def test_each_metric_is_an_integer_that_tells_the_shipped_decks_apart(ashdeck, ember):
     ours, theirs = cards.proxy_metrics(ashdeck), cards.proxy_metrics(ember)
     assert list(ours) == NAMES and ours["hpMarginPermille"] == 823
@@ -164,6 +169,7 @@ def test_a_design_target_may_name_a_metric(ashdeck):
     assert [reading.met for reading in card.readings] == [True, False]
 
 
+@pytest.mark.slow
 def test_a_study_of_variants():
     variants = {"long": {"params.enemyHp": 73}, "a$b$ <i>": {"params.enemyHp": 18}}
     study = cards.compare_variants(fight(ONLY_STRIKES), variants, POOL)

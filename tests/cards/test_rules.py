@@ -8,6 +8,7 @@ from tests.cards.decks import SEEDS, fight, play_card, specs
 from tests.cards.oracle import Fight
 
 
+@pytest.mark.slow
 @given(specs(), SEEDS)
 def test_hand_play_and_batch_runs_agree_with_the_oracle(spec, seed):
     play, oracle = wb.play(spec, seed), Fight(spec.to_data(), seed)
@@ -87,6 +88,7 @@ def test_an_endless_combo_still_ends(bot):
     assert wb.simulate(spec, [1], bot)["played"].tolist() == [60]
 
 
+@pytest.mark.slow
 def test_the_largest_spec_fits_the_kernel():
     deck = {f"c{n}": {"count": 1 + (n < 56), "draw": 16, "exhaust": n % 2 == 0} for n in range(64)}
     rules = {"reshuffle": True, "playsPerTurn": 99, "intents": [{"id": f"i{n}"} for n in range(24)]}

@@ -102,6 +102,8 @@ def test_results_use_the_turn_that_the_board_shows(ember):
     fiercer = ember.change({"rules.intents.smoulder.attackPercent": 50})
     found = wb.compare(ember, fiercer)
     assert found.table.loc["lastTurn", ["a", "b"]].tolist() == pytest.approx([6.105, 5.935], abs=0.03)
-    assert "number of turns falls" in found.finding and " turn " not in repr(found) and "turn" in found.table.index
+    assert (
+        "number of turns falls" in found.finding and "Turn counter" not in repr(found) and "turn" in found.table.index
+    )
     assert "use lastTurn" in repr(wb.compare(ember, fiercer, 100, metrics=["turn"]))
     assert {region.value.metric for region in wb.studio(ember, 40).plots().regions} == {"won", "playerHp", "lastTurn"}

@@ -8,6 +8,8 @@ from workbench.checks.run_checks import CheckFailure, Probe
 from workbench.core.game import game_of
 from workbench.games.farm.bots import runs
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", params=["farm", "cards", "racer", "balloons"])
 def played(request):

@@ -158,6 +158,7 @@ def test_the_button_saves_where_check_looks_and_overwrites_nothing(fight, comman
     assert code == 0 and printed.count("match all 3 steps") == 2
 
 
+@pytest.mark.slow
 def test_check_takes_the_shipped_cases_and_manifest(command):
     code, printed = command("check", shipped("specs") / "cases", shipped("specs") / "cards.manifest.json")
     assert code == 0 and "All 3 passed" in printed

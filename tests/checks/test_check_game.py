@@ -95,6 +95,7 @@ BROKEN = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BROKEN)
 def test_a_broken_game_is_told_what_is_wrong(name):
     kind, words, *changes = BROKEN[name]
@@ -116,6 +117,7 @@ def test_the_seed_and_moves_reproduce_the_problem():
         play.act(problem.moves[-1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [
@@ -130,6 +132,7 @@ def test_an_endless_loop_is_reported_and_stopped(changes):
     assert "workbench-check" not in [thread.name for thread in threading.enumerate()]
 
 
+@pytest.mark.slow
 def test_a_sound_game_passes_with_a_python_generator_and_a_set_in_its_state():
     state = 'State(1)\n        state.dice, state.seen = random.Random(seed), {"a", "b", "c"}\n        return state'
     result = check(RESET, f"        state = {state}", DIE, "state.dice.randint(1, 6)")

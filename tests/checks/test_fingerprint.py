@@ -100,6 +100,7 @@ DICE = {
 }  # fmt: skip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("load", [of_file, of_cell])
 @pytest.mark.parametrize("name", DICE)
 def test_a_d6_and_a_d8_differ(name, load):
@@ -136,6 +137,7 @@ SCRATCH = {
 }  # fmt: skip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SCRATCH)
 def test_playing_does_not_change_it(name):
     before = of_cell(with_scratch(*SCRATCH[name]))
@@ -199,6 +201,7 @@ def in_a_notebook(*cells, salt="0"):
     return subprocess.check_output(command, input="# %%".join(cells), env=environment, text=True).split()
 
 
+@pytest.mark.slow
 def test_a_notebook_gives_a_files_fingerprint_and_follows_each_cell():
     source = with_die('S, T = {"a", "b", "c"}, frozenset({("d", 1), ("e", 2)})\nN = 6', "(S and T and N)")
     helper = re.search(r"def is_over.*\n.*\n", source)[0]

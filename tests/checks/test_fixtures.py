@@ -62,11 +62,13 @@ def test_a_workbook(game, change):
     assert (restored.hash, restored.targets) == (spec.hash, spec.targets) != (other.hash, other.targets)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["generator.json", "cards/answers.json", "cards/frozen.manifest.json"])
 def test_vectors_answers_and_a_manifest(name, command):
     assert command("check", V1 / name)[0] == 0
 
 
+@pytest.mark.slow
 def test_a_report(command):
     code, printed = command("compare", V1 / "pig" / "report.html")
     assert code == 0 and "Changed: turns from 7 to 2." in printed
@@ -123,6 +125,7 @@ def test_tuning_trials():
         tune()
 
 
+@pytest.mark.slow
 def test_older_trials_of_other_rules_are_kept_but_not_resumed():
     Path("pig.py").write_text((V1 / "pig" / "pig.py").read_text("utf-8").replace("% 6", "% 8"), encoding="utf-8")
     wb.load_game("pig.py")

@@ -51,6 +51,7 @@ def elsewhere(code):
     return printed, int(compiled)
 
 
+@pytest.mark.slow
 def test_the_manuals_game_follows_an_edit_and_its_undoing():
     def wins(sides):
         write({"pig.py": edited(COMPILED, "% 6", f"% {sides}")})
@@ -109,6 +110,7 @@ def files_of(way, sides, folder="."):
     return {f"{folder}/{name}": text.replace("@@", str(sides)) for name, text in WAYS[way].items()}
 
 
+@pytest.mark.slow
 def test_loading_again_follows_all_that_a_kernel_uses_and_so_does_the_cache():
     for index, way in enumerate(WAYS):
         for sides in (6, 8):
@@ -119,6 +121,7 @@ def test_loading_again_follows_all_that_a_kernel_uses_and_so_does_the_cache():
     assert elsewhere(code) == (["6"] * len(WAYS), 0)
 
 
+@pytest.mark.slow
 def test_versions_that_two_processes_have_cached_do_not_mix_in_a_third():
     code = "print(wb.load_game('pig.py').figures(None)['n']())"
     for sides in (6, 8):
@@ -128,6 +131,7 @@ def test_versions_that_two_processes_have_cached_do_not_mix_in_a_third():
     assert elsewhere(f"{code}; {edit}; {code}") == (["8", "6"], 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["a helper", "a plain folder", "an import in a function"])
 def test_two_games_do_not_share_helpers_of_one_name(way, monkeypatch):
     write(files_of(way, 4) | files_of(way, 6, "a") | files_of(way, 8, "b"))
@@ -193,6 +197,7 @@ def count(n):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("value", ["N", "inner()", "jitted()", "typed()", "plain()", "apply(inner)", "count(3)"])
 def test_a_kernel_in_a_cell_follows_a_global_that_another_cell_sets(value):
     names = run_cell(f"{CELL}outer = kit.kernel(lambda: {value} + A[0])")
@@ -203,6 +208,7 @@ def test_a_kernel_in_a_cell_follows_a_global_that_another_cell_sets(value):
     assert names["outer"]() == 22
 
 
+@pytest.mark.slow
 def test_a_kernel_follows_a_helper_that_is_redefined_or_passed_and_compiles_no_more_than_it_must():
     names = run_cell(f"{CELL}outer = kit.kernel(lambda: inner() + A[0])")
     outer, apply, inner = names["outer"], names["apply"], names["inner"]
@@ -214,6 +220,7 @@ def test_a_kernel_follows_a_helper_that_is_redefined_or_passed_and_compiles_no_m
     assert (outer(), apply(inner)) == (7, 3)
 
 
+@pytest.mark.slow
 def test_a_simulation_follows_a_cell_that_sets_a_constant():
     names = run_cell("SIDES = 6\n" + edited(COMPILED, "% 6", "% SIDES"))
     assert wb.simulate(wb.load("pig"), SEEDS)["won"].sum() == D6_WINS
@@ -252,6 +259,7 @@ for step, (old, new) in enumerate([("", ""), ("return", "return 2 *"), ("N = 6",
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["2", "2 --full"])
 def test_autoreload_reaches_kernels(mode):
     write({"dice.py": "from workbench import kit\nN = 6\n@kit.kernel\ndef sides(k=0):\n    return N + k\n"})
@@ -269,6 +277,7 @@ def cluster_wins(**options):
         yield lambda: wb.simulate(wb.load("pig"), SEEDS, workers=client)["won"].sum()
 
 
+@pytest.mark.slow
 def test_a_clusters_workers_get_each_new_version_or_refuse(monkeypatch):
     monkeypatch.syspath_prepend(Path.cwd())
     write({"dice.py": "N = 6"})
@@ -292,6 +301,7 @@ def test_a_clusters_workers_get_each_new_version_or_refuse(monkeypatch):
             wins()
 
 
+@pytest.mark.slow
 def test_a_cluster_in_this_process_leaves_a_cells_game_tied_to_its_globals():
     names = run_cell("SIDES = 6\n" + edited(PLAIN, "% 6", "% SIDES"))
     with cluster_wins(processes=False, protocol="tcp") as wins:

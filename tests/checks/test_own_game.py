@@ -30,6 +30,7 @@ def test_the_game_is_short_and_uses_only_public_names():
     assert set(re.findall(r"\bkit\.(\w+)", COMPILED)) <= set(kit.__all__)
 
 
+@pytest.mark.slow
 def test_play_undo_replay_and_picture(pig):
     play = wb.play(pig.change({"turns": 1}), seed=3)
     opening, blank = play.snapshot(), play.png()
@@ -62,6 +63,7 @@ def test_the_experiment_tools(pig):
     assert tuned.met and tuned.spec.turns == 3 and wb.check(tuned.spec).passed
 
 
+@pytest.mark.slow
 def test_a_cluster_is_sent_a_cell_or_a_file(pig):
     expected = wb.simulate(pig, SEEDS, workers=1)
     options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
@@ -74,6 +76,7 @@ def test_a_cluster_is_sent_a_cell_or_a_file(pig):
             assert rows.equals(wb.simulate(wb.load("pig"), SEEDS, workers=1)) and rows.equals(expected) == (loser == 1)
 
 
+@pytest.mark.slow
 def test_the_compiled_game_gives_the_same_rows_and_passes_the_check(pig):
     spec = pig.change({"hold_at": 13})
     expected = wb.simulate(spec, SEEDS)
@@ -99,6 +102,7 @@ def test_saved_work_keeps_its_numbers_when_the_defaults_change(pig):
     assert wb.replay("replay.json").spec.goal == 50 and wb.load("pig").hash != pig.hash
 
 
+@pytest.mark.slow
 def test_the_command_line_takes_a_game_and_a_saved_file_never_loads_one(pig, command):
     pig.save("specs/pig.json"), wb.play(pig).finish().save("replay.json")
     written(PLAIN)
@@ -166,6 +170,7 @@ def test_a_spec_with_a_field_called_frozen_is_not_taken_for_a_manifest(command):
     )
 
 
+@pytest.mark.slow
 def test_the_check_is_not_upset_by_the_folder_or_by_what_a_game_prints(monkeypatch):
     written("raise SystemExit('not the library')", "random.py")
     monkeypatch.setattr(sys, "path", [folder for folder in sys.path if folder])

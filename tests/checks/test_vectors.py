@@ -22,6 +22,7 @@ def answer(name, runs, file="answers.json"):
     return file
 
 
+@pytest.mark.slow
 def test_the_committed_vectors_are_fresh(command):
     assert command("vectors")[0] == 0
     fresh = Path("exports/vectors")

@@ -86,6 +86,7 @@ def test_rules_that_crash_fail_their_own_file_only(case, command, pig, monkeypat
     assert code == 1 and "ZeroDivisionError" in printed and "one.json: the rules match" in printed
 
 
+@pytest.mark.slow
 def test_with_no_files_of_its_own_check_says_that_it_takes_the_shipped_ones(command, monkeypatch):
     monkeypatch.setattr("workbench.cli.check._targets", lambda *_: ("spec", "seen", (), ()))
     code, printed = command("check")
@@ -93,6 +94,7 @@ def test_with_no_files_of_its_own_check_says_that_it_takes_the_shipped_ones(comm
     assert f"no JSON files in {Path.cwd() / 'specs'}, so the shipped files were checked, and none of yours" in printed
 
 
+@pytest.mark.slow
 def test_the_other_commands_keep_to_the_workspaces_folders(case, command, monkeypatch):
     root = Path.cwd()
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("6 * 7")]), START)

@@ -41,6 +41,7 @@ assert before == {path: path.read_bytes() for path in pathlib.Path().iterdir()}
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
 def test_every_writer_names_the_file_and_the_cause(tmp_path):
     done = subprocess.run([sys.executable, "-B", "-c", WRITERS], cwd=tmp_path, capture_output=True, text=True)
@@ -55,6 +56,7 @@ def test_a_workbook_needs_no_temporary_folder(ashdeck, tmp_path, monkeypatch):
     assert ashdeck.with_tables(ashdeck.save_tables(tmp_path / "deck.xlsx")).hash == ashdeck.hash
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")  # noqa: PTH110
 def test_output_that_has_no_room_is_one_line():
     with open("/dev/full", "wb") as full:  # noqa: PTH123

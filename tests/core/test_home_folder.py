@@ -20,6 +20,7 @@ def home(tmp_path, monkeypatch):
     assert not Path("~").exists()
 
 
+@pytest.mark.slow
 def test_what_is_saved_there_is_read_from_there(ashdeck, home):
     assert ashdeck.save("~/deck.json") == home / "deck.json" and wb.load("~/deck.json") == ashdeck
     ashdeck.save_tables(Path("~/deck.xlsx"))

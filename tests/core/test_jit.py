@@ -48,6 +48,7 @@ def package(tmp_path):
 SCORE = "from toy.outer import score; print(score(10))"
 
 
+@pytest.mark.slow
 def test_the_cache_is_hit_until_anything_that_the_kernel_uses_changes(package):
     cache = {"WORKBENCH_CACHE_DIR": str(package / "cache")}
     assert run(SCORE, package, **cache)[1] > 0
@@ -57,11 +58,13 @@ def test_the_cache_is_hit_until_anything_that_the_kernel_uses_changes(package):
     assert run(SCORE, package, **cache)[0] == ["12"]
 
 
+@pytest.mark.slow
 def test_kernels_run_when_the_cache_cannot_be_written(package):
     assert run(SCORE, package, WORKBENCH_CACHE_DIR=str(package / "toy/numbers.py/cache"))[0] == ["11"]
     assert not list(package.rglob("*.nb?"))
 
 
+@pytest.mark.slow
 def test_a_damaged_entry_is_compiled_again_and_mended(package):
     cache = {"WORKBENCH_CACHE_DIR": str(package / "cache")}
     run(SCORE, package, **cache)
@@ -74,6 +77,7 @@ def test_a_damaged_entry_is_compiled_again_and_mended(package):
     assert run(SCORE, package, **cache) == (["11"], 0)
 
 
+@pytest.mark.slow
 def test_processes_that_compile_at_once_keep_each_others_work(package):
     cache = {"WORKBENCH_CACHE_DIR": str(package / "cache")}
     codes = [f"from toy.outer import score; score({value})" for value in ("1", "0.5", "1")]
@@ -104,6 +108,7 @@ def read_only():
         path.chmod(0o755)
 
 
+@pytest.mark.slow
 def test_a_read_only_install_plays_with_a_read_only_home(tmp_path, read_only):
     shutil.copytree(
         Path(workbench.__file__).parent, tmp_path / "workbench", ignore=shutil.ignore_patterns("__pycache__")
@@ -117,6 +122,7 @@ def test_a_read_only_install_plays_with_a_read_only_home(tmp_path, read_only):
     assert set(tmp_path.rglob("*")) == before
 
 
+@pytest.mark.slow
 def test_a_read_only_cache_is_still_read(package, read_only):
     cache = {"WORKBENCH_CACHE_DIR": str(package / "cache")}
     run(SCORE, package, **cache)
@@ -125,6 +131,7 @@ def test_a_read_only_cache_is_still_read(package, read_only):
     assert run(SCORE.replace("10", "0.5"), package, prefix, **cache)[0] == ["1.5"]
 
 
+@pytest.mark.slow
 def test_compiling_prunes_old_folders_and_nothing_else(package):
     home = package / "cache"
 
@@ -143,6 +150,7 @@ def test_compiling_prunes_old_folders_and_nothing_else(package):
     assert left == {*versions[: kernel_cache.KEPT_VERSIONS], *spared}
 
 
+@pytest.mark.slow
 def test_a_folder_in_use_does_not_age(package):
     run(SCORE, package, WORKBENCH_CACHE_DIR=str(package / "cache"))
     for folder in package.glob("cache/*"):
@@ -152,6 +160,7 @@ def test_a_folder_in_use_does_not_age(package):
     assert run(SCORE, package, WORKBENCH_CACHE_DIR=str(package / "cache")) == (["11"], 0)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 def test_a_terminal_is_told_of_compiling_and_a_log_is_not(package):
     def told(cache, terminal=True):
@@ -169,9 +178,10 @@ def test_a_terminal_is_told_of_compiling_and_a_log_is_not(package):
 
 
 def test_constants_share_one_compilation():
-    double = kernel(lambda x: 2 * x)
-    assert kernel(lambda: double(1) + double(x=20))() == 42
-    assert len(double.signatures) == 1
+    # As in a cell, whose kernels are never cached: a cached caller would not compile `double` at all.
+    cell = {"kernel": kernel, "__name__": "cell"}
+    exec("double = kernel(lambda x: 2 * x)\nanswer = kernel(lambda: double(1) + double(x=20))()", cell)
+    assert cell["answer"] == 42 and len(cell["double"].signatures) == 1
 
 
 def test_put_copies_one_record():
@@ -183,10 +193,12 @@ def test_put_copies_one_record():
         move(records, 3)
 
 
+@pytest.mark.slow
 def test_a_kernel_typed_in_a_cell_runs():
     assert run("from workbench.core.compile.jit import kernel; print(kernel(lambda x: x + 1)(1))")[0] == ["2"]
 
 
+@pytest.mark.slow
 def test_importing_and_loading_compile_nothing(tmp_path):
     code = "import workbench as wb; [getattr(wb, name) for name in wb.__all__]; wb.load('cards')"
     assert run(code, WORKBENCH_CACHE_DIR=str(tmp_path))[1] == 0
@@ -198,6 +210,7 @@ def test_importing_loads_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
+@pytest.mark.slow
 def test_a_second_process_compiles_nothing_whatever_the_numbers():
     code = (
         "import workbench as wb; spec = wb.load('cards').change({}); wb.play(spec).finish().picture(); "

@@ -48,6 +48,7 @@ def test_a_wait_crosses_seasons_and_reports_unlocks(spec):
     assert {event["crop"] for event in events[2:]} == {"carrot", "onion", "winter_wheat", "clover"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", BOTS)
 def test_a_bots_moves_agree_with_the_oracle_and_the_batch(spec, bot):
     spec = (
@@ -109,6 +110,7 @@ def test_the_bots_rank_as_their_names_say(spec):
     assert runs["idler"]["share_clicks"] == 0 and runs["stubborn"]["winter"] < runs["greedy"]["winter"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [
@@ -139,6 +141,7 @@ def test_the_largest_tables_run(spec):
     assert wb.simulate(largest, [1])["share_field"][0] > 0
 
 
+@pytest.mark.slow
 def test_the_shared_tools_work_on_the_economy(spec):
     richer = spec.change({"economy.click_seconds": 0.1})
     assert wb.compare(spec, richer, SEEDS).table.loc["earned", "verdict"] == "higher"

@@ -26,6 +26,7 @@ def test_a_field_with_no_strawberry_left_survives_its_removal(spec):
     assert top_row(play)[:2] == ["corn", None] and "now plant nothing" not in shown.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way_back", ["Reset", "Bring back"])
 @pytest.mark.parametrize(
     "planting",
@@ -45,6 +46,7 @@ def test_only_the_plots_of_a_removed_crop_are_lost_and_they_can_be_had_back(spec
     assert play.snapshot() == field and play.spec == spec
 
 
+@pytest.mark.slow
 def test_plots_that_change_because_the_best_field_does_are_told_of(spec):
     play = played(spec, "best", ["plant", "strawberry", [1, 2]])
     shown = Shown(play)
@@ -72,6 +74,7 @@ def test_a_field_planted_after_the_economy_survives_an_edit_of_its_prices(spec):
     assert "Move 3 no longer fits: buy: scarecrow costs 1M" in shown.text and "planted again" in shown.text
 
 
+@pytest.mark.slow
 def test_a_purchase_that_no_longer_fits_is_told_of_and_comes_back_with_the_slider(spec):
     play = played(spec, *SHOPPING)
     shown, farmed = Shown(play), play.snapshot()
@@ -81,6 +84,7 @@ def test_a_purchase_that_no_longer_fits_is_told_of_and_comes_back_with_the_slide
     assert play.snapshot() == farmed and "took back" not in shown.text
 
 
+@pytest.mark.slow
 def test_a_purchase_that_a_removed_crop_paid_for_is_told_of(spec):
     rich = spec.change({"crops.rice.unlock": 0, "crops.rice.base": 1000})
     play = played(rich, "start", ["plant", "rice", [1, 2]], ["wait", 60], ["buy", "scarecrow"])
@@ -89,6 +93,7 @@ def test_a_purchase_that_a_removed_crop_paid_for_is_told_of(spec):
     assert "leaves 1 plot bare. This edit took back 1 move. Move 4 no longer fits" in shown.text
 
 
+@pytest.mark.slow
 def test_undo_after_deal_brings_the_field_back(spec):
     play = played(spec, ["plant", "corn", [0, 0]])
     shown = Shown(play)

@@ -28,6 +28,7 @@ def test_a_dormant_crop_yields_pairs_and_multiplies_nothing(spec):
     assert farm.score(spec.change({"crops.clover.winter": 0}), ["叶冬....", *BARE], "winter") == pytest.approx(0.7)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(20))
 def test_random_fields_of_random_tables_score_as_the_oracle_says(spec, seed):
     table, generator = random_table(spec, seed, 2 + 2 * seed), random.Random(seed)

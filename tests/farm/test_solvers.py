@@ -27,6 +27,7 @@ def test_both_solvers_reach_the_known_optima(spec, season):
         assert not annealed.proven and annealed.score == pytest.approx(found.score)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(80))
 def test_small_random_instances_against_brute_force(spec, seed):
     table, season, plots = random_table(spec, seed, 1 + seed % 4), oracle.SEASONS[seed // 4 % 4], 1 + 7 * seed % 24
@@ -43,6 +44,7 @@ def test_small_random_instances_against_brute_force(spec, seed):
         assert farm.anneal(table, season, plots, 20, 1000, locks=locks).score == pytest.approx(most, abs=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", ["summer", "winter", "locked", "random"])
 def test_full_fields_against_cp_sat(spec, case):
     season, locks = (case, None) if case in PROVEN else ("autumn", {(1, 2): "rice", (0, 0): None, (2, 4): "corn"})
@@ -114,6 +116,7 @@ def test_swaps_are_what_finds_the_optimum(spec):
     assert hits(0.3) > 5 * hits(0) + 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_the_best_single_field_against_brute_force(spec, seed):
     table = random_table(spec, seed, 3, functional=0.8)

@@ -84,6 +84,7 @@ def test_the_economy_studies_agree_with_simulate(spec):
         assert end[f"{name}, in coins earned"] == pytest.approx(runs[top]["earned"] / runs[bottom]["earned"])
 
 
+@pytest.mark.slow
 def test_the_claims_about_income_are_measured_in_income(spec):
     median = {bot: wb.simulate(spec, 15, bot)["income"].median() for bot in ("clicker", "idler", "greedy", "careless")}
     claims = farm.against_design(spec, "Economy").table["value"]
@@ -119,6 +120,7 @@ def test_a_farm_with_no_income_has_no_shares(spec):
     assert "no value after 1 h" in farm.clicking(broke, 2).finding
 
 
+@pytest.mark.slow
 def test_claims_are_measured_without_a_crop_that_they_name(spec):
     mended = crop_removed(spec, "corn").spec
     assert wb.check(mended).table.loc["winter-kills", "status"] == "missed"
@@ -127,6 +129,7 @@ def test_claims_are_measured_without_a_crop_that_they_name(spec):
     assert card.notes[0].startswith("Not measured: board-spring, winter-neglect") and "米" in card.notes[0]
 
 
+@pytest.mark.slow
 def test_the_curves_are_those_of_the_boards_spec(spec):
     play = wb.play(spec)
     curves = farm.curves(play, 3)
@@ -139,6 +142,7 @@ def test_the_curves_are_those_of_the_boards_spec(spec):
         farm.curves(spec)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("study", ["players", "seasons", "replanting", "layout_value", "base_yields", "lint"])
 def test_a_table_in_which_little_grows_still_gets_its_picture(spec, study):
     lone = spec.change({"crops": [{"id": "$lone", "glyph": "L", "spring": 0}], "pairs": []})

@@ -11,6 +11,8 @@ from distributed import Client, LocalCluster
 import workbench as wb
 from tests.lab.dice import Dice
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def client():

@@ -33,6 +33,7 @@ def test_a_rate_gets_bonett_and_prices_interval():
     assert (found.low, found.high) == pytest.approx((up - down - half, up - down + half), abs=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("consecutive", [True, False])
 @pytest.mark.parametrize("size", [40, 400])
 @pytest.mark.parametrize("change", [{"cards.heavy.damage": 15}, {"cards.guard.count": 3}, {"cards.jab.damage": 4}])
@@ -51,6 +52,7 @@ def test_intervals_cover_the_exact_difference(ashdeck, change, size, consecutive
             assert np.mean(covered) <= 0.975, metric
 
 
+@pytest.mark.slow
 def test_many_metrics_raise_few_false_alarms():
     generator = np.random.default_rng(0)
 
@@ -104,6 +106,7 @@ def test_two_bots_and_the_upper_bounds_label(ember):
     assert f"After: emberdeck {ember.hash}, bot optimal (upper bound: sees the bag), seeds 1-60" in repr(found)
 
 
+@pytest.mark.slow
 def test_one_seed_settles_nothing(ember):
     found = wb.compare(ember, ember.change({"params.enemyHp": 5}), [1])
     assert set(found.table["verdict"]) == {"cannot tell"} and found.plot().png()

@@ -50,6 +50,7 @@ def test_compare_keeps_whole_pairs(dice, interrupted):
     assert part.table.equals(wb.compare(dice, better, MANY[:pairs]).table)
 
 
+@pytest.mark.slow
 def test_a_sweep_keeps_whole_cells(dice, interrupted):
     part = interrupted(
         lambda: wb.sweep(dice, {"boost": range(100), "colour": range(9)}, range(1, 101), workers=1), 1500

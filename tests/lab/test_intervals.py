@@ -29,6 +29,7 @@ def test_a_prize_that_never_came_is_not_called_the_same():
     assert "1,000 runs can miss an event as common as 1 run in 330" in repr(found) and " 0 to 0" not in repr(found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("prizes", "words"), [(0, "1 run in 330"), (2, "rest on a few rare runs")])
 def test_each_tool_says_what_its_mean_rests_on(prizes, words):
     spec, seeds = LotterySpec(), thousand_with(prizes)
@@ -42,6 +43,7 @@ def test_each_tool_says_what_its_mean_rests_on(prizes, words):
     assert words not in repr(wb.sweep(spec, {"odds": [5]}, seeds, metrics=["prize"]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("expected_prizes", [0.5, 1, 2, 3, 5, 10, 20, 50])
 def test_intervals_cover_the_mean_of_a_rare_prize(expected_prizes):
     samples = 1000.0 * (np.random.default_rng(1).random((1000, 1000)) < expected_prizes / 1000)
@@ -58,6 +60,7 @@ def test_an_extreme_or_a_thin_tail_has_an_open_end():
     assert np.isinf(card.table["high"]).tolist() == [True, True, False] and "could move max and p99" in repr(card)
 
 
+@pytest.mark.slow
 def test_the_range_of_a_threshold_holds_the_truth(dice):
     # The win rate is `skill`, and each boost adds a point.
     samples = [range(first, first + 120) for first in range(1, 4800, 120)]
@@ -74,6 +77,7 @@ def test_the_range_of_a_threshold_holds_the_truth(dice):
     assert "cannot place the crossing" in wb.threshold(dice, "boost", 0.52, 400, metric="won", between=(0, 30)).finding
 
 
+@pytest.mark.slow
 def test_the_interval_that_is_shown_is_the_one_that_gives_the_verdict(ashdeck, tmp_path):
     old = ashdeck.change({"params.turnLimit": 3})
     new = old.change({"cards.jab.damage": 4})
@@ -85,7 +89,7 @@ def test_the_interval_that_is_shown_is_the_one_that_gives_the_verdict(ashdeck, t
     page = BeautifulSoup(found.report(tmp_path / "r.html").read_bytes(), "html.parser")
     shown = [row.select("td")[4].text for row in cells]
     assert shown == [ends.text for ends in page.select(".ends")]
-    won = shown[[row.td.text for row in cells].index("won")]
+    won = shown[[row.td.text for row in cells].index("Win rate")]
     assert list(map(float, won.split(" to "))) == pytest.approx(100 * found.table.loc["won", ["low", "high"]], abs=0.5)
 
 

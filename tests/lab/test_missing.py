@@ -65,12 +65,14 @@ def test_their_share_can_be_a_target():
     assert (row["value"], row["status"]) == (LOST / 4000, "missed")
 
 
+@pytest.mark.slow
 def test_tune_does_not_meet_a_target_by_losing_runs():
     target = {"id": "quick", "metric": "turns", "high": 3, "runs": 300}
     assert not wb.tune(LotterySpec(), {"cap": (1, 100)}, [target], trials=8).met
     assert wb.tune(LotterySpec(), {"cap": (1, 100)}, [target | {"skip_missing": True}], trials=8).spec.cap <= 5
 
 
+@pytest.mark.slow
 def test_balloons_that_never_reach_the_top_miss_the_target():
     spec = wb.load("balloons").change({"study.gestures": 30, "chain.fly_at": 11})
     card = wb.check(spec, {"id": "soon", "metric": "first_ten", "stat": "max", "high": 30, "runs": 60})

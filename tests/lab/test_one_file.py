@@ -9,6 +9,7 @@ from workbench.core.files import shipped
 NOTE = "Both sides are one file"
 
 
+@pytest.mark.slow
 def test_a_shipped_name_beside_its_own_file(tmp_path, capsys):
     file = shipped("specs") / "cards-rich.json"
     by_name, by_path = wb.load("cards-rich"), wb.load(file)

@@ -7,6 +7,8 @@ import pytest
 import workbench as wb
 from workbench.cli import main
 
+pytestmark = pytest.mark.slow
+
 PIG = (Path(__file__).parents[1] / "fixtures" / "v1" / "pig" / "pig.py").read_text(encoding="utf-8")
 
 

@@ -55,6 +55,7 @@ def test_a_lost_pairing_is_said_and_its_flips_are_not_offered(ember, capsys):
         assert ("pairing is lost" in text, "to replay" in text) == (is_lost, not is_lost)
 
 
+@pytest.mark.slow
 def test_a_sample_is_distinct_frozen_and_apart_from_the_fresh_ones(ashdeck):
     samples = [seed_array(game_of(ashdeck).sample_seeds(ashdeck, 300_000, block)) for block in range(4)]
     every = np.concatenate(samples)
@@ -125,7 +126,7 @@ def xorshift(state):
     ],
 )
 def test_a_generator_that_starts_at_the_raw_seed_is_found_out(opening, is_raw):
-    assert starts_at_raw_seed(opening) == is_raw
+    assert starts_at_raw_seed(opening, later=lambda seed: {}) == is_raw
 
 
 def test_an_own_game_on_raw_seeds_gets_a_fair_sample_too():
@@ -145,3 +146,32 @@ def test_an_own_game_on_raw_seeds_gets_a_fair_sample_too():
     assert biased["won"].mean() == 0 and "poor sample" in " ".join(biased.attrs["notes"])
     assert wb.simulate(RawSpec(), 2000)["won"].mean() == pytest.approx(0.5, abs=0.03)
     assert wb.simulate(DiceSpec(), 3)["seed"].tolist() == [1, 2, 3]
+
+
+def test_a_seed_that_is_only_recorded_or_picks_a_level_is_not_a_raw_generator():
+    class LevelSpec(DiceSpec):
+        game: str = "levels"
+
+    class Recorded(Dice):
+        spec_type: ClassVar = LevelSpec
+
+        def reset(self, spec, seed):
+            return super().reset(spec, seed) | {"seed": seed}
+
+        def snapshot(self, spec, state):
+            return super().snapshot(spec, state) | {"seed": state["seed"]}
+
+    class Advanced(Recorded):
+        def step(self, spec, state, move):
+            state["seed"] = state["seed"] * 48271 % (2**31 - 1)
+            return super().step(spec, state, move)
+
+    assert Advanced().seeds_warning(LevelSpec(), range(1, 31)) and not Recorded().seeds_warning(
+        LevelSpec(), range(1, 31)
+    )
+
+    class Listed(Recorded):
+        def reset(self, spec, seed):
+            return super().reset(spec, list(range(100))[seed])
+
+    assert wb.simulate(LevelSpec(), 30)["seed"].tolist() == list(range(1, 31))

@@ -24,6 +24,7 @@ def tune(dice, tmp_path, monkeypatch):
     return tuned
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["a%20b.db", "50% #1 试.db", "sqlite:///t.db", *["why?.db"] * (os.name != "nt")])
 def test_the_trials_go_into_the_file_that_was_named(tune, name):
     (first, all_runs), (again, later_runs) = tune(name), tune(name)
@@ -40,6 +41,7 @@ def test_storage_must_be_a_path(tune, storage, message):
     assert not list(Path().iterdir())
 
 
+@pytest.mark.slow
 def test_a_second_search_is_refused_while_the_first_has_the_file(tune):
     with trial_store.open_study("t.db", "a question", "", list):
         for _ in range(2):
@@ -48,6 +50,7 @@ def test_a_second_search_is_refused_while_the_first_has_the_file(tune):
     assert tune("t.db")[0].met
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("pragma", "cause"), [("query_only = 1", "readonly"), ("max_page_count = 1", "disk is full")])
 def test_a_disk_that_cannot_be_written_is_named_and_loses_nothing(tune, monkeypatch, pragma, cause):
     first, _ = tune("t.db")

@@ -8,6 +8,7 @@ import workbench as wb
 from tests.lab.dice import Dice
 
 
+@pytest.mark.slow
 def test_each_cell_is_the_mean_and_interval_of_its_own_runs(ember):
     seeds = range(1, 140_001)  # more than one block
     table = wb.sweep(ember, {"params.enemyHp": np.array([100, 130]), "rules.reshuffle": [True]}, seeds).table
@@ -29,6 +30,7 @@ def test_one_parameter_is_a_curve_two_a_heat_map_and_more_a_table(dice):
     assert three.plot() is None and len(three.table) == 12
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_runs(ashdeck):
     def peak(runs):
         tracemalloc.start()
@@ -60,6 +62,7 @@ def test_a_bad_grid_is_refused_before_any_run(dice, grid, message):
     assert Dice.runs == 0
 
 
+@pytest.mark.slow
 def test_a_threshold_is_the_best_value_of_a_full_scan(ember):
     seeds = range(1, 2001)
     rates = {hp: wb.simulate(ember.change({"params.enemyHp": hp}), seeds)["won"].mean() for hp in range(90, 140)}
@@ -68,6 +71,7 @@ def test_a_threshold_is_the_best_value_of_a_full_scan(ember):
     assert found.monotonic and len(found.table) < 20
 
 
+@pytest.mark.slow
 def test_a_threshold_on_a_fraction(dice):
     assert wb.threshold(dice, "skill", 0.7, range(1, 1001), metric="won").value == pytest.approx(0.7, abs=0.04)
 

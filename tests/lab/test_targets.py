@@ -70,6 +70,7 @@ def test_a_bad_target_is_refused_before_any_run(dice, tool, fields, message):
     assert Dice.runs == 0
 
 
+@pytest.mark.slow
 def test_tune_finds_the_smallest_change_of_a_full_grid(ember):
     ranges = {"params.enemyHp": (85, 125), "cards.strike.damage": (4, 10), "params.rewardGold": (0, 100)}
     wanted = [{"id": "easy", "metric": "won", "low": 0.85, "high": 0.95, "runs": 2000}]
@@ -84,6 +85,7 @@ def test_tune_finds_the_smallest_change_of_a_full_grid(ember):
     assert tuned.provenance[0].seeds == "2,000 scattered from place 1000000001"
 
 
+@pytest.mark.slow
 def test_tune_moves_a_fraction_just_far_enough(dice):
     tuned = wb.tune(dice, ["skill", "colour", "cursed"], [target(low=1.2)], trials=15)
     assert tuned.met and 0.7 < tuned.spec.skill < 0.78
@@ -112,6 +114,7 @@ def test_tune_passes_over_settings_that_are_no_spec(ashdeck):
     assert tuned.met and tuned.table["after"].tolist() == [7, 3, 2, 2]
 
 
+@pytest.mark.slow
 def test_tune_takes_up_after_its_process_is_killed(dice, tmp_path):
     wanted, storage = [target(low=1.2, runs=50)], tmp_path / "trials.db"
     dies = f"""
@@ -147,6 +150,7 @@ def test_tune_needs_targets(dice):
         wb.tune(dice, ["skill"])
 
 
+@pytest.mark.slow
 def test_tune_keeps_the_specs_own_targets_and_says_which_it_broke(dice):
     own = [target(id="tame", high=1.1), target(id="some", low=0.5), target(id="never", low=9), target(low=0)]
     spec = dice.change({"targets": own})

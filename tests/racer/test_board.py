@@ -54,6 +54,7 @@ def test_once_you_have_driven_you_keep_your_vehicle_and_are_told_so():
     assert (session.seat, play.moves) == (0, [{"ticks": 400, "throttle": 1}])
 
 
+@pytest.mark.slow
 def test_a_nerf_after_a_race_by_hand_gives_a_new_lap_time():
     play, nerfed = wb.play(SPRINT, 3), SPRINT.change({"vehicles.police.top_speed": 26})
     while not play.state.now["over"]:
@@ -101,6 +102,7 @@ def driven():
     return play
 
 
+@pytest.mark.slow
 def test_a_new_seed_keeps_the_driven_race_and_a_refused_one_leaves_the_box():
     play = driven()
     shown, race = Shown(play), play.snapshot()
@@ -123,6 +125,7 @@ def test_racing_again_or_in_another_vehicle_keeps_the_driven_race(way):
     assert play.moves == [{"vehicle": "muscle"}] and list(play.former_games[0].line) == line
 
 
+@pytest.mark.slow
 def test_an_edit_that_takes_the_race_back_says_why_and_reset_restores_it():
     play = driven()
     shown, race = Shown(play), play.snapshot()
@@ -134,6 +137,7 @@ def test_an_edit_that_takes_the_race_back_says_why_and_reset_restores_it():
     assert play.snapshot() == race
 
 
+@pytest.mark.slow
 def test_of_a_sliders_many_scenes_only_the_newest_is_built(monkeypatch):
     steps = [SPRINT.change({"track.zones.ridge-ice.start": start}) for start in range(50, 62)]
 

@@ -23,6 +23,7 @@ CIRCUITS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CIRCUITS)
 def test_the_bots_finish_any_circuit(name, tmp_path):
     path = tmp_path / "circuit.csv"
@@ -32,6 +33,7 @@ def test_the_bots_finish_any_circuit(name, tmp_path):
     assert races["rash_boosts"].max() == 0
 
 
+@pytest.mark.slow
 def test_the_shipped_spec_meets_its_targets():
     scorecard = wb.check(SHIPPED)
     assert scorecard.passed, scorecard
@@ -62,6 +64,7 @@ def test_a_boost_on_ice_is_counted():
     assert me(play)["rash_boosts"] == 1
 
 
+@pytest.mark.slow
 def test_the_bot_has_only_the_players_controls():
     spec = SHIPPED.change({"race.rubber_band": False, "race.laps": 1})
     by_hand, by_bot = wb.play(spec, 5), wb.play(spec, 5).finish()

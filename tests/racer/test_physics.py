@@ -98,6 +98,7 @@ def test_boost_charges_locks_out_fires_drains_and_starts_again():
     assert me(play)["charge"] == pytest.approx(0.5) and me(play)["speed"] < POLICE.top_speed + 0.5
 
 
+@pytest.mark.slow
 @given(st.floats(-180, 180), st.floats(-1.5, 1.5), st.floats(1, 40))
 def test_a_contact_keeps_momentum_and_adds_no_energy(turned, offset, speed):
     spec = racing_on(PLAIN, only=["police", "monster"])
@@ -117,6 +118,7 @@ def test_a_contact_keeps_momentum_and_adds_no_energy(turned, offset, speed):
 ROCKET = SHIPPED.change({"vehicles.police.top_speed": 60, "vehicles.police.boost_strength": 0.8, "race.countdown": 0})
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.one_of(st.floats(0, 1780), st.floats(720, 800)), st.floats(-180, 180), st.sampled_from([-1, 0, 1]))
 def test_the_fastest_boost_allowed_cannot_pass_a_barrier(distance, turned, steer):
@@ -149,6 +151,7 @@ def test_the_train_throws_a_car_back_and_the_race_goes_on(speed):
     assert play.finish().snapshot()["cars"]["police"]["finish_time"] > 0
 
 
+@pytest.mark.slow
 def test_the_cards_show_each_vehicles_character():
     table = racer.handling(SHIPPED).table
     assert table.idxmax()[["top_speed", "oversteer", "sway", "shove"]].tolist() == [
@@ -168,6 +171,7 @@ def test_the_cards_show_each_vehicles_character():
         assert 0.7 * vehicle.grip < card["cornering"] <= vehicle.grip * 1.01
 
 
+@pytest.mark.slow
 def test_a_card_says_when_a_vehicle_never_reaches_the_test_speed():
     cards = racer.handling(SHIPPED.change({"vehicles.van.top_speed": 15}))
     assert math.isnan(cards.table["acceleration"]["van"]) and "never" in repr(cards)

@@ -21,6 +21,7 @@ def texts(shapes):
     return [shape.text for shape in shapes if hasattr(shape, "text")]
 
 
+@pytest.mark.slow
 def test_the_still_shows_the_scene_the_hud_and_the_map():
     play = wb.play(SHIPPED)
     play.act({"vehicle": "monster"})
@@ -30,6 +31,7 @@ def test_the_still_shows_the_scene_the_hud_and_the_map():
     assert ((red > 0.45) & (green < 0.25) & (blue < 0.25)).sum() > 100  # the truck, low in the middle
 
 
+@pytest.mark.slow
 def test_the_waterfall_and_the_bridge_are_in_view_of_the_road():
     red, green, blue = pixels(racer.approach(SHIPPED, "falls").png())[110:].transpose(2, 0, 1)
     assert (blue > red + 0.3).mean() > 0.1 and ((red > green + 0.1) & (green > blue + 0.1)).mean() > 0.03

@@ -171,6 +171,7 @@ def test_stepping_and_taking_the_wheel():
     assert (play.moves[-1], play.upcoming, len(session.recording.trace)) == ({"ticks": 6, "brake": 1}, [], 1067)
 
 
+@pytest.mark.slow
 def test_an_edit_leaves_the_old_lap_as_a_ghost():
     play = wb.play(SHIPPED).finish()
     old, session = Recording.of(play), Session(play)

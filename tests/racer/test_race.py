@@ -66,6 +66,7 @@ def test_a_lap_driven_the_wrong_way_has_to_be_driven_back():
     assert me(play)["lap_times"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("vehicle", SHIPPED.vehicles, ids=SHIPPED.ids)
 def test_laps_by_the_shortcut_count(vehicle):
     spec = SHIPPED.change({"vehicles": [vehicle], "drivers.wobble": 0})
@@ -75,6 +76,7 @@ def test_laps_by_the_shortcut_count(vehicle):
     assert cut < road - 3 * 50
 
 
+@pytest.mark.slow
 @given(st.floats(0.02, 0.2), st.floats(0.02, 0.2), st.floats(15, 25), st.floats(15, 25))
 def test_two_finishes_in_one_tick_are_ordered_by_crossing_time(gap_a, gap_b, speed_a, speed_b):
     play = wb.play(racing_on(OVAL, only=["police", "muscle"], laps=1).change({"physics.coasting": 0}))
@@ -146,6 +148,7 @@ def test_a_rescue_behind_the_line_neither_takes_a_lap_nor_gives_one():
     assert (me(play)["lap"], me(play)["lap_times"]) == (2, times)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.sampled_from(range(160, 205, 5)), st.lists(st.floats(130, 200), min_size=3, max_size=3), st.floats(-5, 5))
 def test_a_rescue_lands_on_no_rails_obstacle_or_car(rails, others, offset):
@@ -176,6 +179,7 @@ def test_waiting_for_the_train_is_not_being_stuck():
     assert all(play.snapshot()["cars"][name]["x"] > 150 for name in ("muscle", "monster", "van"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(1, 9))
 def test_nothing_but_a_rescue_teleports_even_with_a_wild_player(seed):
     play, dice, rescues = wb.play(SHIPPED, seed), np.random.default_rng(seed), set()

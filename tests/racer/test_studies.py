@@ -11,6 +11,7 @@ SEEDS = range(1, 49)
 SPRINT = SHIPPED.change({"race.laps": 1})
 
 
+@pytest.mark.slow
 def test_balance_agrees_with_simulate():
     study = racer.balance(SHIPPED, SEEDS)
     assert study.orders.tolist() == [2] * 24
@@ -28,6 +29,7 @@ def test_balance_agrees_with_simulate():
     assert study.plot().png() and study.map().png()
 
 
+@pytest.mark.slow
 def test_studies_cope_with_races_that_nobody_finishes():
     spec = SPRINT.change({"race.slowest_pace": 30})
     assert wb.simulate(spec, [1])["winner"].isna().all()
@@ -35,6 +37,7 @@ def test_studies_cope_with_races_that_nobody_finishes():
     assert study.table["wins"].sum() == study.table["finished"].sum() == 0 and study.plot().png()
 
 
+@pytest.mark.slow
 def test_the_shortcut_gains_time_and_sometimes_backfires():
     study = racer.shortcut_worth(SHIPPED, SEEDS)
     assert (study.table["low"] > 0).all() and study.table["backfires"].max() > 0.05
@@ -43,6 +46,7 @@ def test_the_shortcut_gains_time_and_sometimes_backfires():
         racer.shortcut_worth(racing_on(stadium()))
 
 
+@pytest.mark.slow
 def test_a_shortcut_that_is_all_ice_loses():
     icy = SPRINT.change(
         {"track.zones.trail-ice.start": 730, "track.zones.trail-ice.length": 320, "physics.ice_grip": 0.2}
@@ -50,6 +54,7 @@ def test_a_shortcut_that_is_all_ice_loses():
     assert racer.shortcut_worth(icy, range(1, 25)).table["high"].max() < 0
 
 
+@pytest.mark.slow
 def test_compare_sweep_and_tune():
     faster = SPRINT.change({"vehicles.van.top_speed": 36})
     assert wb.compare(SPRINT, faster, SEEDS, metrics=["winner=van"]).table.loc["winner=van", "low"] > 0.2

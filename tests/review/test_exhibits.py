@@ -22,6 +22,7 @@ def outlined(old, new, title):
     return [caption.partition("Outlined as changed: ")[2].removesuffix(".") for caption in captions]
 
 
+@pytest.mark.slow
 def test_the_report_outlines_the_changed_card_and_no_other(ashdeck, tmp_path):
     report = wb.compare(ashdeck, ashdeck.change({"cards.heavy.damage": 16}), 50).report(tmp_path / "r.html")
     decks = BeautifulSoup(report.read_bytes(), "html.parser").select('img[alt*="12 cards"]')

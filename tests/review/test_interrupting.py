@@ -15,6 +15,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
 CELL = "import pathlib, signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\npathlib.Path('begun').touch()\nwhile 1: 0"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("command", "moment"), [("refresh", "cell"), ("export", "cell"), ("refresh", "start")])
 def test_it_ends_with_one_line_no_kernel_and_no_change(tmp_path, command, moment):
     notebook = tmp_path / "endless.ipynb"

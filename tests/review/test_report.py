@@ -45,6 +45,7 @@ def rows(page, heading):
     return [[next(cell.stripped_strings, "") for cell in row.select("td")] for row in table.select("tr")[1:]]
 
 
+@pytest.mark.slow
 def test_a_report_of_dice_says_what_the_rolls_say():
     def wins(name, **limits):
         return {"id": name, "metric": "won", "runs": 400, **limits}
@@ -118,6 +119,7 @@ def test_a_long_run_is_sampled_around_what_matters():
     assert all(shown == [f"at {n}", f"at {n}" * (n <= 300)] for n, shown in steps.items())
 
 
+@pytest.mark.slow
 def test_hostile_names_are_inert_and_the_stepper_steps(visit):
     shoes = [{"id": name} for name in HOSTILE]
     targets = [{"id": name, "metric": f"shoe={name}", "low": 0.5, "runs": 3} for name in HOSTILE]
@@ -146,6 +148,7 @@ def test_hostile_names_are_inert_and_the_stepper_steps(visit):
         assert {(name, False) for name in HOSTILE} <= {(text.removeprefix("shoe="), math) for text, math in drawn}
 
 
+@pytest.mark.slow
 def test_every_column_is_on_the_screen_of_a_phone(visit):
     targets = [{"id": "a-target-with-a-long-name", "metric": "prize", "low": 1.1, "high": 1.9, "runs": 50}]
     page = wb.compare(DiceSpec(targets=targets), DiceSpec(skill=0.7, targets=targets), 50).report("r.html")
@@ -162,6 +165,7 @@ def command_of(page):
     return shlex.split(line)
 
 
+@pytest.mark.slow
 def test_the_command_makes_the_same_page_in_a_new_process():
     def run(*words):
         subprocess.run([sys.executable, "-m", *words], check=True, env=os.environ | {"PYTHONPATH": str(ROOT)})
@@ -177,6 +181,7 @@ def test_the_command_makes_the_same_page_in_a_new_process():
     assert words[2:5] == ["my specs/old.json", "--set", "stride=2"] and run(*words) == first
 
 
+@pytest.mark.slow
 def test_hostile_names_are_drawn_as_they_are_by_the_other_tools(ashdeck):
     names = ["a$b$", r"$\oops$", "_x", "=1+1"]
     spec = ashdeck.change({"cards": [dict(card) | {"id": n} for card, n in zip(ashdeck.cards, names, strict=True)]})
@@ -200,6 +205,7 @@ def test_a_chinese_tick_gets_the_font_that_a_chinese_title_gets():
     assert bars.get_yticklabels()[0].get_fontfamily() == heading.title.get_fontfamily()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeds", [range(1, 90, 3), wb.scattered_seeds(30)])
 def test_the_command_makes_the_same_page_from_specs_that_were_never_saved(seeds):
     found = wb.compare(DiceSpec(boost=3), DiceSpec(bend=2, skill=0.9), seeds, metrics=["won"], margins={"won": 0.2})
@@ -248,6 +254,7 @@ def test_bad_input_is_refused_before_any_run(capsys, arguments, message):
     assert message in capsys.readouterr().err and Dice.runs == 0 and Path("README.md").read_bytes() == b"mine"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "change", "changed"),
     [

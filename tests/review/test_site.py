@@ -17,6 +17,8 @@ from workbench.cli import main
 from workbench.site import folder, notebooks
 from workbench.site.exporting import _page_names, _source_names
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "<script>alert(1)</script> =1+1 a$b$ a|b _x 火球"
 
 

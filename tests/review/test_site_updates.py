@@ -95,6 +95,7 @@ CELLS = """cells => cells.map(cell => ({
 }))"""
 
 
+@pytest.mark.slow
 def test_every_cell_of_a_table_shows_on_a_phone(tmp_path, visit):
     assert main(["export", write(tmp_path / "t.ipynb", code(TABLES)), "--out", str(tmp_path / "site")]) == 0
     with visit(tmp_path / "site" / "t.html") as tab:

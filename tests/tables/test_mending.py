@@ -106,6 +106,7 @@ def test_the_figures_said_to_lack_a_board_are_those_that_read_it(season):
             figure()
 
 
+@pytest.mark.slow
 def test_the_crop_editor_says_what_it_mended():
     play = wb.play(wb.load("farm"))
     shown = Shown(play)
@@ -132,6 +133,7 @@ def test_the_edit_command_refuses_and_mends(ember, tmp_path, capsys):
     assert "warning: targets: dropped" in capsys.readouterr().err and len(ids(wb.load(out))) == len(ember.targets) - 1
 
 
+@pytest.mark.slow
 def test_an_uploaded_workbook_is_read_whole_whatever_the_menu_says(tmp_path):
     spec = wb.load("farm")
     path = spec.change({"seasons.winter.crop_factor": 0.5}).save_tables(tmp_path / "all.xlsx")

@@ -119,6 +119,7 @@ def test_a_sheet_is_named_as_freely_as_a_column(tmp_path):
     assert RACER.with_tables(tmp_path / "r.xlsx").track.points[0].w_tr_left_m == 8
 
 
+@pytest.mark.slow
 def test_formatted_cells_count_towards_no_limit(tmp_path):
     blank = "".join(f'<row r="{n}" s="0"><c r="A{n}" s="0"/><c r="XFD{n}" s="0"/></row>' for n in range(3, 110_000))
     last = '<row r="1048576"><c r="A1048576" t="str"><v>kale</v></c></row></sheetData>'

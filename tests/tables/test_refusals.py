@@ -138,6 +138,7 @@ def test_bad_arguments(tmp_path):
         load(tmp_path, CARDS, "cards", HEAD, encoding="klingon")
 
 
+@pytest.mark.slow
 def test_the_limits(tmp_path):
     assert "limit of 100,000 rows" in refusal(tmp_path, CARDS, "cards", HEAD + "a,1,1,1\n" * 100_000)
     assert "limit of 1,000 columns" in refusal(tmp_path, CARDS, "cards", HEAD + "a," * 1001)

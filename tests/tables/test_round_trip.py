@@ -30,6 +30,7 @@ def test_the_tables_of_each_game():
     assert FARM.table("pairs").iloc[0].to_dict() == {"a": "corn", "b": "soybean", "bonus": 0.55}
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("ending", ENDINGS)
 @pytest.mark.parametrize("name", SHIPPED)
@@ -93,6 +94,7 @@ NAMES = st.text(st.sampled_from("aZ09 \n\t\"',;|=+-@#%$<._é米\u200b\u0301"), m
 NUMBERS = st.floats(0.01, 1e30) | st.integers(1, 99_999).map(lambda n: n / 1000).filter(lambda n: n >= 0.01)
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.dictionaries(NAMES, st.tuples(NAMES, NUMBERS, NUMBERS), max_size=4), st.sampled_from(ENDINGS))
 def test_any_rows_come_back_exactly(rows, ending):

@@ -54,6 +54,7 @@ def test_a_deal_can_be_undone(ashdeck, button):
     assert (play.seed, play.moves) == (ashdeck.seed, ["p1", "p1", "e"]) and "is kept" not in shown.text
 
 
+@pytest.mark.slow
 def test_a_stretched_slider_holds_still_while_dragged_and_reset_shrinks_it(ashdeck):
     shown = Shown(play := wb.play(ashdeck))
     slider = shown["enemyHp"]
@@ -109,6 +110,7 @@ def run_cell(tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_unsaved_edits_are_offered_to_their_own_cell_alone(run_cell, ashdeck, ember):
     run_cell(wb.play(ashdeck), wb.play(ashdeck))[0]["enemyHp"].value = 70
     others = [
@@ -126,6 +128,7 @@ def test_unsaved_edits_are_offered_to_their_own_cell_alone(run_cell, ashdeck, em
     assert OFFER not in run_cell(wb.play(ashdeck)).text
 
 
+@pytest.mark.slow
 def test_new_edits_do_not_replace_ones_that_are_still_on_offer(run_cell, ashdeck):
     for name in ("enemyHp", "playerHp"):
         run_cell(wb.play(ashdeck))[name].value = 7
@@ -147,6 +150,7 @@ def test_edits_are_restored_on_a_changed_spec_as_far_as_they_fit(run_cell, ashde
     assert changed.differences(play.spec) == {"params.enemyHp": (50, 70)} and "Not restored" in shown.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spoil", ["old", "newer", "garbled"])
 def test_a_draft_that_is_old_or_unreadable_is_not_offered(run_cell, ashdeck, tmp_path, spoil):
     run_cell(wb.play(ashdeck))["enemyHp"].value = 70

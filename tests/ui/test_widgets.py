@@ -78,6 +78,7 @@ def test_an_edit_that_breaks_the_spec_is_refused_and_undone():
     assert "the deck is empty" in shown.text and shown["count"].value == play.spec.deck_size == 1
 
 
+@pytest.mark.slow
 def test_the_editor_saves_but_never_over_another_file(ashdeck, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     first, second = Shown(wb.play(ashdeck)), Shown(wb.play(ashdeck))
@@ -88,6 +89,7 @@ def test_the_editor_saves_but_never_over_another_file(ashdeck, tmp_path, monkeyp
     assert wb.load("ashdeck-edited.json").params.enemyHp == 70 and "exists already" in second.text
 
 
+@pytest.mark.slow
 def test_save_as_reaches_the_home_folder_and_replaces_nothing_there(ashdeck, tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))

@@ -6,6 +6,8 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from numbers import Integral
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, TypeVar, get_args
@@ -30,6 +32,7 @@ Runner = Callable[[Columns], None]
 """Reads the `seed` column and fills the metrics' columns in place. Several threads call it at once."""
 Dtype = Literal["bool", "int32", "int64", "float64"]
 
+_MOVES_PROBED = 50
 _SHIPPED = Path(__file__).parents[1] / "games"
 
 
@@ -227,7 +230,18 @@ class Game(ABC, Generic[GameSpec, State]):
     def _uses_raw_seed(self, spec: GameSpec) -> bool:
         if self.scrambles_seed is not None:
             return not self.scrambles_seed
-        return sampling.starts_at_raw_seed(lambda seed: self.snapshot(spec, self.reset(spec, seed)))
+
+        def after(moves: int, seed: int) -> dict[str, Any]:
+            state = self.reset(spec, seed)
+            line = self.bot_moves(spec, self.copy(state), self.default_bot(spec), seed) if moves else ()
+            for move in islice(line, moves):
+                self.step(spec, state, move)
+            return self.snapshot(spec, state)
+
+        try:
+            return sampling.starts_at_raw_seed(partial(after, 0), partial(after, _MOVES_PROBED))
+        except Exception:  # nobody asked for these seeds, and a game that lists its levels may not have them
+            return False
 
     def default_bot(self, spec: GameSpec) -> str:
         return next(iter(self.bots))

@@ -27,14 +27,17 @@ def sample(count: int, block: int, scattered: bool) -> range | Scattered:
     return Scattered(places) if scattered else places
 
 
-def starts_at_raw_seed(opening: Callable[[int], Any]) -> bool:
+def starts_at_raw_seed(opening: Callable[[int], Any], later: Callable[[int], Any]) -> bool:
     """Whether a number in the opening's snapshot follows the seed in a straight line.
 
     The state of a congruential or xorshift generator does, however often it has drawn, unless the seed was scrambled.
+    A number that is still the seed itself in the `later` snapshot is only a record of it.
     """
     openings = [dict(_whole_numbers(opening(seed), ())) for seed in _PROBES]
     for place in openings[0]:
         values = [numbers.get(place, 0) for numbers in openings]
+        if values == list(_PROBES) and dict(_whole_numbers(later(values[0]), ())).get(place) == values[0]:
+            continue
         if len(set(values)) == len(values) and max(values) > _LARGE:
             steps = {after - before for before, after in pairwise(values)}  # two, if it wraps round a modulus
             flips = {even ^ odd for even, odd in zip(values[::2], values[1::2], strict=True)}

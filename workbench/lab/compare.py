@@ -141,10 +141,17 @@ class Comparison(Result):
 
     def _readable(self) -> pd.DataFrame:
         rows = [
-            (row.name, *row.sides, row.change, row.interval, ": ".join(filter(None, [row.verdict, row.remark])))
+            (
+                row.title,
+                *row.sides,
+                row.change,
+                row.interval,
+                ": ".join(filter(None, [row.verdict, row.remark])),
+                row.name,
+            )
             for row in self._runs.movements
         ]
-        return pd.DataFrame(rows, columns=["metric", "before", "after", "change", "95% interval", "verdict"])
+        return pd.DataFrame(rows, columns=["metric", "before", "after", "change", "95% interval", "verdict", "name"])
 
     def _chart(self) -> "Chart":
         from workbench.lab.view.result_plots import differences

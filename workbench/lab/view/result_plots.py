@@ -40,7 +40,7 @@ def _label_right(axes: Axes, text: str, colour: str) -> None:
 
 def differences(rows: Sequence[Movement]) -> Chart:
     heading = "After minus before, with its 95% interval (shaded: too small to matter)"
-    figure, panels = _strips([row.name for row in rows], heading)
+    figure, panels = _strips([row.title if row.measure.counts is None else row.name for row in rows], heading)
     for axes, row in zip(panels, rows, strict=True):
         found, colour, scale = row.found, VERDICT_COLOURS[row.verdict], 100 if row.measure.is_share else 1
         marks = scale * np.array([found.low, found.high, found.diff, found.margin])

@@ -6,11 +6,12 @@ from matplotlib.ticker import MaxNLocator
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Spec
 from workbench.games.cards.studies.exact import exact
-from workbench.lab.measures import one_measure
+from workbench.lab.measures import Measure, one_measure
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import simulate
 from workbench.lab.wording.cautions import replaced
+from workbench.lab.wording.phrases import capitalised
 from workbench.ui.charts import Chart, chart, percent, title
 from workbench.ui.palette import BLUE, ORANGE
 
@@ -19,11 +20,12 @@ def exact_beside_sampled(
     spec: Spec, seeds: WantedSeeds = None, bot: str | None = None, *, metric: str = "playerHp"
 ) -> "ExactBesideSampled":
     """One metric's distribution over every deck order, and over `seeds`."""
-    metric = one_measure(spec, metric).name
+    measure = one_measure(spec, metric)
     outcomes, runs = exact(spec, bot), simulate(spec, seeds, bot)
     shares = {"exact": outcomes.groupby(metric)["weight"].sum(), "sampled": runs[metric].value_counts(normalize=True)}
     table = pd.DataFrame(shares).fillna(0).sort_index()
-    return ExactBesideSampled(table, [Provenance(**each.attrs) for each in (outcomes, runs)], replaced(spec, [metric]))
+    sources = [Provenance(**each.attrs) for each in (outcomes, runs)]
+    return ExactBesideSampled(table, measure, sources, replaced(spec, [metric]))
 
 
 class ExactBesideSampled(Result):
@@ -31,13 +33,18 @@ class ExactBesideSampled(Result):
 
     shows_table = False
 
+    def __init__(self, table: pd.DataFrame, measure: Measure, sources: list[Provenance], notes: list[str]) -> None:
+        super().__init__(table, sources, notes)
+        self._measure = measure
+
     @property
     def finding(self) -> str:
         table = self.table
         means = table.mul(table.index.astype(float), axis=0).sum()
         gap = (table["exact"] - table["sampled"]).abs().max()
+        exactly, sampled = (f"{mean:.2%}" if self._measure.is_share else f"{mean:.4f}" for mean in means)
         return (
-            f"Mean {table.index.name} is {means['exact']:.4f} exactly, and {means['sampled']:.4f} in the sample. "
+            f"{capitalised(self._measure.subject)} is {exactly} exactly, and {sampled} in the sample. "
             f"No value's share differs by more than {100 * gap:.3f} points."
         )
 
