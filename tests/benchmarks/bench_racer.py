@@ -12,7 +12,7 @@ from workbench.games.racer.engine import moves
 _OPENING = {"ticks": 1200, "auto": True}  # a whole race would take a minute uncompiled
 _UNCOMPILED = f"""
 import time, workbench as wb
-from workbench.games.racer import moves
+from workbench.games.racer.engine import moves
 state = wb.play(wb.load("racer"), 1).state
 started = time.process_time()
 moves.hold(state, {_OPENING})
