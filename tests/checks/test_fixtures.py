@@ -11,8 +11,10 @@ import pytest
 
 import workbench as wb
 from workbench.core.snapshots import EXACT, difference
+from workbench.core.spec.edits import with_edits
 from workbench.games import balloons, racer
 from workbench.site.folder import LISTING, replace_site
+from workbench.ui.drafts import read_draft
 
 V1 = Path(__file__).parents[1] / "fixtures" / "v1"
 
@@ -80,6 +82,12 @@ def test_a_report_with_a_count_of_seeds(command):
     saved = (V1.with_name("v2") / "cards" / "report.html").read_text("utf-8")
     assert code == 0 and "bot script, seeds 300 scattered" in printed
     assert printed.startswith(re.search("<h1>(.*?)(, and .*)?</h1>", saved)[1])
+
+
+def test_unsaved_edits():
+    draft, spec = read_draft(V1.with_name("v2") / "cards" / "draft.json"), wb.load("cards")
+    restored = with_edits(spec, draft.edits).spec
+    assert spec.differences(restored) == {"params.enemyHp": (50, 61), "cards.heavy.damage": (14, 15)}
 
 
 def test_a_sites_list_of_pages(tmp_path):
