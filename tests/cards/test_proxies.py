@@ -99,6 +99,7 @@ def _ending(data, seed, strategy):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("changes", [{}, {"params.playerHp": 16, "params.enemyHp": 60}, {"params.energyMax": 2}])
+@pytest.mark.filterwarnings("ignore:hpMarginPermille")
 def test_the_manuals_formulas_on_the_oracle(ashdeck, changes):
     spec = ashdeck.change(changes)
     data, found = spec.to_data(), cards.proxy_metrics(spec, POOL)

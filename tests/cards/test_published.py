@@ -68,3 +68,14 @@ def test_origins_follow_the_design(ashdeck):
     assert set(origins[["params.playerHp", "params.enemyAttack", "cards.heavy.damage", "cards.jab.count"]]) == {
         "fitted"
     }
+
+
+@pytest.mark.slow
+def test_a_margin_of_unfinished_fights_says_so(ashdeck, tmp_path):
+    tough = ashdeck.change({"params.enemyHp": 79})  # the whole deck deals 78
+    for measure in (cards.hp_margin_permille, cards.proxy_metrics):
+        with pytest.warns(UserWarning, match="hpMarginPermille: The bot stopped .* in 8 of 8 runs"):
+            measure(tough, 8)
+    file = tough.save(tmp_path / "tough.json")
+    manifest = cards.freeze(file, consumption={"spec": file}, handed_to=["a test"])
+    assert "32 of 32 runs" in str(cards.check_manifest(manifest))

@@ -1,5 +1,6 @@
 """The contract's six proxy metrics, in integers throughout. docs/handoff.md gives the formulas."""
 
+import warnings
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property, partial
@@ -10,7 +11,7 @@ import numpy as np
 from workbench.core.game import game_of, seeds_for
 from workbench.core.seeds import Seeds, WantedSeeds, seed_array
 from workbench.core.spec.model import Spec
-from workbench.games.cards.handoff.published_figures import hp_margin_permille
+from workbench.games.cards.handoff.published_figures import hp_margin
 from workbench.games.cards.handoff.strategy_set import STRATEGIES, Integers, outcomes, scores, strategy_scores
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.kit import Columns
@@ -51,7 +52,10 @@ def proxy_metrics(spec: Spec, seeds: WantedSeeds = None) -> dict[str, int]:
     By default hpMarginPermille is on the contract's pool, seeds 301-332, and the others on a fair sample of 5,000.
     """
     spec = cards_spec(spec)
-    return (Pool.standard(spec) if seeds is None else Pool(spec, seeds)).metrics()
+    pool = Pool.standard(spec) if seeds is None else Pool(spec, seeds)
+    if caution := pool.margin_and_caution[1]:
+        warnings.warn(caution, stacklevel=2)
+    return pool.metrics()
 
 
 def proxy_figures(spec: CardsSpec) -> dict[str, Callable[[], float]]:
@@ -131,8 +135,12 @@ class Pool:
         return min(1000, 1000 * self.flowBandWidth // _FULL_BAND_HP)
 
     @cached_property
+    def margin_and_caution(self) -> tuple[int, str]:
+        return hp_margin(self.spec, self._margin_seeds)
+
+    @property
     def hpMarginPermille(self) -> int:
-        return hp_margin_permille(self.spec, self._margin_seeds)
+        return self.margin_and_caution[0]
 
     @cached_property
     def playabilityComposite(self) -> int:

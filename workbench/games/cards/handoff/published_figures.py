@@ -1,14 +1,16 @@
 """The figures that the design publishes, computed by running the rules."""
 
 import json
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 
 from workbench.core.play import Play
 from workbench.core.spec.model import Spec
-from workbench.games.cards.spec import cards_spec, check_move
+from workbench.games.cards.spec import CardsSpec, cards_spec, check_move
 from workbench.kit import IllegalMove
 from workbench.lab.simulate import simulate
+from workbench.lab.wording.cautions import out_of, unfinished
 
 _COPIED_KEYS = ("block", "dealt", "enemyHp", "energy", "hand", "over", "played", "playerHp", "turn", "won")
 
@@ -31,6 +33,15 @@ def digest(spec: Spec, moves: Iterable[str] | None = None) -> str:
 
 def hp_margin_permille(spec: Spec, seeds: int | Iterable[int], bot: str | None = None) -> int:
     """The share of the player's HP that is left over a pool of seeds, in thousandths, rounded down."""
-    spec = cards_spec(spec)
+    margin, caution = hp_margin(cards_spec(spec), seeds, bot)
+    if caution:
+        warnings.warn(caution, stacklevel=2)
+    return margin
+
+
+def hp_margin(spec: CardsSpec, seeds: int | Iterable[int], bot: str | None = None) -> tuple[int, str]:
+    """The margin, and a caution if it counts unfinished fights."""
     runs = simulate(spec, seeds, bot)
-    return 1000 * int(runs["playerHp"].sum()) // (len(runs) * spec.params.playerHp)
+    stopped = int((~runs["over"]).sum())
+    caution = f"hpMarginPermille: {unfinished(out_of(stopped, len(runs)))}" if stopped else ""
+    return 1000 * int(runs["playerHp"].sum()) // (len(runs) * spec.params.playerHp), caution

@@ -92,7 +92,7 @@ class Variants(Result):
             Provenance.of(pool.spec, game_of(pool.spec).default_bot(pool.spec), pool.seeds) for pool in pools.values()
         ]
         notes = ["Solvable is an upper bound for a player: the search sees the bag."]
-        if cut_short := [name for name, pool in pools.items() if not simulate(pool.spec, pool.seeds)["over"].all()]:
+        if cut_short := [name for name, pool in pools.items() if pool.margin_and_caution[1]]:
             notes.append(f"The script runs out in {', '.join(cut_short)}: hpMarginPermille counts unfinished fights.")
         super().__init__(table, sources, notes)
         self.specs = {name: pool.spec for name, pool in pools.items()}
