@@ -12,7 +12,7 @@ from workbench.cli import main
 from workbench.core.game import game_of
 from workbench.core.mending import target_fault
 from workbench.games import farm, racer
-from workbench.lab.scorecard import plan_target
+from workbench.lab.readings import plan_target
 
 QUARRY = b"""x_m,y_m,w_tr_right_m,w_tr_left_m
 0,0,6,6

@@ -13,9 +13,7 @@ from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Spec
 from workbench.core.spec.target import Target
 from workbench.lab.interrupts import keeping
-from workbench.lab.readings import Reading as Reading
-from workbench.lab.readings import plan_target as plan_target
-from workbench.lab.readings import read_targets
+from workbench.lab.readings import Reading, read_targets
 from workbench.lab.result import Result
 from workbench.lab.wording import cautions
 from workbench.lab.wording.phrases import listed
