@@ -4,6 +4,7 @@ from .api import load_game as load_game
 from .api import play as play
 from .api import replay as replay
 from .checks.whole_game import check_game as check_game
+from .core.bot import lineup as lineup
 from .core.errors import IllegalMove as IllegalMove
 from .core.errors import SpecError as SpecError
 from .core.spec.target import Target as Target

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from workbench.core.bot import Bot
 from workbench.core.compile.jit import inlined, kernel
 from workbench.core.errors import IllegalMove, SpecError
-from workbench.core.game import Bot, Columns, Event, Game, Metric, Move, Runner, registered
+from workbench.core.game import Columns, Event, Game, Metric, Move, Runner, registered
 from workbench.core.records import Record, blank, record
 from workbench.core.rng import advance, below, stream
 from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Region, Shape, Text, placed, shortened

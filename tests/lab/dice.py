@@ -9,10 +9,9 @@ import time
 from typing import Annotated, ClassVar, Literal
 
 from workbench.core.errors import IllegalMove
-from workbench.core.game import Bot, Game, Metric
 from workbench.core.shapes import Picture, Text
 from workbench.core.spec.fields import Number, Switch
-from workbench.kit import Spec
+from workbench.kit import Bot, Game, Metric, Spec
 
 
 class DiceSpec(Spec):

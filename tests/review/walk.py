@@ -6,10 +6,9 @@ A walker takes `steps` strides: of `stride` times the seed where 3 divides the s
 
 from typing import Annotated, ClassVar, Literal
 
-from workbench.core.game import Bot, Game, Metric
 from workbench.core.shapes import Picture, Text
 from workbench.core.spec.fields import Id, Model, Number, Table
-from workbench.kit import Spec
+from workbench.kit import Bot, Game, Metric, Spec
 
 
 class Shoe(Model):

@@ -172,7 +172,7 @@ class Probe:
                 self._step(state, self.line[position])
 
     def choosing(self) -> None:
-        if choose := self.game.bots[self.bot].choose:
+        if choose := self.game.bot_named(self.bot).choose:
             for state in self._walk(self.line[:_FIRST_MOVES]):
                 if not self.game.over(self.spec, state):
                     before = self._text(state)

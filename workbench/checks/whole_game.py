@@ -139,7 +139,7 @@ def _metric_problems(game: Game[Any, Any], spec: Spec) -> list[Problem]:
         return [Problem("bad metrics", '`metrics` must return a dict like {"won": Metric("The player won", "bool")}')]
     if "seed" in metrics:
         return [Problem("bad metrics", "`seed` is a column of every table already. Give that metric another name")]
-    unknown_names = [name for name in (game.outcome, *game.headline) if name not in metrics]
+    unknown_names = [name for name in (game.outcome_for(spec), *game.headline_for(spec)) if name not in metrics]
     return [
         Problem("bad metrics", f"outcome and headline: {unknown('metric', name, metrics)}") for name in unknown_names
     ]

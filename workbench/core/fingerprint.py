@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from types import FunctionType
 from typing import Any
 
-from workbench.core.game import Bot, Game
+from workbench.core.bot import Bot
+from workbench.core.game import Game
 from workbench.core.inspection.bytecode import access_of, bytecode_digest
 from workbench.core.inspection.scratch import Scratch
 from workbench.core.inspection.source_digest import source_digest
@@ -79,7 +80,7 @@ class _RulesWalk(Walk):
             if issubclass(owner, Game):
                 left_out = {name for name in _PRESENTATION if not self._is_called(name)}
         elif isinstance(owner, Bot):
-            left_out = {"about", "caveat"}
+            left_out = {"about", "caveat"} | (set() if owner.sees_all else {"sees_all"})
         kept = super().named(owner, members)
         return [(name, value) for name, value in kept if name not in left_out and not self._scratch.holds(owner, name)]
 

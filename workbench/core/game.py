@@ -15,6 +15,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar, get_args
 from numpy.typing import NDArray
 
 from workbench.core import sampling
+from workbench.core.bot import Bot, WantedBot, given_with, name_of
 from workbench.core.errors import IllegalMove, SpecError, brief, unknown
 from workbench.core.plain import plain
 from workbench.core.seeds import Seeds, check_seeds
@@ -34,20 +35,6 @@ Dtype = Literal["bool", "int32", "int64", "float64"]
 
 _MOVES_PROBED = 50
 _SHIPPED = Path(__file__).parents[1] / "games"
-
-
-@dataclass(frozen=True)
-class Bot:
-    """A way of playing. `caveat` labels every result of a bot that sees hidden information."""
-
-    about: str
-    choose: Callable[[Any, Any, random.Random], Move | None] | None = None
-    """For games in plain Python: (spec, state, generator) -> the next move, or None to stop."""
-    caveat: str = ""
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.about, str) or not (self.choose is None or callable(self.choose)):
-            raise SpecError('a bot is written Bot("how it plays", choose=function)')
 
 
 @dataclass(frozen=True)
@@ -164,7 +151,7 @@ class Game(ABC, Generic[GameSpec, State]):
 
     def bot_moves(self, spec: GameSpec, state: State, bot: str, seed: int) -> Iterator[Move]:
         """The moves that `bot` makes from `state` to the end. `state` is a copy and may be used up."""
-        choose = self.bots[bot].choose
+        choose = self.bot_named(bot).choose
         if choose is None:
             raise SpecError(f"bot {bot!r} of {spec.game} has no `choose` function")
         generator = random.Random(f"bot {seed}")
@@ -246,13 +233,32 @@ class Game(ABC, Generic[GameSpec, State]):
     def default_bot(self, spec: GameSpec) -> str:
         return next(iter(self.bots))
 
-    def check_bot(self, spec: GameSpec, bot: str | None) -> str:
-        """The bot's name; None means the default one."""
+    def check_bot(self, spec: GameSpec, bot: WantedBot | None) -> str:
+        """The bot's name; None means the default one. The name of a function carries it along."""
         if bot is None:
             return self.default_bot(spec)
-        if not isinstance(bot, str) or bot not in self.bots:
+        if not (isinstance(bot, str | Bot) or callable(bot)):
             raise SpecError(unknown("bot", bot, self.bots))
-        return bot
+        name = name_of(bot, self.bots)
+        self.bot_named(name)
+        return name
+
+    def bot_named(self, name: str) -> Bot:
+        if found := given_with(name).get(name) or self.bots.get(name):
+            return found
+        raise SpecError(unknown("bot", name, self.bots))
+
+    def outcome_for(self, spec: GameSpec) -> str:
+        """`outcome`, for a game whose columns depend on its spec."""
+        return self.outcome
+
+    def headline_for(self, spec: GameSpec) -> tuple[str, ...]:
+        return self.headline
+
+    def runs_compiled(self, spec: GameSpec, bot: str) -> bool:
+        """Whether its runs are machine code, which threads can share. Plain Python needs a process for each core."""
+        kind = type(self)
+        return kind.runner is not Game.runner or kind.seed_runner is not Game.seed_runner
 
 
 def _cell(metric: Metric, value: Any) -> Any:

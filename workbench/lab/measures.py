@@ -72,7 +72,7 @@ def format_outcome(spec: Spec, outcome: object) -> str:
     if not isinstance(outcome, float):
         return str(outcome)
     game = game_of(spec)
-    return format_value(outcome, game.metrics(spec)[game.outcome].share) if outcome == outcome else "no value"
+    return format_value(outcome, game.metrics(spec)[game.outcome_for(spec)].share) if outcome == outcome else "no value"
 
 
 def measures_of(spec: Spec, wanted: Iterable[str] | None = None) -> dict[str, Measure]:
@@ -123,7 +123,7 @@ def unfinished_measure(spec: Spec) -> Measure | None:
 
 def one_measure(spec: Spec, metric: str | None) -> Measure:
     """A single measure, by default the game's outcome."""
-    found = measures_of(spec, [metric or game_of(spec).outcome])
+    found = measures_of(spec, [metric or game_of(spec).outcome_for(spec)])
     if metric and len(found) > 1:
         raise SpecError(f"metric {metric!r} has several labels. Pick one: {', '.join(found)}")
     return next(iter(found.values()))

@@ -51,7 +51,8 @@ class PairedRuns:
 
     @property
     def outcome(self) -> str:
-        return game_of(self.sides[0].spec).outcome
+        spec = self.sides[0].spec
+        return game_of(spec).outcome_for(spec)
 
     @property
     def outcome_is_quantity(self) -> bool:
@@ -109,8 +110,8 @@ class PairedRuns:
     @cached_property
     def pairing_is_lost(self) -> bool:
         """It goes by the outcome or, where that never varies, by the first headline metric that does."""
-        game, (on_a, on_b) = game_of(self.sides[0].spec), self._all_measures
-        for column in (game.outcome, *game.headline):
+        spec, (on_a, on_b) = self.sides[0].spec, self._all_measures
+        for column in (self.outcome, *game_of(spec).headline_for(spec)):
             names = [name for name, each in on_a.items() if each.column == column and not each.counts_absences]
             answers = {are_unrelated(*self.values(name)) for name in names if name in on_b} - {None}
             if answers:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
+from workbench.core.bot import code_of_given
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import game_of
 from workbench.core.seeds import Seeds, describe_seeds
@@ -23,17 +24,20 @@ class Provenance:
     """The fingerprint of an own game's rules. A shipped game has none."""
     notes: tuple[str, ...] = ()
     """What to know before trusting these runs. Every result that is made from them shows it."""
+    bot_code: str = ""
+    """The fingerprint of a bot that was given as a function."""
 
     @classmethod
     def of(cls, spec: Spec, bot: str | None, seeds: Seeds | str, notes: Iterable[str] = ()) -> Self:
         """`bot` is None for a figure that is computed, not played."""
         game = game_of(spec)
-        caveat = game.bots[bot].caveat if bot else ""
+        caveat = game.bot_named(bot).caveat if bot else ""
         described, warning = (
             (seeds, "") if isinstance(seeds, str) else (describe_seeds(seeds), game.seeds_warning(spec, seeds))
         )
         notes = tuple(filter(None, [*notes, warning]))
-        return cls(spec.game, spec.id, spec.hash, bot or "", described, caveat, rules_fingerprint(game), notes)
+        rules, code = rules_fingerprint(game), code_of_given(bot or "")
+        return cls(spec.game, spec.id, spec.hash, str(bot or ""), described, caveat, rules, notes, code)
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -42,5 +46,6 @@ class Provenance:
         rules = f", rules {self.rules}" if self.rules else ""
         caveat = f" ({self.caveat})" if self.caveat else ""
         seeds = f"seeds {self.seeds}" if self.seeds[:1].isdigit() else self.seeds
-        played = f", bot {self.bot}{caveat}, {seeds}" if self.bot else ", computed"
+        code = f" {self.bot_code}" if self.bot_code else ""
+        played = f", bot {self.bot}{code}{caveat}, {seeds}" if self.bot else ", computed"
         return f"{self.spec} {self.spec_hash}{rules}{played}"

@@ -60,7 +60,7 @@ class Studio:
     ) -> None:
         game = game_of(spec)
         (bot, self._seeds), self._workers = bot_and_seeds(spec, bot, seeds), workers
-        names = (game.outcome, *game.headline) if metrics is None else metrics
+        names = (game.outcome_for(spec), *game.headline_for(spec)) if metrics is None else metrics
         self._metrics = [names] if isinstance(names, str) else list(names)
         self._check_metrics(spec)
         if not 1 <= len(self._metrics) <= _MOST_PLOTS:

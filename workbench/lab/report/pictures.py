@@ -54,7 +54,8 @@ def distributions(runs: PairedRuns, movements: Sequence[Movement]) -> list[tuple
     """The title, meaning and picture of the outcome, the game's headline metrics, and the others that moved most."""
     spec = runs.sides[0].spec
     game, compared = game_of(spec), {row.measure.column for row in movements}
-    wanted = dict.fromkeys([game.outcome, *game.headline, *(row.measure.column for row in movements if row.moved)])
+    usual = game.outcome_for(spec), *game.headline_for(spec)
+    wanted = dict.fromkeys([*usual, *(row.measure.column for row in movements if row.moved)])
     metrics, names = game.metrics(spec), [name for name in wanted if name in compared] or [movements[0].measure.column]
     varied = [name for name in names if len(pd.unique(np.concatenate(runs.readable(name)))) > 1]
     return [

@@ -94,14 +94,14 @@ class Movement:
 
 def movements(spec: Spec, measures: Mapping[str, Measure], found: Mapping[str, Difference]) -> list[Movement]:
     """Moved, then unsettled, then the same. Within each: lost values, the outcome, the headline, then by size."""
-    game = game_of(spec)
+    outcome, headlined = game_of(spec).outcome_for(spec), game_of(spec).headline_for(spec)
 
     def rank(row: Movement) -> tuple[float, ...]:
         group = {"cannot tell": 1, "same": 2}.get(row.verdict, 0)
         column, margin = row.measure.column, row.found.margin
         size = (abs(row.found.diff) / margin if margin > 0 else math.inf) if row.moved else 0
         is_loss = row.moved and row.measure.counts_absences
-        return group, row.slight, not is_loss, column != game.outcome, column not in game.headline, -size
+        return group, row.slight, not is_loss, column != outcome, column not in headlined, -size
 
     return sorted((Movement(measures[name], found[name]) for name in found if not measures[name].hidden), key=rank)
 
