@@ -9,13 +9,15 @@ import threading
 import time
 from asyncio import CancelledError
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Protocol, Union
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, Union
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.core.errors import SpecError, brief
 from workbench.core.game import Columns, Game, Runner, game_of
@@ -35,18 +37,50 @@ _ALWAYS_FITS = 1_000_000
 _FEWER_ROWS = "Play fewer, or use `wb.sweep`, which keeps only totals"
 
 
-class Job:
-    """One spec and bot over some seeds. The first `finished` rows of `columns` are filled."""
+Part = TypeVar("Part")
+Work = Callable[[Game[Any, Any], Any, str, NDArray[np.int64]], Part]
+"""(game, spec, bot, one slice's seeds) -> anything that can be pickled. Several threads may call it at once."""
+
+
+class Task:
+    """Some work on one spec and bot, over some seeds."""
+
+    def __init__(self, spec: Spec, bot: str, seeds: Seeds, work: Work[Any]) -> None:
+        self.spec, self.bot, self.seeds, self.work = spec, bot, seeds, work
+        self.game = game_of(spec)
+        self.parcel: Parcel | None = None
+
+    def in_this_process(self) -> Callable[[int, int], Any]:
+        """A function that does the slice from one row up to another."""
+        return lambda start, stop: self.work(self.game, self.spec, self.bot, seed_array(self.seeds[start:stop]))
+
+
+class Job(Task):
+    """A row for each seed. The first `finished` rows of `columns` are filled."""
 
     def __init__(self, spec: Spec, bot: str, seeds: Seeds) -> None:
-        self.spec, self.bot, self.seeds = spec, bot, seeds
-        self.game = game_of(spec)
+        super().__init__(spec, bot, seeds, play_rows)
         self.columns = empty_columns(self.game, spec, len(seeds))
         self.finished = 0
-        self.parcel: Parcel | None = None
+
+    def in_this_process(self) -> Callable[[int, int], None]:
+        """It fills the rows in place, so there is nothing to copy."""
+        runner = self.game.runner(self.spec, self.bot)
+        return lambda start, stop: _run_slice(runner, self.seeds[start:stop], self.rows(start, stop))
 
     def rows(self, start: int, stop: int) -> Columns:
         return {name: column[start:stop] for name, column in self.columns.items()}
+
+
+def play_rows(game: Game[Any, Any], spec: Spec, bot: str, seeds: Seeds) -> Columns:
+    columns = empty_columns(game, spec, len(seeds))
+    _run_slice(game.runner(spec, bot), seeds, columns)
+    return columns
+
+
+def _run_slice(runner: Runner, seeds: Seeds, columns: Columns) -> None:
+    columns["seed"][:] = seed_array(seeds)
+    runner(columns)
 
 
 def empty_columns(game: Game[Any, Any], spec: Spec, rows: int) -> Columns:
@@ -82,19 +116,17 @@ class _Pool(Protocol):
     slice_seconds: float
     slice_rows: int
 
-    def submit(self, job: Job, start: int, stop: int) -> Any: ...
+    def submit(self, task: Task, start: int, stop: int) -> Any: ...
 
-    def collect(self, future: Any, job: Job, start: int, stop: int) -> float:
-        """Put a finished slice's rows in its job, and return the seconds that it took."""
+    def collect(self, future: Any) -> tuple[Any, float]:
+        """A finished slice's result, and the seconds that it took."""
 
     def close(self) -> None: ...
 
 
-def _run_slice(runner: Runner, seeds: Seeds, columns: Columns) -> float:
+def _timed(work: Callable[[], Part]) -> tuple[Part, float]:
     started = time.perf_counter()
-    columns["seed"][:] = seed_array(seeds)
-    runner(columns)
-    return time.perf_counter() - started
+    return work(), time.perf_counter() - started
 
 
 class _Threads:
@@ -105,23 +137,22 @@ class _Threads:
         self.size = size
         self._executor = ThreadPoolExecutor(size, thread_name_prefix="workbench")
 
-    def submit(self, job: Job, start: int, stop: int) -> Any:
+    def submit(self, task: Task, start: int, stop: int) -> Any:
         if start == 0:
-            self._runner = job.game.runner(job.spec, job.bot)
-        return self._executor.submit(_run_slice, self._runner, job.seeds[start:stop], job.rows(start, stop))
+            self._do = task.in_this_process()
+        return self._executor.submit(_timed, partial(self._do, start, stop))
 
-    def collect(self, future: Any, job: Job, start: int, stop: int) -> float:
-        return float(future.result())
+    def collect(self, future: Any) -> Any:
+        return future.result()
 
     def close(self) -> None:
         # A kernel cannot be interrupted, so don't wait for the slices that are under way.
         self._executor.shutdown(wait=False)
 
 
-def _run_remotely(parcel: Parcel, bot: str, seeds: Seeds) -> tuple[Columns, float]:
-    game, spec = parcel.open()
-    columns = empty_columns(game, spec, len(seeds))
-    return columns, _run_slice(game.runner(spec, bot), seeds, columns)
+def _run_remotely(parcel: Parcel, seeds: Seeds) -> tuple[Any, float]:
+    game, spec, bot, work = parcel.open()
+    return _timed(lambda: work(game, spec, bot, seed_array(seeds)))
 
 
 class _Cluster:
@@ -144,18 +175,15 @@ class _Cluster:
             _check_running(self._client)
             raise
 
-    def submit(self, job: Job, start: int, stop: int) -> Any:
+    def submit(self, task: Task, start: int, stop: int) -> Any:
         if start == 0:
-            job.parcel = Parcel(job.game, job.spec)
+            task.parcel = Parcel(task.game, task.spec, task.bot, task.work)
         with self._connected():
-            return self._client.submit(_run_remotely, job.parcel, job.bot, job.seeds[start:stop], pure=False)
+            return self._client.submit(_run_remotely, task.parcel, task.seeds[start:stop], pure=False)
 
-    def collect(self, future: Any, job: Job, start: int, stop: int) -> float:
+    def collect(self, future: Any) -> Any:
         with self._connected():
-            columns, seconds = future.result()
-        for name, column in columns.items():
-            job.columns[name][start:stop] = column
-        return float(seconds)
+            return future.result()
 
     def close(self) -> None:
         """The client is the caller's."""
@@ -192,28 +220,60 @@ def run_jobs(
     `total` is about how many rows there will be. `report` hears of new rows at least ten times a
     second, and may raise to stop the run.
     """
+    with closing(_slices(jobs, total, workers, report)) as slices:
+        for job, start, stop, columns in slices:
+            for name, column in (columns or {}).items():
+                job.columns[name][start:stop] = column
+            job.finished = stop
+            if stop == len(job.seeds):
+                yield job
+
+
+def run_slices(
+    spec: Spec,
+    bot: str,
+    seeds: Seeds,
+    work: Work[Part],
+    workers: Workers,
+    report: Callable[[int], None] = lambda rows: None,
+    *,
+    most_rows: int | None = None,
+) -> Iterator[Part]:
+    """Yield what `work` makes of each slice of the seeds, in their order, holding only a few at a time.
+
+    Where the slices are cut follows the clock, so the whole must not depend on it. None has over `most_rows` seeds.
+    """
+    with closing(_slices([Task(spec, bot, seeds, work)], len(seeds), workers, report, most_rows)) as slices:
+        for *_, part in slices:
+            yield part
+
+
+_Task = TypeVar("_Task", bound=Task)
+
+
+def _slices(
+    jobs: Iterable[_Task], total: int, workers: Workers, report: Callable[[int], None], most_rows: int | None = None
+) -> Generator[tuple[_Task, int, int, Any], None, None]:
     workers = check_workers(workers)
     pool: _Pool = _Threads(workers) if isinstance(workers, int) else _Cluster(workers)
-    most_rows = max(1, min(pool.slice_rows, total // (2 * pool.size)))
+    most_rows = max(1, min(pool.slice_rows, most_rows or total, total // (2 * pool.size)))
     slice_rows: dict[str, int] = {}
-    pending: deque[tuple[Any, Job, int, int]] = deque()
+    pending: deque[tuple[Any, _Task, int, int]] = deque()
 
-    def collect_oldest() -> Iterator[Job]:
+    def collect_oldest() -> Iterator[tuple[_Task, int, int, Any]]:
         future, job, start, stop = pending[0]
         done = threading.Event()
         future.add_done_callback(lambda _: done.set())
         while not done.wait(_POLL_SECONDS):
             report(0)
-        seconds = pool.collect(future, job, start, stop)
+        part, seconds = pool.collect(future)
         pending.popleft()
-        job.finished = stop
         # A short tail says little about speed, so it never shrinks a slice that was quick enough.
         fitting = int((stop - start) * pool.slice_seconds / max(seconds, 1e-6))
         allowed = max(16 * (stop - start), slice_rows.get(job.bot, 1))
         slice_rows[job.bot] = max(1, min(fitting, allowed, most_rows))
+        yield job, start, stop, part
         report(stop - start)
-        if stop == len(job.seeds):
-            yield job
 
     try:
         for job in jobs:
