@@ -1,19 +1,27 @@
-"""Play the same seeds under two specs or two bots, and say which differences are real."""
+"""Play the same seeds under two specs, two bots or two versions of the rules, and say which differences are real."""
 
 import argparse
 import sys
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import workbench as wb
 from workbench.cli.options import SPEC_HELP, add_runs, edited, reporting_part, seeds, write_results
 from workbench.core.errors import SpecError
 
+if TYPE_CHECKING:
+    from workbench.cli.two_sides import TwoSides
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("old", help=f"{SPEC_HELP}; or a report's page, to make that comparison again")
+    about = f"{SPEC_HELP}; or a report's page, to make that comparison again. By default, the defaults of --game"
+    parser.add_argument("old", nargs="?", help=about)
     parser.add_argument("new", nargs="?", help="by default the old spec. --table and --set change this side")
     parser.add_argument("--new-bot", help="the bot on the new side")
+    parser.add_argument("--new-game", metavar="FILE", help="the rules on the new side; --game names the old ones")
+    about = "a git revision, such as main: the old side is the spec's file, and that of --game, as they were there"
+    parser.add_argument("--base", metavar="REVISION", help=about)
     parser.add_argument(
         "--report", type=Path, metavar="FILE.html", help="write a page for reviewers, and FILE.md for a pull request"
     )
@@ -27,47 +35,55 @@ def run(options: argparse.Namespace) -> int:
             print(seeds_to_watch, flush=True)
         write_results(options, comparison.table.reset_index())
 
+    from workbench.cli.two_sides import TwoSides
     from workbench.lab.report.files import is_page, report_files
 
     files = options.report and report_files(options.report)
-    arguments = _from_page(options) if is_page(options.old) else _from_specs(options)
-    with reporting_part(show):
-        comparison = wb.compare(**arguments, workers=options.workers)
-    show(comparison)
-    if files:
-        comparison.report(options.report, spec_files=filter(None, (options.old, options.new)))
-        print("Wrote {} and {}".format(*files))
+    with ExitStack() as stack:
+        sides = TwoSides(options, stack)
+        arguments = (_from_page if options.old and is_page(options.old) else _from_specs)(options, sides)
+        with reporting_part(show):
+            comparison = wb.compare(**arguments, workers=options.workers)
+        show(comparison)
+        if files:
+            comparison.report(options.report, spec_files=filter(None, (options.old, options.new)))
+            print("Wrote {} and {}".format(*files))
     return 0
 
 
-def _from_specs(options: argparse.Namespace) -> dict[str, Any]:
-    if not (options.new or options.table or options.set or options.new_bot):
-        raise SpecError("nothing to compare: give a second spec, --table, --set or --new-bot")
-    old = wb.load(options.old)
-    new = wb.load(options.new) if options.new else old
+def _from_specs(options: argparse.Namespace, sides: "TwoSides") -> dict[str, Any]:
+    if not (options.new or options.table or options.set or options.new_bot or sides.are_versions):
+        raise SpecError("nothing to compare: give a second spec, --table, --set, --new-bot, --new-game or --base")
+    old, new = sides.named()
     if options.table or options.set:
         new = edited(new, options)
     bot = (options.bot, options.new_bot) if options.new_bot else options.bot
     return {"a": old, "b": new, "seeds": seeds(options), "bot": bot}
 
 
-def _from_page(options: argparse.Namespace) -> dict[str, Any]:
+def _from_page(options: argparse.Namespace, sides: "TwoSides") -> dict[str, Any]:
     """Options that are given replace the page's own, so that a reviewer can ask for more seeds or another bot."""
     from workbench.core.fingerprint import rules_fingerprint
     from workbench.core.game import game_of
-    from workbench.games import read_spec
     from workbench.lab.report.recipe import read_recipe
 
     if options.new:
         raise SpecError(f"{options.old}: a report holds both specs, so give no second one")
     recipe = read_recipe(options.old)
-    old, new = (read_spec(recipe[side], f"{options.old}: {side} spec") for side in ("old", "new"))
-    if (rules := rules_fingerprint(game_of(old))) != recipe.get("rules", rules):
-        print(
-            f"warning: {options.old}: was made with rules {recipe['rules']}, and the game's are now {rules}. "
-            "The results may differ from that page's",
-            file=sys.stderr,
+    if "new_rules" in recipe and not sides.are_versions:
+        raise SpecError(
+            f"{options.old}: compares two versions of the rules. "
+            "Name both, with --game OLD.py --new-game NEW.py, or with --game FILE.py --base REVISION"
         )
+    old, new = sides.recorded(recipe["old"], recipe["new"])
+    recorded = recipe.get("rules"), recipe.get("new_rules", recipe.get("rules"))
+    for then, now in dict.fromkeys(zip(recorded, (rules_fingerprint(game_of(s)) for s in (old, new)), strict=True)):
+        if then not in (None, now):
+            print(
+                f"warning: {options.old}: was made with rules {then}, and the game's are now {now}. "
+                "The results may differ from that page's",
+                file=sys.stderr,
+            )
     bots = [options.bot] * 2 if options.bot else recipe["bots"]
     return {
         "a": old,

@@ -5,6 +5,7 @@ import random
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -291,9 +292,27 @@ def registered() -> Mapping[str, Game[Any, Any]]:
     return _GAMES
 
 
+def register(game: Game[Any, Any]) -> None:
+    _GAMES[_checked_name(type(game))] = game
+
+
+@contextmanager
+def register_kept() -> Iterator[None]:
+    """Games of one's own that are defined meanwhile replace none, and are then forgotten."""
+    before = dict(_GAMES)
+    try:
+        yield
+    finally:
+        for name in [name for name, game in _GAMES.items() if not (name in before or is_shipped_class(type(game)))]:
+            del _GAMES[name]
+        _GAMES.update(before)
+
+
 def game_of(spec: Spec) -> Game[Any, Any]:
     if not isinstance(spec, Spec):
         raise SpecError(f"expected a spec, as `wb.load(...)` returns, not {brief(spec)}")
+    if isinstance(pinned := getattr(type(spec), "__pinned_game__", None), Game):
+        return pinned
     if spec.game not in _GAMES:
         raise SpecError(unknown("game", spec.game, _GAMES))
     game = _GAMES[spec.game]

@@ -14,18 +14,32 @@ from typing import Any
 from workbench.core.errors import SpecError
 from workbench.core.files import PathLike, as_path, read_bytes
 from workbench.core.fingerprint import running_fingerprint
-from workbench.core.game import Game, registered
+from workbench.core.game import Game, register, register_kept, registered
 from workbench.core.game_modules import GAME_PREFIX, IMPORTING, GameModules, Source, importer_of
 from workbench.core.inspection.libraries import is_library_file
+
+_MOST_KEPT = 4
+_kept: dict[str, tuple[ModuleType, list[Game[Any, Any]]]] = {}
+"""On a worker, by loading: the files that it was sent last. Two versions of one file may take turns."""
 
 
 def run_game_file(path: PathLike) -> Game[Any, Any]:
     """The game that the file defines; the last one, if it defines several."""
+    return _run_file(path, "")
+
+
+def run_game_file_aside(path: PathLike) -> Game[Any, Any]:
+    """The same, but a game of that name which is already loaded stays the one that specs play."""
+    with register_kept():
+        return _run_file(path, "_aside")
+
+
+def _run_file(path: PathLike, ending: str) -> Game[Any, Any]:
     if as_path(path).suffix.lower() != ".py":
         raise SpecError(f"{path}: a game's file must be Python, named like mine.py")
     source, modules = read_bytes(path), GameModules(str(as_path(path).resolve()))
     try:
-        games = _games_in(_run(modules, source))
+        games = _games_in(_run(modules, source, _module_name(modules.filename) + ending))
     except (Exception, SystemExit) as error:
         raise SpecError(f"{path}: {_fault_at(error, modules.filename)}{type(error).__name__}: {error}") from None
     if not games:
@@ -33,6 +47,12 @@ def run_game_file(path: PathLike) -> Game[Any, Any]:
     for game in games:
         copyreg.pickle(type(game), partial(_sent, modules, source))
     return games[-1]
+
+
+def file_of(game: Game[Any, Any]) -> Path | None:
+    """None for a game that was typed into a cell."""
+    file = getattr(sys.modules.get(type(game).__module__), "__file__", None)
+    return Path(file) if file else None
 
 
 def games_from(path: PathLike) -> list[Game[Any, Any]]:
@@ -46,8 +66,8 @@ def _module_name(filename: str) -> str:
     return GAME_PREFIX + re.sub(r"\W", "_", Path(filename).stem) + f"_{place}"
 
 
-def _run(modules: GameModules, source: bytes) -> ModuleType:
-    module = ModuleType(_module_name(modules.filename))
+def _run(modules: GameModules, source: bytes, name: str) -> ModuleType:
+    module = ModuleType(name)
     older = sys.modules.get(module.__name__)
     sys.modules[module.__name__] = module
     try:
@@ -78,13 +98,22 @@ def _games_in(module: ModuleType) -> list[Game[Any, Any]]:
 def _sent(modules: GameModules, source: bytes, game: Game[Any, Any]) -> tuple[Any, ...]:
     """A cluster's workers cannot import the file, so the game travels to them as its source and its helpers'."""
     running_fingerprint(game)  # it imports what the rules would import only when they are called
-    return _received, (modules.filename, source, dict(modules.sources), modules.id, type(game).__name__)
+    kind = type(game)
+    return _received, (modules.filename, source, dict(modules.sources), modules.id, kind.__module__, kind.__name__)
 
 
-def _received(filename: str, source: bytes, helpers: dict[str, Source], loading: str, name: str) -> Any:
+def _received(filename: str, source: bytes, helpers: dict[str, Source], loading: str, home: str, name: str) -> Any:
     """Run once for each time that the sender has run it, since a data file that it reads may have changed."""
     with IMPORTING:
-        module = sys.modules.get(_module_name(filename))
-        if getattr(importer_of(module), "id", None) != loading:
-            module = _run(GameModules(filename, helpers, loading), source)
-    return getattr(module, name)()
+        if loading not in _kept:
+            module = sys.modules.get(home)
+            if module and getattr(importer_of(module), "id", None) == loading:  # this is the sender
+                return getattr(module, name)()
+            module = _run(GameModules(filename, helpers, loading), source, home)
+            _kept[loading] = module, _games_in(module)
+            if len(_kept) > _MOST_KEPT:
+                del _kept[next(iter(_kept))]
+        sys.modules[home], games = _kept[loading]
+        for game in games:
+            register(game)
+        return next(game for game in games if type(game).__name__ == name)

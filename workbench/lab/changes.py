@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
+from workbench.core.fingerprint import rules_fingerprint
 from workbench.lab.paired_runs import Side
 from workbench.lab.wording.phrases import parameter_title
 
@@ -30,7 +31,12 @@ class Change:
 
 
 def changes(old: Side, new: Side) -> list[Change]:
-    rows = [Change("bot", old.bot, new.bot)] if old.bot != new.bot else []
+    rows = []
+    was, now = (rules_fingerprint(side.game) or side.spec.game for side in (old, new))
+    if was != now:
+        rows.append(Change("rules", was, now, about="The fingerprint of the game's code", title="the rules"))
+    if old.bot != new.bot:
+        rows.append(Change("bot", old.bot, new.bot))
     parameters, differences = new.spec.parameters(), old.spec.differences(new.spec)
     # A row that comes or goes is one change, not one for each of its columns.
     whole_rows = [

@@ -1,9 +1,9 @@
-"""Is this change real? The same seeds under two specs or two bots."""
+"""Is this change real? The same seeds under two specs, two bots or two versions of the rules."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -11,13 +11,14 @@ import pandas as pd
 from workbench.core.batch import Job, Workers, check_room, run_jobs
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import PathLike
-from workbench.core.game import Columns, game_of
+from workbench.core.game import Columns, Game, game_of, seeds_for
 from workbench.core.seeds import Seeds, WantedSeeds
 from workbench.core.spec.model import Spec
+from workbench.core.versions import WantedRules, is_pinned, name_of_game, pinned, rules_from
 from workbench.lab.changes import changes
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, measures_of
-from workbench.lab.paired_runs import PairedRuns, Side
+from workbench.lab.paired_runs import PairedRuns, Side, shared_measures
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
@@ -35,24 +36,29 @@ _COPIES_HELD = 5  # both sides in blocks and whole, and the working arrays of th
 
 
 def compare(
-    a: Spec,
-    b: Spec | None = None,
+    a: Spec | Game[Any, Any],
+    b: Spec | Game[Any, Any] | None = None,
     seeds: WantedSeeds = None,
     bot: str | tuple[str, str] | None = None,
     workers: Workers = None,
     *,
     metrics: Iterable[str] | None = None,
     margins: Mapping[str, float] | None = None,
+    rules: tuple[WantedRules, WantedRules] | None = None,
 ) -> "Comparison":
     """Play the same seeds on both sides, and judge each metric's difference, b minus a.
 
     Give two specs, or two bots as `bot=("greedy", "lookahead")`, or both. `margins` says, by metric,
     how small a difference counts as "same".
+
+    `rules=("old.py", "new.py")` plays the spec's numbers under two versions of a game. Two games in place of the
+    specs, as `wb.load_game` returns them, each play their own defaults.
     """
-    sides = _sides(a, b, bot)
-    (_, checked), measures = bot_and_seeds(a, sides[0].bot, seeds), measures_of(a, metrics)
+    sides = _sides(*_specs(a, b, rules), bot)
+    checked, measures = _fair_to_both(sides, seeds), measures_of(sides[0].spec, metrics)
+    shared_measures(sides, measures)
     limits = _check_margins(margins or {}, measures)
-    check_room(a, len(checked), _COPIES_HELD)
+    check_room(sides[0].spec, len(checked), _COPIES_HELD)
     # The sides take turns by blocks, so that an interrupt leaves whole pairs.
     jobs = (Job(side.spec, side.bot, block) for block in _blocks(checked) for side in sides)
     done: list[Columns] = []
@@ -80,17 +86,58 @@ def _blocks(seeds: Seeds) -> Iterator[Seeds]:
         start = stop
 
 
+def _specs(a: Any, b: Any, rules: Any) -> tuple[Spec, Spec | None]:
+    if rules is None:
+        return _as_spec(a), None if b is None else _as_spec(b)
+    if not isinstance(rules, tuple | list) or len(rules) != 2:
+        raise SpecError(f'rules: must be a pair, such as ("old.py", "new.py"), not {brief(rules)}')
+    specs = _as_spec(a), _as_spec(a if b is None else b)
+    games = [rules_from(each) for each in rules]
+    for spec in specs:
+        if spec.game not in (names := dict.fromkeys(map(name_of_game, games))):
+            raise SpecError(f"rules: they are those of {' and '.join(names)}, and {spec.id} is a spec of {spec.game}")
+    old, new = (
+        pinned(game, spec.to_data(), f"{spec.id}, under the {age} rules", type(spec))
+        for game, spec, age in zip(games, specs, ("old", "new"), strict=True)
+    )
+    return old, new
+
+
+def _as_spec(side: Any) -> Spec:
+    if isinstance(side, Game) or (isinstance(side, type) and issubclass(side, Game)):
+        return pinned(rules_from(side), {})
+    if not isinstance(side, Spec):
+        raise SpecError(f"expected a spec, as `wb.load(...)` returns, not {brief(side)}")
+    return side
+
+
 def _sides(a: Spec, b: Spec | None, bot: str | tuple[str, str] | None) -> tuple[Side, Side]:
     game = game_of(a)
     bots = tuple(bot) if isinstance(bot, tuple | list) else (game.check_bot(a, bot),) * 2
     if len(bots) != 2:
         raise SpecError(f"bot: must be one bot or a pair of them, not {brief(bot)}")
     if b is None and not isinstance(bot, tuple | list):
-        raise SpecError("nothing to compare: give a second spec, or two bots as bot=(first, second)")
+        raise SpecError("nothing to compare: give a second spec, two bots as bot=(first, second), or two `rules`")
     b = a if b is None else b
-    if game_of(b) is not game:
+    if a.game != b.game and not (is_pinned(a) and is_pinned(b)):
         raise SpecError(f"cannot compare specs of different games: {a.id} is {a.game}, and {b.id} is {b.game}")
-    return Side(a, game.check_bot(a, bots[0])), Side(b, game.check_bot(b, bots[1]))
+    first = Side(a, game.check_bot(a, bots[0]))
+    try:
+        return first, Side(b, game_of(b).check_bot(b, bots[1]))
+    except SpecError as error:
+        if game_of(b) is game:
+            raise
+        raise SpecError(f"the new rules: {error}") from None
+
+
+def _fair_to_both(sides: tuple[Side, Side], seeds: WantedSeeds) -> Seeds:
+    """One version of the rules may scramble its seed, and the other not."""
+    old, new = sides
+    _, checked = bot_and_seeds(old.spec, old.bot, seeds)
+    is_count = seeds is None or isinstance(seeds, Integral)
+    if is_count and new.game is not old.game and new.game.seeds_warning(new.spec, checked):
+        return seeds_for(new.spec, len(checked))
+    return checked
 
 
 def _check_margins(margins: Mapping[str, float], measures: Mapping[str, Measure]) -> Mapping[str, float]:

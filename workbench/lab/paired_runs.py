@@ -1,6 +1,6 @@
 """The same seeds as two sides played them, and the seeds that ended differently."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,15 +12,23 @@ from numpy.typing import NDArray
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError
 from workbench.core.fingerprint import rules_fingerprint
-from workbench.core.game import Columns, game_of
+from workbench.core.game import Columns, Game, game_of
 from workbench.core.seeds import Seeds
-from workbench.core.spec.loaded_files import one_file_notes
+from workbench.core.spec.loaded_files import noted_revision, one_file_notes
 from workbench.core.spec.model import Spec
-from workbench.lab.measures import Measure, every_measure, metric_title, no_value_measures, unfinished_measure
+from workbench.lab.measures import (
+    Measure,
+    every_measure,
+    measures_of,
+    metric_title,
+    no_value_measures,
+    unfinished_measure,
+)
 from workbench.lab.provenance import Provenance
 from workbench.lab.statistics.paired import Difference, are_unrelated, paired_difference
 from workbench.lab.wording import cautions
 from workbench.lab.wording.movements import Movement, movement_cautions, movements
+from workbench.lab.wording.phrases import listed
 
 # Chosen. Nearly every seed differs a little in a quantity, and only the extremes are worth watching.
 MOST_MOVED = 20
@@ -36,6 +44,19 @@ class Side:
     spec: Spec
     bot: str
 
+    @property
+    def game(self) -> Game[Any, Any]:
+        return game_of(self.spec)
+
+
+def shared_measures(sides: Sequence[Side], wanted: Mapping[str, Measure]) -> dict[str, Measure]:
+    """Those that mean the same on the second side. Another spec, or other rules, may give other columns."""
+    on_b = every_measure(sides[1].spec)
+    found = {name: each for name, each in wanted.items() if name in on_b and on_b[name].is_rate == each.is_rate}
+    if not found:
+        raise SpecError(f"metrics: {', '.join(wanted)} exists on side a only")
+    return found
+
 
 @dataclass(frozen=True)
 class PairedRuns:
@@ -49,10 +70,17 @@ class PairedRuns:
     margins: Mapping[str, float]
     workers: Workers
 
-    @property
+    @cached_property
     def outcome(self) -> str:
-        spec = self.sides[0].spec
-        return game_of(spec).outcome_for(spec)
+        """The game's own, if both sides have it."""
+        old = self.sides[0]
+        shared = [measure.column for measure in shared_measures(self.sides, measures_of(old.spec)).values()]
+        return outcome if (outcome := old.game.outcome_for(old.spec)) in shared else shared[0]
+
+    @property
+    def rules_differ(self) -> bool:
+        old, new = self.sources
+        return (old.game, old.rules) != (new.game, new.rules)
 
     @property
     def outcome_is_quantity(self) -> bool:
@@ -62,27 +90,25 @@ class PairedRuns:
 
     def check_rules(self) -> None:
         """Refuse to play these runs again under rules that have been edited since."""
-        if rules_fingerprint(game_of(self.sides[0].spec)) != self.sources[0].rules:
+        if [rules_fingerprint(side.game) for side in self.sides] != [source.rules for source in self.sources]:
             raise SpecError("the game's rules have changed since this comparison was made. Run it again first")
 
     @cached_property
     def judged(self) -> dict[str, Measure]:
         """The measures that both sides have. One that lacks a value in some runs brings the rate of those runs."""
-        on_b, absences, found = self._all_measures[1], no_value_measures(self.sides[0].spec), {}
-        for name, measure in self.measures.items():
-            if name in on_b:
-                found[name] = measure
-                absence = absences.get(measure.column)
-                if absence and any(values.any() for values in self.values(absence.name)):
-                    found[absence.name] = absence
-        if not found:
-            raise SpecError(f"metrics: {', '.join(self.measures)} exists on side a only")
+        absences, found = no_value_measures(self.sides[0].spec), {}
+        for name, measure in shared_measures(self.sides, self.measures).items():
+            found[name] = measure
+            absence = absences.get(measure.column)
+            if absence and absence.name in self._all_measures[1] and any(map(np.any, self.values(absence.name))):
+                found[absence.name] = absence
         return found
 
     @cached_property
     def differences(self) -> dict[str, Difference]:
-        old, new = self.sources
-        identical = (old.spec_hash, old.bot) == (new.spec_hash, new.bot)
+        alike = len({(each.spec_hash, each.rules, each.bot, each.bot_code) for each in self.sources}) == 1
+        # A fingerprint can miss a data file that is read during play.
+        identical = alike and all(self.differing(measure.column).empty for measure in self.judged.values())
         family = sum(not measure.hidden for measure in self.judged.values())
         return {
             name: paired_difference(*self.values(name), family, self.margins.get(name), identical)
@@ -97,15 +123,25 @@ class PairedRuns:
     def cautions(self) -> list[str]:
         """What to know before trusting the verdicts."""
         spec, notes = self.sides[0].spec, movement_cautions(self.movements)
-        if stopped := unfinished_measure(spec):
-            before, after = (int(stopped.values(columns).sum()) for columns in self.columns)
-            if before or after:
-                counts = [cautions.out_of(count, len(self.seeds)) for count in (before, after)]
-                notes.insert(0, cautions.unfinished(f"{counts[0]} before and {counts[1]} after"))
-        if self.sides[0].bot == self.sides[1].bot:
+        stopped = zip((unfinished_measure(side.spec) for side in self.sides), self.columns, strict=True)
+        if any(counts := [int(measure.values(columns).sum()) if measure else 0 for measure, columns in stopped]):
+            before, after = (cautions.out_of(count, len(self.seeds)) for count in counts)
+            notes.insert(0, cautions.unfinished(f"{before} before and {after} after"))
+        if self.sides[0].bot == self.sides[1].bot and not self.rules_differ:
             notes[:0] = one_file_notes(spec, self.sides[1].spec)
         of_seeds = dict.fromkeys(note for source in self.sources for note in source.notes)
-        return [*of_seeds, *notes, *cautions.replaced(spec, {row.name for row in self.movements})]
+        notes += cautions.replaced(spec, {row.name for row in self.movements})
+        return [*self._about_versions(), *of_seeds, *notes]
+
+    def _about_versions(self) -> Iterator[str]:
+        if revision := noted_revision(self.sides[0].spec)[0]:
+            yield f"Before is as it was at revision {revision}."
+        if self.rules_differ:
+            before, after = (source.rules or source.game for source in self.sources)
+            yield f"The rules changed, from {before} to {after}. Each side plays by its own."
+            old, new = (measures_of(side.spec) for side in self.sides)
+            if lone := [name for name in old | new if name not in shared_measures(self.sides, old)]:
+                yield f"Not compared, since the two versions do not measure it alike: {listed(lone)}."
 
     @cached_property
     def pairing_is_lost(self) -> bool:

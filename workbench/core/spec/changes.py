@@ -36,7 +36,7 @@ def changes_in_words(old: Spec, new: Spec) -> list[str]:
 
 def own_values(spec: Spec, other: Spec) -> list[str]:
     """What `spec` has where it plays differently from `other`, to tell the two apart."""
-    found, tables = [], spec.table_names()
+    found, tables = [], set(spec.table_names()) & set(other.table_names())  # two versions of a game may differ
     lone_rows: list[str] = []
     for path, (ours, _) in spec.differences(other).items():
         rows, others = (_by_id(one.get(path)) if path in tables else None for one in (spec, other))

@@ -1,4 +1,4 @@
-"""Which file a spec was loaded from. It is kept beside the spec, since it is no part of its value."""
+"""Which file or revision a spec was loaded from. It is kept beside the spec, since it is no part of its value."""
 
 import weakref
 from pathlib import Path
@@ -7,11 +7,22 @@ from workbench.core.files import PathLike, as_path, shipped
 from workbench.core.spec.model import Spec
 
 _files: dict[int, Path] = {}
+_revisions: dict[int, tuple[str, str]] = {}
 
 
 def note_file(spec: Spec, path: PathLike) -> None:
     _files[id(spec)] = as_path(path).resolve()
     weakref.finalize(spec, _files.pop, id(spec), None)
+
+
+def note_revision(spec: Spec, name: str, commit: str) -> None:
+    _revisions[id(spec)] = name, commit
+    weakref.finalize(spec, _revisions.pop, id(spec), None)
+
+
+def noted_revision(spec: Spec) -> tuple[str, str]:
+    """Its name for a reader, and its commit. Both are empty for a spec that came from no revision."""
+    return _revisions.get(id(spec), ("", ""))
 
 
 def one_file_notes(a: Spec, b: Spec) -> list[str]:

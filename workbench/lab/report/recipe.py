@@ -3,21 +3,21 @@
 import json
 import re
 import shlex
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from workbench.core.errors import SpecError
 from workbench.core.files import PathLike, check_version, read_bytes, read_json, shipped
-from workbench.core.game import game_of
+from workbench.core.game_file import file_of
 from workbench.core.seeds import Scattered, Seeds
+from workbench.core.spec.loaded_files import noted_revision
 from workbench.core.spec.model import Spec, is_shipped_class
 from workbench.lab.measures import Measure, measures_of
-from workbench.lab.paired_runs import PairedRuns
+from workbench.lab.paired_runs import PairedRuns, Side
 
 REPORT_VERSION = 2
-"""Version 2 may give `seeds` as a count, and records an own game's `rules`."""
+"""Version 2 may give `seeds` as a count, and records an own game's `rules`, and its `new_rules` if they differ."""
 _KINDS = {"old": dict, "new": dict, "bots": list, "seeds": list | dict | int, "metrics": list, "margins": dict}
 _EMBEDDED = re.compile(r'<script type="application/json" id="recipe">(.*?)</script>', re.DOTALL)
 # What every shell takes as it is, or inside double quotes.
@@ -33,6 +33,7 @@ def recipe(runs: PairedRuns) -> dict[str, Any]:
         "bots": [side.bot for side in runs.sides],
         "seeds": _recorded_seeds(runs.seeds),
         "rules": runs.sources[0].rules,
+        **({"new_rules": runs.sources[1].rules} if runs.rules_differ else {}),
         "metrics": _shown(runs.measures),
         "margins": {name: float(margin) for name, margin in runs.margins.items()},
     }
@@ -85,9 +86,7 @@ def read_recipe(path: PathLike) -> dict[str, Any]:
 
 def command(runs: PairedRuns, page: Path, sources: Iterable[str]) -> tuple[str, bool]:
     """The command, and whether it needs the page. It names specs and changes where a short line can."""
-    game_file = _game_file(runs.sides[0].spec)
-    start, name = ["workbench", "compare"], _near(page) or page.name
-    end = ["--game", game_file] if game_file else []
+    start, name, end = ["workbench", "compare"], _near(page) or page.name, _game_options(runs)
     if arguments := _spelled_out(runs, [_near(Path(s)) if Path(s).is_file() else s for s in sources]):
         words = [*start, *arguments, *end, "--report", name]
         if all(_BARE.fullmatch(word) or _QUOTABLE.fullmatch(word) for word in words):
@@ -107,20 +106,29 @@ def _near(path: Path) -> str:
     return whole.relative_to(here).as_posix() if whole.is_relative_to(here) else ""
 
 
-def _game_file(spec: Spec) -> str:
+def _game_options(runs: PairedRuns) -> list[str]:
+    old, new = map(_game_file, runs.sides)
+    if not runs.rules_differ:
+        return ["--game", new] if new else []
+    if commit := noted_revision(runs.sides[0].spec)[1]:
+        return ["--game", new, "--base", commit[:12]]
+    return ["--game", f"{old.removesuffix('.py')}-before.py" if old == new else old, "--new-game", new]
+
+
+def _game_file(side: Side) -> str:
     """Empty for a shipped game. One that was typed into a cell has to be saved as a file first."""
-    game = type(game_of(spec))
-    if is_shipped_class(game):
+    if is_shipped_class(type(side.game)):
         return ""
-    file = getattr(sys.modules.get(game.__module__), "__file__", None)
-    return _near(Path(file)) or Path(file).name if file else f"{spec.game}.py"
+    file = file_of(side.game)
+    return _near(file) or file.name if file else f"{side.spec.game}.py"
 
 
 def _spelled_out(runs: PairedRuns, sources: Sequence[str]) -> list[str] | None:
     (old, new), seeds = runs.sides, _seeds_option(runs.seeds)
     known = _named_specs(old.spec, filter(None, sources))
     first, second = (next((n for n, s in known.items() if _alike(s, side.spec)), None) for side in runs.sides)
-    if not first or not seeds or runs.margins or _shown(runs.measures) != _shown(measures_of(old.spec)):
+    is_usual = not (runs.rules_differ or runs.margins) and _shown(runs.measures) == _shown(measures_of(old.spec))
+    if not (first and seeds and is_usual):
         return None
     sets = _as_sets(old.spec, new.spec)
     if second and (second != first or old.bot == new.bot):

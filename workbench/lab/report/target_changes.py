@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.core.batch import Workers
+from workbench.core.game import game_of
 from workbench.core.spec.model import Spec
 from workbench.core.spec.target import Target
 from workbench.lab.readings import Reading
@@ -39,9 +40,8 @@ class TargetChange:
 def target_changes(old: Spec, new: Spec, workers: Workers) -> list[TargetChange]:
     """Each spec answers to its own targets, on their own bots and seeds, as under `wb.check`."""
     before = measurable_readings(old, old.targets, workers)
-    after = (
-        before if (old.hash, old.targets) == (new.hash, new.targets) else measurable_readings(new, new.targets, workers)
-    )
+    alike = game_of(old) is game_of(new) and (old.hash, old.targets) == (new.hash, new.targets)
+    after = before if alike else measurable_readings(new, new.targets, workers)
     stated = [{target.id: target for target in spec.targets} for spec in (old, new)]
     rows = [
         _change_of(stated[0].get(name), stated[1].get(name), target, before.get(name), after.get(name))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 import pandas as pd
 
+from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.play import Play
 from workbench.core.spec.changes import own_values
 from workbench.lab.measures import format_outcome
@@ -22,6 +23,8 @@ _MOST_NAMED = 3
 
 def _what_differs(side: "Side", other: "Side") -> str:
     names = [side.spec.id] if side.spec.id != other.spec.id else []
+    if (rules := rules_fingerprint(side.game)) != rules_fingerprint(other.game):
+        names.append(f"rules {rules}")
     if side.bot != other.bot:
         names.append(f"bot {side.bot}")
     values = own_values(side.spec, other.spec)
