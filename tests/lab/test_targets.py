@@ -120,9 +120,9 @@ def test_tune_takes_up_after_its_process_is_killed(dice, tmp_path):
     dies = f"""
 import os, workbench as wb
 from tests.lab.dice import Dice, DiceSpec
-from workbench.core import batch
-run_slice = batch._run_slice
-batch._run_slice = lambda *arguments: os._exit(9) if Dice.runs >= 600 else run_slice(*arguments)
+from workbench.core.batch import tasks
+run_slice = tasks._run_slice
+tasks._run_slice = lambda *arguments: os._exit(9) if Dice.runs >= 600 else run_slice(*arguments)
 wb.tune(DiceSpec(id="dice"), ["skill", "bend"], {wanted}, trials=20, storage={str(storage)!r}, workers=1)
 """
     assert subprocess.run([sys.executable, "-c", dies]).returncode == 9

@@ -19,7 +19,7 @@ _MOST_SECONDS = 86_400  # a timeout cannot be infinite
 
 def repeat_in_subprocess(probes: Sequence[Probe], seconds: float) -> tuple[Probe, CheckFailure] | None:
     """The first run that plays differently in a new process, with its failure. None if all agree."""
-    import cloudpickle  # type: ignore[import-untyped]
+    import cloudpickle
 
     first, kind = probes[0], "cannot be sent to another process"
     first.moves = []

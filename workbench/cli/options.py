@@ -21,7 +21,7 @@ SPEC_HELP = "a shipped spec's name, or a JSON file"
 
 
 def add_workers(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--workers", type=int, help="threads; by default one a core")
+    parser.add_argument("--workers", type=int, help="how many cores to use; by default all")
 
 
 def add_edits(parser: argparse.ArgumentParser) -> None:

@@ -23,7 +23,7 @@ def run(options: argparse.Namespace) -> int:
     def report(runs: Any) -> None:
         numbers = pd.get_dummies(runs.drop(columns=["seed", *game_of(spec).replaced_metrics]), prefix_sep="=")
         summary = pd.DataFrame({name: column.astype(float).describe() for name, column in numbers.items()}).T
-        print(f"{len(runs):,} runs: {Provenance(**runs.attrs)}")
+        print(f"{len(runs):,} runs: {Provenance.from_attrs(runs.attrs)}")
         print(summary.drop(columns="count").to_string(float_format="{:.6g}".format))
         quantities = {name: Moments.of(column.to_numpy()) for name, column in numbers.items() if column.dtype != bool}
         few = [name for name, found in quantities.items() if found.rests_on_few_runs]

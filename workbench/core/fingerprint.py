@@ -21,32 +21,39 @@ _MOST_WALKS = 5
 
 def rules_fingerprint(game: Game[Any, Any]) -> str:
     """It follows all the code and values that the rules use. A shipped game's rules never change, and it has none."""
-    return _fingerprint(game, _RulesWalk)
+    return _fingerprint(game, _RulesWalk)[0]
 
 
-def running_fingerprint(game: Game[Any, Any]) -> str:
+def running_fingerprint(game: Game[Any, Any], *bots: Bot) -> str:
     """One that a pickled copy of the game shares, in the same version of Python."""
-    return _fingerprint(game, _CopyWalk)
+    return _fingerprint(game, _CopyWalk, *bots)[0]
 
 
-def _fingerprint(game: Game[Any, Any], walk_class: "type[_RulesWalk]") -> str:
-    if is_shipped_class(type(game)):
-        return ""
+def writes_outside_state(game: Game[Any, Any], *bots: Bot) -> bool:
+    """Whether they write to a memo, a counter or a buffer."""
+    return len(_fingerprint(game, _CopyWalk, *bots)[1]) > 0
+
+
+def _fingerprint(game: Game[Any, Any], walk_class: "type[_RulesWalk]", *bots: Bot) -> tuple[str, Scratch]:
+    is_shipped = is_shipped_class(type(game))
+    if is_shipped and not bots:
+        return "", Scratch()
+    root = bots if is_shipped else (game, *bots) if bots else game
     # A walk learns what to leave out, which it may have passed already.
     scratch, called = Scratch(), _CALLED_UNNAMED | (set(dir(Game)) - _PRESENTATION - set(dir(object)))
     for _ in range(_MOST_WALKS):
-        walk = walk_class(game, scratch, called)
-        digest = walk.digest(game)
+        walk = walk_class("__main__" if is_shipped else type(game).__module__, scratch, called)
+        digest = walk.digest(root)
         if walk.is_settled():
             break
-    return digest[:12]
+    return digest[:12], scratch
 
 
 class _RulesWalk(Walk):
     """Leaves out how the game is shown, and whatever playing it writes to."""
 
-    def __init__(self, game: Game[Any, Any], scratch: Scratch, called: set[str]) -> None:
-        super().__init__(type(game).__module__)
+    def __init__(self, module: str, scratch: Scratch, called: set[str]) -> None:
+        super().__init__(module)
         self._scratch, self._called = scratch, called
         self._known = len(scratch)
         self._uncalled: set[str] = set()

@@ -5,7 +5,10 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
+from workbench.core.batch import BatchFailed
 from workbench.core.errors import SpecError
+
+_KEPT = "wb.partial_result() returns the finished part."
 
 _kept: list[Callable[[], Any]] = []
 
@@ -14,7 +17,7 @@ class Interrupted(KeyboardInterrupt):
     """A run was interrupted."""
 
     def __init__(self, finished_part: Callable[[], Any]) -> None:
-        super().__init__("Interrupted: wb.partial_result() returns the finished part.")
+        super().__init__(f"Interrupted: {_KEPT}")
         self._finished_part = finished_part
 
     @property
@@ -34,10 +37,16 @@ def keeping(finished_part: Callable[[], Any]) -> Iterator[None]:
         # Worked out only when asked for: over millions of rows it would hold up the stop.
         _kept[:] = [cache(finished_part)]
         raise Interrupted(_kept[0]) from None
+    except BatchFailed as error:
+        _kept[:] = [cache(finished_part)]
+        error.partial = _kept[0]()
+        if error.partial is not None and _KEPT not in str(error):
+            error.args = (f"{error}\n{_KEPT}",)
+        raise
 
 
 def partial_result() -> Any:
-    """The finished part of the last run that was interrupted."""
+    """The finished part of the last run that was interrupted, or whose program failed."""
     if not _kept or _kept[0]() is None:
         raise SpecError("no interrupted run has left any finished rows")
     return _kept[0]()

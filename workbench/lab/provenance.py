@@ -1,9 +1,10 @@
 """What a result was made from, so that anyone can make it again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
+from workbench.core.batch import why_one_core
 from workbench.core.bot import code_of_given
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import game_of
@@ -35,9 +36,14 @@ class Provenance:
         described, warning = (
             (seeds, "") if isinstance(seeds, str) else (describe_seeds(seeds), game.seeds_warning(spec, seeds))
         )
-        notes = tuple(filter(None, [*notes, warning]))
+        notes = tuple(filter(None, [*notes, warning, why_one_core(game, bot) if bot else ""]))
         rules, code = rules_fingerprint(game), code_of_given(bot or "")
         return cls(spec.game, spec.id, spec.hash, str(bot or ""), described, caveat, rules, notes, code)
+
+    @classmethod
+    def from_attrs(cls, attrs: Mapping[Any, Any]) -> Self:
+        """That of a table of runs."""
+        return cls(**{name: value for name, value in attrs.items() if name != "compiled"})
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -43,5 +43,5 @@ def _table(job: Job) -> pd.DataFrame:
         if metric.labels:
             columns[name] = pd.Categorical.from_codes(columns[name], metric.labels)
     table = pd.DataFrame(columns, copy=False)
-    table.attrs = source.as_dict()
+    table.attrs = source.as_dict() | {"compiled": job.game.runs_compiled(job.spec, job.bot)}
     return table

@@ -24,7 +24,7 @@ def exact_beside_sampled(
     outcomes, runs = exact(spec, bot), simulate(spec, seeds, bot)
     shares = {"exact": outcomes.groupby(metric)["weight"].sum(), "sampled": runs[metric].value_counts(normalize=True)}
     table = pd.DataFrame(shares).fillna(0).sort_index()
-    sources = [Provenance(**each.attrs) for each in (outcomes, runs)]
+    sources = [Provenance.from_attrs(each.attrs) for each in (outcomes, runs)]
     return ExactBesideSampled(table, measure, sources, replaced(spec, [metric]))
 
 
