@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -10,6 +11,7 @@ import pytest
 import workbench as wb
 
 CARDS, FARM, RACER = wb.load("cards"), wb.load("farm"), wb.load("racer")
+SAMPLES = Path(__file__).with_name("samples")
 
 
 def load(tmp_path, spec, table, content, name="mine.csv", **options):
@@ -46,3 +48,19 @@ def workbook(sheets, edit=lambda book: None, stored=None, recalculate=False):
                 text = re.sub(rf"><f>{re.escape(formula[1:])}</f><v ?(/>|></v>)", cell, text)
             target.writestr(name, text)
     return patched.getvalue()
+
+
+def archive(members):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as target:
+        for name, content in members.items():
+            target.writestr(name, content)
+    return packed.getvalue()
+
+
+def with_markup(content, old, new):
+    """The workbook with `old` replaced in all of its parts."""
+    source = zipfile.ZipFile(io.BytesIO(content))
+    members = {name: source.read(name) for name in source.namelist()}
+    assert any(old.encode() in markup for markup in members.values())
+    return archive({name: markup.replace(old.encode(), new.encode()) for name, markup in members.items()})

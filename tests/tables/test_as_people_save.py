@@ -14,6 +14,7 @@ def pairs(spec):
     return [(pair.a, pair.b, pair.bonus) for pair in spec.pairs]
 
 
+@pytest.mark.filterwarnings(r"ignore:.*column C \(notes\) was not read")
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "content",
@@ -135,7 +136,7 @@ def test_merged_cells_share_their_value(tmp_path):
 
 
 def test_numbers_that_are_passed_over_get_a_warning(tmp_path):
-    with pytest.warns(UserWarning, match=r"column D \(Schaden\): holds numbers, but is no column of cards"):
+    with pytest.warns(UserWarning, match=r"column D \(Schaden\) was not read into cards"):
         load(tmp_path, CARDS, "cards", "id,count,cost,Schaden\nnew,1,1,9\n")
     (tmp_path / "all.xlsx").write_bytes(workbook({"pairs": ROWS, "Beasts": [["id", "price", "income"]], "x": [[1]]}))
     with pytest.warns(UserWarning, match="sheet 'Beasts' is named for no table") as caught:

@@ -1,25 +1,14 @@
 """What a sheet gathers in use: notes, remarks in its header, errors, totals and formatting."""
 
-import io
 import warnings
-import zipfile
 
 import pytest
 
-from tests.tables.files import CARDS, FARM, RACER, load, refusal, workbook
+from tests.tables.files import CARDS, FARM, RACER, load, refusal, with_markup, workbook
 
 PAIRS = "a,b,bonus\n"
 PRICES = "id;name;price;income\n"
 ROWS = [["a", "b", "bonus"], ["corn", "rice", 0.55]]
-
-
-def with_markup(content, old, new):
-    source, patched = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
-    assert old.encode() in source.read("xl/worksheets/sheet1.xml")
-    with zipfile.ZipFile(patched, "w") as target:
-        for name in source.namelist():
-            target.writestr(name, source.read(name).replace(old.encode(), new.encode()))
-    return patched.getvalue()
 
 
 def merge_header(book):
@@ -46,8 +35,9 @@ def merge_header(book):
     ],
     ids=lambda content: content[:25] if isinstance(content, str) else "bytes",
 )
-def test_the_same_pair_with_no_warning(tmp_path, content):
+def test_the_same_pair_with_no_warning_but_for_its_notes(tmp_path, content):
     with warnings.catch_warnings(action="error"):
+        warnings.filterwarnings("ignore", r".*column D \(notes\) was not read")
         assert [(p.a, p.b, p.bonus) for p in load(tmp_path, FARM, "pairs", content).pairs] == [("corn", "rice", 0.55)]
 
 
@@ -110,7 +100,8 @@ def test_names_that_resemble_another_encoding(tmp_path, name, encoding):
 def test_zones_are_still_checked_after_a_refused_shortcut(tmp_path):
     zones = RACER.table("zones")
     text = refusal(tmp_path, RACER, "zones", zones.assign(start=9000).to_csv(index=False))
-    assert text.count("lies beyond the end") == sum(zones["on"] == "road")
+    assert [row for row, road in enumerate(zones["on"], 2) if road == "road"] == [2, 3, 4, 7, 8, 9, 10, 11]
+    assert "row 2: lies beyond the end" in text and text.endswith("Likewise in 7 more rows: 3-4, 7-11")
 
 
 def test_a_sheet_is_named_as_freely_as_a_column(tmp_path):

@@ -4,8 +4,9 @@ import enum
 from typing import Literal
 
 import pytest
+from pydantic import create_model
 
-from tests.tables.files import load, refusal
+from tests.tables.files import SAMPLES, load, refusal
 from workbench.core.spec.fields import Id, Model, Table
 from workbench.kit import Spec
 
@@ -46,3 +47,12 @@ def test_they_are_typed_plainly(tmp_path):
     (spell,) = load(tmp_path, Grimoire(), "spells", "id,reach,uses,element,cost\na,null,,Ice,x\n").spells
     assert (spell.reach, spell.uses, spell.element, spell.cost) == (None, 5, Element.ICE, "X")
     assert "Allowed: fire, ice" in refusal(tmp_path, Grimoire(), "spells", "id,reach,element\na,1,mud\n")
+
+
+@pytest.mark.parametrize("default", [None, 2, ...])
+def test_null_is_none_whatever_the_default(tmp_path, default):
+    row = create_model("Row", __base__=Model, id=Id, cost=(int | None, default), note=(str | None, None))
+    spec = create_model("Hand", __base__=Spec, game=(str, "hand"), cards=(Table[row], ()))()
+    assert [card.cost for card in spec.with_table("cards", SAMPLES / "null_cost.csv").cards] == [1, None, None]
+    cards = load(tmp_path, spec, "cards", "id,cost,note\na,N/A,None\nb,-,NULL\nc,None,'NULL\n").cards
+    assert [(card.cost, card.note) for card in cards] == [(None, "None"), (None, None), (None, "NULL")]

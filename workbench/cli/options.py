@@ -25,9 +25,11 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
 
 
 def add_edits(parser: argparse.ArgumentParser) -> None:
-    about = "replace a table from CSV, TSV or XLSX; with no name, each table that a workbook has a sheet for"
+    about = "replace a table from CSV, TSV, XLSX or ODS; with no name, each table that a workbook has a sheet for"
     parser.add_argument("--table", action="append", default=[], metavar="[NAME=]FILE", help=about)
     parser.add_argument("--sheet", help="the sheet that holds the table, where that is unclear")
+    about = "read the table's own heading as this column, as in Name=id,Qty=count; with no column, pass it over"
+    parser.add_argument("--columns", action="append", default=[], metavar="HEADING=COLUMN", help=about)
     parser.add_argument("--encoding", help="of a CSV file, where that is unclear")
     parser.add_argument("--set", action="append", default=[], metavar="PATH=VALUE", help="change a value")
 
@@ -46,11 +48,14 @@ def edited(spec: AnySpec, options: argparse.Namespace) -> AnySpec:
         from workbench.tables.importing import imported
         from workbench.tables.sources import Source
 
-        sources = [Source.at(path, name, options.sheet, options.encoding) for name, path in map(_table, options.table)]
+        reading = options.sheet, options.encoding, _columns(options.columns)
+        sources = [Source.at(path, name, *reading) for name, path in map(_table, options.table)]
         found = imported(spec, sources)
         for remark in found.remarks:
             print(f"warning: {remark}", file=sys.stderr)
         spec = found.spec
+    elif options.columns:
+        raise SpecError("--columns: names the headings of a table, so it needs --table")
     return spec.change(dict(_change(spec, assignment) for assignment in options.set))
 
 
@@ -101,6 +106,17 @@ def _spreadsheet_path(text: str) -> Path:
 def _table(argument: str) -> tuple[str | None, str]:
     name, equals, path = argument.partition("=")
     return (name, path) if equals and not Path(argument).is_file() else (None, argument)
+
+
+def _columns(arguments: Sequence[str]) -> dict[str, str | None]:
+    """A heading may hold commas and "=", but a column's name holds neither."""
+    columns: dict[str, str | None] = {}
+    for argument in arguments:
+        entries = list(re.finditer(r"(.+?)=\s*(\w*)\s*(?:,|\Z)", argument, re.DOTALL))
+        if not entries or argument[entries[-1].end() :].strip():
+            raise SpecError(f"--columns: must be HEADING=COLUMN, such as Name=id,Qty=count, not {argument!r}")
+        columns |= {entry[1].strip(): entry[2] or None for entry in entries}
+    return columns
 
 
 def _change(spec: "Spec", assignment: str) -> tuple[str, Any]:

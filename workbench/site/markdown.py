@@ -4,32 +4,78 @@ import re
 from html import escape
 from typing import Any
 
+from markdown_it import MarkdownIt
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
 
 _EM = 100
 # Everyday TeX that matplotlib knows by another name, or can do without.
 _SYNONYMS = {"le": r"\leq", "ge": r"\geq", "lt": "<", "gt": ">", "tfrac": r"\frac", "displaystyle": "", "limits": ""}
 _COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
+_IN_PARAGRAPH = r"(?:(?!\n\s*\n)(?:\\.|[^\\$`]))"
+# A $ before a digit opens no formula if it reads as a price: in a table's cell, or as in "$5 to $10" and "$5 for $n$".
+_PIECES = re.compile(
+    rf"""
+      (?P<fence>^[ \t>]*(?P<bar>```+(?=[^`\n]*\n)|~~~+).*?(?:^[ \t>]*(?P=bar)|\Z))
+    | (?P<code>(?P<ticks>`+)(?:(?!\n\s*\n).)+?(?<!`)(?P=ticks)(?!`) | \]\([^()\s]*\) | https?://[^\s|]+)
+    | (?P<dollar>\\\\?\$)
+    | \$\$(?P<display>.+?)\$\$
+    | \\\\\[(?P<bracketed>.+?)\\\\\]
+    | \\\\\((?P<parenthesised>.+?)\\\\\)
+    | \\begin\{{equation\*?\}}(?P<equation>.*?)\\end\{{equation\*?\}}
+    | (?P<environment>\\begin\{{(?P<name>[a-z]+\*?)\}}.*?\\end\{{(?P=name)\}})
+    | \$(?![\d.,]+[kKM]?\s*\|)(?!\d{_IN_PARAGRAPH}*(?:\$\d|\s\$(?![\s.,;:)]|\Z)))(?P<inline>{_IN_PARAGRAPH}+)\$
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+_STAND_IN = re.compile("\ue000([0-9]+)\ue001")
 
 
 def markdown_html(source: str) -> str:
-    return str(MarkdownWithMath(renderer=_Renderer(escape=False, exclude_anchor_links=True)).render(source))
+    """GitHub's Markdown, as in JupyterLab. As there, formulas are lifted out first, so that their * and | are safe."""
+    lifted: list[re.Match[str]] = []
+
+    def lift(piece: re.Match[str]) -> str:
+        if piece["fence"] or piece["code"]:
+            return piece[0]
+        lifted.append(piece)
+        return f"\ue000{len(lifted) - 1}\ue001"
+
+    def text(_: object, tokens: Any, index: int, *__: object) -> str:
+        return _STAND_IN.sub(lambda mark: _drawn(lifted[int(mark[1])]), escape(tokens[index].content, quote=False))
+
+    parser = MarkdownIt("gfm-like2", {"html": True, "alerts": False, "highlight": _coloured})
+    parser.linkify.set({"fuzzy_link": False})  # type: ignore[union-attr]  # or run.py would be a site in Paraguay
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # `offline` judges every address
+    parser.add_render_rule("text", text)
+    html = parser.render(_PIECES.sub(lift, source.replace("\ue000", "&#xe000;")))
+    # What is left lies in indented code, in HTML or in a picture's description, and stays as it was written.
+    return _STAND_IN.sub(lambda mark: "$" if lifted[int(mark[1])]["dollar"] else escape(lifted[int(mark[1])][0]), html)
 
 
-class _Renderer(IPythonRenderer):
-    def inline_math(self, body: str) -> str:
-        return formula(body)
+def highlighted(source: str, language: str, wrapped: bool = True) -> str:
+    try:
+        lexer = get_lexer_by_name(language)
+    except ClassNotFound:
+        lexer = get_lexer_by_name("text")
+    return str(highlight(source, lexer, HtmlFormatter(nowrap=not wrapped)))
 
-    def block_math(self, body: str) -> str:
-        return f'<span class="display">{formula(body)}</span>'
 
-    def latex_environment(self, name: str, body: str) -> str:
-        return self.block_math(body if name.startswith("equation") else f"\\begin{{{name}}}{body}\\end{{{name}}}")
+def _coloured(source: str, language: str, _: str) -> str:
+    return f'<pre class="highlight">{highlighted(source, language, wrapped=False)}</pre>'
 
-    def _embed_image_or_attachment(self, src: str) -> str:
-        return src  # Left to `offline`, which also sees the images that are written as HTML.
+
+def _drawn(piece: re.Match[str]) -> str:
+    if piece["dollar"]:
+        return "$"
+    if tex := piece["inline"] or piece["parenthesised"]:
+        return formula(tex)
+    tex = piece["display"] or piece["bracketed"] or piece["equation"] or piece["environment"] or ""
+    return f'<span class="display">{formula(tex)}</span>'
 
 
 def _in_mathtext(tex: str) -> str:

@@ -6,12 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import get_lexer_by_name
-from pygments.util import ClassNotFound
 
-from workbench.site.markdown import markdown_html
+from workbench.site.hiding import hiding_tags, is_removed
+from workbench.site.markdown import highlighted, markdown_html
 from workbench.site.offline import Surroundings, stand_alone
 from workbench.site.outputs import Outputs
 from workbench.site.phone_tables import label_cells
@@ -26,6 +23,7 @@ class Cell:
     first_line: str = ""
     folded: bool = False
     outputs: tuple[str, ...] = ()
+    outputs_folded: bool = False
 
 
 @dataclass
@@ -50,27 +48,34 @@ class PageMaker:
     def make(self, notebook: Any) -> Page:
         outputs = Outputs(notebook)
         language = notebook.metadata.get("language_info", {})
+        lexer = language.get("pygments_lexer") or language.get("name", "")
         for self._number, cell in enumerate(notebook.cells, start=1):
-            if cell.cell_type == "markdown":
-                self._page.cells.append(Cell(prose=self._prose(cell)))
+            tags = hiding_tags(cell)
+            if "remove-cell" in tags:
+                continue
+            if cell.cell_type == "markdown" and "remove-input" not in tags:
+                self._page.cells.append(self._prose_cell(cell, folded=bool(tags & {"hide-cell", "hide-input"})))
             elif cell.cell_type == "code" and cell.source.strip():
+                source = "" if "remove-input" in tags else cell.source
+                shown = [output for output in cell.outputs if not is_removed(output, tags)]
                 self._page.cells.append(
                     Cell(
-                        code=_highlighted(cell.source, language.get("pygments_lexer") or language.get("name", "")),
-                        first_line=cell.source.strip().partition("\n")[0],
-                        folded=bool(cell.metadata.get("jupyter", {}).get("source_hidden")),
-                        outputs=tuple(str(self._cleaned(html, {})) for html in outputs.html(cell.outputs)),
+                        code=source and highlighted(source, lexer),
+                        first_line=source.strip().partition("\n")[0],
+                        folded=bool(tags & {"hide-cell", "hide-input"}),
+                        outputs=tuple(str(self._cleaned(html, {})) for html in outputs.html(shown)),
+                        outputs_folded=bool(tags & {"hide-cell", "hide-output"}),
                     )
                 )
         return self._page
 
-    def _prose(self, cell: Any) -> str:
+    def _prose_cell(self, cell: Any, folded: bool) -> Cell:
         soup = self._cleaned(markdown_html(cell.source), cell.get("attachments", {}))
         for heading in soup.select("h1, h2, h3, h4, h5, h6"):
             self._note_heading(heading)
-        if not self._page.summary and (paragraph := soup.find("p")):
+        if not (self._page.summary or folded) and (paragraph := soup.find("p")):
             self._page.summary = " ".join(paragraph.text.split())
-        return str(soup)
+        return Cell(prose=str(soup), folded=folded)
 
     def _note_heading(self, heading: Tag) -> None:
         self._heading = heading.text.strip()
@@ -94,11 +99,3 @@ class PageMaker:
         for table in soup.select("table"):
             label_cells(table)
         return soup
-
-
-def _highlighted(source: str, language: str) -> str:
-    try:
-        lexer = get_lexer_by_name(language)
-    except ClassNotFound:
-        lexer = get_lexer_by_name("text")
-    return str(highlight(source, lexer, HtmlFormatter()))

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import EnumType
 from functools import cache, lru_cache
 from types import NoneType, UnionType
@@ -17,12 +17,14 @@ from workbench.core.errors import Location, SpecError, unknown
 from workbench.core.spec import paths
 from workbench.core.spec.fields import Number, row_types
 
+_ANY_NUMBER = Number(-math.inf, math.inf)
+
 
 @dataclass(frozen=True)
 class Column:
     """`kind` is int, float, bool or str; or `object`, for a value that a cell holds as JSON.
 
-    `spells_none` is set when None is allowed but an empty cell means something else. None is then written "null".
+    A column that `stands_for` others is only ever read. Its words name those that are 1, and the rest are 0.
     """
 
     name: str
@@ -31,7 +33,13 @@ class Column:
     default: Any
     number: Number
     choices: tuple[Any, ...]
-    spells_none: bool
+    takes_none: bool = False
+    stands_for: tuple[str, ...] = ()
+
+    @property
+    def spells_none(self) -> bool:
+        """Whether None must be written "null", because an empty cell means something else."""
+        return self.takes_none and self.kind is not object and (self.required or self.default is not None)
 
     @property
     def is_numeric(self) -> bool:
@@ -40,11 +48,12 @@ class Column:
 
 @dataclass(frozen=True)
 class TableType:
-    """A field that holds rows: models, or named tuples."""
+    """A field that holds rows: models, or named tuples. `headings` has the user's `columns=`, by `heading_key`."""
 
     name: str
     row_type: Any
     columns: Mapping[str, Column]
+    headings: Mapping[str, str | None] = field(default_factory=dict)
 
     @property
     def location(self) -> Location:
@@ -53,6 +62,14 @@ class TableType:
     @property
     def is_positional(self) -> bool:
         return not issubclass(self.row_type, BaseModel)
+
+    def as_read(self) -> "TableType":
+        """With the columns of words that the row's `_word_columns` offers, such as a crop's season."""
+        words = {
+            name: Column(name, str, False, "", _ANY_NUMBER, (), stands_for=others)
+            for name, others in getattr(self.row_type, "_word_columns", dict)().items()
+        }
+        return replace(self, columns={**self.columns, **words})
 
     def rows(self, spec: BaseModel) -> tuple[Any, ...]:
         return tuple(paths.value_at(spec, self.location))
@@ -100,9 +117,9 @@ def _fields(row_type: Any) -> dict[str, FieldInfo]:
     }
 
 
-def _column(name: str, field: FieldInfo) -> Column:
-    kind: Any = field.annotation
-    marks = list(field.metadata)
+def _column(name: str, info: FieldInfo) -> Column:
+    kind: Any = info.annotation
+    marks = list(info.metadata)
     takes_none = get_origin(kind) in (Union, UnionType) and NoneType in get_args(kind)
     if takes_none and len(others := set(get_args(kind)) - {NoneType}) == 1:
         kind = others.pop()
@@ -114,8 +131,7 @@ def _column(name: str, field: FieldInfo) -> Column:
         choices = tuple(map(to_jsonable_python, kind))
     if choices:
         kind = type(choices[0]) if len(set(map(type, choices))) == 1 else str
-    number = next((mark for mark in marks if isinstance(mark, Number)), Number(-math.inf, math.inf))
-    default = None if field.is_required() else to_jsonable_python(field.get_default(call_default_factory=True))
+    number = next((mark for mark in marks if isinstance(mark, Number)), _ANY_NUMBER)
+    default = None if info.is_required() else to_jsonable_python(info.get_default(call_default_factory=True))
     kind = kind if kind in (int, float, bool, str) else object
-    spells_none = takes_none and kind is not object and (field.is_required() or default is not None)
-    return Column(name, kind, field.is_required(), default, number, choices, spells_none)
+    return Column(name, kind, info.is_required(), default, number, choices, takes_none)

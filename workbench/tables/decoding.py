@@ -4,6 +4,7 @@ import codecs
 import re
 
 from workbench.core.errors import SpecError, brief
+from workbench.tables.formats import refuse_other_bytes, refuse_other_text
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -21,6 +22,9 @@ _SAMPLE_BYTES = 200_000
 
 def decoded(file: str, content: bytes, encoding: str | None) -> str:
     """The text of a file in UTF-8, UTF-16, UTF-32, GBK or Windows-1252, or else in `encoding`."""
+    refuse_other_bytes(file, content)
+    # Before the encoding is guessed, which may fail. These formats all open with ASCII.
+    refuse_other_text(file, content[:20_000].decode("ascii", "ignore").replace("\0", ""))
     encoding = next((name for mark, name in _MARKS if content.startswith(mark)), encoding) or _guessed(file, content)
     try:
         text = content.decode(encoding)

@@ -37,13 +37,16 @@ def _requoted(text: str, delimiter: str) -> str:
     return re.sub(opens_with_quote, lambda cell: '"' + cell[0].replace('"', '""') + '"', text)
 
 
-def _delimiter_score(text: str, delimiter: str, fit: Callable[[Sequence[Cell]], int]) -> tuple[int, bool]:
+def _delimiter_score(text: str, delimiter: str, fit: Callable[[Sequence[Cell]], int]) -> tuple[int, bool, int]:
     rows: list[Row] = []
     with suppress(csv.Error):
         rows.extend(islice(_rows(text, delimiter, strict=False), HEADER_REACH))
-    # If no row fits as a header, the first delimiter that splits more than half of the rows wins.
+    fits = [(fit(row.cells), len(row.cells)) for row in rows]
+    # Any sentence splits at spaces, and may well hold the name of a column.
+    best = max((named for named, width in fits if delimiter != " " or named > width / 2), default=0)
+    # If no row names two columns, the first delimiter that splits more than half of the rows wins.
     parted = sum(len(row.cells) > 1 for row in rows) > len(rows) / 2
-    return max((fit(row.cells) for row in rows), default=0), parted
+    return best if best > 1 else 0, parted, best
 
 
 def _rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:

@@ -9,6 +9,7 @@ from workbench.core.errors import SpecError
 from workbench.core.files import PathLike, as_path
 from workbench.core.spec.model import Spec
 from workbench.tables.columns import Column, table_named
+from workbench.tables.dates import is_at_risk
 from workbench.tables.delimited import write_delimited
 from workbench.tables.numerals import reads_two_ways
 from workbench.tables.values import FORMULA_STARTS, NONE_WORD, needs_guard, tidy
@@ -46,7 +47,7 @@ def _spreadsheet(sheets: Mapping[str, Sequence[Sequence[Any]]], path: PathLike) 
     in_workbook = ending == ".xlsx"
     written = {name: [[_written(value, in_workbook) for value in row] for row in rows] for name, rows in sheets.items()}
     if in_workbook:
-        from workbench.tables.workbook import write_workbook
+        from workbench.tables.workbook_writing import write_workbook
 
         return write_workbook(written)
     if len(written) > 1:
@@ -73,8 +74,8 @@ def _written(value: Any, in_workbook: bool) -> Any:
     if isinstance(value, _Verbatim):
         return str(value)
     if isinstance(value, str):
-        # A workbook's cell is typed as text, and needs no apostrophe to keep it from being a formula.
-        safe = in_workbook and value.startswith(FORMULA_STARTS) and value == tidy(value)
+        # A workbook's cell is typed as text, and needs no apostrophe to keep it from being a formula or a date.
+        safe = in_workbook and (value.startswith(FORMULA_STARTS) or is_at_risk(value)) and value == tidy(value)
         return f"'{value}" if value and needs_guard(value) and not safe else value
     if not isinstance(value, float):
         return value

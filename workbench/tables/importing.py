@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -11,10 +12,13 @@ from workbench.core.mending import AnySpec, Mended, mended_or_faults
 from workbench.core.spec import paths
 from workbench.core.spec.model import Spec
 from workbench.core.spec.validation_errors import described, faults_of
-from workbench.tables.columns import TableType, tables_of
-from workbench.tables.header import find_header, is_complete
-from workbench.tables.rows import SheetReading
-from workbench.tables.sheet import Problem, Sheet
+from workbench.tables.columns import TableType, table_named, tables_of
+from workbench.tables.delimited import HEADER_REACH, write_delimited
+from workbench.tables.gathering import gathered
+from workbench.tables.header import find_header, is_complete, likely_header
+from workbench.tables.renaming import check_used
+from workbench.tables.rows import SAY_WHICH, SheetReading
+from workbench.tables.sheet import Problem, Row, Sheet
 from workbench.tables.sources import Source
 
 _MOST_SHOWN = 200
@@ -25,15 +29,19 @@ _CITED_NAME = re.compile(r"""('[^']*'|"[^"]*")\.""")
 def imported(spec: AnySpec, sources: Sequence[Source]) -> Mended[AnySpec]:
     readings: dict[str, SheetReading] = {}
     problems: list[Problem] = []
-    for source in sources:
-        for table, sheet in source.sheets(type(spec)):
-            if table.name in readings:
-                raise SpecError(f"{source.file}: the table {table.name} is given twice. Keep one")
-            if header := find_header(table, sheet):
-                readings[table.name] = SheetReading(table, sheet, header, table.rows(spec))
-            if not is_complete(table, header) and (reason := _wrong_table_reason(spec, table, sheet, bool(header))):
-                readings.pop(table.name, None)
-                problems.append(Problem(sheet, reason))
+    converted = [_converted(spec, source) for source in sources]
+    sources = [source for source, _ in converted]
+    found = [(table, sheet) for source in sources for table, sheet in source.sheets(type(spec))]
+    columns = {heading: name for source in sources for heading, name in source.columns.items()}
+    check_used(", ".join(dict.fromkeys(source.file for source in sources)), columns, found)
+    for table, sheet in found:
+        if table.name in readings:
+            raise SpecError(f"{sheet.file}: the table {table.name} is given twice. Keep one")
+        if header := find_header(table, sheet):
+            readings[table.name] = SheetReading(table, sheet, header, table.rows(spec))
+        if not is_complete(table, header) and (reason := _wrong_table_reason(spec, table, sheet, bool(header))):
+            readings.pop(table.name, None)
+            problems.append(Problem(sheet, reason))
     tables = {name: tuple(reading.rows.values()) for name, reading in readings.items()}
     cleared, dropped = spec._cleared_for(tables, sources[0].stem if sources else "")
     untraced = [] if problems else _check_together(cleared, list(readings.values()))
@@ -44,11 +52,23 @@ def imported(spec: AnySpec, sources: Sequence[Source]) -> Mended[AnySpec]:
     except Faults as error:
         _refuse(sources, readings.values(), [], _traced(error.faults, readings.values()))
         raise
-    remarks = [f"{p.sheet.file}: {p}" for reading in readings.values() for p in reading.unread_numbers()]
+    remarks = [remark for _, said in converted for remark in said]
+    remarks += [f"{p.sheet.file}: {p}" for reading in readings.values() for p in reading.remarks()]
     for source in sources:
         unread = source.unread_sheets(type(spec))
         remarks += [f"{source.file}: sheet {name!r} is named for no table, and was not read" for name in unread]
     return Mended(result.spec, [*dropped, *result.remarks, *remarks])
+
+
+def _converted(spec: Spec, source: Source) -> tuple[Source, list[str]]:
+    """A file in a format of the game's own, such as a GPX route for a track, as a table; with remarks on it."""
+    if not (found := spec._rows_in(source.file, source.content)):
+        return source, []
+    name, rows, remarks = found
+    if not source.whole and source.table is not None and table_named(type(spec), source.table).name != name:
+        raise SpecError(f"{source.file}: holds {name}, not {source.table}")
+    content = write_delimited([list(tables_of(type(spec))[name].columns), *rows], ",")
+    return replace(source, content=content, table=name, encoding=None), remarks
 
 
 def _refuse(
@@ -56,7 +76,7 @@ def _refuse(
 ) -> None:
     """Raise one error for these problems and the readings' own, if there are any."""
     for reading in readings:
-        problems = problems + sorted(reading.problems, key=lambda problem: (problem.row or 0, problem.place or 0))
+        problems = problems + gathered(reading.problems)
     if problems or untraced:
         at_fault = [problem.sheet.file for problem in problems] or [source.file for source in sources]
         files = list(dict.fromkeys(at_fault))
@@ -80,12 +100,22 @@ def _traced(faults: Sequence[Fault], readings: Iterable[SheetReading]) -> list[s
 def _wrong_table_reason(spec: Spec, table: TableType, sheet: Sheet, has_header: bool) -> str:
     """Why the sheet does not hold this table at all, or "" if it only lacks some columns."""
     for other in tables_of(type(spec)).values():
-        header = find_header(other, sheet)
-        if header and is_complete(other, header) and len(header.places) > max(2, len(header.row.cells) / 2):
+        header = find_header(other, sheet) if other.name != table.name else None
+        if (
+            header
+            and is_complete(other, header)
+            and len(set(header.places.values())) > max(2, len(header.row.cells) / 2)
+        ):
             return f"has the columns of {other.name}, not of {table.name}"
+    for place in range(2):
+        turned = find_header(table, Sheet("", [Row(1, [row.at(place) for row in sheet.rows[:HEADER_REACH]])]))
+        if turned and turned.index == 0 and is_complete(table, turned) and len(set(turned.places.values())) > 1:
+            return "has its headings down the side. Transpose it, so that they run along the top"
     if has_header:
         return ""
-    return f"the header is missing: no row names the columns of {table.name}, which are {', '.join(table.columns)}"
+    names = ", ".join(name for name, column in table.columns.items() if not column.stands_for)
+    advice = f"If it has headings of its own: {SAY_WHICH.lower()}" if likely_header(table, sheet) else "Add it"
+    return f"the header is missing: no row names the columns of {table.name}, which are {names}. {advice}"
 
 
 def _check_together(spec: Spec, readings: list[SheetReading]) -> list[str]:

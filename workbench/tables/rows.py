@@ -1,9 +1,7 @@
 """Reading a sheet as the rows of a table, and noting every problem on the way."""
 
-import math
-import re
 from collections.abc import Iterator
-from itertools import accumulate
+from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
@@ -11,14 +9,15 @@ from pydantic import ValidationError
 from workbench.core.errors import Fault
 from workbench.core.spec.validation_errors import faults_of
 from workbench.tables.columns import TableType
-from workbench.tables.header import Header, fit, headed_as_percent, header_problems
+from workbench.tables.header import Header, fit, headed_as_percent, header_problems, is_complete
+from workbench.tables.identities import date_faults, ids_by_name, loosely
+from workbench.tables.layout import Layout
 from workbench.tables.numerals import decimal_mark, is_number, is_percentage
 from workbench.tables.sheet import Problem, Row, Sheet, is_empty
-from workbench.tables.values import is_spreadsheet_error, text_of, value_of
+from workbench.tables.totals import summary_rows
+from workbench.tables.values import text_of, value_of
 
-_TOTAL = re.compile(r"(?i)\b((sub)?totals?|sum|(zwischen)?summe|gesamt)\b|[合总小]计")
-_AVERAGE = re.compile(r"(?i)(average|avg|mean|mittelwert|durchschnitt|moyenne|平均值?)[.:]?")
-_COUNTER_HEADS = ("", "#", "no", "no.", "nr", "nr.", "row", "index", "序号")
+SAY_WHICH = "Say which heading is which with columns=, or --columns"
 
 
 class SheetReading:
@@ -30,21 +29,22 @@ class SheetReading:
         self.refused: set[str] = set()
         self._first_use: dict[str, int] = {}
         self._old = {row.id: row for row in old_rows if hasattr(row, "id")}
-        self._numeric = [place for name, place in header.places.items() if table.columns[name].is_numeric]
+        self._ids_by_name = ids_by_name(table, header, self._old)
         self._in_percent = headed_as_percent(table, header)
-        self._below = [row for row in sheet.rows[header.index + 1 :] if not self._is_comment(row)]
-        # A header that is merged over two rows shows in both.
-        if self._below and len(header.places) > 1 and self._repeats_header(self._below[0]):
-            del self._below[0]
-        self._body = [row for row in self._below if not all(is_empty(row.at(at)) for at in header.places.values())]
+        self._layout = layout = Layout(table, sheet, header, self._old)
+        self._body, self._numeric = layout.body, layout.numeric
         self._mark = decimal_mark((row.at(place) for row in self._body for place in self._numeric), sheet.delimiter)
         self.problems = list(header_problems(table, sheet, header, self._columns_in_use()))
+        if not is_complete(table, header):
+            self._suggest_unread()
         for row in sheet.rows[: max(header.index, 0)]:
-            if self._numeric and all(is_number(row.at(place)) for place in self._numeric[:3]) and self._has_all(row):
+            is_like_data = self._numeric and all(is_number(row.at(place)) for place in self._numeric[:3])
+            if is_like_data and layout.has_all(row) and not layout.is_off(row):
                 self.note(row.number, (), "lies above the header, yet looks like a row of the table. Move or delete it")
         for index, row in enumerate(self._body):
             self._read(row, after_gap=index > 0 and row.number > self._body[index - 1].number + 1)
-        self._refuse_totals()
+        for number in summary_rows(table, self.rows, self._old):
+            self.note(number, (), "is a row of totals or averages. Delete it, or start it with '# '")
 
     def note(self, number: int | None, inside: tuple[str | int, ...], text: str) -> None:
         """Record a problem with a row, or with the cell that `inside`, or the start of `text`, names."""
@@ -60,68 +60,57 @@ class SheetReading:
         if hasattr(row := self.rows.pop(number or 0, None), "id"):
             self.refused.add(row.id)
 
-    def unread_numbers(self) -> Iterator[Problem]:
-        """Warn of extra columns that hold numbers, which the author may expect to be read. Text is taken for notes."""
-        width = max((len(row.cells) for row in self._below), default=0)
-        for place in sorted(set(range(width)) - set(self._header.places.values())):
-            if any(is_number(row.at(place)) for row in self._below) and not self._counts_rows(place):
-                text = f"holds numbers, but is no column of {self.table.name}, and was not read"
-                yield Problem(self.sheet, text, None, place, text_of(self._header.row.at(place)))
+    def remarks(self) -> Iterator[Problem]:
+        """What the author should know of how the columns were read."""
+        if unread := self._layout.unread():
+            text = f"{self._layout.listed(unread)} {'were' if unread[1:] else 'was'} not read into {self.table.name}"
+            yield Problem(self.sheet, f"{text}. Use columns= to read a column, or to pass it over")
+        for name, place in self._header.places.items():
+            if others := self.table.columns[name].stands_for:
+                text = f"was read as 1 for each {name} that it names, and 0 for the rest of {', '.join(others)}"
+                yield Problem(self.sheet, f"{self._layout.listed([place])} {text}")
 
-    def _counts_rows(self, place: int) -> bool:
-        """Whether a column only numbers the rows, as pandas' index does."""
-        numbers = [text_of(row.at(place)) for row in self._body]
-        counts = any(numbers == [str(first + n) for n in range(len(numbers))] for first in (0, 1))
-        return counts and text_of(self._header.row.at(place)).lower() in _COUNTER_HEADS
+    def _suggest_unread(self) -> None:
+        """The column that the header lacks may be there under another heading."""
+        blamed = {problem.place for problem in self.problems}
+        lacks = [index for index, problem in enumerate(self.problems) if problem.place is None]
+        if lacks and (unread := [place for place in self._layout.unread() if place not in blamed]):
+            last = self.problems[lacks[-1]]
+            text = f"{last.text}. Not read: {self._layout.listed(unread)}. {SAY_WHICH}"
+            self.problems[lacks[-1]] = replace(last, text=text)
+
+    def _id_of(self, row: Row) -> str:
+        text = text_of(row.at(self._header.places["id"]))
+        return text if text in self._old else self._ids_by_name.get(loosely(text), text)
 
     def _columns_in_use(self) -> dict[str, str]:
         if "id" not in self._header.places:
             return {}
-        staying = [self._old.get(text_of(row.at(self._header.places["id"]))) for row in reversed(self._body)]
+        staying = [self._old.get(self._id_of(row)) for row in reversed(self._body)]
+        in_words = {other for name in self._header.places for other in self.table.columns[name].stands_for}
         return {
             name: row.id
             for row in filter(None, staying)
             for name, column in self.table.columns.items()
-            if column.kind in (int, float, bool) and getattr(row, name) != column.default
+            if column.kind in (int, float, bool) and name not in in_words and getattr(row, name) != column.default
         }
-
-    def _has_all(self, row: Row) -> bool:
-        places = self._header.places
-        return not any(is_empty(row.at(places[name])) for name in places if self.table.columns[name].required)
-
-    def _repeats_header(self, row: Row) -> bool:
-        return all(row.at(place) == self._header.row.at(place) for place in self._header.places.values())
-
-    def _first_cell(self, row: Row) -> tuple[int, str]:
-        """The place and text of the row's first cell, which is further right when the whole table is."""
-        for place, cell in enumerate(row.cells[: min(self._header.places.values()) + 1]):
-            if not is_empty(cell):
-                return place, cell.strip() if isinstance(cell, str) else ""
-        return 0, ""
-
-    def _is_comment(self, row: Row) -> bool:
-        place, text = self._first_cell(row)
-        if not text.startswith("#"):
-            return False
-        if is_spreadsheet_error(text):
-            return not text.strip("#") and all(map(is_empty, row.cells[place + 1 :]))
-        if place in self._numeric:
-            return True
-        if text.startswith("# "):
-            # Among notes or names, "# of copies" may just be text.
-            required = (at for name, at in self._header.places.items() if self.table.columns[name].required)
-            return place in required or not self._has_all(row)
-        return not (self._has_all(row) or any(is_number(row.at(place)) for place in self._numeric))
 
     def _read(self, row: Row, after_gap: bool) -> None:
         if problem := self._shape_problem(row, after_gap):
             self.note(row.number, (), problem)
             return
         values, faults = self._values(row)
+        if self._ids_by_name and isinstance(values.get("id"), str):
+            values["id"] = self._id_of(row)
+            # "Strike" is no new name for the card strike, which is shown so already.
+            if "name" in values and getattr(self._old.get(values["id"]), "title", None) == values["name"]:
+                values["name"] = self._old[values["id"]].name
+        if self.sheet.delimiter:
+            faults += date_faults(values, {name: row.at(at) for name, at in self._header.places.items()}, self._old)
         if isinstance(name := values.get("id"), str | int):
             if (first := self._first_use.setdefault(str(name), row.number)) != row.number:
                 faults.append((("id",), f"the id {name!r} is also in row {first}. Each row needs its own"))
-            if self._first_cell(row)[1] == name and str(name).startswith("#") and name not in self._old:
+            if self._layout.first_cell(row)[1] == name and str(name).startswith("#") and name not in self._old:
                 faults.append((("id",), f"could be a comment or an id. Delete the row, or write '{name}"))
         built = self._built(values, faults)
         for inside, text in faults:
@@ -133,9 +122,9 @@ class SheetReading:
 
     def _shape_problem(self, row: Row, after_gap: bool) -> str:
         width = len(self._header.row.cells)
-        if self._first_cell(row)[1].startswith("# "):
+        if self._layout.first_cell(row)[1].startswith("# "):
             return "could be a comment or a row of the table. Delete the row, or its #"
-        if not self._has_digit(row) and fit(self.table, row.cells) == len(self._header.places) > 1:
+        if not self._has_digit(row) and fit(self.table, row.cells) == len(set(self._header.places.values())) > 1:
             return "repeats the header. Delete it"
         if self.sheet.delimiter and not all(map(is_empty, row.cells[width:])):
             return f"has more cells than the header has columns. Put quotes round a cell with {self.sheet.delimiter!r}"
@@ -144,7 +133,7 @@ class SheetReading:
         if self._is_cut_off(row):
             return "stops short at the end of the file, which may have been cut off. If it is whole, end the line"
         filled = {text_of(cell) for cell in row.cells} - {""} if after_gap else set()
-        if len(filled) == 1 and len(self._header.places) > 1 and not filled & self._old.keys():
+        if len(filled) == 1 and len(set(self._header.places.values())) > 1 and not filled & self._old.keys():
             return "stands apart with one cell, and looks like a note. Delete it, or start it with #"
         return ""
 
@@ -179,7 +168,9 @@ class SheetReading:
 
     def _built(self, values: dict[str, Any], faults: list[Fault]) -> Any:
         """The row, or None. What is wrong with it joins `faults`."""
-        columns = self.table.columns
+        columns = {name: column for name, column in self.table.columns.items() if not column.stands_for}
+        for name in self.table.columns.keys() - columns.keys():
+            values |= values.pop(name, {})
         if self.table.is_positional:
             whole = all(name in values for name, column in columns.items() if column.required)
             return self.table.row_type(**values) if whole else None
@@ -202,32 +193,3 @@ class SheetReading:
             row = row.turned()
         old = self._old.get(getattr(row, "id", None))
         return old if old is not None and dict(old) == dict(row) else row
-
-    def _refuse_totals(self) -> None:
-        for number, row in list(self.rows.items()):
-            if (
-                (name := getattr(row, "id", None)) is not None
-                and name not in self._old
-                and self._is_summary_row(number)
-            ):
-                self.note(number, (), "is a row of totals or averages. Delete it, or start it with '# '")
-
-    def _is_summary_row(self, number: int) -> bool:
-        """Whether the row is named as a total or an average, and some column bears that out."""
-        row = self.rows[number]
-        is_total = _TOTAL.search(str(row.id))
-        if not (is_total or _AVERAGE.fullmatch(str(row.id))):
-            return False
-        for name in (name for name, column in self.table.columns.items() if column.is_numeric):
-            value = getattr(row, name)
-            others = [getattr(other, name) or 0 for other in self.rows.values() if other is not row]
-            if not value or len(others) < 2:
-                continue
-            if is_total:
-                above = [getattr(other, name) or 0 for at, other in reversed(self.rows.items()) if at < number]
-                subtotals = list(accumulate(filter(None, above)))[1:]
-                if any(math.isclose(value, total) for total in (sum(others), *subtotals)):
-                    return True
-            elif len(set(others)) > 1 and math.isclose(value, sum(others) / len(others), rel_tol=0.01):
-                return True
-        return False

@@ -27,6 +27,14 @@ class Unreadable:
 
 Cell = str | int | float | bool | Percent | Unreadable
 """An empty cell is ""."""
+Block = tuple[int, int, int, int]
+"""Merged cells: the left column, top row, right column and bottom row, each counted from 1."""
+
+NOT_CALCULATED = Unreadable("holds a formula with no stored value. Open the file in a spreadsheet, and save it again")
+
+
+def date_cell(shown: object) -> Unreadable:
+    return Unreadable(f"holds a date or time, {shown}. Format the cell as a number or text, and type it again")
 
 
 class Row(NamedTuple):
@@ -91,6 +99,19 @@ def within_limits(where: str, rows: Iterable[Row]) -> list[Row]:
         cells += len(row.cells)
         check_size(where, len(kept), cells)
     return kept
+
+
+def fill_merged(rows: list[Row], merged: Iterable[Block]) -> None:
+    """Give each cell of a merged block the block's value."""
+    indexes = {row.number: index for index, row in enumerate(rows)}
+    for left, top, right, bottom in merged:
+        if top not in indexes or right > MAX_COLUMNS:
+            continue
+        value = rows[indexes[top]].at(left - 1)
+        for row in rows[indexes[top] : indexes[top] + bottom - top + 1]:
+            if row.number <= bottom:
+                row.cells.extend([""] * (right - len(row.cells)))
+                row.cells[left - 1 : right] = [value] * (right - left + 1)
 
 
 def check_size(where: str, rows: int, cells: int) -> None:

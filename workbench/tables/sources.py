@@ -1,7 +1,7 @@
 """A file to import: what kind it is, and which of its sheets hold which tables."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, Self
@@ -14,13 +14,16 @@ from workbench.tables.columns import TableType, table_named, tables_of
 from workbench.tables.decoding import decoded
 from workbench.tables.delimited import HEADER_REACH, read_delimited
 from workbench.tables.exporting import frame_as_file
-from workbench.tables.header import find_header, fit, is_complete
+from workbench.tables.header import find_header, fit, is_complete, likely_header
+from workbench.tables.headings import is_passed_over
+from workbench.tables.renaming import Columns, checked, renamed
 from workbench.tables.sheet import Sheet
+from workbench.tables.values import text_of
 
 if TYPE_CHECKING:
     from workbench.tables.workbook import Workbook
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
 _FRAME = "the DataFrame"
 
 
@@ -34,14 +37,17 @@ class Source:
     sheet: str | None = None
     encoding: str | None = None
     whole: bool = False
+    columns: Columns = field(default_factory=dict)
 
     @classmethod
-    def at(cls, source: Any, table: str | None, sheet: str | None = None, encoding: str | None = None) -> Self:
+    def at(
+        cls, source: Any, table: str | None, sheet: str | None = None, encoding: str | None = None, columns: Any = None
+    ) -> Self:
         """From a path, or a DataFrame. That goes through CSV, so that one reader checks everything."""
         if hasattr(source, "itertuples"):
             frame = source.reset_index() if any(source.index.names) else source
-            return cls(_FRAME, frame_as_file(frame, "frame.csv"), table, sheet)
-        return cls(str(source), read_bytes(source), table, sheet, encoding)
+            return cls(_FRAME, frame_as_file(frame, "frame.csv"), table, sheet, columns=checked(columns))
+        return cls(str(source), read_bytes(source), table, sheet, encoding, columns=checked(columns))
 
     @property
     def stem(self) -> str:
@@ -50,20 +56,31 @@ class Source:
 
     def sheets(self, spec_type: type[BaseModel]) -> Iterator[tuple[TableType, Sheet]]:
         """Each table in the file, with its sheet. The content decides the kind of file, not the name."""
-        table = None if self.table is None else table_named(spec_type, self.table)
+        table = self._chosen(spec_type)
         if table is None and self.sheet is not None:
             raise SpecError(f"{self.file}: say which table the sheet {self.sheet!r} holds")
-        if self.content.startswith(_OLD_EXCEL):
-            raise SpecError(f"{self.file}: is an old XLS file, or has a password. Save it as plain XLSX or CSV")
         if self.content.startswith(_ZIP):
             names = self._to_read(spec_type)
-            yield from ((tables_of(spec_type)[name], self._book.sheet(sheet)) for name, sheet in names.items())
-        elif table is None or self.sheet is not None:
+            yield from ((self._tables(spec_type)[name], self._book.sheet(sheet)) for name, sheet in names.items())
+            return
+        text = decoded(self.file, self.content, self.encoding)
+        if table is None or self.sheet is not None:
             advice = "Say which table it holds" if table is None else "Leave the sheet out"
             raise SpecError(f"{self.file}: is not a workbook, so it has no sheets. {advice}")
-        else:
-            text = decoded(self.file, self.content, self.encoding)
-            yield table, read_delimited(self.file, text, partial(fit, table))
+        yield table, read_delimited(self.file, text, partial(fit, table))
+
+    def headings(self, spec_type: type[BaseModel]) -> tuple[dict[str, str | None], list[str]]:
+        """The headings on the sheet of `table`, each with the column that it is read as; and all of its columns."""
+        wanted = self._chosen(spec_type)
+        for table, sheet in self.sheets(spec_type):
+            if wanted and table.name == wanted.name:
+                header = find_header(table, sheet)
+                # A heading that gives both names and ids is shown as the name.
+                places = sorted(header.places.items(), key=lambda entry: entry[0] != "id") if header else []
+                read, cells = {place: name for name, place in places}, likely_header(table, sheet)
+                shown = [at for at, cell in enumerate(cells) if text_of(cell) and not is_passed_over(table, cells, at)]
+                return {text_of(cells[place]): read.get(place) for place in shown}, list(table.columns)
+        return {}, []
 
     def unread_sheets(self, spec_type: type[BaseModel]) -> list[str]:
         """The sheets to warn of: those that hold a table's header, but were skipped because of their name.
@@ -85,10 +102,19 @@ class Source:
 
         return Workbook(self.file, self.content)
 
+    def _tables(self, spec_type: type[BaseModel]) -> dict[str, TableType]:
+        """`columns` is for `table`, or for every table if there is none."""
+        only = self.table and table_named(spec_type, self.table).name
+        tables = tables_of(spec_type)
+        return {name: renamed(tables[name], self.columns if only in (None, name) else {}) for name in tables}
+
+    def _chosen(self, spec_type: type[BaseModel]) -> TableType | None:
+        return None if self.table is None else renamed(table_named(spec_type, self.table), self.columns)
+
     def _to_read(self, spec_type: type[BaseModel]) -> dict[str, str]:
         """The workbook's sheet for each table that is to be read."""
         book, tables = self._book, tables_of(spec_type)
-        chosen = None if self.table is None else table_named(spec_type, self.table)
+        chosen = self._chosen(spec_type)
         wanted = tables if self.whole or chosen is None else {}
         names = {name: sheet for name, table in wanted.items() if (sheet := self._sheet_named_for(table, book))}
         if chosen and chosen.name not in names:

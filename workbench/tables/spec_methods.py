@@ -30,21 +30,36 @@ class SpecWithTables(Spec):
         return pd.DataFrame(rows, columns=columns, dtype=object).set_index("path")
 
     def with_table(
-        self, name: str, source: "TableSource", *, sheet: str | None = None, encoding: str | None = None
+        self,
+        name: str,
+        source: "TableSource",
+        *,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        columns: Mapping[str, str | None] | None = None,
     ) -> Self:
-        """A validated copy with one table replaced from a CSV, TSV or XLSX file, or a DataFrame."""
+        """A validated copy with one table replaced from a CSV, TSV, XLSX or ODS file, or a DataFrame.
+
+        `columns` gives the sheet's own headings their columns, as in {"Name": "id"}. None passes a heading over.
+        """
         from workbench.tables.importing import imported
         from workbench.tables.sources import Source
 
-        return imported(self, [Source.at(source, name, sheet, encoding)]).warned()
+        return imported(self, [Source.at(source, name, sheet, encoding, columns)]).warned()
 
-    def with_tables(self, sources: "PathLike | Mapping[str, TableSource]", *, encoding: str | None = None) -> Self:
+    def with_tables(
+        self,
+        sources: "PathLike | Mapping[str, TableSource]",
+        *,
+        encoding: str | None = None,
+        columns: Mapping[str, str | None] | None = None,
+    ) -> Self:
         """A validated copy with several tables replaced at once: a workbook's sheets, or a source for each name."""
         from workbench.tables.importing import imported
         from workbench.tables.sources import Source
 
         named = sources.items() if isinstance(sources, Mapping) else [(None, sources)]
-        return imported(self, [Source.at(source, name, None, encoding) for name, source in named]).warned()
+        return imported(self, [Source.at(source, name, None, encoding, columns) for name, source in named]).warned()
 
     def save_table(self, name: str, path: PathLike) -> Path:
         """Write one table as CSV, TSV or XLSX, by the file's ending."""

@@ -8,12 +8,18 @@ from typing import Any
 from workbench.core import strict_json
 from workbench.core.errors import brief, unknown
 from workbench.tables.columns import Column
+from workbench.tables.dates import is_at_risk
 from workbench.tables.numerals import number_in
 from workbench.tables.sheet import Cell, Percent, Unreadable
 
-_SWITCHES = dict.fromkeys(
-    ["true", "yes", "y", "on", "1", "wahr", "ja", "vrai", "oui", "verdadero", "verdadeiro", "vero", "是", "真"], True
-) | dict.fromkeys(["false", "no", "n", "off", "0", "falsch", "nein", "faux", "non", "falso", "否", "假"], False)
+_TICKED = ("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "☑", "✓", "✔", "✅")
+_UNTICKED = ("false", "falsch", "faux", "falso", "☐")
+_SWITCHES = dict.fromkeys([*_TICKED, "yes", "y", "on", "1", "ja", "oui", "是", "真"], True)
+_SWITCHES |= dict.fromkeys([*_UNTICKED, "no", "n", "off", "0", "nein", "non", "否", "假"], False)
+_NO_VALUE = ("none", "nil", "nan", "na", "n/a", "<na>", "\\n", "-", "–", "—")
+_BETWEEN_WORDS = re.compile(r"(?:[\s,;/|+&、]|\band\b)+")
+_EVERY = ("all", "any", "year-round")
+_WORDS = {"fall": "autumn", "春": "spring", "夏": "summer", "秋": "autumn", "冬": "winter"}
 # Spreadsheets translate their errors: #VALUE! is #WERT! in German, and #¡VALOR! in Spanish. ### is a narrow column.
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я/.0]+[!?]|#(N/[ABD]|NV|Н/Д|#{2,})|(Err|Fehler):5\d\d")
 _PYTHON_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|'[^'"\\]*+'|True|False|None""")
@@ -29,8 +35,10 @@ def value_of(cell: Cell, column: Column, decimal_mark: str) -> Any:
         raise ValueError(cell.problem)
     if isinstance(cell, str) and is_spreadsheet_error(cell):
         raise ValueError(f"holds the error {cell.strip()}")
-    if column.spells_none and isinstance(cell, str) and tidy(cell) == NONE_WORD:
+    if column.takes_none and isinstance(cell, str) and _means_none(tidy(cell).lower(), column):
         return None
+    if column.stands_for:
+        return _named_columns(text_of(cell), column)
     if column.is_numeric:
         return number_in(tidy(cell) if isinstance(cell, str) else cell, column, decimal_mark)
     text = text_of(cell)
@@ -49,6 +57,24 @@ def value_of(cell: Cell, column: Column, decimal_mark: str) -> Any:
         return strict_json.parse(_PYTHON_TOKEN.sub(_as_json, text))
     except ValueError as error:
         raise ValueError(f"must hold JSON, such as {json.dumps(column.default or [1, 2])}: {error}") from None
+
+
+def _means_none(word: str, column: Column) -> bool:
+    """In a column of text, "None" and "-" may be meant as they stand."""
+    return word == NONE_WORD or (column.kind is not str and word in _NO_VALUE)
+
+
+def _named_columns(text: str, column: Column) -> dict[str, int]:
+    """1 for each column that the text names, as "Spring, Summer" does, and 0 for the others."""
+    words = [_WORDS.get(word.rstrip("季天"), word) for word in _BETWEEN_WORDS.split(text.lower()) if word]
+    for word in words or [text]:
+        if word not in (*column.stands_for, *_EVERY):
+            raise ValueError(unknown(column.name, word, [*column.stands_for, _EVERY[0]]))
+    return {name: int(name in words or any(word in _EVERY for word in words)) for name in column.stands_for}
+
+
+def is_unticked(cell: Cell) -> bool:
+    return cell is False or (isinstance(cell, str) and cell.strip().lower() in _UNTICKED)
 
 
 def _as_json(token: re.Match[str]) -> str:
@@ -81,8 +107,8 @@ def is_spreadsheet_error(text: str) -> bool:
 
 
 def needs_guard(text: str) -> bool:
-    """Whether text needs a leading apostrophe, or it would be trimmed or read as a formula, comment, error or None."""
+    """Whether text needs a leading apostrophe, or it would be trimmed, or read as something other than text."""
     bare = text.lstrip("'")
     is_colour = re.fullmatch(r"#[0-9a-fA-F]{6}", bare)
-    is_special = bare.startswith((*FORMULA_STARTS, "#")) or is_spreadsheet_error(bare) or bare == NONE_WORD
-    return not bare or bare != tidy(bare) or (is_special and not is_colour)
+    is_special = bare.startswith((*FORMULA_STARTS, "#")) or is_spreadsheet_error(bare) or bare.lower() == NONE_WORD
+    return not bare or bare != tidy(bare) or (is_special and not is_colour) or is_at_risk(bare)

@@ -31,6 +31,7 @@ _STYLE = """<style>
 .wb-seed input[type=number], .wb-editor input[type=number] { padding: 0 4px; text-align: right; appearance: textfield; }
 .wb-seed input::-webkit-inner-spin-button, .wb-editor input::-webkit-inner-spin-button { display: none; }
 .wb-lines { max-height: 12em; overflow: auto; overflow-wrap: anywhere; }
+.wb-columns .jupyter-widget-Collapse-contents { padding: 4px; }
 .wb-editor .slider-container { margin: 0 8px 0 0; min-width: 50px; flex: 1 1 0; }
 /* Once the kernel is gone: one line, in place of a broken link on every widget. */
 .wb-panel .jupyter-widgets-disconnected::before { display: none !important; }

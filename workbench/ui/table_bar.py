@@ -2,15 +2,22 @@
 
 import html
 import re
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
+from workbench.core.errors import SpecError
 from workbench.core.play import Play
 from workbench.core.spec.changes import changes_in_words
+from workbench.ui.column_picker import ColumnPicker
 from workbench.ui.panel import Panel
 from workbench.ui.uploader import Uploader
+
+if TYPE_CHECKING:
+    from workbench.tables.sources import Source
 
 _ALL = "all tables"
 
@@ -27,8 +34,8 @@ class TableBar:
         )
         self._table.tooltip = "The table to upload or download"
         self._error = panel.error_line()
-        about = "Replace this table from a CSV or TSV file, or each table that an XLSX file has a sheet for"
-        self._upload = panel.own(Uploader(about=about, accept=".csv,.tsv,.txt,.xlsx,.xlsm"))
+        about = "Replace this table from a CSV or TSV file, or each table that a workbook has a sheet for"
+        self._upload = panel.own(Uploader(about=about, accept=".csv,.tsv,.txt,.xlsx,.xlsm,.ods,.geojson,.gpx"))
         self._upload.on_msg(panel.guarded(self._uploaded, line=self._error))
         csv, xlsx = (
             panel.button(f"↓ {kind}", f"Download this table as {kind}", partial(self._download, kind), self._error)
@@ -42,35 +49,59 @@ class TableBar:
         offer_formats()
         self._outcome = panel.own(widgets.HTML())
         buttons = panel.row(self._upload, csv, xlsx, flex_flow="row")
-        self.widget = panel.column(panel.row(self._table, buttons), self._error, self._outcome)
+        self._picker = ColumnPicker(panel, self._read_again, self._error)
+        self.widget = panel.column(panel.row(self._table, buttons), self._error, self._outcome, self._picker.widget)
         self.widget.add_class("wb-tables")
-        self._shown_for = play.spec
+        self._shown_for = self._before = play.spec
+        self._source: Source | None = None
         panel.on_close(play.watch(self._forget))
 
     def _uploaded(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
-        self._outcome.value = ""
-        if (content := self._upload.received(message, buffers)) is not None:
-            try:
-                self._outcome.value = f"Reading {html.escape(message['name'])}…"
-                self._import(message["name"], content)
-            except Exception:
-                self._outcome.value = ""
-                raise
-
-    def _import(self, name: str, content: bytes) -> None:
-        from workbench.tables.importing import imported
         from workbench.tables.sources import Source
 
-        before, table = self._play.spec, None if self._table.value == _ALL else self._table.value
-        found = imported(before, [Source(name, content, table, whole=True)])
-        self._play.use(found.spec)
-        changes = changes_in_words(before, found.spec)
-        heading = f"<b>{html.escape(name)} changed{':' if changes else ' nothing.'}</b>"
-        self._shown_for, self._outcome.value = found.spec, heading + lines_html([*found.remarks, *changes])
+        self._clear()
+        if (content := self._upload.received(message, buffers)) is None:
+            return
+        table = None if self._table.value == _ALL else self._table.value
+        source = Source(message["name"], content, table, whole=True)
+        self._shown_for = self._before = self._play.spec
+        try:
+            self._import(source)
+        finally:
+            with suppress(SpecError):  # a file that has no sheet to show
+                headings, columns = source.headings(type(self._before))
+                if headings:
+                    self._source = source
+                    self._picker.show(headings, columns, opened=None in headings.values())
+
+    def _read_again(self, columns: dict[str, str | None]) -> None:
+        if self._source:
+            self._import(replace(self._source, columns=columns))
+
+    def _import(self, source: "Source") -> None:
+        """Into the spec as it was before the upload, so that a reading under the wrong columns leaves no trace."""
+        from workbench.tables.importing import imported
+
+        name, shown = html.escape(source.file), self._shown_for
+        self._outcome.value = f"Reading {name}…"
+        try:
+            found = imported(self._before, [source])
+            self._shown_for = found.spec
+            self._play.use(found.spec)
+        except Exception:
+            self._shown_for, self._outcome.value = shown, ""
+            raise
+        changes = changes_in_words(self._before, found.spec)
+        heading = f"<b>{name} changed{':' if changes else ' nothing.'}</b>"
+        self._outcome.value = heading + lines_html([*found.remarks, *changes])
 
     def _forget(self) -> None:
         if self._play.spec is not self._shown_for:
-            self._outcome.value = ""
+            self._clear()
+
+    def _clear(self) -> None:
+        self._outcome.value, self._source = "", None
+        self._picker.hide()
 
     def _download(self, kind: str) -> None:
         from workbench.tables.exporting import exported

@@ -198,6 +198,10 @@ class Spec(Model):
         """For a game to drop what belongs with the rows that `tables`, from the file `name`, replace, and say so."""
         return self, []
 
+    def _rows_in(self, file: str, content: bytes) -> tuple[str, tuple[Any, ...], list[str]] | None:
+        """For a game to read a format of its own: the name of the table that the file holds, its rows, and remarks."""
+        return None
+
     def __repr__(self) -> str:
         return f"<{self.game} spec {self.id!r} {self.hash}>"
 

@@ -62,6 +62,11 @@ class Crop(Named):
             raise ValueError(f"{glyph!r} cannot stand for a crop: dots mark bare plots, and spaces part rows")
         return glyph
 
+    @classmethod
+    def _word_columns(cls) -> dict[str, tuple[str, ...]]:
+        """A sheet may name a crop's seasons in one column, in place of giving four suitabilities."""
+        return {"season": tuple(SEASONS)}
+
     @property
     def is_functional(self) -> bool:
         return bool(self.cap and (self.field_bonus or self.animal_bonus))

@@ -8,6 +8,7 @@ from pydantic import Field, field_validator, model_validator
 from workbench import kit
 from workbench.core.errors import brief, unknown
 from workbench.core.spec.model import Spec
+from workbench.games.racer.map_tracks import map_points
 from workbench.games.racer.track_spec import Track
 from workbench.games.racer.track_swaps import cleared_for
 from workbench.kit import Id, Model, Number, SpecError, Switch, Table
@@ -170,6 +171,10 @@ class RacerSpec(kit.Spec):
 
     def _cleared_for(self, tables: Mapping[str, tuple[Any, ...]], name: str) -> tuple[Self, list[str]]:
         return cleared_for(self, tables, name)
+
+    def _rows_in(self, file: str, content: bytes) -> tuple[str, tuple[Any, ...], list[str]] | None:
+        found = map_points(file, content)
+        return found and ("track.points", *found)
 
     @property
     def ids(self) -> tuple[str, ...]:

@@ -1,30 +1,48 @@
-"""Adding tracks and vehicles: our own track files, and centre lines as tables."""
+"""Adding tracks and vehicles: our own track files, lines on maps, and centre lines as tables."""
 
 import json
+from collections.abc import Mapping
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
+from workbench.core.errors import brief
 from workbench.core.files import PathLike, check_version, read_bytes, read_json, write_json
-from workbench.core.mending import mended
+from workbench.core.mending import Mended, mended
 from workbench.core.spec.model import Spec
+from workbench.games.racer.map_tracks import map_points
 from workbench.games.racer.spec import RacerSpec, racer_spec
+from workbench.games.racer.track_parts import MAX_WIDTH, MIN_WIDTH
 from workbench.games.racer.track_swaps import on_track
 from workbench.kit import SpecError
 
 TRACK_VERSION = 1
 
 
-def with_track(spec: Spec, path: PathLike) -> RacerSpec:
-    """A copy of the spec that races on the track in a file: our own JSON, or a centre line as a table."""
-    spec, opening = racer_spec(spec), read_bytes(path)[:200]
-    is_json = opening.decode(json.detect_encoding(opening), errors="ignore").lstrip().startswith(("{", "["))
-    name = Path(path).stem
-    if is_json or Path(path).suffix.lower() == ".json":
-        changed = on_track(spec, name, _from_json(path), str(path))
-    else:
+def with_track(
+    spec: Spec, path: PathLike, *, width: float | None = None, columns: Mapping[str, str | None] | None = None
+) -> RacerSpec:
+    """A copy of the spec that races on the track in a file: our own JSON, GeoJSON, GPX, or a centre line as a table.
+
+    `width` is the road's, in metres, for GeoJSON and GPX. `columns` is for a table, as in `with_table`.
+    """
+    spec, content, name = racer_spec(spec), read_bytes(path), Path(path).stem
+    if width is not None and not (isinstance(width, int | float | Real) and MIN_WIDTH <= width <= MAX_WIDTH):
+        raise SpecError(f"width: must be a number of metres from {MIN_WIDTH} to {MAX_WIDTH}, not {brief(width)}")
+    points, remarks = map_points(str(path), content, width) or ((), [])
+    opening = content[:200].decode(json.detect_encoding(content), errors="ignore").lstrip()
+    is_table = not (points or opening.startswith(("{", "[")) or Path(path).suffix.lower() == ".json")
+    if width is not None and not points:
+        raise SpecError(f"{path}: has widths of its own. width= is for GeoJSON and GPX")
+    if columns is not None and not is_table:
+        raise SpecError(f"{path}: is not a table, so it takes no columns=")
+    if is_table:
         bare = on_track(spec, name, {"points": spec.track.points}, str(path))
-        changed = bare.with_table("track.points", path).change({"origins": bare.origins})
-    return mended(spec, changed).warned()
+        changed = bare.with_table("track.points", path, columns=columns).change({"origins": bare.origins})
+    else:
+        changed = on_track(spec, name, {"points": points} if points else _from_json(path), str(path))
+    result = mended(spec, changed)
+    return Mended(result.spec, remarks + result.remarks).warned()
 
 
 def save_track(spec: Spec, path: PathLike) -> Path:

@@ -19,6 +19,7 @@ MAIN_ROAD = "road"
 _SAME_PLACE = 0.01
 _WIDEST_GAP = 3  # the step that closes the loop, as a multiple of the longest other step
 _STEEPEST = 0.3
+_MOST_WIDTHS_LISTED = 3
 
 
 class Point(NamedTuple):
@@ -86,6 +87,7 @@ def closed_loop(rows: Sequence[Any]) -> tuple[Point, ...]:
     if len(rows) > MAX_POINTS:
         raise ValueError(f"has {len(rows):,} points, and the limit is {MAX_POINTS:,}")
     refuse(((index, *place), problem) for index, row in enumerate(rows) for place, problem in _faults(row))
+    _check_widths([float(row[2] + row[3]) for row in rows])
     kept: list[tuple[int, Point]] = []
     for index, row in enumerate(rows):
         if not kept or math.dist(row[:2], kept[-1][1][:2]) > _SAME_PLACE:
@@ -103,16 +105,30 @@ def _faults(row: Any) -> Iterator[Fault]:
     if not isinstance(row, list | tuple) or len(row) not in (4, 5):
         yield (), f"must hold {', '.join(Point._fields[:4])} and perhaps z_m, not {brief(row)}"
         return
-    sound = True
     for column, value in zip(Point._fields, row, strict=False):
         if isinstance(value, bool) or not isinstance(value, (float, int, Real)) or not abs(cast(float, value)) < 1e8:
-            sound = False
             yield (column,), f"must be a number of metres, not {brief(value)}"
         elif column.startswith("w_") and float(value) <= 0:
-            sound = False
             yield (column,), f"must be a width above zero, not {float(value):g}"
-    if sound and not MIN_WIDTH <= (width := float(row[2] + row[3])) <= MAX_WIDTH:
-        yield (), f"the two widths add up to {width:g} m. Allowed: {MIN_WIDTH} to {MAX_WIDTH}"
+
+
+def _check_widths(widths: Sequence[float]) -> None:
+    """A road that is wrong at many points has one problem, most likely its scale."""
+    wrong = {index: width for index, width in enumerate(widths) if not MIN_WIDTH <= width <= MAX_WIDTH}
+    allowed = f"Allowed: {MIN_WIDTH} to {MAX_WIDTH}"
+    if len(wrong) > _MOST_WIDTHS_LISTED:
+        span = " to ".join(dict.fromkeys(f"{edge(wrong.values()):g}" for edge in (min, max)))
+        if len(wrong) > len(widths) / 2:
+            where = "every point" if len(wrong) == len(widths) else f"{len(wrong):,} of {len(widths):,} points"
+            advice = "If this is a model, or is not in metres, scale it to full size"
+            raise ValueError(f"the two widths add up to {span} m at {where}. {allowed}. {advice}")
+        text = f"the two widths add up to {span} m, here and at {len(wrong) - 1:,} later points. {allowed}"
+        raise Faults([((min(wrong),), text)])
+    refuse(((index,), f"the two widths add up to {width:g} m. {allowed}") for index, width in wrong.items())
+
+
+def is_too_steep(a: Point, b: Point) -> bool:
+    return abs(b.z_m - a.z_m) > _STEEPEST * math.dist(a[:2], b[:2]) + 0.1
 
 
 def _check_shape(points: Sequence[Point], rows: Sequence[int]) -> None:
@@ -128,7 +144,7 @@ def _check_shape(points: Sequence[Point], rows: Sequence[int]) -> None:
         if turn.real < -0.85 * abs(turn):
             subject = "the road is not closed: it" if index in (0, len(steps) - 1) else "the road"
             raise Faults([((rows[index],), f"{subject} doubles back on itself here")])
-        if abs(following[index].z_m - points[index].z_m) > _STEEPEST * abs(step) + 0.1:
+        if is_too_steep(points[index], following[index]):
             raise Faults([((rows[index], "z_m"), f"makes the road after it steeper than {_STEEPEST:.0%}")])
     if not MIN_LENGTH <= (length := sum(map(abs, steps))) <= MAX_LENGTH:
         raise ValueError(

@@ -1,0 +1,51 @@
+"""Which of the spec's rows a sheet's row is, when it has only a name, or an id that a spreadsheet has changed."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from workbench.core.errors import Fault
+from workbench.tables.columns import TableType, name_key
+from workbench.tables.dates import is_saved_date, name_behind
+from workbench.tables.header import Header
+from workbench.tables.headings import heading_key
+from workbench.tables.sheet import Cell
+
+
+def loosely(name: str) -> str:
+    """Heavy Blow and heavy_blow are one name. Strike+ is not Strike."""
+    return re.sub(r"[\s_]+", " ", name.casefold())
+
+
+def ids_by_name(table: TableType, header: Header, old: Mapping[str, Any]) -> dict[str, str]:
+    """If the sheet has names in place of ids: the ids that those names keep, so that paths and targets still hold."""
+    if "id" not in header.places or table.columns["id"].kind is not str:
+        return {}
+    heading = heading_key(header.row.at(header.places["id"]))
+    if heading in table.headings or name_key(heading) == "id":
+        return {}
+    found: dict[str, set[str]] = {}
+    for key, row in old.items():
+        for name in filter(None, (key, getattr(row, "name", ""))):
+            found.setdefault(loosely(str(name)), set()).add(key)
+    return {name: keys.pop() for name, keys in found.items() if len(keys) == 1}
+
+
+def date_faults(values: Mapping[str, Any], cells: Mapping[str, Cell], old: Mapping[str, Any]) -> Iterator[Fault]:
+    """The id or text of a CSV file's row that a spreadsheet has turned into a date, as 1-2-3 into 1/2/2003."""
+    for column, text in values.items():
+        if not (isinstance(text, str) and is_saved_date(text)) or (column == "id" and text in old):
+            continue
+        if column == "id":
+            meant = name_behind(text, map(str, old))
+            if not meant and not str(cells[column]).startswith("'"):
+                yield (column,), f"{text!r} looks like a name that a spreadsheet turned into a date. {_advice('it')}"
+        else:
+            before = getattr(old.get(values.get("id", "")), column, "")
+            meant = name_behind(text, [before]) if isinstance(before, str) and before != text else None
+        if meant and not is_saved_date(meant):
+            yield (column,), f"{text!r} looks like {meant!r}, turned into a date by a spreadsheet. {_advice(meant)}"
+
+
+def _advice(name: str) -> str:
+    return f"Write {name} with an apostrophe in front, or keep the table as XLSX"
