@@ -171,5 +171,6 @@ def _manifest(path: Path, reports: "Reports") -> Findings:
 
 def _targets(source: str, workers: int | None) -> Findings:
     card = wb.check(wb.load(source), workers=workers)
-    missed = [(r.target.hard, f"missed {r.target.id}, wanted {r.wanted}") for r in card.readings if not r.met]
+    unmet = [("cannot tell" if r.cannot_tell else "missed", r) for r in card.readings if not r.met]
+    missed = [(r.target.hard, f"{word} {r.target.id}, wanted {r.wanted}") for word, r in unmet]
     return "spec", card, [text for hard, text in missed if hard], [text for hard, text in missed if not hard]

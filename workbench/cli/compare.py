@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--new-game", metavar="FILE", help="the rules on the new side; --game names the old ones")
     about = "a git revision, such as main: the old side is the spec's file, and that of --game, as they were there"
     parser.add_argument("--base", metavar="REVISION", help=about)
+    parser.add_argument("--stat", help="compare quantities by this, such as median, p99 or p99.9; by default the mean")
     parser.add_argument(
         "--report", type=Path, metavar="FILE.html", help="write a page for reviewers, and FILE.md for a pull request"
     )
@@ -58,7 +59,7 @@ def _from_specs(options: argparse.Namespace, sides: "TwoSides") -> dict[str, Any
     if options.table or options.set:
         new = edited(new, options)
     bot = (options.bot, options.new_bot) if options.new_bot else options.bot
-    return {"a": old, "b": new, "seeds": seeds(options), "bot": bot}
+    return {"a": old, "b": new, "seeds": seeds(options), "bot": bot, "stat": options.stat or "mean"}
 
 
 def _from_page(options: argparse.Namespace, sides: "TwoSides") -> dict[str, Any]:
@@ -92,4 +93,5 @@ def _from_page(options: argparse.Namespace, sides: "TwoSides") -> dict[str, Any]
         "bot": (bots[0], options.new_bot or bots[1]),
         "metrics": recipe["metrics"],
         "margins": recipe["margins"],
+        "stat": options.stat or recipe["stat"],
     }

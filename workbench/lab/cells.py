@@ -1,11 +1,12 @@
-"""Means of many variants of a spec over the same seeds. Rows are summed as they arrive, and let go."""
+"""Means or percentiles of many variants of a spec over the same seeds. Rows are summed up, and let go."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from workbench.core.batch import Job, Workers, run_jobs
+from workbench.core.batch import Job, Workers, check_room, run_jobs
 from workbench.core.seeds import Seeds, seed_array
 from workbench.core.spec.model import Spec
 from workbench.lab.measures import Measure
@@ -15,6 +16,7 @@ from workbench.lab.wording.number_format import format_setting
 
 # Fixed, so that sums round alike however many workers there are.
 _BLOCK_ROWS = 131_072
+_COPIES_HELD = 4  # a finished cell, the next, and the working arrays of a sort
 
 Cell = dict[str, Moments]
 
@@ -28,10 +30,14 @@ def measure_cells(
     report: Callable[[int], None],
 ) -> Iterator[Cell]:
     """Yield each spec's moments by measure, in order."""
-    measures, starts = list(measures), range(0, len(seeds), _BLOCK_ROWS)
+    measures, block_rows = list(measures), _BLOCK_ROWS
+    if any(measure.percentile for measure in measures):  # it needs all of a cell's rows at once
+        block_rows = len(seeds)
+        check_room(specs[0], block_rows, _COPIES_HELD)
+    starts = range(0, len(seeds), block_rows)
     if len(starts) == 1:
         seeds = seed_array(seeds)  # once, and not for every cell
-    jobs = (Job(spec, bot, seeds[start : start + _BLOCK_ROWS]) for spec in specs for start in starts)
+    jobs = (Job(spec, bot, seeds[start : start + block_rows]) for spec in specs for start in starts)
     cell: Cell = {}
     for number, job in enumerate(run_jobs(jobs, len(specs) * len(seeds), workers, report), start=1):
         for name, block in moments_by_name(job.spec, job.columns, measures).items():
@@ -44,7 +50,7 @@ def measure_cells(
 def cell_table(
     settings: Sequence[Mapping[str, Any]], cells: Sequence[Cell], measures: Iterable[Measure]
 ) -> pd.DataFrame:
-    """A row a cell: its settings, then each measure's mean with its 95% interval as `_low` and `_high`.
+    """A row a cell: its settings, then each measure's value with its 95% interval as `_low` and `_high`.
 
     A measure that has no value in some runs also gets their count, as `_missing`.
     """
@@ -52,7 +58,7 @@ def cell_table(
     for measure in measures:
         name, found = measure.name, [cell[measure.name] for cell in cells]
         low, high = zip(*(each.interval(measure.is_rate) for each in found), strict=True)
-        columns |= {name: [each.mean for each in found], f"{name}_low": low, f"{name}_high": high}
+        columns |= {name: [each.value for each in found], f"{name}_low": low, f"{name}_high": high}
         if any(missing := [each.missing for each in found]):
             columns[f"{name}_missing"] = missing
     return pd.DataFrame(columns)
@@ -63,11 +69,13 @@ def readable_means(table: pd.DataFrame, measure: Measure) -> list[str]:
     errors = (table[f"{name}_high"] - table[f"{name}_low"]) / 2
     missing = table.get(f"{name}_missing", [0] * len(table))
     return [
-        measure.format(mean, error) + (f" ({count:,} with no value)" if count else "")
+        ("cannot tell" if math.isnan(mean) and math.isinf(error) else measure.format(mean, error))
+        + (f" ({count:,} with no value)" if count else "")
         for mean, error, count in zip(table[name], errors, missing, strict=True)
     ]
 
 
 def readable_cells(table: pd.DataFrame, paths: Iterable[str], measures: Iterable[Measure]) -> pd.DataFrame:
     settings = {path: table[path].map(format_setting) for path in paths}
-    return pd.DataFrame(settings | {each.name: readable_means(table, each) for each in measures if not each.hidden})
+    shown = [each for each in measures if not each.hidden]
+    return pd.DataFrame(settings | {each.with_stat(each.name): readable_means(table, each) for each in shown})

@@ -17,7 +17,7 @@ from workbench.core.spec.model import Spec
 from workbench.core.versions import WantedRules, is_pinned, name_of_game, pinned, rules_from
 from workbench.lab.changes import changes
 from workbench.lab.interrupts import keeping
-from workbench.lab.measures import Measure, measures_of
+from workbench.lab.measures import Measure, measures_of, with_stat
 from workbench.lab.paired_runs import PairedRuns, Side, shared_measures
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
@@ -45,17 +45,18 @@ def compare(
     metrics: Iterable[str] | None = None,
     margins: Mapping[str, float] | None = None,
     rules: tuple[WantedRules, WantedRules] | None = None,
+    stat: str = "mean",
 ) -> "Comparison":
     """Play the same seeds on both sides, and judge each metric's difference, b minus a.
 
     Give two specs, or two bots as `bot=("greedy", "lookahead")`, or both. `margins` says, by metric,
-    how small a difference counts as "same".
+    how small a difference counts as "same". `stat="p99"` or "median" compares that in place of a quantity's mean.
 
     `rules=("old.py", "new.py")` plays the spec's numbers under two versions of a game. Two games in place of the
     specs, as `wb.load_game` returns them, each play their own defaults.
     """
     sides = _sides(*_specs(a, b, rules), bot)
-    checked, measures = _fair_to_both(sides, seeds), measures_of(sides[0].spec, metrics)
+    checked, measures = _fair_to_both(sides, seeds), with_stat(measures_of(sides[0].spec, metrics), stat)
     shared_measures(sides, measures)
     limits = _check_margins(margins or {}, measures)
     check_room(sides[0].spec, len(checked), _COPIES_HELD)
@@ -156,6 +157,8 @@ class Comparison(Result):
         sides, self._runs = runs.sides, runs
         self._sides = dict(zip("ab", sides, strict=True))
         table = pd.DataFrame.from_dict({name: each.as_row() for name, each in runs.differences.items()}, "index")
+        if runs.stat != "mean":
+            table["stat"] = [measure.stat for measure in runs.judged.values()]
         differences = sides[0].spec.differences(sides[1].spec)
         self.changes = pd.DataFrame(differences.values(), pd.Index(differences, name="path"), ["a", "b"], object)
         self.flips = runs.flips()

@@ -1,18 +1,21 @@
 """Metrics as numbers that can be averaged. A labelled metric gives a rate for each label: `winner=red`."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.errors import SpecError, unknown
+from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.game import Columns, Metric, game_of
 from workbench.core.spec.model import Spec
-from workbench.lab.wording.number_format import format_value
-from workbench.lab.wording.phrases import words_of
+from workbench.core.spec.target import PERCENTILES, share_of
+from workbench.lab.statistics.moments import Moments
+from workbench.lab.statistics.percentiles import Percentile
+from workbench.lab.wording.number_format import WHOLE, format_value
+from workbench.lab.wording.phrases import listed, stat_title, words_of
 
 UNFINISHED = "(unfinished)"
 
@@ -31,10 +34,26 @@ class Measure:
     about: str = ""
     hidden: bool = False
     """It stays in tables for older programs, and is left out of all that people read."""
+    stat: str = "mean"
+
+    @property
+    def percentile(self) -> float | None:
+        """0.99 for the stat "p99", and None for the mean."""
+        return share_of(self.stat)
+
+    def with_stat(self, name: str) -> str:
+        """Its name or title, for a heading."""
+        return f"{name} ({self.stat})" if self.percentile else name
+
+    def summary(self, columns: Columns) -> Moments:
+        values = self.values(columns)
+        return Percentile.among(values, self.percentile) if self.percentile else Moments.of(values)
 
     @property
     def subject(self) -> str:
-        """Its mean, as a sentence names it."""
+        """Its mean or percentile, as a sentence names it."""
+        if self.percentile:
+            return f"the {stat_title(self.stat)} of {self.title}"
         if not self.is_share and self.title.endswith("s") and " of " not in self.title:
             return f"the mean of {self.title}"
         return f"the {self.title}" if self.is_share else f"the mean {self.title}"
@@ -50,7 +69,12 @@ class Measure:
         return ~np.isfinite(column) if self.counts == "no value" else column == self.counts
 
     def format(self, value: float, error: float = math.nan) -> str:
-        return format_value(value, self.is_share, error=error)
+        return format_value(value, self.is_share, error=self.coarsened(error, value))
+
+    def coarsened(self, error: float, *values: float) -> float:
+        """The error to round by. A percentile of whole numbers is shown as one, however well it is known."""
+        is_whole = self.percentile and not self.is_share and all(value % 1 == 0 for value in values)
+        return max(error, WHOLE) if is_whole else error
 
 
 def metric_title(name: str, metric: Metric) -> str:
@@ -98,6 +122,17 @@ def measures_of(spec: Spec, wanted: Iterable[str] | None = None) -> dict[str, Me
     if not picked:
         raise SpecError(f"metrics: is empty. Allowed: {', '.join(known)}")
     return picked
+
+
+def with_stat(measures: Mapping[str, Measure], stat: str) -> dict[str, Measure]:
+    """The quantities take the stat. A rate stays a rate, since a percentile of yeses and noes says nothing."""
+    if stat == "mean":
+        return dict(measures)
+    if not (isinstance(stat, str) and share_of(stat)):
+        raise SpecError(f"stat: must be mean, median or {PERCENTILES}, not {brief(stat)}")
+    if all(measure.is_rate for measure in measures.values()):
+        raise SpecError(f"stat: {listed(measures)} counts yeses and noes, so it has no {stat}. Name a quantity")
+    return {name: each if each.is_rate else replace(each, stat=stat) for name, each in measures.items()}
 
 
 def no_value_measures(spec: Spec) -> dict[str, Measure]:

@@ -26,6 +26,7 @@ from workbench.lab.measures import (
 )
 from workbench.lab.provenance import Provenance
 from workbench.lab.statistics.paired import Difference, are_unrelated, paired_difference
+from workbench.lab.statistics.percentiles import percentile_difference
 from workbench.lab.wording import cautions
 from workbench.lab.wording.movements import Movement, movement_cautions, movements
 from workbench.lab.wording.phrases import listed
@@ -110,10 +111,18 @@ class PairedRuns:
         # A fingerprint can miss a data file that is read during play.
         identical = alike and all(self.differing(measure.column).empty for measure in self.judged.values())
         family = sum(not measure.hidden for measure in self.judged.values())
-        return {
-            name: paired_difference(*self.values(name), family, self.margins.get(name), identical)
-            for name in self.judged
-        }
+        found = {}
+        for name, measure in self.judged.items():
+            (a, b), margin = self.values(name), self.margins.get(name)
+            if measure.percentile:
+                found[name] = percentile_difference(a, b, measure.percentile, family, margin, identical)
+            else:
+                found[name] = paired_difference(a, b, family, margin, identical)
+        return found
+
+    @property
+    def stat(self) -> str:
+        return next((measure.stat for measure in self.measures.values() if measure.percentile), "mean")
 
     @cached_property
     def movements(self) -> list[Movement]:

@@ -14,11 +14,12 @@ from workbench.core.game import Columns, game_of
 from workbench.core.mending import target_fault
 from workbench.core.seeds import Seeds
 from workbench.core.spec.model import Spec
-from workbench.core.spec.target import Target
+from workbench.core.spec.target import Target, share_of
 from workbench.lab.measures import Measure, every_measure, unfinished_measure
 from workbench.lab.provenance import Provenance
 from workbench.lab.simulate import run_columns
-from workbench.lab.statistics.moments import ALPHA, Moments
+from workbench.lab.statistics.moments import Moments
+from workbench.lab.statistics.percentiles import Percentile
 from workbench.lab.wording.number_format import format_interval, format_value
 
 
@@ -39,6 +40,18 @@ class Reading:
     missing: int = 0
     unfinished: int = 0
     is_rate: bool = False
+    too_few: bool = False
+    """It is a percentile, and so few runs lie beyond it that its interval lacks an end."""
+
+    @property
+    def cannot_tell(self) -> bool:
+        """Whether the runs are too few for this percentile, and the end that they do give does not settle it."""
+        return self.too_few and not self.lacks_values and self._spans_a_limit(self.low, self.high)
+
+    def _spans_a_limit(self, low: float, high: float) -> bool:
+        """A percentile of whole numbers often lies right on a limit."""
+        least, most = self.target.low, self.target.high
+        return (least is not None and low < least <= high) or (most is not None and low <= most < high)
 
     @property
     def lacks_values(self) -> bool:
@@ -47,11 +60,12 @@ class Reading:
 
     @property
     def met(self) -> bool:
-        return self.target.miss(self.value) == 0 and not self.lacks_values
+        return self.target.miss(self.value) == 0 and not (self.lacks_values or self.cannot_tell)
 
     @property
     def status(self) -> str:
-        return "met" if self.met else "missed" if self.target.hard else "missed (soft)"
+        word = "cannot tell" if self.cannot_tell else "missed"
+        return "met" if self.met else word if self.target.hard else f"{word} (soft)"
 
     @property
     def noise(self) -> tuple[float, float]:
@@ -63,6 +77,8 @@ class Reading:
     def close(self) -> bool:
         """Whether other seeds could well give the other status."""
         (low, high), edges = self.noise, (self.target.low, self.target.high)
+        if share_of(self.target.stat) and self.sample.runs:
+            return not (self.lacks_values or self.cannot_tell) and self._spans_a_limit(low, high)
         return not self.lacks_values and any(low < edge < high for edge in edges if edge is not None)
 
     @property
@@ -115,12 +131,18 @@ def read_targets(
         source, columns = played[key]
         values, stopped = measure.values(columns), unfinished_measure(variant)
         sample, unfinished = Moments.of(values), int(stopped.values(columns).sum()) if stopped else 0
+        too_few = False
         if target.stat == "mean":
             estimate, missing = (sample.mean, *sample.interval(measure.is_rate)), sample.missing
+        elif share := share_of(target.stat):
+            found = Percentile.among(values, share)
+            estimate, missing, too_few = (found.estimate, found.low, found.high), found.missing, found.too_few
         else:
-            ordered = np.sort(values[~np.isnan(values)].astype(np.float64))
-            estimate, missing = _order_statistic(ordered, target.stat), len(values) - len(ordered)
-        yield Reading(target, *estimate, measure.is_share, source, sample, missing, unfinished, measure.is_rate)
+            kept = values[~np.isnan(values)]
+            estimate, missing = _extreme(kept, target.stat), len(values) - len(kept)
+        yield Reading(
+            target, *estimate, measure.is_share, source, sample, missing, unfinished, measure.is_rate, too_few
+        )
 
 
 def plan_target(spec: Spec, target: Target) -> tuple[Spec, str, Measure | None]:
@@ -132,20 +154,8 @@ def plan_target(spec: Spec, target: Target) -> tuple[Spec, str, Measure | None]:
     return variant, game_of(variant).check_bot(variant, target.bot), every_measure(variant).get(target.metric)
 
 
-def _order_statistic(ordered: NDArray[Any], stat: str) -> tuple[float, float, float]:
-    from scipy import stats
-
-    if not len(ordered):
+def _extreme(values: NDArray[Any], stat: str) -> tuple[float, float, float]:
+    if not len(values):
         return math.nan, math.nan, math.nan
-    if stat == "min":
-        return float(ordered[0]), -math.inf, float(ordered[0])
-    if stat == "max":
-        return float(ordered[-1]), float(ordered[-1]), math.inf
-    share = 0.5 if stat == "median" else int(stat[1:]) / 100
-    # How many runs fall below a quantile is binomial, whatever the distribution.
-    below, above = map(int, stats.binom.interval(1 - ALPHA, len(ordered), share))
-    low = float(ordered[below - 1]) if below else -math.inf
-    high = float(ordered[above]) if above < len(ordered) else math.inf
-    if np.isinf(ordered[[0, -1]]).any():  # no line can be drawn to an infinite run
-        return float(np.quantile(ordered, share, method="inverted_cdf")), low, high
-    return float(np.quantile(ordered, share)), low, high
+    least, most = float(values.min()), float(values.max())
+    return (least, -math.inf, least) if stat == "min" else (most, most, math.inf)

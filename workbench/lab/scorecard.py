@@ -57,7 +57,7 @@ def measurable_readings(spec: Spec, targets: Iterable[Target], workers: Workers)
 
 
 class Scorecard(Result):
-    """`table` has a row a target. `passed` is false when a hard target is missed."""
+    """`table` has a row a target. `passed` is false when a hard target is missed, or has too few runs to tell."""
 
     def __init__(self, spec: Spec, readings: Sequence[Reading]) -> None:
         self._spec, self.readings = spec, tuple(readings)
@@ -83,9 +83,13 @@ class Scorecard(Result):
     def finding(self) -> str:
         if not self._spec.targets:
             return f"{self._spec.id} states no targets."
-        missed = [r.target.id + ("" if r.target.hard else " (soft)") for r in self.readings if not r.met]
-        count = f"{self._spec.id} meets {len(self.readings) - len(missed)} of {len(self._spec.targets)} targets."
-        return count + (f" Missed: {', '.join(missed)}." if missed else "")
+        met = sum(reading.met for reading in self.readings)
+        text = f"{self._spec.id} meets {met} of {len(self._spec.targets)} targets."
+        for word, unknown in (("Missed", False), ("Cannot tell", True)):
+            unmet = [r.target for r in self.readings if not r.met and r.cannot_tell == unknown]
+            if names := [target.id + ("" if target.hard else " (soft)") for target in unmet]:
+                text += f" {word}: {', '.join(names)}."
+        return text
 
     def _readable(self) -> pd.DataFrame:
         return readable_readings(self.readings)
@@ -114,13 +118,16 @@ def reading_cautions(spec: Spec, readings: Sequence[Reading]) -> list[str]:
                 notes.append(f"{lost}. They are left out, as the target allows.")
         if reading.unfinished:
             notes.append(f"{name}: {cautions.unfinished(cautions.out_of(reading.unfinished, runs))}")
+        if reading.cannot_tell:
+            counted = runs - reading.missing
+            notes.append(f"{name}: {cautions.too_few(reading.target.stat, [reading.target.metric], counted)}")
         if reading.close:
             notes.append(f"{name} is close to its limit: other seeds could change its status.")
     if few := [
         r.target.id for r in readings if r.target.stat == "mean" and r.sample.rests_on_few_runs and not r.is_rate
     ]:
         notes.append(cautions.few_runs(few))
-    if open_ended := [r for r in readings if math.isinf(r.high - r.low)]:
+    if open_ended := [r for r in readings if math.isinf(r.high - r.low) and not r.cannot_tell]:
         names, runs = listed(r.target.id for r in open_ended), min(r.sample.count for r in open_ended)
         notes.append(f"A rarer run could move {names} further than any seen here: {cautions.could_miss(runs)}")
     return notes + cautions.replaced(spec, {reading.target.metric for reading in readings})

@@ -10,11 +10,12 @@ import pandas as pd
 
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief, unknown
+from workbench.core.game import game_of
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Spec
 from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
 from workbench.lab.interrupts import keeping
-from workbench.lab.measures import Measure, measures_of, one_measure
+from workbench.lab.measures import Measure, measures_of, one_measure, with_stat
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
@@ -37,14 +38,17 @@ def sweep(
     workers: Workers = None,
     *,
     metrics: Iterable[str] | None = None,
+    stat: str = "mean",
 ) -> "Sweep":
     """Play the same seeds in every cell of `grid`, which maps paths to the values to try.
 
     The first of `metrics` is the one plotted; by default all are kept, and the outcome is plotted.
+    `stat="p99"` or "median" gives that in place of a quantity's mean.
     """
-    bot, checked = bot_and_seeds(spec, bot, seeds, share=0.1)
-    measures = measures_of(spec, metrics)
-    plotted = one_measure(spec, None) if metrics is None else next(iter(measures.values()))
+    measures = with_stat(measures_of(spec, metrics), stat)
+    # A tail is too thin in a tenth of the usual seeds.
+    bot, checked = bot_and_seeds(spec, bot, seeds, share=0.1 if stat in ("mean", "median") else 1)
+    plotted = _plotted(spec, measures, metrics is not None)
     axes = _axes(spec, grid)
     settings = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
     specs = [spec.change(setting) for setting in settings]
@@ -60,6 +64,13 @@ def sweep(
         for cell in measure_cells(specs, bot, checked, measures.values(), workers, progress.advance):
             cells.append(cell)
     return result()
+
+
+def _plotted(spec: Spec, measures: Mapping[str, Measure], were_named: bool) -> Measure:
+    """Where a percentile was asked for, it is one that has it."""
+    usual = [] if were_named else [one_measure(spec, None).name, *game_of(spec).headline_for(spec)]
+    ranked = [measures[name] for name in (*usual, *measures) if name in measures]
+    return next((measure for measure in ranked if measure.percentile and not measure.hidden), ranked[0])
 
 
 def _axes(spec: Spec, grid: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
@@ -93,7 +104,7 @@ def _size(values: Sized) -> int:
 
 
 class Sweep(Result):
-    """`table` has a row a cell: the swept values, and each metric's mean, `_low` and `_high`.
+    """`table` has a row a cell: the swept values, and each metric's mean or `stat`, `_low` and `_high`.
 
     A metric that has no value in some runs also has their count, `_missing`.
     """
@@ -129,6 +140,8 @@ class Sweep(Result):
     def _span(self, measure: Measure) -> str:
         table, name = self.table, measure.name
         means, missing = table[name].dropna(), table.get(f"{name}_missing")
+        if means.empty and measure.percentile and table[f"{name}_low"].notna().any():
+            return f"Cannot tell {measure.subject} from {self._runs:,} seeds."
         if means.empty:
             return f"No run has a value for {measure.title}."
 
@@ -140,7 +153,8 @@ class Sweep(Result):
 
         least, most = means.idxmin(), means.idxmax()
         if means[least] == means[most]:
-            text = f"{measure.subject} is {mean(least)} at every setting"
+            told = " that can be told" if measure.percentile and len(means) < len(table) else ""
+            text = f"{measure.subject} is {mean(least)} at every setting{told}"
         else:
             text = f"{measure.subject} runs from {mean(least)} ({setting(least)}) to {mean(most)} ({setting(most)})"
         if missing is None:
@@ -158,7 +172,7 @@ class Sweep(Result):
         from workbench.lab.view import result_plots
 
         measure = measure or self._plotted
-        if len(self._paths) > 2:
+        if len(self._paths) > 2 or (measure.percentile and self.table[measure.name].isna().all()):
             return None
         if len(self._paths) == 1:
             figure = result_plots.curve(self.table, self._paths[0], measure, self._runs)

@@ -1,4 +1,4 @@
-"""Which value of a parameter gives a wanted mean? A coarse scan, then bisection."""
+"""Which value of a parameter gives a wanted mean or percentile? A coarse scan, then bisection."""
 
 import math
 import warnings
@@ -15,13 +15,13 @@ from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Spec
 from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
 from workbench.lab.interrupts import keeping
-from workbench.lab.measures import Measure, one_measure
+from workbench.lab.measures import Measure, one_measure, with_stat
 from workbench.lab.provenance import Provenance
 from workbench.lab.ranges import Span, span_of
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
 from workbench.lab.statistics.crossings import Curve
-from workbench.lab.wording.cautions import about_means
+from workbench.lab.wording.cautions import about_means, lacks_runs
 from workbench.lab.wording.number_format import format_value
 from workbench.lab.wording.phrases import capitalised, listed, parameter_title
 from workbench.ui.progress import Progress
@@ -43,13 +43,15 @@ def threshold(
     metric: str | None = None,
     between: tuple[float, float] | None = None,
     scan: int = 13,
+    stat: str = "mean",
 ) -> "Threshold":
-    """Find where the mean of `metric`, by default the outcome, crosses `level` as `path` moves.
+    """Find where the mean or `stat` of `metric`, by default the outcome, crosses `level` as `path` moves.
 
     It scans `scan` even steps over `between`, by default the slider's range, and bisects each crossing.
     """
     bot, checked = bot_and_seeds(spec, bot, seeds)
     measure, span = one_measure(spec, metric), span_of(spec, path, between)
+    measure = with_stat({measure.name: measure}, stat)[measure.name]
     if not isinstance(level, Real) or not np.isfinite(level) or (measure.is_share and not 0 <= level <= 1):
         allowed = "a share from 0 to 1, such as 0.7 for 70%" if measure.is_share else "a number"
         raise SpecError(f"level: must be {allowed}, not {brief(level)}")
@@ -130,6 +132,8 @@ class Threshold(Result):
 
     @property
     def finding(self) -> str:
+        if not self._curve.means and any(map(lacks_runs, self._found.values())):
+            return f"Cannot tell {self._measure.subject} from {next(iter(self._found.values())).runs:,} seeds."
         if not self._curve.means:
             return f"No run has a value for {self._measure.title}."
         level = f"{100 * self._curve.level:g}%" if self._measure.is_share else format_value(self._curve.level)
@@ -142,10 +146,11 @@ class Threshold(Result):
         return f"Among the runs that have a value, {text} {how_many} {missing:,} of {runs:,} runs have no value."
 
     def _mean(self, value: Any) -> str:
-        return self._measure.format(self._found[value].mean, self._found[value].error(self._measure.is_rate))
+        return self._measure.format(self._found[value].value, self._found[value].error(self._measure.is_rate))
 
     def _never(self, level: str) -> str:
-        means, tried = self._curve.means, list(self._found)
+        means = self._curve.means
+        tried = list(means if self._measure.percentile else self._found)
         least, most = min(means, key=means.__getitem__), max(means, key=means.__getitem__)
         text = (
             f"{self._measure.subject} never crosses {level} for {self._title} from {tried[0]:g} to {tried[-1]:g}: "
@@ -176,9 +181,11 @@ class Threshold(Result):
     def _readable(self) -> pd.DataFrame:
         return readable_cells(self.table, [self._path], [self._measure])
 
-    def _chart(self) -> "Chart":
+    def _chart(self) -> "Chart | None":
         from workbench.lab.view import result_plots
 
+        if self._measure.percentile and not self._curve.means:
+            return None
         figure = result_plots.curve(self.table, self._path, self._measure, next(iter(self._found.values())).runs)
         result_plots.mark_level(figure.axes[0], self._curve.level, {value: f"{value:.4g}" for value in self.crossings})
         if self.low is not None and self.high is not None:

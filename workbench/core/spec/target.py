@@ -7,7 +7,13 @@ from pydantic import Field, StrictBool, StrictFloat, StrictInt, field_validator,
 
 from workbench.core.spec.fields import Id, Model, Number, Switch
 
-_STATS = re.compile(r"mean|median|min|max|p[1-9][0-9]?")
+_PERCENTILE = re.compile(r"p([1-9][0-9]?(\.[0-9]{1,4})?|0\.(?!0*$)[0-9]{1,4})")
+PERCENTILES = "a percentile between p0 and p100, such as p1, p99 or p99.9"
+
+
+def share_of(stat: str) -> float | None:
+    """0.99 for "p99". None for a stat that is no percentile."""
+    return 0.5 if stat == "median" else round(float(stat[1:]) / 100, 6) if _PERCENTILE.fullmatch(stat) else None
 
 
 class Target(Model):
@@ -33,8 +39,8 @@ class Target(Model):
     @field_validator("stat")
     @classmethod
     def _known_stat(cls, stat: str) -> str:
-        if not _STATS.fullmatch(stat):
-            raise ValueError(f"must be mean, median, min, max or a percentile from p1 to p99, not {stat!r}")
+        if stat not in ("mean", "min", "max") and not share_of(stat):
+            raise ValueError(f"must be mean, median, min, max or {PERCENTILES}, not {stat!r}")
         return stat
 
     @model_validator(mode="after")

@@ -17,7 +17,7 @@ from workbench.lab.measures import Measure, measures_of
 from workbench.lab.paired_runs import PairedRuns, Side
 
 REPORT_VERSION = 2
-"""Version 2 may give `seeds` as a count, and records an own game's `rules`, and its `new_rules` if they differ."""
+"""Version 2 may give `seeds` as a count, and has an own game's `rules`, `new_rules` if they differ, and a `stat`."""
 _KINDS = {"old": dict, "new": dict, "bots": list, "seeds": list | dict | int, "metrics": list, "margins": dict}
 _EMBEDDED = re.compile(r'<script type="application/json" id="recipe">(.*?)</script>', re.DOTALL)
 # What every shell takes as it is, or inside double quotes.
@@ -35,6 +35,7 @@ def recipe(runs: PairedRuns) -> dict[str, Any]:
         "rules": runs.sources[0].rules,
         **({"new_rules": runs.sources[1].rules} if runs.rules_differ else {}),
         "metrics": _shown(runs.measures),
+        **({"stat": runs.stat} if runs.stat != "mean" else {}),
         "margins": {name: float(margin) for name, margin in runs.margins.items()},
     }
 
@@ -75,6 +76,9 @@ def read_recipe(path: PathLike) -> dict[str, Any]:
             raise ValueError
         key = "metrics"
         if not all(isinstance(name, str) for name in data[key]):
+            raise TypeError
+        key = "stat"
+        if not isinstance(data.setdefault(key, "mean"), str):
             raise TypeError
         key = "seeds"
         if isinstance(seeds := data[key], dict):
@@ -136,7 +140,8 @@ def _spelled_out(runs: PairedRuns, sources: Sequence[str]) -> list[str] | None:
     if sets is None:
         return None
     new_bot = ["--new-bot", new.bot] if new.bot != old.bot else []
-    return [first, *sets, "--seeds", seeds, "--bot", old.bot, *new_bot]
+    stat = ["--stat", runs.stat] if runs.stat != "mean" else []
+    return [first, *sets, "--seeds", seeds, "--bot", old.bot, *new_bot, *stat]
 
 
 def _named_specs(like: Spec, sources: Iterable[str]) -> Mapping[str, Spec]:

@@ -9,7 +9,7 @@ from workbench.core.spec.target import Target
 from workbench.lab.readings import Reading
 from workbench.lab.scorecard import measurable_readings
 
-_ORDER = ("broken", "missed", "cannot be measured", "still missed", "removed", "now met", "met")
+_ORDER = ("broken", "missed", "cannot be measured", "cannot tell", "still missed", "removed", "now met", "met")
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,9 @@ def _change_of(
         status = "removed"
     elif after is None:
         status = "cannot be measured"
-    elif before is None:
+    elif after.cannot_tell:
+        status = "cannot tell"
+    elif before is None or before.cannot_tell:
         status = "met" if after.met else "missed"
     else:
         status = (("still missed", "now met"), ("broken", "met"))[before.met][after.met]
@@ -66,6 +68,8 @@ def _change_of(
     remarks = ["a new target"] if old is None else []
     if edits:
         remarks.append(f"the target was edited: {', '.join(edits)}")
+    if after and after.cannot_tell:
+        remarks.append(f"too few runs for {target.stat}")
     if after and after.close:
         remarks.append("close to its limit")
     if after and after.unfinished:

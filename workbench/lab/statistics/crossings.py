@@ -11,11 +11,11 @@ Bracket = tuple[Any, Any]
 
 
 class Curve:
-    """Means by the value that was tried. Values at which no run has a value are left out."""
+    """Means, or percentiles, by the value that was tried. Values at which the runs give none are left out."""
 
     def __init__(self, found: Mapping[Any, Moments], is_rate: bool, level: float) -> None:
         self.level = level
-        self.means = {value: found[value].mean for value in sorted(found) if found[value].count}
+        self.means = {value: found[value].value for value in sorted(found) if not math.isnan(found[value].value)}
         # Runs that all agree are taken at their word here. The result says what they could have missed.
         self._ends = {
             value: (mean, mean) if found[value].is_constant and not is_rate else found[value].interval(is_rate)

@@ -61,6 +61,11 @@ class Moments:
         return Moments(count, self.mean + gap * other.count / count, squares, *ends, missing)
 
     @property
+    def value(self) -> float:
+        """The figure that is reported, and that `interval` is about."""
+        return self.mean
+
+    @property
     def runs(self) -> int:
         return self.count + self.missing
 

@@ -39,7 +39,7 @@ class Difference:
 
     @property
     def diff(self) -> float:
-        return self.gaps.mean if self.gaps.count else self.b.mean - self.a.mean
+        return self.gaps.mean if self.gaps.count and type(self.a) is Moments else self.b.value - self.a.value
 
     @property
     def moved(self) -> bool:
@@ -51,8 +51,8 @@ class Difference:
 
     def as_row(self) -> dict[str, Any]:
         return {
-            "a": self.a.mean,
-            "b": self.b.mean,
+            "a": self.a.value,
+            "b": self.b.value,
             "diff": self.diff,
             "low": self.low,
             "high": self.high,
@@ -108,12 +108,15 @@ def paired_difference(
             low, high = padded.interval(alpha=alpha, freedom=fewest - 1 if pairs < seen.count else None)
         needed = _pairs_needed(padded, abs(seen.mean), margin, alpha)
 
-    settled = identical or (-margin <= low and high <= margin)
-    verdict: Verdict = "higher" if low > 0 else "lower" if high < 0 else "same" if settled else "cannot tell"
-    more = None
+    verdict, more = verdict_of(low, high, margin, identical), None
     if verdict == "cannot tell" and needed is not None:
-        more = _round_up(max(needed * len(a) / seen.count, len(a) + 1))
+        more = round_up(max(needed * len(a) / seen.count, len(a) + 1))
     return Difference(side_a, side_b, seen, low, high, verdict, more, margin, pairs)
+
+
+def verdict_of(low: float, high: float, margin: float, identical: bool = False) -> Verdict:
+    settled = identical or (-margin <= low and high <= margin)
+    return "higher" if low > 0 else "lower" if high < 0 else "same" if settled else "cannot tell"
 
 
 def _gaps(a: NDArray[Any], b: NDArray[Any], side_a: Moments, side_b: Moments, pairs: int) -> NDArray[np.float64]:
@@ -143,7 +146,7 @@ def _pairs_needed(sample: Moments, size: float, margin: float, alpha: float) -> 
     return float(((special.ndtri(1 - alpha / 2) + special.ndtri(_POWER)) * sample.deviation / room) ** 2)
 
 
-def _round_up(count: float) -> int:
+def round_up(count: float) -> int:
     """To two significant figures: it is an estimate."""
     unit = 10 ** max(0, math.floor(math.log10(count)) - 1)
     return int(math.ceil(count / unit) * unit)

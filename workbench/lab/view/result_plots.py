@@ -72,7 +72,7 @@ def targets(readings: Sequence["Reading"]) -> Chart:
         if reading.is_share:
             left, right = max(left, -0.01), min(right, 1.01)
             percent(axes.xaxis)
-        colour = GREEN if reading.met else RED if target.hard else ORANGE
+        colour = GREEN if reading.met else GREY if reading.cannot_tell else RED if target.hard else ORANGE
         band = (left if target.low is None else target.low, right if target.high is None else target.high)
         axes.axvspan(*band, color=GREEN, alpha=0.18)
         axes.hlines(0, *reading.noise, color=colour, linewidth=3)
@@ -135,9 +135,10 @@ def heat_map(table: pd.DataFrame, across: str, up: str, measure: Measure) -> Cha
         axis.set_label_text(plain(path))
     axes.grid(visible=False)
     bright = 0.4 * table[measure.name].min() + 0.6 * table[measure.name].max()
+    absent = "?" if measure.percentile else "none"
     if len(xs) <= 14 and len(ys) <= 14:
         for row, column, mean in zip(rows, columns, table[measure.name], strict=True):
-            text = "none" if mean != mean else f"{mean:.0%}" if measure.is_share else f"{mean:.3g}"
+            text = absent if mean != mean else f"{mean:.0%}" if measure.is_share else f"{mean:.3g}"
             colour = "white" if mean <= bright else "black"
             axes.text(column, row, text, ha="center", va="center", fontsize=8, color=colour)
     heading = _heading(table, measure)

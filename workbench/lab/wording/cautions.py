@@ -4,9 +4,11 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 
 from workbench.core.game import Columns, game_of
 from workbench.core.spec.model import Spec
+from workbench.core.spec.target import share_of
 from workbench.lab.measures import UNFINISHED, Measure, measures_of, unfinished_measure
 from workbench.lab.statistics.moments import Moments, unseen_share
-from workbench.lab.wording.phrases import listed
+from workbench.lab.statistics.percentiles import Percentile, runs_needed
+from workbench.lab.wording.phrases import listed, stat_title
 
 
 def out_of(count: int, runs: int) -> str:
@@ -41,6 +43,18 @@ def few_runs(names: Iterable[str], where: str = "") -> str:
     )
 
 
+def too_few(stat: str, names: Iterable[str], runs: int, where: str = "") -> str:
+    needed = runs_needed(share_of(stat) or 0.5)
+    return (
+        f"Cannot tell the {stat_title(stat)} of {listed(names)}{where}: "
+        f"that takes at least {needed:,} runs with a value, and there are {runs:,}."
+    )
+
+
+def lacks_runs(found: Moments) -> bool:
+    return isinstance(found, Percentile) and found.too_few
+
+
 def replaced(spec: Spec, shown: Container[str]) -> list[str]:
     game = game_of(spec)
     return [
@@ -53,7 +67,7 @@ def replaced(spec: Spec, shown: Container[str]) -> list[str]:
 def moments_by_name(spec: Spec, columns: Columns, measures: Iterable[Measure]) -> dict[str, Moments]:
     """The moments of each measure, and under `UNFINISHED` those of unfinished runs."""
     every = filter(None, [*measures, unfinished_measure(spec)])
-    return {measure.name: Moments.of(measure.values(columns)) for measure in every}
+    return {measure.name: measure.summary(columns) for measure in every}
 
 
 def about_rows(spec: Spec, columns: Columns) -> list[str]:
@@ -66,7 +80,14 @@ def about_means(spec: Spec, cells: Sequence[Mapping[str, Moments]], measures: It
     """For the means of one setting or of several, each as `moments_by_name` gives them."""
     shown = [measure for measure in measures if not measure.hidden]
     notes = [*_left_out(cells, shown), *replaced(spec, {measure.column for measure in shown})]
-    quantities = [measure.name for measure in shown if not measure.is_rate]
+    quantities = [measure.name for measure in shown if not (measure.is_rate or measure.percentile)]
+    if short := [(each, cell[each.name].count) for each in shown for cell in cells if lacks_runs(cell[each.name])]:
+        names, fewest = dict.fromkeys(each.name for each, _ in short), min(count for _, count in short)
+        notes.append(
+            too_few(
+                short[0][0].stat, names, fewest, " at some settings" if len(short) < len(names) * len(cells) else ""
+            )
+        )
     where = " of some settings" if len(cells) > 1 else ""
     if few := [name for name in quantities if any(cell[name].rests_on_few_runs for cell in cells)]:
         notes.append(few_runs(few, where))

@@ -26,8 +26,12 @@ class Movement:
         return self.measure.name
 
     @property
+    def heading(self) -> str:
+        return self.measure.with_stat(self.measure.title)
+
+    @property
     def title(self) -> str:
-        return capitalised(self.measure.title)
+        return capitalised(self.heading)
 
     @property
     def verdict(self) -> str:
@@ -41,20 +45,22 @@ class Movement:
     def slight(self) -> bool:
         """It moved, but by too little to matter."""
         at_most = max(abs(self.found.low), abs(self.found.high))
-        return self.moved and at_most <= max(self.found.margin, _UNSEEN * abs(self.found.a.mean))
+        return self.moved and at_most <= max(self.found.margin, _UNSEEN * abs(self.found.a.value))
 
     @property
     def sides(self) -> tuple[str, str]:
         a, b = self.found.a, self.found.b
         errors = [error for side in (a, b) if math.isfinite(error := side.error(self.measure.is_rate))]
-        return format_pair(a.mean, b.mean, self.measure.is_share, max(errors, default=math.nan), apart=self.moved)
+        error = self.measure.coarsened(max(errors, default=math.nan), a.value, b.value)
+        return format_pair(a.value, b.value, self.measure.is_share, error, apart=self.moved)
 
     @property
     def change(self) -> str:
         found = self.found
         if not found.diff:
             return "none"
-        text = format_difference(found.diff, self.measure.is_share, error=(found.high - found.low) / 2)
+        error = self.measure.coarsened((found.high - found.low) / 2, found.diff)
+        text = format_difference(found.diff, self.measure.is_share, error=error)
         return f"{text} points" if self.measure.is_share and math.isfinite(found.diff) else text
 
     @property
@@ -62,13 +68,16 @@ class Movement:
         found = self.found
         if found.no_seed_differs and not (self.measure.is_rate and found.high):
             return "no seed differs"
-        return format_interval(found.low, found.high, self.measure.is_share, of_difference=True)
+        least = self.measure.coarsened(0, found.low, found.high)
+        return format_interval(found.low, found.high, self.measure.is_share, of_difference=True, least_error=least)
 
     @property
     def remark(self) -> str:
         found, remarks = self.found, []
         if self.slight:
             remarks.append("too little to matter")
+        if self.measure.percentile and math.isinf(found.high - found.low) and not self.moved:
+            remarks.append("too few runs lie beyond it" if self.measure.percentile != 0.5 else "too few runs")
         if found.seeds_needed:
             remarks.append(f"try {found.seeds_needed:,} seeds")
         if found.no_seed_differs and found.a.is_constant and found.verdict == "cannot tell" and not remarks:
@@ -93,7 +102,7 @@ class Movement:
 
 
 def movements(spec: Spec, measures: Mapping[str, Measure], found: Mapping[str, Difference]) -> list[Movement]:
-    """Moved, then unsettled, then the same. Within each: lost values, the outcome, the headline, then by size."""
+    """Moved, then unsettled, then the same. Within each: lost values, percentiles, outcome, headline, then size."""
     outcome, headlined = game_of(spec).outcome_for(spec), game_of(spec).headline_for(spec)
 
     def rank(row: Movement) -> tuple[float, ...]:
@@ -101,7 +110,15 @@ def movements(spec: Spec, measures: Mapping[str, Measure], found: Mapping[str, D
         column, margin = row.measure.column, row.found.margin
         size = (abs(row.found.diff) / margin if margin > 0 else math.inf) if row.moved else 0
         is_loss = row.moved and row.measure.counts_absences
-        return group, row.slight, not is_loss, column != outcome, column not in headlined, -size
+        return (
+            group,
+            row.slight,
+            not is_loss,
+            not row.measure.percentile,
+            column != outcome,
+            column not in headlined,
+            -size,
+        )
 
     return sorted((Movement(measures[name], found[name]) for name in found if not measures[name].hidden), key=rank)
 
@@ -139,8 +156,11 @@ def movement_cautions(rows: Sequence[Movement]) -> list[str]:
             how_many = f"{cautions.out_of(a.missing, a.runs)} before and {cautions.out_of(b.missing, b.runs)} after"
             notes.append(cautions.no_value(row.name, how_many))
             if row.found.pairs < max(a.count, b.count):
-                notes[-1] += " Those are not the same runs on both sides, which alone can move the mean."
-    quantities = [row for row in rows if not row.measure.is_rate]
+                notes[-1] += f" Those are not the same runs on both sides, which alone can move the {row.measure.stat}."
+    if short := [row for row in rows if cautions.lacks_runs(row.found.a) or cautions.lacks_runs(row.found.b)]:
+        fewest = min(side.count for row in short for side in (row.found.a, row.found.b))
+        notes.append(cautions.too_few(short[0].measure.stat, [row.name for row in short], fewest))
+    quantities = [row for row in rows if not (row.measure.is_rate or row.measure.percentile)]
     if few := [row.name for row in quantities if _rests_on_few_runs(row.found)]:
         notes.append(cautions.few_runs(few))
     if alike := [row for row in quantities if row.found.gaps.is_constant and row.found.low < row.found.high]:

@@ -6,6 +6,8 @@ _LARGE = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
 _BEYOND_LETTERS = 1e15
 _MOST_FIGURES = 6
 _USUAL_FIGURES = 4
+WHOLE = 3
+"""The least error that leaves a value no decimals."""
 
 
 def format_value(value: float, is_share: bool = False, signed: bool = False, *, error: float = math.nan) -> str:
@@ -31,10 +33,12 @@ def format_difference(value: float, is_share: bool, *, error: float = math.nan) 
     return format_value(value * scale, signed=True, error=error * scale)
 
 
-def format_interval(low: float, high: float, is_share: bool = False, *, of_difference: bool = False) -> str:
+def format_interval(
+    low: float, high: float, is_share: bool = False, *, of_difference: bool = False, least_error: float = 0
+) -> str:
     if not (math.isfinite(low) or math.isfinite(high)):
         return "unknown"
-    error = (high - low) / 2
+    error = max((high - low) / 2, least_error)
 
     def end(value: float) -> str:
         if of_difference:

@@ -32,6 +32,15 @@ def parameter_title(spec: Spec, path: str) -> str:
     return f"{getattr(owner, 'id', parents[-1])}'s {title}" if is_row else title
 
 
+def stat_title(stat: str) -> str:
+    """`p99` as "99th percentile"."""
+    if not stat.startswith("p"):
+        return stat
+    number = stat[1:]
+    ending = "th" if number[-2:] in ("11", "12", "13") else {"1": "st", "2": "nd", "3": "rd"}.get(number[-1], "th")
+    return f"{number}{ending} percentile"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
