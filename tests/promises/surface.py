@@ -24,6 +24,8 @@ INTERNAL = {
         "Game.outcome_for",
         "Game.headline_for",
         "Game.runs_compiled",
+        "Game.trace_fields",
+        "Game.recorder",
         "Comparison.seeds_to_watch",
     ),
     *("Picture.region_at", "Rect.corner", "Text.baseline", "Records.raise_to", "Records.set_sound"),

@@ -4,7 +4,7 @@ import copy
 import random
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -19,6 +19,7 @@ from workbench.core import sampling
 from workbench.core.bot import Bot, WantedBot, given_with, name_of
 from workbench.core.errors import IllegalMove, SpecError, brief, unknown
 from workbench.core.plain import plain
+from workbench.core.recording import Recorder, numeric_fields, recorder_of_snapshots
 from workbench.core.seeds import Seeds, check_seeds
 from workbench.core.shapes import Picture
 from workbench.core.spec.model import Spec, is_shipped_class
@@ -200,6 +201,22 @@ class Game(ABC, Generic[GameSpec, State]):
                         ) from None
 
         return run
+
+    def trace_fields(self, spec: GameSpec) -> Sequence[str]:
+        """The numbers that `wb.trace` can follow, such as `player.hp`. By default, those of the opening's snapshot."""
+        return list(numeric_fields(self.snapshot(spec, self.reset(spec, spec.seed))))
+
+    def recorder(self, spec: GameSpec, bot: str, fields: Sequence[str]) -> Recorder:
+        """Plays the runs of `runner`, and keeps `fields` after every move. A compiled game overrides it for speed."""
+
+        def snapshots(seed: int) -> Iterator[dict[str, Any]]:
+            state = self.reset(spec, seed)
+            yield self.snapshot(spec, state)
+            for move in self.bot_moves(spec, self.copy(state), bot, seed):
+                self.step(spec, state, move)
+                yield self.snapshot(spec, state)
+
+        return recorder_of_snapshots(snapshots, fields)
 
     def sample_seeds(self, spec: GameSpec, count: int, block: int = 0) -> Seeds:
         """A fair sample, which is always the same. Each `block` from 1 up has other seeds."""

@@ -1,8 +1,10 @@
 """Pop & Link as the workbench sees it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
+from workbench.core.recording import Recorder, recorder_of_records
 from workbench.games.balloons.bots import choices, runs
 from workbench.games.balloons.engine import describe, moves, timeline
 from workbench.games.balloons.engine.state import WORK, pack
@@ -69,3 +71,10 @@ class Balloons(Game[BalloonsSpec, Record]):
     def seed_runner(self, spec: BalloonsSpec, bot: str) -> Callable[[int], Mapping[str, Any]]:
         runner = runs.BotRunner(spec, bot)
         return lambda seed: runs.measure(runner.run(seed, spec.study.gestures))
+
+    def recorder(self, spec: BalloonsSpec, bot: str, fields: Sequence[str]) -> Recorder:
+        readers = describe.readers(spec)
+        if not readers.keys() >= set(fields):
+            return super().recorder(spec, bot, fields)
+        states = partial(runs.BotRunner(spec, bot).states, marks=range(spec.study.gestures + 1))
+        return recorder_of_records(states, [readers[name] for name in fields])

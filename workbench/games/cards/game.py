@@ -1,9 +1,11 @@
 """Ashdeck as the workbench sees it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, ClassVar
 
-from workbench.games.cards.bots import runs
+from workbench.core.recording import Recorder
+from workbench.games.cards.bots import runs, tape
 from workbench.games.cards.engine import describe, moves
 from workbench.games.cards.spec import CardsSpec
 from workbench.games.cards.view import board
@@ -72,3 +74,9 @@ class Cards(Game[CardsSpec, Record]):
 
     def runner(self, spec: CardsSpec, bot: str) -> Runner:
         return runs.Fights(spec, bot).from_seeds
+
+    def trace_fields(self, spec: CardsSpec) -> Sequence[str]:
+        return list(tape.SOURCES)
+
+    def recorder(self, spec: CardsSpec, bot: str, fields: Sequence[str]) -> Recorder:
+        return partial(runs.Fights(spec, bot).recorded, fields)

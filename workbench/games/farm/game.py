@@ -1,8 +1,9 @@
 """The farm as the workbench sees it. A play opens on the planting board; a simulated run is the economy."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+from workbench.core.recording import Recorder, recorder_of_records
 from workbench.games.farm.bots import choices, runs
 from workbench.games.farm.engine import describe, moves, rules
 from workbench.games.farm.engine.state import pack
@@ -90,3 +91,9 @@ class Farm(Game[FarmSpec, Record]):
 
     def seed_runner(self, spec: FarmSpec, bot: str) -> Callable[[int], Mapping[str, Any]]:
         return runs.Farmer(spec, bot).measure
+
+    def recorder(self, spec: FarmSpec, bot: str, fields: Sequence[str]) -> Recorder:
+        readers = describe.readers(spec)
+        if not readers.keys() >= set(fields):
+            return super().recorder(spec, bot, fields)
+        return recorder_of_records(runs.Farmer(spec, bot).states, [readers[name] for name in fields])

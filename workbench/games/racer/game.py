@@ -1,9 +1,10 @@
 """The racer as the workbench sees it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
+from workbench.core.recording import Recorder, recorder_of_records
 from workbench.core.seeds import Seeds
 from workbench.games.racer.bots import runs
 from workbench.games.racer.engine import describe, grid_orders, moves
@@ -74,3 +75,9 @@ class Racer(Game[RacerSpec, RaceState]):
 
     def seed_runner(self, spec: RacerSpec, bot: str) -> Callable[[int], Mapping[str, Any]]:
         return partial(runs.run_seed, spec, pack(spec))
+
+    def recorder(self, spec: RacerSpec, bot: str, fields: Sequence[str]) -> Recorder:
+        readers = describe.readers(spec)
+        if not readers.keys() >= set(fields):
+            return super().recorder(spec, bot, fields)
+        return recorder_of_records(partial(runs.states, pack(spec)), [readers[name] for name in fields])

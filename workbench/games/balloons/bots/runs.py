@@ -1,10 +1,11 @@
 """Bots playing whole runs, and what a run measures."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.games.balloons.bots import choices
 from workbench.games.balloons.engine import rules, supply
@@ -80,6 +81,17 @@ class BotRunner:
         state = self.opening(seed)
         self.play_on(state, seed, gestures)
         return state
+
+    def states(self, seed: int, marks: Sequence[int], at_once: int = 256) -> Iterator[NDArray[Any]]:
+        """The state after each of `marks` gestures, which ascend, some at a time."""
+        state = self.opening(seed)
+        for start in range(0, len(marks), at_once):
+            some = marks[start : start + at_once]
+            states = np.empty(len(some), STATE)
+            for index, mark in enumerate(some):
+                self.play_on(state, seed, mark - state["gestures"])
+                states[index] = state
+            yield states
 
     def choose(self, state: Record, seed: int) -> Record:
         if self._bot == choices.LOOKAHEAD:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from workbench.core.recording import Reader, reader
 from workbench.games.balloons.engine.state import DROP, ENERGY, FLY, MERGE, REBUILD, SETTLE, TALLIES, slots_of
 from workbench.games.balloons.engine.timeline import Balloon
 from workbench.games.balloons.spec import BalloonsSpec
@@ -31,6 +32,16 @@ def snapshot(spec: BalloonsSpec, state: Record) -> dict[str, Any]:
         "next_id": int(state["next_id"]),
         "arranged": bool(state["arranged"]),
         "statistics": {name: state[name].tolist() for name in tallies},
+    }
+
+
+def readers(spec: BalloonsSpec) -> dict[str, Reader]:
+    """The snapshot's numbers that can be read from many states at once, for curves."""
+    return {
+        **{name: reader(name) for name in ("score", "highest", "energy", "rainbow", "chains", "next_id")},
+        "balloons.length": reader("count"),
+        **{f"preview.{place}": reader("queue", place) for place in range(spec.supply.preview)},
+        **{f"statistics.{name}": reader(name) for name in (*TALLIES.split(), "fill_seen")},
     }
 
 

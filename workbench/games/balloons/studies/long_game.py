@@ -1,7 +1,6 @@
 """Over a long game, does the board fill up with numbers that no chain can use?"""
 
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -42,12 +41,11 @@ def long_game(
     total = gestures * len(checked)
     with keeping(lambda: result() if games else None), Progress("long game", total, " gestures") as progress:
         for seed in map(int, checked):
-            state, rows = runner.opening(seed), []
-            for start, stop in pairwise([0, *marks]):
-                runner.play_on(state, seed, stop - start)
+            rows = []
+            for (state,), played in zip(runner.states(seed, marks, 1), np.diff(marks, prepend=0).tolist(), strict=True):
                 on_board = np.bincount(state["number"][: state["count"]], minlength=spec.chain.fly_at)[1:]
                 rows.append([state["tens"], state["rescues"], *on_board])
-                progress.advance(stop - start)
+                progress.advance(played)
             games.append(rows)
     return result()
 

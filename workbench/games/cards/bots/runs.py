@@ -1,6 +1,6 @@
 """Whole fights: each bot played to the end, for one state, for many seeds or for given deck orders."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from workbench import kit
 from workbench.core import rng
 from workbench.core.compile.jit import template
+from workbench.core.recording import Recording
 from workbench.games.cards.bots.choices import FUTURES, greedy_move, lookahead_move, random_move
 from workbench.games.cards.bots.optimum import GAVE_UP, MAX_POSITIONS, best_line
+from workbench.games.cards.bots.tape import Tape, begin, blank_tape, note
 from workbench.games.cards.engine.rules import LEGAL, refusal, start, start_with, step
 from workbench.games.cards.engine.state import blank_states, decode, encode_script, pack
 from workbench.games.cards.spec import CardsSpec
@@ -56,6 +58,7 @@ class Fights:
             others = ", ".join(name for name in BOTS if name != bot)
             raise SpecError(f"{spec.id}: strategy: is empty, so the script bot has no moves. Other bots: {others}")
         self._spec, self._bot, self._rules = spec, bot, pack(spec)
+        self._rows_a_fight = 32.0
 
     def from_seeds(self, columns: Columns) -> None:
         self._run(_SEEDED, blank_states(), columns)
@@ -68,15 +71,26 @@ class Fights:
         """The bot's moves from `state` on. A script takes up at the start of the current turn."""
         states = blank_states()
         states[0] = state
-        columns = {name: np.empty(1, metric.dtype) for name, metric in METRICS.items()}
-        line = self._run(_RESUMED, states, columns | {"seed": np.array([seed], np.int64)}, state.turn)
+        line = self._run(_RESUMED, states, _blank_columns(np.array([seed], np.int64)), state.turn)
         return [decode(move) for move in line]
 
-    def _run(self, orders: NDArray[np.uint8], states: NDArray[Any], columns: Columns, turn: int = 1) -> Line:
+    def recorded(self, fields: Sequence[str], seeds: Line) -> Recording:
+        """`fields` after every move. If the tape turns out too short, the fights are played again on a longer one."""
+        states = blank_states()
+        while True:
+            tape = *_, rows, starts = blank_tape(states, fields, len(seeds), int(self._rows_a_fight * len(seeds)))
+            self._run(_SEEDED, states, _blank_columns(seeds), tape=tape)
+            self._rows_a_fight = 1.25 * starts[-1] / len(seeds)
+            if starts[-1] <= len(rows):
+                return starts, rows[: starts[-1]]
+
+    def _run(
+        self, orders: NDArray[np.uint8], states: NDArray[Any], columns: Columns, turn: int = 1, tape: Tape = None
+    ) -> Line:
         """Fill the columns, and return the moves of the last fight."""
         line = np.empty(self._spec.params.turnLimit * (self._spec.rules.playsPerTurn + 1), np.int64)
         outcomes = tuple(columns[name] for name in METRICS)
-        batch = (self._rules, states, line, columns["seed"], orders, outcomes)
+        batch = (self._rules, states, line, columns["seed"], orders, outcomes, tape)
         if self._bot == "script":
             length = _run_script(*batch, encode_script(self._spec.strategy, turn))
         elif self._bot == "optimal":
@@ -89,6 +103,10 @@ class Fights:
                 f"(its limit is {MAX_POSITIONS:,} positions). Lower turnLimit, or use the lookahead bot"
             )
         return line[:length]
+
+
+def _blank_columns(seeds: Line) -> Columns:
+    return {name: np.empty(len(seeds), metric.dtype) for name, metric in METRICS.items()} | {"seed": seeds}
 
 
 # In place of deck orders: shuffle from the seed, or carry on from the state as it stands.
@@ -105,6 +123,7 @@ def _fight_each(
     seeds: Line,
     orders: NDArray[np.uint8],
     outcomes: Any,
+    tape: Tape,
     option: Any,
 ) -> int:
     """Returns the length of the last line, or minus the seed on which the search gave up."""
@@ -115,7 +134,8 @@ def _fight_each(
             start(rules, state, seeds[row])
         elif orders.size:
             start_with(rules, state, orders[row])
-        length = player(rules, states, line, seeds[row], option)
+        begin(tape, rules, state, row)
+        length = player(rules, states, line, seeds[row], tape, row, option)
         if length == GAVE_UP:
             return -seeds[row]  # type: ignore[no-any-return]
         won[row], turn[row], over[row] = state.won, state.turn, state.over
@@ -129,11 +149,12 @@ def _fight_each(
 
 
 @inlined
-def _script(rules: Record, states: NDArray[Any], line: Line, seed: int, script: Line) -> int:
+def _script(rules: Record, states: NDArray[Any], line: Line, seed: int, tape: Tape, fight: int, script: Line) -> int:
     state, length = states[0], 0
     for index in range(len(script)):
         if refusal(rules, state, script[index]) == LEGAL:
             step(rules, state, script[index])
+            note(tape, rules, state, fight)
             line[length] = script[index]
             length += 1
             if state.over:
@@ -142,7 +163,7 @@ def _script(rules: Record, states: NDArray[Any], line: Line, seed: int, script: 
 
 
 @template
-def _stepwise(rules: Record, states: NDArray[Any], line: Line, seed: int, bot: int) -> int:
+def _stepwise(rules: Record, states: NDArray[Any], line: Line, seed: int, tape: Tape, fight: int, bot: int) -> int:
     state, length, roll = states[0], 0, kit.stream(seed, rng.BOT_STREAM)
     while not state.over:
         if bot == _RANDOM:
@@ -153,15 +174,17 @@ def _stepwise(rules: Record, states: NDArray[Any], line: Line, seed: int, bot: i
         else:
             line[length] = lookahead_move(rules, state, states[1:])
         step(rules, state, line[length])
+        note(tape, rules, state, fight)
         length += 1
     return length
 
 
 @template
-def _optimal(rules: Record, states: NDArray[Any], line: Line, seed: int, option: None) -> int:
+def _optimal(rules: Record, states: NDArray[Any], line: Line, seed: int, tape: Tape, fight: int, option: None) -> int:
     length = best_line(rules, states[0], line)
     for index in range(length):
         step(rules, states[0], line[index])
+        note(tape, rules, states[0], fight)
     return length
 
 
@@ -169,15 +192,17 @@ def _optimal(rules: Record, states: NDArray[Any], line: Line, seed: int, option:
 
 
 @kernel
-def _run_script(rules: Any, states: Any, line: Line, seeds: Line, orders: Any, out: Any, script: Line) -> int:
-    return _fight_each(_script, rules, states, line, seeds, orders, out, script)
+def _run_script(
+    rules: Any, states: Any, line: Line, seeds: Line, orders: Any, out: Any, tape: Tape, script: Line
+) -> int:
+    return _fight_each(_script, rules, states, line, seeds, orders, out, tape, script)
 
 
 @kernel
-def _run_stepwise(rules: Any, states: Any, line: Line, seeds: Line, orders: Any, out: Any, bot: int) -> int:
-    return _fight_each(_stepwise, rules, states, line, seeds, orders, out, bot)
+def _run_stepwise(rules: Any, states: Any, line: Line, seeds: Line, orders: Any, out: Any, tape: Tape, bot: int) -> int:
+    return _fight_each(_stepwise, rules, states, line, seeds, orders, out, tape, bot)
 
 
 @kernel
-def _run_optimal(rules: Any, states: Any, line: Line, seeds: Line, orders: Any, out: Any) -> int:
-    return _fight_each(_optimal, rules, states, line, seeds, orders, out, None)
+def _run_optimal(rules: Any, states: Any, line: Line, seeds: Line, orders: Any, out: Any, tape: Tape) -> int:
+    return _fight_each(_optimal, rules, states, line, seeds, orders, out, tape, None)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.compile.jit import put
 from workbench.games.farm.bots import choices
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import rules
@@ -15,7 +16,7 @@ from workbench.games.farm.engine.state import CLICKS, MOVE, STATE, pack
 from workbench.games.farm.solvers.best_field import annealed
 from workbench.games.farm.solvers.puzzle import Floats, Integers, Puzzle
 from workbench.games.farm.spec import TRACKS, FarmSpec
-from workbench.kit import Metric, Record, blank
+from workbench.kit import Metric, Record, blank, kernel
 
 METRICS = {
     "plots": Metric("Open plots at the end", "int32", title="number of open plots"),
@@ -37,6 +38,7 @@ METRICS = {
 
 _PLAN_ROUNDS, _PLAN_ITERS_A_PLOT = 8, 500
 _LINE = 20_000  # moves to a kernel call, which cannot be interrupted
+_STATES_AT_ONCE = 256
 _NO_MARKS = np.empty(0, np.int64)
 
 
@@ -50,6 +52,13 @@ def opening(spec: FarmSpec, seed: int) -> Record:
     state = blank(STATE)
     rules.start(pack(spec), state, seed)
     return state
+
+
+@kernel
+def _replay(packed: Record, state: Record, moves: NDArray[Any], states: NDArray[Any]) -> None:
+    for index in range(len(moves)):
+        rules.step(packed, state, moves[index])
+        put(states, index, state)
 
 
 class Farmer:
@@ -85,6 +94,16 @@ class Farmer:
     def run(self, seed: int, marks: Integers) -> NDArray[Any]:
         """The last state of a whole run, and then the state at each of `marks`."""
         return self.advanced(self.begun(seed), self.end, marks)
+
+    def states(self, seed: int) -> Iterator[NDArray[Any]]:
+        """The opening, and the state after each move of a whole run, some at a time."""
+        last = self.begun(seed)
+        yield np.array([opening(self._spec, seed), last], STATE)
+        for line in self._play(np.array([last], STATE), self.end, _NO_MARKS):
+            for start in range(0, len(line), _STATES_AT_ONCE):
+                moves = line[start : start + _STATES_AT_ONCE]
+                _replay(self._rules, last, moves, states := np.empty(len(moves), STATE))
+                yield states
 
     def year(self, state: Record) -> Floats:
         """Coins a second by season and track, if the bot bought nothing more and only replanted."""

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from workbench.core.recording import Reader, reader
 from workbench.games.farm.constants import SEASONS
 from workbench.games.farm.engine import layouts
+from workbench.games.farm.engine.state import CLICKS
 from workbench.games.farm.spec import TRACKS, Crop, FarmSpec
 from workbench.kit import Event, Record
 from workbench.lab.wording.phrases import counted
@@ -33,6 +35,19 @@ def snapshot(spec: FarmSpec, state: Record) -> dict[str, Any]:
         "income": dict(zip(TRACKS, state["income"].tolist(), strict=False)),
         "click": float(state["click"]),
         "earned": dict(zip(TRACKS, state["earned"].tolist(), strict=True)),
+    }
+
+
+def readers(spec: FarmSpec) -> dict[str, Reader]:
+    """The snapshot's numbers that can be read from many states at once, for curves."""
+    same = ("plots", "running", "following", "time", "coins", "ribbons", "prestiges", "last_prestige", "click")
+    return {
+        **{name: reader(name) for name in same},
+        "score": reader("field"),
+        "over": lambda states: states["time"] >= 3600 * spec.economy.hours,
+        **{f"owned.{good.id}": reader("owned", index) for index, good in enumerate(spec.goods)},
+        **{f"income.{track}": reader("income", index) for index, track in enumerate(TRACKS[:CLICKS])},
+        **{f"earned.{track}": reader("earned", index) for index, track in enumerate(TRACKS)},
     }
 
 

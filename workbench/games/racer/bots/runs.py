@@ -1,10 +1,14 @@
 """Whole races: the bots driven to the end, and what is measured there."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from workbench.games.racer.engine import moves
-from workbench.games.racer.engine.state import RaceState, Setup, pack
+from workbench.games.racer.engine.state import STATE, RaceState, Setup, pack
 from workbench.games.racer.spec import RacerSpec
 from workbench.kit import Metric
 from workbench.lab.wording.phrases import words_of
@@ -52,6 +56,14 @@ def measure(spec: RacerSpec, state: RaceState) -> dict[str, Any]:
 
 def opening(spec: RacerSpec, seed: int) -> RaceState:
     return moves.on_the_grid(pack(spec), seed)
+
+
+def states(setup: Setup, seed: int) -> Iterator[NDArray[Any]]:
+    """The grid, and the state after each of the bot's moves."""
+    state = moves.on_the_grid(setup, seed)
+    # As bytes, since NumPy copies a nested record one field at a time.
+    records = [state.now.tobytes(), *(state.now.tobytes() for _ in moves.bot_line(state))]
+    yield np.frombuffer(b"".join(records), STATE)
 
 
 def run_seed(spec: RacerSpec, setup: Setup, seed: int) -> dict[str, Any]:

@@ -1,9 +1,14 @@
 """A race in plain data and in words."""
 
 import math
+from functools import partial
 from typing import Any
 
-from workbench.games.racer.engine.state import SECTORS, RaceState
+import numpy as np
+
+from workbench.core.recording import Reader, reader
+from workbench.games.racer.engine.course import Array
+from workbench.games.racer.engine.state import CAR, SECTORS, TICKS_PER_SECOND, RaceState, ranked
 from workbench.games.racer.spec import RacerSpec
 from workbench.kit import Event
 
@@ -35,6 +40,28 @@ def snapshot(spec: RacerSpec, state: RaceState) -> dict[str, Any]:
         "train_phase": float(state.now["train_phase"]),
         "cars": cars,
     }
+
+
+def readers(spec: RacerSpec) -> dict[str, Reader]:
+    """The snapshot's numbers that can be read from many states at once, for curves."""
+    found: dict[str, Reader] = {name: reader(name) for name in ("tick", "over", "train_phase")}
+    found["time"] = lambda states: (states["tick"] - spec.race.countdown * TICKS_PER_SECOND) / TICKS_PER_SECOND
+    for seat, vehicle in enumerate(spec.ids):
+        found |= {f"cars.{vehicle}.{name}": reader("cars", seat, name) for name in CAR.names or ()}
+        for name in ("position", "lap", "speed", "finish_time"):
+            found[f"cars.{vehicle}.{name}"] = partial(_worked_out, spec, seat, name)
+    return found
+
+
+def _worked_out(spec: RacerSpec, seat: int, name: str, states: Array) -> Array:
+    car = states["cars"][:, seat]
+    if name == "position":
+        return np.argmax(ranked(states["cars"][:, : len(spec.ids)]) == seat, axis=1) + 1
+    if name == "lap":
+        return np.minimum(car["gates"] // SECTORS + 1, spec.race.laps)
+    if name == "speed":
+        return np.sqrt(car["vx"] * car["vx"] + car["vy"] * car["vy"])
+    return np.where(car["finish_time"] > 0, car["finish_time"], np.nan)
 
 
 def clock_text(seconds: float | None) -> str:

@@ -123,7 +123,10 @@ class RaceState:
         return np.diff(self.splits(seat)[SECTORS - 1 :: SECTORS], prepend=0).tolist()  # type: ignore[no-any-return]
 
     def order(self) -> list[int]:
-        """Seats from first to last: finishers by the moment they crossed the line, then the rest by distance."""
-        cars = self.cars
-        times = np.where(cars["finish_time"] > 0, cars["finish_time"], np.inf)
-        return np.lexsort((-cars["distance"], times)).tolist()  # type: ignore[no-any-return]
+        return ranked(self.cars).tolist()  # type: ignore[no-any-return]
+
+
+def ranked(cars: Array) -> Array:
+    """Seats from first to last: finishers by the moment they crossed the line, then the rest by distance."""
+    times = np.where(cars["finish_time"] > 0, cars["finish_time"], np.inf)
+    return np.lexsort((-cars["distance"], times))
