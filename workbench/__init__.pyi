@@ -10,6 +10,8 @@ from .core.errors import SpecError as SpecError
 from .core.spec.target import Target as Target
 from .kit import Spec as Spec
 from .lab.compare import compare as compare
+from .lab.curves.time_to import time_to as time_to
+from .lab.curves.trace import trace as trace
 from .lab.interrupts import Interrupted as Interrupted
 from .lab.interrupts import partial_result as partial_result
 from .lab.scatter import scattered_seeds as scattered_seeds

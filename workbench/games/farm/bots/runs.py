@@ -38,7 +38,7 @@ METRICS = {
 
 _PLAN_ROUNDS, _PLAN_ITERS_A_PLOT = 8, 500
 _LINE = 20_000  # moves to a kernel call, which cannot be interrupted
-_STATES_AT_ONCE = 256
+_STATES_AT_ONCE = 1024
 _NO_MARKS = np.empty(0, np.int64)
 
 

@@ -62,7 +62,7 @@ def states(setup: Setup, seed: int) -> Iterator[NDArray[Any]]:
     """The grid, and the state after each of the bot's moves."""
     state = moves.on_the_grid(setup, seed)
     # As bytes, since NumPy copies a nested record one field at a time.
-    records = [state.now.tobytes(), *(state.now.tobytes() for _ in moves.bot_line(state))]
+    records = [state.now.tobytes(), *(now.tobytes() for now in moves.bot_states(state))]
     yield np.frombuffer(b"".join(records), STATE)
 
 

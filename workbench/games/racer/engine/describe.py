@@ -53,7 +53,7 @@ def readers(spec: RacerSpec) -> dict[str, Reader]:
     return found
 
 
-def _worked_out(spec: RacerSpec, seat: int, name: str, states: Array) -> Array:
+def _worked_out(spec: RacerSpec, seat: int, name: str, states: Array) -> Any:
     car = states["cars"][:, seat]
     if name == "position":
         return np.argmax(ranked(states["cars"][:, : len(spec.ids)]) == seat, axis=1) + 1

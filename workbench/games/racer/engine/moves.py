@@ -1,6 +1,7 @@
 """Moves: what they may hold, how they are applied, and the events that they give."""
 
 from collections.abc import Iterator
+from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -12,7 +13,7 @@ from workbench.games.racer.engine import rules
 from workbench.games.racer.engine.course import Array
 from workbench.games.racer.engine.state import EVENT, EVENT_KINDS, SAMPLE, STATE, TICKS_PER_SECOND, RaceState, Setup
 from workbench.games.racer.spec import RacerSpec
-from workbench.kit import Event, IllegalMove, Move, blank
+from workbench.kit import Event, IllegalMove, Move, Record, blank
 
 MAX_TICKS = 100_000_000
 TO_THE_END = {"ticks": MAX_TICKS, "auto": True}
@@ -109,3 +110,12 @@ def bot_line(state: RaceState) -> Iterator[Move]:
         hold(state, move)
         yield dict(TO_THE_END) if state.now["over"] and move.get("auto") else move
         move = {"ticks": TICKS_PER_SECOND - state.tick % TICKS_PER_SECOND, "auto": True}
+
+
+def bot_states(state: RaceState) -> Iterator[Record]:
+    """The state after each move of `bot_line`. Making the moves themselves would double the time."""
+    yield from (state.now for _ in islice(bot_line(state), 2))
+    race = (state.setup.rules, state.setup.course.nodes, state.now)
+    while not state.now["over"]:
+        rules.run(*race, TICKS_PER_SECOND, False, (0.0, 0.0, 0.0, 0.0), _NO_LOG, _NO_TRACE)
+        yield state.now
