@@ -10,7 +10,12 @@ from workbench.core.records import Record, blank, record
 from workbench.core.rng import advance, below, stream
 from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Region, Shape, Text, placed, shortened
 from workbench.core.spec.fields import Id, Model, Number, Switch, Table
+from workbench.state.chance import Rng
+from workbench.state.containers import Pile
+from workbench.state.fields import array, hidden, pile, piles
+from workbench.state.model import State
 from workbench.tables.spec_methods import SpecWithTables
+from workbench.turns.game import TurnGame
 
 __all__ = [
     "Bot",
@@ -25,22 +30,30 @@ __all__ = [
     "Move",
     "Number",
     "Picture",
+    "Pile",
     "Polygon",
     "Record",
     "Rect",
     "Region",
+    "Rng",
     "Runner",
     "Shape",
     "Spec",
     "SpecError",
+    "State",
     "Switch",
     "Table",
     "Text",
+    "TurnGame",
     "advance",
+    "array",
     "below",
     "blank",
+    "hidden",
     "inlined",
     "kernel",
+    "pile",
+    "piles",
     "placed",
     "record",
     "shortened",

@@ -47,7 +47,7 @@ def army(request):
 
     class Army(kit.Game):
         spec_type, outcome = ArmySpec, "attack"
-        bots = {"idle": kit.Bot("Does nothing", choose=lambda *_: None)}  # noqa: RUF012
+        bots = {"idle": kit.Bot("Does nothing", choose=lambda *_: None)}
         step = draw = None
 
         def reset(self, spec, seed):

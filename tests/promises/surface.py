@@ -21,6 +21,7 @@ INTERNAL = {
         "Game.replaced_metrics",
         "Game.check_not_over",
         "Game.bot_named",
+        "Game.run_notes",
         "Game.outcome_for",
         "Game.headline_for",
         "Game.runs_compiled",
@@ -32,6 +33,8 @@ INTERNAL = {
     *("ManifestCheck.spec", "ManifestCheck.pools", "ManifestCheck.stale_pages", "ManifestCheck.notes"),
     *("ShownPlay.choose_bot", "Annealing.frame", "Annealing.play"),
     *("Studio.drawn", "Studio.picked", "Studio.plotted", "Studio.run", "Studio.subject", "Annealing.verdict"),
+    *("runs_of", "move_names", "seat_to_move", "legal_moves", "Rng.key", "Rng.drawn", "Rng.opened", "Rng.lent"),
+    *("Rng.streams", "Rng.become", "Rng.copy"),
     *("Planting.cells", "Planting.locked", "Annealing.cells", "Annealing.locked"),
 }
 # Their members are those of Spec and of ShownPlay.
@@ -52,7 +55,7 @@ def members(kind):
         if "__init__" in vars(base) and not dataclasses.is_dataclass(base):
             names |= set(re.findall(r"self\.([a-z]\w*)(?=[\w., ]*(?::[^=\n]+)? = )", inspect.getsource(base.__init__)))
     for name in sorted(names):
-        if not name.startswith(("_", "model_")) and not {name, f"{kind.__name__}.{name}"} & INTERNAL:
+        if not name.startswith(("_", "model_")) and not {name, *(f"{b.__name__}.{name}" for b in ours)} & INTERNAL:
             member = getattr(kind, name, None)
             yield name + (arguments(member) if inspect.isfunction(member) or inspect.ismethod(member) else "")
 

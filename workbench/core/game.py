@@ -273,6 +273,10 @@ class Game(ABC, Generic[GameSpec, State]):
     def headline_for(self, spec: GameSpec) -> tuple[str, ...]:
         return self.headline
 
+    def run_notes(self, spec: GameSpec, bot: str) -> list[str]:
+        """What every result of this bot's runs should say."""
+        return []
+
     def runs_compiled(self, spec: GameSpec, bot: str) -> bool:
         """Whether its runs are machine code, which threads can share. Plain Python needs a process for each core."""
         kind = type(self)

@@ -36,7 +36,8 @@ class Provenance:
         described, warning = (
             (seeds, "") if isinstance(seeds, str) else (describe_seeds(seeds), game.seeds_warning(spec, seeds))
         )
-        notes = tuple(filter(None, [*notes, warning, why_one_core(game, bot) if bot else ""]))
+        of_bot = [why_one_core(game, bot), *game.run_notes(spec, bot)] if bot else []
+        notes = tuple(filter(None, [*notes, warning, *of_bot]))
         rules, code = rules_fingerprint(game), code_of_given(bot or "")
         return cls(spec.game, spec.id, spec.hash, str(bot or ""), described, caveat, rules, notes, code)
 

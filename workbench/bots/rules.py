@@ -1,0 +1,68 @@
+"""What a bot needs of a game, and the steps that all bots share."""
+
+from typing import Any, NamedTuple, Protocol
+
+
+class Rules(Protocol):
+    """A `kit.TurnGame` has all this."""
+
+    @property
+    def horizon(self) -> int:
+        """How many moves a playout makes before it settles for `standing`."""
+
+    @property
+    def hides(self) -> bool:
+        """Whether `imagine` does anything."""
+
+    def to_move(self, spec: Any, s: Any) -> int: ...
+
+    def legal(self, spec: Any, s: Any, move: int) -> bool: ...
+
+    def apply(self, spec: Any, s: Any, move: int, rng: Any) -> None: ...
+
+    def over(self, spec: Any, s: Any) -> bool: ...
+
+    def standing(self, spec: Any, s: Any, player: int) -> float:
+        """The score at the end, and before that the best guess at it."""
+
+    def imagine(self, spec: Any, s: Any, player: int, rng: Any) -> None: ...
+
+    def prepare_to_imagine(self, s: Any, player: int) -> None:
+        """Do once whatever makes many calls of `imagine` on copies of `s` quicker."""
+
+
+class Terms(NamedTuple):
+    """How many seats and moves this spec's game has."""
+
+    players: int
+    moves: int
+
+
+NO_MOVE = "no move is legal, and the game is not over. Add a move such as a pass, or end the game"
+
+
+def seat_to_move(game: Rules, spec: Any, terms: Terms, s: Any) -> int:
+    seat = game.to_move(spec, s)
+    if not 0 <= seat < terms.players:
+        raise ValueError(f"`to_move` gives {seat}, and the seats are 0 to {terms.players - 1}")
+    return seat
+
+
+def list_legal(game: Rules, spec: Any, terms: Terms, s: Any, into: list[int]) -> list[int]:
+    into.clear()
+    for move in range(terms.moves):
+        if game.legal(spec, s, move):
+            into.append(move)
+    if not into:
+        raise ValueError(NO_MOVE)
+    return into
+
+
+def any_legal(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any) -> int:
+    """Each legal move is as likely. Guessing finds one sooner than listing them all."""
+    for _ in range(terms.moves):
+        move: int = rng.below(terms.moves)
+        if game.legal(spec, s, move):
+            return move
+    options = list_legal(game, spec, terms, s, [])
+    return options[rng.below(len(options))]  # type: ignore[no-any-return]

@@ -1,0 +1,173 @@
+"""The search's tree, and what its playouts have found."""
+
+import math
+from typing import Any, NamedTuple
+
+from workbench.compiler.primitives import mixed, words_of
+from workbench.state.fields import MOST_PLAYERS, array
+from workbench.state.model import State
+
+UNPROVED, DRAW = -2, -1
+"""A node's result, unless it is the seat that is sure to win."""
+_CHANCE = -1
+
+# Chosen, by matches at Connect Four and on the test games.
+_EXPLORATION = 0.65
+_MOST_OUTCOMES = 40
+
+
+class Node(State):
+    """A move by `seat`, or an outcome of chance. Its children are a chain of indexes that ends in 0."""
+
+    key: int
+    seat: int = _CHANCE
+    child: int
+    sibling: int
+    visits: int
+    offers: int
+    """How often it was legal when its parent was reached."""
+    wins: float
+    score: float
+    doubt: float
+    result: int = UNPROVED
+    is_full: bool
+    """Its state is always the same, and it has a child for every legal move."""
+
+
+class Tree(NamedTuple):
+    """All but `nodes` are room to work in."""
+
+    nodes: list[Node]
+    path: list[Node]
+    options: list[int]
+    is_untried: list[bool]
+
+
+class Tally(State):
+    """The last playout's scores and shares of the win, and the range of each seat's scores so far."""
+
+    scores: list[float] = array(MOST_PLAYERS)
+    shares: list[float] = array(MOST_PLAYERS)
+    low: list[float] = array(MOST_PLAYERS, start=math.inf)
+    high: list[float] = array(MOST_PLAYERS, start=-math.inf)
+    playouts: int
+    is_contested: bool
+    """Playouts have had different winners. Until then only scores can guide the search, as with one player."""
+    has_rivals: bool
+
+    def share_out(self, players: int) -> int:
+        """Returns the result that these scores would prove."""
+        best, winners, winner = -math.inf, 0, 0
+        for seat in range(players):
+            score = self.scores[seat]
+            if not math.isfinite(score):
+                raise ValueError(f"seat {seat} has a score or an estimate of {score}, and it must be finite")
+            self.low[seat], self.high[seat] = min(self.low[seat], score), max(self.high[seat], score)
+            if score >= best:
+                best, winners, winner = score, 1 if score > best else winners + 1, seat
+        for seat in range(players):
+            self._set_share(seat, 1 / winners if self.scores[seat] == best else 0.0)
+        self.playouts += 1
+        self.has_rivals |= winners < players
+        if self.has_rivals and winners in (1, players):
+            return winner if winners == 1 else DRAW
+        return UNPROVED
+
+    def share_out_proved(self, players: int, result: int) -> None:
+        for seat in range(players):
+            self.scores[seat] = self.high[seat] if seat == result else self.low[seat]
+            self._set_share(seat, 1 / players if result == DRAW else float(seat == result))
+
+    def _set_share(self, seat: int, share: float) -> None:
+        self.is_contested |= self.playouts > 0 and self.shares[seat] != share
+        self.shares[seat] = share
+
+
+def add_child(tree: Tree, parent: Node, key: int, seat: int) -> Node:
+    child = Node(key=key, seat=seat, sibling=parent.child, offers=1)
+    parent.child = len(tree.nodes)
+    tree.nodes.append(child)
+    return child
+
+
+def select(tree: Tree, tally: Tally, node: Node, seat: int) -> Node | None:
+    """The most promising legal move. If some are untried it gives None, and leaves just those in `tree.options`."""
+    nodes, options, is_untried = tree.nodes, tree.options, tree.is_untried
+    if not node.is_full:
+        for move in options:
+            is_untried[move] = True
+    low, spread = tally.low[seat], tally.high[seat] - tally.low[seat]
+    best, best_value, index = 0, -math.inf, node.child
+    offers = node.visits
+    curiosity = _curiosity(offers)
+    while index:
+        child = nodes[index]
+        if node.is_full or (child.seat == seat and is_untried[child.key]):
+            if not node.is_full:
+                is_untried[child.key] = False
+                child.offers += 1
+                if child.offers != offers:
+                    offers, curiosity = child.offers, _curiosity(child.offers)
+            value = child.wins if tally.is_contested else (child.score - low) / spread if spread > 0 else 0.0
+            value = value + curiosity * child.doubt if child.result < 0 else -1.0
+            if value > best_value:
+                best, best_value = index, value
+        index = child.sibling
+    if not node.is_full and _keep_untried(options, is_untried):
+        return None
+    return nodes[best]
+
+
+def _curiosity(offers: int) -> float:
+    """It grows like the usual root of a logarithm, but square roots are quicker, and the same on every machine."""
+    return _EXPLORATION * math.sqrt(math.sqrt(math.sqrt(offers)))
+
+
+def _keep_untried(options: list[int], is_untried: list[bool]) -> bool:
+    kept = 0
+    for move in options:
+        if is_untried[move]:
+            is_untried[move], options[kept] = False, move
+            kept += 1
+    while len(options) > kept:
+        options.pop()
+    return kept > 0
+
+
+def outcome_of(tree: Tree, move: Node, s: Any) -> Node:
+    """The branch for the state that chance has led to. When there are too many, the rest share the one with key 0."""
+    key = 1
+    for word in words_of(s):
+        key = mixed(key, word)
+    index, count = move.child, 0
+    while index:
+        node = tree.nodes[index]
+        if node.key == key:
+            return node
+        index, count = node.sibling, count + 1
+    if count > _MOST_OUTCOMES:
+        return tree.nodes[move.child]
+    return add_child(tree, move, key if count < _MOST_OUTCOMES else 0, _CHANCE)
+
+
+def prove(tree: Tree) -> None:
+    """Carry the result of the path's last node as far up as it is sure."""
+    for depth in range(len(tree.path) - 1, 0, -1):
+        node, parent = tree.path[depth], tree.path[depth - 1]
+        if node.result == UNPROVED or node.seat == _CHANCE:
+            return
+        parent.result = node.seat if node.result == node.seat else _result_of_all(tree, parent)
+
+
+def _result_of_all(tree: Tree, parent: Node) -> int:
+    """For a seat that has no sure win. It takes a draw. If it can only pick who else wins, nothing is proved."""
+    if not parent.is_full:
+        return UNPROVED
+    index, can_draw, agree = parent.child, False, True
+    first = tree.nodes[index].result
+    while index:
+        node = tree.nodes[index]
+        if node.result == UNPROVED:
+            return UNPROVED
+        index, can_draw, agree = node.sibling, can_draw or node.result == DRAW, agree and node.result == first
+    return DRAW if can_draw else first if agree else UNPROVED

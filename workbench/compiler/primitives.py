@@ -1,0 +1,73 @@
+"""Functions whose machine code is written by hand, in natives.py. Their Python does the same."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from workbench.compiler.packing import text_code
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+GOLDEN, MIXERS = 0x9E3779B97F4A7C15, ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
+_MASK = 2**64 - 1
+
+
+def native(name: str) -> Callable[[Function], Function]:
+    """Compiled code calls the native of that name in the function's place."""
+
+    def marked(function: Function) -> Function:
+        vars(function)["__native__"] = name
+        return function
+
+    return marked
+
+
+def compiled_only(name: str) -> Any:
+    """For the library, whose Python is never run."""
+    return native(name)(lambda *_: NotImplemented)
+
+
+@native("mixed")
+def mixed(key: int, count: int) -> int:
+    """Output number `count` of the SplitMix64 generator that starts at `key`, as a signed number."""
+    bits = (key + count * GOLDEN) & _MASK
+    for shift, factor in MIXERS:
+        bits = ((bits ^ (bits >> shift)) * factor) & _MASK
+    return bits - (bits >> 63 << 64)
+
+
+@native("scaled")
+def scaled(bits: int, count: int) -> int:
+    """64 random bits as a number below `count`. No outcome's chance is off by more than 1 in 2**64."""
+    return ((bits & _MASK) * count) >> 64
+
+
+@native("code_of")
+def code_of(name: str | int) -> int:
+    return text_code(name) if isinstance(name, str) else name
+
+
+@native("duplicate")
+def duplicate(record: Any) -> Any:
+    return record.copy()
+
+
+@native("overwrite")
+def overwrite(into: Any, source: Any) -> None:
+    if isinstance(into, np.void):
+        for name in into.dtype.names or ():
+            into[name] = source[name]
+    else:
+        into.become(source)
+
+
+@native("words_of")
+def words_of(record: Any) -> list[int]:
+    return list(record._words())
+
+
+@native("hidden_piles")
+def hidden_piles(state: Any) -> list[tuple[Any, int, int]]:
+    """Each with the seat that sees it, or -1, and the number of its pool. A pool's piles are neighbours."""
+    return [(pile.inside(state), pile.owner, pile.pool) for pile in state._hidden_piles()]

@@ -1,0 +1,119 @@
+"""A Python function, with all that it calls, as machine code that Python can call."""
+
+import ctypes
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+from typing import Any
+
+import llvmlite.binding as llvm
+import numpy as np
+
+from workbench.compiler.assembly import CONTEXT_WORDS, END, NO_MEMORY, OVERFLOW, REASON, TOP
+from workbench.compiler.function import FIRST_ENDLESS_LOOP, MOST_ROUNDS, Caller
+from workbench.compiler.kinds import Kind, TupleOf, constant
+from workbench.compiler.numbers import as_whole
+from workbench.compiler.refusals import CannotCompile, DeadEnd, Place
+from workbench.compiler.unit import Unit
+from workbench.core.compile.notices import compilation
+
+_MOST_PASSES = 40
+_SPARE_WORDS = 4_000_000  # for the rules' own lists; only the pages that they touch are ever used
+_REASONS = {OVERFLOW: "a whole number grew too large for 64 bits", NO_MEMORY: "the rules made very long lists"}
+_COMPILING = threading.RLock()
+
+
+class Stopped(Exception):
+    """The machine code met something that it leaves to Python: an error, or a `reason` that only Python can handle."""
+
+    def __init__(self, reason: str, endless_loop: Place | None) -> None:
+        self.reason, self._endless_loop = reason, endless_loop
+
+    def raise_if_endless(self) -> None:
+        """Python would only go round the same loop more slowly."""
+        if self._endless_loop:
+            raise Endless(f"the loop at {self._endless_loop} has gone round over {MOST_ROUNDS:,} times") from None
+
+
+class Endless(Exception):
+    pass
+
+
+class Program:
+    """`function` must return a whole number. If it cannot be compiled, `refusal` says why."""
+
+    def __init__(self, function: Callable[..., int], arguments: Sequence[Kind]) -> None:
+        self.arguments = TupleOf(tuple(arguments))
+        self._unit = Unit()
+        with _COMPILING, compilation("Compiling the rules..."):
+            self.refusal = self._settle(function)
+            if self.refusal is None:
+                self._engine = _machine_code(self._unit.text())
+                signature = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_void_p)
+                self._entry = signature(self._engine.get_function_address("entry"))
+
+    def _settle(self, function: Callable[..., int]) -> CannotCompile | None:
+        unit = self._unit
+        for _ in range(_MOST_PASSES):
+            unit.begin_pass()
+            entry = Caller(unit)
+            try:
+                with suppress(DeadEnd):
+                    result = entry.invoke(constant(function), entry.load(self.arguments, "%words").inner())
+                    entry.set_word("%words", 0, as_whole(entry, result))
+                    entry.do("ret i1 false")
+            except CannotCompile as refusal:
+                unit.refuse(refusal)
+            unit.add(entry.text("zeroext i1 @entry(ptr noalias %context, ptr %words)"))
+            if unit.is_settled:
+                return unit.refusals[0] if unit.refusals else None
+        return unit.refusals[0] if unit.refusals else CannotCompile("the types of its variables keep changing")
+
+    def is_current(self) -> bool:
+        """Whether every function and global is as it was."""
+        try:
+            return all(is_unchanged() for is_unchanged in self._unit.unchanged.values())
+        except Exception:
+            return False
+
+    def __call__(self, words: Sequence[int], extra_memory: int = 0) -> int:
+        """`words` are the packed arguments. It runs without the GIL."""
+        memory, passed = np.empty(_SPARE_WORDS + extra_memory, np.int64), np.array([*words, 0], np.int64)
+        context = np.zeros(CONTEXT_WORDS, np.int64)
+        context[TOP], context[END] = memory.ctypes.data, memory.ctypes.data + memory.nbytes
+        if self._entry(context.ctypes.data, passed.ctypes.data):
+            reason = int(context[REASON])
+            loop = self._unit.endless_loops[reason - FIRST_ENDLESS_LOOP] if reason >= FIRST_ENDLESS_LOOP else None
+            raise Stopped(_REASONS.get(reason, ""), loop)
+        return int(passed[0])
+
+
+@cache
+def _target() -> tuple[Any, str, str]:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_triple(llvm.get_process_triple()), llvm.get_host_cpu_name(), _features()
+
+
+def _features() -> str:
+    try:
+        return str(llvm.get_host_cpu_features().flatten())
+    except RuntimeError:
+        return ""
+
+
+@lru_cache(maxsize=64)
+def _machine_code(text: str) -> Any:
+    target, cpu, features = _target()
+    machine = target.create_target_machine(cpu=cpu, features=features, opt=2, jit=True)
+    module = llvm.parse_assembly(text)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_vectorization = tuning.slp_vectorization = False  # a game's loops are too short to gain
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    engine = llvm.create_mcjit_compiler(module, machine)
+    engine.finalize_object()
+    return engine

@@ -1,0 +1,45 @@
+"""Why code cannot be compiled, and where."""
+
+import linecache
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from types import CodeType
+
+from workbench.core.inspection.libraries import is_library_file
+
+_PACKAGE = Path(__file__).parents[1]
+_OURS = tuple(f"{_PACKAGE / name}{os.sep}" for name in ("compiler", "state", "bots", "turns"))
+
+
+@dataclass(frozen=True)
+class Place:
+    code: CodeType
+    line: int
+
+    @property
+    def is_ours(self) -> bool:
+        """Such a line would mean nothing to a designer."""
+        return self.code.co_filename.startswith(_OURS)
+
+    @property
+    def is_pythons(self) -> bool:
+        """Or a library's."""
+        return is_library_file(self.code.co_filename) and not self.code.co_filename.startswith(str(_PACKAGE))
+
+    def __str__(self) -> str:
+        names = [name for name in self.code.co_qualname.split(".") if not name.startswith("<")]
+        source = linecache.getline(self.code.co_filename, self.line).strip()
+        return f"line {self.line}" + (f" in {names[-1]}" if names else "") + (f" (`{source}`)" if source else "")
+
+
+class CannotCompile(Exception):
+    """Its text completes the sentence "This line cannot be compiled, because ..."."""
+
+    def __init__(self, reason: str, place: Place | None = None) -> None:
+        super().__init__(reason)
+        self.place = place
+
+
+class DeadEnd(Exception):
+    """Python would raise an error here, or never gets here. The machine code stops, and leaves the rest to Python."""

@@ -1,0 +1,33 @@
+"""Dealing again the cards that a seat cannot see."""
+
+from typing import Any
+
+from workbench.compiler.primitives import hidden_piles
+
+
+def redeal(s: Any, player: int, rng: Any) -> None:
+    """Each pool is sorted first, so the deal tells nothing of the true one. With no `rng` it stays sorted."""
+    piles = hidden_piles(s)
+    cards: list[int] = []
+    first = 0
+    for last in range(len(piles)):
+        pile, owner, pool = piles[last]
+        if owner != player:
+            cards += pile
+        if last + 1 == len(piles) or piles[last + 1][2] != pool:
+            cards.sort()
+            if rng is not None:
+                rng.shuffle(cards)
+            _deal(cards, piles, range(first, last + 1), player)
+            cards.clear()
+            first = last + 1
+
+
+def _deal(cards: list[int], piles: list[tuple[Any, int, int]], pool: range, player: int) -> None:
+    dealt = 0
+    for number in pool:
+        pile, owner, _ = piles[number]
+        if owner != player:
+            for position in range(len(pile)):
+                pile[position] = cards[dealt + position]
+            dealt += len(pile)

@@ -1,0 +1,51 @@
+"""The mistakes in a `TurnGame`'s class that can be named as soon as it is defined."""
+
+import inspect
+from types import FunctionType
+from typing import Any
+
+from workbench.bots.names import FREE_BOTS
+from workbench.core.bot import Bot, seats_of
+from workbench.core.errors import SpecError, check_count
+from workbench.state.model import State, leaves_of
+
+_NEEDED = ("moves", "apply", "over", "score")
+_RULES = (*_NEEDED, "players", "setup", "to_move", "legal", "estimate", "imagine", "metrics")
+_ALSO_REPLACEABLE = ("draw", "narrate", "figures", "exhibits", "undo_limit", "default_bot", "live_board")
+
+
+def check_definition(game: Any, base: Any) -> None:
+    name, state = game.__name__, getattr(game, "state_type", None)
+    if missing := [rule for rule in _NEEDED if getattr(game, rule) is getattr(base, rule)]:
+        raise SpecError(f"the game {name} needs {', '.join(missing)}")
+    if not (isinstance(state, type) and issubclass(state, State)):
+        raise SpecError(f"{name}.state_type must be a subclass of kit.State")
+    check_count(f"{name}.playout_moves", game.playout_moves, 0, 1_000_000)
+    secrets = [leaf.path[0] for leaf in leaves_of(state) if not (leaf.is_public or leaf.slot.is_pile)]
+    if secrets and game.imagine is base.imagine:
+        raise SpecError(
+            f"{state.__name__}.{secrets[0]} is hidden, and is no pile that could be dealt again. "
+            f"Give {name} an `imagine(self, spec, s, player, rng)` that makes up its value"
+        )
+    for member, function in vars(game).items():
+        if isinstance(function, FunctionType) and not member.startswith("__") and hasattr(base, member):
+            _check_method(game, member, function, getattr(base, member))
+    for label, bot in game.bots.items() if isinstance(game.bots, dict) else ():
+        if isinstance(bot, Bot) and not bot.choose and bot != FREE_BOTS.get(label):
+            raise SpecError(f"{name}.bots: {label!r} needs choose=function")
+        if not isinstance(label, str) or seats_of(label) != [label]:
+            raise SpecError(f"{name}.bots: {label!r} cannot be a bot's name, since a lineup would split it")
+
+
+def _check_method(game: Any, name: str, function: FunctionType, inherited: Any) -> None:
+    label = f"{game.__name__}.{name}"
+    if name not in (*_RULES, *_ALSO_REPLACEABLE):
+        if game.__module__.startswith("workbench.engines"):
+            return
+        raise SpecError(f"{label}: the workbench uses that name itself. Give yours another")
+    wanted = list(inspect.signature(getattr(inherited, "func", inherited)).parameters)
+    try:
+        inspect.signature(function).bind(*wanted)
+    except TypeError:
+        what = "draws the board. To draw cards, use another name. It " if name == "draw" else ""
+        raise SpecError(f"{label} {what}must take ({', '.join(wanted)})") from None

@@ -1,0 +1,53 @@
+"""An error in the rules, told with its line, its seed and its moves."""
+
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from workbench.compiler.program import Endless
+from workbench.compiler.refusals import Place
+from workbench.core.errors import SpecError
+
+_MOST_MOVES_SHOWN = 60
+_IMAGINING = ("search_bot", "greedy_bot")
+
+
+class RuleError(SpecError):
+    """To see it, make `moves` in `wb.play(spec, seed)`. `what` is the error without them."""
+
+    what: str
+    seed: int
+    moves: tuple[int, ...]
+
+
+@contextmanager
+def explained(spec: Any, bot: str, run: Callable[[], tuple[Any, Iterable[Any]]]) -> Iterator[None]:
+    """`run` gives the seed and the moves, the failing one included."""
+    try:
+        yield
+    except RuleError:
+        raise
+    except Exception as error:
+        seed, line = run()
+        moves, what = tuple(map(int, line)), _what_happened(error)
+        shown = ", ".join(map(str, moves[:_MOST_MOVES_SHOWN]))
+        more = f" and {len(moves) - _MOST_MOVES_SHOWN:,} more" if len(moves) > _MOST_MOVES_SHOWN else ""
+        played = f"Bot {bot}, seed" if bot else "Seed"
+        told = RuleError(f"{spec.id}: {what}. {played} {seed}, moves [{shown}]{more}")
+        told.what, told.seed, told.moves = what, int(seed), moves
+        raise told from error
+
+
+def _what_happened(error: Exception) -> str:
+    if isinstance(error, Endless):
+        return str(error)
+    places = [Place(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    theirs = [place for place in places if not (place.is_ours or place.is_pythons)]
+    is_plain = places[-1].is_ours and str(error)
+    text = str(error) if is_plain else f"{type(error).__name__}: {error}".removesuffix(": ")
+    if places[-1].is_ours and "interpreted as an integer" in text:
+        text = f"a move, a seat and a count must be whole numbers, and {text}"
+    where = f", at {theirs[-1]}" if theirs else ""
+    imagined = ", in a game that a bot imagined" if any(each.code.co_name in _IMAGINING for each in places) else ""
+    return f"{text.rstrip('.')}{where}{imagined}"

@@ -1,0 +1,286 @@
+"""`kit.TurnGame`: the rules of one decision at a time, joined to everything that a `Game` can do."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partialmethod
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+
+from workbench.bots.names import FREE_BOTS, search_named, seat_for
+from workbench.bots.rules import Terms, seat_to_move
+from workbench.compiler.kinds import NUMBERS
+from workbench.core.bot import Bot, BotName, WantedBot, given_with, name_of, seats_of
+from workbench.core.errors import IllegalMove, SpecError, brief, check_count, unknown
+from workbench.core.game import Columns, Event, Game, Metric, Move, Runner
+from workbench.core.shapes import Picture, Text
+from workbench.state.chance import Rng
+from workbench.state.fields import MOST_PLAYERS
+from workbench.state.imagining import redeal
+from workbench.state.model import State
+from workbench.turns import columns
+from workbench.turns.definition import check_definition
+from workbench.turns.faults import explained
+from workbench.turns.referee import Referee
+from workbench.turns.runs import Played, Runs
+
+_MOST_MOVES = 100_000
+_MOST_NAMED = 12
+
+
+@dataclass
+class _Run:
+    """What a state that is played by hand carries besides its fields. No bot's copy has it."""
+
+    seed: int
+    rng: Rng
+    made: int = 0
+    line: Any = None
+    """The last move, and the line before it."""
+
+    def moves(self) -> list[int]:
+        moves, line = [], self.line
+        while line:
+            move, line = line
+            moves.append(move)
+        return moves[::-1]
+
+
+class TurnGame(Game[Any, Any]):
+    """A subclass gives `spec_type`, `state_type`, `moves`, `apply`, `over` and `score`. The rest is optional."""
+
+    state_type: ClassVar[type[State]]
+    bots: ClassVar[Mapping[str, Bot]] = FREE_BOTS
+    """The game's own come first, and the first is the default."""
+    compiled: ClassVar[bool] = True
+    playout_moves: ClassVar[int] = 20
+    """With an `estimate`, how many moves the search plays at random before it asks for one."""
+    outcome = "win_0"
+    scrambles_seed = True
+
+    def __init_subclass__(cls) -> None:
+        if "bots" in vars(cls) and isinstance(cls.bots, Mapping):
+            cls.bots = {**cls.bots, **{name: bot for name, bot in FREE_BOTS.items() if name not in cls.bots}}
+        if hasattr(cls, "spec_type"):
+            check_definition(cls, TurnGame)
+        if callable(own := vars(cls).get("metrics")):
+            cls.metrics = partialmethod(_all_metrics, own)  # type: ignore[method-assign, assignment]
+        super().__init_subclass__()
+
+    # The rules. All but `players` and `moves` are compiled.
+
+    def players(self, spec: Any) -> int:
+        return 1
+
+    @abstractmethod
+    def moves(self, spec: Any) -> Sequence[str]:
+        """The name of every move that could ever be made. The rules get a move's index."""
+
+    def setup(self, spec: Any, s: Any, rng: Rng) -> None:
+        """Prepare a new state."""
+
+    def to_move(self, spec: Any, s: Any) -> int:
+        return 0
+
+    def legal(self, spec: Any, s: Any, move: int) -> bool:
+        return True
+
+    @abstractmethod
+    def apply(self, spec: Any, s: Any, move: int, rng: Rng) -> None:
+        """Make a legal move, in place."""
+
+    @abstractmethod
+    def over(self, spec: Any, s: Any) -> bool: ...
+
+    @abstractmethod
+    def score(self, spec: Any, s: Any, player: int) -> float:
+        """The highest wins, and ties share the win. The greedy bot asks before the end too."""
+
+    def estimate(self, spec: Any, s: Any, player: int) -> float:
+        """A guess at the final score. With one, the search need not play a long game to its end."""
+        return self.score(spec, s, player)
+
+    def imagine(self, spec: Any, s: Any, player: int, rng: Rng) -> None:
+        """In this copy of the state, replace what `player` cannot see by something that it could be."""
+        redeal(s, player, rng)
+
+    def metrics(self, spec: Any) -> Mapping[str, Metric]:
+        """Replace it to name fields of the state, which become further columns."""
+        return columns.standard_metrics(self._terms(spec).players)
+
+    # What the workbench derives.
+
+    def move_names(self, spec: Any) -> list[str]:
+        names = self.moves(spec)
+        if isinstance(names, str) or not hasattr(names, "__iter__") or not (names := list(names)):
+            raise SpecError(f"{type(self).__name__}.moves must return a list of names, not {brief(names)}")
+        check_count(f"{type(self).__name__}: the number of moves", len(names), 1, _MOST_MOVES)
+        return [str(name) for name in names]
+
+    def _terms(self, spec: Any) -> Terms:
+        players = check_count(f"{type(self).__name__}.players", self.players(spec), 1, MOST_PLAYERS)
+        return Terms(players, len(self.move_names(spec)))
+
+    def outcome_for(self, spec: Any) -> str:
+        return "score_0" if self.outcome == "win_0" and self.players(spec) == 1 else self.outcome
+
+    def headline_for(self, spec: Any) -> tuple[str, ...]:
+        return self.headline or tuple(name for name in ("score_0", "length") if name != self.outcome_for(spec))
+
+    def check_bot(self, spec: Any, bot: WantedBot | None) -> str:
+        if isinstance(bot, list | tuple):
+            raise SpecError('bot: a lineup is written "mcts vs random", or wb.lineup(mine, "random")')
+        name = self.default_bot(spec) if bot is None else name_of(bot, self.bots)
+        seats, players = seats_of(name), self._terms(spec).players
+        self.bot_named(name)
+        if len(seats) not in (1, players):
+            count = "1 seat" if players == 1 else f"{players} seats"
+            raise SpecError(f"bot: {str(name)!r} names {len(seats)} bots, and {spec.id} has {count}")
+        return BotName(" vs ".join(seats), given_with(name)) if given_with(name) else " vs ".join(seats)
+
+    def bot_named(self, name: str) -> Bot:
+        if len(seats := seats_of(name)) > 1:
+            bots = {seat: self.bot_named(seat) for seat in seats}
+            caveat = "; ".join(f"{seat} {bot.caveat}" for seat, bot in bots.items() if bot.caveat)
+            return Bot(". ".join(f"{seat}: {bot.about}" for seat, bot in bots.items()), caveat=caveat)
+        if found := given_with(name).get(name) or self.bots.get(seats[0]) or search_named(seats[0]):
+            return found
+        raise SpecError(unknown("bot", seats[0], [*self.bots, "mcts:N"]))
+
+    def runs_of(self, spec: Any, bot: str) -> Runs:
+        terms = self._terms(spec)
+        seats = [seat_for(name, self.bot_named(name)) for name in seats_of(bot)]
+        return Runs(Referee(self, TurnGame), spec, terms, bot, seats * terms.players if len(seats) == 1 else seats)
+
+    def runs_compiled(self, spec: Any, bot: str) -> bool:
+        return self.runs_of(spec, bot).is_compiled
+
+    def run_notes(self, spec: Any, bot: str) -> list[str]:
+        return list(filter(None, [self.runs_of(spec, bot).why_not_compiled]))
+
+    def _own_fields(self, spec: Any) -> dict[str, columns.Readable]:
+        standard, metrics = columns.standard_metrics(self.players(spec)), self.metrics(spec)
+        own = {name: metric for name, metric in metrics.items() if name not in standard}
+        return {name: columns.readable(self.state_type, name, metric.labels) for name, metric in own.items()}
+
+    def runner(self, spec: Any, bot: str) -> Runner:
+        runs, fields, metrics = self.runs_of(spec, bot), self._own_fields(spec), self.metrics(spec)
+
+        def run(into: Columns) -> None:
+            played = runs.play(into["seed"], list(fields.values()))
+            for name, values in zip(fields, played.fields, strict=True):
+                if len(rows := np.flatnonzero(columns.misfits(metrics[name], values))):
+                    wanted = f"one of {metrics[name].labels}" if metrics[name].labels else metrics[name].dtype
+                    raise SpecError(f"metric {name!r} must be {wanted}, and is not on seed {into['seed'][rows[0]]}")
+                into[name][:] = values
+            for name, values in _standard_columns(played).items():
+                into[name][:] = values
+
+        return run
+
+    def trace_fields(self, spec: Any) -> list[str]:
+        named = columns.leaves_by_name(self.state_type)
+        return [name for name, leaf in named.items() if columns.Readable(leaf).kind in NUMBERS]
+
+    def recorder(self, spec: Any, bot: str, fields: Sequence[str]) -> Callable[[Any], tuple[Any, Any]]:
+        runs, readables = self.runs_of(spec, bot), [columns.readable(self.state_type, name) for name in fields]
+
+        def record(seeds: Any) -> tuple[Any, Any]:
+            played = runs.play(seeds, readables, log=True)
+            return played.starts, np.stack(played.step_fields, axis=1, dtype=np.float64)
+
+        return record
+
+    # Hand play. It runs the rules as Python.
+
+    def reset(self, spec: Any, seed: int) -> Any:
+        s, run = self.state_type(), _Run(seed, Rng())
+        self._terms(spec)
+        run.rng._restart(seed, 0)
+        vars(s)["_run"] = run
+        with _explained(spec, s):
+            self.setup(spec, s, run.rng)
+        return s
+
+    def copy(self, state: Any) -> Any:
+        made = state.copy()
+        vars(made)["_run"] = replace(state._run, rng=state._run.rng.copy())
+        return made
+
+    def seat_to_move(self, spec: Any, state: Any) -> int:
+        with _explained(spec, state):
+            return seat_to_move(Referee(self, TurnGame), spec, Terms(self.players(spec), 0), state)
+
+    def legal_moves(self, spec: Any, state: Any) -> list[int]:
+        with _explained(spec, state):
+            count = 0 if self.over(spec, state) else len(self.move_names(spec))
+            return [move for move in range(count) if self.legal(spec, state, move)]
+
+    def step(self, spec: Any, state: Any, move: Move) -> list[Event]:
+        """A move is its index or its name."""
+        names = self.move_names(spec)
+        if isinstance(move, str):
+            meant = [index for index, name in enumerate(names) if name == move]
+        else:
+            is_index = isinstance(move, Integral) and not isinstance(move, bool) and 0 <= int(move) < len(names)
+            meant = [int(move)] if is_index else []
+        if not meant:
+            raise IllegalMove(f"{unknown('move', move, names)}, or an index from 0 to {len(names) - 1}")
+        with _explained(spec, state):
+            index = next((each for each in meant if self.legal(spec, state, each)), None)
+        if index is None:
+            legal = [names[each] for each in self.legal_moves(spec, state)]
+            listed = ", ".join(legal[:_MOST_NAMED]) + (", ..." if len(legal) > _MOST_NAMED else "")
+            raise IllegalMove(f"{names[meant[0]]} is not legal now. Legal: {listed or 'nothing'}")
+        seat, run = self.seat_to_move(spec, state), state._run
+        run.made, run.line = run.made + 1, (index, run.line)
+        with _explained(spec, state):
+            self.apply(spec, state, index, run.rng)
+        return [{"kind": "move", "seat": seat, "move": names[index]}]
+
+    def bot_moves(self, spec: Any, state: Any, bot: str, seed: int) -> Iterator[Move]:
+        runs = self.runs_of(spec, bot)
+        while True:
+            with _explained(spec, state, bot):
+                if self.over(spec, state):
+                    return
+                if (made := state._run.made) >= self.max_moves:
+                    raise RuntimeError(f"the game is still going after {made} moves. Give it an end")
+                move = runs.move(state, self.seat_to_move(spec, state), seed, made)
+            yield move
+            self.step(spec, state, move)
+
+    def snapshot(self, spec: Any, state: Any) -> dict[str, Any]:
+        rng = state._run.rng
+        drawn = [stream.drawn for stream in (rng, *rng.streams[: rng.opened])]
+        return {**state._data(), "(drawn)": "+".join(map(str, drawn))}
+
+    def measure(self, spec: Any, state: Any) -> Mapping[str, Any]:
+        referee = Referee(self, TurnGame)
+        scores = np.array([[referee.score(spec, state, seat) for seat in range(self.players(spec))]])
+        played = Played(np.array([state._run.made]), np.ones(1, bool), scores, [], np.empty(0, int), np.empty(0), ())
+        own = {name: columns.measured(field, state) for name, field in self._own_fields(spec).items()}
+        return {name: values[0].item() for name, values in _standard_columns(played).items()} | own
+
+    def narrate(self, spec: Any, events: list[Event]) -> str:
+        several = self.players(spec) > 1
+        return "; ".join(f"Seat {event['seat']}: {event['move']}" if several else event["move"] for event in events)
+
+    def draw(self, spec: Any, state: Any) -> Picture:
+        return Picture(640, 40, repr(state), [Text(320, 20, repr(state))])
+
+
+def _explained(spec: Any, state: Any, bot: str = "") -> Any:
+    return explained(spec, bot, lambda: (state._run.seed, state._run.moves()))
+
+
+def _standard_columns(played: Played) -> Columns:
+    found: Columns = {"length": played.length}
+    found |= {f"score_{seat}": scores for seat, scores in enumerate(played.scores.T)}
+    return found | ({f"win_{seat}": wins for seat, wins in enumerate(played.wins.T)} if len(found) > 2 else {})
+
+
+def _all_metrics(game: TurnGame, own: Any, spec: Any) -> Mapping[str, Metric]:
+    return columns.with_own_metrics(game.state_type, game._terms(spec).players, own(game, spec))

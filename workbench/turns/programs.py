@@ -1,0 +1,98 @@
+"""Compiled programs: kept while their rules stand, and explained when there can be none."""
+
+import threading
+import warnings
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from workbench.bots.names import Chooser
+from workbench.bots.rules import Terms
+from workbench.compiler.kinds import FLOAT, INT, Foreign, Kind, Layout, TupleOf, View
+from workbench.compiler.packing import Packer, model_layout
+from workbench.compiler.program import Program, Stopped
+from workbench.compiler.refusals import CannotCompile
+from workbench.core.spec.model import Spec
+from workbench.state.model import State
+from workbench.turns.referee import choose
+
+WHOLES, REALS = View(Layout(INT), writable=True), View(Layout(FLOAT), writable=True)
+TERMS = TupleOf((INT, INT), Terms)
+
+_NOTES = frozenset({"about", "spec_version", "origins", "targets"})
+_MOST_KEPT = 48
+_programs: OrderedDict[Any, Program] = OrderedDict()
+_lock = threading.RLock()
+
+
+class RunsAsPython(UserWarning):
+    """Some rules cannot be compiled. The results are the same, and take longer."""
+
+
+def kind_of(value: Any) -> Kind:
+    """Of a spec, a state, or a kernel's record."""
+    if isinstance(value, Spec):
+        return model_layout(type(value), _NOTES).kind
+    return value._layout().kind if isinstance(value, State) else Foreign(value.dtype)
+
+
+def program_for(key: Any, entry: Callable[..., int], arguments: Sequence[Kind]) -> Program:
+    """`key` stands for all that `entry` holds."""
+    key = key, tuple(arguments)
+    with _lock:
+        if key not in _programs or not _programs[key].is_current():
+            _programs[key] = program = Program(entry, arguments)
+            if program.refusal:
+                warn(sentence(program.refusal), program.refusal)
+        _programs.move_to_end(key)
+        while len(_programs) > _MOST_KEPT:
+            _programs.popitem(last=False)
+        return _programs[key]
+
+
+def sentence(refusal: CannotCompile) -> str:
+    reason, _, advice = str(refusal).partition(": ")
+    subject = "A rule" if not refusal.place or refusal.place.is_ours else "L" + str(refusal.place)[1:]
+    return f"{subject} runs as plain Python, with the same results but slowly, because {reason}" + (
+        f" ({advice})." if advice else "."
+    )
+
+
+def warn(text: str, refusal: CannotCompile | None = None) -> None:
+    """Without a file's name, which in a notebook is a long temporary one."""
+    if text not in _said:
+        line = refusal.place.line if refusal and refusal.place else 0
+        warnings.warn_explicit(text, RunsAsPython, "your game", line)
+    _said.clear()
+    _said.add(text)
+
+
+_said: set[str] = set()
+"""The last warning. Two programs of one game would otherwise say the same."""
+
+
+class CompiledBot:
+    """Called as the bot is, from Python. Whatever the machine code leaves undone, the bot's Python does."""
+
+    def __init__(self, chooser: Chooser, words_a_playout: int) -> None:
+        self._chooser, self._words_a_playout = chooser, words_a_playout
+        self._program: Program | None = None
+
+    def __call__(self, game: Any, spec: Any, terms: Terms, s: Any, rng: Any, budget: int, report: Any) -> Any:
+        chooser, arguments = self._chooser, (spec, terms, s, rng, budget, report)
+        if self._program is None:
+
+            def entry(spec: Any, terms: Terms, s: Any, rng: Any, budget: int, report: Any) -> int:
+                return choose(game, chooser, spec, terms, s, rng, budget, report)
+
+            kinds = kind_of(spec), TERMS, kind_of(s), kind_of(rng), INT, REALS
+            self._program = program_for((game, chooser), entry, kinds)
+        if not self._program.refusal:
+            packer = Packer()
+            try:
+                return self._program(packer.words(arguments, self._program.arguments), budget * self._words_a_playout)
+            except Stopped as stop:
+                stop.raise_if_endless()
+            except (CannotCompile, TypeError, ValueError):
+                pass  # the spec holds what its annotations do not allow
+        return chooser(game, *arguments)

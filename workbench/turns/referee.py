@@ -1,0 +1,163 @@
+"""The loop that plays a game of turns. The same lines run as machine code and as Python."""
+
+from dataclasses import dataclass
+from operator import index
+from typing import Any, NamedTuple
+
+from workbench.bots.rules import Terms, seat_to_move
+from workbench.compiler.primitives import overwrite, words_of
+from workbench.state.chance import Rng
+from workbench.state.imagining import redeal
+
+LONGEST_PLAYOUT = 2_000  # chosen: beyond this, random play says little
+
+ROW, MADE, STEPS = range(3)
+"""The words of `Sheets.progress`."""
+NO_MOVE = -1
+
+
+@dataclass(frozen=True)
+class Referee:
+    """A `TurnGame` as the bots see it. It keeps their words out of the designer's class."""
+
+    game: Any
+    usual: Any
+    """The class whose `imagine` and `estimate` the game may have replaced."""
+
+    @property
+    def hides(self) -> bool:
+        return self.game.state_type._has_secrets or type(self.game).imagine is not self.usual.imagine
+
+    @property
+    def horizon(self) -> int:
+        has_estimate = type(self.game).estimate is not self.usual.estimate
+        return self.game.playout_moves if has_estimate else LONGEST_PLAYOUT
+
+    def to_move(self, spec: Any, s: Any) -> int:
+        return index(self.game.to_move(spec, s))
+
+    def legal(self, spec: Any, s: Any, move: int) -> bool:
+        return bool(self.game.legal(spec, s, move))
+
+    def apply(self, spec: Any, s: Any, move: int, rng: Any) -> None:
+        self.game.apply(spec, s, move, rng)
+
+    def over(self, spec: Any, s: Any) -> bool:
+        return bool(self.game.over(spec, s))
+
+    def score(self, spec: Any, s: Any, player: int) -> float:
+        score = float(self.game.score(spec, s, player))
+        if score - score != 0:
+            raise ValueError(f"`score` gives {score} for seat {player}, and it must be finite")
+        return score
+
+    def standing(self, spec: Any, s: Any, player: int) -> float:
+        if type(self.game).estimate is self.usual.estimate or self.over(spec, s):
+            return self.score(spec, s, player)
+        return float(self.game.estimate(spec, s, player))
+
+    def imagine(self, spec: Any, s: Any, player: int, rng: Any) -> None:
+        self.game.imagine(spec, s, player, rng)
+
+    def prepare_to_imagine(self, s: Any, player: int) -> None:
+        if self.game.state_type._has_secrets and type(self.game).imagine is self.usual.imagine:
+            redeal(s, player, None)
+
+
+class Plan(NamedTuple):
+    """What to play and to write down. `fields` are offsets into the state."""
+
+    chooser_at: Any
+    budget_at: Any
+    fields: Any
+    most_moves: int
+    may_cut: bool
+    """A run that reaches `most_moves` ends there, and is no error."""
+    logs: bool
+    logs_choices: bool
+
+
+class Sheets(NamedTuple):
+    """Flat arrays. `ends` and `scores` have a row a run, and `steps` and `values` a row a position."""
+
+    seeds: Any
+    progress: Any
+    line: Any
+    """The moves of the present run."""
+    ends: Any
+    """Its length, whether it ended, and the fields."""
+    scores: Any
+    steps: Any
+    """The seat, its move and the fields. With choices, also whether each move is legal."""
+    values: Any
+    """With choices: each seat's standing, and the search's report."""
+    report: Any
+
+
+def choose(game: Any, chooser: Any, spec: Any, terms: Terms, s: Any, rng: Any, budget: int, report: Any) -> int:
+    move = chooser(game, spec, terms, s, rng, budget, report)
+    if not 0 <= (move := index(move)) < terms.moves:
+        raise ValueError(f"the bot chose {move}, and a move is an index from 0 to {terms.moves - 1}")
+    if not game.legal(spec, s, move):
+        raise ValueError(f"the bot chose move {move}, which is not legal")
+    return move
+
+
+def play_runs(game: Referee, choosers: Any, spec: Any, terms: Terms, plan: Plan, out: Sheets, stop: int) -> int:
+    """Play the rows from progress[ROW] up to `stop`. It returns early, at the start of a run, if `steps` is full."""
+    blank, s, rng, own = game.game.state_type(), game.game.state_type(), Rng(), Rng()
+    for row in range(int(out.progress[ROW]), stop):
+        seed, made, step = int(out.seeds[row]), 0, int(out.progress[STEPS])
+        out.progress[ROW], out.progress[MADE] = row, 0
+        overwrite(s, blank)
+        rng._restart(seed, 0)
+        game.game.setup(spec, s, rng)
+        while not (is_over := game.over(spec, s)) and made < plan.most_moves:
+            seat = seat_to_move(game, spec, terms, s)
+            own._restart(seed, made + 1)
+            chooser, budget = choosers[int(plan.chooser_at[seat])], int(plan.budget_at[seat])
+            move = choose(game, chooser, spec, terms, s, own, budget, out.report)
+            if plan.logs and not _log(game, spec, terms, plan, out, s, step + made, seat, move):
+                return row
+            out.line[made] = move
+            out.progress[MADE] = made = made + 1
+            game.apply(spec, s, move, rng)
+        if not (is_over or plan.may_cut):
+            raise RuntimeError(f"the game is still going after {made} moves. Give it an end, or raise its `max_moves`")
+        if plan.logs:
+            if not _log(game, spec, terms, plan, out, s, step + made, NO_MOVE, NO_MOVE):
+                return row
+            out.progress[STEPS] = step + made + 1
+        first = row * (2 + len(plan.fields))
+        out.ends[first], out.ends[first + 1] = made, is_over
+        _copy_fields(s, plan.fields, out.ends, first + 2)
+        for seat in range(terms.players):
+            out.scores[row * terms.players + seat] = game.score(spec, s, seat)
+    return stop
+
+
+def _copy_fields(s: Any, fields: Any, into: Any, first: int) -> None:
+    if len(fields):
+        words = words_of(s)
+        for number in range(len(fields)):
+            into[first + number] = words[int(fields[number])]
+
+
+def _log(
+    game: Referee, spec: Any, terms: Terms, plan: Plan, out: Sheets, s: Any, step: int, seat: int, move: int
+) -> bool:
+    """False if there is no room."""
+    width = 2 + len(plan.fields) + (terms.moves if plan.logs_choices else 0)
+    if (step + 1) * width > len(out.steps):
+        return False
+    out.steps[step * width], out.steps[step * width + 1] = seat, move
+    _copy_fields(s, plan.fields, out.steps, step * width + 2)
+    if plan.logs_choices:
+        for each in range(terms.moves):
+            out.steps[(step + 1) * width - terms.moves + each] = move != NO_MOVE and game.legal(spec, s, each)
+        first = step * (terms.players + len(out.report))
+        for each in range(terms.players):
+            out.values[first + each] = game.standing(spec, s, each)
+        for each in range(len(out.report)):
+            out.values[first + terms.players + each], out.report[each] = out.report[each], 0.0
+    return True

@@ -1,0 +1,210 @@
+"""Playing a lineup on many seeds: as machine code, and in Python wherever that cannot go."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.bots.names import Chooser, Seat
+from workbench.bots.rules import Terms
+from workbench.bots.search import WORDS_A_PLAYOUT
+from workbench.bots.simple import OwnBot, random_bot
+from workbench.compiler.kinds import BOOL, INT, TupleOf
+from workbench.compiler.packing import Packer
+from workbench.compiler.program import Program, Stopped
+from workbench.compiler.refusals import CannotCompile
+from workbench.state.chance import Rng
+from workbench.turns.columns import Readable
+from workbench.turns.faults import explained
+from workbench.turns.programs import REALS, TERMS, WHOLES, CompiledBot, kind_of, program_for, sentence, warn
+from workbench.turns.referee import MADE, ROW, STEPS, Plan, Referee, Sheets, choose, play_runs
+
+_PLAN = TupleOf((WHOLES, WHOLES, WHOLES, INT, BOOL, BOOL, BOOL), Plan)
+_SHEETS = TupleOf((WHOLES, WHOLES, WHOLES, WHOLES, REALS, WHOLES, REALS, REALS), Sheets)
+_FIRST_STEPS = 1024
+
+
+@dataclass(frozen=True)
+class Played:
+    """A row a run. With a log, run i also has the rows from starts[i] to starts[i + 1] of the other arrays.
+
+    Those are its opening and the position after each move, so the last has no seat or move, and says -1.
+    """
+
+    length: NDArray[np.int64]
+    ended: NDArray[np.bool_]
+    scores: NDArray[np.float64]
+    fields: list[NDArray[Any]]
+    _steps: NDArray[np.int64]
+    _values: NDArray[np.float64]
+    _readables: Sequence[Readable]
+
+    @cached_property
+    def wins(self) -> NDArray[np.float64]:
+        """The highest score wins, and ties share the win."""
+        is_best = self.scores == self.scores.max(axis=1, keepdims=True)
+        return is_best / is_best.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+
+    @cached_property
+    def starts(self) -> NDArray[np.int64]:
+        return np.concatenate([[0], np.cumsum(self.length + 1)])
+
+    @property
+    def seats(self) -> NDArray[np.int64]:
+        return self._steps[:, 0]
+
+    @property
+    def moves(self) -> NDArray[np.int64]:
+        return self._steps[:, 1]
+
+    @property
+    def step_fields(self) -> list[NDArray[Any]]:
+        return _read(self._readables, self._steps)
+
+    @property
+    def legal(self) -> NDArray[np.bool_]:
+        """A column a move. This and the following need a log with choices."""
+        return self._steps[:, 2 + sum(len(each.offsets) for each in self._readables) :].astype(bool)
+
+    @property
+    def standings(self) -> NDArray[np.float64]:
+        """A column a seat: the game's estimate, or its score so far."""
+        return self._values[:, : self.scores.shape[1]]
+
+    @property
+    def searched(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Where the search moved: each move's playouts, and the mover's mean share of the win (alone, its score)."""
+        playouts, means = np.hsplit(self._values[:, self.scores.shape[1] :], 2)
+        return playouts, means
+
+
+def _read(readables: Sequence[Readable], rows: NDArray[np.int64]) -> list[NDArray[Any]]:
+    columns, first = [], 2
+    for each in readables:
+        columns.append(each.read(rows[:, first : first + len(each.offsets)]))
+        first += len(each.offsets)
+    return columns
+
+
+class Runs:
+    """One spec and one lineup. Several threads may play at once."""
+
+    def __init__(self, referee: Referee, spec: Any, terms: Terms, bot: str, seats: Sequence[Seat]) -> None:
+        self._referee, self._spec, self._terms, self._bot, self._seats = referee, spec, terms, bot, seats
+        # In a fixed order, so that a lineup with its seats swapped needs no other program.
+        self._choosers = tuple(sorted(dict.fromkeys(seat.chooser for seat in seats), key=_name_of))
+        self._in_python = tuple(map(self._helped, self._choosers))
+        self._packer = Packer()
+
+    def _helped(self, chooser: Chooser) -> Chooser:
+        is_worth_it = self._referee.game.compiled and chooser is not random_bot
+        return CompiledBot(chooser, WORDS_A_PLAYOUT) if is_worth_it else chooser
+
+    @cached_property
+    def _compiled(self) -> tuple[Program, list[int]] | str:
+        """The program and the spec's words, or else why there are none."""
+        referee, choosers = self._referee, self._choosers
+        if not referee.game.compiled:
+            return ""
+
+        def entry(spec: Any, terms: Terms, plan: Plan, out: Sheets, stop: int) -> int:
+            return play_runs(referee, choosers, spec, terms, plan, out, stop)
+
+        program = program_for((referee, choosers), entry, (kind_of(self._spec), TERMS, _PLAN, _SHEETS, INT))
+        if program.refusal:
+            return sentence(program.refusal)
+        try:
+            return program, self._packer.words(self._spec, kind_of(self._spec))
+        except (CannotCompile, TypeError, ValueError) as error:
+            warn(text := sentence(CannotCompile(f"the spec holds a value that compiled rules cannot read: {error}")))
+            return text
+
+    @property
+    def is_compiled(self) -> bool:
+        return not isinstance(self._compiled, str)
+
+    @property
+    def why_not_compiled(self) -> str:
+        """Empty if it is compiled, or was not meant to be."""
+        return self._compiled if isinstance(self._compiled, str) else ""
+
+    def move(self, s: Any, seat: int, seed: int, made: int) -> int:
+        """What the seat's bot does here, when it is move `made` + 1 of a run of that seed."""
+        chooser, budget = self._seats[seat]
+        (rng := Rng())._restart(seed, made + 1)
+        helped = self._in_python[self._choosers.index(chooser)]
+        return choose(self._referee, helped, self._spec, self._terms, s, rng, budget, np.empty(0))
+
+    def play(
+        self,
+        seeds: Any,
+        fields: Sequence[Readable] = (),
+        *,
+        log: bool = False,
+        choices: bool = False,
+        cut_at: int | None = None,
+    ) -> Played:
+        """`log` keeps every position, and `choices` also what was legal and thought. `cut_at` ends long runs."""
+        players, moves = self._terms
+        plan = Plan(
+            np.array([self._choosers.index(seat.chooser) for seat in self._seats], np.int64),
+            np.array([seat.budget for seat in self._seats], np.int64),
+            np.array([offset for each in fields for offset in each.offsets], np.int64),
+            self._referee.game.max_moves if cut_at is None else cut_at,
+            cut_at is not None,
+            log or choices,
+            choices,
+        )
+        width, rows = 2 + len(plan.fields), len(seeds)
+        step_width, value_width = (width + moves, players + 2 * moves) if choices else (width, 0)
+        room = _FIRST_STEPS + 16 * rows if plan.logs else 0
+        out = Sheets(
+            np.ascontiguousarray(seeds, np.int64),
+            np.zeros(3, np.int64),
+            np.empty(plan.most_moves, np.int64),
+            np.empty(rows * width, np.int64),
+            np.empty(rows * players),
+            np.empty(room * step_width, np.int64),
+            np.empty(room * value_width),
+            np.zeros(2 * moves if choices else 0),
+        )
+        while not self._fill(plan, out):
+            out = out._replace(steps=np.tile(out.steps, 2), values=np.tile(out.values, 2))
+        ends, used = out.ends.reshape(rows, width), int(out.progress[STEPS])
+        steps = out.steps[: used * step_width].reshape(used, step_width)
+        values = out.values[: used * value_width].reshape(used, value_width)
+        scores = out.scores.reshape(rows, players)
+        return Played(ends[:, 0], ends[:, 1].astype(bool), scores, _read(fields, ends), steps, values, fields)
+
+    def _fill(self, plan: Plan, out: Sheets) -> bool:
+        """False if the log needs more room."""
+        rows = len(out.seeds)
+        with explained(self._spec, self._bot, lambda: (out.seeds[out.progress[ROW]], out.line[: out.progress[MADE]])):
+            if isinstance(self._compiled, str):
+                return self._in_python_until(rows, plan, out)
+            program, spec_words = self._compiled
+            rest = TupleOf(program.arguments.items[1:])
+            words = [*spec_words, *Packer().words((self._terms, plan, out, rows), rest)]
+            while True:
+                try:
+                    return program(words, WORDS_A_PLAYOUT * int(plan.budget_at.max())) == rows
+                except Stopped as stopped:
+                    stop = stopped
+                stop.raise_if_endless()
+                # Python now raises the error that the machine code met, or else gets this one run through.
+                if not self._in_python_until(row := int(out.progress[ROW]) + 1, plan, out):
+                    return False
+                out.progress[ROW] = row
+                cause = stop.reason or "they do something that only Python can"
+                warn(f"Some runs are played as plain Python, with the same results but slowly, because {cause}.")
+
+    def _in_python_until(self, stop: int, plan: Plan, out: Sheets) -> bool:
+        out.report[:] = 0
+        return play_runs(self._referee, self._in_python, self._spec, self._terms, plan, out, stop) == stop
+
+
+def _name_of(chooser: Chooser) -> str:
+    return str(getattr(chooser.choose if isinstance(chooser, OwnBot) else chooser, "__name__", ""))
