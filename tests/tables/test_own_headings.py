@@ -185,7 +185,7 @@ def test_seasons_in_words(tmp_path):
         (sample("no_header.csv"), "the header is missing"),
         ("Poke,Attack,1,5\nWall,Block,1,0\n", "the header is missing"),
         ("Poke;Common;A hit, damage, more\nWall;Block;Rest\nKick;Rare;Hit\n", "the header is missing"),
-        ("Karte,Stück\nPoke,4\n", "If it has headings of its own: say which heading is which with columns="),
+        ("Karte,Stück\nPoke,4\n", "Has it headings of its own? Say which heading is which with columns="),
         ("id,poke,wall\ncount,4,4\ncost,1,1\n", "has its headings down the side"),
     ],
     ids=range(5),

@@ -114,7 +114,7 @@ def _wrong_table_reason(spec: Spec, table: TableType, sheet: Sheet, has_header: 
     if has_header:
         return ""
     names = ", ".join(name for name, column in table.columns.items() if not column.stands_for)
-    advice = f"If it has headings of its own: {SAY_WHICH.lower()}" if likely_header(table, sheet) else "Add it"
+    advice = f"Has it headings of its own? {SAY_WHICH}" if likely_header(table, sheet) else "Add it"
     return f"the header is missing: no row names the columns of {table.name}, which are {names}. {advice}"
 
 

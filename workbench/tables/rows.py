@@ -17,7 +17,7 @@ from workbench.tables.sheet import Problem, Row, Sheet, is_empty
 from workbench.tables.totals import summary_rows
 from workbench.tables.values import text_of, value_of
 
-SAY_WHICH = "Say which heading is which with columns=, or --columns"
+SAY_WHICH = "Say which heading is which with columns=, --columns or the editor's Columns"
 
 
 class SheetReading:
