@@ -123,7 +123,7 @@ def test_a_map_is_taken_wherever_the_points_table_is():
         (gpx([["", 1]]), {}, "must be numbers"),
         (feature(ring()), {"width": 1}, "width: must be a number of metres from 3 to 100"),
         (feature(ring()), {"columns": {"a": "x_m"}}, "takes no columns="),
-        ("0,0,5,5\n", {"width": 9}, "has widths of its own"),
+        ("0,0,5,5\n", {"width": 9}, "takes no width="),
     ],
     ids=range(11),
 )

@@ -4,6 +4,7 @@ import gzip
 import io
 import zipfile
 
+import pandas as pd
 import pytest
 
 import workbench as wb
@@ -144,6 +145,10 @@ def test_a_new_id_or_an_old_name_that_was_made_a_date_is_refused_unless_it_is_me
     )
     daily = load(tmp_path, FARM, "animals", "id,price,income\n'2026-01-02,1,1\n5-6-7,1,1\n")
     assert [animal.id for animal in daily.animals] == ["2026-01-02", "5-6-7"]
+
+
+def test_a_guarded_id_comes_back_through_pandas(tmp_path):
+    assert BALLOONS.with_table("bags", pd.read_csv(BALLOONS.save_table("bags", tmp_path / "b.csv"))) == BALLOONS
 
 
 def test_names_that_a_spreadsheet_would_change_are_guarded_in_csv_alone(tmp_path):

@@ -128,6 +128,7 @@ def test_columns_in_the_editor():
     [
         sample("marked_off_row.csv"),
         sample("type_rows.csv"),
+        "id,count,cost,damage,##var\npoke,4,1,5\nold,1,1,1,##\nwall,4,1,0\n",
         "##,id,count,cost,damage\n##,int,int,int,int\n,poke,4,1,5\n#,old,1,1,1\n#off,older,1,1,1\n,wall,4,1,0\n",
         "##,key,copies,cost,damage,block\n##var,id,count,cost,damage,#block\n,poke,4,1,5,x\n,wall,4,1,0,y\n",
         ",id,count,cost,damage\n,poke,4,1,5\n//,old,1,1,1\n###,older,1,1,1\n,wall,4,1,0\n",
@@ -144,7 +145,7 @@ def test_columns_in_the_editor():
             }
         ),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_rows_that_are_switched_off_or_only_unticked_are_left_out(tmp_path, content):
     assert deck(load(tmp_path, DECK, "cards", content)) == [("poke", 4, 1, 5), ("wall", 4, 1, 0)]

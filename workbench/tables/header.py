@@ -33,7 +33,7 @@ def find_header(table: TableType, sheet: Sheet) -> Header | None:
     top = sheet.rows[:HEADER_REACH]
     fits = [fit(table, row.cells) for row in top]
     if best := max(fits, default=0):
-        marked = [index for index, row in enumerate(top) if fits[index] and heading_key(row.cells[0]) == "##var"]
+        marked = [index for index, row in enumerate(top) if fits[index] and "##var" in map(heading_key, row.cells)]
         index = marked[0] if marked else fits.index(best)
         # A plain name wins over one with a remark, such as "damage (old)".
         found = sorted(named(table, top[index].cells), key=lambda entry: _is_remark(entry.unit, entry.column))
@@ -105,7 +105,8 @@ def header_problems(table: TableType, sheet: Sheet, header: Header, in_use: dict
                 yield Problem(sheet, text, row.number, place)
     for column in absent.values():
         if column.required:
-            yield Problem(sheet, f"the header lacks the column {column.name}", row.number)
+            or_names = ", or a column of names" if column.name == "id" and column.kind is str else ""
+            yield Problem(sheet, f"the header lacks the column {column.name}{or_names}", row.number)
         elif column.name in in_use:
             text = f"the header lacks the column {column.name}, which {in_use[column.name]} uses"
             yield Problem(sheet, f"{text}. Add it: an empty cell means {column.default}", row.number)

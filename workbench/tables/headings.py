@@ -29,6 +29,7 @@ _SYNONYMS = {
     "z_m": "z, elevation",
 }
 _WITH_UNIT = re.compile(r"(?P<name>.+?)\s*(?:[(\[](?P<unit>[^()\[\]]*)[)\]]|%)", re.DOTALL)
+_MARKERS = ("##", "##var")
 _CHOSEN, _OWN_NAME, _SYNONYM = range(3)
 
 
@@ -45,9 +46,10 @@ def heading_key(cell: Cell) -> str:
     return " ".join(unicodedata.normalize("NFKC", text_of(cell)).casefold().split())
 
 
-def has_marker_column(cells: Sequence[Cell]) -> bool:
-    """Whether this is a Luban-style header: its first column marks rows, and a # switches a column off."""
-    return bool(cells) and heading_key(cells[0]) in ("##", "##var")
+def marker_place(cells: Sequence[Cell]) -> int | None:
+    """In a Luban-style header, the column that marks rows. In such a header, a # also switches a column off."""
+    marks = (place for place, cell in enumerate(cells) if isinstance(cell, str) and cell.strip().lower() in _MARKERS)
+    return next(marks, None)
 
 
 def is_passed_over(table: TableType, cells: Sequence[Cell], place: int) -> bool:
@@ -55,7 +57,7 @@ def is_passed_over(table: TableType, cells: Sequence[Cell], place: int) -> bool:
     key = heading_key(cells[place]) if place < len(cells) else ""
     if key in table.headings:
         return table.headings[key] is None
-    return key.startswith("#") and has_marker_column(cells)
+    return key.startswith("#") and marker_place(cells) is not None
 
 
 def named(table: TableType, cells: Sequence[Cell]) -> list[Named]:

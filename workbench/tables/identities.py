@@ -31,17 +31,17 @@ def ids_by_name(table: TableType, header: Header, old: Mapping[str, Any]) -> dic
     return {name: keys.pop() for name, keys in found.items() if len(keys) == 1}
 
 
-def date_faults(values: Mapping[str, Any], cells: Mapping[str, Cell], old: Mapping[str, Any]) -> Iterator[Fault]:
+def date_faults(values: Mapping[str, Any], id_cell: Cell, old: Mapping[str, Any]) -> Iterator[Fault]:
     """The id or text of a CSV file's row that a spreadsheet has turned into a date, as 1-2-3 into 1/2/2003."""
     for column, text in values.items():
         if not (isinstance(text, str) and is_saved_date(text)) or (column == "id" and text in old):
             continue
         if column == "id":
             meant = name_behind(text, map(str, old))
-            if not meant and not str(cells[column]).startswith("'"):
+            if not meant and not str(id_cell).startswith("'"):
                 yield (column,), f"{text!r} looks like a name that a spreadsheet turned into a date. {_advice('it')}"
         else:
-            before = getattr(old.get(values.get("id", "")), column, "")
+            before = getattr(old.get(values["id"]), column, "")
             meant = name_behind(text, [before]) if isinstance(before, str) and before != text else None
         if meant and not is_saved_date(meant):
             yield (column,), f"{text!r} looks like {meant!r}, turned into a date by a spreadsheet. {_advice(meant)}"

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from workbench.tables.columns import TableType
 from workbench.tables.header import Header
-from workbench.tables.headings import has_marker_column, is_passed_over
+from workbench.tables.headings import is_passed_over, marker_place
 from workbench.tables.numerals import is_number
 from workbench.tables.sheet import Row, Sheet, is_empty, letters
 from workbench.tables.values import is_spreadsheet_error, is_unticked, text_of
@@ -20,7 +20,9 @@ class Layout:
 
     def __init__(self, table: TableType, sheet: Sheet, header: Header, ids: Collection[str]) -> None:
         self._table, self._header, self._ids = table, header, ids
+        self._marker = None if (at := marker_place(header.row.cells)) in header.places.values() else at
         self._places = places = list(header.places.values())
+        self._leftmost = min(places)
         self._required = [at for name, at in header.places.items() if table.columns[name].required]
         self.numeric = [at for name, at in header.places.items() if table.columns[name].is_numeric]
         below = [row for row in sheet.rows[header.index + 1 :] if not self.is_off(row) and not self._is_comment(row)]
@@ -37,18 +39,19 @@ class Layout:
 
     def first_cell(self, row: Row) -> tuple[int, str]:
         """The place and text of the row's first cell, which is further right when the whole table is."""
-        for place, cell in enumerate(row.cells[: min(self._places) + 1]):
+        for place, cell in enumerate(row.cells[: self._leftmost + 1]):
             if not is_empty(cell):
                 return place, cell.strip() if isinstance(cell, str) else ""
         return 0, ""
 
     def is_off(self, row: Row) -> bool:
         """Whether the row is switched off: by ## as in Luban's tables, or by # or // in a column before the table."""
+        if self._marker is not None and str(row.at(self._marker)).lstrip().startswith("#"):
+            return True
         place, text = self.first_cell(row)
         if place in self._places:
             return text.startswith("##") and not is_spreadsheet_error(text) and text not in self._ids
-        in_markers = place == 0 and has_marker_column(self._header.row.cells)
-        return text in ("#", "//") or text.startswith("#" if in_markers else "##")
+        return text in ("#", "//") or text.startswith("##")
 
     def unread(self) -> list[int]:
         """The places of the columns that have a heading or hold something, and that nobody asked to pass over."""

@@ -81,7 +81,9 @@ class SheetReading:
 
     def _id_of(self, row: Row) -> str:
         text = text_of(row.at(self._header.places["id"]))
-        return text if text in self._old else self._ids_by_name.get(loosely(text), text)
+        # The apostrophe that guards '1-2-3 in our CSV is still there if the file came back through pandas.
+        known = (name for name in (text, text_of(text)) if name in self._old)
+        return next(known, self._ids_by_name.get(loosely(text), text))
 
     def _columns_in_use(self) -> dict[str, str]:
         if "id" not in self._header.places:
@@ -100,13 +102,14 @@ class SheetReading:
             self.note(row.number, (), problem)
             return
         values, faults = self._values(row)
-        if self._ids_by_name and isinstance(values.get("id"), str):
+        if isinstance(values.get("id"), str) and not self.table.columns["id"].choices:
             values["id"] = self._id_of(row)
             # "Strike" is no new name for the card strike, which is shown so already.
-            if "name" in values and getattr(self._old.get(values["id"]), "title", None) == values["name"]:
+            shown = getattr(self._old.get(values["id"]), "title", None)
+            if self._header.places.get("name") == self._header.places["id"] and shown == values.get("name", ""):
                 values["name"] = self._old[values["id"]].name
-        if self.sheet.delimiter:
-            faults += date_faults(values, {name: row.at(at) for name, at in self._header.places.items()}, self._old)
+        if self.sheet.delimiter and "id" in values:
+            faults += date_faults(values, row.at(self._header.places["id"]), self._old)
         if isinstance(name := values.get("id"), str | int):
             if (first := self._first_use.setdefault(str(name), row.number)) != row.number:
                 faults.append((("id",), f"the id {name!r} is also in row {first}. Each row needs its own"))
@@ -168,12 +171,12 @@ class SheetReading:
 
     def _built(self, values: dict[str, Any], faults: list[Fault]) -> Any:
         """The row, or None. What is wrong with it joins `faults`."""
+        if self.table.is_positional:
+            whole = all(name in values for name, column in self.table.columns.items() if column.required)
+            return self.table.row_type(**values) if whole else None
         columns = {name: column for name, column in self.table.columns.items() if not column.stands_for}
         for name in self.table.columns.keys() - columns.keys():
             values |= values.pop(name, {})
-        if self.table.is_positional:
-            whole = all(name in values for name, column in columns.items() if column.required)
-            return self.table.row_type(**values) if whole else None
         if isinstance(values.get("id"), str) and (old := self._old.get(values["id"])):
             # A sheet need not repeat names and descriptions.
             values = {name: getattr(old, name) for name in columns if name not in self._header.places} | values

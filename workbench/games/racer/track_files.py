@@ -33,7 +33,7 @@ def with_track(
     opening = content[:200].decode(json.detect_encoding(content), errors="ignore").lstrip()
     is_table = not (points or opening.startswith(("{", "[")) or Path(path).suffix.lower() == ".json")
     if width is not None and not points:
-        raise SpecError(f"{path}: has widths of its own. width= is for GeoJSON and GPX")
+        raise SpecError(f"{path}: is not GeoJSON or GPX, so it takes no width=")
     if columns is not None and not is_table:
         raise SpecError(f"{path}: is not a table, so it takes no columns=")
     if is_table:
