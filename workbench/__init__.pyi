@@ -8,6 +8,7 @@ from .core.bot import lineup as lineup
 from .core.errors import IllegalMove as IllegalMove
 from .core.errors import SpecError as SpecError
 from .core.spec.target import Target as Target
+from .engines.command import from_command as from_command
 from .kit import Spec as Spec
 from .lab.compare import compare as compare
 from .lab.curves.time_to import time_to as time_to

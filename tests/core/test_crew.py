@@ -141,6 +141,16 @@ def test_a_file_travels_with_its_helper_and_its_bot(tmp_path):
         assert on_workers(played(bot=bot)) == [seed**power + 2 for seed in SEEDS]
 
 
+def test_two_versions_of_the_rules_take_turns_on_one_worker(tmp_path):
+    files = tmp_path / "old.py", tmp_path / "new.py"
+    for file, bonus in zip(files, (0, 5), strict=True):
+        file.write_text(source(f"{SQUARE} + {bonus}"), encoding="utf-8")
+    wb.load_game(files[1])
+    result = wb.compare(wb.load("squares"), seeds=SEEDS, workers=2, rules=files)
+    assert result.table.loc["value", ["a", "diff"]].tolist() == pytest.approx([sum(SQUARES) / 200, 5])
+    assert HOME not in result.table.loc["pid", ["a", "b"]].tolist() and "one core" not in " ".join(result.notes)
+
+
 def test_a_helper_or_a_data_file_that_changed_is_never_run_stale(cell, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import workbench as wb
 from workbench.cli.options import add_workers
+from workbench.core.elsewhere import PlayedElsewhere
 from workbench.core.errors import SpecError
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def run(options: argparse.Namespace) -> int:
     for path in options.game:
         try:
             wb.load_game(path)
-            games += [(path, game) for game in games_from(path)]
+            games += [(path, game) for game in games_from(path) if not isinstance(game, PlayedElsewhere)]
         except SpecError as error:
             tally.refuse(path, error)
     for path, game in games:

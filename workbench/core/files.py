@@ -42,6 +42,15 @@ def path_from(file: PathLike, target: PathLike) -> str:
         raise SpecError(f"{target}: must be on the same drive as {file}") from None
 
 
+def stamp_of(path: PathLike) -> tuple[int, ...]:
+    """It changes when the file does. Empty if there is none."""
+    try:
+        found = Path(path).stat()
+    except (OSError, ValueError):
+        return ()
+    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+
 def read_bytes(path: PathLike) -> bytes:
     """A file's content, if it is within the limit."""
     try:

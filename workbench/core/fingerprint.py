@@ -7,6 +7,7 @@ from types import FunctionType
 from typing import Any
 
 from workbench.core.bot import Bot
+from workbench.core.elsewhere import PlayedElsewhere
 from workbench.core.game import Game
 from workbench.core.inspection.bytecode import access_of, bytecode_digest
 from workbench.core.inspection.scratch import Scratch
@@ -35,6 +36,8 @@ def writes_outside_state(game: Game[Any, Any], *bots: Bot) -> bool:
 
 
 def _fingerprint(game: Game[Any, Any], walk_class: "type[_RulesWalk]", *bots: Bot) -> tuple[str, Scratch]:
+    if isinstance(game, PlayedElsewhere):
+        return game.fingerprint(), Scratch()
     is_shipped = is_shipped_class(type(game))
     if is_shipped and not bots:
         return "", Scratch()

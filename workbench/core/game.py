@@ -192,7 +192,7 @@ class Game(ABC, Generic[GameSpec, State]):
                 values = per_thread.run_seed(seed)
                 for name, metric in metrics.items():
                     try:
-                        columns[name][row] = _cell(metric, values[name])
+                        columns[name][row] = cell_of(metric, values[name])
                     except (KeyError, TypeError, ValueError, OverflowError):
                         wanted = f"one of {metric.labels}" if metric.labels else metric.dtype
                         found = brief(values[name]) if name in values else "nothing of that name"
@@ -283,7 +283,7 @@ class Game(ABC, Generic[GameSpec, State]):
         return kind.runner is not Game.runner or kind.seed_runner is not Game.seed_runner
 
 
-def _cell(metric: Metric, value: Any) -> Any:
+def cell_of(metric: Metric, value: Any) -> Any:
     if metric.labels:
         return -1 if value is None else metric.labels.index(value)
     # numpy would store 2.5 as 2 or as True, and say nothing.

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from workbench.core.elsewhere import PlayedElsewhere
 from workbench.core.errors import SpecError
 from workbench.core.files import PathLike, as_path, read_bytes
 from workbench.core.fingerprint import running_fingerprint
@@ -92,7 +93,8 @@ def _fault_at(error: BaseException, filename: str) -> str:
 
 def _games_in(module: ModuleType) -> list[Game[Any, Any]]:
     ours = [game for game in registered().values() if type(game).__module__ == module.__name__]
-    return [game for value in vars(module).values() for game in ours if type(game) is value]
+    defined = [game for value in vars(module).values() for game in ours if type(game) is value]
+    return defined + [game for game in ours if isinstance(game, PlayedElsewhere)]
 
 
 def _sent(modules: GameModules, source: bytes, game: Game[Any, Any]) -> tuple[Any, ...]:

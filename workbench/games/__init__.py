@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, cast
 
+from workbench.core.elsewhere import HOW_TO_CONNECT, NAME_PREFIX
 from workbench.core.errors import SpecError, unknown
 from workbench.core.game import registered
 from workbench.kit import Spec
@@ -35,6 +36,8 @@ def read_spec(data: Mapping[str, Any], source: str) -> Spec:
     name = data.get("game")
     known = dict.fromkeys([*(module.name for module in pkgutil.iter_modules(__path__)), *registered()])
     if name is not None and not (isinstance(name, str) and name in known):
+        if str(name).startswith(NAME_PREFIX):
+            raise SpecError(f"{source}: game: {name!r} is not connected. {HOW_TO_CONNECT}")
         raise SpecError(f"{source}: game: {unknown('game', name, known)}. {HOW_TO_LOAD}")
     for candidate in known if name is None else [name]:
         if candidate not in registered():

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.batch import Job, Workers, check_room, run_jobs
+from workbench.core.elsewhere import PlayedElsewhere
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import PathLike
 from workbench.core.game import Columns, Game, game_of, seeds_for
@@ -61,7 +62,7 @@ def compare(
     limits = _check_margins(margins or {}, measures)
     check_room(sides[0].spec, len(checked), _COPIES_HELD)
     # The sides take turns by blocks, so that an interrupt leaves whole pairs.
-    jobs = (Job(side.spec, side.bot, block) for block in _blocks(checked) for side in sides)
+    jobs = (Job(side.spec, side.bot, block) for block in _blocks(checked, sides) for side in sides)
     done: list[Columns] = []
 
     def result() -> Comparison:
@@ -78,11 +79,12 @@ def compare(
     return result()
 
 
-def _blocks(seeds: Seeds) -> Iterator[Seeds]:
+def _blocks(seeds: Seeds, sides: tuple[Side, Side]) -> Iterator[Seeds]:
     """Each is an eighth of all before it, so there are few, and an interrupt loses a ninth of the work at most."""
     start = 0
     while start < len(seeds):
-        stop = start + max(16, start // 8)
+        batches = [side.game.seeds_a_batch(side.bot) for side in sides if isinstance(side.game, PlayedElsewhere)]
+        stop = start + max(16, start // 8, min(batches, default=0))
         yield seeds[start:stop]
         start = stop
 
@@ -218,7 +220,7 @@ class Comparison(Result):
 
     def _outputs(self) -> Iterator[Bundle]:
         yield from super()._outputs()
-        if text := self.seeds_to_watch():
+        if (text := self.seeds_to_watch()) and not self._runs.is_played_elsewhere:
             from workbench.lab.view.flip_picker import flip_picker
 
             yield bundle(text, widget=flip_picker(self.flips, self._sides).root)

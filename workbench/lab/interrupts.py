@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from workbench.core.batch import BatchFailed
+from workbench.core.elsewhere import BatchFailed
 from workbench.core.errors import SpecError
 
 _KEPT = "wb.partial_result() returns the finished part."

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.core.batch import Workers
+from workbench.core.elsewhere import PlayedElsewhere
 from workbench.core.errors import SpecError
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import Columns, Game, game_of
@@ -88,6 +89,11 @@ class PairedRuns:
         spec = self.sides[0].spec
         metric = game_of(spec).metrics(spec)[self.outcome]
         return not metric.labels and metric.dtype != "bool"
+
+    @property
+    def is_played_elsewhere(self) -> bool:
+        """Then there is no board to show a seed on."""
+        return any(isinstance(side.game, PlayedElsewhere) for side in self.sides)
 
     def check_rules(self) -> None:
         """Refuse to play these runs again under rules that have been edited since."""

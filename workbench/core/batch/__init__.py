@@ -5,12 +5,10 @@ A row depends on its seed alone, so the slicing, which follows the clock, never 
 
 from workbench.core.batch.crew import why_one_core
 from workbench.core.batch.driver import Workers, check_workers, run_jobs, run_slices
-from workbench.core.batch.tasks import BatchFailed, Job, SlowToStart, Work, check_room, empty_columns, play_rows
+from workbench.core.batch.tasks import Job, Work, check_room, empty_columns, play_rows
 
 __all__ = [
-    "BatchFailed",
     "Job",
-    "SlowToStart",
     "Work",
     "Workers",
     "check_room",

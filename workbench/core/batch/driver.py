@@ -6,13 +6,15 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
+from itertools import chain, islice
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, Union
 
 from workbench.core.batch.cluster import Cluster, check_running
 from workbench.core.batch.crew import forget_why
 from workbench.core.batch.machine import Machine
-from workbench.core.batch.tasks import BatchFailed, Job, Part, SlowToStart, Task, Work
+from workbench.core.batch.tasks import Job, Part, Task, Work
+from workbench.core.elsewhere import BatchFailed, PlayedElsewhere
 from workbench.core.errors import SpecError, brief
 from workbench.core.seeds import Seeds
 from workbench.core.spec.model import Spec
@@ -54,13 +56,17 @@ def check_workers(workers: Workers) -> "int | Client":
         with suppress(ValueError):  # there is none
             workers = distributed.Client.current()
     if workers is None:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return _every_core()
     if distributed and isinstance(workers, distributed.Client):
         check_running(workers)
         return workers
     if isinstance(workers, Integral) and not isinstance(workers, bool) and 1 <= int(workers) <= _MAX_CORES:
         return int(workers)
     raise SpecError(f"workers: must be 1 to {_MAX_CORES} cores or a Dask client, not {brief(workers)}")
+
+
+def _every_core() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_jobs(
@@ -105,7 +111,11 @@ def run_slices(
 def _slices(
     tasks: Iterable[_Task], total: int, workers: Workers, report: Callable[[int], None], most_rows: int | None = None
 ) -> Generator[tuple[_Task, int, int, Any], None, None]:
-    workers = check_workers(workers)
+    workers, tasks = check_workers(workers), iter(tasks)
+    first = list(islice(tasks, 1))
+    is_elsewhere = any(isinstance(task.game, PlayedElsewhere) for task in first)
+    if is_elsewhere and not isinstance(workers, int):  # the program is on this machine
+        workers = _every_core()
     pool: _Pool = Machine(workers) if isinstance(workers, int) else Cluster(workers)
     sizes = _SliceSizes(pool, total, min(pool.slice_rows, most_rows or pool.slice_rows))
     pending: deque[tuple[Any, _Task, int, int]] = deque()
@@ -123,7 +133,7 @@ def _slices(
         try:
             part, seconds = pool.collect(future)
         except BatchFailed as error:
-            if isinstance(task, Job) and isinstance(pool, Machine):  # a cluster's rows were filled elsewhere
+            if isinstance(task, Job):
                 task.finished = start + error.finished
             raise
         pending.popleft()
@@ -133,16 +143,15 @@ def _slices(
         report(stop - start)
 
     try:
-        for task in tasks:
+        for task in chain(first, tasks):
             forget_why(task)
             start = 0
             while start < len(task.seeds):
                 stop = min(start + sizes.rows(task), len(task.seeds))
                 pending.append((pool.submit(task, start, stop), task, start, stop))
-                # A slice that waits its turn was sized too early, which matters when each costs a start.
-                is_costly = isinstance(task.game, SlowToStart) and stop < len(task.seeds)
                 start = stop
-                while len(pending) >= (1 if is_costly else 3) * pool.size:
+                # A slice that waits its turn was sized too early, which matters when each costs a program's start.
+                while len(pending) >= (1 if is_elsewhere else 3) * pool.size:
                     yield from collect_oldest()
         while pending:
             yield from collect_oldest()
@@ -162,7 +171,7 @@ class _SliceSizes:
         self._rows: dict[str, int] = {}
 
     def rows(self, task: Task) -> int:
-        if isinstance(task.game, SlowToStart):
+        if isinstance(task.game, PlayedElsewhere):
             return max(1, min(task.game.seeds_a_batch(task.bot), self._share, self._most_rows))
         return self._rows.get(task.bot, 1)
 

@@ -5,7 +5,7 @@ import pickle
 import secrets
 from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import cloudpickle
@@ -13,7 +13,7 @@ import cloudpickle
 from workbench.core.batch.tasks import Task, Work, timed
 from workbench.core.bot import given_with
 from workbench.core.fingerprint import running_fingerprint
-from workbench.core.game import Game, registered
+from workbench.core.game import Game, register
 from workbench.core.seeds import Seeds, seed_array
 
 _made_here: "WeakValueDictionary[str, Parcel]" = WeakValueDictionary()
@@ -63,7 +63,7 @@ class Parcel:
         if _last_confirmed != [self.id] and contents.fingerprint() != self.rules:
             raise OtherRules
         _last_confirmed[:] = [self.id]
-        cast(dict[str, Any], registered())[self.name] = contents.game
+        register(contents.game)
         return contents
 
 

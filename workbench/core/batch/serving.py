@@ -15,6 +15,7 @@ from typing import Any
 
 from workbench.core.batch.parcel import Contents, OtherRules, Parcel
 from workbench.core.bot import given_with
+from workbench.core.files import stamp_of
 from workbench.core.fingerprint import writes_outside_state
 from workbench.core.inspection.libraries import is_library, is_library_file
 from workbench.core.inspection.uses import Walk
@@ -164,15 +165,7 @@ class _FilesRead:
 
     def _note(self, name: str) -> None:
         if name not in self._stamps and not is_library_file(name) and not name.startswith(("/proc/", "/sys/")):
-            self._stamps[name] = _stamp(name)
+            self._stamps[name] = stamp_of(name)
 
     def are_unchanged(self) -> bool:
-        return all(_stamp(name) == stamp for name, stamp in self._stamps.items())
-
-
-def _stamp(name: str) -> tuple[Any, ...]:
-    try:
-        found = Path(name).stat()
-    except (OSError, ValueError):
-        return ()
-    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+        return all(stamp_of(name) == stamp for name, stamp in self._stamps.items())

@@ -1,13 +1,13 @@
 """What there is to run: some work over some seeds, which is usually to fill a row for each."""
 
 import time
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.elsewhere import PlayedElsewhere
 from workbench.core.errors import SpecError
 from workbench.core.game import Columns, Game, Runner, game_of
 from workbench.core.seeds import Seeds, seed_array
@@ -21,24 +21,6 @@ Work = Callable[[Game[Any, Any], Any, str, NDArray[np.int64]], Part]
 """(game, spec, bot, one slice's seeds) -> anything that can be pickled. Several threads may call it at once."""
 
 
-class SlowToStart(ABC):
-    """For a game that another program plays. Threads only wait for it, and each slice costs a start."""
-
-    @abstractmethod
-    def seeds_a_batch(self, bot: str) -> int: ...
-
-
-class BatchFailed(SpecError):
-    """Such a program failed, once the first `finished` rows of its slice were filled."""
-
-    partial: Any = None
-    """The result over the part of the run that had finished, or None if nothing had."""
-
-    def __init__(self, message: str, finished: int = 0) -> None:
-        super().__init__(message)
-        self.finished = finished
-
-
 class Task:
     """Some work on one spec and bot, over some seeds."""
 
@@ -47,7 +29,7 @@ class Task:
         self.game, self._compiled = game_of(spec), compiled
 
     def suits_threads(self) -> bool:
-        if isinstance(self.game, SlowToStart):
+        if isinstance(self.game, PlayedElsewhere):
             return True
         return self.game.runs_compiled(self.spec, self.bot) if self._compiled is None else self._compiled
 

@@ -39,7 +39,9 @@ class Playthrough:
 
 
 def playthrough(runs: PairedRuns, movements: Sequence[Movement]) -> Playthrough | None:
-    """None when no seed differs in the outcome or in a metric that moved."""
+    """None when no seed differs in the outcome or in a metric that moved, or there is no board."""
+    if runs.is_played_elsewhere:
+        return None
     for metric in dict.fromkeys([runs.outcome, *(row.measure.column for row in movements if row.moved)]):
         if len(differing := runs.differing(metric)):
             seed, why = _telling_seed(runs, metric, differing)

@@ -1,0 +1,1 @@
+"""Games that live outside the workbench, as specs that its tools can play."""
