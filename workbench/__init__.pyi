@@ -23,3 +23,4 @@ from .lab.studio import studio as studio
 from .lab.sweep import sweep as sweep
 from .lab.threshold import threshold as threshold
 from .lab.tune import tune as tune
+from .lab.worth import worth as worth

@@ -1,25 +1,22 @@
 """What each card is worth: the same seeds with it banned, and with a copy removed."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from workbench.core.batch import Job, Workers, run_jobs
+from workbench.core.batch import Workers
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Spec
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.kit import SpecError
-from workbench.lab.cells import Cell
+from workbench.lab.content.variant_runs import VariantRuns
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, one_measure
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
-from workbench.lab.statistics.paired import Difference, paired_difference
-from workbench.lab.wording.cautions import about_means, moments_by_name
+from workbench.lab.statistics.paired import Difference
 from workbench.lab.wording.movements import Movement
 from workbench.lab.wording.phrases import capitalised
 from workbench.ui.charts import Chart, chart, percent, plain, title
@@ -37,27 +34,19 @@ def card_worth(
     *,
     metric: str = "won",
 ) -> "CardWorth":
-    """How `metric` moves when a card is banned (still drawn, but never playable) or one copy is removed."""
+    """How `metric` moves when a card is banned (still drawn, but never playable) or one copy is removed.
+
+    `wb.worth(spec, "cards")` gives what one more copy is worth.
+    """
     spec = cards_spec(spec)
     (bot, checked), measure = bot_and_seeds(spec, bot, seeds), one_measure(spec, metric)
-    variants = _variants(spec)
-    jobs = (Job(variant, bot, checked) for variant in [spec, *variants.values()])
-    found: dict[tuple[str, str], Difference] = {}
-    cells: list[Cell] = []
+    runs = VariantRuns(spec, _variants(spec), bot, checked, measure)
 
     def result() -> CardWorth:
-        return CardWorth(found, measure, Provenance.of(spec, bot, checked, about_means(spec, cells, [measure])))
+        return CardWorth(runs.differences, measure, runs.provenance)
 
-    def values(job: Job) -> NDArray[Any]:
-        cells.append(moments_by_name(job.spec, job.columns, [measure]))
-        return measure.values(job.columns)
-
-    total = (1 + len(variants)) * len(checked)
-    with keeping(lambda: result() if found else None), Progress("card worth", total) as progress:
-        finished = map(values, run_jobs(jobs, total, workers, progress.advance))
-        whole_deck = next(finished)
-        for key, without in zip(variants, finished, strict=True):
-            found[key] = paired_difference(whole_deck, without, len(variants))
+    with keeping(lambda: result() if runs.differences else None), Progress("card worth", runs.total) as progress:
+        runs.play(workers, progress.advance)
     return result()
 
 

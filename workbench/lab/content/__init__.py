@@ -1,0 +1,1 @@
+"""The parts of `worth`: adding to a table's rows, playing the variants, and setting worth against cost."""

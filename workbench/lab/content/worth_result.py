@@ -1,0 +1,183 @@
+"""The result of `worth`."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from workbench.lab.content.additions import Additions
+from workbench.lab.content.pricing import FEWEST_ROWS, OVER, UNDER, going_rate
+from workbench.lab.content.variant_runs import VariantRuns
+from workbench.lab.result import Result
+from workbench.lab.statistics.paired import Difference
+from workbench.lab.wording.cautions import could_miss
+from workbench.lab.wording.movements import Movement
+from workbench.lab.wording.phrases import capitalised, counted, listed
+
+if TYPE_CHECKING:
+    from workbench.ui.charts import Chart
+
+_COLUMNS = ["diff", "low", "high", "verdict", "seeds_needed"]
+_MOST_NAMED = 4
+
+
+def _frame(found: Iterable[Difference | None], index: Any = None) -> pd.DataFrame:
+    rows = [each.as_row() if each else {"verdict": "cannot tell"} for each in found]
+    return pd.DataFrame(rows, index, _COLUMNS).astype(dict.fromkeys(("diff", "low", "high", "seeds_needed"), float))
+
+
+class Worth(Result):
+    """`table` has a row for each id, under the first bot: the `diff` that one more makes, and its `verdict`.
+
+    With a cost column it also has `cost`, `going_rate` (the usual worth at that cost) and `pricing`.
+    `by_bot` has the rows of every bot. `pairs` has what two rows give beyond their sum, or is None if not asked for.
+    """
+
+    shows_table = False
+
+    def __init__(
+        self,
+        additions: Additions,
+        runs: Sequence[VariantRuns[str]],
+        pairs: Sequence[tuple[str, str]],
+        cost: str | None,
+        lower_is_better: bool,
+        interrupted: bool,
+    ) -> None:
+        self._additions, self._runs, self._cost, self._lower_is_better = additions, runs, cost, lower_is_better
+        self._first, self._measure = runs[0], runs[0].measure
+        ids = pd.Index(list(additions.held), name="id")
+        tables = {str(each.bot): _frame(map(each.differences.get, ids), ids) for each in runs}
+        self.by_bot = pd.concat(tables, names=["bot"])
+        table, self._rate = tables[self._first.bot].copy(), None
+        if cost:
+            table["cost"] = list(additions.numbers(cost).values())
+            margins = pd.Series([each.margin for each in self._first.differences.values()])
+            self._rate = going_rate(table, margins.fillna(0).median())
+            table["going_rate"] = self._rate.at(table["cost"]) if self._rate else float("nan")
+            table["pricing"] = self._rate.judge(table, lower_is_better) if self._rate else ""
+        self.pairs = None
+        if pairs:
+            self.pairs = pd.DataFrame(pairs, columns=["a", "b"]).join(_frame(map(self._first.synergies.get, pairs)))
+        self.table = table
+        sources = [each.provenance for each in runs]
+        super().__init__(table, sources, self._notes(interrupted))
+
+    def _change(self, found: Difference) -> str:
+        return Movement(self._measure, found).change
+
+    def _level(self, runs: VariantRuns[str]) -> str:
+        return self._measure.format(runs.base.mean, runs.base.error(self._measure.is_rate))
+
+    @property
+    def finding(self) -> str:
+        opening = f"Under {self._first.bot}, {self._measure.subject} is {self._level(self._first)}."
+        return " ".join([opening, self._extremes(), *self._mispriced(), *self._synergies()])
+
+    def _extremes(self) -> str:
+        found, clauses = self._first.differences, []
+        for verdict, verb in (("higher", "raises"), ("lower", "lowers")):
+            if names := [name for name, each in found.items() if each.verdict == verdict]:
+                name = max(names, key=lambda name: abs(found[name].diff))
+                clauses.append(f"{self._additions.phrase(name)} {verb} it most ({self._change(found[name])})")
+        if not clauses:
+            clauses = [f"{self._additions.phrase('any row', of=True)} makes no clear difference"]
+        return f"{capitalised(', and '.join(clauses))}."
+
+    def _mispriced(self) -> list[str]:
+        if not self._rate:
+            return []
+        rows = self.table.loc[(self.table["diff"] - self.table["going_rate"]).abs().sort_values().index[::-1]]
+        groups = {label: rows.index[rows["pricing"] == label] for label in (UNDER, OVER)}
+        found = [f"{capitalised(label)}: {listed(ids, _MOST_NAMED)}." for label, ids in groups.items() if len(ids)]
+        return found or [f"No row is clearly out of line with its {self._cost}."]
+
+    def _synergies(self) -> list[str]:
+        if not (found := self._first.synergies):
+            return []
+        sentences = []
+        for verdict, word in (("higher", "above"), ("lower", "below")):
+            if pairs := [pair for pair, each in found.items() if each.verdict == verdict]:
+                a, b = max(pairs, key=lambda pair: abs(found[pair].diff))
+                sentences.append(
+                    f"{len(pairs)} of {counted(len(found), 'pair')} {'comes' if len(pairs) == 1 else 'come'} out "
+                    f"{word} the sum of the two rows, led by {a} with {b} ({self._change(found[a, b])})."
+                )
+        return sentences or [f"Of {counted(len(found), 'pair')}, none clearly differs from the sum of its two rows."]
+
+    def _notes(self, interrupted: bool) -> list[str]:
+        first, refused = self._first, self._additions.refused
+        notes = ["Interrupted: what had not been played has no figures."] if interrupted else []
+        notes += [self._other_bot(runs) for runs in self._runs[1:]]
+        if refused:
+            notes.append(f"No figures for {listed(refused)}, as the spec refuses it: {next(iter(refused.values()))}.")
+        notes += self._limits()
+        if self._rate:
+            notes.append(
+                f"Under- and over-costed mean clearly off the line that the table's own rows make against {self._cost}"
+                f", where {'lower' if self._lower_is_better else 'higher'} is better."
+            )
+        elif self._cost:
+            notes.append(f"It takes {FEWEST_ROWS} rows with figures to say which are over- or under-costed.")
+        if self.pairs is not None and not interrupted and (unplayed := len(self.pairs) - len(first.synergies)):
+            notes.append(f"No figures for {counted(unplayed, 'pair')}, which the spec cannot take.")
+        if first.synergies and self._measure.is_share:
+            notes.append(
+                "A share flattens toward 0% and 100%, so two rows with large effects can miss their sum "
+                "without acting on each other."
+            )
+        families = f"all {counted(len(self._additions.one_more), 'row')} at once"
+        if first.synergies:
+            families += f", and for all {counted(len(first.synergies), 'pair')} at once"
+        return [*notes, f"Each figure is for this spec as it stands. The 95% intervals hold for {families}."]
+
+    def _other_bot(self, runs: VariantRuns[str]) -> str:
+        ours = self._first.differences
+        opposed = [
+            name
+            for name, theirs in runs.differences.items()
+            if {theirs.verdict, ours[name].verdict} == {"higher", "lower"}
+        ]
+        text = f"Under {runs.bot} it is {self._level(runs)}"
+        if opposed:
+            return f"{text}, and {listed(opposed)} {'moves' if len(opposed) == 1 else 'move'} it the other way."
+        return f"{text}, and no row clearly moves it the other way."
+
+    def _limits(self) -> list[str]:
+        first, notes = self._first, []
+        others = {name: each for name, each in first.differences.items() if name != self._additions.instead_of}
+        if idle := [name for name, each in others.items() if each.no_seed_differs]:
+            notes.append(f"No seed differs for {listed(idle)}, but {could_miss(len(first.seeds))}")
+        if self._measure.is_share and not 0.03 < first.base.mean < 0.97:
+            notes.append(
+                f"At {self._level(first)}, {self._measure.subject} has room to move only one way. "
+                "Another metric, bot or difficulty would tell the rows apart better."
+            )
+        if needed := sorted(each.seeds_needed for each in others.values() if each.seeds_needed):
+            notes.append(
+                f"Cannot tell for {counted(len(needed), 'row')}. "
+                f"About {needed[len(needed) // 2]:,} seeds would settle {'it' if len(needed) == 1 else 'half of them'}."
+            )
+        return notes
+
+    def _readable(self) -> pd.DataFrame:
+        rows = []
+        for name in self.table.sort_values("diff", ascending=False, kind="stable").index:
+            row: dict[str, Any] = {"id": name, self._additions.column: f"{self._additions.held[name]:g}"}
+            if self._cost:
+                row[self._cost] = f"{self.table.loc[name, 'cost']:g}"
+            for runs in self._runs:
+                found = runs.differences.get(name)
+                row[runs.bot] = self._change(found) if found else "-"
+                if runs is self._first:
+                    row["95% interval"] = Movement(self._measure, found).interval if found else "-"
+                    row["verdict"] = self.table.loc[name, "verdict"]
+            rows.append(row | ({"pricing": self.table.loc[name, "pricing"]} if self._rate else {}))
+        return pd.DataFrame(rows)
+
+    def _chart(self) -> "Chart":
+        from workbench.lab.content.plots import worth_chart
+
+        levels = {str(runs.bot): self._level(runs) for runs in self._runs}
+        heading = capitalised(self._additions.phrase("each row", of=True))
+        return worth_chart(self.table, self.by_bot, self.pairs, self._measure, heading, levels, self._cost, self._rate)
