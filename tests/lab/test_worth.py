@@ -28,10 +28,12 @@ def test_each_row_gets_its_true_worth_under_each_bot():
 
 
 def test_a_rate_moves_as_the_normal_curve_says():
-    found = wb.worth(shelf([1, -0.5]), "items", 20_000, "greedy", metric="won", pairs=True)
-    curve = NormalDist().cdf
-    assert covers(found.table, [curve(1) - 0.5, curve(-0.5) - 0.5])
-    assert covers(found.pairs, curve(0.5) - curve(1) - curve(-0.5) + 0.5)
+    spec, curve, held = shelf([1, -0.5]), NormalDist().cdf, np.zeros(2)
+    for first in range(1, 40_000, 2000):
+        found = wb.worth(spec, "items", range(first, first + 2000), "greedy", metric="won", pairs=True)
+        beyond = curve(0.5) - curve(1) - curve(-0.5) + 0.5
+        held += covers(found.table, [curve(1) - 0.5, curve(-0.5) - 0.5]), covers(found.pairs, beyond)
+    assert held.min() >= 17  # of 20
     assert any("flattens" in note for note in found.notes)
 
 

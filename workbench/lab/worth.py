@@ -1,6 +1,7 @@
 """What one more of each row of a table is worth, alone and in pairs."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from workbench.core.batch import Workers, check_room, check_workers
 from workbench.core.bot import WantedBot
@@ -74,7 +75,7 @@ def _bots(spec: Spec, wanted: WantedBot | Sequence[WantedBot] | None) -> list[st
     game = game_of(spec)
     if wanted is None:
         return _weak_and_strong(spec)
-    listed = list(wanted) if isinstance(wanted, list | tuple) else [wanted]
+    listed: list[Any] = list(wanted) if isinstance(wanted, list | tuple) else [wanted]
     names = [game.check_bot(spec, each) for each in listed]
     if not names:
         raise SpecError("bot: is an empty list. Name at least one, or leave it out")

@@ -26,7 +26,7 @@ class Additions:
             raise SpecError(f"{spec.id}: {table}: has no rows")
         if not hasattr(rows[0], "id"):
             raise SpecError(f"{spec.id}: {table}: its rows have no id, so they cannot be told apart")
-        if isinstance(step, bool) or not isinstance(step, Real) or not step or not math.isfinite(step):
+        if isinstance(step, bool) or not isinstance(step, int | float | Real) or not step or not math.isfinite(step):
             raise SpecError(f"step: must be a number other than 0, not {brief(step)}")
         self.spec, self.table, self.column, self.step, self.instead_of = spec, table, column, step, instead_of
         self._rows = {row.id: row for row in rows}

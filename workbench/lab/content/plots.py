@@ -99,7 +99,9 @@ def _against_cost(axes: Axes, rows: pd.DataFrame, rate: GoingRate | None) -> Non
     for label, colour in _PRICING_COLOURS.items():
         if len(group := rows[rows["pricing"] == label]):
             marker = {UNDER: "^", OVER: "v"}.get(label, "o")
-            axes.scatter(group["cost"], group["diff"], 36 if label else 18, colour, marker=marker, label=label, zorder=3)
+            axes.scatter(
+                group["cost"], group["diff"], 36 if label else 18, colour, marker=marker, label=label, zorder=3
+            )
     least, most = rows["cost"].min(), rows["cost"].max()
     reach = (most - least) or 1
     ends = pd.Series([least - 0.05 * reach, most + 0.22 * reach])
@@ -118,7 +120,9 @@ def _name_points(axes: Axes, rows: pd.DataFrame) -> None:
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
     line, letter, gap = 0.14 / (_COST_INCHES - 0.9), 0.0095, 0.025  # as shares of the panel
     taken: list[tuple[float, float, float]] = []
-    for name, row in rows.sort_values("pricing", key=lambda labels: labels == "", kind="stable").iterrows():
+    # From the middle of each cost outward, so that the lines to the names do not cross.
+    off_middle = (rows["diff"] - rows.groupby("cost")["diff"].transform("median")).abs()
+    for name, row in rows.assign(usual=rows["pricing"] == "", off=off_middle).sort_values(["usual", "off"]).iterrows():
         x, y = (row["cost"] - left) / (right - left) + gap, (row["diff"] - bottom) / (top - bottom)
         end = x + letter * len(_name(name))
         beside = [height for start, stop, height in taken if start < end and x < stop]

@@ -1,1 +1,1 @@
-"""The search behind `tune`, and where it keeps its trials."""
+"""The searches behind `tune`, their results, and where they keep their trials."""

@@ -1,7 +1,7 @@
-"""The search behind `tune`: Optuna explores, then a pattern search walks the best point back toward the spec."""
+"""The search for the smallest change: Optuna explores, then a pattern search walks the best point back to the spec."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -10,11 +10,14 @@ from optuna.distributions import BaseDistribution, FloatDistribution
 from optuna.trial import TrialState
 
 from workbench.lab.ranges import Span
+from workbench.lab.readings import Reading
 
 Point = dict[str, Any]
 
 SAFE, THIN, MISSED, INVALID = range(4)
 POINTS_ALONE = 16
+HOPELESS = 1e9  # a shortfall that stands for "no value", and still fits in JSON
+_HARD_WEIGHT = 10
 _STEP_SHARES = [2.0**-power for power in range(2, 11)]
 # How much change a unit of shortfall is worth when guiding Optuna. It never decides the winner.
 _SHORTFALL_PRICE = 0.3
@@ -31,6 +34,29 @@ class Score(NamedTuple):
 def distance(spans: Mapping[str, Span], point: Point) -> float:
     """The size of a change: the sum of each parameter's relative change."""
     return sum(abs(point[path] - span.parameter.value) / _scale(span) for path, span in spans.items())
+
+
+def score_of(readings: Sequence[Reading], distance: float) -> Score:
+    """The smallest change sits on a target's edge, where fresh seeds would fail it half the time.
+
+    So a point is safe only if it clears each edge by its own uncertainty, or a quarter of a narrow target.
+    """
+    missed = thin = 0.0
+    for reading in readings:
+        target, value = reading.target, reading.value
+        edges = [edge for edge in (target.low, target.high) if edge is not None]
+        width = edges[-1] - edges[0]
+        weight = (_HARD_WEIGHT if target.hard else 1) / (width or abs(edges[0]) or 1)
+        missed += weight * target.miss(value)
+        if reading.lacks_values:
+            missed += (_HARD_WEIGHT if target.hard else 1) * reading.missing / reading.sample.runs
+        room = width / 4 if len(edges) == 2 else float("inf")
+        for end in (max(value - room, reading.noise[0]), min(value + room, reading.noise[1])):
+            thin += weight * target.miss(end) if end == end else 0
+    if missed:
+        return Score(MISSED, min(missed, HOPELESS), distance)
+    # A spec that meets its targets as it stands needs no change, however narrowly.
+    return Score(THIN, thin, distance) if thin and distance else Score(SAFE, 0, distance)
 
 
 def _scale(span: Span) -> float:

@@ -29,8 +29,13 @@ _DISK_ERRORS = (DBAPIError, sqlite3.Error, StorageInternalError)
 
 
 @contextmanager
-def open_study(storage: PathLike | None, question: object, rules: str, rescore: Rescore) -> Iterator[optuna.Study]:
-    """A study named for its question and its game's `rules`, so that one file serves many and never mixes them up."""
+def open_study(
+    storage: PathLike | None, question: object, rules: str, rescore: Rescore | None = None
+) -> Iterator[optuna.Study]:
+    """A study named for its question and its game's `rules`, so that one file serves many and never mixes them up.
+
+    `rescore` is for a question that release 0.1 could have asked.
+    """
     with ExitStack() as stack:
         stack.callback(optuna.logging.set_verbosity, optuna.logging.get_verbosity())
         optuna.logging.set_verbosity(optuna.logging.ERROR)
@@ -40,7 +45,7 @@ def open_study(storage: PathLike | None, question: object, rules: str, rescore: 
         path = _path_of(storage)
         database = stack.enter_context(_database(path))
         try:
-            name = _older_study(database, path, question, rules, rescore) or _name([question, rules])
+            name = (rescore and _older_study(database, path, question, rules, rescore)) or _name([question, rules])
             study = optuna.create_study(study_name=name, storage=database, load_if_exists=True)
             _check_version(study, path)
             study.set_user_attr("trials_version", _TRIALS_VERSION)
