@@ -7,6 +7,7 @@ import math
 import random
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import combinations
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from workbench.lab.tuning.space import Move, Setting
 _BEHIND, _CLEARLY_AHEAD, _AHEAD = -2.5, 4.5, 1.0
 _FIELD = 48
 _FINALISTS = 6
-_TRIALS_A_START = 40
+_TRIALS_A_START, _GROUPS_A_TRIAL = 40, 15
 _LEAST_BUDGET, _BUDGET_A_TRIAL = 4000, 60
 
 
@@ -40,6 +41,7 @@ class Climb:
         self._visited: dict[Setting, None] = {}
         self._gains: dict[Move, float] = {}
         self._limit = budget(trials)
+        self._larger_groups = self._draw_groups(_GROUPS_A_TRIAL * trials)
         self.settled = False
 
     def run(self) -> None:
@@ -142,10 +144,24 @@ class Climb:
         near = list(self._neighbours(here, finest))
         if ahead := self._race(here, self._two_at_once(here, near)):
             return ahead[0]
-        far = [*self._neighbours(here, 1), *self._space.leaps(here, self._reluctance())]
-        if ahead := self._race(here, far):
+        # Some rows are worthless until the others of their combination are there too.
+        places, paying = range(len(here)), self._least_missed_first()
+        groups = [*combinations(places, 1), *combinations(places, 2)]
+        leaps = [self._space.raised(here, group, order) for group in groups for order in ((), paying)]
+        if ahead := self._race(here, [*self._neighbours(here, 1), *leaps]):
+            return ahead[0]
+        groups, self._larger_groups = self._larger_groups, []
+        if ahead := self._race(here, [self._space.raised(here, group, paying) for group in groups]):
             return ahead[0]
         return self._step(here, finest, fields=4, first=1)
+
+    def _draw_groups(self, most: int) -> list[tuple[int, ...]]:
+        """Every three parameters or, if that is too many, random fours and fives, which hold most of the threes."""
+        places = range(len(self._space.paths))
+        if math.comb(len(places), 3) <= most:
+            return list(combinations(places, 3))
+        sizes = (min(len(places), self._generator.choice([4, 5, 5])) for _ in range(most))
+        return [tuple(self._generator.sample(places, size)) for size in sizes]
 
     def _two_at_once(self, here: Setting, near: Sequence[Setting]) -> list[Setting]:
         """At a target's limit, a move that gains must go with one that makes room. Their effects are taken to add."""
@@ -166,10 +182,10 @@ class Climb:
         best = np.argsort(-both, axis=None, kind="stable")[: min(4 * _FIELD, np.count_nonzero(both > 0))]
         return [self._space.combined(here, [near[a], near[b]]) for a, b in (divmod(int(i), len(near)) for i in best)]
 
-    def _reluctance(self) -> list[float]:
-        """For each parameter, the usual loss when it has given way."""
+    def _least_missed_first(self) -> list[int]:
+        """The parameters, by the usual loss when each has given way."""
         losses: list[list[float]] = [[] for _ in self._space.paths]
         for ((place, sign), *_), gain in self._gains.items():
             if sign < 0 and math.isfinite(gain):
                 losses[place].append(-gain)
-        return [float(np.median(each)) if each else 0 for each in losses]
+        return sorted(range(len(losses)), key=lambda place: float(np.median(losses[place] or [0])))

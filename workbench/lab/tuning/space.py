@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations, permutations, product
 from numbers import Real
 from typing import Any
@@ -132,25 +132,15 @@ class Space:
         """`here` with the changes that lead to each of `others`, all made at once."""
         return self.fitted([value + sum(other[place] - value for other in others) for place, value in enumerate(here)])
 
-    def leaps(self, here: Setting, reluctance: Sequence[float]) -> Iterator[Setting]:
-        """Each parameter, and each two, raised as far as they go: two rows may be worthless until both are there.
-
-        Under a total the others pay: all alike, or those with the least `reluctance` first.
-        """
-        by_reluctance = sorted(self._places, key=reluctance.__getitem__)
-        for raised in [*combinations(self._places, 1), *combinations(self._places, 2)]:
-            values = list(here)
-            for place in raised:
-                values[place] = self._spans[place].high
-            if self.total is None:
-                yield self._typed(values)
-                continue
-            others = [0 if place in raised else weight for place, weight in enumerate(self._above_lowest(values))]
-            yield self.fitted(values, others)
-            for place in by_reluctance:
-                if place not in raised:
-                    values[place] = max(self._spans[place].low, values[place] - max(0, sum(values) - self.total))
-            yield self.fitted(values)
+    def raised(self, here: Setting, group: Sequence[int], paying: Sequence[int] = ()) -> Setting:
+        """`group` as high as it goes. Under a total, those `paying` give way in turn, and then all the others alike."""
+        values = [self._spans[place].high if place in group else value for place, value in enumerate(here)]
+        if self.total is not None:
+            for place in (place for place in paying if place not in group):
+                values[place] = max(self._spans[place].low, values[place] - max(0, sum(values) - self.total))
+            others = [0 if place in group else weight for place, weight in enumerate(self._above_lowest(values))]
+            return self.fitted(values, others)
+        return self._typed(values)
 
 
 def _tidy(value: float) -> float:
