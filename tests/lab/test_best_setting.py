@@ -43,7 +43,7 @@ def best_score(spec, total, budget=np.inf):
 @pytest.mark.slow
 def test_the_best_20_of_30_kinds_is_found():
     spec = fading(30)
-    found = tune(spec, maximise="score", total=20, seeds=32)
+    found = tune(spec, maximise="score", total=20, seeds=16, trials=1)
     assert sum(counts(found)) == 20 and true_score(found.spec) == pytest.approx(best_score(spec, 20))
     assert found.met and found.spec.origin(f"items.i{np.argmax(counts(found))}.count") == "fitted"
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from workbench.core.batch import Job, Workers, run_jobs
+from workbench.core.bot import WantedBot
 from workbench.core.game import Columns, game_of, seeds_for
 from workbench.core.seeds import Seeds, WantedSeeds
 from workbench.core.spec.model import Spec
@@ -14,7 +15,7 @@ from workbench.lab.wording.cautions import about_rows
 from workbench.ui.progress import Progress
 
 
-def bot_and_seeds(spec: Spec, bot: str | None, seeds: WantedSeeds, share: float = 1) -> tuple[str, Seeds]:
+def bot_and_seeds(spec: Spec, bot: WantedBot | None, seeds: WantedSeeds, share: float = 1) -> tuple[str, Seeds]:
     """Both checked, or the game's defaults. A tool that plays many cells takes a `share` of the default runs."""
     game = game_of(spec)
     default = max(10, round(game.default_runs * share))

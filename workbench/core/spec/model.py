@@ -165,7 +165,9 @@ class Spec(Model):
             for name, field in type(model).model_fields.items():
                 for mark in field.metadata:
                     if isinstance(mark, Number | Switch) and prefix + name != "seed":
-                        found[prefix + name] = self._parameter(prefix + name, getattr(model, name), mark)
+                        # A float's default may be written as 0, which pydantic leaves an int.
+                        value = float(getattr(model, name)) if field.annotation is float else getattr(model, name)
+                        found[prefix + name] = self._parameter(prefix + name, value, mark)
         return found
 
     def parameter(self, path: str) -> Parameter:
