@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 import traceback
+from pathlib import Path
 from types import ModuleType
 
 import psutil
@@ -14,7 +15,7 @@ import pytest
 
 import workbench as wb
 from workbench.core.batch import crew, run_slices, worker
-from workbench.core.game import registered
+from workbench.core.game import register_kept, registered
 
 pytestmark = pytest.mark.slow
 
@@ -129,6 +130,15 @@ def test_a_cells_game_and_each_edit_reach_one_kept_worker(cell):
     assert on_workers(last) == [seed.bit_length() + 7 for seed in SEEDS] and set(last["pid"]) == set(first["pid"])
     grid = wb.sweep(main.SquaresSpec(), {"add": range(30)}, [1, 2, 4], workers=2).table
     assert grid["value"].tolist() == pytest.approx([2 + add for add in range(30)]) and grid["pid"].iloc[-1] != HOME
+
+
+def test_a_game_of_turns_in_python_gives_the_same_rows(cell, capsys):
+    games = Path(__file__).parents[1] / "turns" / "games.py"
+    with register_kept():
+        main = cell(games.read_text(encoding="utf-8") + "\nTricks.compiled = False")
+        runs = played(main.TricksSpec(), bot="greedy vs random")
+        assert runs.attrs["notes"] == () and capsys.readouterr().err == ""
+        assert runs.equals(wb.simulate(main.TricksSpec(), SEEDS, "greedy vs random", workers=1))
 
 
 def test_a_file_travels_with_its_helper_and_its_bot(tmp_path):

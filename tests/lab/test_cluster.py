@@ -2,14 +2,19 @@
 
 import os
 import signal
+import sys
 import threading
 import time
+from pathlib import Path
+from types import ModuleType
 
 import pytest
 from distributed import Client, LocalCluster
 
 import workbench as wb
 from tests.lab.dice import Dice
+from workbench.core.batch import run_slices
+from workbench.core.game import register_kept
 
 pytestmark = pytest.mark.slow
 
@@ -30,6 +35,19 @@ def test_every_tool_gives_identical_rows(client, ember):
         lambda workers: wb.tune(nerfed, ["params.enemyHp"], ember.targets[:1], trials=3, workers=workers),
     ):
         assert tool(client).table.equals(tool(2).table)
+
+
+def test_a_worker_keeps_a_cells_game_of_turns_and_so_its_machine_code(client, monkeypatch):
+    def which_game(game, spec, bot, seeds):
+        return os.getpid(), id(game), game.runs_compiled(spec, bot)
+
+    monkeypatch.setitem(sys.modules, "__main__", main := ModuleType("__main__"))
+    with register_kept():
+        exec((Path(__file__).parents[1] / "turns" / "games.py").read_text(encoding="utf-8"), vars(main))
+        spec = main.TricksSpec()
+        assert wb.simulate(spec, 300, workers=client).equals(wb.simulate(spec, 300, workers=1))
+        seen = {each for _ in range(2) for each in run_slices(spec, "random", range(1, 21), which_game, client)}
+    assert len(seen) == len({pid for pid, *_ in seen}) and all(compiled for *_, compiled in seen)
 
 
 def test_the_default_client_is_used_without_being_named(client, dice):

@@ -3,8 +3,10 @@
 import io
 import pickle
 import secrets
+import threading
 from collections.abc import Callable
 from functools import cache, lru_cache
+from hashlib import sha256
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
@@ -12,12 +14,16 @@ import cloudpickle
 
 from workbench.core.batch.tasks import Task, Work, timed
 from workbench.core.bot import given_with
-from workbench.core.fingerprint import running_fingerprint
+from workbench.core.fingerprint import running_fingerprint, writes_outside_state
 from workbench.core.game import Game, register
 from workbench.core.seeds import Seeds, seed_array
 
 _made_here: "WeakValueDictionary[str, Parcel]" = WeakValueDictionary()
-_last_confirmed = [""]
+_opened: "dict[str, Contents]" = {}
+"""On a worker. A game that is unpickled again is a new one, which would be compiled again."""
+_MOST_KEPT = 8
+_last_opened: list[str] = []
+_opening = threading.Lock()
 _MEMOISED = type(cache(len))
 
 
@@ -33,8 +39,11 @@ class Contents(NamedTuple):
     bot: str
     work: Work[Any]
 
+    def spec(self, packed: bytes) -> Any:
+        return _SpecUnpickler(packed, self.spec_classes).load()
+
     def play(self, packed_spec: bytes, seeds: Seeds) -> tuple[Any, float]:
-        spec = _SpecUnpickler(packed_spec, self.spec_classes).load()
+        spec = self.spec(packed_spec)
         return timed(lambda: self.work(self.game, spec, self.bot, seed_array(seeds)))
 
     def fingerprint(self) -> str:
@@ -49,8 +58,12 @@ class Parcel:
 
     def __init__(self, name: str, contents: Contents) -> None:
         self.name, self.id, self.rules = name, secrets.token_hex(8), contents.fingerprint()
-        _Pickler(sealed := io.BytesIO()).dump(contents)
+        pickler = _Pickler(sealed := io.BytesIO())
+        pickler.dump(contents)
         self._sealed, self._originals = sealed.getvalue(), contents
+        # A worker's copy of a memo fills up, and may be stale by the next run.
+        has_memo = pickler.met_memo or writes_outside_state(contents.game, *given_with(contents.bot).values())
+        self._key = self.id if has_memo else sha256(self._sealed).hexdigest()
         _made_here[self.id] = self
 
     def __getstate__(self) -> dict[str, Any]:
@@ -59,12 +72,19 @@ class Parcel:
     def open(self) -> Contents:
         if original := _made_here.get(self.id):
             return original._originals
-        contents: Contents = pickle.loads(self._sealed)
-        if _last_confirmed != [self.id] and contents.fingerprint() != self.rules:
-            raise OtherRules
-        _last_confirmed[:] = [self.id]
-        register(contents.game)
-        return contents
+        with _opening:
+            contents = _opened.pop(self._key, None)
+            # Another parcel may since have given a cell's classes other methods.
+            if not (contents and (_last_opened == [self.id] or contents.fingerprint() == self.rules)):
+                _last_opened.clear()
+                contents = pickle.loads(self._sealed)
+                if contents.fingerprint() != self.rules:
+                    raise OtherRules
+            _opened[self._key], _last_opened[:] = contents, [self.id]
+            if len(_opened) > _MOST_KEPT:
+                del _opened[next(iter(_opened))]
+            register(contents.game)
+            return contents
 
 
 class Parcels:
@@ -94,9 +114,12 @@ def _key(task: Task) -> tuple[Any, ...]:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    met_memo = False
+
     def reducer_override(self, value: Any) -> Any:
         """A cell's function under `functools.cache` would go by its name, which means nothing to a worker."""
         if type(value) is _MEMOISED and value.__module__ == "__main__":
+            self.met_memo = True
             return _memoised, (value.__wrapped__, value.cache_parameters())
         return super().reducer_override(value)
 

@@ -115,6 +115,8 @@ class Table:
     def check_tallies(self, parcel_id: str, spec: bytes, seeds: Seeds) -> None:
         """A count or a log would miss this worker's runs. Unlike a memo, it changes when a seed is played again."""
         rules, contents = self._opened[parcel_id]
+        with _silenced():  # the parent has warned of whatever does not compile
+            contents.game.runs_compiled(contents.spec(spec), contents.bot)
         if rules not in self._keeps_tally:
             bots, digests = given_with(contents.bot).values(), set()
             for _ in range(2 if writes_outside_state(contents.game, *bots) else 0):
