@@ -47,9 +47,9 @@ def assert_same(table, wanted):
 def test_a_curve_by_moves_is_exact_and_counts_the_runs_still_going(purse):
     found, wanted = wb.trace(purse, "gold", SEEDS, workers=1), by_moves(purse, SEEDS, range(13))
     assert_same(found.table, wanted)
-    assert f"300 at move 0, {wanted.runs[8]} at move 8, {wanted.runs[12]} at move 12." in found.notes[0]
+    assert f"300 at move 0; {wanted.runs[8]} at move 8; {wanted.runs[12]} at move 12." in found.notes[1]
     assert f"is 0 at move 0 and {wanted.p50[8]:g} at move 8" in found.finding
-    assert len(found.notes) == 1
+    assert len(found.notes) == 2
 
 
 @pytest.mark.parametrize("hour", [1, 60, 0.1])
@@ -115,6 +115,10 @@ def test_two_specs_share_a_table_and_a_plot(purse):
     found = wb.trace([purse, rich], "gold", SEEDS, workers=1)
     assert found.table["spec"].unique().tolist() == ["prize = 10", "prize = 30"]
     assert_same(found.table.iloc[13:, 1:].reset_index(drop=True), by_moves(rich, SEEDS, range(13)))
+    medians = [by_moves(spec, SEEDS, [8]).p50[0] for spec in (purse, rich)]
+    assert re.match(
+        r"The median of gold at move 8, prize = 10: {:g} .*; prize = 30: {:g} ".format(*medians), found.finding
+    )
     drawn = [line.get_ydata().tolist() for line in found.plot().axes[0].lines]
     assert all(rows["p50"].tolist() in drawn for _, rows in found.table.groupby("spec"))
     assert wb.trace({"old": purse, "new": rich}, "gold", 5).table["spec"].unique().tolist() == ["old", "new"]

@@ -26,6 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--report", type=Path, metavar="FILE.html", help="write a page for reviewers, and FILE.md for a pull request"
     )
+    about = "plot this number of the state through a run, in the report; may be repeated"
+    parser.add_argument("--curve", action="append", metavar="FIELD", help=about)
+    parser.add_argument("--by", metavar="FIELD", help="the curves' clock, such as day; by default the moves made")
     add_runs(parser)
 
 
@@ -37,17 +40,24 @@ def run(options: argparse.Namespace) -> int:
         write_results(options, comparison.table.reset_index())
 
     from workbench.cli.two_sides import TwoSides
+    from workbench.lab.report.curves import WantedCurves
     from workbench.lab.report.files import is_page, report_files
 
     files = options.report and report_files(options.report)
+    if (options.curve or options.by) and not files:
+        raise SpecError("--curve and --by add plots to a report, so give --report FILE.html too")
     with ExitStack() as stack:
         sides = TwoSides(options, stack)
         arguments = (_from_page if options.old and is_page(options.old) else _from_specs)(options, sides)
+        curves, by = arguments.pop("curves", None), arguments.pop("by", None)
+        wanted = WantedCurves.checked([arguments["a"], arguments["b"]], options.curve or curves, options.by or by)
         with reporting_part(show):
             comparison = wb.compare(**arguments, workers=options.workers)
         show(comparison)
         if files:
-            comparison.report(options.report, spec_files=filter(None, (options.old, options.new)))
+            comparison.report(
+                options.report, spec_files=filter(None, (options.old, options.new)), curves=wanted.fields, by=wanted.by
+            )
             print("Wrote {} and {}".format(*files))
     return 0
 
@@ -92,6 +102,8 @@ def _from_page(options: argparse.Namespace, sides: "TwoSides") -> dict[str, Any]
         "seeds": recipe["seeds"] if options.seeds is None else seeds(options),
         "bot": (bots[0], options.new_bot or bots[1]),
         "metrics": recipe["metrics"],
+        "curves": recipe["curves"],
+        "by": recipe["by"],
         "margins": recipe["margins"],
         "stat": options.stat or recipe["stat"],
     }

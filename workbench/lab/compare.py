@@ -175,14 +175,24 @@ class Comparison(Result):
         self._runs.check_rules()
         return ShownPlay(self._sides[side].spec, seed).finish(self._sides[side].bot)
 
-    def report(self, path: PathLike, *, spec_files: Iterable[PathLike] = ()) -> Path:
+    def report(
+        self,
+        path: PathLike,
+        *,
+        spec_files: Iterable[PathLike] = (),
+        curves: str | Iterable[str] | None = None,
+        by: str | None = None,
+    ) -> Path:
         """Write one self-contained page for a reviewer, and beside it a short `.md` for a pull request.
 
-        The command that reproduces it names the specs by `spec_files`, where those hold them.
+        The command that reproduces it names the specs by `spec_files`, where those hold them. `curves` and `by`
+        add the plots of `wb.trace`, for both sides.
         """
+        from workbench.lab.report.curves import WantedCurves
         from workbench.lab.report.writing import write_report
 
-        return write_report(self._runs, path, map(str, spec_files))
+        wanted = WantedCurves.checked([side.spec for side in self._runs.sides], curves, by)
+        return write_report(self._runs, path, map(str, spec_files), wanted)
 
     @property
     def finding(self) -> str:

@@ -10,6 +10,11 @@ from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import Columns, game_of
 from workbench.core.shapes import Picture
 from workbench.core.spec.model import Spec
+from workbench.lab.curves import blocks
+from workbench.lab.curves.curve import Curve
+from workbench.lab.curves.subject import Subject as CurveSubject
+from workbench.lab.curves.subject import checked_columns, optional_columns
+from workbench.lab.curves.trace import Trace, curve_of
 from workbench.lab.provenance import Provenance
 from workbench.lab.simulate import bot_and_seeds, run_columns
 from workbench.lab.view import histograms
@@ -18,7 +23,7 @@ from workbench.ui.bundle import Bundle, bundle
 from workbench.ui.notebook_play import ShownPlay
 from workbench.ui.progress import Progress
 
-_MOST_PLOTS = 4
+_MOST_PLOTS, _MOST_CURVES = 4, 3
 
 
 def studio(
@@ -28,9 +33,14 @@ def studio(
     workers: Workers = None,
     *,
     metrics: Iterable[str] | None = None,
+    curves: str | Iterable[str] | None = None,
+    by: str | None = None,
 ) -> "Studio":
-    """Histograms over `seeds` above the board and the editor. A slider re-runs them; a bar opens a seed."""
-    return Studio(spec, seeds, bot, workers, metrics)
+    """Histograms over `seeds` above the board and the editor. A slider re-runs them; a bar opens a seed.
+
+    `curves` and `by` add the plots of `wb.trace`.
+    """
+    return Studio(spec, seeds, bot, workers, metrics, optional_columns(spec, curves, by))
 
 
 @dataclass(frozen=True)
@@ -44,19 +54,34 @@ class Subject:
 
 @dataclass(frozen=True, eq=False)
 class Plotted:
-    """`unedited` holds the runs of the studio's first spec, by the same bot and rules."""
+    """`unedited` holds the runs of the studio's first spec, by the same bot and rules.
+
+    `curves` are that spec's, and then the edited one's. There are none unless they were asked for.
+    """
 
     subject: Subject
     plots: Plots
     unedited: Columns
     is_edited: bool
+    curves: tuple[Curve, ...]
+
+    @property
+    def labelled_curves(self) -> list[Curve]:
+        labels = ("before your edits", "now") if len(self.curves) > 1 else ("",)
+        return list(map(Curve.labelled, self.curves, labels))
 
 
 class Studio:
     """`play` is the game on the board, and `spec` is the spec as it has been edited."""
 
     def __init__(
-        self, spec: Spec, seeds: Iterable[int] | None, bot: str | None, workers: Workers, metrics: Iterable[str] | None
+        self,
+        spec: Spec,
+        seeds: Iterable[int] | None,
+        bot: str | None,
+        workers: Workers,
+        metrics: Iterable[str] | None,
+        followed: blocks.Columns | None = None,
     ) -> None:
         game = game_of(spec)
         (bot, self._seeds), self._workers = bot_and_seeds(spec, bot, seeds), workers
@@ -65,13 +90,17 @@ class Studio:
         self._check_metrics(spec)
         if not 1 <= len(self._metrics) <= _MOST_PLOTS:
             raise SpecError(f"metrics: name 1 to {_MOST_PLOTS}, not {len(self._metrics)}")
+        if followed and len(followed.fields) > _MOST_CURVES:
+            raise SpecError(f"curves: name up to {_MOST_CURVES}, not {len(followed.fields)}")
+        self._followed = followed
         self._original, self.play = spec, ShownPlay(spec)
         self.play.choose_bot(bot)
         self._opened: tuple[Bar, int, Subject] | None = None
         self.play.watch(self._forget_bar)
-        with Progress("studio", len(self._seeds)) as progress:
+        with Progress("studio", len(self._seeds) * (2 if followed else 1)) as progress:
             runs = run_columns(spec, bot, self._seeds, workers, progress.advance)
-        self.plotted = self._plot(self.subject(), runs, runs)
+            curves = self._curves(spec, bot, progress.advance)
+        self.plotted = self._plot(self.subject(), runs, runs, curves)
 
     @property
     def spec(self) -> Spec:
@@ -103,14 +132,27 @@ class Studio:
     def run(self, subject: Subject, checkpoint: Callable[[], None]) -> Plotted:
         """Changes nothing, so another thread may call it."""
 
+        def report(_: int) -> None:
+            checkpoint()
+
         def columns(spec: Spec) -> Columns:
             self._check_metrics(spec)
-            return run_columns(spec, subject.bot, self._seeds, self._workers, lambda _: checkpoint())
+            return run_columns(spec, subject.bot, self._seeds, self._workers, report)
 
         last = self.plotted
         is_comparable = (last.subject.bot, last.subject.rules) == (subject.bot, subject.rules)
         unedited = last.unedited if is_comparable else columns(self._original)
-        return self._plot(subject, unedited if subject.spec is self._original else columns(subject.spec), unedited)
+        curves = last.curves[:1] if is_comparable else self._curves(self._original, subject.bot, report)
+        if subject.spec.hash != self._original.hash:
+            curves += self._curves(subject.spec, subject.bot, report)
+        runs = unedited if subject.spec is self._original else columns(subject.spec)
+        return self._plot(subject, runs, unedited, curves)
+
+    def _curves(self, spec: Spec, bot: str, report: Callable[[int], None]) -> tuple[Curve, ...]:
+        if self._followed is None:
+            return ()
+        columns = checked_columns(spec, self._followed.fields, self._followed.by, "curves")
+        return (curve_of(CurveSubject.of(spec, bot, columns), self._seeds, self._workers, report),)
 
     def drawn(self) -> Picture:
         return histograms.draw(self.plotted.plots, self.picked[0] if self.picked else None)
@@ -125,17 +167,23 @@ class Studio:
             if name not in known:
                 raise SpecError(unknown("metric", name, known))
 
-    def _plot(self, subject: Subject, runs: Columns, unedited: Columns) -> Plotted:
+    def _plot(self, subject: Subject, runs: Columns, unedited: Columns, curves: tuple[Curve, ...]) -> Plotted:
         spec = subject.spec
         source = Provenance.of(spec, subject.bot, self._seeds)
         plots = histograms.outcome_plots(spec, self._metrics, runs, unedited, source)
-        return Plotted(subject, plots, unedited, spec.hash != self._original.hash)
+        return Plotted(subject, plots, unedited, spec.hash != self._original.hash, curves)
 
     def __repr__(self) -> str:
-        return f"{self.plots().caption}\n{self.play!r}"
+        caption, curves = self.plots().caption, self.plotted.labelled_curves
+        return "\n".join([caption, *([Trace(curves).finding] if curves else []), repr(self.play)])
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         from workbench.lab.view.studio_view import StudioView
-        from workbench.ui.png import picture_png
+        from workbench.ui.png import picture_png, stacked
 
-        return bundle(repr(self), picture_png(self.plots(), self.play.picture()), StudioView(self).panel.root)
+        view = StudioView(self)
+        if view.picker:
+            png = stacked(picture_png(self.plots()), view.picker.chart.widget.png, self.play.png())
+        else:
+            png = picture_png(self.plots(), self.play.picture())
+        return bundle(repr(self), png, view.panel.root)

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from matplotlib.patches import BoxStyle
 from matplotlib.path import Path
 from matplotlib.text import Text as Label
 from matplotlib.transforms import Affine2D
+from PIL import Image
 
 from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Text
 from workbench.ui.fonts import families_for
@@ -33,6 +34,16 @@ def picture_png(*pictures: Picture) -> bytes:
         bottom -= picture.height
         _paint(figure.add_axes((0, bottom / height, picture.width / width, picture.height / height)), picture)
     return figure_png(figure)
+
+
+def stacked(*pngs: bytes) -> bytes:
+    """The images, one under the other."""
+    images = [Image.open(io.BytesIO(png)) for png in pngs]
+    whole = Image.new("RGB", (max(each.width for each in images), sum(each.height for each in images)), "white")
+    for image, top in zip(images, accumulate([0, *(each.height for each in images)]), strict=False):
+        whole.paste(image, (0, top))
+    whole.save(png := io.BytesIO(), "png")
+    return png.getvalue()
 
 
 def _paint(axes: Axes, picture: Picture) -> None:

@@ -1,6 +1,9 @@
 """One spec's curves: its table, what to know about it, and the run that lies at any point."""
 
-from typing import Final
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Final
 
 import numpy as np
 import pandas as pd
@@ -21,6 +24,11 @@ from workbench.lab.wording.phrases import counted
 PERCENTILES = {"p1": 0.01, "p10": 0.1, "p50": 0.5, "p90": 0.9, "p99": 0.99}
 _ENOUGH_FOR_TAILS = 100
 _SIDES: Final = ("left", "right")
+
+
+def _band(row: Any) -> str:
+    low, high = format_value(row["p10"]), format_value(row["p90"])
+    return f" (p10 {low}, p90 {high})" if low != high else ""
 
 
 class Curve:
@@ -54,13 +62,16 @@ class Curve:
         head = {"field": field, "step": self.steps, "runs": counts, "mean": list(map(mean_of, sums, counts.tolist()))}
         return pd.DataFrame(head | dict(zip(PERCENTILES, percentiles.T, strict=True)))
 
+    def labelled(self, label: str) -> "Curve":
+        other = copy.copy(self)
+        other.subject = replace(self.subject, label=label)
+        return other
+
     def summary(self, field: str) -> str:
         """From the first step with a value to the last one that half the runs reach."""
-        table, at = self.tables[field], self.subject.columns.at
-        rows = table[2 * table["runs"] >= table["runs"].max()]
+        rows, at = self._common_rows(field), self.subject.columns.at
         first, last = rows.iloc[0], rows.iloc[-1]
-        start, end, low, high = map(format_value, (first["p50"], last["p50"], last["p10"], last["p90"]))
-        band = f" (p10 {low}, p90 {high})" if low != high else ""
+        start, end, band = format_value(first["p50"]), format_value(last["p50"]), _band(last)
         if len(rows) == 1:
             return f"is {end} at {at(last['step'])}{band}"
         most, least = rows["p50"].max(), rows["p50"].min()
@@ -69,8 +80,25 @@ class Curve:
         between = f", and {' and '.join(turns)} in between" if turns else ""
         return f"is {start} at {at(first['step'])} and {end} at {at(last['step'])}{band}{between}"
 
+    def _common_rows(self, field: str) -> pd.DataFrame:
+        table = self.tables[field]
+        return table[2 * table["runs"] >= table["runs"].max()]
+
+    @staticmethod
+    def contrast(curves: Sequence["Curve"], field: str) -> str:
+        """The medians at the last step that half the runs of each reach. Empty if they share no such step."""
+        tables = [curve._common_rows(field).set_index("step") for curve in curves]
+        if not (shared := set.intersection(*(set(table.index) for table in tables))):
+            return ""
+        rows = [table.loc[max(shared)] for table in tables]
+        sides = [
+            f"{curve.subject.label}: {format_value(row['p50'])}{_band(row)}"
+            for curve, row in zip(curves, rows, strict=True)
+        ]
+        return f"The median of {field} at {curves[0].subject.columns.at(max(shared))}, {'; '.join(sides)}."
+
     def notes(self) -> list[str]:
-        notes = [self._still_going()]
+        notes = self._still_going()
         if self._stride:
             apart = format_value(self._stride)
             notes.append(f"The steps are {apart} apart, since a curve has room for {MOST_STEPS:,}.")
@@ -92,13 +120,13 @@ class Curve:
                 )
         return notes
 
-    def _still_going(self) -> str:
+    def _still_going(self) -> list[str]:
         at, steps, going = self.subject.columns.at, self.steps, self.going
         if going.min() == self.runs:
-            return f"Every run is still going at {at(steps[-1])}, the last step."
+            return [f"Every run is still going at {at(steps[-1])}, the last step."]
         halfway = np.flatnonzero(2 * going >= going.max())[-1]
         counts = [f"{going[n]:,} at {at(steps[n])}" for n in dict.fromkeys([0, halfway, len(steps) - 1])]
-        return f"Each step describes only the runs that are still going: {', '.join(counts)}."
+        return ["Each step describes only the runs that are still going.", f"Runs still going: {'; '.join(counts)}."]
 
     def run_at(self, field: str, step: float, share: float) -> tuple[float, int]:
         """The nearest step at which `field` has values, and the seed of the run at that share of them."""
@@ -112,8 +140,8 @@ class Curve:
         lower, higher = (part["count"].sum() / bins["count"].sum() for part in (bins[:place], bins[place + 1 :]))
         words = (
             f"Seed {bins['seed'][place]}: {field} is {format_value(bins['low'][place])} at "
-            f"{self.subject.columns.at(step)}. Of the runs there, {format_value(lower, True)} have less "
-            f"and {format_value(higher, True)} have more."
+            f"{self.subject.columns.at(step)}. Of the runs there, {format_value(lower, True, error=0.003)} have less "
+            f"and {format_value(higher, True, error=0.003)} have more."
         )
         return step, int(bins["seed"][place]), words
 

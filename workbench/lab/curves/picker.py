@@ -23,12 +23,12 @@ class CurvePicker:
     def __init__(self, panel: Panel, on_pick: Callable[[Curve, int, int], None], **looks: float) -> None:
         self._on_pick, self._looks, self.chosen = on_pick, looks, -1
         self.chart = LiveChart(panel, self._pick)
-        self.status = panel.own(widgets.HTML(layout={"flex": "1 1 300px"}))
+        self.status = panel.own(widgets.HTML(layout={"max_width": "756px"}))
         self.status.add_class("wb-curves-status")
 
-    def show(self, curves: Sequence[Curve], caption: str) -> None:
+    def show(self, curves: Sequence[Curve], caption: str, notes: Sequence[str] = ()) -> None:
         self._curves, self._caption = curves, caption
-        self._draw(None, _ADVICE)
+        self._draw(None, " ".join([_ADVICE, *notes]))
 
     def _draw(self, opened: Opened | None, words: str) -> None:
         self.chart.show(bands(self._curves, opened, **self._looks), self._caption)

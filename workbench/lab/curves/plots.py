@@ -1,7 +1,7 @@
 """The plots of curves and waits."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,7 +47,8 @@ def bands(curves: Sequence[Curve], opened: Opened | None = None, *, height: floa
         _draw_field(axes, curves, field)
         charts.title(axes, shortened(field, 560 / across, 10.5, bold=True))
         if opened:
-            axes.plot(opened.steps, opened.values[:, column], color=INK, linewidth=1)
+            is_last = np.diff(opened.steps, append=np.inf) > 0  # of the states at one step, as in the bands
+            axes.plot(opened.steps[is_last], opened.values[is_last, column], color=INK, linewidth=1)
             axes.plot(opened.steps[opened.move], opened.values[opened.move, column], "o", color=INK, markersize=5)
     strips = every[-across:] if is_thinning else []
     for axes in every[count : len(every) - len(strips)]:
@@ -57,12 +58,23 @@ def bands(curves: Sequence[Curve], opened: Opened | None = None, *, height: floa
     for axes in every[-across:]:
         _step_axis(axes, columns, np.concatenate([curve.steps for curve in curves]), across)
     handles = _legend(curves, opened)
-    figure.legend(handles=handles, loc="outside lower center", ncols=min(len(handles), 5), frameon=False, fontsize=8.5)
+    figure.legend(
+        handles=handles,
+        loc="outside lower center",
+        ncols=len(handles) if len(handles) < 6 else 3,
+        frameon=False,
+        fontsize=8.5,
+    )
     return figure
 
 
+def _inked(curves: Sequence[Curve]) -> Iterator[tuple[Curve, str]]:
+    """Of two, the first is grey, as "before" is in every other plot."""
+    return zip(curves, (GREY, BLUE) if len(curves) == 2 else _INKS, strict=False)
+
+
 def _draw_field(axes: Axes, curves: Sequence[Curve], field: str) -> None:
-    for curve, ink in zip(curves, _INKS, strict=False):
+    for curve, ink in _inked(curves):
         table, steps = curve.tables[field], curve.steps
         axes.fill_between(steps, table["p10"], table["p90"], color=ink, alpha=0.26, linewidth=0)
         axes.fill_between(steps, table["p1"], table["p99"], color=ink, alpha=0.11, linewidth=0)
@@ -90,7 +102,7 @@ def _tick(value: float, axes: Axes) -> str:
 
 
 def _draw_going(axes: Axes, curves: Sequence[Curve]) -> None:
-    for curve, ink in zip(curves, _INKS, strict=False):
+    for curve, ink in _inked(curves):
         axes.fill_between(curve.steps, curve.going / curve.runs, color=ink, alpha=0.11, linewidth=0)
         axes.plot(curve.steps, curve.going / curve.runs, color=ink, linewidth=1.2)
     axes.set(ylim=(0, 1.08), yticks=(0, 1))
@@ -110,7 +122,7 @@ def _step_axis(axes: Axes, columns: Columns, steps: Floats, across: int = 1) -> 
 def _legend(curves: Sequence[Curve], opened: Opened | None) -> list[Line2D | Patch]:
     handles: list[Line2D | Patch] = [
         Line2D([], [], color=ink, linewidth=2, label=charts.plain(shortened(curve.subject.label or "median", 150, 8.5)))
-        for curve, ink in zip(curves, _INKS, strict=False)
+        for curve, ink in _inked(curves)
     ]
     ink = BLUE if len(curves) == 1 else GREY
     handles += [

@@ -42,6 +42,19 @@ def checked_columns(spec: Spec, names: Sequence[str], by: str | None, argument: 
     return Columns(tuple(dict.fromkeys(names)), by, finished)
 
 
+def optional_columns(spec: Spec, curves: str | Iterable[str] | None, by: str | None) -> Columns | None:
+    """For a tool that shows curves if it is asked to."""
+    if curves is not None and (names := _names(curves)):
+        return checked_columns(spec, names, by, "curves")
+    if by is not None:
+        raise SpecError("by: gives the steps of curves, so name at least one curve too")
+    return None
+
+
+def _names(fields: Any) -> list[Any]:
+    return list(fields) if isinstance(fields, Iterable) and not isinstance(fields, str) else [fields]
+
+
 def _check_field(argument: str, name: object, known: Sequence[str]) -> None:
     if not isinstance(name, str):
         raise SpecError(f"{argument}: must name a number of the state, not {brief(name)}")
@@ -64,6 +77,10 @@ class Subject:
     columns: Columns
     rules: str
     label: str = ""
+
+    @staticmethod
+    def of(spec: Spec, bot: str, columns: Columns) -> "Subject":
+        return Subject(spec, bot, columns, rules_fingerprint(game_of(spec)))
 
     def named(self, line: str) -> str:
         return f"{self.label}: {line}" if self.label else line
@@ -109,15 +126,15 @@ def checked_subjects(
     specs: list[Any] = list(spec.values()) if isinstance(spec, Mapping) else _several(spec)
     if not 1 <= len(specs) <= MOST_SUBJECTS:
         raise SpecError(f"spec: give 1 to {MOST_SUBJECTS} specs, not {len(specs)}")
-    game = game_of(specs[0])
-    if other := next((each for each in specs if game_of(each) is not game), None):
+    game, *_ = map(game_of, specs)
+    if other := next((each for each in specs if each.game != specs[0].game), None):
         raise SpecError(f"spec: {specs[0].id} is a spec of {specs[0].game}, and {other.id} of {other.game}")
     bots = _several(game.default_bot(specs[0]) if bot is None else bot)
     if not 1 <= len(bots) <= MOST_SUBJECTS or (1 < len(specs) != len(bots) > 1):
         raise SpecError(f"bot: give one, one for each spec, or up to {MOST_SUBJECTS} for one spec, not {len(bots)}")
-    names = list(fields) if isinstance(fields, Iterable) and not isinstance(fields, str) else [fields]
+    names = _names(fields)
     subjects = [
-        Subject(one, game.check_bot(one, player), checked_columns(one, names, by, argument), rules_fingerprint(game))
+        Subject.of(one, game_of(one).check_bot(one, player), checked_columns(one, names, by, argument))
         for one, player in zip(specs * (len(bots) // len(specs) or 1), cycle(bots))
     ]
     is_named = isinstance(spec, Mapping) and len(spec) == len(subjects)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from workbench.core.batch import Workers
 from workbench.core.bot import WantedBot
@@ -27,6 +26,7 @@ from workbench.lab.interrupts import keeping
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.statistics.moments import ALPHA, Moments
+from workbench.lab.statistics.percentiles import bounding_ranks
 from workbench.lab.wording import cautions
 from workbench.lab.wording.number_format import format_interval, format_setting, format_value
 from workbench.ui.notebook_play import ShownPlay
@@ -182,10 +182,9 @@ class Wait(Result):
     def _interval(self, q: float) -> str:
         """Between two ranks, which hold the true quantile 95% of the time whatever the distribution."""
         runs = self._waits.runs
-        low, high = (math.ceil(special.bdtrik(tail, runs, q)) for tail in (ALPHA / 2, 1 - ALPHA / 2))
-        low = 0 if (1 - q) ** runs >= ALPHA / 2 else low
+        low, high = bounding_ranks(runs, q, ALPHA)
         first, last = (_shown(self._at_rank(rank)[0]) for rank in (max(low, 1), high + 1))
-        if q**runs >= ALPHA / 2:
+        if high == runs:
             return f"cannot tell: {first} or more" if low else "cannot tell"
         return f"cannot tell: {last} or less" if not low else first if first == last else f"{first} to {last}"
 

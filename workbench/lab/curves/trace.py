@@ -80,11 +80,12 @@ class Trace(Result):
 
     @property
     def finding(self) -> str:
-        return " ".join(
-            curve.subject.named(f"The median of {field} {curve.summary(field)}.")
-            for field in self._columns.fields
-            for curve in self._curves
-        )
+        return " ".join(map(self._about, self._columns.fields))
+
+    def _about(self, field: str) -> str:
+        if len(self._curves) > 1 and (contrast := Curve.contrast(self._curves, field)):
+            return contrast
+        return " ".join(curve.subject.named(f"The median of {field} {curve.summary(field)}.") for curve in self._curves)
 
     def replay(
         self, step: float, quantile: float = 0.5, *, field: str | None = None, spec: str | None = None

@@ -27,7 +27,7 @@ class Evidence:
     command_needs_page: bool
 
 
-def gather(runs: PairedRuns, page: Path, spec_files: Iterable[str]) -> Evidence:
+def gather(runs: PairedRuns, page: Path, spec_files: Iterable[str], options: Iterable[str] = ()) -> Evidence:
     old, new = runs.sides
     moved, targets = runs.movements, target_changes(old.spec, new.spec, runs.workers)
     return Evidence(
@@ -39,5 +39,5 @@ def gather(runs: PairedRuns, page: Path, spec_files: Iterable[str]) -> Evidence:
         runs.describe_flips(),
         runs.cautions,
         list(runs.sources),
-        *command(runs, page, spec_files),
+        *command(runs, page, spec_files, options),
     )

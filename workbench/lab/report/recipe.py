@@ -80,6 +80,9 @@ def read_recipe(path: PathLike) -> dict[str, Any]:
         key = "stat"
         if not isinstance(data.setdefault(key, "mean"), str):
             raise TypeError
+        key = "curves"
+        if not (isinstance(data.setdefault(key, []), list) and isinstance(data.setdefault("by", None), str | None)):
+            raise TypeError
         key = "seeds"
         if isinstance(seeds := data[key], dict):
             data[key] = range(seeds["start"], seeds["stop"], seeds["step"])
@@ -88,11 +91,11 @@ def read_recipe(path: PathLike) -> dict[str, Any]:
     return data
 
 
-def command(runs: PairedRuns, page: Path, sources: Iterable[str]) -> tuple[str, bool]:
+def command(runs: PairedRuns, page: Path, sources: Iterable[str], options: Iterable[str] = ()) -> tuple[str, bool]:
     """The command, and whether it needs the page. It names specs and changes where a short line can."""
     start, name, end = ["workbench", "compare"], _near(page) or page.name, _game_options(runs)
     if arguments := _spelled_out(runs, [_near(Path(s)) if Path(s).is_file() else s for s in sources]):
-        words = [*start, *arguments, *end, "--report", name]
+        words = [*start, *arguments, *options, *end, "--report", name]
         if all(_BARE.fullmatch(word) or _QUOTABLE.fullmatch(word) for word in words):
             return " ".join(map(_quoted, words)), False
     name = f"./{name}" if name.startswith("-") else name

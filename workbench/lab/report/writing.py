@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from workbench.core.files import PathLike, write_atomically
 from workbench.lab.paired_runs import PairedRuns
+from workbench.lab.report.curves import WantedCurves, curves
 from workbench.lab.report.evidence import gather
 from workbench.lab.report.exhibits import exhibits
 from workbench.lab.report.files import report_files
@@ -17,16 +18,17 @@ from workbench.lab.report.recipe import recipe
 from workbench.ui.pages import render
 
 
-def write_report(runs: PairedRuns, path: PathLike, spec_files: Iterable[str] = ()) -> Path:
+def write_report(runs: PairedRuns, path: PathLike, spec_files: Iterable[str], wanted: WantedCurves) -> Path:
     """Returns the page's path. The reproducing command may name any of `spec_files`."""
     page, short = report_files(path)
     runs.check_rules()
-    evidence, carried = gather(runs, page, spec_files), recipe(runs)
+    evidence, carried = gather(runs, page, spec_files, wanted.options), recipe(runs) | wanted.recipe
     html = render(
         "workbench.lab.report",
         "report.html",
         **vars(evidence),
         distributions=distributions(runs, evidence.movements),
+        curves=curves(runs, wanted),
         exhibits=exhibits(runs),
         play=playthrough(runs, evidence.movements),
         pairing_is_lost=runs.pairing_is_lost,

@@ -35,7 +35,7 @@ class Percentile(Moments):
         if not len(kept):
             return cls(*moments, share=share)  # type: ignore[misc]
         worth = max(1, round(weight * len(kept)))
-        below, above = _ranks(worth, share, alpha)
+        below, above = bounding_ranks(worth, share, alpha)
         low = float(kept[max(0, below * len(kept) // worth - 1)]) if below else -math.inf
         high = float(kept[min(-(-above * len(kept) // worth), len(kept) - 1)]) if above < worth else math.inf
         # No line can be drawn to an infinite run.
@@ -59,7 +59,7 @@ class Percentile(Moments):
 
 
 @lru_cache(maxsize=1024)
-def _ranks(runs: int, share: float, alpha: float) -> tuple[int, int]:
+def bounding_ranks(runs: int, share: float, alpha: float) -> tuple[int, int]:
     """How many runs fall below a percentile is binomial, whatever the distribution. Ties only make this safer."""
     from scipy import stats
 

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 
+from workbench.core.errors import SpecError
+from workbench.lab.curves.curve import Curve
+from workbench.lab.curves.trace import Trace
 from workbench.lab.view.histograms import Bar
 from workbench.ui.board import board_widget
 from workbench.ui.bot_menu import bot_menu
@@ -14,6 +17,7 @@ from workbench.ui.latest import Latest
 from workbench.ui.panel import Panel
 
 if TYPE_CHECKING:
+    from workbench.lab.curves.picker import CurvePicker
     from workbench.lab.studio import Plotted, Studio
 
 
@@ -31,7 +35,25 @@ class StudioView:
         under = panel.row(panel.own(widgets.Label("Bot")), bot_menu(panel, play, "110px"), self._status)
         under.layout.align_items = "center"
         below = panel.row(board_widget(panel, play), Editor(panel, play, studio).widget)
-        panel.fill(self._canvas.widget, under, below)
+        self.picker = self._curve_picker() if self._shown.curves else None
+        self._show_curves()
+        curves = (self.picker.chart.widget, self.picker.status) if self.picker else ()
+        panel.fill(self._canvas.widget, under, *curves, below)
+
+    def _curve_picker(self) -> "CurvePicker":
+        from workbench.lab.curves.picker import CurvePicker
+
+        def open_run(curve: Curve, seed: int, move: int) -> None:
+            if self._shown.subject != self._wanted:
+                raise SpecError("These curves are out of date. Click again once the new ones are drawn")
+            curve.subject.open_on(self._studio.play, seed, move)
+
+        return CurvePicker(self.panel, open_run, height=1.5)
+
+    def _show_curves(self) -> None:
+        if self.picker:
+            found = Trace(curves := self._shown.labelled_curves)
+            self.picker.show(curves, found.finding, found.notes)
 
     def _pick(self, bar: Bar) -> None:
         if self._shown.subject == self._wanted:
@@ -46,7 +68,10 @@ class StudioView:
             self._show(self._shown)
 
     def _show(self, plotted: "Plotted") -> None:
+        is_new = plotted is not self._shown
         self._shown = self._studio.plotted = plotted
+        if is_new:
+            self._show_curves()
         self._picked = self._studio.picked
         self._canvas.show(self._studio.drawn())
         self._status.value = html.escape(self._caption())
