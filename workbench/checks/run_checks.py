@@ -32,8 +32,10 @@ _UNFILLED = -12_345
 
 
 class CheckFailure(Exception):
-    def __init__(self, kind: str, detail: str) -> None:
-        self.kind, self.detail = kind, detail
+    """`run` is the bot, the seed and the moves that show it, if they are not the probe's."""
+
+    def __init__(self, kind: str, detail: str, run: tuple[str, int, tuple[Move, ...]] | None = None) -> None:
+        self.kind, self.detail, self.run = kind, detail, run
 
 
 @runtime_checkable

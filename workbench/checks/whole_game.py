@@ -9,12 +9,17 @@ from typing import Any
 from workbench.checks.run_checks import NEVER_ENDS, CheckFailure, Probe
 from workbench.checks.subprocess_check import repeat_in_subprocess
 from workbench.checks.time_limit import finishes
+from workbench.checks.turn_checks import TurnProbe, bots_to_check
+from workbench.compiler.program import Endless
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import read_json, shipped
-from workbench.core.game import Game, Metric, Move, game_of, seeds_for
+from workbench.core.game import Game, Metric, Move, game_of, registered, seeds_for
 from workbench.core.spec.model import Spec
 from workbench.games import read_spec
 from workbench.lab.wording.phrases import counted
+from workbench.turns.faults import RuleError
+from workbench.turns.game import TurnGame
+from workbench.turns.referee import Unending
 
 _MOST_MOVES_SHOWN = 30
 _RUNS_IN_SUBPROCESS = 10
@@ -49,6 +54,7 @@ class GameCheck:
     problems: tuple[Problem, ...]
     not_compared: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The metrics of which batch and hand play could not be compared, each with the reason."""
+    notes: tuple[str, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -69,6 +75,7 @@ class GameCheck:
         for reason in dict.fromkeys(self.not_compared.values()):
             names = ", ".join(name for name, why in self.not_compared.items() if why == reason)
             lines.append(f"Batch and hand play were not compared on {names}: {reason}.")
+        lines += self.notes
         return "\n".join(lines)
 
 
@@ -89,14 +96,12 @@ def check_game(
     chosen = seeds_for(spec, range(1, min(max(rules.default_runs // 100, 3), 20) + 1) if seeds is None else seeds)
     if found_at_once := _metric_problems(rules, spec):
         return GameCheck(spec.game, 0, tuple(found_at_once))
-    bots = [bot for bot in rules.bots if bot == rules.default_bot(spec) or _can_play(rules, spec, bot)]
     problems: dict[str, Problem] = {}
-    probes = [Probe(rules, spec, bot, int(seed)) for seed in chosen for bot in bots]
+    probes = _probes(rules, spec, [int(seed) for seed in chosen])
 
     def note(probe: Probe, failure: CheckFailure) -> None:
-        problems.setdefault(
-            failure.kind, Problem(failure.kind, failure.detail, probe.bot, probe.seed, tuple(probe.moves))
-        )
+        run = failure.run or (probe.bot, probe.seed, tuple(probe.moves))
+        problems.setdefault(failure.kind, Problem(failure.kind, failure.detail, *run))
 
     for probe in probes:
         for check in [*probe.foundations(), *probe.details()]:
@@ -109,7 +114,17 @@ def check_game(
     if not problems and (found := repeat_in_subprocess(probes[:_RUNS_IN_SUBPROCESS], seconds)):
         note(*found)
     not_compared = {name: reason for probe in probes for name, reason in probe.not_compared.items()}
-    return GameCheck(spec.game, len(probes), tuple(problems.values()), not_compared)
+    notes = dict.fromkeys(note for bot in {probe.bot: None for probe in probes} for note in rules.run_notes(spec, bot))
+    return GameCheck(spec.game, len(probes), tuple(problems.values()), not_compared, tuple(notes))
+
+
+def _probes(game: Game[Any, Any], spec: Spec, seeds: list[int]) -> list[Probe]:
+    if isinstance(game, TurnGame):
+        probes = [TurnProbe(game, spec, bot, seed) for seed in seeds for bot in bots_to_check(game)]
+        probes[0].is_first = True
+        return [*probes]
+    bots = [bot for bot in game.bots if bot == game.default_bot(spec) or _can_play(game, spec, bot)]
+    return [Probe(game, spec, bot, seed) for seed in seeds for bot in bots]
 
 
 def _game_and_spec(given: object) -> tuple[Game[Any, Any], Spec]:
@@ -118,7 +133,8 @@ def _game_and_spec(given: object) -> tuple[Game[Any, Any], Spec]:
     if isinstance(given, str):
         return _game_and_spec(_usual_spec(given))
     if isinstance(given, type) and issubclass(given, Game) and hasattr(given, "spec_type"):
-        given = given()
+        known = registered().get(given.spec_type.model_fields["game"].default)
+        given = known if type(known) is given else given()  # what has been compiled belongs to that one
     if not isinstance(given, Game):
         raise SpecError(f"expected a subclass of Game that has a spec_type, its name or its spec, not {brief(given)}")
     name = given.spec_type.model_fields["game"].default
@@ -154,6 +170,11 @@ def _can_play(game: Game[Any, Any], spec: Spec, bot: str) -> bool:
     return True
 
 
+def _kind_of(error: RuleError) -> str:
+    kinds = {OverflowError: "overflow", Endless: NEVER_ENDS, Unending: NEVER_ENDS}
+    return kinds.get(type(error.__cause__), "raises an error")  # type: ignore[arg-type]
+
+
 def _failure_of(check: Callable[[], None], seconds: float) -> CheckFailure | None:
     try:
         if finishes(check, seconds):
@@ -162,6 +183,8 @@ def _failure_of(check: Callable[[], None], seconds: float) -> CheckFailure | Non
         return CheckFailure(NEVER_ENDS, f"still busy after {seconds:g} s. {advice}")
     except CheckFailure as failure:
         return failure
+    except RuleError as error:
+        return CheckFailure(_kind_of(error), error.what, (error.bot, error.seed, error.moves) if error.bot else None)
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(_PACKAGE)]

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 _POLL_SECONDS = 0.05
 _TRIES = 20
+_COMPILERS = ("numba.core.dispatcher", "llvmlite.binding.ffi", "workbench.compiler.function")
 
 
 class Stop(BaseException):
@@ -44,4 +45,4 @@ def stop_after(threads: Iterable[threading.Thread], seconds: float) -> None:
 def _is_compiling(thread: threading.Thread) -> bool:
     top = sys._current_frames().get(thread.ident or 0)
     frames = traceback.walk_stack(top) if top else ()
-    return any(frame.f_globals.get("__name__") == "numba.core.dispatcher" for frame, _ in frames)
+    return any(frame.f_globals.get("__name__") in _COMPILERS for frame, _ in frames)

@@ -8,6 +8,7 @@ from typing import Any
 from workbench.compiler.program import Endless
 from workbench.compiler.refusals import Place
 from workbench.core.errors import SpecError
+from workbench.core.plain import plain
 
 _MOST_MOVES_SHOWN = 60
 _IMAGINING = ("search_bot", "greedy_bot")
@@ -17,8 +18,9 @@ class RuleError(SpecError):
     """To see it, make `moves` in `wb.play(spec, seed)`. `what` is the error without them."""
 
     what: str
+    bot: str
     seed: int
-    moves: tuple[int, ...]
+    moves: tuple[Any, ...]
 
 
 @contextmanager
@@ -30,12 +32,12 @@ def explained(spec: Any, bot: str, run: Callable[[], tuple[Any, Iterable[Any]]])
         raise
     except Exception as error:
         seed, line = run()
-        moves, what = tuple(map(int, line)), _what_happened(error)
-        shown = ", ".join(map(str, moves[:_MOST_MOVES_SHOWN]))
+        moves, what = tuple(plain(list(line))), _what_happened(error)
+        shown = ", ".join(map(repr, moves[:_MOST_MOVES_SHOWN]))
         more = f" and {len(moves) - _MOST_MOVES_SHOWN:,} more" if len(moves) > _MOST_MOVES_SHOWN else ""
         played = f"Bot {bot}, seed" if bot else "Seed"
         told = RuleError(f"{spec.id}: {what}. {played} {seed}, moves [{shown}]{more}")
-        told.what, told.seed, told.moves = what, int(seed), moves
+        told.what, told.bot, told.seed, told.moves = what, str(bot), int(seed), moves
         raise told from error
 
 

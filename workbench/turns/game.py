@@ -23,7 +23,7 @@ from workbench.state.model import State
 from workbench.turns import columns
 from workbench.turns.definition import check_definition
 from workbench.turns.faults import explained
-from workbench.turns.referee import Referee
+from workbench.turns.referee import Referee, Unending
 from workbench.turns.runs import Played, Runs
 
 _MOST_MOVES = 100_000
@@ -247,7 +247,7 @@ class TurnGame(Game[Any, Any]):
                 if self.over(spec, state):
                     return
                 if (made := state._run.made) >= self.max_moves:
-                    raise RuntimeError(f"the game is still going after {made} moves. Give it an end")
+                    raise Unending(made)
                 move = runs.move(state, self.seat_to_move(spec, state), seed, made)
             yield move
             self.step(spec, state, move)

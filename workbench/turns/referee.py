@@ -16,6 +16,11 @@ ROW, MADE, STEPS = range(3)
 NO_MOVE = -1
 
 
+class Unending(Exception):
+    def __str__(self) -> str:
+        return f"the game is still going after {self.args[0]:,} moves. Give it an end, or raise its `max_moves`"
+
+
 @dataclass(frozen=True)
 class Referee:
     """A `TurnGame` as the bots see it. It keeps their words out of the designer's class."""
@@ -123,7 +128,7 @@ def play_runs(game: Referee, choosers: Any, spec: Any, terms: Terms, plan: Plan,
             out.progress[MADE] = made = made + 1
             game.apply(spec, s, move, rng)
         if not (is_over or plan.may_cut):
-            raise RuntimeError(f"the game is still going after {made} moves. Give it an end, or raise its `max_moves`")
+            raise Unending(made)
         if plan.logs:
             if not _log(game, spec, terms, plan, out, s, step + made, NO_MOVE, NO_MOVE):
                 return row

@@ -131,11 +131,11 @@ class Runs:
         """Empty if it is compiled, or was not meant to be."""
         return self._compiled if isinstance(self._compiled, str) else ""
 
-    def move(self, s: Any, seat: int, seed: int, made: int) -> int:
+    def move(self, s: Any, seat: int, seed: int, made: int, *, as_python: bool = False) -> int:
         """What the seat's bot does here, when it is move `made` + 1 of a run of that seed."""
         chooser, budget = self._seats[seat]
         (rng := Rng())._restart(seed, made + 1)
-        helped = self._in_python[self._choosers.index(chooser)]
+        helped = chooser if as_python else self._in_python[self._choosers.index(chooser)]
         return choose(self._referee, helped, self._spec, self._terms, s, rng, budget, np.empty(0))
 
     def play(

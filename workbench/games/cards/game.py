@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
+from workbench.bots.names import FREE_BOTS, search_named
 from workbench.core.recording import Recorder
-from workbench.games.cards.bots import runs, tape
+from workbench.games.cards.bots import general, runs, tape
 from workbench.games.cards.engine import describe, moves
 from workbench.games.cards.spec import CardsSpec
 from workbench.games.cards.view import board
-from workbench.kit import Event, Game, Metric, Move, Picture, Record, Runner
+from workbench.kit import Bot, Event, Game, Metric, Move, Picture, Record, Runner
 
 
 class Cards(Game[CardsSpec, Record]):
     spec_type = CardsSpec
-    bots = runs.BOTS
+    bots: ClassVar[Mapping[str, Bot]] = {**runs.BOTS, "mcts": FREE_BOTS["mcts"]}
     outcome = "won"
     headline = ("playerHp", "lastTurn")
     scrambles_seed = False
@@ -23,6 +24,12 @@ class Cards(Game[CardsSpec, Record]):
 
     def default_bot(self, spec: CardsSpec) -> str:
         return "script" if spec.strategy else "greedy"
+
+    def bot_named(self, name: str) -> Bot:
+        return search_named(name) or super().bot_named(name)
+
+    def runs_compiled(self, spec: CardsSpec, bot: str) -> bool:
+        return self.bot_named(bot).choose is None
 
     def reset(self, spec: CardsSpec, seed: int) -> Record:
         return runs.opening(spec, seed)
@@ -70,13 +77,17 @@ class Cards(Game[CardsSpec, Record]):
         return exhibits(spec)
 
     def bot_moves(self, spec: CardsSpec, state: Record, bot: str, seed: int) -> Iterator[Move]:
+        if bot not in runs.BOTS:
+            return general.GeneralBot(spec, bot, self.bot_named(bot)).moves(state, seed)
         return iter(runs.Fights(spec, bot).moves(state, seed))
 
     def runner(self, spec: CardsSpec, bot: str) -> Runner:
-        return runs.Fights(spec, bot).from_seeds
+        return runs.Fights(spec, bot).from_seeds if bot in runs.BOTS else super().runner(spec, bot)
 
     def trace_fields(self, spec: CardsSpec) -> Sequence[str]:
         return list(tape.SOURCES)
 
     def recorder(self, spec: CardsSpec, bot: str, fields: Sequence[str]) -> Recorder:
+        if bot not in runs.BOTS:
+            return partial(runs.replayed, spec, fields, partial(self.bot_moves, spec, bot=bot))
         return partial(runs.Fights(spec, bot).recorded, fields)

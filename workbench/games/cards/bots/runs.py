@@ -1,6 +1,6 @@
 """Whole fights: each bot played to the end, for one state, for many seeds or for given deck orders."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from workbench.games.cards.bots.choices import FUTURES, greedy_move, lookahead_m
 from workbench.games.cards.bots.optimum import GAVE_UP, MAX_POSITIONS, best_line
 from workbench.games.cards.bots.tape import Tape, begin, blank_tape, note
 from workbench.games.cards.engine.rules import LEGAL, refusal, start, start_with, step
-from workbench.games.cards.engine.state import blank_states, decode, encode_script, pack
+from workbench.games.cards.engine.state import blank_states, decode, encode, encode_script, pack
 from workbench.games.cards.spec import CardsSpec
 from workbench.kit import Bot, Columns, Metric, Record, SpecError, inlined, kernel
 
@@ -103,6 +103,20 @@ class Fights:
                 f"(its limit is {MAX_POSITIONS:,} positions). Lower turnLimit, or use the lookahead bot"
             )
         return line[:length]
+
+
+def replayed(spec: CardsSpec, fields: Sequence[str], moves: Callable[..., Iterator[str]], seeds: Line) -> Recording:
+    """The same as `Fights.recorded`, for a bot that chooses its `moves` outside the kernel."""
+    rules, states = pack(spec), blank_states()
+    lines = [list(moves(state=opening(spec, seed), seed=seed)) for seed in seeds.tolist()]
+    tape = *_, rows, starts = blank_tape(states, fields, len(seeds), len(seeds) + sum(map(len, lines)))
+    for fight, line in enumerate(lines):
+        start(rules, states[0], int(seeds[fight]))
+        begin(tape, rules, states[0], fight)
+        for move in line:
+            step(rules, states[0], encode(move))
+            note(tape, rules, states[0], fight)
+    return starts, rows
 
 
 def _blank_columns(seeds: Line) -> Columns:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from workbench.core.batch import empty_columns
 from workbench.core.game import game_of
 from workbench.core.spec.model import Spec
-from workbench.games.cards.bots.runs import METRICS, Fights
+from workbench.games.cards.bots.runs import BOTS, METRICS, Fights
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.kit import SpecError, kernel
 from workbench.lab.provenance import Provenance
@@ -66,8 +66,8 @@ def _check_countable(spec: CardsSpec, bot: str, max_orders: int) -> int:
         reason = f"the deck has {total:,} distinct orders, too many for max_orders={max_orders:,}"
     elif spec.rules.reshuffle:
         reason = "rules.reshuffle is on, so the opening order does not decide the fight"
-    elif bot == "random":
-        reason = "the random bot rolls its own dice, so the deck's order does not decide the fight"
+    elif bot == "random" or bot not in BOTS:
+        reason = f"the {bot} bot rolls its own dice, so the deck's order does not decide the fight"
     else:
         return total
     raise SpecError(f"{spec.id}: no exact distribution: {reason}. Sample it with wb.simulate")

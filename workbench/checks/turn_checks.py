@@ -1,0 +1,129 @@
+"""The further checks of a game of turns: legal moves against `apply`, and machine code against Python."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from workbench.bots.names import FREE_BOTS
+from workbench.checks.imagining_checks import Imagining
+from workbench.checks.run_checks import CheckFailure, Probe
+from workbench.state.model import leaves_of
+from workbench.turns.faults import RuleError
+from workbench.turns.game import TurnGame
+from workbench.turns.programs import RunsAsPython
+
+_POSITIONS = 40
+_MOST_MOVES_TRIED = 40
+_MOST_RUNS, _MOST_MOVES, _PLAYOUTS = 5_000, 1_000_000, 8
+_DIFFERS = "compiled rules differ from Python"
+
+
+@dataclass(frozen=True)
+class _AllWords:
+    offsets: range
+
+    def read(self, words: Any) -> Any:
+        return words
+
+
+def bots_to_check(game: TurnGame) -> list[str]:
+    """The free bots are the same for every game, and `random` is enough to drive the rules."""
+    return [name for name, bot in game.bots.items() if name == "random" or bot != FREE_BOTS.get(name)]
+
+
+class TurnProbe(Probe):
+    game: TurnGame
+    is_first = False
+    """It also makes the checks that are needed only once."""
+
+    def details(self) -> list[Callable[[], None]]:
+        of_rules = [self.looking, self.applying, self.imagining] if self.bot == "random" else []
+        return [*super().details(), *of_rules, self.compiling, *([self.ranging] if self.is_first else [])]
+
+    def choosing(self) -> None:
+        """A bot only ever gets a copy."""
+
+    def _positions(self) -> Iterator[Any]:
+        """The first ones, and others spread over a long game."""
+        stride, state = max(1, len(self.line) // _POSITIONS), self._reset()
+        for made, move in enumerate(self.line):
+            if made < 8 or made % stride == 0:
+                yield state
+                self.moves = self.line[:made]
+            self.moves.append(move)
+            self._step(state, move)
+
+    def looking(self) -> None:
+        game, spec = self.game, self.spec
+        for state in self._positions():
+            before, seat = self._text(state), game.seat_to_move(spec, self.game.copy(state))
+            questions: dict[str, Callable[[], Any]] = {
+                "legal": lambda: game.legal_moves(spec, state),  # noqa: B023
+                "to_move": lambda: game.to_move(spec, state),  # noqa: B023
+                "score": lambda: game.score(spec, state, seat),  # noqa: B023
+                "estimate": lambda: game.estimate(spec, state, seat),  # noqa: B023
+            }
+            for name, ask in questions.items():
+                ask()
+                advice = "Only `setup` and `apply` may change it"
+                self._expect(before, state, "a question changes the state", f"after `{name}` or `over`, {{}}. {advice}")
+
+    def applying(self) -> None:
+        """`apply` must take whatever `legal` allows, and leave a game that is over or can go on."""
+        names = self.game.move_names(self.spec)
+        for state in self._positions():
+            legal, made = self.game.legal_moves(self.spec, state), list(self.moves)
+            for move in legal[:: 1 + len(legal) // _MOST_MOVES_TRIED]:
+                self.moves, after = [*made, move], self.game.copy(state)
+                try:
+                    self._step(after, move)
+                except RuleError as error:
+                    detail = f"`legal` allows the last move, {names[move]}, and `apply` fails on it: {error.what}"
+                    raise CheckFailure("a legal move fails", detail) from None
+                if not (self.game.over(self.spec, after) or self._has_a_move(after, len(names))):
+                    raise CheckFailure("no legal move", "the game is not over, and `legal` allows nothing. Add a pass")
+
+    def _has_a_move(self, state: Any, count: int) -> bool:
+        return any(self.game.legal(self.spec, state, move) for move in range(count))
+
+    def imagining(self) -> None:
+        checks = Imagining(self.game, self.spec, self.seed)
+        if checks.is_needed:
+            checks.of_openings()
+            for state in self._positions():
+                checks.at(state)
+
+    def compiling(self) -> None:
+        """Every word of every state must agree, and so must each choice of the bot."""
+        runs = self.game.runs_of(self.spec, self.bot)
+        if not runs.is_compiled:
+            return
+        whole: Any = _AllWords(range(self.game.state_type._layout().words))
+        played, state = runs.play([self.seed], [whole], log=True), self._reset()
+        for made, (move, words) in enumerate(zip(played.moves.tolist(), played.step_fields[0], strict=True)):
+            if len(wrong := np.flatnonzero(words != np.array(state._words()))):
+                leaf = [each for each in leaves_of(self.game.state_type) if each.offset <= wrong[0]][-1]
+                raise CheckFailure(_DIFFERS, f"{leaf.name} is {leaf.inside(state)!r} in Python. Set compiled = False")
+            if move < 0:
+                return
+            seat = self.game.seat_to_move(self.spec, state)
+            if made < _POSITIONS and (plain := runs.move(state, seat, self.seed, made, as_python=True)) != move:
+                raise CheckFailure(_DIFFERS, f"the bot chooses {move} compiled, and {plain} in Python")
+            self.moves.append(move)
+            self._step(state, move)
+
+    def ranging(self) -> None:
+        """Compiled runs are cheap enough to look for a rare fault, such as a pile that fills up."""
+        at_random, searching = (self.game.runs_of(self.spec, bot) for bot in ("random", f"mcts:{_PLAYOUTS}"))
+        if not at_random.is_compiled:
+            return
+        length = int(at_random.play([self.seed]).length[0]) + 1
+        with warnings.catch_warnings(), suppress(RunsAsPython):
+            warnings.simplefilter("error", RunsAsPython)  # the rest would take long
+            at_random.play(np.arange(1, 1 + min(_MOST_RUNS, _MOST_MOVES // length)))
+            # A search may rightly put off the end for ever.
+            searching.play(np.arange(1, 1 + min(_MOST_RUNS, _MOST_MOVES // (_PLAYOUTS * length**2))), cut_at=4 * length)
