@@ -10,11 +10,13 @@ from workbench.core.game import game_of
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Spec
 from workbench.lab.content.additions import Additions
+from workbench.lab.content.move_use import move_use
 from workbench.lab.content.variant_runs import VariantRuns
 from workbench.lab.content.worth_result import Worth
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import one_measure
 from workbench.lab.simulate import bot_and_seeds
+from workbench.turns.game import TurnGame
 from workbench.ui.progress import Progress
 
 _MOST_BOTS = 4
@@ -59,15 +61,18 @@ def worth(
         VariantRuns(spec, additions.one_more, name, checked, measure, None if place else possible)
         for place, name in enumerate(bots)
     ]
+    of_turns, moves = isinstance(game_of(spec), TurnGame), None
 
     def result(interrupted: bool) -> Worth:
         begun = [each for each in runs if each.differences]
-        return Worth(additions, begun, list(wanted_pairs), cost, lower_is_better, interrupted)
+        return Worth(additions, begun, list(wanted_pairs), cost, lower_is_better, moves, interrupted)
 
-    total = sum(each.total for each in runs)
+    total = sum(each.total for each in runs) + (len(checked) if of_turns else 0)
     with keeping(lambda: result(True) if runs[0].differences else None), Progress("worth", total) as progress:
         for each in runs:
             each.play(workers, progress.advance)
+        if of_turns:
+            moves = move_use(runs[0], workers, progress.advance)
     return result(False)
 
 

@@ -39,6 +39,7 @@ class VariantRuns(Generic[Key]):
         self._variants, self._pairs = variants, pairs or {}
         self.differences: dict[Key, Difference] = {}
         self.synergies: dict[tuple[Key, Key], Difference] = {}
+        self.base_values: Values = np.empty(0)
         self._cells: list[Cell] = []
 
     @property
@@ -55,7 +56,8 @@ class VariantRuns(Generic[Key]):
 
     def play(self, workers: Workers, report: Callable[[int], None]) -> None:
         finished = self._values(workers, report)
-        base, alone = next(finished), {}
+        base = self.base_values = next(finished)
+        alone = {}
         paired = {key for pair in self._pairs for key in pair}
         for key, variant in self._variants.items():
             values = next(finished)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from workbench.core.game import game_of
 from workbench.lab.content.additions import Additions
 from workbench.lab.content.pricing import FEWEST_ROWS, OVER, UNDER, going_rate
 from workbench.lab.content.variant_runs import VariantRuns
@@ -13,12 +14,14 @@ from workbench.lab.statistics.paired import Difference
 from workbench.lab.wording.cautions import could_miss
 from workbench.lab.wording.movements import Movement
 from workbench.lab.wording.phrases import capitalised, counted, listed
+from workbench.turns.game import TurnGame
 
 if TYPE_CHECKING:
     from workbench.ui.charts import Chart
 
 _COLUMNS = ["diff", "low", "high", "verdict", "seeds_needed"]
 _MOST_NAMED = 4
+_MOST_MOVES = 120
 
 
 def _frame(found: Iterable[Difference | None], index: Any = None) -> pd.DataFrame:
@@ -31,6 +34,7 @@ class Worth(Result):
 
     With a cost column it also has `cost`, `going_rate` (the usual worth at that cost) and `pricing`.
     `by_bot` has the rows of every bot. `pairs` has what two rows give beyond their sum, or is None if not asked for.
+    In a game of turns, `moves` says how often each move is legal and chosen, and how those runs end.
     """
 
     shows_table = False
@@ -42,8 +46,10 @@ class Worth(Result):
         pairs: Sequence[tuple[str, str]],
         cost: str | None,
         lower_is_better: bool,
+        moves: pd.DataFrame | None,
         interrupted: bool,
     ) -> None:
+        self.moves = moves
         self._additions, self._runs, self._cost, self._lower_is_better = additions, runs, cost, lower_is_better
         self._first, self._measure = runs[0], runs[0].measure
         ids = pd.Index(list(additions.held), name="id")
@@ -129,7 +135,38 @@ class Worth(Result):
         families = f"all {counted(len(self._additions.one_more), 'row')} at once"
         if first.synergies:
             families += f", and for all {counted(len(first.synergies), 'pair')} at once"
-        return [*notes, f"Each figure is for this spec as it stands. The 95% intervals hold for {families}."]
+        notes.append(f"Each figure is for this spec as it stands. The 95% intervals hold for {families}.")
+        if self.moves is not None:
+            notes.append(
+                f".moves has how often each move is legal and chosen, and {self._move_outcome} when it is. "
+                "That is association, not cause: a move may be chosen because a run is already going well."
+            )
+        return notes
+
+    @property
+    def _has_rivals(self) -> bool:
+        game = game_of(self._first.spec)
+        return isinstance(game, TurnGame) and game.players(self._first.spec) > 1
+
+    @property
+    def _move_outcome(self) -> str:
+        return "the mover's share of wins" if self._has_rivals else self._measure.subject
+
+    def _html(self) -> str:
+        if self.moves is None:
+            return super()._html()
+        rows = self.moves[self.moves["legal"] > 0].head(_MOST_MOVES)
+        shares = {"legal": "legal at", "chosen": "then chosen", "runs": "in runs"}
+        shown = rows[list(shares)].rename(columns=shares).map("{:.1%}".format)
+        for side in ("chosen", "passed"):
+            text = "{:.1%}" if self._has_rivals or self._measure.is_share else "{:,.4g}"
+            shown[f"{self._move_outcome} if {side}"] = [
+                f"{text.format(value)} ({counted(runs, 'run')})" if runs else "-"
+                for value, runs in zip(rows[f"if_{side}"], rows[f"runs_{side}"], strict=True)
+            ]
+        table = shown.reset_index().to_html(index=False, border=0)
+        details = f"<details><summary>Moves (association, not cause)</summary>{table}</details>"
+        return super()._html().replace("<small>", f"{details}<small>", 1)
 
     def _other_bot(self, runs: VariantRuns[str]) -> str:
         ours = self._first.differences
