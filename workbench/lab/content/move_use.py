@@ -25,7 +25,7 @@ class _Slice(NamedTuple):
     wins: NDArray[np.float64]
 
 
-def _count(game: TurnGame, spec: Any, bot: str, seeds: NDArray[np.int64]) -> _Slice:
+def _count(game: Any, spec: Any, bot: str, seeds: NDArray[np.int64]) -> _Slice:
     played = game.runs_of(spec, bot).play(seeds, choices=True)
     shape = (*played.scores.shape, played.legal.shape[1])
     first = (np.repeat(np.arange(len(seeds)), played.length + 1) * shape[1] + played.seats) * shape[2]
