@@ -15,6 +15,8 @@ from .lab.curves.time_to import time_to as time_to
 from .lab.curves.trace import trace as trace
 from .lab.interrupts import Interrupted as Interrupted
 from .lab.interrupts import partial_result as partial_result
+from .lab.playtests.fit import fit as fit
+from .lab.playtests.sessions import observed as observed
 from .lab.scatter import scattered_seeds as scattered_seeds
 from .lab.scorecard import check as check
 from .lab.sensitivity import sensitivity as sensitivity

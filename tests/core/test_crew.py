@@ -288,3 +288,12 @@ def test_a_worker_that_ended_while_idle_is_replaced(cell):
     psutil.Process(idle.pid).kill()
     idle._process.join()
     assert on_workers(played()) == SQUARES
+
+
+def test_two_versions_of_the_rules_share_the_workers(tmp_path):
+    files = [tmp_path / "old.py", tmp_path / "new.py"]
+    for file, rule in zip(files, (SQUARE, "def rule(seed): return seed"), strict=True):
+        file.write_text(source(rule), encoding="utf-8")
+    table = wb.compare(*map(wb.load_game, files), SEEDS, workers=2).table
+    assert table.loc["value", ["a", "b"]].tolist() == pytest.approx([sum(SQUARES) / 200, sum(SEEDS) / 200])
+    assert HOME not in table.loc["pid", ["a", "b"]].tolist()

@@ -62,8 +62,8 @@ def members(kind):
 
 def returned(function):
     kind = inspect.signature(function).return_annotation
-    kind = getattr(sys.modules[function.__module__], kind, None) if isinstance(kind, str) else kind
-    return kind if inspect.isclass(kind) and kind.__module__.startswith("workbench.") else None
+    home = sys.modules[function.__module__]
+    return [getattr(home, name, None) for name in kind.split(" | ")] if isinstance(kind, str) else [kind]
 
 
 def surface():
@@ -74,9 +74,9 @@ def surface():
             value = getattr(value, "py_func", value)
             is_called = inspect.isfunction(value) or dataclasses.is_dataclass(value)
             yield f"{module.__name__}.{name}" + (arguments(value) if is_called else "")
-            kind = returned(value) if inspect.isfunction(value) else value
-            if inspect.isclass(kind) and kind.__module__.startswith("workbench."):
-                classes.setdefault(kind)
+            for kind in returned(value) if inspect.isfunction(value) else [value]:
+                if inspect.isclass(kind) and kind.__module__.startswith("workbench."):
+                    classes.setdefault(kind)
     for kind in (kind for kind in classes if kind.__name__ not in SAME_AS_ANOTHER):
         yield from (f"{kind.__name__}.{member}" for member in members(kind))
     for name, command in workbench.cli._parser()._subparsers._group_actions[0].choices.items():

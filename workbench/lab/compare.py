@@ -1,9 +1,9 @@
 """Is this change real? The same seeds under two specs, two bots or two versions of the rules."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from numbers import Integral, Real
+from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 import pandas as pd
@@ -18,8 +18,10 @@ from workbench.core.spec.model import Spec
 from workbench.core.versions import WantedRules, is_pinned, name_of_game, pinned, rules_from
 from workbench.lab.changes import changes
 from workbench.lab.interrupts import keeping
-from workbench.lab.measures import Measure, measures_of, with_stat
+from workbench.lab.measures import check_margins, measures_of, with_stat
 from workbench.lab.paired_runs import PairedRuns, Side, shared_measures
+from workbench.lab.playtests.comparison import SessionComparison, compare_sessions
+from workbench.lab.playtests.sessions import Observed
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
@@ -32,13 +34,21 @@ from workbench.ui.progress import Progress
 if TYPE_CHECKING:
     from workbench.ui.charts import Chart
 
+_Played = Spec | Game[Any, Any]
+
 _MOST_CHANGES_NAMED = 8
 _COPIES_HELD = 5  # both sides in blocks and whole, and the working arrays of their differences
 
 
+@overload
+def compare(a: Observed, b: _Played | Observed, *arguments: Any, **options: Any) -> SessionComparison: ...
+@overload
+def compare(a: _Played, b: Observed, *arguments: Any, **options: Any) -> SessionComparison: ...
+@overload
+def compare(a: _Played, b: _Played | None = None, *arguments: Any, **options: Any) -> "Comparison": ...
 def compare(
-    a: Spec | Game[Any, Any],
-    b: Spec | Game[Any, Any] | None = None,
+    a: _Played | Observed,
+    b: _Played | Observed | None = None,
     seeds: WantedSeeds = None,
     bot: str | tuple[str, str] | None = None,
     workers: Workers = None,
@@ -47,7 +57,7 @@ def compare(
     margins: Mapping[str, float] | None = None,
     rules: tuple[WantedRules, WantedRules] | None = None,
     stat: str = "mean",
-) -> "Comparison":
+) -> "Comparison | SessionComparison":
     """Play the same seeds on both sides, and judge each metric's difference, b minus a.
 
     Give two specs, or two bots as `bot=("greedy", "lookahead")`, or both. `margins` says, by metric,
@@ -55,11 +65,18 @@ def compare(
 
     `rules=("old.py", "new.py")` plays the spec's numbers under two versions of a game. Two games in place of the
     specs, as `wb.load_game` returns them, each play their own defaults.
+
+    Either side may be recorded sessions, from `wb.observed`. With no `bot`, the one that plays most like them is used.
     """
+    if isinstance(a, Observed) or isinstance(b, Observed):
+        if b is None or rules is not None:
+            raise SpecError("recorded sessions are compared with a spec or with other sessions, and take no `rules`")
+        first, second = (side if isinstance(side, Observed) else _as_spec(side) for side in (a, b))
+        return compare_sessions(first, second, seeds, bot, workers, metrics, margins or {}, stat)
     sides = _sides(*_specs(a, b, rules), bot)
     checked, measures = _fair_to_both(sides, seeds), with_stat(measures_of(sides[0].spec, metrics), stat)
     shared_measures(sides, measures)
-    limits = _check_margins(margins or {}, measures)
+    limits = check_margins(margins or {}, measures)
     check_room(sides[0].spec, len(checked), _COPIES_HELD)
     # The sides take turns by blocks, so that an interrupt leaves whole pairs.
     jobs = (Job(side.spec, side.bot, block) for block in _blocks(checked, sides) for side in sides)
@@ -109,6 +126,8 @@ def _specs(a: Any, b: Any, rules: Any) -> tuple[Spec, Spec | None]:
 def _as_spec(side: Any) -> Spec:
     if isinstance(side, Game) or (isinstance(side, type) and issubclass(side, Game)):
         return pinned(rules_from(side), {})
+    if isinstance(side, pd.DataFrame):
+        raise SpecError("to compare the rows of a DataFrame, give wb.observed(frame)")
     if not isinstance(side, Spec):
         raise SpecError(f"expected a spec, as `wb.load(...)` returns, not {brief(side)}")
     return side
@@ -141,15 +160,6 @@ def _fair_to_both(sides: tuple[Side, Side], seeds: WantedSeeds) -> Seeds:
     if is_count and new.game is not old.game and new.game.seeds_warning(new.spec, checked):
         return seeds_for(new.spec, len(checked))
     return checked
-
-
-def _check_margins(margins: Mapping[str, float], measures: Mapping[str, Measure]) -> Mapping[str, float]:
-    for name, margin in margins.items():
-        if name not in measures:
-            raise SpecError(f"margins: {unknown('metric', name, measures)}")
-        if not (isinstance(margin, Real) and margin > 0):
-            raise SpecError(f"margins: {name}: must be a number above 0, not {brief(margin)}")
-    return margins
 
 
 class Comparison(Result):

@@ -1,8 +1,10 @@
 """Metrics as numbers that can be averaged. A labelled metric gives a rate for each label: `winner=red`."""
 
 import math
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
@@ -41,6 +43,11 @@ class Measure:
         """0.99 for the stat "p99", and None for the mean."""
         return share_of(self.stat)
 
+    @property
+    def counts_wins(self) -> bool:
+        """Whether it is a rate, or would be one if ties did not share a win."""
+        return self.is_rate or (self.is_share and winning_seat(self.column) is not None)
+
     def with_stat(self, name: str) -> str:
         """Its name or title, for a heading."""
         return f"{name} ({self.stat})" if self.percentile else name
@@ -52,8 +59,10 @@ class Measure:
     @property
     def subject(self) -> str:
         """Its mean or percentile, as a sentence names it."""
+        if self.stat == "median" and (" of " in self.title or not self.title.endswith("s")):
+            return f"the median {self.title}"
         if self.percentile:
-            return f"the {stat_title(self.stat)} of {self.title}"
+            return f"the {stat_title(self.stat)} of {'the ' if ' of ' in self.title else ''}{self.title}"
         if not self.is_share and self.title.endswith("s") and " of " not in self.title:
             return f"the mean of {self.title}"
         return f"the {self.title}" if self.is_share else f"the mean {self.title}"
@@ -75,6 +84,11 @@ class Measure:
         """The error to round by. A percentile of whole numbers is shown as one, however well it is known."""
         is_whole = self.percentile and not self.is_share and all(value % 1 == 0 for value in values)
         return max(error, WHOLE) if is_whole else error
+
+
+def winning_seat(column: str) -> int | None:
+    """0 for `win_0`, the column in which a game of turns gives that seat's share of the win."""
+    return int(found[1]) if (found := re.fullmatch(r"win_(\d+)", column)) else None
 
 
 def metric_title(name: str, metric: Metric) -> str:
@@ -99,17 +113,23 @@ def format_outcome(spec: Spec, outcome: object) -> str:
     return format_value(outcome, game.metrics(spec)[game.outcome_for(spec)].share) if outcome == outcome else "no value"
 
 
-def measures_of(spec: Spec, wanted: Iterable[str] | None = None) -> dict[str, Measure]:
-    """The `wanted` measures, by default all. A labelled metric's own name stands for all its labels."""
-    game, known = game_of(spec), {}
-    for column, metric in game.metrics(spec).items():
+def measures_in(metrics: Mapping[str, Metric], hidden: Container[str] = ()) -> dict[str, Measure]:
+    known = {}
+    for column, metric in metrics.items():
         for index, label in enumerate(metric.labels):
             name = f"{column}={label}"
             known[name] = Measure(name, column, _label_title(column, metric, label), True, True, index, metric.about)
         if not metric.labels:
             is_rate, title = metric.dtype == "bool", metric_title(column, metric)
-            hidden = column in game.replaced_metrics
-            known[column] = Measure(column, column, title, is_rate, is_rate or metric.share, None, metric.about, hidden)
+            is_share = is_rate or metric.share
+            known[column] = Measure(column, column, title, is_rate, is_share, None, metric.about, column in hidden)
+    return known
+
+
+def measures_of(spec: Spec, wanted: Iterable[str] | None = None) -> dict[str, Measure]:
+    """The `wanted` measures, by default all. A labelled metric's own name stands for all its labels."""
+    game = game_of(spec)
+    known = measures_in(game.metrics(spec), game.replaced_metrics)
     if wanted is None:
         return known
     absences = {measure.name: measure for measure in no_value_measures(spec).values()}
@@ -130,9 +150,18 @@ def with_stat(measures: Mapping[str, Measure], stat: str) -> dict[str, Measure]:
         return dict(measures)
     if not (isinstance(stat, str) and share_of(stat)):
         raise SpecError(f"stat: must be mean, median or {PERCENTILES}, not {brief(stat)}")
-    if all(measure.is_rate for measure in measures.values()):
+    if all(measure.counts_wins for measure in measures.values()):
         raise SpecError(f"stat: {listed(measures)} counts yeses and noes, so it has no {stat}. Name a quantity")
-    return {name: each if each.is_rate else replace(each, stat=stat) for name, each in measures.items()}
+    return {name: each if each.counts_wins else replace(each, stat=stat) for name, each in measures.items()}
+
+
+def check_margins(margins: Mapping[str, float], measures: Mapping[str, Measure]) -> Mapping[str, float]:
+    for name, margin in margins.items():
+        if name not in measures:
+            raise SpecError(f"margins: {unknown('metric', name, measures)}")
+        if not (isinstance(margin, Real) and margin > 0):
+            raise SpecError(f"margins: {name}: must be a number above 0, not {brief(margin)}")
+    return margins
 
 
 def no_value_measures(spec: Spec) -> dict[str, Measure]:

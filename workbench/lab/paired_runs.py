@@ -24,6 +24,7 @@ from workbench.lab.measures import (
     metric_title,
     no_value_measures,
     unfinished_measure,
+    winning_seat,
 )
 from workbench.lab.provenance import Provenance
 from workbench.lab.statistics.paired import Difference, are_unrelated, paired_difference
@@ -88,7 +89,7 @@ class PairedRuns:
     def outcome_is_quantity(self) -> bool:
         spec = self.sides[0].spec
         metric = game_of(spec).metrics(spec)[self.outcome]
-        return not metric.labels and metric.dtype != "bool"
+        return not metric.labels and metric.dtype != "bool" and winning_seat(self.outcome) is None
 
     @property
     def is_played_elsewhere(self) -> bool:
@@ -217,6 +218,8 @@ class PairedRuns:
             text = f"{len(rows):,} of {len(self.seeds):,} seeds differ in {title}"
             ways = {"higher": b > a, "lower": b < a}
             ways |= {"no value any more": b.isna(), "a value at last": a.isna()}
+        elif (seat := winning_seat(self.outcome)) is not None and b.dtype.kind == "f":
+            ways = {f"seat {seat} does better": b > a, f"seat {seat} does worse": b < a}
         elif self.outcome in ("won", "win") and b.dtype == bool:
             ways = {"a win becomes a loss": ~b, "a loss becomes a win": b}
         elif b.dtype == bool:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from workbench.core.game import game_of
 from workbench.core.play import Play
-from workbench.lab.measures import metric_title
+from workbench.lab.measures import metric_title, winning_seat
 from workbench.lab.paired_runs import PairedRuns
 from workbench.lab.report.pictures import Image
 from workbench.lab.wording.movements import Movement
@@ -72,6 +72,9 @@ def _telling_seed(runs: PairedRuns, metric: str, differing: pd.DataFrame) -> tup
     gaps = differing["b"].astype(float) - differing["a"]
     along = differing[gaps * gaps.sum() > 0]
     seed, before, after = next((along if len(along) else differing).itertuples(index=False))
+    if (seat := winning_seat(metric)) is not None:
+        was, now = ("wins" if value == 1 else "ties" if value else "loses" for value in (before, after))
+        return int(seed), f"seat {seat} {was} before, and {now} after."
     largest = "move" if not len(along) else "rise" if after > before else "fall"
     before, after = ("no value" if pd.isna(value) else format_value(value, about.share) for value in (before, after))
     return int(seed), f"{title} goes from {before} to {after}, the largest {largest} on any seed."

@@ -1,0 +1,29 @@
+"""What a cell of a playtest's sheet may say, beyond what a spec's tables take."""
+
+import math
+
+from workbench.core.spec.fields import Number
+from workbench.tables.columns import Column
+from workbench.tables.sheet import Cell
+from workbench.tables.values import text_of, value_of
+
+_NO_VALUE = {"", "-", "–", "—", "?", "na", "n/a", "nan", "null", "<na>", "\\n"}
+_RESULTS = dict.fromkeys(["win", "won", "w", "victory"], 1.0) | dict.fromkeys(
+    ["loss", "lost", "lose", "l", "defeat"], 0.0
+)
+_ANY_NUMBER = Number(-math.inf, math.inf)
+
+
+def has_no_value(cell: Cell) -> bool:
+    return isinstance(cell, str) and text_of(cell).lower() in _NO_VALUE
+
+
+def column_of(name: str, kind: type) -> Column:
+    return Column(name, kind, False, None, _ANY_NUMBER, (), False)
+
+
+def yes_or_no(cell: Cell) -> float | None:
+    try:
+        return float(value_of(cell, column_of("", bool), ""))
+    except ValueError:
+        return _RESULTS.get(text_of(cell).lower())
