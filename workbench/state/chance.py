@@ -78,7 +78,7 @@ class Rng(Stream):
             if self.streams[position].key == key:
                 return self.streams[position]
         if self.opened == MOST_STREAMS:
-            raise ValueError(f"a run can have {MOST_STREAMS} named streams, and {name!r} is one more")
+            raise ValueError(f"a run can have {MOST_STREAMS} named streams, and '{name}' is one more")
         stream = self.streams[self.opened]
         stream.key, stream.drawn = key, 0
         self.opened += 1
