@@ -25,4 +25,6 @@ from .lab.studio import studio as studio
 from .lab.sweep import sweep as sweep
 from .lab.threshold import threshold as threshold
 from .lab.tune import tune as tune
+from .lab.versus.matchups import matchups as matchups
+from .lab.versus.tournament import tournament as tournament
 from .lab.worth import worth as worth

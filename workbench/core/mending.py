@@ -12,6 +12,7 @@ from workbench.core.errors import Fault, Faults, SpecError, listing, unknown
 from workbench.core.game import game_of, registered
 from workbench.core.spec.model import Spec
 from workbench.core.spec.target import Target
+from workbench.core.tool_targets import TOOL_METRICS, tool_metrics
 
 AnySpec = TypeVar("AnySpec", bound=Spec)
 
@@ -37,10 +38,11 @@ def target_fault(spec: Spec, target: Target) -> tuple[str, str] | None:
     try:
         variant, field = spec.change(target.under) if target.under else spec, "bot"
         game.check_bot(variant, target.bot)
+        field = "tool" if target.tool not in TOOL_METRICS else "given"
+        is_share = dict(_measures(variant)) if target.tool is None else tool_metrics(variant, target)
     except SpecError as error:
         return field, str(error).removeprefix(f"{spec.id}: ")
-    is_share = dict(_measures(variant))
-    known = [*is_share, *game.figures(variant)]
+    known = [*is_share, *(game.figures(variant) if target.tool is None else ())]
     if target.metric not in known:
         return "metric", unknown("metric", target.metric, (name for name in known if not name.endswith("=none")))
     for key, edge in (("low", target.low), ("high", target.high)):

@@ -20,6 +20,7 @@ from workbench.lab.provenance import Provenance
 from workbench.lab.simulate import run_columns
 from workbench.lab.statistics.moments import Moments
 from workbench.lab.statistics.percentiles import Percentile
+from workbench.lab.tool_readings import ToolReader
 from workbench.lab.wording.number_format import format_interval, format_value
 
 
@@ -46,6 +47,8 @@ class Reading:
     @property
     def cannot_tell(self) -> bool:
         """Whether the runs are too few for this percentile, and the end that they do give does not settle it."""
+        if self.target.tool:
+            return math.isnan(self.value)
         return self.too_few and not self.lacks_values and self._spans_a_limit(self.low, self.high)
 
     def _spans_a_limit(self, low: float, high: float) -> bool:
@@ -79,12 +82,12 @@ class Reading:
         (low, high), edges = self.noise, (self.target.low, self.target.high)
         if share_of(self.target.stat) and self.sample.runs:
             return not (self.lacks_values or self.cannot_tell) and self._spans_a_limit(low, high)
-        return not self.lacks_values and any(low < edge < high for edge in edges if edge is not None)
+        return not (self.lacks_values or self.cannot_tell) and any(e is not None and low < e < high for e in edges)
 
     @property
     def measure(self) -> str:
         target, bot = self.target, self.provenance.bot
-        what = f"{target.stat} {target.metric}, {bot}" if bot else target.metric
+        what = f"{target.tool or target.stat} {target.metric}, {bot}" if bot else target.metric
         return what + "".join(f", {path} {value}" for path, value in target.under.items())
 
     @property
@@ -119,8 +122,13 @@ def read_targets(
     """
     plans = [plan_target(spec, target) for target in spec.targets]
     played: dict[tuple[str, str, int], tuple[Provenance, Columns]] = {}
+    tools = ToolReader(workers, report, block, seeds)
     for target, (variant, bot, measure) in zip(spec.targets, plans, strict=True):
         game = game_of(variant)
+        if target.tool:
+            (value, low, high, is_share), source, runs = tools.read(variant, target)
+            yield Reading(target, value, low, high, is_share, source, Moments(runs))
+            continue
         if measure is None:
             value = float(game.figures(variant)[target.metric]())
             yield Reading(target, value, value, value, False, Provenance.of(variant, None, ""))

@@ -118,7 +118,9 @@ def reading_cautions(spec: Spec, readings: Sequence[Reading]) -> list[str]:
                 notes.append(f"{lost}. They are left out, as the target allows.")
         if reading.unfinished:
             notes.append(f"{name}: {cautions.unfinished(cautions.out_of(reading.unfinished, runs))}")
-        if reading.cannot_tell:
+        if reading.cannot_tell and reading.target.tool:
+            notes.append(f"{name}: these {runs:,} seeds give no value for {reading.target.metric}.")
+        elif reading.cannot_tell:
             counted = runs - reading.missing
             notes.append(f"{name}: {cautions.too_few(reading.target.stat, [reading.target.metric], counted)}")
         if reading.close:

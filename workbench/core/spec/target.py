@@ -1,7 +1,8 @@
 """A design target: an intention that a spec states about itself."""
 
+import json
 import re
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, StrictBool, StrictFloat, StrictInt, field_validator, model_validator
 
@@ -20,6 +21,7 @@ class Target(Model):
     """`stat` of `metric` lies from `low` to `high`, when `bot` plays a fair sample of `runs` seeds.
 
     `metric` is a column of `simulate` or one of the game's figures; a figure needs no bot or runs.
+    With a `tool`, such as "matchups", `metric` is one of that tool's, and `given` holds the tool's arguments.
     `under` holds changes to the spec that apply to this measurement alone.
     If any run has no value the target is missed, unless `skip_missing` says that such runs may be left out.
     """
@@ -35,6 +37,17 @@ class Target(Model):
     runs: Annotated[int, Number(1, 10_000_000)] = 10_000
     under: dict[str, StrictBool | StrictInt | StrictFloat | str] = Field(default_factory=dict)
     skip_missing: Annotated[bool, Switch()] = False
+    # Left out of files when unused, so that other targets are saved as they always were.
+    tool: str | None = Field(None, exclude_if=lambda tool: tool is None)
+    given: dict[str, Any] = Field(default_factory=dict, exclude_if=lambda given: not given)
+
+    @field_validator("given")
+    @classmethod
+    def _plain_data(cls, given: dict[str, Any]) -> Any:
+        try:
+            return json.loads(json.dumps(given, allow_nan=False))
+        except (TypeError, ValueError):
+            raise ValueError("is saved as JSON, so it holds only names, numbers and lists of them") from None
 
     @field_validator("stat")
     @classmethod
@@ -49,6 +62,14 @@ class Target(Model):
             raise ValueError("needs `low`, `high` or both")
         if self.low is not None and self.high is not None and self.low > self.high:
             raise ValueError(f"`low` ({self.low:g}) is above `high` ({self.high:g})")
+        return self
+
+    @model_validator(mode="after")
+    def _suits_its_tool(self) -> Self:
+        if self.given and self.tool is None:
+            raise ValueError("`given` holds a tool's arguments, so it needs a `tool`")
+        if self.tool is not None and self.stat != "mean":
+            raise ValueError(f"a metric of {self.tool} is one number, so it has no {self.stat}. Leave `stat` out")
         return self
 
     def miss(self, value: float) -> float:

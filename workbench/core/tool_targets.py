@@ -1,0 +1,48 @@
+"""What a target may ask of a tool. `lab/tool_readings.py` measures it."""
+
+from collections.abc import Callable, Collection
+from itertools import permutations
+
+from workbench.core.contests import Contest, bots_contest, options_contest
+from workbench.core.errors import SpecError, unknown
+from workbench.core.spec.model import Spec
+from workbench.core.spec.target import Target
+
+
+def check_given(target: Target, needed: Collection[str], optional: Collection[str] = ()) -> None:
+    for key in target.given:
+        if key not in (*needed, *optional):
+            raise SpecError(f"given: {unknown(f'argument of {target.tool}', key, (*needed, *optional))}")
+    if lacking := [key for key in needed if key not in target.given]:
+        raise SpecError(f"given: {target.tool} needs {' and '.join(lacking)}")
+
+
+def contest_of(spec: Spec, target: Target) -> Contest:
+    if target.tool == "matchups":
+        check_given(target, ("paths", "options"))
+        return options_contest(spec, target.given["paths"], target.given["options"], target.bot)
+    check_given(target, ("bots",))
+    if target.bot is not None:
+        raise SpecError("bot: a tournament's bots go in `given`, so leave `bot` out")
+    return bots_contest(spec, target.given["bots"])
+
+
+def _contest_metrics(spec: Spec, target: Target) -> dict[str, bool]:
+    names = contest_of(spec, target).names
+    shares = ["highest_win", "lowest_win", "highest_pair", *(f"win={name}" for name in names)]
+    ratings = [f"rating={name}" for name in names[1:]] if target.tool == "tournament" else []
+    pairs = [f"pair={one} vs {other}" for one, other in permutations(names, 2)]
+    return dict.fromkeys(shares, True) | dict.fromkeys(ratings, False) | dict.fromkeys(pairs, True)
+
+
+TOOL_METRICS: dict[str, Callable[[Spec, Target], dict[str, bool]]] = {
+    "tournament": _contest_metrics,
+    "matchups": _contest_metrics,
+}
+"""By tool: the metrics that it gives, and whether each is a share. It raises SpecError if the target asks amiss."""
+
+
+def tool_metrics(spec: Spec, target: Target) -> dict[str, bool]:
+    if target.tool not in TOOL_METRICS:
+        raise SpecError(unknown("tool", target.tool, TOOL_METRICS))
+    return TOOL_METRICS[target.tool](spec, target)

@@ -1,0 +1,1 @@
+"""Bots, or factions, set against each other in every seat."""

@@ -1,0 +1,114 @@
+"""Which faction, deck or character is too strong, and which should no one pick?"""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.batch import Workers
+from workbench.core.bot import WantedBot
+from workbench.core.contests import options_contest
+from workbench.core.seeds import WantedSeeds
+from workbench.core.spec.model import Spec
+from workbench.lab.statistics.moments import ALPHA
+from workbench.lab.versus.contested import Contested, played
+from workbench.lab.versus.standings import Standings
+from workbench.lab.wording.phrases import listed
+
+if TYPE_CHECKING:
+    from workbench.ui.charts import Chart
+
+
+def matchups(
+    spec: Spec,
+    paths: Iterable[str],
+    options: Iterable[Any] | str,
+    seeds: WantedSeeds = None,
+    bot: WantedBot | None = None,
+    *,
+    workers: Workers = None,
+) -> "Matchups":
+    """Play each option against each other, in every seat, on the same seeds.
+
+    `paths` names one parameter a seat. `options` lists their values, or names a table whose ids they are.
+    """
+    return played(Matchups, "matchups", options_contest(spec, paths, options, bot), seeds, workers)
+
+
+class Matchups(Contested):
+    """`table` has a row an option: its share of wins, and `mix`, how often players who know the odds would pick it.
+
+    `never_pick` lists the options that are surely in no equilibrium. `dominant` is the one that is left, if it also
+    clearly beats every other, or else None.
+    """
+
+    def __init__(self, standings: Standings) -> None:
+        from workbench.lab.versus.equilibrium import equilibrium_of
+
+        self._found = found = equilibrium_of(standings)
+        index = pd.Index(list(standings.tally.contest.entrants), name="option", tupleize_cols=False)
+        more = {"mix": found.mix, "mix_low": found.low, "mix_high": found.high, "against_mix": found.wins}
+        # At a larger table the strongest option can still suffer from company, and leave room for others.
+        is_dominant = standings.champion is not None and found.is_unwise.sum() == standings.size - 1
+        self.dominant = index[standings.champion] if is_dominant else None
+        self.never_pick = index[found.is_unwise].tolist()
+        super().__init__(standings, index, more, [])
+        self.notes[:0] = self._mix_notes()
+
+    @property
+    def finding(self) -> str:
+        standings, found = self._standings, self._found
+        sentences = [self._circle_text()] if standings.circle else []
+        if (champion := standings.champion) is not None:
+            sentences.insert(0, self._champion_text(champion, "the strongest" if self.dominant is None else "dominant"))
+        elif not sentences:
+            sentences.append(self._spread_text())
+        if unwise := [place for place in self._order if found.is_unwise[place]]:
+            names = " or ".join(self._named(unwise).rsplit(" and ", 1))
+            sentences.append(f"No one who plays to win should pick {names}.")
+        return " ".join(sentences)
+
+    def _spread_text(self) -> str:
+        standings, even = self._standings, 1 / self._standings.seats
+        low, high = standings.wins.interval(ALPHA / standings.size)
+        parts = [
+            f"{self._names[place]} wins {self._win_text(place)}"
+            for place, is_clear in ((self._order[0], low > even), (self._order[-1], high < even))
+            if is_clear[place]
+        ]
+        if parts:
+            return f"No option clearly beats every other, but {listed(parts)}."
+        if standings.beats.any():
+            margins = np.where(standings.beats, standings.pairs.value, 0)
+            one, other = map(int, np.unravel_index(margins.argmax(), margins.shape))
+            pair = f"{self._names[one]} beats {self._names[other]} ({self._pair_text(one, other)})"
+            return f"No option clearly beats every other, but {pair}."
+        least, most = self.table["low"].min(), self.table["high"].max()
+        return f"Cannot tell the options apart: each wins between {least:.0%} and {most:.0%} of its games."
+
+    def _mix_notes(self) -> list[str]:
+        standings, found, notes = self._standings, self._found, []
+        if not found.is_found:
+            notes.append("No exact equilibrium was found. The mix is the least beatable one that was.")
+        if standings.seats > 2 and not standings.tally.contest.is_complete:
+            notes.append("The spec lets no two seats pick the same, so the mix is that of the pairs, as if one on one.")
+        if found.is_unsettled.any():
+            notes.append("The mix is unsettled: where options are close, a point or two moves it far. Go by its range.")
+        return notes
+
+    def _readable(self) -> pd.DataFrame:
+        found = self._found
+        ranges = [
+            "never" if is_unwise else f"{low:.0%} to {high:.0%}"
+            for low, high, is_unwise in zip(found.low, found.high, found.is_unwise, strict=True)
+        ]
+        shares = np.where(found.is_unsettled, "cannot tell", [f"{share:.0%}" for share in found.mix]).tolist()
+        return self._shown({"best mix": shares, "could be": ranges})
+
+    def _chart(self) -> "Chart":
+        from workbench.lab.versus import plots
+
+        figure, beside = plots.pairs(self.pairs.to_numpy(), self._standings.beats, self._names, self._order)
+        plots.mix(beside, self._found, self._order)
+        return figure
