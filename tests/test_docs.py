@@ -1,10 +1,12 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from tests.programs import require
 from workbench.core.game import registered
 from workbench.core.spec.model import is_shipped_class
 
@@ -18,6 +20,8 @@ def test_a_page(page, tmp_path, monkeypatch):
     text = page.read_text(encoding="utf-8")
     links = re.findall(r"\]\((?!http|#)([^)#]+)", text)
     assert [link for link in links if not (page.parent / link).exists()] == []
+    if page.name == "engines.md":
+        require(find_spec("pyspiel") and find_spec("gymnasium"), "its examples need the openspiel and gymnasium extras")
     monkeypatch.chdir(tmp_path)
     known = set(registered())
     exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {"__name__": "example"})

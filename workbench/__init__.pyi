@@ -9,6 +9,8 @@ from .core.errors import IllegalMove as IllegalMove
 from .core.errors import SpecError as SpecError
 from .core.spec.target import Target as Target
 from .engines.command import from_command as from_command
+from .engines.gymnasium import from_gymnasium as from_gymnasium
+from .engines.openspiel import from_openspiel as from_openspiel
 from .kit import Spec as Spec
 from .lab.compare import compare as compare
 from .lab.curves.time_to import time_to as time_to

@@ -14,6 +14,12 @@ class Rules(Protocol):
     def hides(self) -> bool:
         """Whether `imagine` does anything."""
 
+    @property
+    def lists(self) -> bool:
+        """Whether `listed` can be used. Another engine's game has its legal moves ready, out of thousands."""
+
+    def listed(self, s: Any) -> list[int]: ...
+
     def to_move(self, spec: Any, s: Any) -> int: ...
 
     def legal(self, spec: Any, s: Any, move: int) -> bool: ...
@@ -50,9 +56,12 @@ def seat_to_move(game: Rules, spec: Any, terms: Terms, s: Any) -> int:
 
 def list_legal(game: Rules, spec: Any, terms: Terms, s: Any, into: list[int]) -> list[int]:
     into.clear()
-    for move in range(terms.moves):
-        if game.legal(spec, s, move):
-            into.append(move)
+    if game.lists:
+        into.extend(game.listed(s))
+    else:
+        for move in range(terms.moves):
+            if game.legal(spec, s, move):
+                into.append(move)
     if not into:
         raise ValueError(NO_MOVE)
     return into
@@ -60,7 +69,7 @@ def list_legal(game: Rules, spec: Any, terms: Terms, s: Any, into: list[int]) ->
 
 def any_legal(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any) -> int:
     """Each legal move is as likely. Guessing finds one sooner than listing them all."""
-    for _ in range(terms.moves):
+    for _ in range(0 if game.lists else terms.moves):
         move: int = rng.below(terms.moves)
         if game.legal(spec, s, move):
             return move

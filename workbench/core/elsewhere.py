@@ -1,4 +1,4 @@
-"""What the tools need to know of a game that another program plays."""
+"""What the tools need to know of a game that another program or engine plays."""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -11,6 +11,10 @@ HOW_TO_CONNECT = (
     "a numbers file of the same name as before, or give --game FILE.py for a file that calls it"
 )
 
+OPENSPIEL, GYMNASIUM = "openspiel-", "gymnasium-"
+ADAPTERS = {OPENSPIEL: "workbench.engines.openspiel", GYMNASIUM: "workbench.engines.gymnasium"}
+"""By the start of a game's name, the module whose `game_named` defines it from the rest."""
+
 
 class PlayedElsewhere(ABC):
     """It has no board, threads only wait for it, and each slice costs a start of the program."""
@@ -21,6 +25,14 @@ class PlayedElsewhere(ABC):
     @abstractmethod
     def fingerprint(self) -> str:
         """Twelve hex digits that identify the program."""
+
+
+class Adapted(ABC):
+    """A game of another Python engine. Its name is all that is needed to load it."""
+
+    @abstractmethod
+    def outside_rules(self) -> Any:
+        """The values and code that its fingerprint follows."""
 
 
 class BatchFailed(SpecError):

@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import Any
 
 from workbench.core.bot import Bot
-from workbench.core.elsewhere import PlayedElsewhere
+from workbench.core.elsewhere import Adapted, PlayedElsewhere
 from workbench.core.game import Game
 from workbench.core.inspection.bytecode import access_of, bytecode_digest
 from workbench.core.inspection.scratch import Scratch
@@ -42,10 +42,13 @@ def _fingerprint(game: Game[Any, Any], walk_class: "type[_RulesWalk]", *bots: Bo
     if is_shipped and not bots:
         return "", Scratch()
     root = bots if is_shipped else (game, *bots) if bots else game
+    home = "__main__" if is_shipped else type(game).__module__
+    if isinstance(game, Adapted):
+        root, home = (game.outside_rules(), *bots), "__main__"
     # A walk learns what to leave out, which it may have passed already.
     scratch, called = Scratch(), _CALLED_UNNAMED | (set(dir(Game)) - _PRESENTATION - set(dir(object)))
     for _ in range(_MOST_WALKS):
-        walk = walk_class("__main__" if is_shipped else type(game).__module__, scratch, called)
+        walk = walk_class(home, scratch, called)
         digest = walk.digest(root)
         if walk.is_settled():
             break

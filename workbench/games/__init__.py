@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, cast
 
-from workbench.core.elsewhere import HOW_TO_CONNECT, NAME_PREFIX
+from workbench.core.elsewhere import ADAPTERS, HOW_TO_CONNECT, NAME_PREFIX
 from workbench.core.errors import SpecError, unknown
 from workbench.core.game import registered
 from workbench.kit import Spec
@@ -34,6 +34,8 @@ def read_spec(data: Mapping[str, Any], source: str) -> Spec:
     if is_manifest(data):
         raise SpecError(f"{source}: is a manifest, not a spec. Give it to `workbench check`")
     name = data.get("game")
+    if isinstance(name, str) and name not in registered():
+        _load_adapted(name, source)
     known = dict.fromkeys([*(module.name for module in pkgutil.iter_modules(__path__)), *registered()])
     if name is not None and not (isinstance(name, str) and name in known):
         if str(name).startswith(NAME_PREFIX):
@@ -49,3 +51,12 @@ def read_spec(data: Mapping[str, Any], source: str) -> Spec:
         if not fit[name]:
             raise SpecError(f"{source}: game: is missing, and the other keys fit no game. Allowed: {', '.join(known)}")
     return cast(Spec, registered()[name].spec_type.from_data(data, source))
+
+
+def _load_adapted(name: str, source: str) -> None:
+    for prefix, module in ADAPTERS.items():
+        if name.startswith(prefix):
+            try:
+                import_module(module).game_named(name.removeprefix(prefix))
+            except SpecError as error:
+                raise SpecError(f"{source}: game: {error}") from None

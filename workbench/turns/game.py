@@ -59,6 +59,7 @@ class TurnGame(Game[Any, Any]):
     """With an `estimate`, how many moves the search plays at random before it asks for one."""
     outcome = "win_0"
     scrambles_seed = True
+    _lists_moves: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         if "bots" in vars(cls) and isinstance(cls.bots, Mapping):

@@ -38,6 +38,13 @@ class Referee:
         has_estimate = type(self.game).estimate is not self.usual.estimate
         return self.game.playout_moves if has_estimate else LONGEST_PLAYOUT
 
+    @property
+    def lists(self) -> bool:
+        return self.game._lists_moves  # type: ignore[no-any-return]
+
+    def listed(self, s: Any) -> list[int]:
+        return self.game._listed_moves(s)  # type: ignore[no-any-return]
+
     def to_move(self, spec: Any, s: Any) -> int:
         return index(self.game.to_move(spec, s))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from workbench.core.elsewhere import Adapted
 from workbench.core.errors import SpecError
 from workbench.core.files import PathLike, check_version, read_bytes, read_json, shipped
 from workbench.core.game_file import file_of
@@ -123,8 +124,8 @@ def _game_options(runs: PairedRuns) -> list[str]:
 
 
 def _game_file(side: Side) -> str:
-    """Empty for a shipped game. One that was typed into a cell has to be saved as a file first."""
-    if is_shipped_class(type(side.game)):
+    """Empty for a game that its name loads. One that was typed into a cell has to be saved as a file first."""
+    if is_shipped_class(type(side.game)) or isinstance(side.game, Adapted):
         return ""
     file = file_of(side.game)
     return _near(file) or file.name if file else f"{side.spec.game}.py"

@@ -1,0 +1,189 @@
+import json
+import random
+import sys
+import threading
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+import workbench as wb
+from tests.engines.checks import assert_near, in_new_process, words_on
+from tests.programs import require
+from workbench.core.game import game_of
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(autouse=True)
+def gym():
+    require(find_spec("gymnasium"), "this test needs the gymnasium extra")
+    import gymnasium
+
+    before = set(gymnasium.registry)
+    yield gymnasium
+    for name in set(gymnasium.registry) - before:
+        del gymnasium.registry[name]
+
+
+@pytest.fixture
+def guessing(gym):
+    """Guess five tosses of a coin. A lock keeps it from being copied."""
+
+    class Guessing(gym.Env):
+        def __init__(self, prize: float = 1, source="own"):
+            self.action_space, self.observation_space = gym.spaces.Discrete(2, start=1), gym.spaces.Discrete(6)
+            self.prize, self.source, self.lock = prize, source, threading.Lock()
+
+        def reset(self, *, seed=None, options=None):
+            super().reset(seed=seed)
+            self.coin, self.tosses = random if self.source == "global" else self.np_random, 0
+            return 0, {}
+
+        def step(self, action):
+            self.tosses += 1
+            return self.tosses, self.prize * (action == 1 + (self.coin.random() < 0.5)), self.tosses == 5, False, {}
+
+    gym.register("mine/Guessing-v0", Guessing)
+    return Guessing
+
+
+def chance_of_goal(env, steps, chances_at):
+    """From the environment's own table of transitions."""
+    value = np.zeros(len(env.P))
+    for _ in range(steps):
+        by_action = [
+            [sum(p * (reward + (not done) * value[after]) for p, after, reward, done in each) for each in row.values()]
+            for row in env.P.values()
+        ]
+        value = np.array([np.dot(row, chances_at(cell)) for cell, row in enumerate(by_action)])
+    return value[0]
+
+
+def test_frozen_lake_has_the_chance_of_its_table(gym):
+    policy = [0, 3, 3, 3, 0, 0, 0, 0, 3, 1, 0, 0, 0, 2, 1, 0]
+
+    def careful(spec, s, rng):
+        return policy[s.observation]
+
+    spec = wb.from_gymnasium("FrozenLake-v1")
+    runs = wb.simulate(spec.change({"max_episode_steps": 30}), 500, careful, workers=1)
+    assert_near(runs.score_0, chance_of_goal(gym.make("FrozenLake-v1").unwrapped, 30, lambda at: np.eye(4)[policy[at]]))
+    assert (
+        runs.length.max() == 30 and runs.length[runs.timed_out].eq(30).all() and not runs.score_0[runs.timed_out].any()
+    )
+    assert runs.attrs["caveat"] == ""
+    small = {"desc": ["SFH", "FFG"], "success_rate": 0.6}
+    runs = wb.simulate(spec.change(small), 2000, workers=1)
+    assert_near(runs.score_0, chance_of_goal(gym.make("FrozenLake-v1", **small).unwrapped, 100, lambda _: [0.25] * 4))
+
+
+def test_the_search_finds_the_way_over_firm_ice():
+    spec = wb.from_gymnasium("FrozenLake-v1").change({"is_slippery": False, "max_episode_steps": 12})
+    runs = wb.simulate(spec.change({"desc": ["SFF", "HFF", "GFF"]}), 3, "mcts", workers=1)
+    assert (runs.score_0 == 1).all() and runs.attrs["caveat"] == ""
+
+
+def test_the_search_cannot_see_a_toss_coming(guessing):
+    spec = wb.from_gymnasium("mine/Guessing-v0")
+    for bot in ("greedy", "mcts:10"):
+        runs = wb.simulate(spec, 40, bot, workers=1)
+        assert_near(runs.score_0, 2.5)
+        assert runs.attrs["caveat"] == "may see hidden information"
+
+
+def test_an_environment_that_cannot_be_copied_keeps_a_games_promises(guessing):
+    spec = wb.from_gymnasium("mine/Guessing-v0")
+    assert game_of(spec).move_names(spec) == ["action 1", "action 2"]
+    assert wb.check_game(spec, 1)
+    doubled = wb.compare(spec, spec.change({"prize": 2.0}), 50).table.loc["score_0", "diff"]
+    assert doubled == pytest.approx(wb.simulate(spec, 50).score_0.mean())
+
+
+def test_new_rules_of_an_own_environment_show_in_its_fingerprint(gym, guessing):
+    before = wb.simulate(wb.from_gymnasium("mine/Guessing-v0"), 1).attrs["rules"]
+    assert wb.simulate(wb.from_gymnasium("mine/Guessing-v0"), 1).attrs["rules"] == before
+    guessing.step = lambda self, action: (0, 7, True, False, {})
+    runs = wb.simulate(wb.from_gymnasium("mine/Guessing-v0"), 1)
+    assert runs.attrs["rules"] != before and runs.score_0.tolist() == [7]
+
+
+@pytest.mark.parametrize(
+    "name", ["FrozenLake-v1", "CliffWalkingSlippery-v1", "Taxi-v4", "CartPole-v1", "MountainCar-v0", "Acrobot-v1"]
+)
+def test_going_back_by_the_short_cut_is_like_never_leaving(name):
+    spec = wb.from_gymnasium(name).change({"max_episode_steps": 12})
+    straight = wb.play(spec, 2).finish()
+    wandering = wb.play(spec, 2)
+    for made, move in enumerate(straight.moves):
+        wandering.finish(lambda spec, s, rng: 1).seek(made)
+        wandering.act(move)
+    assert wandering.snapshot() == straight.snapshot()
+
+
+def test_cart_pole_moves_as_gymnasiums_own(gym):
+    play, env = wb.play(wb.from_gymnasium("CartPole-v1"), 3), gym.make("CartPole-v1")
+    assert env.reset(seed=play.state._position.luck)[0].tolist() == play.snapshot()["observation"]
+    for move in play.follow().upcoming:
+        play.act(1 - move)
+        play.undo()
+        play.act(move)
+        observation, _, terminated, *_ = env.step(move)
+        assert observation.tolist() == play.snapshot()["observation"]
+    assert terminated and play.snapshot()["score"] == play.position
+    assert "pole's angle" in words_on(play.picture()) and not play.picture().regions
+
+
+def test_a_bot_that_could_see_a_secret_is_labelled_or_refused():
+    assert wb.simulate(wb.from_gymnasium("Blackjack-v1"), 2, "greedy").attrs["caveat"] == "may see hidden information"
+    fickle = wb.from_gymnasium("Taxi-v4").change({"fickle_passenger": True, "max_episode_steps": 3})
+    with pytest.raises(wb.SpecError, match="'mcts' would see hidden information, because with fickle_passenger"):
+        wb.simulate(fickle, 2, "mcts")
+    assert wb.simulate(fickle, 2).score_0.max() <= -3
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "message"),
+    [
+        ("FrozenLake", {}, "Did you mean 'FrozenLake-v1'"),
+        ("Pendulum-v1", {}, "actions are continuous"),
+        ("no_such_module:Env-v0", {}, "cannot import no_such_module"),
+        (3, {}, "id: must be"),
+        ("FrozenLake-v1", {"success_rate": 1.5}, "success_rate: must be a number from 0 to 1"),
+        ("FrozenLake-v1", {"map_name": "5x5"}, "KeyError: '5x5'"),
+        ("FrozenLake-v1", {"max_episode_steps": 0}, "from 1 to 100,000"),
+        ("mine/Guessing-v0", {"source": "global"}, "two different episodes"),
+    ],
+)
+def test_what_cannot_be_played_is_refused(guessing, name, changes, message):
+    with pytest.raises(wb.SpecError, match=message):
+        wb.from_gymnasium(name).change(changes)
+
+
+def test_a_missing_package_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gymnasium", None)
+    with pytest.raises(wb.SpecError, match=r"pip install .*\[gymnasium\]"):
+        wb.from_gymnasium("FrozenLake-v1")
+
+
+def test_a_saved_file_never_names_code(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "lakes.py").write_text(
+        "import gymnasium\ngymnasium.register('Lake-v0', 'gymnasium.envs.toy_text:FrozenLakeEnv')"
+    )
+    (tmp_path / "spec.json").write_text(json.dumps({"game": "gymnasium-lakes:Lake-v0"}))
+    with pytest.raises(wb.SpecError, match="first run the code that registers it"):
+        wb.load(tmp_path / "spec.json")
+    assert "lakes" not in sys.modules
+    spec = wb.from_gymnasium("lakes:Lake-v0")
+    del sys.modules["lakes"]
+    assert "lakes" not in json.dumps(spec.to_data()) and spec.origin("max_episode_steps") == "chosen"
+
+
+def test_saved_work_opens_in_a_new_process(tmp_path):
+    spec = wb.from_gymnasium("FrozenLake-v1").change({"reward_schedule.1": -2})
+    spec.save(tmp_path / "spec.json")
+    play = wb.play(spec, 4).finish()
+    play.save(tmp_path / "replay.json")
+    found = in_new_process("[wb.load('spec.json').hash, wb.replay('replay.json').snapshot()]", tmp_path)
+    assert found == [spec.hash, play.snapshot()] and found[1]["score"] == -2

@@ -1,0 +1,140 @@
+"""Trying a game's parameters in a process of its own, since some make OpenSpiel abort, hang or use up all memory.
+
+That process runs this file as a script, so it imports nothing of the workbench.
+"""
+
+import json
+import math
+import os
+import random
+import re
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+# Chosen.
+_MOVES, _LONGEST_GAME, _MOST_NAMED_AT_ONCE, _LOOK_EVERY = 3000, 3000, 400, 7
+_ENOUGH_SECONDS, _MOST_SECONDS, _MOST_BYTES = 2, 30, 2**30
+_MOST_ACTIONS = 100_000
+_PLACE_IN_SOURCE = re.compile(r"\S+\.(cc|h):\d+")
+
+
+class Trial(NamedTuple):
+    """`problem` is empty if the game could be played."""
+
+    problem: str = ""
+    names: Mapping[str, str] = MappingProxyType({})
+    """By action, for those that had one name for each seat whenever they were legal."""
+    can_resample: bool = False
+
+
+@lru_cache(maxsize=4096)
+def tried(name: str, parameters: str) -> Trial:
+    """`parameters` is JSON."""
+    # With this, glibc makes a use of stale memory fail sooner.
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "MALLOC_PERTURB_": "165"}
+    job = json.dumps([name, parameters]).encode()
+    try:
+        done = subprocess.run(
+            [sys.executable, "-P", __file__], input=job, capture_output=True, env=environment, timeout=_MOST_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise ValueError(f"OpenSpiel could not play one game with these parameters in {_MOST_SECONDS} s") from None
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
+        return Trial("OpenSpiel crashes with these parameters" + (f": {said}" if said else ""))
+    found = json.loads(done.stdout.splitlines()[-1])
+    # A game that only this process knows is written in Python, and cannot abort it.
+    return Trial(*found) if found else _trial(name, parameters)
+
+
+def _trial(name: str, parameters: str) -> Trial:
+    import pyspiel
+
+    try:
+        return _played(pyspiel.load_game(name, json.loads(parameters)))
+    except MemoryError:
+        return Trial("OpenSpiel needs over 1 GB of memory with these parameters")
+    except Exception as error:
+        said = " ".join(_PLACE_IN_SOURCE.sub("", str(error)).split())
+        return Trial(f"OpenSpiel cannot play it: {said[:300]}")
+
+
+def _played(game: Any) -> Trial:
+    if not 1 <= game.num_distinct_actions() <= _MOST_ACTIONS:
+        raise ValueError(f"it has {game.num_distinct_actions():,} actions, and the limits are 1 and {_MOST_ACTIONS:,}")
+    generator, started, made = random.Random(0), time.process_time(), 0
+    names: dict[int, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
+    can_resample = game.get_type().information.name != "PERFECT_INFORMATION"
+    while made < _MOVES and (not made or time.process_time() - started < _ENOUGH_SECONDS):
+        state, made = game.new_initial_state(), made + 1
+        while not state.is_terminal() and state.move_number() < _LONGEST_GAME:
+            if state.is_chance_node():
+                state = state.child(_by_chance(state, generator))
+            else:
+                seat, legal = state.current_player(), state.legal_actions()
+                if not (legal and 0 <= seat < game.num_players() and max(legal) < game.num_distinct_actions()):
+                    raise ValueError("a position has no legal move, or one that the game does not list")
+                for action in legal[:_MOST_NAMED_AT_ONCE]:
+                    names[action][seat].add(state.action_to_string(seat, action))
+                if made % _LOOK_EVERY < 2:
+                    seen_by(state, seat)
+                    can_resample = can_resample and _resamples(state, seat, generator)
+                state = state.child(generator.choice(legal))
+            made += 1
+        if not all(map(math.isfinite, state.returns())):
+            raise ValueError("a score is not finite")
+        str(state)
+    fixed = {action: seats for action, seats in names.items() if all(len(each) == 1 for each in seats.values())}
+    return Trial("", {str(action): _name(seats) for action, seats in fixed.items()}, can_resample)
+
+
+def _by_chance(state: Any, generator: random.Random) -> int:
+    outcomes = dict(state.chance_outcomes())
+    if not (outcomes and min(outcomes.values()) >= 0 and math.isclose(sum(outcomes.values()), 1, abs_tol=1e-3)):
+        raise ValueError("the chances of a draw do not add up to 1")
+    return int(generator.choices(list(outcomes), list(outcomes.values()))[0])
+
+
+def _resamples(state: Any, seat: int, generator: random.Random) -> bool:
+    try:
+        other = state.resample_from_infostate(seat, generator.random)
+    except Exception:
+        return False
+    return bool(other.current_player() == seat and other.legal_actions() == state.legal_actions())
+
+
+def _name(seats: dict[int, set[str]]) -> str:
+    return " / ".join(dict.fromkeys(" ".join(min(seats[seat]).split()) for seat in sorted(seats)))
+
+
+def seen_by(state: Any, seat: int) -> str:
+    """What a seat may see, in OpenSpiel's words."""
+    kind = state.get_game().get_type()
+    if kind.information.name == "PERFECT_INFORMATION":
+        return str(state)
+    if kind.provides_observation_string:
+        return str(state.observation_string(seat))
+    return str(state.information_state_string(seat)) if kind.provides_information_state_string else ""
+
+
+def _main() -> None:
+    import pyspiel
+
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_DATA, (_MOST_BYTES, _MOST_BYTES))
+    name, parameters = json.load(sys.stdin)
+    print("\n" + json.dumps(_trial(name, parameters) if name in pyspiel.registered_names() else None, default=dict))
+
+
+if __name__ == "__main__":
+    _main()
