@@ -35,6 +35,7 @@ TASKS = {
     "install": [["python", "-m", "tests.installed"]],
     "bench": [["python", "-m", "tests.benchmarks"]],
 }
+DEFAULT_ARGUMENTS = {"refresh": ["notebooks", *sorted(map(str, ROOT.glob("workbench/starters/*/notebook.ipynb")))]}
 
 
 def set_up() -> None:
@@ -59,8 +60,9 @@ def main() -> int:
     environment = os.environ | {"PATH": f"{TOOLS}{os.pathsep}{os.environ.get('PATH', '')}"}
     # The task decides what Ctrl-C means.
     signal.signal(signal.SIGINT, lambda *_: None)
+    given = sys.argv[2:] or DEFAULT_ARGUMENTS.get(sys.argv[1], [])
     for tool, *arguments in TASKS[sys.argv[1]]:
-        if code := subprocess.call([TOOLS / tool, *arguments, *sys.argv[2:]], cwd=ROOT, env=environment):
+        if code := subprocess.call([TOOLS / tool, *arguments, *given], cwd=ROOT, env=environment):
             return code
     return 0
 

@@ -10,12 +10,14 @@ import pytest
 
 import workbench as wb
 from workbench.site.notebooks import refresh
+from workbench.starters.copying import starters
 from workbench.workspace import START, lay_out
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+OF_STARTERS = [folder / "notebook.ipynb" for folder in starters().values()]
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", NOTEBOOKS + OF_STARTERS, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_a_notebook_is_executed_and_readable_with_no_kernel(path):
     notebook, text = nbformat.read(path, as_version=4), path.read_text(encoding="utf-8")
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]

@@ -14,6 +14,7 @@ from workbench.state.chance import Rng
 from workbench.state.containers import Pile
 from workbench.state.fields import array, hidden, pile, piles
 from workbench.state.model import State
+from workbench.tables.default_rows import read_table
 from workbench.tables.spec_methods import SpecWithTables
 from workbench.turns.game import TurnGame
 
@@ -55,6 +56,7 @@ __all__ = [
     "pile",
     "piles",
     "placed",
+    "read_table",
     "record",
     "shortened",
     "stream",

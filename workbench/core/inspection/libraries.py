@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 _FOLDERS = [Path(__file__).resolve().parents[2], Path(sysconfig.get_path("stdlib")).resolve()]
+_STARTERS = _FOLDERS[0] / "starters"
 
 
 @cache
@@ -16,6 +17,8 @@ def is_library_file(filename: str) -> bool:
     if filename.startswith("<"):
         return filename.startswith("<frozen ")
     path = Path(os.path.realpath(filename))
+    if path.parent.parent == _STARTERS:  # each is written, and loaded, as a designer's game
+        return False
     return bool({"site-packages", "dist-packages"} & set(path.parts)) or any(map(path.is_relative_to, _FOLDERS))
 
 
