@@ -119,10 +119,23 @@ def test_a_report_measures_targets_under_each_and_can_be_made_again(sides, comma
     short = Path("r.md").read_text("utf-8")
     assert "Broken: hard." in short and "The rules changed" in short
     assert "Before: 7 points" in (page := Path("r.html").read_text("utf-8")) and "After: 10 points" in page
+    assert "first differ at move 1." in page
     code, printed = command(*shlex.split(short.split("```sh\n")[1].split("\n")[0])[1:])
     assert code == 0 and "warning" not in printed and "the mean of points rises from 6.5 to 9.5" in printed
     assert command("compare", "r.html", "--game", "old.py")[0] == 2
     assert "warning" in command("compare", "r.html", "--game", "new.py", "--new-game", "old.py")[1]
+
+
+def test_a_saved_report_of_two_versions_and_a_median(command):
+    page = Path(__file__).parents[1] / "fixtures" / "v2" / "stroke" / "report.html"
+    code, printed = command("compare", page, *TWO_FILES)
+    assert code == 0 and "warning" not in printed and "median of points rises from 6.5 to 9.5" in printed
+
+
+@pytest.mark.slow
+def test_the_old_sides_board_does_not_follow_the_newest_rules():
+    result = wb.compare(wb.load_game("old.py"), wb.load_game("new.py"), seeds=100)
+    assert "7 points" in result.replay(5, "a")._repr_mimebundle_()[0]["text/plain"]
 
 
 @pytest.mark.slow

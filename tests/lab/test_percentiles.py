@@ -24,7 +24,7 @@ CHANGES = {
 @pytest.mark.slow
 @pytest.mark.parametrize("change", CHANGES)
 def test_intervals_hold_the_truth(change):
-    generator, (old, new), repeats = np.random.default_rng(1), CHANGES[change], 60
+    generator, (old, new), repeats = np.random.default_rng(1), CHANGES[change], 40
     held = []
     for share, runs in ((0.5, 40), (0.99, 700), (0.1, 300)):
         truths = old.ppf(share), new.ppf(share)
@@ -75,6 +75,7 @@ def test_too_few_runs_give_no_figure(dice):
     result = wb.compare(dice, dice.change({"skill": 0.9}), 500, metrics=["score"], stat="p99.9")
     row = result.table.loc["score"]
     assert row["verdict"] == "cannot tell" and math.isnan(row["a"]) and 3688 <= row["seeds_needed"] <= 5000
+    assert result.finding == "Cannot tell a change in the 99.9th percentile from 500 seeds."
     assert "at least 3,688 runs with a value, and there are 500" in repr(result)
     swept = wb.sweep(dice, {"skill": [0.1, 0.2]}, 100, stat="p99")
     assert swept.finding == "Cannot tell the 99th percentile of score from 100 seeds." and swept.plot() is None

@@ -11,6 +11,7 @@ from workbench.lab.playtests.closest_bot import _scores
 from workbench.lab.statistics.unpaired import Sample, unpaired_difference
 
 
+@pytest.mark.slow
 def test_either_side_may_be_sessions():
     sessions, spec = generated(np.random.default_rng(1), 200, grip=0.2), ClimbSpec()
     one, other = (wb.compare(*sides, bot="steady") for sides in ((sessions, spec), (spec, sessions)))

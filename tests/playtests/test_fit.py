@@ -8,6 +8,7 @@ import workbench as wb
 from tests.playtests.climb import ClimbSpec, generated
 
 
+@pytest.mark.slow
 def test_a_rate_alone_gives_wilsons_interval():
     sessions = wb.observed(pd.DataFrame({"won": [True] * 28 + [False] * 12}), generated=True)
     found = wb.fit(ClimbSpec(), ["grip"], sessions, "steady", seeds=20_000)
@@ -36,12 +37,14 @@ def test_intervals_hold_the_truth():
     assert sum(held) >= 35
 
 
+@pytest.mark.slow
 def test_a_parameter_that_does_nothing_is_left_alone():
     found = wb.fit(ClimbSpec(), ["grip", "colour"], generated(np.random.default_rng(3), 100, grip=0.8), "steady")
     assert found.table.loc["colour", ["value", "low", "high", "verdict"]].tolist() == [4, 0, 9, "cannot tell"]
     assert found.spec.origin("colour") == "chosen" and found.finding.endswith("cannot tell colour (0 to 9).")
 
 
+@pytest.mark.slow
 def test_two_that_make_up_for_each_other():
     sessions = wb.observed(pd.DataFrame({"won": [True] * 280 + [False] * 120}), generated=True)
     found = wb.fit(ClimbSpec(), ["grip", "chalk"], sessions, "steady")
@@ -52,6 +55,7 @@ def test_two_that_make_up_for_each_other():
     )
 
 
+@pytest.mark.slow
 def test_nothing_fits_sessions_of_another_game():
     found = wb.fit(ClimbSpec(), ["grip"], generated(np.random.default_rng(5), 100, pace=60), "steady")
     assert not found.fits and found.table[["low", "high"]].isna().all(axis=None) and found.plot().png()

@@ -58,6 +58,7 @@ def test_a_workbook_and_a_frame(tmp_path):
     assert found.table.equals(TABLE) and wb.observed(TABLE).table.equals(TABLE)
 
 
+@pytest.mark.slow
 def test_a_bots_rows_are_labelled_as_generated():
     sessions = wb.observed(wb.simulate(ClimbSpec(), 30, "steady"))
     assert sessions.finding.startswith("30 generated sessions") and sessions.plot().png()

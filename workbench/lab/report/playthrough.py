@@ -82,9 +82,12 @@ def _telling_seed(runs: PairedRuns, metric: str, differing: pd.DataFrame) -> tup
 
 def _parting(old: Play, new: Play) -> int | None:
     moves = old.upcoming, new.upcoming
+    # Under other rules the same move may read the same and do something else.
+    by_caption = old.game is not new.game and old.picture().caption == new.picture().caption
     for position, (ours, theirs) in enumerate(zip(*moves, strict=False), start=1):
         stories = [play.game.narrate(play.spec, play.redo()) for play in (old, new)]
-        if ours != theirs or stories[0] != stories[1]:
+        looks_different = by_caption and old.picture().caption != new.picture().caption
+        if ours != theirs or stories[0] != stories[1] or looks_different:
             return position
     return None if old.length == new.length else min(old.length, new.length) + 1
 

@@ -10,7 +10,7 @@ from workbench.lab.measures import Measure
 from workbench.lab.statistics.paired import Difference
 from workbench.lab.wording import cautions
 from workbench.lab.wording.number_format import format_difference, format_interval, format_pair
-from workbench.lab.wording.phrases import capitalised, counted, listed
+from workbench.lab.wording.phrases import capitalised, counted, listed, stat_title
 
 _UNSEEN = 1e-4  # Chosen: a relative change that four figures do not show.
 _MOST_IN_FINDING = 3
@@ -40,6 +40,11 @@ class Movement:
     @property
     def moved(self) -> bool:
         return self.found.moved
+
+    @property
+    def lacks_runs(self) -> bool:
+        """It is a percentile, and the runs are too few to bound its difference."""
+        return bool(self.measure.percentile) and (self.found.low, self.found.high) == (-math.inf, math.inf)
 
     @property
     def slight(self) -> bool:
@@ -76,7 +81,7 @@ class Movement:
         found, remarks = self.found, []
         if self.slight:
             remarks.append("too little to matter")
-        if self.measure.percentile and math.isinf(found.high - found.low) and not self.moved:
+        if self.lacks_runs:
             remarks.append("too few runs lie beyond it" if self.measure.percentile != 0.5 else "too few runs")
         if found.seeds_needed:
             remarks.append(f"try {found.seeds_needed:,} seeds")
@@ -128,6 +133,8 @@ def headline(rows: Sequence[Movement], seeds: int, most: int = 1) -> str:
     leaders = {(row.measure.column, row.measure.counts_absences): row for row in reversed(rows)}.values()
     if clauses := [row.clause for row in rows if row.moved and not row.slight and row in leaders][:most]:
         return capitalised(", and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]])))
+    if thin := [row for row in rows if row.lacks_runs]:
+        return f"Cannot tell a change in the {stat_title(thin[0].measure.stat)} from {counted(seeds, 'seed')}"
     if all(row.found.no_seed_differs and not row.found.seeds_needed for row in rows):
         return f"No difference showed in {counted(seeds, 'seed')}"
     if any(row.verdict == "cannot tell" for row in rows):
