@@ -1,6 +1,8 @@
 """What the tests need from outside Python. Without it they skip, or fail if `CI` is set."""
 
 import os
+from importlib import import_module
+from importlib.util import find_spec
 
 import pytest
 
@@ -13,3 +15,8 @@ def require(found, reason):
 
 def require_chromium():
     return require(find_chromium(), "this test needs Chromium: put `chromium` on PATH, or set WORKBENCH_CHROMIUM")
+
+
+def needs_package(name):
+    require(find_spec(name), f"this test needs the package {name}")
+    return import_module(name)

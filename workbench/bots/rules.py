@@ -67,6 +67,17 @@ def list_legal(game: Rules, spec: Any, terms: Terms, s: Any, into: list[int]) ->
     return into
 
 
+def first_legal(game: Rules, spec: Any, s: Any, rng: Any, order: list[int]) -> int:
+    """The first legal move, as `order` is shuffled. With few legal moves it takes half the tries of `any_legal`."""
+    for left in range(len(order), 0, -1):
+        picked = rng.below(left)
+        move = order[picked]
+        if game.legal(spec, s, move):
+            return move
+        order[picked], order[left - 1] = order[left - 1], move
+    raise ValueError(NO_MOVE)
+
+
 def any_legal(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any) -> int:
     """Each legal move is as likely. Guessing finds one sooner than listing them all."""
     for _ in range(0 if game.lists else terms.moves):

@@ -41,6 +41,7 @@ class Tree(NamedTuple):
     path: list[Node]
     options: list[int]
     is_untried: list[bool]
+    order: list[int]
 
 
 class Tally(State):

@@ -33,6 +33,10 @@ class Assembly:
         self.allocates = False
         self.start = self.here = self.new_block()
 
+    @property
+    def line_count(self) -> int:
+        return sum(map(len, self._blocks.values()))
+
     def new_block(self) -> str:
         self._blocks[label := f"b{next(self._numbers)}"] = []
         return label

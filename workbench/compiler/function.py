@@ -33,6 +33,7 @@ from workbench.compiler.unit import Instance, Unit
 MOST_ROUNDS = 100_000_000
 FIRST_ENDLESS_LOOP = NO_MEMORY + 1
 _DEEPEST = 40
+_LONGEST_MERGED = 300  # lines; merging longer functions into their callers doubles the wait, and gains nothing
 _MISSING = object()
 
 
@@ -296,4 +297,6 @@ class FunctionWriter(Caller):
         # An iterator's position can stay in a register only if all that touches it is in one function.
         is_merged = self._flow.is_generator or holds(self._passed, Cursor, Generator, Closure)
         hint = " alwaysinline" if is_merged and not self._instance.is_recursive else ""
+        if not hint and self.line_count > _LONGEST_MERGED:
+            hint = " noinline"
         return f"internal i1 {self._instance.name}(ptr noalias %context, ptr %out{parameters}) nounwind{hint}"

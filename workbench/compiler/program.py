@@ -20,6 +20,8 @@ from workbench.core.compile.notices import compilation
 
 _MOST_PASSES = 40
 _SPARE_WORDS = 4_000_000  # for the rules' own lists; only the pages that they touch are ever used
+_KEPT_WORDS = _SPARE_WORDS + 500_000
+_threads = threading.local()
 _REASONS = {OVERFLOW: "a whole number grew too large for 64 bits", NO_MEMORY: "the rules made very long lists"}
 _COMPILING = threading.RLock()
 
@@ -79,7 +81,7 @@ class Program:
 
     def __call__(self, words: Sequence[int], extra_memory: int = 0) -> int:
         """`words` are the packed arguments. It runs without the GIL."""
-        memory, passed = np.empty(_SPARE_WORDS + extra_memory, np.int64), np.array([*words, 0], np.int64)
+        memory, passed = _memory(_SPARE_WORDS + extra_memory), np.array([*words, 0], np.int64)
         context = np.zeros(CONTEXT_WORDS, np.int64)
         context[TOP], context[END] = memory.ctypes.data, memory.ctypes.data + memory.nbytes
         if self._entry(context.ctypes.data, passed.ctypes.data):
@@ -87,6 +89,15 @@ class Program:
             loop = self._unit.endless_loops[reason - FIRST_ENDLESS_LOOP] if reason >= FIRST_ENDLESS_LOOP else None
             raise Stopped(_REASONS.get(reason, ""), loop)
         return int(passed[0])
+
+
+def _memory(words: int) -> Any:
+    """Each thread keeps a block, since new pages cost more than a short search does. A large one is not kept."""
+    if words > _KEPT_WORDS:
+        return np.empty(words, np.int64)
+    if not hasattr(_threads, "memory"):
+        _threads.memory = np.empty(_KEPT_WORDS, np.int64)
+    return _threads.memory
 
 
 @cache

@@ -1,0 +1,90 @@
+"""OpenSpiel's Connect Four and Oh Hell beside ours, move for move."""
+
+from typing import Annotated
+
+from workbench import kit
+from workbench.core.game import game_of
+
+CARDS, SUITS, SEATS = 52, 4, 3
+
+
+class OhHellSpec(kit.Spec):
+    game: str = "oh-hell"
+    tricks: Annotated[int, kit.Number(1, 10)] = 5
+
+
+class OhHellState(kit.State):
+    player: int
+    trump: int
+    bids_made: int
+    bids: list[int] = kit.array(SEATS)
+    won: list[int] = kit.array(SEATS)
+    table: kit.Pile = kit.pile(SEATS)
+    deck: kit.Pile = kit.pile(CARDS, seen_by="nobody")
+    hands: list[kit.Pile] = kit.piles(SEATS, 10, seen_by="owner")
+
+
+class OhHell(kit.TurnGame):
+    """Bid your tricks, then follow suit. A trick is a point, and an exact bid is ten. Seat 2 deals."""
+
+    spec_type, state_type = OhHellSpec, OhHellState
+
+    def players(self, spec):
+        return SEATS
+
+    def moves(self, spec):
+        cards = ["CDSH"[card % SUITS] + "23456789TJQKA"[card // SUITS] for card in range(CARDS)]
+        return cards + [f"bid {bid}" for bid in range(spec.tricks + 1)]
+
+    def setup(self, spec, s, rng):
+        s.deck.extend(range(CARDS))
+        rng.shuffle(s.deck)
+        for turn in range(SEATS * spec.tricks):
+            s.hands[turn % SEATS].append(s.deck.pop())
+        s.trump = s.deck.pop()
+
+    def to_move(self, spec, s):
+        return s.player
+
+    def legal(self, spec, s, move):
+        if s.bids_made < SEATS:
+            return move >= CARDS and (s.bids_made < SEATS - 1 or sum(s.bids) + move - CARDS != spec.tricks)
+        hand = s.hands[s.player]
+        if move not in hand:
+            return False
+        return not s.table or move % SUITS == (led := s.table[0] % SUITS) or all(card % SUITS != led for card in hand)
+
+    def apply(self, spec, s, move, rng):
+        if move >= CARDS:
+            s.bids[s.player] = move - CARDS
+            s.bids_made += 1
+        else:
+            s.hands[s.player].remove(move)
+            s.table.append(move)
+        s.player = (s.player + 1) % SEATS
+        if len(s.table) == SEATS:
+            trump, led = s.trump % SUITS, s.table[0] % SUITS
+            best = max(s.table, key=lambda card: (card % SUITS == trump, card % SUITS == led, card))
+            s.player = (s.player + s.table.index(best)) % SEATS
+            s.won[s.player] += 1
+            s.table.clear()
+
+    def over(self, spec, s):
+        return sum(s.won) == spec.tricks
+
+    def score(self, spec, s, player):
+        return s.won[player] + 10 * (s.won[player] == s.bids[player])
+
+
+def openings(spec, seed):
+    """Our state and OpenSpiel's, with the same deal."""
+    import pyspiel
+
+    ours = game_of(spec).reset(spec, seed)
+    if spec.game != "oh-hell":
+        return ours, pyspiel.load_game("connect_four").new_initial_state()
+    theirs = pyspiel.load_game(f"oh_hell(players={SEATS},num_tricks_fixed={spec.tricks})").new_initial_state()
+    dealt = [ours.hands[turn % SEATS][turn // SEATS] for turn in range(SEATS * spec.tricks)]
+    for chance in (spec.tricks, SEATS - 1, *dealt, ours.trump):
+        theirs.apply_action(chance)
+    return ours, theirs
