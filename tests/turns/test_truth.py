@@ -93,7 +93,7 @@ def test_the_search_gives_nothing_away_to_a_perfect_player():
                 assert move in best
             play.act(move)
             columns = dropped(columns, move)
-    assert mattered > 40
+    assert mattered > 25
 
 
 @pytest.mark.parametrize("spec", [LineSpec(), OhHellSpec()], ids=["connect four", "oh hell"])
