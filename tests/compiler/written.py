@@ -297,8 +297,15 @@ def matching(s, a, b):
             return 20
     assert b != 2, f"b is {b}"
     if (double := 2 * b) > 4:
-        raise ValueError(f"{double} is too much")
+        raise ValueError(f"{double!r} is over {4:.1f}")
     return double
+
+
+def chance(s, a, b):
+    rng = kit.Rng(key=a)
+    rng.shuffle(s.hand)
+    s.row = [rng.below(b), rng.randint(a, 7), rng.choice(s.hand), rng.weighted([1, b, 0.5])]
+    return sum(rng.stream(name).random() for name in ("loot", "foes", "loot")) + rng.stream(b).below(9)
 
 
 def kernels(s, a, b):

@@ -14,6 +14,7 @@ _CHANCE = -1
 # Chosen, by matches at Connect Four and on the test games.
 _EXPLORATION = 0.65
 _MOST_OUTCOMES = 40
+_SPREAD_OF_SCORES = 2
 
 
 class Node(State):
@@ -97,7 +98,7 @@ def select(tree: Tree, tally: Tally, node: Node, seat: int) -> Node | None:
     if not node.is_full:
         for move in options:
             is_untried[move] = True
-    low, spread = tally.low[seat], tally.high[seat] - tally.low[seat]
+    low, spread = tally.low[seat], (tally.high[seat] - tally.low[seat]) * _SPREAD_OF_SCORES
     best, best_value, index = 0, -math.inf, node.child
     offers = node.visits
     curiosity = _curiosity(offers)

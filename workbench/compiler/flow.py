@@ -77,7 +77,7 @@ class Flow:
         self.code = code
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         cells = tuple(CellType(None) for _ in code.co_freevars)
-        function = FunctionType(code, dict.fromkeys(code.co_names, LOOK_UP), closure=cells)
+        function = FunctionType(_without_formats(code), dict.fromkeys(code.co_names, LOOK_UP), closure=cells)
         self.signature = inspect.signature(function)
         blocks = _read(function)
         self.entry = min(blocks)
@@ -152,6 +152,20 @@ def _names_read(node: Any) -> list[Any]:
     return node.list_vars() if hasattr(node, "list_vars") else []
 
 
+def _without_formats(code: CodeType) -> CodeType:
+    """numba cannot read f"{x!r}" or f"{x:3}". Text is never compiled, but a `raise` may hold some.
+
+    So a conversion is dropped, and a format is replaced by something else that takes two values and is no text.
+    """
+    patched = bytearray(code.co_code)
+    for each in dis.get_instructions(code):
+        has_format = each.opname == "FORMAT_WITH_SPEC" or (each.opname == "FORMAT_VALUE" and (each.arg or 0) & 4)
+        if has_format or each.opname in ("FORMAT_VALUE", "CONVERT_VALUE"):
+            name = "BUILD_SLICE" if has_format else "NOP" if each.opname == "CONVERT_VALUE" else each.opname
+            patched[each.offset : each.offset + 2] = dis.opmap[name], 2 if has_format else 0
+    return code.replace(co_code=bytes(patched))
+
+
 class _Reader(interpreter.Interpreter):  # type: ignore[misc]
     def _remove_unused_temporaries(self) -> None:
         """numba's would drop the value of `(name := ...)`, which is used twice."""
@@ -171,8 +185,7 @@ def _read(function: FunctionType) -> dict[int, Any]:
     except Exception as error:
         where = re.search(r"\((\d+)(:\d+)?\)|line (\d+)", str(error))
         line = int(where[1] or where[3]) if where else code.co_firstlineno
-        reason = "it makes new text" if "f-string" in str(error) else "it uses syntax that the compiler does not know"
-        raise CannotCompile(reason, Place(code, line)) from None
+        raise CannotCompile("it uses syntax that the compiler does not know", Place(code, line)) from None
 
 
 def _in_order(blocks: dict[int, Any], entry: int) -> list[int]:
