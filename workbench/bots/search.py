@@ -7,7 +7,7 @@ hidden, each outcome of chance has a branch of its own, and a line that is sure 
 import math
 from typing import Any
 
-from workbench.bots.rules import Rules, Terms, first_legal, list_legal, seat_to_move
+from workbench.bots.rules import Rules, Terms, any_legal, first_legal, list_legal, seat_to_move
 from workbench.bots.tree import DRAW, UNPROVED, Node, Tally, Tree, add_child, outcome_of, prove, select
 from workbench.compiler.primitives import duplicate, overwrite
 
@@ -42,7 +42,8 @@ def _play_out(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, tree: Tree
     if leaf.result == UNPROVED:
         made = 0
         while made < game.horizon and not game.over(spec, s):
-            game.apply(spec, s, first_legal(game, spec, s, rng, tree.order), rng)
+            move = any_legal(game, spec, terms, s, rng) if game.lists else first_legal(game, spec, s, rng, tree.order)
+            game.apply(spec, s, move, rng)
             made += 1
         for seat in range(terms.players):
             tally.scores[seat] = game.standing(spec, s, seat)

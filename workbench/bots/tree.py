@@ -14,7 +14,7 @@ _CHANCE = -1
 # Chosen, by matches at Connect Four and on the test games.
 _EXPLORATION = 0.65
 _MOST_OUTCOMES = 40
-_SPREAD_OF_SCORES = 2
+_SPREAD_OF_SCORES = 1.5  # one high score says less than one win, so explore more
 
 
 class Node(State):

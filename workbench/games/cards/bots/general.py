@@ -65,7 +65,7 @@ def _imagine(state: Record, generator: int) -> None:
 class _Fight:
     """The rules that bots need. The player sees everything but the order of the bag, and the generator."""
 
-    horizon, hides = 2_000, True
+    horizon, hides, lists = 2_000, True, False
 
     def to_move(self, rules: Record, s: Record) -> int:
         return 0
