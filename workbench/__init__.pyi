@@ -12,6 +12,7 @@ from .engines.command import from_command as from_command
 from .engines.gymnasium import from_gymnasium as from_gymnasium
 from .engines.openspiel import from_openspiel as from_openspiel
 from .kit import Spec as Spec
+from .lab.audit.review import audit as audit
 from .lab.compare import compare as compare
 from .lab.curves.time_to import time_to as time_to
 from .lab.curves.trace import trace as trace

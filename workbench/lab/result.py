@@ -50,6 +50,10 @@ class Result(ABC):
             figure.caption = figure.caption or self.finding
         return figure
 
+    def _details(self) -> list[str]:
+        """A list that belongs with the finding, above the notes."""
+        return []
+
     def _sources(self) -> list[str]:
         return [str(source) for source in self.provenance]
 
@@ -62,11 +66,11 @@ class Result(ABC):
         rows, more = self._rows()
         with pd.option_context("display.unicode.east_asian_width", True):
             table = [rows.to_string(index=False)] if len(rows) else []
-        return "\n".join([self.finding, *self.notes, *table, *more, *self._sources()])
+        return "\n".join([self.finding, *self._details(), *self.notes, *table, *more, *self._sources()])
 
     def _html(self) -> str:
         rows, more = self._rows()
-        notes = "".join(f"<br>{html.escape(note)}" for note in self.notes)
+        notes = "".join(f"<br>{html.escape(note)}" for note in [*self._details(), *self.notes])
         table = rows.to_html(index=False, border=0) if len(rows) else ""
         if table and not self.shows_table:
             table = f"<details><summary>Table</summary>{table}</details>"

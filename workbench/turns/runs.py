@@ -94,8 +94,8 @@ class Runs:
 
     def __init__(self, referee: Referee, spec: Any, terms: Terms, bot: str, seats: Sequence[Seat]) -> None:
         self._referee, self._spec, self._terms, self._bot, self._seats = referee, spec, terms, bot, seats
-        # In a fixed order, so that a lineup with its seats swapped needs no other program.
-        self._choosers = tuple(sorted(dict.fromkeys(seat.chooser for seat in seats), key=_name_of))
+        # In a fixed order, so that a lineup with its seats swapped, or against random play, needs no other program.
+        self._choosers = tuple(sorted(dict.fromkeys([random_bot, *(seat.chooser for seat in seats)]), key=_name_of))
         self._in_python = tuple(map(self._helped, self._choosers))
         self._packer = Packer()
 
