@@ -43,7 +43,7 @@ def test_a_seat_that_nearly_always_wins_is_not_also_a_runaway_leader():
     assert row(audit, "comebacks").verdict == "cannot tell"
 
 
-@pytest.mark.parametrize("changes", [{}, {"seats": 1}, {"seats": 3, "rounds": 3}, {"crew": True}, {"storm": 1}])
+@pytest.mark.parametrize("changes", [{}, {"seats": 1}, {"seats": 3, "rounds": 3}, {"crew": True}])
 def test_a_game_of_pure_luck_has_no_skill(changes):
     audit = audited(tailwind=0, **changes)
     only("no skill", audit)
@@ -116,3 +116,9 @@ def test_the_worst_problem_comes_first():
 )
 def test_no_false_alarm(changes):
     assert audited(**changes).problems == []
+
+
+def test_a_game_with_no_choice_says_so():
+    no_skill, dead = audited(storm=1).problems
+    assert no_skill.detail.endswith("No turn offers a choice.")
+    assert dead.moves == ("north", "east", "south", "row")
