@@ -95,6 +95,11 @@ def test_bad_sheets_are_refused_by_their_cause(read, text, message):
         wb.compare(ClimbSpec(), read(text), seeds=10**9)
 
 
+def test_a_mean_owns_up_to_empty_and_endless_sessions(read):
+    result = wb.compare(ClimbSpec(), read("won,climbTime\n1,4\n0,inf\n0,\n1,6\n"), bot="steady")
+    assert result.table.loc["climbTime", "b"] == 5 and "no value in 2 of 4 sessions of june.csv" in repr(result)
+
+
 def test_a_bad_cell_harms_only_its_own_metric(read):
     sessions = read("won,falls\n1,2\n1,3\n0,lots\n")
     assert "row 4, column B (falls)" in sessions.notes[0]

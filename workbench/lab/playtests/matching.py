@@ -53,7 +53,8 @@ def matched(sessions: Observed, metrics: Mapping[str, Metric], wanted: Iterable[
         )
     notes = [f"Not used, as {of} has no such metric: {listed(unused)}."] if unused else []
     for name, header in names.items():
-        if empty := sessions._recorded[header].texts.count(""):
+        column = sessions._recorded[header]
+        if empty := column.texts.count("") + int(np.isinf(column.values).sum()):
             how_many = f"{empty:,} of {counted(len(sessions), 'session')} of {sessions._name}"
             is_label = metrics[name].labels
             notes.append(
