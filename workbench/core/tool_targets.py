@@ -3,10 +3,15 @@
 from collections.abc import Callable, Collection
 from itertools import permutations
 
+from workbench.core.bot import seats_of
 from workbench.core.contests import Contest, bots_contest, options_contest
 from workbench.core.errors import SpecError, unknown
+from workbench.core.game import game_of
 from workbench.core.spec.model import Spec
 from workbench.core.spec.target import Target
+
+AUDIT_BOT = "mcts"
+"""For a target that names none. An audit's own choice follows the game's cost, which a tuning would change."""
 
 
 def check_given(target: Target, needed: Collection[str], optional: Collection[str] = ()) -> None:
@@ -35,9 +40,22 @@ def _contest_metrics(spec: Spec, target: Target) -> dict[str, bool]:
     return dict.fromkeys(shares, True) | dict.fromkeys(ratings, False) | dict.fromkeys(pairs, True)
 
 
+def _audit_metrics(spec: Spec, target: Target) -> dict[str, bool]:
+    check_given(target, ())
+    game = game_of(spec)
+    if not hasattr(game, "legal_moves"):
+        raise SpecError(f"an audit needs a game of turns, and {spec.game} is not a kit.TurnGame")
+    if len(seats_of(game.check_bot(spec, target.bot or AUDIT_BOT))) > 1:
+        raise SpecError(f"an audit has one bot play every seat, so it cannot take the lineup {target.bot!r}")
+    of_rivals = ("seat_advantage", "draws", "decided", "comebacks") if "win_1" in game.metrics(spec) else ()
+    counts = ("length", "legal_moves", "real_choices", "dead_moves", "dominant_moves", "problems")
+    return dict.fromkeys([*of_rivals, "unfinished", "skill", "forced"], True) | dict.fromkeys(counts, False)
+
+
 TOOL_METRICS: dict[str, Callable[[Spec, Target], dict[str, bool]]] = {
     "tournament": _contest_metrics,
     "matchups": _contest_metrics,
+    "audit": _audit_metrics,
 }
 """By tool: the metrics that it gives, and whether each is a share. It raises SpecError if the target asks amiss."""
 

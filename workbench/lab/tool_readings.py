@@ -27,6 +27,7 @@ Measured = tuple[Provenance, Mapping[str, Estimate]]
 _READERS = {
     "tournament": "workbench.lab.versus.targets",
     "matchups": "workbench.lab.versus.targets",
+    "audit": "workbench.lab.audit.targets",
 }
 """By tool, the module with its `measure(spec, target, seeds, workers, report) -> Measured`. It reports seeds done."""
 

@@ -11,7 +11,7 @@ from workbench.bots.names import playouts_of
 from workbench.core.batch import Work, Workers, run_slices
 from workbench.core.seeds import Seeds
 from workbench.core.spec.model import Spec
-from workbench.lab.audit.estimates import PROBLEM, Estimate, share_of
+from workbench.lab.audit.estimates import CHECK_ALPHA, PROBLEM, Estimate, share_of
 from workbench.lab.audit.findings import Example
 from workbench.lab.audit.limits import Limits
 from workbench.lab.audit.prices import Prices
@@ -43,9 +43,9 @@ class Bench:
         limits: Limits,
         effort: float,
         workers: Workers,
-        report: Callable[[float], None],
+        report: Callable[[str, int, float], None],
     ) -> None:
-        """`report` hears of each share of the allowance that is spent."""
+        """`report` hears of work done: the bot, its seeds, and the share of the allowance that they cost."""
         self.spec, self.game, self.limits, self.effort = spec, game, limits, effort
         self.players, self.names = game.players(spec), game.move_names(spec)
         self._seeds, self._bot, self._workers, self._report = seeds, bot, workers, report
@@ -94,7 +94,7 @@ class Bench:
     @cached_property
     def random_stalls(self) -> Estimate | None:
         """The share of random games that do not end, if that is a problem. Where most do not, random play is lost."""
-        share = share_of(~self.survey.ended, tests=2)
+        share = share_of(~self.survey.ended, alpha=CHECK_ALPHA / 2)
         return share if share.value < 0.5 and share.above(self.limits.unfinished) == PROBLEM else None
 
     @cached_property
@@ -186,7 +186,7 @@ class Bench:
 
     def slices(self, bot: str, seeds: Seeds, work: Work[Any], price: float, most: int | None = None) -> Iterator[Any]:
         def report(rows: int) -> None:
-            self._report(rows * price / self.allowance)
+            self._report(bot, rows, rows * price / self.allowance)
 
         return run_slices(self.spec, bot, seeds, work, self._workers, report, most_rows=most)
 

@@ -42,18 +42,18 @@ class Estimate(NamedTuple):
         return f"{self.shown()} ({self.interval()})"
 
 
-def share_of(hits: Any, chances: Any = 1, tests: int = 1) -> Estimate:
+def share_of(hits: Any, chances: Any = 1, alpha: float = CHECK_ALPHA) -> Estimate:
     """The share that all `hits` are of all `chances`. Each has an entry a seed, since only seeds are independent.
 
     It is Agresti and Coull's interval, for entries of any size: a few imagined seeds, half of them all hits and half
     all misses, keep it honest where the real ones happen to agree.
     """
     if np.asarray(hits).dtype == bool and np.ndim(chances) == 0 and len(hits):
-        return _exact_share(int(np.count_nonzero(hits)), len(hits), CHECK_ALPHA / tests)
+        return _exact_share(int(np.count_nonzero(hits)), len(hits), alpha)
     hits, chances = np.broadcast_arrays(np.asarray(hits, float), np.asarray(chances, float))
     if not (total := float(chances.sum())):
         return Estimate(math.nan, 0.0, 1.0)
-    z, size = critical_value(math.inf, CHECK_ALPHA / tests), total / np.count_nonzero(chances)
+    z, size = critical_value(math.inf, alpha), total / np.count_nonzero(chances)
     padded, value = total + z * z * size, float(hits.sum()) / total
     middle = (value * total + z * z * size / 2) / padded
     squares = float(((hits - middle * chances) ** 2).sum()) + (z * size) ** 2 * (middle**2 + (1 - middle) ** 2) / 2
@@ -68,9 +68,9 @@ def _exact_share(hits: int, count: int, alpha: float) -> Estimate:
     return Estimate(hits / count, float(low), float(high))
 
 
-def mean_of(values: Any, tests: int = 1) -> Estimate:
+def mean_of(values: Any, alpha: float = CHECK_ALPHA) -> Estimate:
     if (count := len(values)) < 2:
         return Estimate(float(values[0]) if count else math.nan, -math.inf, math.inf)
     mean = float(np.mean(values))
-    half = critical_value(count - 1, CHECK_ALPHA / tests) * float(np.std(values, ddof=1)) / math.sqrt(count)
+    half = critical_value(count - 1, alpha) * float(np.std(values, ddof=1)) / math.sqrt(count)
     return Estimate(mean, mean - half, mean + half)

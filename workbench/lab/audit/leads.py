@@ -1,5 +1,7 @@
 """How early the winner is decided, and how often someone comes from behind."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 
@@ -14,45 +16,68 @@ _FEWEST_ROUNDS = 3
 _LEAST_WITH_LEADER = 0.25
 
 
+class Leads:
+    """Who leads goes by the score so far or, in a game that has none, by the search's opinion."""
+
+    def __init__(self, bench: Bench) -> None:
+        self._log = log = bench.log
+        self.games = np.flatnonzero(log.ended & (log.length > 0))
+        self.won = self.games[log.is_won[self.games]]
+        self.is_too_short = len(self.won) > 0 and np.median(log.length[self.games]) < _FEWEST_ROUNDS * bench.players
+        has_leader = np.ptp(log.standings[_turns_at(log, self.games, 0.5)], axis=1) > 0
+        self.is_scored = has_leader.sum() >= _LEAST_WITH_LEADER * len(self.games)
+        self.doubt = ""
+        if not len(self.won):
+            self.doubt = "no game had a winner"
+        elif not (self.is_scored or bench.playouts):
+            self.doubt = "no score shows who leads"
+
+    @cached_property
+    def _lead(self) -> Array:
+        return _winners_lead(self._log, self._log.standings if self.is_scored else _forecasts(self._log))
+
+    def held(self, part: float) -> Array:
+        """For each of `games`: the share of the win that went to the leader after that part of it."""
+        return self._lead[_turns_at(self._log, self.games, part)]
+
+    @cached_property
+    def decided(self) -> Array:
+        """For each game that was `won`: the part of it after which the winner always led."""
+        log, is_open, last = self._log, self._lead < 1, np.zeros(len(self._log))
+        np.maximum.at(last, log.game_of_turn[is_open], np.flatnonzero(is_open) + 1)
+        return np.asarray(np.maximum(last - log.first_turn, 0)[self.won] / log.length[self.won])
+
+
 def check_leads(bench: Bench, found: Findings) -> None:
-    log, least = bench.log, bench.limits.comebacks
-    games = np.flatnonzero(log.ended & (log.length > 0) & log.is_won.any())
-    if len(games) and np.median(log.length[games]) < _FEWEST_ROUNDS * bench.players:
+    log, least, leads = bench.log, bench.limits.comebacks, Leads(bench)
+    games, about = len(leads.games), "games that the leader at halfway does not win"
+    if leads.is_too_short:
         found.notes.append("Games are too short to have a leader at halfway, so comebacks are not measured.")
         return
-    halfway = _turns_at(log, games, 0.5)
-    is_scored = len(games) and np.mean(np.ptp(log.standings[halfway], axis=1) > 0) >= _LEAST_WITH_LEADER
-    about = "games that the leader at halfway does not win"
-    if not len(games) or not (is_scored or bench.playouts):
-        doubt = "no score shows who leads" if len(games) else "no game had a winner"
-        found.rows.append(Row("comebacks", about, Estimate(), len(games), CANNOT_TELL, least=least, doubt=doubt))
+    if leads.doubt:
+        found.rows.append(Row("comebacks", about, Estimate(), games, CANNOT_TELL, least=least, doubt=leads.doubt))
         return
-    judge = "by score" if is_scored else "as the search sees it"
-    lead = _winners_lead(log, log.standings if is_scored else _forecasts(log))
-    curve = [(part, *share_of(lead[_turns_at(log, games, part)])) for part in _PARTS]
+    curve = [(part, *share_of(leads.held(part))) for part in _PARTS]
     found.tables["leads"] = pd.DataFrame(curve, columns=["part", "win", "low", "high"])
-    won, settled = games[log.is_won[games]], np.zeros(len(log))
-    np.maximum.at(settled, log.game_of_turn[lead < 1], np.flatnonzero(lead < 1) + 1)
-    settled = np.maximum(settled - log.first_turn, 0)[won] / log.length[won]
-    comebacks = share_of(1 - lead[halfway])
+    comebacks, judge = share_of(1 - leads.held(0.5)), "by score" if leads.is_scored else "as the search sees it"
     verdict, doubt = comebacks.below(least), ""
     if verdict == PROBLEM and found.has("seat advantage"):
-        is_upset = log.wins[games, log.wins[games].mean(axis=0).argmax()] == 0
-        if share_of(1 - lead[halfway][is_upset]).below(2 * least) != PROBLEM:
+        wins = log.wins[leads.games]
+        is_upset = wins[:, wins.mean(axis=0).argmax()] == 0
+        if share_of(1 - leads.held(0.5)[is_upset]).below(2 * least) != PROBLEM:
             verdict, doubt = CANNOT_TELL, "the seat advantage may be all that makes them rare"
-    found.rows += [
-        Row("decided", f"part of a game played when the winner leads for good, {judge}", share_of(settled), len(won)),
-        Row("comebacks", f"{about}, {judge}", comebacks, len(games), verdict, least=least, doubt=doubt),
-    ]
+    decided = f"part of a game played when the winner leads for good, {judge}"
+    found.rows.append(Row("decided", decided, share_of(leads.decided), len(leads.won)))
+    found.rows.append(Row("comebacks", f"{about}, {judge}", comebacks, games, verdict, least=least, doubt=doubt))
     if verdict == PROBLEM:
         detail = (
             f"Whoever leads at halfway, {judge}, wins {comebacks.rescaled(1, 0)} of games. On average the winner "
-            f"leads for good after {settled.mean():.0%} of the game."
+            f"leads for good after {leads.decided.mean():.0%} of the game."
         )
-        usual = won[np.argsort(settled, kind="stable")[len(won) // 3]]
-        at = _turns_at(log, usual, 0.5) - log.first_turn[usual]
+        usual = leads.won[np.argsort(leads.decided, kind="stable")[len(leads.won) // 3]]
         caption = f"seat {log.wins[usual].argmax()} leads at halfway, and wins."
-        example = bench.example(bench.bot, log.seeds[usual], caption, int(at))
+        at = int(_turns_at(log, usual, 0.5) - log.first_turn[usual])
+        example = bench.example(bench.bot, log.seeds[usual], caption, at)
         found.problems.append(Problem("runaway leader", detail, 0.65 - comebacks.value, example))
 
 

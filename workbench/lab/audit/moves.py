@@ -1,4 +1,4 @@
-"""Real choices a turn, and moves that are never legal, never worth making, or always right."""
+"""Moves that are never legal, never worth making, or always right."""
 
 import math
 
@@ -7,7 +7,7 @@ import pandas as pd
 
 from workbench.lab.audit.bench import Bench
 from workbench.lab.audit.close_look import LEAST_PLAYOUTS, Look, Suspect, look_closely
-from workbench.lab.audit.estimates import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM, Estimate, mean_of, share_of
+from workbench.lab.audit.estimates import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM, Estimate
 from workbench.lab.audit.findings import Findings, Problem, Row
 from workbench.lab.audit.records import Log
 from workbench.lab.statistics.moments import critical_value
@@ -22,27 +22,6 @@ _MOST_FAVOURITES, _MOST_SHUNNED = 4, 12
 _SHUNNED, _FAVOURED = 0.85, 1.1
 """How often a suspect is made, as a multiple of how often random play would make it."""
 _FEWEST_GAMES = 20
-
-
-def check_choices(bench: Bench, found: Findings) -> None:
-    log, most = bench.log, bench.limits.forced
-    counts = {"legal moves": ("on a turn", log.option_count)}
-    if bench.playouts:
-        is_close = 2 * log.playouts >= log.by_turn(np.maximum, log.playouts)[log.turn_of_option]
-        about = "moves a turn that the search tries at least half as often as its best"
-        counts["real choices"] = about, log.by_turn(np.add, is_close.astype(int))
-    for measure, (about, count) in counts.items():
-        totals, turns = log.by_game(count), max(float(log.length.mean()), 1e-9)
-        mean = totals.mean() / turns
-        found.rows.append(
-            Row(measure, about, mean_of(mean + (totals - mean * log.length) / turns), len(log), is_share=False)
-        )
-    forced = log.by_game(log.option_count == 1)
-    share = share_of(forced, log.length)
-    found.rows.append(Row("forced", "turns with one legal move", share, len(log), share.above(most), most))
-    if share.above(most) == PROBLEM and not found.has("no skill"):
-        example = bench.example(bench.bot, log.seeds[np.argmax(forced > most * log.length)], "it plays itself.", 0)
-        found.problems.append(Problem("few choices", f"{share} of turns have only one legal move.", 0.45, example))
 
 
 def check_moves(bench: Bench, found: Findings) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.lab.audit.bench import Bench
-from workbench.lab.audit.estimates import CANNOT_TELL, PROBLEM, Estimate, mean_of, share_of
+from workbench.lab.audit.estimates import CANNOT_TELL, CHECK_ALPHA, PROBLEM, Estimate, mean_of, share_of
 from workbench.lab.audit.findings import Findings, Problem, Row
 from workbench.lab.audit.records import Array, Games
 from workbench.lab.wording.phrases import counted
@@ -31,7 +31,7 @@ def check_endings(bench: Bench, found: Findings) -> None:
     """Random play counts too where it usually ends, since it walks into traps that the search avoids."""
     most, games = bench.limits.unfinished, bench.log
     worst, bot = (games, bench.bot) if bench.random_stalls is None else (bench.survey, "random")
-    share = share_of(~worst.ended, tests=2)
+    share = share_of(~worst.ended, alpha=CHECK_ALPHA / 2)
     about = f"games still going after {counted(bench.cut_at, 'move')}"
     found.rows.append(Row("unfinished", about, share, len(worst), share.above(most), most))
     if share.above(most) == PROBLEM:
@@ -76,10 +76,10 @@ def check_seats(bench: Bench, found: Findings) -> None:
         found.problems.append(Problem("seat advantage", detail, 0.4 + 0.6 * gap.value, example))
 
 
-def seat_gap(wins: Array) -> Estimate:
+def seat_gap(wins: Array, alpha: float = CHECK_ALPHA) -> Estimate:
     """The largest of the gaps between two seats, whose intervals hold together."""
     pairs = list(combinations(wins.T, 2))
-    gaps = [share_of((1 + one - other) / 2, tests=len(pairs)).rescaled(0.5, 1) for one, other in pairs]
+    gaps = [share_of((1 + one - other) / 2, alpha=alpha / len(pairs)).rescaled(0.5, 1) for one, other in pairs]
     if not len(wins):
         return Estimate(math.nan, 0.0, 1.0)
     low = max(max(gap.low, -gap.high, 0.0) for gap in gaps)

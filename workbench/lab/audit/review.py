@@ -12,11 +12,12 @@ from workbench.core.game import game_of, seeds_for
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Spec
 from workbench.lab.audit.bench import Bench
+from workbench.lab.audit.choices import check_choices
 from workbench.lab.audit.estimates import PROBLEM, Estimate
 from workbench.lab.audit.findings import Example, Findings, Problem, Row
 from workbench.lab.audit.leads import check_leads
 from workbench.lab.audit.limits import Limits
-from workbench.lab.audit.moves import check_choices, check_moves
+from workbench.lab.audit.moves import check_moves
 from workbench.lab.audit.outcomes import check_draws, check_endings, check_length, check_seats
 from workbench.lab.audit.result import Audit
 from workbench.lab.audit.skill import check_skill
@@ -76,7 +77,7 @@ def turn_game_of(spec: Spec) -> TurnGame:
 def _in_hundredths(progress: Progress) -> Any:
     spent = 0.0
 
-    def report(share: float) -> None:
+    def report(bot: str, seeds: int, share: float) -> None:
         nonlocal spent
         before, spent = spent, spent + 100 * share
         progress.advance(int(spent) - int(before))

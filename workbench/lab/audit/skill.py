@@ -42,11 +42,11 @@ class Match(NamedTuple):
 
 def check_skill(bench: Bench, found: Findings) -> None:
     least, bot = bench.limits.skill, "greedy" if bench.bot == "random" else bench.bot
-    match = _match(bench, bot, "random", _seeds_for(bench, bot, "random", _FIRST_SHARE, _MOST_SEEDS))
+    match = play_match(bench, bot, "random", _seeds_for(bench, bot, "random", _FIRST_SHARE, _MOST_SEEDS))
     is_unsure = not match.skill.low >= least
     if is_unsure:
         more = _seeds_for(bench, bot, "random", _UNSURE_SHARE, _MOST_IF_UNSURE)
-        match = _match(bench, bot, "random", more) if len(more) > len(match.seeds) else match
+        match = play_match(bench, bot, "random", more) if len(more) > len(match.seeds) else match
     rungs = _ladder(bench, 0.3 if is_unsure else 1) if bench.playouts else []
     rows = [(each.bot, each.against, *each.win, each.even, each.games) for each in rungs or [match]]
     found.tables["ladder"] = pd.DataFrame(rows, columns=["bot", "against", "win", "low", "high", "even", "games"])
@@ -81,7 +81,7 @@ def _ladder(bench: Bench, scale: float) -> list[Match]:
     for playouts, share in zip(budgets, _RUNG_SHARES, strict=True):
         bot = f"mcts:{playouts}"
         if 2 <= playouts <= 1_000_000 and share * scale * bench.allowance >= _FEWEST_SEEDS * _price(bench, bot, below):
-            rungs.append(_match(bench, bot, below, _seeds_for(bench, bot, below, share * scale, _MOST_SEEDS)))
+            rungs.append(play_match(bench, bot, below, _seeds_for(bench, bot, below, share * scale, _MOST_SEEDS)))
             below = bot
     return rungs
 
@@ -96,7 +96,7 @@ def _seeds_for(bench: Bench, bot: str, against: str, share: float, most: int) ->
     return bench.seeds(bench.affordable(share, _price(bench, bot, against), _FEWEST_SEEDS, most * bench.effort))
 
 
-def _match(bench: Bench, bot: str, against: str, seeds: Seeds) -> Match:
+def play_match(bench: Bench, bot: str, against: str, seeds: Seeds) -> Match:
     return (_at_one_table if bench.has_rivals else _apart)(bench, bot, against, seeds)
 
 
