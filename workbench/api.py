@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.checks.replays import open_replay
+from workbench.core.bot import WantedBot
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import PathLike, read_json, shipped
 from workbench.core.game import Game, registered
@@ -13,6 +14,7 @@ from workbench.core.spec.loaded_files import note_file
 from workbench.core.spec.model import Spec as AnySpec
 from workbench.games import HOW_TO_LOAD, read_spec
 from workbench.kit import Spec
+from workbench.ui.against_bots import AgainstBots
 from workbench.ui.notebook_play import ShownPlay
 
 
@@ -53,8 +55,15 @@ def load_game(path: PathLike) -> Game[Any, Any]:
     return run_game_file(path)
 
 
-def play(spec: AnySpec, seed: int | None = None) -> ShownPlay:
-    """Start a game, by default on the spec's own seed. In a notebook it shows as the board."""
+def play(spec: AnySpec, seed: int | None = None, *, against: WantedBot | None = None, seat: int = 0) -> ShownPlay:
+    """Start a game, by default on the spec's own seed. In a notebook it shows as the board.
+
+    With `against`, a bot or a lineup of the other seats, you play `seat` and see only what it sees.
+    """
+    if against is not None:
+        return AgainstBots(spec, seed, against, seat)
+    if seat != 0:
+        raise SpecError('seat: needs bots for the other seats, such as against="mcts"')
     return ShownPlay(spec, seed)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from workbench.core.board.scene import FACE_DOWN
 from workbench.core.bot import Bot
 from workbench.core.compile.jit import inlined, kernel
 from workbench.core.errors import IllegalMove, SpecError
@@ -19,6 +20,7 @@ from workbench.tables.spec_methods import SpecWithTables
 from workbench.turns.game import TurnGame
 
 __all__ = [
+    "FACE_DOWN",
     "Bot",
     "Columns",
     "Ellipse",

@@ -126,7 +126,7 @@ def test_the_command_line_takes_a_game_and_a_saved_file_never_loads_one(pig, com
         ("\n\n1 / 0", "line 3: ZeroDivisionError"),
         ("def (", "SyntaxError"),
         ("raise SystemExit", "SystemExit"),
-        (edited(PLAIN, "def draw(", "def paint("), "the game Pig needs draw"),
+        (edited(PLAIN, "def step(", "def go("), "the game Pig needs step"),
         (edited(PLAIN, '    outcome = "won"\n', ""), "needs outcome"),
         (edited(PLAIN, '    game: str = "pig"\n', ""), "a line like game: str"),
         (edited(PLAIN, '"pig"', '"farm"'), "the name of a shipped game"),

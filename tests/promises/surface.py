@@ -35,6 +35,7 @@ INTERNAL = {
     *("Studio.drawn", "Studio.picked", "Studio.plotted", "Studio.run", "Studio.subject", "Annealing.verdict"),
     *("runs_of", "move_names", "seat_to_move", "legal_moves", "Rng.key", "Rng.drawn", "Rng.opened", "Rng.lent"),
     *("Rng.streams", "Rng.become", "Rng.copy"),
+    *("picture_for", "story_for", "ShownPlay.viewer", "ShownPlay.is_at_start", "ShownPlay.story"),
     *("Planting.cells", "Planting.locked", "Annealing.cells", "Annealing.locked"),
 }
 # Their members are those of Spec and of ShownPlay.

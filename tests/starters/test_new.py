@@ -58,7 +58,7 @@ def test_an_edit_to_the_table_reaches_the_game_from_any_folder():
     Path("my games/mine-faces.csv").write_text("id,sides,points\nfive,1,5\n", encoding="utf-8")
     wb.load_game("my games/mine.py")
     play = wb.play(wb.load("mine"))
-    play.move("roll")
+    play.act("roll")
     assert play.snapshot()["pot"] == 3 * 5
 
 

@@ -188,7 +188,7 @@ class Probe:
             if state is self._end:
                 self.moves = list(self.line)
             if position % 30 < 2 or state is self._end:
-                before, picture = self._text(state), self.game.draw(self.spec, state)
+                before, picture = self._text(state), self.game.picture_for(self.spec, state)
                 if not isinstance(picture, Picture):
                     raise CheckFailure("bad drawing", f"`draw` must return a Picture, not {brief(picture)}")
                 self._expect(before, state, "drawing changes the state", "after `draw`, {}")
@@ -255,7 +255,7 @@ class Probe:
                 yield state
 
     def _clicks(self, state: Any) -> list[Move]:
-        picture = self.game.draw(self.spec, self.game.copy(state))
+        picture = self.game.picture_for(self.spec, self.game.copy(state))
         return [region.value for region in getattr(picture, "regions", [])[:100]]
 
     def _is_refused(self, state: Any, move: Move) -> bool:

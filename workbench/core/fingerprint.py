@@ -15,7 +15,7 @@ from workbench.core.inspection.source_digest import source_digest
 from workbench.core.inspection.uses import MISSING, Parts, Walk
 from workbench.core.spec.model import is_shipped_class
 
-_PRESENTATION = {"draw", "narrate", "exhibits", "live_board", "headline", "default_runs"}
+_PRESENTATION = {"draw", "card_name", "is_secret", "narrate", "exhibits", "live_board", "headline", "default_runs"}
 _CALLED_UNNAMED = {"__call__", "__getitem__", "__missing__", "__contains__", "__next__"}
 _MOST_WALKS = 5
 

@@ -16,6 +16,8 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar, get_args
 from numpy.typing import NDArray
 
 from workbench.core import sampling
+from workbench.core.board.of_snapshots import default_board
+from workbench.core.board.scene import Viewer
 from workbench.core.bot import Bot, WantedBot, given_with, name_of
 from workbench.core.errors import IllegalMove, SpecError, brief, unknown
 from workbench.core.plain import plain
@@ -64,7 +66,7 @@ _GAMES: dict[str, "Game[Any, Any]"] = {}
 class Game(ABC, Generic[GameSpec, State]):
     """One game's rules, bots, metrics and drawing. Defining a subclass registers it.
 
-    A subclass gives `spec_type`, `bots`, `outcome`, `reset`, `step`, `metrics` and `draw`. The rest is optional.
+    A subclass gives `spec_type`, `bots`, `outcome`, `reset`, `step` and `metrics`. The rest is optional.
     """
 
     spec_type: ClassVar[type[Spec]]
@@ -100,12 +102,20 @@ class Game(ABC, Generic[GameSpec, State]):
         """Apply a move in place and optionally say what happened, or raise `IllegalMove` and change nothing."""
 
     @abstractmethod
-    def draw(self, spec: GameSpec, state: State) -> Picture:
-        """The board. Its regions' values are moves."""
-
-    @abstractmethod
     def metrics(self, spec: GameSpec) -> Mapping[str, Metric]:
         """The columns that a run gives."""
+
+    def draw(self, spec: GameSpec, state: State) -> Picture:
+        """The board. Its regions' values are moves. By default it shows the snapshot."""
+        return default_board(self, spec, state)
+
+    def picture_for(self, spec: GameSpec, state: State, viewer: Viewer | None = None) -> Picture:
+        """The board as one seat sees it: by default, the seat to move."""
+        return self.draw(spec, state)
+
+    def story_for(self, spec: GameSpec, states: Sequence[State], events: list[Event], viewer: Viewer | None) -> str:
+        """A move in words, as that seat saw it. `states` are from before and after it."""
+        return self.narrate(spec, events)
 
     def over(self, spec: GameSpec, state: State) -> bool:
         """True once the game has ended. Bots then stop, and moves are refused before they reach `step`."""

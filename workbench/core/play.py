@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from workbench.core import cases
+from workbench.core.board.scene import Viewer
+from workbench.core.bot import WantedBot
 from workbench.core.errors import IllegalMove, SpecError
 from workbench.core.files import PathLike, path_from, read_json, write_json
 from workbench.core.former_games import Cause, FormerGame, TakenBack
@@ -82,6 +84,20 @@ class Play:
     @property
     def can_undo(self) -> bool:
         return self.position > self._undo_floor
+
+    @property
+    def is_at_start(self) -> bool:
+        return not self.position
+
+    @property
+    def viewer(self) -> Viewer | None:
+        """Whose view the board shows. None is the seat to move."""
+        return None
+
+    @property
+    def story(self) -> str:
+        """The last move in words, which give away nothing that is hidden."""
+        return self._told(self.position) if self.position else self.game.narrate(self._spec, [])
 
     @property
     def position(self) -> int:
@@ -184,9 +200,12 @@ class Play:
     @property
     def bot(self) -> str:
         """The bot that the boards' menus show, and that a studio plots."""
-        return self._bot if self._bot and self._bot in self.game.bots else self.game.default_bot(self._spec)
+        try:
+            return self.game.check_bot(self._spec, self._bot)
+        except SpecError:  # an edit has taken away the bot, or one of the lineup's seats
+            return self.game.default_bot(self._spec)
 
-    def choose_bot(self, bot: str) -> None:
+    def choose_bot(self, bot: WantedBot) -> None:
         self._bot = self.game.check_bot(self._spec, bot)
         self._notify()
 
@@ -218,7 +237,7 @@ class Play:
         return self.game.snapshot(self._spec, self.state)
 
     def picture(self) -> Picture:
-        return self.game.draw(self._spec, self.state)
+        return self.game.picture_for(self._spec, self.state, self.viewer)
 
     def save(self, path: PathLike) -> Path:
         """Write a replay: the spec, the seed, the moves made, and the state that they led to."""
@@ -264,6 +283,10 @@ class Play:
         finally:
             self._held = was_held
             self._notify()
+
+    def _told(self, position: int) -> str:
+        states, events = self._states[position - 1 : position + 1], copy.deepcopy(self._events[position])
+        return self.game.story_for(self._spec, states, events, self.viewer)
 
     def _open(self, spec: Spec, seed: int) -> None:
         # The game's cell may have been run again since: a new start takes the new rules.

@@ -11,7 +11,8 @@ from workbench.state.model import State, leaves_of
 
 _NEEDED = ("moves", "apply", "over", "score")
 _RULES = (*_NEEDED, "players", "setup", "to_move", "legal", "estimate", "imagine", "metrics")
-_ALSO_REPLACEABLE = ("draw", "narrate", "figures", "exhibits", "undo_limit", "default_bot", "live_board")
+_SHOWING = ("draw", "card_name", "is_secret", "narrate")
+_ALSO_REPLACEABLE = (*_SHOWING, "figures", "exhibits", "undo_limit", "default_bot", "live_board")
 
 
 def check_definition(game: Any, base: Any) -> None:
@@ -44,8 +45,15 @@ def _check_method(game: Any, name: str, function: FunctionType, inherited: Any) 
             return
         raise SpecError(f"{label}: the workbench uses that name itself. Give yours another")
     wanted = list(inspect.signature(getattr(inherited, "func", inherited)).parameters)
+    if name == "draw":
+        given = list(inspect.signature(function).parameters)
+        if len(given) not in (3, 4) or given[3:] == ["rng"]:
+            raise SpecError(
+                f"{label} draws the board. To draw cards, use another name. "
+                "It must take (self, spec, s), or (self, spec, s, seat)"
+            )
+        return
     try:
         inspect.signature(function).bind(*wanted)
     except TypeError:
-        what = "draws the board. To draw cards, use another name. It " if name == "draw" else ""
-        raise SpecError(f"{label} {what}must take ({', '.join(wanted)})") from None
+        raise SpecError(f"{label} must take ({', '.join(wanted)})") from None

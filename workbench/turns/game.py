@@ -12,19 +12,21 @@ import numpy as np
 from workbench.bots.names import FREE_BOTS, search_named, seat_for
 from workbench.bots.rules import Terms, seat_to_move
 from workbench.compiler.kinds import NUMBERS
+from workbench.core.board.scene import Viewer
 from workbench.core.bot import Bot, BotName, WantedBot, given_with, name_of, seats_of
 from workbench.core.errors import IllegalMove, SpecError, brief, check_count, unknown
 from workbench.core.game import Columns, Event, Game, Metric, Move, Runner
-from workbench.core.shapes import Picture, Text
+from workbench.core.shapes import Picture
 from workbench.state.chance import Rng
 from workbench.state.fields import MOST_PLAYERS
 from workbench.state.imagining import redeal
 from workbench.state.model import State
-from workbench.turns import columns
+from workbench.turns import board, columns
 from workbench.turns.definition import check_definition
 from workbench.turns.faults import explained
 from workbench.turns.referee import Referee, Unending
 from workbench.turns.runs import Played, Runs
+from workbench.turns.sight import is_unseen_move
 
 _MOST_MOVES = 100_000
 _MOST_NAMED = 12
@@ -265,12 +267,36 @@ class TurnGame(Game[Any, Any]):
         own = {name: columns.measured(field, state) for name, field in self._own_fields(spec).items()}
         return {name: values[0].item() for name, values in _standard_columns(played).items()} | own
 
-    def narrate(self, spec: Any, events: list[Event]) -> str:
-        several = self.players(spec) > 1
-        return "; ".join(f"Seat {event['seat']}: {event['move']}" if several else event["move"] for event in events)
+    # How it is shown. None of this is compiled.
 
-    def draw(self, spec: Any, state: Any) -> Picture:
-        return Picture(640, 40, repr(state), [Text(320, 20, repr(state))])
+    def draw(self, spec: Any, state: Any, *seat: Any, **named: Any) -> Picture:
+        """A game's own takes (spec, s) or (spec, s, seat). What the seat cannot see is `kit.FACE_DOWN` in `s`."""
+        return board.default_board(self, spec, state, *seat, **named)
+
+    def card_name(self, spec: Any, pile: str, card: int) -> str:
+        """What the default board writes on a card. `pile` is the name of the field."""
+        return str(card)
+
+    def is_secret(self, spec: Any, s: Any, move: int, seat: int) -> bool:
+        """Whether `seat` is not told of this move by another. `s` is the state before it."""
+        return is_unseen_move(self, spec, s, move, seat)
+
+    def narrate(self, spec: Any, events: list[Event]) -> str:
+        if self.players(spec) == 1:
+            return "; ".join(event["move"] for event in events)
+        return "; ".join(f"{event.get('who') or Viewer(0).name_of(event['seat'])}: {event['move']}" for event in events)
+
+    def picture_for(self, spec: Any, state: Any, viewer: Viewer | None = None) -> Picture:
+        picture: Picture = board.drawn_for(self, spec, state, viewer or board.hot_seat(self, spec, state))
+        return picture
+
+    def story_for(self, spec: Any, states: Sequence[Any], events: list[Event], viewer: Viewer | None) -> str:
+        before, after = states
+        viewer, mover = viewer or board.hot_seat(self, spec, after), self.seat_to_move(spec, before)
+        told = {"who": viewer.name_of(mover)}
+        if mover != viewer.seat and self.is_secret(spec, before, after._run.line[0], viewer.seat):
+            told["move"] = "a hidden move"
+        return self.narrate(spec, [event | told for event in events])
 
 
 def _explained(spec: Any, state: Any, bot: str = "") -> Any:

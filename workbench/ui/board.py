@@ -71,7 +71,7 @@ class Controls:
     def _undo_brings_back(self) -> bool:
         """Whether Undo restores the former game: straight after a new deal, or an edit that took back every move."""
         play = self._play
-        return bool(play.former_games and not play.position and (play.taken_back or not play.length))
+        return bool(play.former_games and play.is_at_start and (play.taken_back or not play.upcoming))
 
     def _step_back(self) -> None:
         if self._undo_brings_back():
@@ -90,4 +90,4 @@ class Controls:
         self._undo.disabled, self._next.disabled = not (play.can_undo or self._undo_brings_back()), at_end
         self._seed.value = play.seed
         position = f"Move {play.position}" + ("." if at_end else f" of {play.length}.")
-        self.status.value = f"<b>{position}</b> {html.escape(play.game.narrate(play.spec, play.events))}"
+        self.status.value = f"<b>{position}</b> {html.escape(play.story)}"

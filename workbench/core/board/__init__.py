@@ -1,0 +1,1 @@
+"""The board of a game that draws none of its own."""

@@ -1,0 +1,127 @@
+"""The board of a game of turns, from one seat: the game's own `draw`, or else the default one."""
+
+import inspect
+import random
+from contextlib import suppress
+from typing import Any
+
+from workbench.core.board.drawing import picture_of
+from workbench.core.board.layout import Layout, layout_for, once_a_spec
+from workbench.core.board.scene import FACE_DOWN, Cards, FaceDown, Scene, Seat, Viewer, cell_of, items_of
+from workbench.core.errors import SpecError
+from workbench.core.shapes import Picture
+from workbench.state.containers import Pile
+from workbench.state.model import State, leaves_of
+from workbench.turns.sight import as_seen_by, has_secrets
+
+_SAMPLE_SEEDS, _MOST_SAMPLE_MOVES, _MOST_SAMPLE_WORK = (1, 2, 3), 80, 10_000
+
+
+class _Unreadable(FaceDown):
+    """Even to compare it is an error, which shows that a score depends on it."""
+
+    def __eq__(self, other: object) -> bool:
+        return self._refuse()
+
+    __hash__ = None  # type: ignore[assignment]
+
+
+def hot_seat(game: Any, spec: Any, state: Any) -> Viewer:
+    if game.over(spec, state):
+        with suppress(SpecError):  # `to_move` need not make sense after the end
+            return Viewer(game.seat_to_move(spec, state))
+        return Viewer(0)
+    return Viewer(game.seat_to_move(spec, state))
+
+
+def drawn_for(game: Any, spec: Any, state: Any, viewer: Viewer) -> Any:
+    """`draw` never gets what the seat cannot see, so it cannot show it."""
+    seen = state
+    if isinstance(state, State):
+        seen = as_seen_by(game, state, viewer.seat)
+        vars(seen)["_shown"] = state, viewer  # for the default board, which a game's own may call and add to
+    parameters = inspect.signature(game.draw).parameters
+    if "seat" in parameters and parameters["seat"].kind is inspect.Parameter.KEYWORD_ONLY:
+        return game.draw(spec, seen, seat=viewer.seat)
+    return game.draw(spec, seen, viewer.seat) if len(parameters) > 2 else game.draw(spec, seen)
+
+
+def default_board(game: Any, spec: Any, given: Any, seat: int | None = None) -> Picture:
+    state, viewer = vars(given).get("_shown") or (given, hot_seat(game, spec, given) if seat is None else Viewer(seat))
+    return picture_of(_scene(game, spec, state, viewer), _layout(game, spec))
+
+
+@once_a_spec
+def _layout(game: Any, spec: Any) -> Layout:
+    names, players = game.move_names(spec), game.players(spec)
+    most = min(_MOST_SAMPLE_MOVES, 2 + _MOST_SAMPLE_WORK // (len(names) + len(leaves_of(game.state_type))))
+    blank = Scene("", dict(items_of(_tree(game, spec, game.state_type()))), [], [Seat("", "", False)] * players)
+    scenes = [blank]
+    for seed in _SAMPLE_SEEDS:
+        with suppress(SpecError):  # a fault in the rules is reported when a real game meets it
+            state, chance = game.reset(spec, seed), random.Random(seed)
+            for _ in range(most):
+                legal = game.legal_moves(spec, state)
+                scenes.append(
+                    Scene("", dict(items_of(_tree(game, spec, _seen_by_some(state)))), [("", 0)] * len(legal))
+                )
+                if not legal:
+                    break
+                game.step(spec, state, chance.choice(legal))
+    return layout_for(scenes, names)
+
+
+def _seen_by_some(state: Any) -> Any:
+    """A pile that nobody sees needs little room."""
+    seen = state.copy()
+    for leaf in state._hidden_piles():
+        if leaf.owner < 0:
+            pile = leaf.inside(seen)
+            list.__setitem__(pile, slice(None), [FACE_DOWN] * len(pile))
+    return seen
+
+
+def _scene(game: Any, spec: Any, state: Any, viewer: Viewer) -> Scene:
+    seats, names = range(game.players(spec)), game.move_names(spec)
+    items = dict(items_of(_tree(game, spec, as_seen_by(game, state, viewer.seat))))
+    if game.over(spec, state):
+        scores = [game.score(spec, state, seat) for seat in seats]
+        marked, legal = [seat for seat in seats if scores[seat] == max(scores)], list[int]()
+        status = _result(marked, len(seats), viewer)
+    else:
+        scores, marked = _scores_so_far(game, spec, state, viewer.seat), [game.seat_to_move(spec, state)]
+        legal = game.legal_moves(spec, state) if marked == [viewer.seat] else []
+        is_yours = len(seats) == 1 or (viewer.bots and marked == [viewer.seat])
+        status = "Your move" if is_yours else f"{viewer.name_of(marked[0])} to move"
+    shown = ["?" if score is None else cell_of(float(score)) or "" for score in scores]
+    chips = [Seat(viewer.name_of(seat) if len(seats) > 1 else "Score", shown[seat], seat in marked) for seat in seats]
+    return Scene(status, items, [(names[move], move) for move in legal], chips)
+
+
+def _scores_so_far(game: Any, spec: Any, state: Any, viewer: int) -> list[float | None]:
+    """None for a score that would give away something hidden, or that means nothing before the end."""
+    seen = as_seen_by(game, state, viewer, _Unreadable()) if has_secrets(state) else state
+    scores: list[float | None] = [None] * game.players(spec)
+    for seat in range(len(scores)):
+        with suppress(Exception):
+            scores[seat] = float(game.score(spec, seen, seat))
+    return scores
+
+
+def _result(winners: list[int], players: int, viewer: Viewer) -> str:
+    if players == 1:
+        return "Game over"
+    if len(winners) == players:
+        return "A draw"
+    names = [viewer.name_of(seat) for seat in winners]
+    if len(names) == 1:
+        return "You win" if names == ["You"] else f"{names[0]} wins"
+    return f"{', '.join(names[:-1])} and {names[-1]} share the win" if names else "Game over"
+
+
+def _tree(game: Any, spec: Any, value: Any, field: str = "") -> Any:
+    if isinstance(value, State):
+        return {name: _tree(game, spec, getattr(value, name), name) for name, *_ in value._types}
+    if isinstance(value, Pile):
+        return Cards(card if card is FACE_DOWN else str(game.card_name(spec, field, card)) for card in value)
+    return [_tree(game, spec, each, field) for each in value] if isinstance(value, list) else value
