@@ -78,8 +78,10 @@ def strength(spec, title, games=GAMES):
 
 
 def measure():
-    for spec, title, most_moves in ((LineSpec(), "Connect Four", 4), (OhHellSpec(), "Oh Hell", 10)):
-        yield speed(spec, title, most_moves)
-        yield strength(spec, title)
+    yield speed(LineSpec(), "Connect Four", 4)
+    yield speed(OhHellSpec(), "Oh Hell", 10)
+    yield strength(LineSpec(), "Connect Four")
+    # OpenSpiel imagines the other hands from their true cards alone, so it would know which cards were not dealt.
+    yield strength(OhHellSpec(cards=16), "Oh Hell with every card dealt")
     seconds = float(subprocess.check_output([sys.executable, "-c", COMPILING]))
     yield Figure("Seconds to compile Oh Hell with the search", seconds, at_most=10)

@@ -5,12 +5,13 @@ from typing import Annotated
 from workbench import kit
 from workbench.core.game import game_of
 
-CARDS, SUITS, SEATS = 52, 4, 3
+SUITS, SEATS = 4, 3
 
 
 class OhHellSpec(kit.Spec):
     game: str = "oh-hell"
     tricks: Annotated[int, kit.Number(1, 10)] = 5
+    cards: Annotated[int, kit.Number(16, 52)] = 52
 
 
 class OhHellState(kit.State):
@@ -20,7 +21,7 @@ class OhHellState(kit.State):
     bids: list[int] = kit.array(SEATS)
     won: list[int] = kit.array(SEATS)
     table: kit.Pile = kit.pile(SEATS)
-    deck: kit.Pile = kit.pile(CARDS, seen_by="nobody")
+    deck: kit.Pile = kit.pile(52, seen_by="nobody")
     hands: list[kit.Pile] = kit.piles(SEATS, 10, seen_by="owner")
 
 
@@ -33,11 +34,11 @@ class OhHell(kit.TurnGame):
         return SEATS
 
     def moves(self, spec):
-        cards = ["CDSH"[card % SUITS] + "23456789TJQKA"[card // SUITS] for card in range(CARDS)]
+        cards = ["CDSH"[card % SUITS] + "23456789TJQKA"[card // SUITS] for card in range(spec.cards)]
         return cards + [f"bid {bid}" for bid in range(spec.tricks + 1)]
 
     def setup(self, spec, s, rng):
-        s.deck.extend(range(CARDS))
+        s.deck.extend(range(spec.cards))
         rng.shuffle(s.deck)
         for turn in range(SEATS * spec.tricks):
             s.hands[turn % SEATS].append(s.deck.pop())
@@ -48,15 +49,15 @@ class OhHell(kit.TurnGame):
 
     def legal(self, spec, s, move):
         if s.bids_made < SEATS:
-            return move >= CARDS and (s.bids_made < SEATS - 1 or sum(s.bids) + move - CARDS != spec.tricks)
+            return move >= spec.cards and (s.bids_made < SEATS - 1 or sum(s.bids) + move - spec.cards != spec.tricks)
         hand = s.hands[s.player]
         if move not in hand:
             return False
         return not s.table or move % SUITS == (led := s.table[0] % SUITS) or all(card % SUITS != led for card in hand)
 
     def apply(self, spec, s, move, rng):
-        if move >= CARDS:
-            s.bids[s.player] = move - CARDS
+        if move >= spec.cards:
+            s.bids[s.player] = move - spec.cards
             s.bids_made += 1
         else:
             s.hands[s.player].remove(move)
@@ -83,7 +84,8 @@ def openings(spec, seed):
     ours = game_of(spec).reset(spec, seed)
     if spec.game != "oh-hell":
         return ours, pyspiel.load_game("connect_four").new_initial_state()
-    theirs = pyspiel.load_game(f"oh_hell(players={SEATS},num_tricks_fixed={spec.tricks})").new_initial_state()
+    numbers = {"players": SEATS, "num_tricks_fixed": spec.tricks, "num_cards_per_suit": spec.cards // SUITS}
+    theirs = pyspiel.load_game("oh_hell", numbers).new_initial_state()
     dealt = [ours.hands[turn % SEATS][turn // SEATS] for turn in range(SEATS * spec.tricks)]
     for chance in (spec.tricks, SEATS - 1, *dealt, ours.trump):
         theirs.apply_action(chance)

@@ -77,8 +77,9 @@ class Flow:
         self.code = code
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         cells = tuple(CellType(None) for _ in code.co_freevars)
-        function = FunctionType(_without_formats(code), dict.fromkeys(code.co_names, LOOK_UP), closure=cells)
+        function = FunctionType(_simplified(code), dict.fromkeys(code.co_names, LOOK_UP), closure=cells)
         self.signature = inspect.signature(function)
+        _refuse_unsupported(code)
         blocks = _read(function)
         self.entry = min(blocks)
         order = _in_order(blocks, self.entry)
@@ -152,7 +153,7 @@ def _names_read(node: Any) -> list[Any]:
     return node.list_vars() if hasattr(node, "list_vars") else []
 
 
-def _without_formats(code: CodeType) -> CodeType:
+def _simplified(code: CodeType) -> CodeType:
     """numba cannot read f"{x!r}" or f"{x:3}". Text is never compiled, but a `raise` may hold some.
 
     So a conversion is dropped, and a format is replaced by something else that takes two values and is no text.
@@ -163,7 +164,8 @@ def _without_formats(code: CodeType) -> CodeType:
         if has_format or each.opname in ("FORMAT_VALUE", "CONVERT_VALUE"):
             name = "BUILD_SLICE" if has_format else "NOP" if each.opname == "CONVERT_VALUE" else each.opname
             patched[each.offset : each.offset + 2] = dis.opmap[name], 2 if has_format else 0
-    return code.replace(co_code=bytes(patched))
+    # Python 3.12 adds handlers to comprehensions, which only tidy up after an error.
+    return code.replace(co_code=bytes(patched), co_exceptiontable=b"")
 
 
 class _Reader(interpreter.Interpreter):  # type: ignore[misc]
@@ -171,14 +173,18 @@ class _Reader(interpreter.Interpreter):  # type: ignore[misc]
         """numba's would drop the value of `(name := ...)`, which is used twice."""
 
 
-def _read(function: FunctionType) -> dict[int, Any]:
-    code, line = function.__code__, function.__code__.co_firstlineno
+def _refuse_unsupported(code: CodeType) -> None:
+    line = code.co_firstlineno
     for instruction in dis.get_instructions(code):
         line = (instruction.positions and instruction.positions.lineno) or line
         if instruction.opname in _UNSUPPORTED:
             raise CannotCompile(_UNSUPPORTED[instruction.opname], Place(code, line))
         if instruction.opname == "STORE_DEREF" and instruction.argval in code.co_freevars:
             raise CannotCompile(f"it changes `{instruction.argval}`, of the function around it", Place(code, line))
+
+
+def _read(function: FunctionType) -> dict[int, Any]:
+    code = function.__code__
     try:
         identity = bytecode.FunctionIdentity.from_function(function)
         return dict(_Reader(identity).interpret(bytecode.ByteCode(identity)).blocks)
