@@ -20,6 +20,7 @@ class OhHellState(kit.State):
     bids_made: int
     bids: list[int] = kit.array(SEATS)
     won: list[int] = kit.array(SEATS)
+    lacks: list[list[bool]] = kit.array(SEATS, SUITS)
     table: kit.Pile = kit.pile(SEATS)
     deck: kit.Pile = kit.pile(52, seen_by="nobody")
     hands: list[kit.Pile] = kit.piles(SEATS, 10, seen_by="owner")
@@ -62,6 +63,7 @@ class OhHell(kit.TurnGame):
         else:
             s.hands[s.player].remove(move)
             s.table.append(move)
+            s.lacks[s.player][s.table[0] % SUITS] |= move % SUITS != s.table[0] % SUITS
         s.player = (s.player + 1) % SEATS
         if len(s.table) == SEATS:
             trump, led = s.trump % SUITS, s.table[0] % SUITS
@@ -69,6 +71,12 @@ class OhHell(kit.TurnGame):
             s.player = (s.player + s.table.index(best)) % SEATS
             s.won[s.player] += 1
             s.table.clear()
+
+    def imagine(self, spec, s, player, rng):
+        """As OpenSpiel does, give nobody a suit that they have failed to follow."""
+        super().imagine(spec, s, player, rng)
+        while any(s.lacks[seat][card % SUITS] for seat in range(SEATS) for card in s.hands[seat]):
+            super().imagine(spec, s, player, rng)
 
     def over(self, spec, s):
         return sum(s.won) == spec.tricks

@@ -33,9 +33,6 @@ class Rules(Protocol):
 
     def imagine(self, spec: Any, s: Any, player: int, rng: Any) -> None: ...
 
-    def prepare_to_imagine(self, s: Any, player: int) -> None:
-        """Do once whatever makes many calls of `imagine` on copies of `s` quicker."""
-
 
 class Terms(NamedTuple):
     """How many seats and moves this spec's game has."""

@@ -24,10 +24,9 @@ def search_bot(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, budget: i
         return options[0]
     tree = Tree([Node()], [], [], [False] * terms.moves, list(range(terms.moves)))
     tally = Tally()
-    start, imagined = duplicate(s), duplicate(s)
-    game.prepare_to_imagine(start, me)
+    imagined = duplicate(s)
     for _ in range(budget):
-        overwrite(imagined, start)
+        overwrite(imagined, s)
         if game.hides:
             game.imagine(spec, imagined, me, rng)
         _play_out(game, spec, terms, imagined, rng, tree, tally)

@@ -77,7 +77,7 @@ class Flow:
         self.code = code
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         cells = tuple(CellType(None) for _ in code.co_freevars)
-        function = FunctionType(_simplified(code), dict.fromkeys(code.co_names, LOOK_UP), closure=cells)
+        function = FunctionType(_without_formats(code), dict.fromkeys(code.co_names, LOOK_UP), closure=cells)
         self.signature = inspect.signature(function)
         _refuse_unsupported(code)
         blocks = _read(function)
@@ -153,7 +153,7 @@ def _names_read(node: Any) -> list[Any]:
     return node.list_vars() if hasattr(node, "list_vars") else []
 
 
-def _simplified(code: CodeType) -> CodeType:
+def _without_formats(code: CodeType) -> CodeType:
     """numba cannot read f"{x!r}" or f"{x:3}". Text is never compiled, but a `raise` may hold some.
 
     So a conversion is dropped, and a format is replaced by something else that takes two values and is no text.
@@ -164,8 +164,7 @@ def _simplified(code: CodeType) -> CodeType:
         if has_format or each.opname in ("FORMAT_VALUE", "CONVERT_VALUE"):
             name = "BUILD_SLICE" if has_format else "NOP" if each.opname == "CONVERT_VALUE" else each.opname
             patched[each.offset : each.offset + 2] = dis.opmap[name], 2 if has_format else 0
-    # Python 3.12 adds handlers to comprehensions, which only tidy up after an error.
-    return code.replace(co_code=bytes(patched), co_exceptiontable=b"")
+    return code.replace(co_code=bytes(patched))
 
 
 class _Reader(interpreter.Interpreter):  # type: ignore[misc]
@@ -187,7 +186,9 @@ def _read(function: FunctionType) -> dict[int, Any]:
     code = function.__code__
     try:
         identity = bytecode.FunctionIdentity.from_function(function)
-        return dict(_Reader(identity).interpret(bytecode.ByteCode(identity)).blocks)
+        instructions = bytecode.ByteCode(identity)
+        instructions.exception_entries = ()  # Python 3.12 adds some to comprehensions, to tidy up after an error
+        return dict(_Reader(identity).interpret(instructions).blocks)
     except Exception as error:
         where = re.search(r"\((\d+)(:\d+)?\)|line (\d+)", str(error))
         line = int(where[1] or where[3]) if where else code.co_firstlineno

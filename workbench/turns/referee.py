@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from workbench.bots.rules import Terms, seat_to_move
 from workbench.compiler.primitives import overwrite, words_of
 from workbench.state.chance import Rng
-from workbench.state.imagining import redeal
 
 LONGEST_PLAYOUT = 2_000  # chosen: beyond this, random play says little
 
@@ -70,10 +69,6 @@ class Referee:
 
     def imagine(self, spec: Any, s: Any, player: int, rng: Any) -> None:
         self.game.imagine(spec, s, player, rng)
-
-    def prepare_to_imagine(self, s: Any, player: int) -> None:
-        if self.game.state_type._has_secrets and type(self.game).imagine is self.usual.imagine:
-            redeal(s, player, None)
 
 
 class Plan(NamedTuple):

@@ -85,9 +85,6 @@ class _Fight:
     def imagine(self, rules: Any, s: Record, player: int, rng: Rng) -> None:
         _imagine(s, rng.randint(1, _LARGEST_RNG))
 
-    def prepare_to_imagine(self, s: Record, player: int) -> None:
-        pass
-
 
 _FIGHT = _Fight()
 
