@@ -162,8 +162,8 @@ def test_a_rule_that_cannot_compile_is_named_in_a_sentence_and_gives_the_same_ro
         rows = wb.simulate(TricksSpec(), 20)
     sentence = (
         f"Line {over.__code__.co_firstlineno + 1} in over (`return sum(json.loads(json.dumps(s.won))) == spec.hand`) "
-        "runs as plain Python, with the same results but slowly, because it calls json.dumps, "
-        "which the compiler does not know."
+        "cannot be compiled because it calls json.dumps, which the compiler does not know, "
+        "so the game runs as plain Python, with the same results but more slowly."
     )
     assert [str(warning.message) for warning in warned] == [sentence] == list(rows.attrs["notes"])
     assert rows.attrs["compiled"] is False

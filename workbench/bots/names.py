@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from workbench.bots.search import DEFAULT_PLAYOUTS, MOST_PLAYOUTS, search_bot
 from workbench.bots.simple import OwnBot, greedy_bot, random_bot
-from workbench.core.bot import Bot
+from workbench.core.bot import Bot, seats_of
 from workbench.core.errors import SpecError
 
 Chooser = Callable[..., Any]
 
+_SEARCH_COST = 10  # chosen
 _SEARCH = "Tries {playouts:,} imagined games before each move, and never sees what its seat cannot"
 FREE_BOTS = {
     "random": Bot("Makes any legal move"),
@@ -33,6 +34,11 @@ def playouts_of(name: str) -> int | None:
     if not (digits := re.fullmatch(r"mcts:([0-9]{1,7}(_[0-9]{3})*)", name)) or not 1 <= int(digits[1]) <= MOST_PLAYOUTS:
         raise SpecError(f"bot {name!r}: write mcts:N, where N is from 1 to {MOST_PLAYOUTS:,} playouts a move")
     return int(digits[1])
+
+
+def cost_of(lineup: str) -> float:
+    """By how much to cut a default number of runs, for a lineup that searches."""
+    return max(1, _SEARCH_COST * max(playouts_of(name) or 0 for name in seats_of(lineup)) / DEFAULT_PLAYOUTS)
 
 
 def search_named(name: str) -> Bot | None:

@@ -70,31 +70,39 @@ def _call_constant(at: Emitter, target: Any, arguments: Sequence[Value], named: 
         return _call_native(at, target, natives.BUILTINS[target], arguments, named)
     if isinstance(target, Hashable) and target in natives.REPLACED:
         return invoke(at, constant(natives.REPLACED[target]), arguments, named)
-    if isinstance(target, FunctionType) and _is_compiled(target):
+    if isinstance(target, FunctionType) and _is_compiled(at, target):
         flow = flow_of(at.unit.attribute(target, "__code__"))
         return _call_python(at, constant(target), flow, arguments, named)
-    if isinstance(target, MethodType) and _is_compiled(target.__func__):
+    if isinstance(target, MethodType) and _is_compiled(at, target.__func__):
         return invoke(at, constant(target.__func__), [constant(target.__self__), *arguments], named)
     if isinstance(target, partial):
         given = {name: constant(value) for name, value in target.keywords.items()}
         return invoke(at, constant(target.func), [*map(constant, target.args), *arguments], given | named)
     if compiled_from(target) and not named:
         return _call_kernel(at, target, arguments)
-    if hasattr(target, "cache_info") and _is_compiled(wrapped := getattr(target, "__wrapped__", None)):
+    if hasattr(target, "cache_info") and _is_compiled(at, wrapped := getattr(target, "__wrapped__", None)):
         return invoke(at, constant(wrapped), arguments, named)
     if isinstance(target, type):
         if made := _construct(at, target, arguments, named):
             return made
-    elif _is_compiled(method := at.unit.attribute(type(target), "__call__")):
+    elif _is_compiled(at, method := at.unit.attribute(type(target), "__call__")):
         return invoke(at, constant(method), [constant(target), *arguments], named)
     raise CannotCompile(_why_not(target))
 
 
-def _is_compiled(function: Any) -> bool:
+def _is_compiled(at: Emitter, function: Any) -> bool:
     """The designer's and the kit's functions are. Another library's would fail on a line that nobody here wrote."""
     if not isinstance(function, FunctionType):
         return False
-    return str(function.__module__).startswith("workbench.") or not is_library_file(function.__code__.co_filename)
+    if not (at.unit.places and is_library_file(function.__code__.co_filename)) or at.unit.places[-1].is_ours:
+        return True
+    # A game may itself be an installed package.
+    callers = [each.callee.value for each in at.unit.stack if isinstance(each.callee, Const)]
+    return _package_of(function) in {"workbench", *map(_package_of, callers)}
+
+
+def _package_of(function: FunctionType) -> str:
+    return str(function.__globals__.get("__name__")).partition(".")[0]
 
 
 def _why_not(target: Any) -> str:

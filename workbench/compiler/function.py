@@ -118,6 +118,9 @@ class FunctionWriter(Caller):
                 return
             except DeadEnd:
                 return
+            except Exception as error:  # a gap in the compiler must not cost the designer a game that Python can play
+                self.unit.refuse(CannotCompile(f"the compiler fails on it with {type(error).__name__}"))
+                return
 
     def new_list_kind(self) -> ListOf:
         self._lists_made += 1

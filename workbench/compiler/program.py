@@ -23,6 +23,7 @@ _SPARE_WORDS = 4_000_000  # for the rules' own lists; only the pages that they t
 _KEPT_WORDS = _SPARE_WORDS + 500_000
 _threads = threading.local()
 _REASONS = {OVERFLOW: "a whole number grew too large for 64 bits", NO_MEMORY: "the rules made very long lists"}
+_ENTRY = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_void_p)
 _COMPILING = threading.RLock()
 
 
@@ -51,9 +52,11 @@ class Program:
         with _COMPILING, compilation("Compiling the rules..."):
             self.refusal = self._settle(function)
             if self.refusal is None:
-                self._engine = _machine_code(self._unit.text())
-                signature = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_void_p)
-                self._entry = signature(self._engine.get_function_address("entry"))
+                try:
+                    self._engine = _machine_code(self._unit.text())
+                    self._entry = _ENTRY(self._engine.get_function_address("entry"))
+                except RuntimeError as error:
+                    self.refusal = CannotCompile(f"LLVM refuses it: {str(error).splitlines()[0]}")
 
     def _settle(self, function: Callable[..., int]) -> CannotCompile | None:
         unit = self._unit

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from workbench.bots.names import cost_of
 from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.bot import WantedBot
 from workbench.core.game import Columns, game_of, seeds_for
@@ -18,8 +19,9 @@ from workbench.ui.progress import Progress
 def bot_and_seeds(spec: Spec, bot: WantedBot | None, seeds: WantedSeeds, share: float = 1) -> tuple[str, Seeds]:
     """Both checked, or the game's defaults. A tool that plays many cells takes a `share` of the default runs."""
     game = game_of(spec)
-    default = max(10, round(game.default_runs * share))
-    return game.check_bot(spec, bot), seeds_for(spec, default if seeds is None else seeds)
+    name = game.check_bot(spec, bot)
+    default = max(10, round(game.default_runs * share / (cost_of(name) if "mcts" in game.bots else 1)))
+    return name, seeds_for(spec, default if seeds is None else seeds)
 
 
 def simulate(spec: Spec, seeds: WantedSeeds = None, bot: str | None = None, workers: Workers = None) -> pd.DataFrame:

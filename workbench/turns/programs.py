@@ -18,11 +18,13 @@ from workbench.turns.referee import choose
 
 WHOLES, REALS = View(Layout(INT), writable=True), View(Layout(FLOAT), writable=True)
 TERMS = TupleOf((INT, INT), Terms)
+SLOWLY = "with the same results but more slowly"
 
 _NOTES = frozenset({"about", "spec_version", "origins", "targets"})
 _MOST_KEPT = 48
 _programs: OrderedDict[Any, Program] = OrderedDict()
 _lock = threading.RLock()
+_last_warning: list[Any] = []
 
 
 class RunsAsPython(UserWarning):
@@ -36,14 +38,14 @@ def kind_of(value: Any) -> Kind:
     return value._layout().kind if isinstance(value, State) else Foreign(value.dtype)
 
 
-def program_for(key: Any, entry: Callable[..., int], arguments: Sequence[Kind]) -> Program:
-    """`key` stands for all that `entry` holds."""
-    key = key, tuple(arguments)
+def program_for(rules: Any, bots: Any, entry: Callable[..., int], arguments: Sequence[Kind]) -> Program:
+    """`rules` and `bots` are all that `entry` holds."""
+    key = rules, bots, tuple(arguments)
     with _lock:
         if key not in _programs or not _programs[key].is_current():
             _programs[key] = program = Program(entry, arguments)
-            if program.refusal:
-                warn(sentence(program.refusal), program.refusal)
+            if refusal := program.refusal:
+                warn(rules, sentence(refusal), refusal.place.line if refusal.place else 0)
         _programs.move_to_end(key)
         while len(_programs) > _MOST_KEPT:
             _programs.popitem(last=False)
@@ -53,22 +55,15 @@ def program_for(key: Any, entry: Callable[..., int], arguments: Sequence[Kind]) 
 def sentence(refusal: CannotCompile) -> str:
     reason, _, advice = str(refusal).partition(": ")
     subject = "A rule" if not refusal.place or refusal.place.is_ours else "L" + str(refusal.place)[1:]
-    return f"{subject} runs as plain Python, with the same results but slowly, because {reason}" + (
-        f" ({advice})." if advice else "."
-    )
+    cause = f"{reason} ({advice})" if advice else reason
+    return f"{subject} cannot be compiled because {cause}, so the game runs as plain Python, {SLOWLY}."
 
 
-def warn(text: str, refusal: CannotCompile | None = None) -> None:
+def warn(rules: Any, text: str, line: int = 0) -> None:
     """Without a file's name, which in a notebook is a long temporary one."""
-    if text not in _said:
-        line = refusal.place.line if refusal and refusal.place else 0
+    if _last_warning != [rules, text]:  # a game's programs would all say the same
         warnings.warn_explicit(text, RunsAsPython, "your game", line)
-    _said.clear()
-    _said.add(text)
-
-
-_said: set[str] = set()
-"""The last warning. Two programs of one game would otherwise say the same."""
+        _last_warning[:] = rules, text
 
 
 class CompiledBot:
@@ -86,7 +81,7 @@ class CompiledBot:
                 return choose(game, chooser, spec, terms, s, rng, budget, report)
 
             kinds = kind_of(spec), TERMS, kind_of(s), kind_of(rng), INT, REALS
-            self._program = program_for((game, chooser), entry, kinds)
+            self._program = program_for(game, chooser, entry, kinds)
         if not self._program.refusal:
             packer = Packer()
             try:

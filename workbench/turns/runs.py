@@ -19,7 +19,7 @@ from workbench.compiler.refusals import CannotCompile
 from workbench.state.chance import Rng
 from workbench.turns.columns import Readable
 from workbench.turns.faults import explained
-from workbench.turns.programs import REALS, TERMS, WHOLES, CompiledBot, kind_of, program_for, sentence, warn
+from workbench.turns.programs import REALS, SLOWLY, TERMS, WHOLES, CompiledBot, kind_of, program_for, sentence, warn
 from workbench.turns.referee import MADE, ROW, STEPS, Plan, Referee, Sheets, choose, play_runs
 
 _PLAN = TupleOf((WHOLES, WHOLES, WHOLES, INT, BOOL, BOOL, BOOL), Plan)
@@ -97,7 +97,7 @@ class Runs:
         # In a fixed order, so that a lineup with its seats swapped, or against random play, needs no other program.
         self._choosers = tuple(sorted(dict.fromkeys([random_bot, *(seat.chooser for seat in seats)]), key=_name_of))
         self._in_python = tuple(map(self._helped, self._choosers))
-        self._packer = Packer()
+        self._packer = Packer()  # it keeps the spec's words alive
 
     def _helped(self, chooser: Chooser) -> Chooser:
         is_worth_it = self._referee.game.compiled and chooser is not random_bot
@@ -113,13 +113,16 @@ class Runs:
         def entry(spec: Any, terms: Terms, plan: Plan, out: Sheets, stop: int) -> int:
             return play_runs(referee, choosers, spec, terms, plan, out, stop)
 
-        program = program_for((referee, choosers), entry, (kind_of(self._spec), TERMS, _PLAN, _SHEETS, INT))
+        program = program_for(referee, choosers, entry, (kind_of(self._spec), TERMS, _PLAN, _SHEETS, INT))
         if program.refusal:
             return sentence(program.refusal)
         try:
             return program, self._packer.words(self._spec, kind_of(self._spec))
         except (CannotCompile, TypeError, ValueError) as error:
-            warn(text := sentence(CannotCompile(f"the spec holds a value that compiled rules cannot read: {error}")))
+            warn(
+                referee,
+                text := sentence(CannotCompile(f"a value of the spec does not fit its type: {error}")),
+            )
             return text
 
     @property
@@ -199,7 +202,7 @@ class Runs:
                     return False
                 out.progress[ROW] = row
                 cause = stop.reason or "they do something that only Python can"
-                warn(f"Some runs are played as plain Python, with the same results but slowly, because {cause}.")
+                warn(self._referee, f"Some runs are played as plain Python, {SLOWLY}, because {cause}.")
 
     def _in_python_until(self, stop: int, plan: Plan, out: Sheets) -> bool:
         out.report[:] = 0

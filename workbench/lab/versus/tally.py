@@ -7,8 +7,7 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.bots.names import playouts_of
-from workbench.bots.search import DEFAULT_PLAYOUTS
+from workbench.bots.names import cost_of
 from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.bot import code_of_given, lineup, seats_of
 from workbench.core.contests import Contest, Seating
@@ -24,7 +23,6 @@ _GROUPS = 1_000
 _FIRST_BLOCK_GAMES = 200
 _LARGEST_BLOCK = 100_000
 _FEWEST_SEEDS, _MOST_SEEDS = 30, 2_000
-_SEARCH_COST = 10
 
 
 class Tally:
@@ -123,8 +121,7 @@ def _cell(entrants: tuple[int, ...], seat: int) -> tuple[int, ...]:
 def seeds_of(contest: Contest, wanted: WantedSeeds) -> Seeds:
     """By default, about twice the game's usual runs in all, and fewer when a bot searches."""
     if wanted is None:
-        bots = {name for seating in contest.seatings for name in seats_of(seating.bot)}
-        cost = max(1, _SEARCH_COST * max(playouts_of(name) or 0 for name in bots) / DEFAULT_PLAYOUTS)
+        cost = max(cost_of(seating.bot) for seating in contest.seatings)
         fitting = 2 * game_of(contest.spec).default_runs / cost / len(contest.seatings)
         wanted = int(float(f"{min(max(fitting, _FEWEST_SEEDS), _MOST_SEEDS):.1g}"))
     return seeds_for(contest.spec, wanted)
