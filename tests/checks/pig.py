@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-_PAGE = (Path(__file__).parents[2] / "docs" / "own-game.md").read_text(encoding="utf-8")
+_PAGE = (Path(__file__).parents[2] / "docs" / "kit-game.md").read_text(encoding="utf-8")
 _BLOCKS = re.findall(r"```python\n(.*?)```", _PAGE, re.DOTALL)
 
 PLAIN = _BLOCKS[0]

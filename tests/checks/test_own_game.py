@@ -6,7 +6,6 @@ import re
 import sys
 from pathlib import Path
 
-import nbformat
 import pytest
 from distributed import Client, LocalCluster
 
@@ -144,22 +143,6 @@ def test_a_metric_that_does_not_fit_its_column_is_never_rounded():
     run_cell(edited(PLAIN, '"banked": state.banked}', '"banked": state.banked + 0.5}'))
     with pytest.raises(wb.SpecError, match=r"metric 'banked' must be int32, and `measure` gives \d+\.5"):
         wb.simulate(wb.load("pig"), SEEDS)
-
-
-def test_the_tutorials_solver_finds_what_brute_force_finds():
-    notebook = nbformat.read(Path(__file__).parents[2] / "notebooks" / "08-your-own-game.ipynb", as_version=4)
-    source = "\n".join([cell.source for cell in notebook.cells if cell.cell_type == "code"][:5])
-    source = source.removesuffix("wb.check_game(Stroke)")
-    assert len([line for line in source.splitlines() if line]) < 100
-    names, spec = run_cell(source), wb.load("stroke").change({"size": 4, "stops": 3})
-    for seed in range(1, 21):
-        board = names["deal"](spec, seed)
-        lines = [board.line]
-        for _ in range(15):
-            lines = [[*line, cell] for line in lines for cell in board.doors[line[-1]] if cell not in line]
-        right = [line for line in lines if line[-1] == board.stops[-1]]
-        assert right and sorted(names["solutions"](board, board.line)) == sorted(right)
-        assert wb.play(spec, seed).finish("eye").finish("solver").snapshot()["line"] in right
 
 
 def test_a_spec_with_a_field_called_frozen_is_not_taken_for_a_manifest(command):

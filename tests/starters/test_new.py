@@ -90,6 +90,7 @@ def test_nothing_is_written_if_any_file_exists(existing, capsys):
         (["cards", "--from", "dice"], "shipped spec"),
         (["NUL", "--from", "dice"], "Windows"),
         (["mine", "--from", "dise"], "Did you mean 'dice'?"),
+        (["mine", "--from", "connect4"], "Did you mean 'connect-four'?"),
         (["mine"], "Push your luck"),
     ],
 )
