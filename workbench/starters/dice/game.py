@@ -109,7 +109,8 @@ class Game(kit.TurnGame):
             picture.add(*die(spec.faces[row], 260 + 90 * (place - (len(s.rolled) - 1) / 2), top + 56))
         if not s.rolled:
             picture.add(kit.Text(260, top + 56, f"First to {spec.goal} wins", 15, QUIET))
-        picture.add(kit.Text(22, top + 140, f"Bust! {words}" if s.busted else words, 16, LIGHT, "left", bold=True))
+        news = f"Seat {(s.player - 1) % spec.seats} went bust. Seat {s.player} to roll" if s.busted else words
+        picture.add(kit.Text(22, top + 140, news, 16, LIGHT, "left", bold=True))
         for count in range(spec.bust_at):
             picture.add(*skull(486 - 26 * count, top + 138, 0.55, LIGHT if count < s.skulls else DARK, FELT))
         for move, label in ((ROLL, "Roll"), (BANK, f"Bank {s.pot}")):

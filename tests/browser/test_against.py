@@ -1,0 +1,38 @@
+"""A game with hidden hands, played against a bot on the default board."""
+
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import expect
+
+from tests.browser.lab import PATIENCE, until
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+TUTORIAL = nbformat.read(Path(__file__).parents[2] / "notebooks" / "08-your-own-game.ipynb", as_version=4)
+NUMBERS, RULES = [cell.source for cell in TUTORIAL.cells if cell.cell_type == "code"][:2]
+BOARD = "play = wb.play(spec, seed=4, against='random', seat=1)\nplay"
+
+
+def test_a_bid_is_answered_undone_and_replayed_under_a_new_number_and_a_new_rule(lab):
+    with lab.notebook(NUMBERS, RULES.partition("wb.check_game")[0], BOARD) as notebook:
+        notebook.run_all()
+        status, canvas = notebook.page.locator(".wb-status"), notebook.canvas()
+        expect(status).to_have_text("Move 1. Seat 0 (random): a hidden move")
+        x, y, move = notebook.evaluate("[(r.x + 9, r.y + 9, r.value) for r in play.picture().regions][0]")
+        prize = notebook.evaluate("play.state.prize")
+        until(lambda: canvas.pixels().std() > 0.05)
+        canvas.click(x, y)
+        expect(status).to_have_text(f"Move 3. You: bid {move + 1}; Seat 0 (random): a hidden move")
+        png = bytes.fromhex(notebook.evaluate("play.png().hex()"))
+        until(lambda: canvas.unlike(png) < 0.025)
+
+        notebook.button("Undo").click()
+        expect(status).to_contain_text("Move 1 of 3.")
+        notebook.button("Next").click()
+        expect(status).to_contain_text("Move 3.")
+        notebook.type_into_slider("bonus", 7)
+        until(lambda: notebook.evaluate("sum(play.state.points)") == prize + 7)
+        notebook.edit_cell(1, "+= s.prize", "+= 10 * s.prize")
+        notebook.run_cell(1)
+        until(lambda: notebook.evaluate("[sum(play.state.points), play.position]") == [10 * prize + 7, 3])
