@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Recording = tuple[NDArray[np.int64], NDArray[np.float64]]
+Recording = tuple[NDArray[np.int64], NDArray[np.float64] | NDArray[np.int64]]
 """(starts, values). Run i is values[starts[i]:starts[i + 1]]: a row for the opening, and one after each move.
 
 Each field is a column. NaN means that the state had no such number then.

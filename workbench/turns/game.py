@@ -192,7 +192,7 @@ class TurnGame(Game[Any, Any]):
 
         def record(seeds: Any) -> tuple[Any, Any]:
             played = runs.play(seeds, readables, log=True)
-            return played.starts, np.stack(played.step_fields, axis=1, dtype=np.float64)
+            return played.starts, played.step_numbers
 
         return record
 

@@ -12,7 +12,7 @@ from workbench.bots.names import Chooser, Seat
 from workbench.bots.rules import Terms
 from workbench.bots.search import WORDS_A_PLAYOUT
 from workbench.bots.simple import OwnBot, random_bot
-from workbench.compiler.kinds import BOOL, INT, TupleOf
+from workbench.compiler.kinds import BOOL, FLOAT, INT, TupleOf
 from workbench.compiler.packing import Packer
 from workbench.compiler.program import Program, Stopped
 from workbench.compiler.refusals import CannotCompile
@@ -65,6 +65,13 @@ class Played:
         return _read(self._readables, self._steps)
 
     @property
+    def step_numbers(self) -> NDArray[Any]:
+        """`step_fields` as a column each. Whole numbers are not copied."""
+        if any(each.is_optional or each.kind is FLOAT for each in self._readables):
+            return np.stack(self.step_fields, axis=1, dtype=np.float64)
+        return self._steps[:, 2 : 2 + len(self._readables)]
+
+    @property
     def legal(self) -> NDArray[np.bool_]:
         """A column a move. This and the following need a log with choices."""
         return self._steps[:, 2 + sum(len(each.offsets) for each in self._readables) :].astype(bool)
@@ -98,6 +105,7 @@ class Runs:
         self._choosers = tuple(sorted(dict.fromkeys([random_bot, *(seat.chooser for seat in seats)]), key=_name_of))
         self._in_python = tuple(map(self._helped, self._choosers))
         self._packer = Packer()  # it keeps the spec's words alive
+        self._steps_a_run = 16.0
 
     def _helped(self, chooser: Chooser) -> Chooser:
         is_worth_it = self._referee.game.compiled and chooser is not random_bot
@@ -163,7 +171,7 @@ class Runs:
         )
         width, rows = 2 + len(plan.fields), len(seeds)
         step_width, value_width = (width + moves, players + 2 * moves) if choices else (width, 0)
-        room = _FIRST_STEPS + 16 * rows if plan.logs else 0
+        room = _FIRST_STEPS + int(self._steps_a_run * rows) if plan.logs else 0
         out = Sheets(
             np.ascontiguousarray(seeds, np.int64),
             np.zeros(3, np.int64),
@@ -177,6 +185,8 @@ class Runs:
         while not self._fill(plan, out):
             out = out._replace(steps=np.tile(out.steps, 2), values=np.tile(out.values, 2))
         ends, used = out.ends.reshape(rows, width), int(out.progress[STEPS])
+        if plan.logs and rows:  # so that the next log need not grow
+            self._steps_a_run = 1.1 * used / rows
         steps = out.steps[: used * step_width].reshape(used, step_width)
         values = out.values[: used * value_width].reshape(used, value_width)
         scores = out.scores.reshape(rows, players)

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from workbench.core.game import Game
 from workbench.core.spec.model import Spec
 from workbench.lab.curves.steps import MOST_STEPS, TICKS_A_UNIT
-from workbench.lab.curves.tally import Floats, Integers
+from workbench.lab.curves.tally import Integers
 from workbench.lab.wording.number_format import format_setting
 
 _FIRST_BLOCK = 32
-_BLOCK_VALUES = 1 << 20
+_BLOCK_VALUES = 1 << 21
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,8 @@ class Block:
 
     seeds: Integers
     starts: Integers
-    values: Floats
-    clock: Floats | None
+    values: NDArray[Any]
+    clock: NDArray[Any] | None
     stopped: NDArray[np.bool_]
 
 

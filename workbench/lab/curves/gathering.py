@@ -12,7 +12,7 @@ from workbench.core.game import Game
 from workbench.core.seeds import Seeds
 from workbench.core.spec.model import Spec
 from workbench.lab.curves.blocks import Block, Blocks, Columns
-from workbench.lab.curves.steps import TICKS_A_UNIT, Grid, clock_ticks, rows_at_moves, rows_at_ticks
+from workbench.lab.curves.steps import TICKS_A_UNIT, Grid, at_moves, at_ticks, clock_ticks
 from workbench.lab.curves.subject import Subject
 from workbench.lab.curves.sums import LIMBS
 from workbench.lab.curves.tally import Integers, Tally
@@ -77,20 +77,22 @@ def _totals_of_slice(
 
 
 def _totals_of_block(columns: Columns, unit: int, block: Block) -> Totals | int:
-    starts, lengths = block.starts, np.diff(block.starts)
+    starts, fields = block.starts, len(columns.fields)
+    runs = starts, block.values, fields, block.seeds
     if block.clock is None:
-        totals = Totals(Grid(1, 0, int(lengths.max()) - 1), len(columns.fields))
-        offsets, rows = rows_at_moves(starts, len(totals.going), totals.grid.stride)
+        totals = Totals(Grid(1, 0, int(np.diff(starts).max()) - 1), fields)
+        offsets, values, seeds = at_moves(*runs, len(totals.going), totals.grid.stride)
         totals.shown[:] = True
     else:
         clock, fitting = clock_ticks(str(columns.by), block.seeds, starts, block.clock, unit)
         if fitting != unit:
             return fitting
         grid = Grid(unit or TICKS_A_UNIT, int(clock[starts[:-1]].min()), int(clock[starts[1:] - 1].max()))
-        totals = Totals(grid, len(columns.fields))
-        offsets, rows = rows_at_ticks(starts, clock, grid.ticks, grid.stride, totals.shown)
-    totals.runs, totals.stopped, totals.going = len(lengths), int(block.stopped.sum()), np.diff(offsets)
-    ticks, seeds = totals.grid.ticks, np.repeat(block.seeds.astype(np.int32), lengths)
-    for column, sums in enumerate(totals.sums):
-        totals.tallies.append(Tally.of(ticks, offsets, rows, block.values[:, column], seeds, sums))
+        totals = Totals(grid, fields)
+        offsets, values, seeds = at_ticks(*runs, clock, grid.ticks, grid.stride, totals.shown)
+    totals.runs, totals.stopped, totals.going = len(block.seeds), int(block.stopped.sum()), np.diff(offsets)
+    ticks = totals.grid.ticks
+    totals.tallies = [
+        Tally.of(ticks, offsets, each, seeds, sums) for each, sums in zip(values, totals.sums, strict=True)
+    ]
     return totals

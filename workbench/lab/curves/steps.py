@@ -47,6 +47,8 @@ class Grid:
 def clock_ticks(by: str, seeds: Integers, starts: Integers, clock: Floats, unit: int) -> tuple[Integers, int]:
     """The clock in ticks, and the greatest number that divides them all and `unit`."""
     ticks = np.empty(len(clock), np.int64)
+    if unit in (1, TICKS_A_UNIT) and _fill_whole_ticks(starts, clock, ticks):
+        return ticks, unit
     unit, row = _fill_ticks(starts, clock, ticks, unit)
     if row < 0:
         return ticks, unit
@@ -62,12 +64,26 @@ def clock_ticks(by: str, seeds: Integers, starts: Integers, clock: Floats, unit:
 
 
 @kernel
+def _fill_whole_ticks(starts: Integers, clock: Floats, ticks: Integers) -> bool:
+    """The usual case, done quickly. False unless the clock is of whole numbers that never fall."""
+    is_usual = True
+    for run in range(len(starts) - 1):
+        before = clock[starts[run]]
+        for row in range(np.uint64(starts[run]), np.uint64(starts[run + 1])):
+            now = clock[row]
+            whole = int(now if abs(now) <= _LARGEST_CLOCK else 0)
+            is_usual &= (whole == now) & (now >= before)
+            before, ticks[row] = now, whole * TICKS_A_UNIT
+    return is_usual
+
+
+@kernel
 def _fill_ticks(starts: Integers, clock: Floats, ticks: Integers, unit: int) -> tuple[int, int]:
     """Returns the unit, and the first row that cannot be a clock's, or -1."""
     for run in range(len(starts) - 1):
         before, tick = -np.inf, 0
         for row in range(starts[run], starts[run + 1]):
-            now = clock[row]
+            now = float(clock[row])
             if not (abs(now) <= _LARGEST_CLOCK and now >= before):
                 return unit, row
             if now > before:
@@ -80,50 +96,73 @@ def _fill_ticks(starts: Integers, clock: Floats, ticks: Integers, unit: int) -> 
     return unit, -1
 
 
+Sampled = tuple[Integers, Floats, NDArray[np.int32]]
+"""(offsets, values, seeds): the runs at step i are those from offsets[i] to offsets[i + 1]. `values` has a row a field.
+
+The runs are read in order and dealt out to the steps. To fetch a step's values from all over would take far longer.
+"""
+
+
 @kernel
-def rows_at_moves(starts: Integers, steps: int, stride: int) -> tuple[Integers, NDArray[np.int32]]:
-    """(offsets, rows): rows[offsets[i]:offsets[i + 1]] has each run that made `i * stride` moves, at that point."""
-    ending = np.zeros(steps, np.int64)
-    for run in range(len(starts) - 1):
+def at_moves(starts: Integers, rows: Any, fields: int, seeds: Integers, steps: int, stride: int) -> Sampled:
+    """The first `fields` columns of `rows`, every `stride` moves."""
+    changes = np.zeros(steps + 1, np.int64)
+    changes[0] = len(seeds)
+    for run in range(len(seeds)):
         moves = starts[run + 1] - starts[run] - 1
-        ending[moves if stride == 1 else moves // stride] += 1
-    offsets, going = np.zeros(steps + 1, np.int64), len(starts) - 1
-    for step in range(steps):
-        offsets[step + 1], going = offsets[step] + going, going - ending[step]
-    rows, places = np.empty(offsets[-1], np.int32), offsets.copy()
-    for run in range(len(starts) - 1):
-        step, row = 0, starts[run]
-        while row < starts[run + 1]:
-            rows[places[step]] = row
+        changes[1 + (moves if stride == 1 else moves // stride)] -= 1
+    offsets, values, owners = _room(changes, fields)
+    places = offsets.copy()
+    for run in range(len(seeds)):
+        start, moves = starts[run], starts[run + 1] - starts[run] - 1
+        count = 1 + (moves if stride == 1 else moves // stride)
+        for field in range(fields):
+            for step in range(count):
+                values[field, np.uint64(places[step])] = rows[np.uint64(start + step * stride), field]
+        for step in range(count):
+            owners[np.uint64(places[step])] = seeds[run]
             places[step] += 1
-            step, row = step + 1, row + stride
-    return offsets, rows
+    return offsets, values, owners
 
 
 @kernel
-def rows_at_ticks(
-    starts: Integers, clock: Integers, ticks: Integers, stride: int, shown: Any
-) -> tuple[Integers, NDArray[np.int32]]:
+def at_ticks(
+    starts: Integers, rows: Any, fields: int, seeds: Integers, clock: Integers, ticks: Integers, stride: int, shown: Any
+) -> Sampled:
     """The same for a clock: each run's last row that is not past the step. shown[i] is set if a clock shows it."""
-    changes, offsets = np.zeros(len(ticks) + 1, np.int64), np.zeros(len(ticks) + 1, np.int64)
-    for run in range(len(starts) - 1):
+    changes = np.zeros(len(ticks) + 1, np.int64)
+    for run in range(len(seeds)):
         changes[_steps_before(clock[starts[run]], ticks, stride)] += 1
         changes[_steps_before(clock[starts[run + 1] - 1] + 1, ticks, stride)] -= 1
-    going = 0
-    for step in range(len(ticks)):
+    offsets, values, owners = _room(changes, fields)
+    places, picked = offsets.copy(), np.empty(len(ticks) + 1, np.uint64)
+    for run in range(len(seeds)):
+        row, last = starts[run], starts[run + 1] - 1
+        step = first = _steps_before(clock[row], ticks, stride)
+        stop, tick = _steps_before(clock[last] + 1, ticks, stride), ticks[0] + first * stride
+        while row < last:  # by arithmetic, as a branch on the game's chance would be mispredicted
+            is_later = clock[np.uint64(row + 1)] > tick
+            picked[np.uint64(step)] = row
+            row, step, tick = row + 1 - is_later, step + is_later, tick + is_later * stride
+        picked[step] = last
+        for field in range(fields):
+            for step in range(first, stop):
+                values[field, np.uint64(places[step])] = rows[picked[step], field]
+        for step in range(first, stop):
+            owners[np.uint64(places[step])] = seeds[run]
+            places[step] += 1
+            shown[step] |= clock[picked[step]] == ticks[step]
+    return offsets, values, owners
+
+
+@kernel
+def _room(changes: Integers, fields: int) -> Sampled:
+    """`changes` is by how many the runs still going change at each step."""
+    offsets, going = np.zeros(len(changes), np.int64), 0
+    for step in range(len(changes) - 1):
         going += changes[step]
         offsets[step + 1] = offsets[step] + going
-    rows, places = np.empty(offsets[-1], np.int32), offsets.copy()
-    for run in range(len(starts) - 1):
-        step, last = _steps_before(clock[starts[run]], ticks, stride), starts[run + 1] - 1
-        for row in range(starts[run], last + 1):
-            until = clock[row + 1] if row < last else clock[row] + 1
-            while step < len(ticks) and ticks[step] < until:
-                rows[places[step]] = row
-                places[step] += 1
-                shown[step] |= clock[row] == ticks[step]
-                step += 1
-    return offsets, rows
+    return offsets, np.empty((fields, offsets[-1])), np.empty(offsets[-1], np.int32)
 
 
 @inlined

@@ -26,29 +26,30 @@ WIDTH = 10_000
 _FEW_BINS = 100_000
 _MOST_PARTS = 500
 _LINEAR_BELOW = 2.0**-8  # bins widen with the value, as a float's digits do, but not all the way down to 0
+_SMALL = 2**30
 _SUMS_EXACTLY = 2.0**53
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """It never changes. `parts` are in the order of the runs, and are merged once the later ones outgrow the first."""
+    """It never changes. `parts` are in the order of the runs, and are merged once the later ones dwarf the first."""
 
     parts: tuple[Bins, ...]
     width: int
 
     @staticmethod
     def of(
-        ticks: Integers, offsets: Integers, rows: Any, values: Floats, seeds: Any, sums: Integers, width: int = WIDTH
+        ticks: Integers, offsets: Integers, values: Floats, seeds: Any, sums: Integers, width: int = WIDTH
     ) -> "Tally":
-        """Step i has the values of rows[offsets[i]:offsets[i + 1]], and their sum is added to sums[i].
+        """Step i has values[offsets[i]:offsets[i + 1]], and their sum is added to sums[i].
 
         A value that is not finite is left out.
         """
-        return Tally((_binned(ticks, offsets, rows, values, values, None, seeds, sums, width, False),), width)
+        return Tally((_binned(ticks, offsets, values, values, None, seeds, sums, width, False),), width)
 
     def __add__(self, later: "Tally") -> "Tally":
         both = Tally(self.parts + later.parts, self.width)
-        if sum(map(len, both.parts[1:])) <= max(len(both.parts[0]), _FEW_BINS) and len(both.parts) < _MOST_PARTS:
+        if sum(map(len, both.parts[1:])) <= 2 * max(len(both.parts[0]), _FEW_BINS) and len(both.parts) < _MOST_PARTS:
             return both
         return Tally((both._merged(in_order=False),), self.width)
 
@@ -61,12 +62,15 @@ class Tally:
         return self._merged(in_order=True)
 
     def _merged(self, in_order: bool) -> Bins:
-        # As bytes, since NumPy copies records one field at a time.
-        bins = np.concatenate([part.view(np.uint8) for part in self.parts]).view(BIN)
+        # Each part is in order of step, so a step's bins are one stretch of it.
         ticks = np.unique(np.concatenate([_ticks_of(part) for part in self.parts]))
-        offsets, rows = _by_step(bins, ticks)
-        columns = bins["low"], bins["high"], bins["count"], bins["seed"]
-        return _binned(ticks, offsets, rows, *columns, None, self.width, in_order)
+        edges = [_edges(part, ticks) for part in self.parts]
+        offsets = np.sum(edges, axis=0)
+        size, places = offsets[-1], offsets.copy()
+        columns = np.empty(size), np.empty(size), np.empty(size, np.int32), np.empty(size, np.int32)
+        for part, stretches in zip(self.parts, edges, strict=True):
+            _deal(part, stretches, places, *columns)
+        return _binned(ticks, offsets, *columns, None, self.width, in_order)
 
 
 def _ticks_of(part: Bins) -> Integers:
@@ -74,23 +78,19 @@ def _ticks_of(part: Bins) -> Integers:
     return np.concatenate([ticks[:1], ticks[1:][ticks[1:] != ticks[:-1]]])
 
 
+def _edges(part: Bins, ticks: Integers) -> Integers:
+    return np.append(np.searchsorted(part["tick"], ticks), len(part))
+
+
 @kernel
-def _by_step(bins: Bins, ticks: Integers) -> tuple[Integers, NDArray[np.int32]]:
-    """A counting sort, which keeps the order of the runs. Neighbours mostly share a step."""
-    offsets, rows = np.zeros(len(ticks) + 2, np.int64), np.empty(len(bins), np.int32)
-    for is_placing in range(2):
-        step = 0
-        for row in range(len(bins)):
-            if bins[row].tick < ticks[step]:
-                step = 0
-            while bins[row].tick > ticks[step]:
-                step += 1
-            if is_placing:
-                rows[offsets[step + 1]] = row
-            offsets[step + 2 - is_placing] += 1
-        for step in range(0 if is_placing else len(ticks)):
-            offsets[step + 2] += offsets[step + 1]
-    return offsets[:-1], rows
+def _deal(part: Bins, edges: Integers, places: Integers, lows: Floats, highs: Floats, counts: Any, seeds: Any) -> None:
+    for step in range(len(edges) - 1):
+        place = places[step]
+        for row in range(edges[step], edges[step + 1]):
+            one = part[row]
+            lows[place], highs[place], counts[place], seeds[place] = one.low, one.high, one.count, one.seed
+            place += 1
+        places[step] = place
 
 
 @inlined
@@ -104,7 +104,6 @@ def _key(value: float) -> int:
 def _binned(
     ticks: Integers,
     offsets: Integers,
-    rows: Any,
     lows: Floats,
     highs: Floats,
     counts: Any,
@@ -114,25 +113,32 @@ def _binned(
     in_order: bool,
 ) -> Bins:
     """Bin values, or other bins. A step with too few to gain by it is only copied, unless they must be `in_order`."""
-    bins: Any = np.empty(min(len(rows), len(ticks) * width), BIN)
+    bins: Any = np.empty(min(len(lows), len(ticks) * width), BIN)
     held, firsts, tops, made = np.zeros(width, np.int32), np.empty(width, np.int32), np.empty(width), 0
-    column = np.empty(np.max(offsets[1:] - offsets[:-1]) if len(ticks) else 0)
     for step in range(len(ticks)):
         start, size = offsets[step], offsets[step + 1] - offsets[step]
-        for index in range(size):  # apart, so that the waits for memory overlap
-            column[index] = lows[rows[start + index]]
+        column = lows[start : start + size]
+        if counts is None and sums is not None:
+            lowest, span, whole_total = _count_small(column, held, firsts)
+            if span:
+                add_exactly(sums[step], float(whole_total))
+                for place in range(span):  # with no branch: an empty bin is written over
+                    new, index = bins[made], start + firsts[place] * (held[place] > 0)
+                    new.tick, new.low, new.high = ticks[step], lowest + place, lowest + place
+                    new.count, new.seed, made, held[place] = held[place], seeds[index], made + (held[place] > 0), 0
+                continue
         least, most, total, is_whole = np.inf, -np.inf, 0.0, True
         for index in range(size):
             low = high = column[index]
             if counts is not None:
-                high = highs[rows[start + index]]
+                high = highs[start + index]
             if abs(low) < np.inf:
                 least, most, total = low if low < least else least, high if high > most else most, total + low
                 is_whole &= np.floor(low) == high
         if least > most:
             continue
         if sums is not None:
-            _add_up(sums[step], column[:size], total, is_whole and max(most, -least) * size < _SUMS_EXACTLY)
+            _add_up(sums[step], column, total, is_whole and max(most, -least) * size < _SUMS_EXACTLY)
         is_exact, shift = is_whole and most - least < width, 0
         while not is_exact and (_key(most) >> shift) - (_key(least) >> shift) >= width // 2:
             shift += 1
@@ -145,7 +151,7 @@ def _binned(
                 continue
             count = 1
             if counts is not None:
-                high, count = highs[rows[start + index]], counts[rows[start + index]]
+                high, count = highs[start + index], counts[start + index]
             place = int(low - least) if is_exact else (_key(low) >> shift) - lowest
             place = index if is_copied else place
             if not held[place]:
@@ -159,8 +165,30 @@ def _binned(
             if held[place]:
                 new, index = bins[made], firsts[place]
                 new.tick, new.low, new.high, new.count = ticks[step], column[index], tops[place], held[place]
-                new.seed, held[place], made = seeds[rows[start + index]], 0, made + 1
+                new.seed, held[place], made = seeds[start + index], 0, made + 1
     return bins[:made].copy()  # type: ignore[no-any-return]
+
+
+@kernel
+def _count_small(column: Floats, held: Any, firsts: Any) -> tuple[int, int, int]:
+    """The usual case, done quickly: whole numbers of 32 bits that lie close together.
+
+    Returns the least, the span and the total. The span is 0, and nothing is counted, in any other case.
+    """
+    least, most, total, misfits = np.int32(_SMALL), np.int32(-_SMALL), 0, 0
+    for index in range(len(column)):
+        whole = np.int32(column[index] if abs(column[index]) < _SMALL else 0.0)
+        least, most, total = min(least, whole), max(most, whole), total + int(whole)
+        misfits += whole != column[index]
+    span = int(most) - int(least) + 1
+    if misfits or not 0 < span <= min(len(held), 8 * len(column)):
+        return 0, 0, 0
+    for back in range(len(column)):  # backwards, so that the first run is the one left in `firsts`
+        index = len(column) - 1 - back
+        place = np.uint32(np.int32(column[np.uint64(index)]) - least)
+        held[place] += 1
+        firsts[place] = index
+    return int(least), span, total
 
 
 @kernel

@@ -97,7 +97,7 @@ def _waits_of_block(columns: Columns, level: float, block: Block) -> _Waits:
     else:
         steps = columns.step_of(clock_ticks(str(columns.by), block.seeds, starts, block.clock, 1)[0][rows]) + 0.0
     never = ~(values[rows] >= level)
-    one_step = np.zeros(1, np.int64), np.array([0, runs], np.int64), np.arange(runs, dtype=np.int32)
+    one_step = np.zeros(1, np.int64), np.array([0, runs], np.int64)
     waits, seeds = np.where(never, np.inf, steps), block.seeds.astype(np.int32)
     tally = Tally.of(*one_step, waits, seeds, np.zeros((1, LIMBS), np.int64), _WIDTH)
     ends = float(steps[never].min(initial=np.inf)), float(steps[never].max(initial=-np.inf))
