@@ -4,7 +4,9 @@ import tracemalloc
 from functools import partial
 
 import workbench as wb
+from tests.benchmarks.gacha import GachaSpec
 from tests.benchmarks.timing import Figure, best_seconds
+from workbench.starters.copying import starters
 
 # The spec, the bot, the seeds, the fields and the clock.
 CASES = [
@@ -44,5 +46,8 @@ def peak_megabytes(seeds):
 def measure():
     for name, *case in CASES:
         yield costs(name, wb.load(name), *case)
+    wb.load_game(starters()["economy"] / "game.py")
+    yield costs("the economy starter", wb.load("economy"), "spender", 30_000, ["gems", "power"], "day")
+    yield costs("a minimal gacha", GachaSpec(), "random", 40_000, ["gold", "rares"], "day")
     few, many = peak_megabytes(500_000), peak_megabytes(5_000_000)
     yield Figure("Peak memory: 5 million seeds / 500,000", many / few, at_most=1.3, detail=f"{many:.0f} MB")

@@ -180,5 +180,5 @@ def test_memory_does_not_grow_with_the_seeds():
         return most
 
     peak(100_000)
-    # All the rows of a million fights would take 100 MB, and a block of them takes 8.
+    # All the rows of a million fights would take 100 MB, and a block of them takes 17.
     assert peak(1_000_000) < 40e6

@@ -66,7 +66,8 @@ def slack(share):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("bot", "changes"), [("spender", {"days": 42}), ("summoner", {"days": 20, "pity": 9, "soft_pity": 1, "legend_chance": 0.1})]
+    ("bot", "changes"),
+    [("spender", {"days": 42}), ("summoner", {"days": 20, "pity": 9, "soft_pity": 1, "legend_chance": 0.1})],
 )
 def test_curves_and_waits_match_the_exact_chain(spec, bot, changes):
     spec = spec.change(changes)

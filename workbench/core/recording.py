@@ -13,7 +13,7 @@ Recording = tuple[NDArray[np.int64], NDArray[np.float64] | NDArray[np.int64]]
 Each field is a column. NaN means that the state had no such number then.
 """
 Recorder = Callable[[NDArray[np.int64]], Recording]
-"""Plays the seeds that it is given. One thread uses it at a time."""
+"""Plays the seeds that it is given. One thread uses it at a time, and the next call may write over its values."""
 Reader = Callable[[NDArray[Any]], NDArray[Any]]
 """Takes one field from an array of state records."""
 

@@ -189,9 +189,11 @@ class TurnGame(Game[Any, Any]):
 
     def recorder(self, spec: Any, bot: str, fields: Sequence[str]) -> Callable[[Any], tuple[Any, Any]]:
         runs, readables = self.runs_of(spec, bot), [columns.readable(self.state_type, name) for name in fields]
+        played: Played | None = None
 
         def record(seeds: Any) -> tuple[Any, Any]:
-            played = runs.play(seeds, readables, log=True)
+            nonlocal played
+            played = runs.play(seeds, readables, log=True, spent=played)
             return played.starts, played.step_numbers
 
         return record

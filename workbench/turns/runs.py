@@ -157,8 +157,12 @@ class Runs:
         log: bool = False,
         choices: bool = False,
         cut_at: int | None = None,
+        spent: Played | None = None,
     ) -> Played:
-        """`log` keeps every position, and `choices` also what was legal and thought. `cut_at` ends long runs."""
+        """`log` keeps every position, and `choices` also what was legal and thought. `cut_at` ends long runs.
+
+        The log of `spent` is written over, which is quicker than getting fresh memory.
+        """
         players, moves = self._terms
         plan = Plan(
             np.array([self._choosers.index(seat.chooser) for seat in self._seats], np.int64),
@@ -172,13 +176,14 @@ class Runs:
         width, rows = 2 + len(plan.fields), len(seeds)
         step_width, value_width = (width + moves, players + 2 * moves) if choices else (width, 0)
         room = _FIRST_STEPS + int(self._steps_a_run * rows) if plan.logs else 0
+        old: Any = spent._steps.base if spent else ()
         out = Sheets(
             np.ascontiguousarray(seeds, np.int64),
             np.zeros(3, np.int64),
             np.empty(plan.most_moves, np.int64),
             np.empty(rows * width, np.int64),
             np.empty(rows * players),
-            np.empty(room * step_width, np.int64),
+            old if len(old) > room * step_width else np.empty(room * step_width * 5 // 4, np.int64),
             np.empty(room * value_width),
             np.zeros(2 * moves if choices else 0),
         )

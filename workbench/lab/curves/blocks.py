@@ -18,6 +18,15 @@ _FIRST_BLOCK = 32
 _BLOCK_VALUES = 1 << 21
 
 
+class Scratch(threading.local):
+    """Arrays that each thread uses again and again. To get fresh memory from the system costs more than to fill it."""
+
+    def empty(self, name: str, size: int, kind: type) -> NDArray[Any]:
+        if len(vars(self).get(name, ())) <= size:
+            vars(self)[name] = np.empty(size + size // 4 + 1, kind)
+        return vars(self)[name][:size]  # type: ignore[no-any-return]
+
+
 @dataclass(frozen=True)
 class Block:
     """Some runs' rows. The first columns of `values` are the fields. `stopped` marks the runs that the bot gave up."""
@@ -27,6 +36,7 @@ class Block:
     values: NDArray[Any]
     clock: NDArray[Any] | None
     stopped: NDArray[np.bool_]
+    scratch: Scratch
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,7 @@ class Blocks:
 
     def __init__(self, columns: Columns) -> None:
         self.columns, self._per_thread, self._size = columns, threading.local(), _FIRST_BLOCK
+        self._scratch = Scratch()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Blocks, (self.columns,)
@@ -78,7 +89,7 @@ class Blocks:
             ends = starts[1:] - 1
             stopped = values[ends, names.index(finished)] == 0 if finished else np.zeros(len(some), bool)
             clock = values[:, names.index(by)] if by else None
-            yield Block(some, starts, values, clock, stopped)
+            yield Block(some, starts, values, clock, stopped, self._scratch)
             seeds, rows = seeds[len(some) :], len(values) / len(some)
             if clock is not None and unit:  # a clock that jumps passes more steps than the run has rows
                 rows = max(rows, min(np.mean(clock[ends] - clock[starts[:-1]]) * TICKS_A_UNIT / unit, MOST_STEPS))

@@ -12,7 +12,8 @@ from workbench.core.game import Game
 from workbench.core.seeds import Seeds
 from workbench.core.spec.model import Spec
 from workbench.lab.curves.blocks import Block, Blocks, Columns
-from workbench.lab.curves.steps import TICKS_A_UNIT, Grid, at_moves, at_ticks, clock_ticks
+from workbench.lab.curves.dealing import at_moves, at_ticks
+from workbench.lab.curves.steps import TICKS_A_UNIT, Grid, clock_ticks
 from workbench.lab.curves.subject import Subject
 from workbench.lab.curves.sums import LIMBS
 from workbench.lab.curves.tally import Integers, Tally
@@ -78,21 +79,22 @@ def _totals_of_slice(
 
 def _totals_of_block(columns: Columns, unit: int, block: Block) -> Totals | int:
     starts, fields = block.starts, len(columns.fields)
-    runs = starts, block.values, fields, block.seeds
     if block.clock is None:
         totals = Totals(Grid(1, 0, int(np.diff(starts).max()) - 1), fields)
-        offsets, values, seeds = at_moves(*runs, len(totals.going), totals.grid.stride)
+        dealt = at_moves(block, fields, totals.grid)
         totals.shown[:] = True
     else:
-        clock, fitting = clock_ticks(str(columns.by), block.seeds, starts, block.clock, unit)
+        empty = partial(block.scratch.empty, "ticks")
+        clock, fitting = clock_ticks(str(columns.by), block.seeds, starts, block.clock, unit, empty)
         if fitting != unit:
             return fitting
         grid = Grid(unit or TICKS_A_UNIT, int(clock[starts[:-1]].min()), int(clock[starts[1:] - 1].max()))
         totals = Totals(grid, fields)
-        offsets, values, seeds = at_ticks(*runs, clock, grid.ticks, grid.stride, totals.shown)
-    totals.runs, totals.stopped, totals.going = len(block.seeds), int(block.stopped.sum()), np.diff(offsets)
+        dealt = at_ticks(block, fields, grid, clock, totals.shown)
+    totals.runs, totals.stopped, totals.going = len(block.seeds), int(block.stopped.sum()), np.diff(dealt.offsets)
     ticks = totals.grid.ticks
     totals.tallies = [
-        Tally.of(ticks, offsets, each, seeds, sums) for each, sums in zip(values, totals.sums, strict=True)
+        Tally.of(ticks, dealt.offsets, each, dealt.seeds, sums)
+        for each, sums in zip(dealt.values, totals.sums, strict=True)
     ]
     return totals
