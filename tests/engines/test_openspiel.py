@@ -99,6 +99,12 @@ def test_where_nothing_can_be_dealt_again_every_bot_that_looks_is_labelled():
     assert wb.simulate(wb.from_openspiel("kuhn_poker"), 2, "mcts:5").attrs["caveat"] == ""
 
 
+def test_a_new_deal_that_cannot_be_played_out_is_not_used():
+    """OpenSpiel's for hearts leaves a seat without cards."""
+    runs = wb.simulate(wb.from_openspiel("hearts"), 1, "mcts:2")
+    assert runs.attrs["caveat"] == "sees hidden information"
+
+
 def test_the_parameters_are_the_games_own():
     spec = wb.from_openspiel("connect_four(rows=1, columns=3)")
     assert {path: each.value for path, each in spec.parameters().items()} == {

@@ -12,14 +12,14 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 # Chosen.
-_MOVES, _LONGEST_GAME, _MOST_NAMED_AT_ONCE, _LOOK_EVERY = 3000, 3000, 400, 7
+_MOVES, _LONGEST_GAME, _MOST_NAMED_AT_ONCE, _LOOK_EVERY, _MOST_RESAMPLED = 3000, 3000, 400, 7, 40
 _ENOUGH_SECONDS, _MOST_SECONDS, _MOST_BYTES = 2, 30, 2**30
 _MOST_ACTIONS = 100_000
 _PLACE_IN_SOURCE = re.compile(r"\S+\.(cc|h):\d+")
@@ -69,30 +69,40 @@ def _trial(name: str, parameters: str) -> Trial:
 def _played(game: Any) -> Trial:
     if not 1 <= game.num_distinct_actions() <= _MOST_ACTIONS:
         raise ValueError(f"it has {game.num_distinct_actions():,} actions, and the limits are 1 and {_MOST_ACTIONS:,}")
-    generator, started, made = random.Random(0), time.process_time(), 0
+    generator, enough, made = random.Random(0), time.process_time() + _ENOUGH_SECONDS, 0
     names: dict[int, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
-    can_resample = game.get_type().information.name != "PERFECT_INFORMATION"
-    while made < _MOVES and (not made or time.process_time() - started < _ENOUGH_SECONDS):
-        state, made = game.new_initial_state(), made + 1
-        while not state.is_terminal() and state.move_number() < _LONGEST_GAME:
-            if state.is_chance_node():
-                state = state.child(_by_chance(state, generator))
-            else:
-                seat, legal = state.current_player(), state.legal_actions()
-                if not (legal and 0 <= seat < game.num_players() and max(legal) < game.num_distinct_actions()):
-                    raise ValueError("a position has no legal move, or one that the game does not list")
-                for action in legal[:_MOST_NAMED_AT_ONCE]:
-                    names[action][seat].add(state.action_to_string(seat, action))
-                if made % _LOOK_EVERY < 2:
-                    seen_by(state, seat)
-                    can_resample = can_resample and _resamples(state, seat, generator)
-                state = state.child(generator.choice(legal))
-            made += 1
-        if not all(map(math.isfinite, state.returns())):
-            raise ValueError("a score is not finite")
-        str(state)
+    samples: list[Any] = []
+    while made < _MOVES and (not made or time.process_time() < enough):
+        made += 1
+        for state in _positions(game.new_initial_state(), generator):
+            seat, made = state.current_player(), made + 1
+            for action in state.legal_actions()[:_MOST_NAMED_AT_ONCE]:
+                names[action][seat].add(state.action_to_string(seat, action))
+            if made % _LOOK_EVERY == 2:
+                seen_by(state, seat)
+                samples += [state] if len(samples) < _MOST_RESAMPLED else []
+    hides = game.get_type().information.name != "PERFECT_INFORMATION"
+    is_slow = made < _MOVES  # each game of bridge ends by solving the deal
+    can_resample = hides and all(_resamples(each, generator) for each in samples[: 1 if is_slow else None])
     fixed = {action: seats for action, seats in names.items() if all(len(each) == 1 for each in seats.values())}
     return Trial("", {str(action): _name(seats) for action, seats in fixed.items()}, can_resample)
+
+
+def _positions(state: Any, generator: random.Random) -> Iterator[Any]:
+    """Those of a random game at which a seat is to move."""
+    seats, actions = state.num_players(), state.num_distinct_actions()
+    while not state.is_terminal() and state.move_number() < _LONGEST_GAME:
+        if state.is_chance_node():
+            state = state.child(_by_chance(state, generator))
+            continue
+        legal = state.legal_actions()
+        if not (legal and 0 <= state.current_player() < seats and min(legal) >= 0 and max(legal) < actions):
+            raise ValueError("a position has no legal move, or one that the game does not list")
+        yield state
+        state = state.child(generator.choice(legal))
+    if not all(map(math.isfinite, state.returns())):
+        raise ValueError("a score is not finite")
+    str(state)
 
 
 def _by_chance(state: Any, generator: random.Random) -> int:
@@ -102,9 +112,13 @@ def _by_chance(state: Any, generator: random.Random) -> int:
     return int(generator.choices(list(outcomes), list(outcomes.values()))[0])
 
 
-def _resamples(state: Any, seat: int, generator: random.Random) -> bool:
+def _resamples(state: Any, generator: random.Random) -> bool:
+    """The new deal is played out, since in some games it looks right and then leaves a seat with no cards."""
+    seat = state.current_player()
     try:
         other = state.resample_from_infostate(seat, generator.random)
+        for _ in _positions(other, generator):
+            pass
     except Exception:
         return False
     return bool(other.current_player() == seat and other.legal_actions() == state.legal_actions())

@@ -23,6 +23,7 @@ PIECES = dict.fromkeys("xXb", ("#2b2f36", "#ffffff")) | dict.fromkeys("oOw", ("#
 _INSIDE = WIDTH - 2 * MARGIN
 _LINE, _BUTTON, _GAP, _LARGEST_CELL, _LARGEST_LETTER, _TALLEST_GRID = 19, 28, 6, 56, 22, 360
 _MOST_LINES, _MOST_BUTTONS, _LETTERS_A_LINE, _WIDEST_GRID = 80, 300, 70, 120
+_LETTERS_ON_BUTTONS = 600
 _CODES = re.compile(r"\x1b\[([\d;]*)m|(.)")
 _TINTS = ("#b8bcc2", "#f2a09a", "#9fd6a0", "#f3dc7c", "#9cc0ee", "#dba8e0", "#9adfe0", "#cfd6de")
 _COLOURS = {str(first + index): tint for first in (30, 40) for index, tint in enumerate(_TINTS)} | {"107": "#f4f6f8"}
@@ -132,6 +133,7 @@ class TextBoard:
             self.shapes.append(Ellipse(x, y, radius, radius, fill="#cfe2f7" if is_move else "#eef1f4"))
 
     def with_buttons(self, moves: Mapping[int, str]) -> Picture:
+        moves = self._with_shared_words_apart(moves)
         x, y = float(MARGIN), self.advance(_BUTTON + 2 * _GAP) + _GAP
         for move, name in list(moves.items())[:_MOST_BUTTONS]:
             width = min(max(text_width(name, 13) + 20, 40), _INSIDE)
@@ -146,3 +148,15 @@ class TextBoard:
         height = round(self._height + _GAP)
         caption = f"{self._heading} {', '.join(self.caption)}".strip()
         return Picture(WIDTH, height, caption, self.shapes, self._regions)
+
+    def _with_shared_words_apart(self, moves: Mapping[int, str]) -> Mapping[int, str]:
+        """Many long names take less room if the words that they all have stand once, above them."""
+        words = [name.split() for name in moves.values()]
+        if sum(map(len, moves.values())) < _LETTERS_ON_BUTTONS or len(set(map(len, words))) > 1:
+            return moves
+        is_shared = [len(set(column)) == 1 for column in zip(*words, strict=True)]
+        if all(is_shared) or not any(is_shared):
+            return moves
+        self._sentences([" ".join(word if shared else "…" for word, shared in zip(words[0], is_shared, strict=True))])
+        own = (" ".join(word for word, shared in zip(each, is_shared, strict=True) if not shared) for each in words)
+        return dict(zip(moves, own, strict=True))
