@@ -4,14 +4,15 @@ import inspect
 import json
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.metadata import version
 from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from workbench.core.bot import WantedBot, given_with
 from workbench.core.elsewhere import GYMNASIUM
 from workbench.core.errors import SpecError, brief, unknown
+from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.plain import plain
 from workbench.engines.adapter import Adapter, Wrapper, define, engine, spec_of, spec_type_of
 from workbench.engines.gymnasium_board import board
@@ -23,6 +24,8 @@ _CHOSEN_LIMIT = 1000
 _LUCK = 2**62
 _MOST_SHOWN = 200
 """A snapshot has only a digest of a larger observation, such as an image."""
+
+_last_rules: WeakKeyDictionary[Source, str] = WeakKeyDictionary()
 
 
 def from_gymnasium(id: str) -> Spec:
@@ -138,7 +141,13 @@ class GymnasiumGame(Adapter):
     def outside_rules(self) -> Any:
         registration = self.source.registration
         wrappers = [(each.entry_point, each.kwargs) for each in registration.additional_wrappers]
-        return registration.id, version("gymnasium"), self.source.creator, registration.kwargs, wrappers
+        return (
+            registration.id,
+            engine("gymnasium", "gymnasium").__version__,
+            self.source.creator,
+            registration.kwargs,
+            wrappers,
+        )
 
     def _stage(self, spec: Any) -> Stage:
         return stage_for(self.source, _arguments(spec))
@@ -183,7 +192,7 @@ class GymnasiumGame(Adapter):
         switch = self.source.known.hides_if
         return f"with {switch} the environment keeps a secret" if switch and getattr(spec, switch) else ""
 
-    # A notebook may have changed what its own environment reads as it is made, so each use starts with a new one.
+    # A notebook may have changed what its own environment reads as it is made. Then it is made again.
 
     def check_bot(self, spec: Any, bot: WantedBot | None) -> str:
         self._renew()
@@ -194,7 +203,8 @@ class GymnasiumGame(Adapter):
         return super().reset(spec, seed)
 
     def _renew(self) -> None:
-        if not self.source.known.actions:
+        if (rules := rules_fingerprint(self)) != _last_rules.get(self.source):
+            _last_rules[self.source] = rules
             forget_stages()
 
     def draw(self, spec: Any, state: GymnasiumState) -> Picture:

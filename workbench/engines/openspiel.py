@@ -11,7 +11,7 @@ from workbench.core.errors import IllegalMove, SpecError, brief, unknown
 from workbench.core.game import Event, Game, Move, registered
 from workbench.engines.adapter import Adapter, Wrapper, define, engine, spec_of, spec_type_of
 from workbench.engines.openspiel_board import board
-from workbench.engines.openspiel_trial import Trial, tried
+from workbench.engines.openspiel_trial import Trial, hides, known_to, tried
 from workbench.kit import Number, Picture, Rng, Spec
 from workbench.state.fields import MOST_PLAYERS
 
@@ -19,6 +19,7 @@ _UNSET = -1
 _FOLLOW_BOARD_SIZE = ("num_cols", "num_rows")
 _SEATS = ("players", "num_players", "numPlayers")
 _NO_PARAMETERS = "{}"
+_MOST_COMPARED = 200
 
 
 def from_openspiel(name: str) -> Spec:
@@ -54,12 +55,11 @@ def game_named(name: str) -> Game[Any, Any]:
     kind = kinds[name]
     if problem := _why_not(kind) or tried(name, _NO_PARAMETERS).problem:
         raise SpecError(f"{name}: {problem}")
-    hides = kind.information.name != "PERFECT_INFORMATION"
     can_imagine = tried(name, _NO_PARAMETERS).can_resample
     return define(
         _Imagining if can_imagine else OpenSpielGame,
         spec_type_of(OPENSPIEL + name, *_parameters(kind), _playable),
-        search_caveat="sees hidden information" if hides and not can_imagine else "",
+        search_caveat="sees hidden information" if hides(kind) and not can_imagine else "",
         # Where seats can gain together, the highest score is no win.
         outcome="win_0" if kind.utility.name in ("ZERO_SUM", "CONSTANT_SUM") else "score_0",
     )
@@ -200,6 +200,17 @@ class OpenSpielGame(Adapter):
             raise IllegalMove(unknown("move", move, names.values()))
         (event,) = super().step(spec, state, move)
         return [event | {"move": names[state._run.line[0]]}]  # type: ignore[attr-defined]
+
+    def is_secret(self, spec: Any, s: OpenSpielState, move: int, seat: int) -> bool:
+        """It is if some other move would have looked the same to that seat."""
+
+        def known_after(action: int) -> str | None:
+            self.apply(spec, after := s.copy(), action, Rng())
+            return None if after.state.is_terminal() else known_to(after.state, seat)
+
+        if not hides(s.state.get_game().get_type()) or (known := known_after(move)) is None:
+            return False
+        return any(known_after(other) == known for other in list(s._legal)[:_MOST_COMPARED] if other != move)
 
     def draw(self, spec: Any, state: OpenSpielState) -> Picture:
         return board(state.state, _names_now(state))

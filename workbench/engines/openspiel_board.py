@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import zip_longest
 from typing import Any
 
-from workbench.engines.openspiel_trial import seen_by
+from workbench.engines.openspiel_trial import hides, seen_by
 from workbench.engines.text_board import EMPTY, PIECES, Cell, TextBoard, cells_of
 from workbench.kit import Picture
 
@@ -56,7 +56,7 @@ def _chessboard(found: re.Match[str]) -> str:
 
 def _cells_to_click(state: Any, text: str, names: Mapping[int, str]) -> dict[Cell, int]:
     """The empty cells that just one move would fill. Where anything is hidden, to try a move could give it away."""
-    if state.get_game().get_type().information.name != "PERFECT_INFORMATION" or len(names) > _MOST_CELLS:
+    if hides(state.get_game().get_type()) or len(names) > _MOST_CELLS:
         return {}
     before, claims = cells_of(text), defaultdict(list)
     for action in names if text == str(state) else ():

@@ -80,10 +80,12 @@ def _played(game: Any) -> Trial:
                 names[action][seat].add(state.action_to_string(seat, action))
             if made % _LOOK_EVERY == 2:
                 seen_by(state, seat)
+                known_to(state, (seat + 1) % game.num_players())
                 samples += [state] if len(samples) < _MOST_RESAMPLED else []
-    hides = game.get_type().information.name != "PERFECT_INFORMATION"
     is_slow = made < _MOVES  # each game of bridge ends by solving the deal
-    can_resample = hides and all(_resamples(each, generator) for each in samples[: 1 if is_slow else None])
+    can_resample = hides(game.get_type()) and all(
+        _resamples(each, generator) for each in samples[: 1 if is_slow else None]
+    )
     fixed = {action: seats for action, seats in names.items() if all(len(each) == 1 for each in seats.values())}
     return Trial("", {str(action): _name(seats) for action, seats in fixed.items()}, can_resample)
 
@@ -128,10 +130,20 @@ def _name(seats: dict[int, set[str]]) -> str:
     return " / ".join(dict.fromkeys(" ".join(min(seats[seat]).split()) for seat in sorted(seats)))
 
 
+def hides(kind: Any) -> bool:
+    return bool(kind.information.name != "PERFECT_INFORMATION")
+
+
+def known_to(state: Any, seat: int) -> str:
+    """With all that the seat has seen before, if the game tells."""
+    has_memory = state.get_game().get_type().provides_information_state_string
+    return str(state.information_state_string(seat)) if has_memory else seen_by(state, seat)
+
+
 def seen_by(state: Any, seat: int) -> str:
     """What a seat may see, in OpenSpiel's words."""
     kind = state.get_game().get_type()
-    if kind.information.name == "PERFECT_INFORMATION":
+    if not hides(kind):
         return str(state)
     if kind.provides_observation_string:
         return str(state.observation_string(seat))

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from workbench.core.elsewhere import Adapted
 from workbench.lab.audit.bench import Bench
 from workbench.lab.audit.close_look import LEAST_PLAYOUTS, Look, Suspect, look_closely
 from workbench.lab.audit.estimates import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM, Estimate
@@ -27,7 +28,8 @@ _FEWEST_GAMES = 20
 def check_moves(bench: Bench, found: Findings) -> None:
     uses = _uses(bench.log, len(bench.names))
     uses["verdict"] = np.where(uses["games"] >= _FEWEST_GAMES, FINE, np.where(uses["forced"] > 0, FINE, CANNOT_TELL))
-    _check_legality(bench, found, uses)
+    if not isinstance(bench.game, Adapted):  # another engine leaves gaps as it numbers its moves
+        _check_legality(bench, found, uses)
     _check_worth(bench, found, uses)
     table = uses[["offered", "made", "by_chance", "verdict"]]
     found.tables["moves"] = table.assign(move=bench.names)[["move", *table]]
