@@ -139,6 +139,7 @@ def test_a_size_that_follows_another_does_so_until_it_is_given():
         ("kuhn_poker(3", "parameters are written"),
         ("connect_four(rows=-1)", "rows=-1: OpenSpiel"),
         ("connect_four(rows=100000,columns=100000)", "OpenSpiel"),
+        ("hanabi(colors=7)", "colors=7: OpenSpiel crashes"),
         (None, "name: must be"),
     ],
 )
@@ -174,6 +175,19 @@ def test_the_board_shows_only_the_movers_card_until_the_end():
         shown.append([card in words_on(play.picture()) for card in cards])
         move and play.act(move)
     assert shown == [[True, False], [False, True], [True, True]]
+
+
+def test_a_move_is_secret_if_another_would_look_the_same():
+    for name, is_secret in (("kuhn_poker", False), ("tic_tac_toe", False), ("phantom_ttt", True)):
+        play = wb.play(wb.from_openspiel(name))
+        assert play.game.is_secret(play.spec, play.state, 1, seat=1) is is_secret
+
+
+def test_an_audit_finds_the_first_seats_edge_and_no_dead_move_in_the_numbering():
+    """Taking the last match loses, so seat 0 wins by leaving one. Two of the game's five actions are never legal."""
+    audit = wb.audit(wb.from_openspiel("nim(pile_sizes=1;2)"), 100, bot="mcts:10", effort=0.01, workers=1)
+    assert "seat advantage" in [problem.kind for problem in audit.problems]
+    assert "never legal" not in audit.table.measure.tolist()
 
 
 def test_it_keeps_a_games_promises():
