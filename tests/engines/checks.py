@@ -1,11 +1,8 @@
-import json
-import os
-import subprocess
-import sys
-
 import numpy as np
 
+import workbench as wb
 from workbench import kit
+from workbench.core.game import registered
 
 
 def assert_near(values, exact):
@@ -18,9 +15,11 @@ def words_on(picture):
     return " ".join(shape.text for shape in picture.shapes if isinstance(shape, kit.Text))
 
 
-def in_new_process(expression, folder):
-    code = f"import json, workbench as wb; print(json.dumps({expression}))"
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-    done = subprocess.run([sys.executable, "-c", code], cwd=folder, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
+def assert_reopens(spec, folder):
+    """From the game's name alone."""
+    play = wb.play(spec, 4).finish()
+    spec_file, replay = spec.save(folder / "spec.json"), play.save(folder / "replay.json")
+    del registered()[spec.game]
+    assert wb.load(spec_file).to_data() == spec.to_data()
+    del registered()[spec.game]
+    assert wb.replay(replay).snapshot() == play.snapshot()

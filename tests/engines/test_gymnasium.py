@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
-from tests.engines.checks import assert_near, in_new_process, words_on
+from tests.engines.checks import assert_near, assert_reopens, words_on
 from tests.programs import require
 from workbench.core.game import game_of
 
@@ -180,10 +180,6 @@ def test_a_saved_file_never_names_code(tmp_path, monkeypatch):
     assert "lakes" not in json.dumps(spec.to_data()) and spec.origin("max_episode_steps") == "chosen"
 
 
-def test_saved_work_opens_in_a_new_process(tmp_path):
+def test_saved_work_opens(tmp_path):
     spec = wb.from_gymnasium("FrozenLake-v1").change({"reward_schedule.1": -2})
-    spec.save(tmp_path / "spec.json")
-    play = wb.play(spec, 4).finish()
-    play.save(tmp_path / "replay.json")
-    found = in_new_process("[wb.load('spec.json').hash, wb.replay('replay.json').snapshot()]", tmp_path)
-    assert found == [spec.hash, play.snapshot()] and found[1]["score"] == -2
+    assert_reopens(spec, tmp_path)

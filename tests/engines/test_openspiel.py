@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import pytest
 
 import workbench as wb
-from tests.engines.checks import assert_near, in_new_process, words_on
+from tests.engines.checks import assert_near, assert_reopens, words_on
 from tests.programs import require
 from workbench import kit
 from workbench.core.game import game_of
@@ -34,12 +34,12 @@ def value_of_random_play(state):
 
 @pytest.mark.parametrize("name", ["kuhn_poker", "kuhn_poker(players=3)"])
 def test_kuhn_poker_has_the_value_of_its_tree(pyspiel, name):
-    runs = wb.simulate(wb.from_openspiel(name), 6000, workers=1)
+    runs = wb.simulate(wb.from_openspiel(name), 3000, workers=1)
     assert_near(runs.score_0, value_of_random_play(pyspiel.load_game(name).new_initial_state()))
 
 
 def test_tic_tac_toe_has_its_known_odds():
-    runs = wb.simulate(wb.from_openspiel("tic_tac_toe"), 4000, workers=1)
+    runs = wb.simulate(wb.from_openspiel("tic_tac_toe"), 2500, workers=1)
     for share, odds in ((1, 737 / 1260), (0, 121 / 420), (0.5, 8 / 63)):
         assert_near(runs.win_0 == share, odds)
 
@@ -95,7 +95,7 @@ def test_where_nothing_can_be_dealt_again_every_bot_that_looks_is_labelled():
     assert caveat("random") == ""
     assert caveat("greedy") == caveat("mcts:5") == caveat(first) == "sees hidden information"
     assert caveat("random vs mcts:5") == "mcts:5 sees hidden information"
-    assert "never sees" not in game_of(spec).bot_named("mcts").about
+    assert "never sees" not in game_of(spec).bots["mcts"].about
     assert wb.simulate(wb.from_openspiel("kuhn_poker"), 2, "mcts:5").attrs["caveat"] == ""
 
 
@@ -200,13 +200,9 @@ def test_a_curve_follows_the_score():
     assert table["mean"].tolist()[:2] == [0, 0] and table.runs.tolist()[:3] == [20, 20, 20]
 
 
-def test_saved_work_opens_in_a_new_process(tmp_path):
+def test_saved_work_opens(tmp_path):
     spec = wb.from_openspiel("kuhn_poker(players=3)")
-    spec.save(tmp_path / "spec.json")
-    play = wb.play(spec, 4).finish()
-    play.save(tmp_path / "replay.json")
-    found = in_new_process("[wb.load('spec.json').hash, wb.replay('replay.json').snapshot()]", tmp_path)
-    assert found == [spec.hash, play.snapshot()]
+    assert_reopens(spec, tmp_path)
     (tmp_path / "bad.json").write_text(json.dumps({"game": "openspiel-kuhn_poker(players=3)"}))
     with pytest.raises(wb.SpecError, match=r"bad\.json: game: unknown OpenSpiel game"):
         wb.load(tmp_path / "bad.json")

@@ -118,7 +118,9 @@ def _is_chance(key: str, value: Any) -> bool:
 
 def define(base: type[Adapter], spec_type: type[NumbersSpec], **members: Any) -> Game[Any, Any]:
     type(base.__name__, (base,), {"__module__": __name__, "spec_type": spec_type, **members})
-    return registered()[spec_type.model_fields["game"].default]
+    game = registered()[spec_type.model_fields["game"].default]
+    type(game).bots = {name: game.bot_named(name) for name in game.bots}  # with their labels, for the menus
+    return game
 
 
 def spec_of(game: Game[Any, Any], name: str, changes: Mapping[str, Any] | None = None) -> Spec:
