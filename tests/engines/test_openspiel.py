@@ -183,6 +183,13 @@ def test_a_move_is_secret_if_another_would_look_the_same():
         assert play.game.is_secret(play.spec, play.state, 1, seat=1) is is_secret
 
 
+def test_against_a_bot_its_hidden_move_is_not_told_and_its_label_is():
+    play = wb.play(wb.from_openspiel("phantom_ttt"), against="greedy", seat=1)
+    assert play.story == "Seat 0 (greedy): a hidden move"
+    assert words_on(play.picture()).startswith("Your move. greedy sees hidden information.")
+    assert "x" not in words_on(play.picture()).split()
+
+
 def test_an_audit_finds_the_first_seats_edge_and_no_dead_move_in_the_numbering():
     """Taking the last match loses, so seat 0 wins by leaving one. Two of the game's five actions are never legal."""
     audit = wb.audit(wb.from_openspiel("nim(pile_sizes=1;2)"), 100, bot="mcts:10", effort=0.01, workers=1)

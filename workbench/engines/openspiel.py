@@ -6,6 +6,7 @@ from functools import lru_cache
 from importlib.metadata import version
 from typing import Any, ClassVar, Self
 
+from workbench.core.board.scene import Viewer
 from workbench.core.elsewhere import OPENSPIEL
 from workbench.core.errors import IllegalMove, SpecError, brief, unknown
 from workbench.core.game import Event, Game, Move, registered
@@ -212,8 +213,14 @@ class OpenSpielGame(Adapter):
             return False
         return any(known_after(other) == known for other in list(s._legal)[:_MOST_COMPARED] if other != move)
 
+    def picture_for(self, spec: Any, state: OpenSpielState, viewer: Viewer | None = None) -> Picture:
+        viewer = viewer or Viewer(self.to_move(spec, state))
+        caveats = {bot: self.bot_named(bot).caveat for bot in viewer.bots.values()}
+        notes = [f"{bot} {caveat}." for bot, caveat in caveats.items() if caveat]
+        return board(state.state, _names_now(state) if viewer.seat == self.to_move(spec, state) else {}, viewer, notes)
+
     def draw(self, spec: Any, state: OpenSpielState) -> Picture:
-        return board(state.state, _names_now(state))
+        return self.picture_for(spec, state)
 
 
 class _Imagining(OpenSpielGame):

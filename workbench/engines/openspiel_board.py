@@ -1,11 +1,12 @@
-"""An OpenSpiel position, as the seat to move may see it."""
+"""An OpenSpiel position, as one seat may see it."""
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
+from workbench.core.board.scene import Viewer
 from workbench.engines.openspiel_trial import hides, seen_by
 from workbench.engines.text_board import EMPTY, PIECES, Cell, TextBoard, cells_of
 from workbench.kit import Picture
@@ -15,16 +16,12 @@ _CHESSMEN = str.maketrans("KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟"
 _MOST_BUTTONS_BESIDE_CELLS, _MOST_CELLS = 12, 1000
 
 
-def board(state: Any, names: Mapping[int, str]) -> Picture:
-    several, seat = state.num_players() > 1, state.current_player()
-    if state.is_terminal():
-        scores = [f"{score:,.6g}" for score in state.returns()]
-        listed = ", ".join(f"seat {index} scores {score}" for index, score in enumerate(scores))
-        page, text = TextBoard(f"Over: {listed if several else 'the score is ' + scores[0]}."), str(state)
-    else:
-        page, text = TextBoard(f"Seat {seat} to move." if several else "Your move."), seen_by(state, seat)
+def board(state: Any, names: Mapping[int, str], viewer: Viewer, notes: Sequence[str]) -> Picture:
+    page = TextBoard(_heading(state, viewer))
+    page.write("\n".join(notes))
+    text = str(state) if state.is_terminal() else seen_by(state, viewer.seat)
     if (name := state.get_game().get_type().short_name) == "kuhn_poker":
-        text = _kuhn_poker(state)
+        text = _kuhn_poker(state, viewer.seat)
     elif "chess" in name or name in ("crazyhouse", "kriegspiel", "rbc"):
         text = _CHESS.sub(_chessboard, text)
     elif text.startswith("["):  # poker's "[Private: 5][Pot: 6]"
@@ -35,11 +32,23 @@ def board(state: Any, names: Mapping[int, str]) -> Picture:
     return page.with_buttons({action: name for action, name in names.items() if action not in on_cells})
 
 
-def _kuhn_poker(state: Any) -> str:
+def _heading(state: Any, viewer: Viewer) -> str:
+    is_alone, mover = state.num_players() == 1, state.current_player()
+    if not state.is_terminal():
+        return (
+            "Your move." if is_alone or (viewer.bots and mover == viewer.seat) else f"{viewer.name_of(mover)} to move."
+        )
+    scores = [
+        f"{'Score' if is_alone else viewer.name_of(seat)}: {score:,.6g}" for seat, score in enumerate(state.returns())
+    ]
+    return f"Game over. {', '.join(scores)}."
+
+
+def _kuhn_poker(state: Any, viewer: int) -> str:
     """OpenSpiel's own text is a few bare digits."""
     players = state.num_players()
     cards, bets = state.history()[:players], state.history()[players:]
-    seats = range(players) if state.is_terminal() else [state.current_player()]
+    seats = range(players) if state.is_terminal() else [viewer]
     lines = [f"Seat {seat} holds card {cards[seat]}, of 0 to {players}." for seat in seats]
     return "\n".join(lines + [f"Seat {turn % players} {'bets' if bet else 'passes'}." for turn, bet in enumerate(bets)])
 
