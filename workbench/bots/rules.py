@@ -68,7 +68,7 @@ def first_legal(game: Rules, spec: Any, s: Any, rng: Any, order: list[int]) -> i
     """The first legal move, as `order` is shuffled. With few legal moves it takes half the tries of `any_legal`."""
     for left in range(len(order), 0, -1):
         picked = rng.below(left)
-        move = order[picked]
+        move: int = order[picked]
         if game.legal(spec, s, move):
             return move
         order[picked], order[left - 1] = order[left - 1], move
