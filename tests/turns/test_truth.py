@@ -123,3 +123,10 @@ def test_random_connect_four_has_openspiels_odds_and_lengths():
     ours = wb.simulate(LineSpec(), 200_000, "random")
     assert stats.ks_2samp(ours["length"], lengths).pvalue > 0.001
     assert stats.ttest_ind(ours["win_0"], wins).pvalue > 0.001
+
+
+@pytest.mark.slow
+def test_a_log_of_choices_that_outgrows_its_room_keeps_every_standing():
+    spec = LineSpec()
+    played = game_of(spec).runs_of(spec, "random").play(np.arange(1, 1001), choices=True)
+    assert np.array_equal(played.standings[played.starts[1:] - 1], played.scores)

@@ -183,8 +183,8 @@ class Runs:
             np.empty(plan.most_moves, np.int64),
             np.empty(rows * width, np.int64),
             np.empty(rows * players),
-            old if len(old) > room * step_width else np.empty(room * step_width * 5 // 4, np.int64),
-            np.empty(room * value_width),
+            sheet := old if len(old) > room * step_width else np.empty(room * step_width * 5 // 4, np.int64),
+            np.empty(-(-len(sheet) // step_width) * value_width),  # as many rows, since only `steps` is checked
             np.zeros(2 * moves if choices else 0),
         )
         while not self._fill(plan, out):
