@@ -21,6 +21,7 @@ INTERNAL = {
         "Game.replaced_metrics",
         "Game.check_not_over",
         "Game.bot_named",
+        "Game.stronger_bot",
         "Game.run_notes",
         "Game.outcome_for",
         "Game.headline_for",

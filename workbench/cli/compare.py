@@ -96,11 +96,13 @@ def _from_page(options: argparse.Namespace, sides: "TwoSides") -> dict[str, Any]
                 file=sys.stderr,
             )
     bots = [options.bot] * 2 if options.bot else recipe["bots"]
+    is_unnamed = recipe.get("second_opinion") and not (options.bot or options.new_bot)
+    is_unnamed = is_unnamed and bots == [game_of(old).default_bot(old)] * 2
     return {
         "a": old,
         "b": edited(new, options),
         "seeds": recipe["seeds"] if options.seeds is None else seeds(options),
-        "bot": (bots[0], options.new_bot or bots[1]),
+        "bot": None if is_unnamed else (bots[0], options.new_bot or bots[1]),
         "metrics": recipe["metrics"],
         "curves": recipe["curves"],
         "by": recipe["by"],

@@ -261,6 +261,10 @@ class Game(ABC, Generic[GameSpec, State]):
     def default_bot(self, spec: GameSpec) -> str:
         return next(iter(self.bots))
 
+    def stronger_bot(self, spec: GameSpec) -> tuple[str, int] | None:
+        """A fair bot to give `compare` a second opinion, and how many of its runs take about half a second."""
+        return None
+
     def check_bot(self, spec: GameSpec, bot: WantedBot | None) -> str:
         """The bot's name; None means the default one. The name of a function carries it along."""
         if bot is None:

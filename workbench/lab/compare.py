@@ -62,6 +62,7 @@ def compare(
 
     Give two specs, or two bots as `bot=("greedy", "lookahead")`, or both. `margins` says, by metric,
     how small a difference counts as "same". `stat="p99"` or "median" compares that in place of a quantity's mean.
+    With no `bot`, a stronger one plays a few of the seeds too, and the finding says if it disagrees.
 
     `rules=("old.py", "new.py")` plays the spec's numbers under two versions of a game. Two games in place of the
     specs, as `wb.load_game` returns them, each play their own defaults.
@@ -82,18 +83,19 @@ def compare(
     jobs = (Job(side.spec, side.bot, block) for block in _blocks(checked, sides) for side in sides)
     done: list[Columns] = []
 
-    def result() -> Comparison:
+    def result(wants_second_opinion: bool = False) -> Comparison:
         paired = done[: len(done) // 2 * 2]
         runs = [{name: np.concatenate([b[name] for b in paired[n::2]]) for name in done[n]} for n in (0, 1)]
         played = checked[: len(runs[0]["seed"])]
         sources = [Provenance.of(side.spec, side.bot, played) for side in sides]
-        return Comparison(PairedRuns(sides, runs, played, sources, measures, limits, workers))
+        return Comparison(PairedRuns(sides, runs, played, sources, measures, limits, workers, wants_second_opinion))
 
     total = 2 * len(checked)
-    with keeping(lambda: result() if len(done) > 1 else None), Progress("compare", total) as progress:
-        for job in run_jobs(jobs, total, workers, progress.advance):
-            done.append(job.columns)
-    return result()
+    with keeping(lambda: result() if len(done) > 1 else None):
+        with Progress("compare", total) as progress:
+            for job in run_jobs(jobs, total, workers, progress.advance):
+                done.append(job.columns)
+        return result(bot is None)
 
 
 def _blocks(seeds: Seeds, sides: tuple[Side, Side]) -> Iterator[Seeds]:
@@ -206,10 +208,13 @@ class Comparison(Result):
 
     @property
     def finding(self) -> str:
-        return finding(self._runs.movements, len(self._runs.seeds))
+        text, second = finding(self._runs.movements, len(self._runs.seeds)), self._runs.second_opinion
+        return f"{text} But {second.clause}." if second and second.clause else text
 
     def _sources(self) -> list[str]:
-        return [f"{side}: {source}" for side, source in zip(("Before", "After"), self.provenance, strict=True)]
+        sides = [f"{side}: {source}" for side, source in zip(("Before", "After"), self.provenance, strict=True)]
+        second = self._runs.second_opinion
+        return [*sides, second.summary] if second and not second.caution else sides
 
     def _readable(self) -> pd.DataFrame:
         rows = [

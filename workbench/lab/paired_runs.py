@@ -27,6 +27,7 @@ from workbench.lab.measures import (
     winning_seat,
 )
 from workbench.lab.provenance import Provenance
+from workbench.lab.second_opinion import SecondOpinion, second_opinion
 from workbench.lab.statistics.paired import Difference, are_unrelated, paired_difference
 from workbench.lab.statistics.percentiles import percentile_difference
 from workbench.lab.wording import cautions
@@ -72,6 +73,7 @@ class PairedRuns:
     measures: Mapping[str, Measure]
     margins: Mapping[str, float]
     workers: Workers
+    wants_second_opinion: bool = False
 
     @cached_property
     def outcome(self) -> str:
@@ -136,6 +138,14 @@ class PairedRuns:
         return movements(self.sides[0].spec, self.judged, self.differences)
 
     @cached_property
+    def second_opinion(self) -> SecondOpinion | None:
+        """On the outcome or, if that was not asked for, on the metric that moved most."""
+        if not self.wants_second_opinion:
+            return None
+        first = next((row for row in self.movements if row.measure.column == self.outcome), self.movements[0])
+        return second_opinion([side.spec for side in self.sides], self.sides[0].bot, first, self.seeds, self.workers)
+
+    @cached_property
     def cautions(self) -> list[str]:
         """What to know before trusting the verdicts."""
         spec, notes = self.sides[0].spec, movement_cautions(self.movements)
@@ -147,7 +157,8 @@ class PairedRuns:
             notes[:0] = one_file_notes(spec, self.sides[1].spec)
         of_seeds = dict.fromkeys(note for source in self.sources for note in source.notes)
         notes += cautions.replaced(spec, {row.name for row in self.movements})
-        return [*self._about_versions(), *of_seeds, *notes]
+        second = [self.second_opinion.caution] if self.second_opinion else []
+        return [*filter(None, second), *self._about_versions(), *of_seeds, *notes]
 
     def _about_versions(self) -> Iterator[str]:
         if revision := noted_revision(self.sides[0].spec)[0]:

@@ -21,6 +21,9 @@ class Balloons(Game[BalloonsSpec, Record]):
     default_runs = 200
     scrambles_seed = True
 
+    def stronger_bot(self, spec: BalloonsSpec) -> tuple[str, int]:
+        return "lookahead", 8
+
     def reset(self, spec: BalloonsSpec, seed: int) -> Record:
         return runs.opening(pack(spec), blank(WORK), seed)
 

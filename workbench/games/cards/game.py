@@ -25,6 +25,9 @@ class Cards(Game[CardsSpec, Record]):
     def default_bot(self, spec: CardsSpec) -> str:
         return "script" if spec.strategy else "greedy"
 
+    def stronger_bot(self, spec: CardsSpec) -> tuple[str, int]:
+        return "lookahead", 400
+
     def bot_named(self, name: str) -> Bot:
         return search_named(name) or super().bot_named(name)
 

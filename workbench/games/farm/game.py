@@ -21,6 +21,9 @@ class Farm(Game[FarmSpec, Record]):
     default_runs = 200
     scrambles_seed = True
 
+    def stronger_bot(self, spec: FarmSpec) -> tuple[str, int]:
+        return "clicker", 40
+
     def reset(self, spec: FarmSpec, seed: int) -> Record:
         return runs.opening(spec, seed)
 

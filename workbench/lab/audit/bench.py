@@ -14,14 +14,15 @@ from workbench.core.spec.model import Spec
 from workbench.lab.audit.estimates import CHECK_ALPHA, PROBLEM, Estimate, share_of
 from workbench.lab.audit.findings import Example
 from workbench.lab.audit.limits import Limits
-from workbench.lab.audit.prices import Prices
 from workbench.lab.audit.records import Games, Log, Survey, games_of, log_of, survey_of
 from workbench.lab.provenance import Provenance
 from workbench.turns.game import TurnGame
+from workbench.turns.prices import Prices
+from workbench.turns.referee import Referee
 
 # All chosen.
 _ALLOWANCE = 3e10
-"""In lines of the rules. They take about half a nanosecond each."""
+"""In lines of the rules: about 15 seconds of one core."""
 _PATIENCE_WITH_PYTHON = 3
 _SURVEY_SHARE, _SELF_PLAY_SHARE = 0.08, 0.42
 _MOST_SURVEYED, _MOST_GAMES = 50_000, 4_000
@@ -62,8 +63,7 @@ class Bench:
 
     @cached_property
     def prices(self) -> Prices:
-        self.game.runs_of(self.spec, "random").play([1, 2, 3], cut_at=100)  # it explains any error in the rules
-        return Prices.of(self.game, self.spec, self.is_compiled)
+        return Prices.of(Referee(self.game, TurnGame), self.spec, self.is_compiled)
 
     @cached_property
     def _probe(self) -> Games:

@@ -22,6 +22,8 @@ class Evidence:
     target_changes: list[TargetChange]
     flips: str
     cautions: list[str]
+    second_opinion: str
+    """Empty if there is none, or it is among the cautions."""
     sources: list[Provenance]
     command: str
     command_needs_page: bool
@@ -30,14 +32,16 @@ class Evidence:
 def gather(runs: PairedRuns, page: Path, spec_files: Iterable[str], options: Iterable[str] = ()) -> Evidence:
     old, new = runs.sides
     moved, targets = runs.movements, target_changes(old.spec, new.spec, runs.workers)
+    second = runs.second_opinion
     return Evidence(
         " → ".join(dict.fromkeys([old.spec.id, new.spec.id])),
-        verdict(moved, targets, len(runs.seeds)),
+        verdict(moved, targets, len(runs.seeds), second.clause if second else ""),
         changes(old, new),
         moved,
         targets,
         runs.describe_flips(),
         runs.cautions,
+        second.summary if second and not second.caution else "",
         list(runs.sources),
         *command(runs, page, spec_files, options),
     )

@@ -21,7 +21,7 @@ def markdown(evidence: Evidence, page: str) -> str:
     parts = [
         SIGNATURE,
         f"### {_text(evidence.title)}: {_text(verdict.headline)}",
-        _text(f"{verdict.metrics} {evidence.flips} {verdict.targets}"),
+        _text(f"{verdict.metrics} {evidence.flips} {verdict.targets} {evidence.second_opinion}"),
         "\n>\n".join(f"> {_text(caution)}" for caution in evidence.cautions),
         _table(("Changed", "Before", "After"), [(c.path, c.before, c.after) for c in evidence.changes]),
         _table(

@@ -32,6 +32,7 @@ def recipe(runs: PairedRuns) -> dict[str, Any]:
         "old": runs.sides[0].spec.to_data(),
         "new": runs.sides[1].spec.to_data(),
         "bots": [side.bot for side in runs.sides],
+        **({"second_opinion": True} if runs.wants_second_opinion else {}),
         "seeds": _recorded_seeds(runs.seeds),
         "rules": runs.sources[0].rules,
         **({"new_rules": runs.sources[1].rules} if runs.rules_differ else {}),
@@ -143,9 +144,10 @@ def _spelled_out(runs: PairedRuns, sources: Sequence[str]) -> list[str] | None:
         sets = [second]
     if sets is None:
         return None
+    bot = [] if runs.wants_second_opinion else ["--bot", old.bot]
     new_bot = ["--new-bot", new.bot] if new.bot != old.bot else []
     stat = ["--stat", runs.stat] if runs.stat != "mean" else []
-    return [first, *sets, "--seeds", seeds, "--bot", old.bot, *new_bot, *stat]
+    return [first, *sets, "--seeds", seeds, *bot, *new_bot, *stat]
 
 
 def _named_specs(like: Spec, sources: Iterable[str]) -> Mapping[str, Spec]:

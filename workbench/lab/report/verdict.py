@@ -20,7 +20,10 @@ class Verdict:
     tone: str
 
 
-def verdict(movements: Sequence[Movement], target_changes: Sequence[TargetChange], seeds: int) -> Verdict:
+def verdict(
+    movements: Sequence[Movement], target_changes: Sequence[TargetChange], seeds: int, dissent: str = ""
+) -> Verdict:
+    """`dissent` says how a second opinion disagrees."""
     heading = headline(movements, seeds)
     if broken := sum(row.status == "broken" for row in target_changes):
         heading += f", and {counted(broken, 'target')} {'breaks' if broken == 1 else 'break'}"
@@ -28,6 +31,8 @@ def verdict(movements: Sequence[Movement], target_changes: Sequence[TargetChange
         heading += f", and {counted(mended, 'more target')} {'is' if mended == 1 else 'are'} met"
     tones = {row.tone for row in target_changes if row.status not in ("met", "still missed")}
     tones |= {"warning" for row in target_changes if row.edited}
+    if dissent:
+        heading, tones = f"{heading}. But {dissent}", tones | {"warning"}
     tone = next((tone for tone in ("bad", "warning", "good") if tone in tones), "plain")
     return Verdict(heading, tally(movements, seeds), _targets(target_changes), tone)
 

@@ -1,4 +1,7 @@
-"""What a game costs to play, in lines of its rules. No clock is read, so an audit is the same on every machine."""
+"""What a game costs to play, in lines of its rules. A compiled line takes about half a nanosecond.
+
+No clock is read, so work that is fitted to these prices is the same on every machine.
+"""
 
 import math
 import sys
@@ -13,7 +16,6 @@ from workbench.compiler.primitives import words_of
 from workbench.compiler.refusals import Place
 from workbench.core.spec.model import Spec
 from workbench.state.chance import Rng
-from workbench.turns.game import TurnGame
 from workbench.turns.referee import Referee
 
 # Fitted to the CPU time of the test games, to within a factor of about two.
@@ -23,7 +25,11 @@ _TREE_LINES = 150
 _WORDS_A_LINE = 4
 _LOG_LINES, _LOG_LINES_A_MOVE = 400, 50
 
+# Chosen.
 _MOVES_COUNTED = 60
+_HALF_A_SECOND = 1e9
+_GAMES_AT_PLAYOUTS = ((200, 500), (50, 200), (20, 20))
+_MOST_GAMES, _LONGEST, _LONGER = 1_000, 2_000, 10
 
 
 @dataclass(frozen=True)
@@ -36,8 +42,10 @@ class Prices:
     horizon: int
 
     @classmethod
-    def of(cls, game: TurnGame, spec: Spec, is_compiled: bool) -> Self:
-        referee, terms = Referee(game, TurnGame), Terms(game.players(spec), len(game.move_names(spec)))
+    def of(cls, referee: Referee, spec: Spec, is_compiled: bool) -> Self:
+        game = referee.game
+        game.runs_of(spec, "random").play([1, 2, 3], cut_at=_MOVES_COUNTED)  # it explains any error in the rules
+        terms = Terms(game.players(spec), len(game.move_names(spec)))
         move, listing, imagining = _lines_of_rules(referee, spec, terms)
         copying = len(words_of(game.state_type())) / _WORDS_A_LINE
         start = imagining + copying + _TREE_DEPTH * (listing + move) + _TREE_LINES
@@ -48,6 +56,23 @@ class Prices:
     def playout(self, random_length: Any) -> Any:
         """It starts somewhere in a game, so it is shorter than a whole random one."""
         return self.start + self.move * np.minimum(0.6 * random_length, self.horizon)
+
+
+def affordable_search(referee: Referee, spec: Spec) -> tuple[str, int] | None:
+    """The search bot for a second opinion, and how many of its games take about half a second. None if too few."""
+    random = referee.game.runs_of(spec, "random")
+    prices, probe = Prices.of(referee, spec, random.is_compiled), random.play(range(1, 9), cut_at=_LONGEST)
+    length = float(probe.length.mean()) + 1
+    for playouts, fewest in _GAMES_AT_PLAYOUTS:
+        games = int(_HALF_A_SECOND / (length * playouts * prices.playout(length)))
+        if games >= fewest:
+            bot = f"mcts:{playouts}"
+            # Skilled play can last far longer than random play, or for ever.
+            longest = min(_LONGER * int(probe.length.max()), referee.game.max_moves)
+            played = referee.game.runs_of(spec, bot).play(range(1, 5), cut_at=longest)
+            games = int(games * min(1.0, length / (float(played.length.mean()) + 1)))
+            return (bot, min(games - games % 10, _MOST_GAMES)) if played.ended.all() and games >= 10 else None
+    return None
 
 
 def _rounded(price: float) -> float:
