@@ -14,7 +14,7 @@ from workbench.core.errors import SpecError
 from workbench.core.files import as_path
 
 # Each is a module here: its docstring is the help, and it has `add_arguments` and `run`.
-_TAKE_ANY_GAME = ("simulate", "compare", "check", "edit", "table", "schema", "vectors")
+_TAKE_ANY_GAME = ("simulate", "compare", "audit", "check", "edit", "table", "schema", "vectors")
 _COMMANDS = ("lab", "new", *_TAKE_ANY_GAME, "export", "refresh", "freeze", "page")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _BROKEN_PIPE = 141  # as a shell reports it

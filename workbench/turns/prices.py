@@ -46,11 +46,11 @@ class Prices:
         game = referee.game
         game.runs_of(spec, "random").play([1, 2, 3], cut_at=_MOVES_COUNTED)  # it explains any error in the rules
         terms = Terms(game.players(spec), len(game.move_names(spec)))
-        move, listing, imagining = _lines_of_rules(referee, spec, terms)
+        move, listing, imagining, asking = _lines_of_rules(referee, spec, terms)
         copying = len(words_of(game.state_type())) / _WORDS_A_LINE
         start = imagining + copying + _TREE_DEPTH * (listing + move) + _TREE_LINES
         slowness = 1 if is_compiled else _PYTHON
-        logging = listing * slowness + _LOG_LINES + _LOG_LINES_A_MOVE * terms.moves
+        logging = asking * slowness + _LOG_LINES + _LOG_LINES_A_MOVE * terms.moves
         return cls(_rounded(move * slowness), _rounded(logging), _rounded(start * slowness), referee.horizon)
 
     def playout(self, random_length: Any) -> Any:
@@ -80,14 +80,18 @@ def _rounded(price: float) -> float:
     return float(2 ** round(math.log2(max(price, 1))))
 
 
-def _lines_of_rules(game: Referee, spec: Spec, terms: Terms) -> tuple[float, float, float]:
-    """The mean lines that Python runs for a random move, for the list of legal moves, and for imagining."""
+def _lines_of_rules(game: Referee, spec: Spec, terms: Terms) -> list[float]:
+    """The mean lines that Python runs to make a random move, list the legal ones, imagine, and ask about each move."""
     rng, seed, s = Rng(), 0, None
-    totals = [0, 0, 0]
+    totals = [0, 0, 0, 0]
 
     def move() -> None:
         game.apply(spec, s, any_legal(game, spec, terms, s, rng), rng)
         game.over(spec, s)
+
+    def ask() -> None:
+        for each in range(terms.moves):
+            game.legal(spec, s, each)
 
     for _ in range(_MOVES_COUNTED):
         if s is None or game.over(spec, s):
@@ -95,10 +99,11 @@ def _lines_of_rules(game: Referee, spec: Spec, terms: Terms) -> tuple[float, flo
             continue
         seen, seat = s.copy(), game.to_move(spec, s)
         totals[2] += _lines_of(game.imagine, spec, seen, seat, rng) if game.hides else 0
-        totals[1] += _lines_of(list_legal, game, spec, terms, s, [])
+        totals[1] += (listing := _lines_of(list_legal, game, spec, terms, s, []))
+        totals[3] += _lines_of(ask) if game.lists else listing
         totals[0] += _lines_of(move)
     counted = max(_MOVES_COUNTED - seed, 1)
-    return totals[0] / counted, totals[1] / counted, totals[2] / counted
+    return [total / counted for total in totals]
 
 
 def _lines_of(function: Callable[..., Any], *arguments: Any) -> int:

@@ -49,8 +49,7 @@ class Bench:
         """`report` hears of work done: the bot, its seeds, and the share of the allowance that they cost."""
         self.spec, self.game, self.limits, self.effort = spec, game, limits, effort
         self.players, self.names = game.players(spec), game.move_names(spec)
-        self._seeds, self._bot, self._workers, self._report = seeds, bot, workers, report
-        self.names_bot = bot is not None
+        self.given_seeds, self.given_bot, self._workers, self._report = seeds, bot, workers, report
         self.played: dict[str, Seeds] = {}
 
     @cached_property
@@ -117,8 +116,8 @@ class Bench:
     @cached_property
     def bot(self) -> str:
         """The one that plays itself. A game that is too slow to search gets the greedy bot."""
-        if self._bot:
-            return self._bot
+        if self.given_bot:
+            return self.given_bot
         log = log_of(100, self.game, self.spec, "random", np.arange(1, 4))
         breadth = max(1, round(float(log.option_count.mean()) / _USUAL_OPTIONS)) if len(log.move) else 1
         for playouts, games in _GAMES_AT_PLAYOUTS:
@@ -145,8 +144,10 @@ class Bench:
         done, length = 0, float(self._random_lengths.mean())
         while True:
             price = (length + 1) * turn
-            wanted = len(self._seeds or ()) or self.affordable(_SELF_PLAY_SHARE, price, 4, _MOST_GAMES * self.effort)
-            if wanted <= 1.2 * done and (self._seeds is None or wanted == done):
+            wanted = len(self.given_seeds or ()) or self.affordable(
+                _SELF_PLAY_SHARE, price, 4, _MOST_GAMES * self.effort
+            )
+            if wanted <= 1.2 * done and (self.given_seeds is None or wanted == done):
                 self.played[self.bot] = self.seeds(done)
                 return Log.joined(parts)
             seeds = self.seeds(min(wanted, 8 * done or max(2, wanted // 64)))[done:]
@@ -158,7 +159,7 @@ class Bench:
         """The games of `log` and, unless the seeds were given, as many more as that share of the allowance buys."""
         price, done = float(self.log.length.mean() + 1) * self.turn_price(self.bot), len(self.log)
         more = self.affordable(share, price, 0, 2 * done)
-        if self._seeds is not None or not more:
+        if self.given_seeds is not None or not more:
             return self.log
         self.played[self.bot] = seeds = self.sample(done + more)
         return Games.joined([self.log, self.games(self.bot, seeds[done:], price)])
@@ -179,7 +180,7 @@ class Bench:
 
     def seeds(self, count: int) -> Seeds:
         """The first of those that were given, or else a sample."""
-        return self.sample(count) if self._seeds is None else self._seeds[:count]
+        return self.sample(count) if self.given_seeds is None else self.given_seeds[:count]
 
     def games(self, bot: str, seeds: Seeds, price: float) -> Games:
         return Games.joined(list(self.slices(bot, seeds, partial(games_of, self.play_cut_at), price)))
@@ -197,6 +198,10 @@ class Bench:
         """By default at its end."""
         moves = self.game.runs_of(self.spec, bot).play([seed], log=True, cut_at=self.play_cut_at).moves[:-1].tolist()
         return Example(self.spec, bot, int(seed), tuple(moves), len(moves) if at is None else int(at), caption)
+
+    def typical_game(self) -> Example:
+        seed = self.log.seeds[np.argsort(self.log.length, kind="stable")[len(self.log) // 2]]
+        return self.example(self.bot, seed, "a game of the usual length.", 0)
 
     def provenance(self) -> list[Provenance]:
         return [Provenance.of(self.spec, bot, seeds) for bot, seeds in self.played.items()]

@@ -64,6 +64,20 @@ class Row:
     is_share: bool = True
     doubt: str = ""
 
+    @property
+    def value(self) -> str:
+        return self.estimate.shown(self.is_share)
+
+    @property
+    def interval(self) -> str:
+        value, low, high = self.estimate
+        return self.estimate.interval(self.is_share) if low < high and not math.isnan(value) else ""
+
+    @property
+    def limit(self) -> str:
+        word, edge = ("at least", self.least) if math.isnan(self.most) else ("at most", self.most)
+        return "" if math.isnan(edge) else f"{word} {100 * edge:g}%" if self.is_share else f"{word} {edge:g}"
+
 
 @dataclass
 class Findings:

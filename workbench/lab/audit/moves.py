@@ -57,6 +57,9 @@ def _uses(log: Log, moves: int) -> pd.DataFrame:
 def _check_legality(bench: Bench, found: Findings, uses: pd.DataFrame) -> None:
     survey, needed = bench.survey, math.log(len(uses) / CHECK_ALPHA) / max(bench.limits.rarely_legal, 1e-12)
     unseen = np.setdiff1d(uses.index, np.union1d(survey.ever_legal, bench.log.option))
+    if len(unseen) and isinstance(bench.game, Adapted):
+        found.notes.append(f"{counted(len(unseen), 'move')} never came up. This engine lists moves that no game has.")
+        return
     if len(unseen) and len(survey) < needed:
         survey = max(survey, bench.surveyed(_UNSURE_SHARE, 1.1 * needed), key=len)
         unseen = np.setdiff1d(unseen, survey.ever_legal)
@@ -93,12 +96,15 @@ def _check_worth(bench: Bench, found: Findings, uses: pd.DataFrame) -> None:
         flaw = ALWAYS_RIGHT if suspect.is_favourite else NEVER_WORTH
         uses.loc[suspect.move, "verdict"] = flaw if look.verdict == PROBLEM else look.verdict
     uses.loc[[*unexamined, *(suspect.move for suspect in suspects[afforded:])], "verdict"] = CANNOT_TELL
+    if not bench.playouts:
+        uses.loc[uses["offered"] > 0, "verdict"] = CANNOT_TELL
+    cause = "" if can_look else "a team's moves are not weighed" if bench.playouts else "only the search weighs moves"
     is_unsure = (uses["verdict"] == CANNOT_TELL) & (uses["offered"] > 0)
     for flaw, is_that_way in ((NEVER_WORTH, ~(uses["z"] > 0)), (ALWAYS_RIGHT, ~(uses["z"] < 0))):
         count = int((uses["verdict"] == flaw).sum())
-        unsure = [bench.names[move] for move in uses.index[is_unsure & is_that_way]]
+        unsure = [bench.names[move] for move in uses.index[is_unsure & (is_that_way | (not bench.playouts))]]
         verdict = PROBLEM if count else CANNOT_TELL if unsure else FINE
-        doubt = f"too little is known of {_named(unsure)}" if verdict == CANNOT_TELL else ""
+        doubt = cause or f"too little is known of {_named(unsure)}"
         found.rows.append(_count_row(flaw, "moves, whenever another is legal", count, len(log), verdict, doubt))
     _add_problems(bench, found, uses, looks, scale)
 
@@ -133,7 +139,9 @@ def _add_problems(bench: Bench, found: Findings, uses: pd.DataFrame, looks: dict
     for move in [*dominant, *(move for move in dead if move not in eclipsed or len(eclipsed) == 1)]:
         name, look, offered = bench.names[move], looks[move], int(uses["offered"][move])
         margin = (
-            f"{100 * look.margin:.0f} points of win chance" if scale == 1 else f"{look.margin / scale:.2g} in score"
+            f"{100 * look.margin:.2g} points of win chance"
+            if bench.players > 1
+            else f"{look.margin / scale:.2g} in score"
         )
         usage = f"{bench.bot} makes it on {uses['made'][move]:.0%} of the {offered:,} turns that offer it and another"
         turn, game = look.turn, log.game_of_turn[look.turn]
@@ -147,7 +155,7 @@ def _add_problems(bench: Bench, found: Findings, uses: pd.DataFrame, looks: dict
             kind, severity = "dead move", 0.2 + 0.1 * min(look.margin, 1)
             detail = f"{name!r} is never worth making. It costs about {margin}, and long searches found no position "
             detail += f"where it is best. {usage}."
-        caption = f"{name!r} is legal here, and is {'by far the best move' if move in dominant else 'a mistake'}."
+        caption = f"{name!r} is legal here, and is {'the best move' if move in dominant else 'a mistake'}."
         example = bench.example(bench.bot, log.seeds[game], caption, turn - log.first_turn[game])
         found.problems.append(Problem(kind, detail, severity, example, (name,)))
 

@@ -88,7 +88,7 @@ def _leads(axes: Axes, audit: "Audit") -> None:
     table, colour = audit.leads, _colour(audit, "runaway leader")
     axes.fill_between(table["part"], table["low"], table["high"], color=colour, alpha=0.2, linewidth=0)
     axes.plot(table["part"], table["win"], color=colour, marker="o", markersize=3)
-    axes.axhline(1 / audit._players, color=GREY, linestyle="--", linewidth=1)
+    axes.axhline(1 / len(audit.seats), color=GREY, linestyle="--", linewidth=1)
     axes.plot(0.5, limit := 1 - audit.limits["comebacks"], marker="_", markersize=16, color=INK)
     axes.annotate("limit", (0.5, limit), (-11, 0), textcoords="offset points", ha="right", va="center", fontsize=8)
     axes.set(xlim=(0, 1), ylim=(0, 1.04))

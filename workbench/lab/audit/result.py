@@ -1,14 +1,18 @@
 """What an audit found, as a table, a picture and plain words."""
 
-import math
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from workbench.core.errors import SpecError
+from workbench.core.files import PathLike
+from workbench.core.fingerprint import rules_fingerprint
+from workbench.core.game import game_of
 from workbench.lab.audit.bench import Bench
 from workbench.lab.audit.estimates import CANNOT_TELL
-from workbench.lab.audit.findings import Findings, Row
+from workbench.lab.audit.findings import Findings
 from workbench.lab.result import Result
 from workbench.lab.wording.phrases import counted, listed
 
@@ -16,6 +20,17 @@ if TYPE_CHECKING:
     from workbench.ui.charts import Chart
 
 _COLUMNS = ["measure", "value", "low", "high", "at_least", "at_most", "verdict", "games", "about"]
+_QUESTIONS = {
+    "seat advantage": "whether the seats are even enough",
+    "draws": "whether draws are too common",
+    "unfinished": "whether nearly all games end",
+    "comebacks": "whether the leader runs away",
+    "skill": "whether skill matters",
+    "forced": "whether there are enough choices",
+    "never legal": "whether every move is ever legal",
+    "never worth making": "whether every move is ever worth making",
+    "always right": "whether a move is always right",
+}
 
 
 class Audit(Result):
@@ -25,7 +40,8 @@ class Audit(Result):
     """
 
     def __init__(self, bench: Bench, found: Findings, *, is_whole: bool = True) -> None:
-        self._spec, self._players, self._measures, self._is_whole = bench.spec, bench.players, found.rows, is_whole
+        self._bench, self._measures, self._is_whole = bench, found.rows, is_whole
+        self._rules = rules_fingerprint(bench.game)
         self.problems = sorted(found.problems, key=lambda problem: -problem._severity)
         self.limits = asdict(bench.limits)
         self.seats, self.lengths, self.ladder, self.leads, self.moves = (
@@ -41,23 +57,37 @@ class Audit(Result):
     def finding(self) -> str:
         kinds = [problem.kind for problem in self.problems]
         named = [kind if kinds.count(kind) == 1 else counted(kinds.count(kind), kind) for kind in dict.fromkeys(kinds)]
-        text = f"{self._spec.id} has {counted(len(kinds), 'problem')}: {listed(named, 8)}."
+        text = f"{self._bench.spec.id} has {counted(len(kinds), 'problem')}: {listed(named, 8)}."
         if not kinds:
-            text = f"No problem found in {self._spec.id}."
-        if unsure := [row.measure for row in self._measures if row.verdict == CANNOT_TELL]:
-            text += f" Cannot tell: {listed(unsure, 9)}."
+            text = f"No problem found in {self._bench.spec.id}."
+        if unsure := [_QUESTIONS[row.measure] for row in self._measures if row.verdict == CANNOT_TELL]:
+            text += f" Cannot tell {listed(unsure, 4)}."
         return text if self._is_whole else f"{text} The audit stopped there, before its other checks."
+
+    def report(self, path: PathLike) -> Path:
+        """Write one self-contained page for a reviewer, with a game to watch for each problem."""
+        from workbench.lab.audit.page import Page, checked_page, write_page
+        from workbench.lab.report.pictures import Image
+
+        file, bench, figure = checked_page(path), self._bench, self.plot()
+        if rules_fingerprint(game_of(bench.spec)) != self._rules:
+            raise SpecError("the game's rules have changed since this audit was made. Run it again first")
+        plot = None if figure is None else Image.of_png(figure.png(), "Plots of the measures in the table above.")
+        typical = None if self.problems or not self._is_whole else bench.typical_game()
+        page = Page(self.finding, self.problems, self._measures, self.notes, self.provenance, plot, typical)
+        return write_page(bench, page, file)
 
     def _doubts(self) -> list[str]:
         unsure = [row for row in self._measures if row.verdict == CANNOT_TELL]
-        notes = [f"Cannot tell {row.measure}: {row.doubt}." for row in unsure if row.doubt]
-        if close := [row.measure for row in unsure if not row.doubt]:
-            notes.append(f"The limit lies inside the interval of {listed(close)}. More effort or seeds narrow it.")
+        notes = [f"Cannot tell {_QUESTIONS[row.measure]}: {row.doubt}." for row in unsure if row.doubt]
+        if close := [repr(row.measure) for row in unsure if not row.doubt]:
+            notes.append(f"For {listed(close)}, the interval spans the limit. More effort or seeds narrow it.")
         return notes
 
     def _readable(self) -> pd.DataFrame:
         return pd.DataFrame(
-            map(_shown, self._measures), columns=["measure", "value", "interval", "limit", "verdict", "is"]
+            [(row.measure, row.value, row.interval, row.limit, row.verdict, row.about) for row in self._measures],
+            columns=["measure", "value", "interval", "limit", "verdict", "is"],
         )
 
     def _details(self) -> list[str]:
@@ -73,22 +103,10 @@ def _about_play(bench: Bench) -> list[str]:
     notes = [
         f"{bench.bot} played {counted(len(bench.log), 'game')}{' against itself' if bench.players > 1 else ''}, and "
         "people may find what it missed. A problem needs its whole interval past a chosen limit. "
-        "The intervals are wide enough to allow for the number of checks."
+        "The intervals are wider than 95% ones, to allow for the number of checks."
     ]
     if bench.players > 1 and not bench.has_rivals:
         notes.append("All seats always share a score, so they are judged as one team.")
-    if bench.bot == "greedy" and not bench.names_bot:
+    if bench.bot == "greedy" and not bench.given_bot:
         notes.append("The game is too slow to search at this effort. Raise `effort`, or give the game an `estimate`.")
     return notes
-
-
-def _shown(row: Row) -> tuple[str, ...]:
-    def limit(value: float) -> str:
-        return f"{100 * value:g}%" if row.is_share else f"{value:g}"
-
-    limits = [
-        f"{word} {limit(value)}" for word, value in (("at least", row.least), ("at most", row.most)) if value == value
-    ]
-    has_interval = not math.isnan(row.estimate.value) and row.estimate.low < row.estimate.high
-    interval = row.estimate.interval(row.is_share) if has_interval else ""
-    return row.measure, row.estimate.shown(row.is_share), interval, "".join(limits), row.verdict, row.about

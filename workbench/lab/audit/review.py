@@ -46,6 +46,7 @@ def audit(
     `limits` moves the line between fine and a problem, as in `{"seat_advantage": 0.05}`.
     """
     game, found = turn_game_of(spec), Findings()
+    game.check_bot(spec, "mcts" if bot is None else bot)  # some games of other engines cannot be searched
     name = None if bot is None else game.check_bot(spec, bot)
     if name and len(seats_of(name)) > 1:
         raise SpecError(f"bot: an audit has one bot play every seat, so it cannot take the lineup {str(name)!r}")

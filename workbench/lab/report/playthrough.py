@@ -47,11 +47,11 @@ def playthrough(runs: PairedRuns, movements: Sequence[Movement]) -> Playthrough 
             seed, why = _telling_seed(runs, metric, differing)
             old, new = (Play(side.spec, seed).follow(side.bot) for side in runs.sides)
             parting = _parting(old, new)
-            positions = _positions(old.length, new.length, parting)
+            positions = positions_shown(old.length, new.length, parting)
             steps = {}
             with Progress("report", len(positions), " steps") as progress:
                 for position in positions:
-                    steps[position] = _frame(old, position), _frame(new, position)
+                    steps[position] = frame(old, position), frame(new, position)
                     progress.advance(1)
             return Playthrough(seed, why, (old.length, new.length), parting, steps)
     return None
@@ -92,15 +92,15 @@ def _parting(old: Play, new: Play) -> int | None:
     return None if old.length == new.length else min(old.length, new.length) + 1
 
 
-def _positions(old: int, new: int, parting: int | None) -> list[int]:
+def positions_shown(old: int, new: int, parting: int | None, most: int = MOST_STEPS_IN_FULL) -> list[int]:
     longest = max(old, new)
-    if longest <= MOST_STEPS_IN_FULL:
+    if longest <= most:
         return list(range(longest + 1))
     even = np.linspace(0, longest, SAMPLED_STEPS - 3).round().astype(int).tolist()
     return sorted({*even, min(old, new), *((parting - 1, parting) if parting else ())})
 
 
-def _frame(play: Play, position: int) -> Frame:
+def frame(play: Play, position: int) -> Frame:
     if position > play.length:
         return Frame("", None)
     play.seek(position)

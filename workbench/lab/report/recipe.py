@@ -99,13 +99,13 @@ def command(runs: PairedRuns, page: Path, sources: Iterable[str], options: Itera
     if arguments := _spelled_out(runs, [_near(Path(s)) if Path(s).is_file() else s for s in sources]):
         words = [*start, *arguments, *options, *end, "--report", name]
         if all(_BARE.fullmatch(word) or _QUOTABLE.fullmatch(word) for word in words):
-            return " ".join(map(_quoted, words)), False
+            return " ".join(map(quoted, words)), False
     name = f"./{name}" if name.startswith("-") else name
     again = Path(name).with_stem(f"{page.stem}-again").as_posix()
-    return " ".join(map(_quoted, [*start, name, *end, "--report", f"./{again}" if again[0] == "-" else again])), True
+    return " ".join(map(quoted, [*start, name, *end, "--report", f"./{again}" if again[0] == "-" else again])), True
 
 
-def _quoted(word: str) -> str:
+def quoted(word: str) -> str:
     return word if _BARE.fullmatch(word) else f'"{word}"' if _QUOTABLE.fullmatch(word) else shlex.quote(word)
 
 
@@ -116,7 +116,7 @@ def _near(path: Path) -> str:
 
 
 def _game_options(runs: PairedRuns) -> list[str]:
-    old, new = map(_game_file, runs.sides)
+    old, new = map(game_file, runs.sides)
     if not runs.rules_differ:
         return ["--game", new] if new else []
     if commit := noted_revision(runs.sides[0].spec)[1]:
@@ -124,7 +124,7 @@ def _game_options(runs: PairedRuns) -> list[str]:
     return ["--game", f"{old.removesuffix('.py')}-before.py" if old == new else old, "--new-game", new]
 
 
-def _game_file(side: Side) -> str:
+def game_file(side: Side) -> str:
     """Empty for a game that its name loads. One that was typed into a cell has to be saved as a file first."""
     if is_shipped_class(type(side.game)) or isinstance(side.game, Adapted):
         return ""
@@ -133,7 +133,7 @@ def _game_file(side: Side) -> str:
 
 
 def _spelled_out(runs: PairedRuns, sources: Sequence[str]) -> list[str] | None:
-    (old, new), seeds = runs.sides, _seeds_option(runs.seeds)
+    (old, new), seeds = runs.sides, seeds_option(runs.seeds)
     known = _named_specs(old.spec, filter(None, sources))
     first, second = (next((n for n, s in known.items() if _alike(s, side.spec)), None) for side in runs.sides)
     is_usual = not (runs.rules_differ or runs.margins) and _shown(runs.measures) == _shown(measures_of(old.spec))
@@ -179,7 +179,7 @@ def _as_sets(old: Spec, new: Spec) -> list[str] | None:
     return [word for path, value in values.items() for word in ("--set", f"{path}={json.dumps(value)}")]
 
 
-def _seeds_option(seeds: Seeds) -> str | None:
+def seeds_option(seeds: Seeds) -> str | None:
     if _is_count(seeds):
         return str(len(seeds))
     if len(seeds) == 1 or (isinstance(seeds, range) and seeds.step == 1):

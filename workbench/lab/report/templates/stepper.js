@@ -1,25 +1,23 @@
 // Without this script, and on paper, the steps simply follow one another.
-const stepper = document.getElementById("stepper");
-const slider = stepper.querySelector("input");
-const steps = [...document.querySelectorAll(".step")];
+for (const stepper of document.querySelectorAll(".stepper")) {
+  const slider = stepper.querySelector("input");
+  const steps = [...stepper.parentElement.querySelectorAll(".step")];
 
-// A run that has ended keeps its last board in view.
-steps.forEach((step, index) => {
-  [...step.children].forEach((side, column) => {
-    if (!side.querySelector("img")) side.append(steps[index - 1].children[column].querySelector("img").cloneNode());
+  // A run that has ended keeps its last board in view.
+  steps.forEach((step, index) => {
+    [...step.children].forEach((side, column) => {
+      if (!side.querySelector("img")) side.append(steps[index - 1].children[column].querySelector("img").cloneNode());
+    });
   });
-});
 
-function show() {
-  steps.forEach((step, index) => step.classList.toggle("away", index !== slider.valueAsNumber));
+  const show = () => steps.forEach((step, index) => step.classList.toggle("away", index !== slider.valueAsNumber));
+  slider.oninput = show;
+  for (const button of stepper.querySelectorAll("button")) {
+    button.onclick = () => {
+      slider.stepUp(Number(button.dataset.by));
+      show();
+    };
+  }
+  stepper.hidden = false;
+  show();
 }
-
-slider.oninput = show;
-for (const button of stepper.querySelectorAll("button")) {
-  button.onclick = () => {
-    slider.stepUp(Number(button.dataset.by));
-    show();
-  };
-}
-stepper.hidden = false;
-show();

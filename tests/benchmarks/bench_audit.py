@@ -1,0 +1,33 @@
+"""How long an audit takes, and how often it raises a false alarm."""
+
+import time
+
+import workbench as wb
+from tests.audit.games import sail
+from tests.benchmarks.timing import Figure
+from tests.turns.games import LineSpec
+
+FAIR = {
+    "two seats": sail(),
+    "four seats": sail(seats=4, rounds=4),
+    "one player": sail(seats=1),
+    "a move that is seldom right": sail(rowing=-3, calm=0.03),
+    "a move that is seldom wrong": sail(rowing=5, calm=0.05, calm_rowing=-6),
+}
+SEED_SETS, SEEDS, EFFORT = 20, 400, 0.05
+
+
+def false_alarms(spec, sets=SEED_SETS):
+    seed_sets = (range(1 + number * SEEDS, 1 + (number + 1) * SEEDS) for number in range(sets))
+    return sum(bool(wb.audit(spec, seeds, effort=EFFORT).problems) for seeds in seed_sets)
+
+
+def measure():
+    wb.audit(LineSpec(), effort=EFFORT)
+    started, cpu = time.perf_counter(), time.process_time()
+    wb.audit(LineSpec())
+    seconds, detail = time.perf_counter() - started, f"{time.process_time() - cpu:.0f} s of CPU"
+    yield Figure("Seconds to audit Connect Four, warm", seconds, at_most=12, detail=detail)
+    for name, spec in FAIR.items():
+        detail = f"{SEEDS} seeds a set, at effort {EFFORT}"
+        yield Figure(f"False alarms in {SEED_SETS} seed sets: {name}", false_alarms(spec), at_most=1, detail=detail)
