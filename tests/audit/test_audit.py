@@ -93,7 +93,7 @@ def test_the_page_has_a_game_for_each_problem_and_its_command_makes_it_again(tmp
     assert "<b>sail" not in page and "http" not in page.replace("http-equiv", "").split("data:image")[0]
     Path("spec.json").write_text(unquote(page.split('href="data:application/json,')[1].split('"')[0]))
     command = shlex.split(unescape(page.split('id="command">')[1].split("<")[0]))
-    assert command[3:5] == ["--game", "sail.py"]
+    assert command[3:5] == ["--game", "games.py"]
     assert main([*command[1:3], *command[5:]]) == 0
     assert repr(audit) in capsys.readouterr().out
     assert Path("audit-again.html").read_text() == page
