@@ -88,15 +88,15 @@ def test_the_page_has_a_game_for_each_problem_and_its_command_makes_it_again(tmp
     monkeypatch.chdir(tmp_path)
     spec = sail(rounds=1, head_start=4, oars=0).change({"id": "<b>sail"})
     audit = wb.audit(spec, 200, effort=0.03, limits={"draws": 0.4})
-    page = audit.report("audit.html").read_text()
+    page = audit.report("audit.html").read_text("utf-8")
     assert page.count('class="stepper"') == len(audit.problems) == 2
     assert "<b>sail" not in page and "http" not in page.replace("http-equiv", "").split("data:image")[0]
-    Path("spec.json").write_text(unquote(page.split('href="data:application/json,')[1].split('"')[0]))
+    Path("spec.json").write_text(unquote(page.split('href="data:application/json,')[1].split('"')[0]), "utf-8")
     command = shlex.split(unescape(page.split('id="command">')[1].split("<")[0]))
     assert command[3:5] == ["--game", "games.py"]
     assert main([*command[1:3], *command[5:]]) == 0
     assert repr(audit) in capsys.readouterr().out
-    assert Path("audit-again.html").read_text() == page
+    assert Path("audit-again.html").read_text("utf-8") == page
 
 
 @pytest.mark.parametrize("option", [["--report", "audit.pdf"], ["--limit", "draws"]])

@@ -97,11 +97,11 @@ def test_greedy_likes_a_weaker_card_and_the_report_says_so_each_time(tmp_path, m
     assert found.table.loc["won", "verdict"] == "higher"
     assert "But a stronger bot, lookahead," in found.finding
     monkeypatch.setattr("workbench.lab.report.writing.playthrough", lambda *_: None)
-    assert "But a stronger bot, lookahead," in found.report("first.html").read_text()
-    command = (tmp_path / "first.md").read_text().split("```sh\n")[1].splitlines()[0]
+    assert "But a stronger bot, lookahead," in found.report("first.html").read_text("utf-8")
+    command = (tmp_path / "first.md").read_text("utf-8").split("```sh\n")[1].splitlines()[0]
     assert main(shlex.split(command)[1:]) == 0
     first, again = (
-        (tmp_path / name).read_text().split("The full report")[0] for name in ("first.md", "first-again.md")
+        (tmp_path / name).read_text("utf-8").split("The full report")[0] for name in ("first.md", "first-again.md")
     )
     assert first == again and "depends on who plays" in again
 

@@ -28,8 +28,7 @@ _FEWEST_GAMES = 20
 def check_moves(bench: Bench, found: Findings) -> None:
     uses = _uses(bench.log, len(bench.names))
     uses["verdict"] = np.where(uses["games"] >= _FEWEST_GAMES, FINE, np.where(uses["forced"] > 0, FINE, CANNOT_TELL))
-    if not isinstance(bench.game, Adapted):  # another engine leaves gaps as it numbers its moves
-        _check_legality(bench, found, uses)
+    _check_legality(bench, found, uses)
     _check_worth(bench, found, uses)
     table = uses[["offered", "made", "by_chance", "verdict"]]
     found.tables["moves"] = table.assign(move=bench.names)[["move", *table]]
@@ -58,7 +57,7 @@ def _check_legality(bench: Bench, found: Findings, uses: pd.DataFrame) -> None:
     survey, needed = bench.survey, math.log(len(uses) / CHECK_ALPHA) / max(bench.limits.rarely_legal, 1e-12)
     unseen = np.setdiff1d(uses.index, np.union1d(survey.ever_legal, bench.log.option))
     if len(unseen) and isinstance(bench.game, Adapted):
-        found.notes.append(f"{counted(len(unseen), 'move')} never came up. This engine lists moves that no game has.")
+        found.notes.append(f"{counted(len(unseen), 'move')} never came up, but this engine numbers moves with gaps.")
         return
     if len(unseen) and len(survey) < needed:
         survey = max(survey, bench.surveyed(_UNSURE_SHARE, 1.1 * needed), key=len)
