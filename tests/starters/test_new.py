@@ -31,7 +31,7 @@ def test_a_new_game_is_compiled_and_passes_the_check(starter):
     assert main(["new", "mine", "--from", starter]) == 0
     game = wb.load_game("mine.py")
     assert wb.simulate(wb.load("mine"), seeds=20).attrs["compiled"]
-    assert wb.check_game(type(game), seeds=1).problems == []
+    assert wb.check_game(type(game), seeds=1).problems == ()
 
 
 @pytest.mark.parametrize("starter", starters())

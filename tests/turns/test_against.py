@@ -124,8 +124,8 @@ def test_the_studio_and_its_menu_keep_a_bot_that_the_game_does_not_list(bot):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("bot", ["random vs ten", wb.lineup(timid, "ten")])
-def test_the_tools_take_a_lineup(bot, tmp_path):
+def test_the_tools_take_a_lineup(tmp_path):
+    bot = wb.lineup(timid, "ten")
     short = RACE.change({"goal": 5})
     wins = {spec.goal: wb.simulate(spec, 60, bot)["win_0"].mean() for spec in (RACE, short)}
     assert wins[20] != wb.simulate(RACE, 60)["win_0"].mean()
@@ -138,8 +138,7 @@ def test_the_tools_take_a_lineup(bot, tmp_path):
     assert bot in result.report(tmp_path / "report.html").read_text(encoding="utf-8")
 
     assert list(wb.sweep(RACE, {"goal": [5, 20]}, 60, bot).table["win_0"]) == pytest.approx([wins[5], wins[20]])
-    target = wb.Target(id="even", metric="win_0", low=0.3, runs=60)
-    assert bot in str(wb.tune(RACE, {"goal": (3, 20)}, [target], trials=3, bot=bot).provenance)
+    assert bot in str(wb.tune(RACE, {"goal": (3, 5)}, maximise="win_0", bot=bot, seeds=30, trials=2).provenance)
 
 
 @pytest.mark.slow
@@ -150,5 +149,6 @@ def test_the_command_line_takes_a_lineup(tmp_path, capsys):
     for command in (["simulate", path, *runs], ["compare", path, "--set", "goal=9", *runs], ["check", path]):
         assert main(command) == 0
         assert "random vs ten" in capsys.readouterr().out
+    assert "random vs ten" in str(wb.tune(wb.load(path), {"goal": (19, 20)}, trials=2))
     assert main(["vectors", path, "--out", str(tmp_path / "vectors")]) == 0
     assert main(["check", str(tmp_path / "vectors" / "race.json")]) == 0
