@@ -12,7 +12,7 @@ DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
 
 class Spec(kit.Spec):
-    """Every number lives here, with its bounds. Each gets a slider. These values are given by the classic game."""
+    """Every number lives here, with its bounds. Each gets a slider. They are chosen as in the classic game."""
 
     game: str = "connect-four"
     rows: Annotated[int, kit.Number(3, MOST, "rows")] = 6
