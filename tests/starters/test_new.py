@@ -50,7 +50,7 @@ def test_a_starter_uses_only_the_kit(folder):
     tree = ast.parse((folder / "game.py").read_bytes())
     imports = [ast.unparse(node) for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
     assert [line for line in imports if "workbench" in line] == ["from workbench import kit"]
-    assert 0 < len(summary_of(folder)) <= 90
+    assert 0 < len(summary_of(folder)) <= 96  # with its name, it fits a line of 120
 
 
 def test_an_edit_to_the_table_reaches_the_game_from_any_folder():
