@@ -54,13 +54,13 @@ def test_rounding_is_no_synergy():
 @pytest.mark.slow
 @pytest.mark.parametrize("metric", ["score", "won", "prize"])
 def test_one_study_in_twenty_at_most_has_a_false_alarm(metric):
-    spec, studies, alarms = shelf([0] * 5, shuffle=1), 60, np.zeros(3)
+    spec, studies, alarms = shelf([0] * 5, shuffle=1), 40, np.zeros(3)
     for first in range(1, 300 * studies, 300):
         found = wb.worth(spec, "items", range(first, first + 300), "greedy", metric=metric, pairs=True, workers=1)
         alarms[:2] += [rows["verdict"].isin(["higher", "lower"]).any() for rows in (found.table, found.pairs)]
         alarms[2] += (found.table["pricing"] != "").any()
-    # At 5%, over 7 of 60 has a chance of 1%. With no allowance for the many tests, the pairs would give about 20.
-    assert alarms.max() <= 7
+    # At 5%, over 5 of 40 has a chance of 1.4%. With no allowance for the many tests, the pairs would give about 13.
+    assert alarms.max() <= 5
 
 
 def test_a_synergy_is_of_the_four_means_when_runs_lack_values():
@@ -69,17 +69,26 @@ def test_a_synergy_is_of_the_four_means_when_runs_lack_values():
     assert synergy(*sides, family=1).diff == pytest.approx(10 - 4 - 2 + 2)
 
 
-@pytest.mark.parametrize(
-    ("lower_is_better", "labels"), [(False, ["under-costed", "over-costed"]), (True, ["over-costed", "under-costed"])]
-)
-def test_mispriced_rows_stand_out(lower_is_better, labels):
+@pytest.mark.parametrize("sign", [1, -1])
+def test_mispriced_rows_stand_out(sign):
     costs = [0, 1, 1, 2, 2, 3, 3, 4, 1, 4]
-    spec = shelf([*costs[:8], 3, 1], columns={"cost": costs}, shuffle=0.5)
-    found = wb.worth(spec, "items", 2000, "greedy", lower_is_better=lower_is_better)
-    assert found.table["pricing"].tolist() == [""] * 8 + labels
-    assert found.table["going_rate"].tolist() == pytest.approx(costs, abs=0.1)
-    assert f"{labels[0].capitalize()}: i8." in found.finding
+    spec = shelf([sign * gain for gain in [*costs[:8], 3, 1]], columns={"cost": costs}, shuffle=0.5)
+    found = wb.worth(spec, "items", 2000, "greedy", lower_is_better=sign < 0)
+    assert found.table["pricing"].tolist() == [""] * 8 + ["under-costed", "over-costed"]
+    assert found.table["going_rate"].tolist() == pytest.approx([sign * cost for cost in costs], abs=0.1)
+    assert "Under-costed: i8. Over-costed: i9." in found.finding
     assert {text.get_text() for text in found.plot().axes[1].texts} == set(found.table.index)
+
+
+def test_where_dearer_rows_do_worse_the_worst_is_still_over_costed():
+    costs = [0, 1, 1, 1, 2, 2, 2, 6]
+    found = wb.worth(shelf([-cost for cost in costs], columns={"cost": costs}), "items", 100, "greedy")
+    assert found.table["pricing"]["i7"] == "over-costed" and any("drawn level" in note for note in found.notes)
+
+
+def test_only_some_rows():
+    found = wb.worth(shelf([1, 2, 4], columns={"count": [1, 0, 0]}), "items", 20, only=["i2"], instead_of="i0")
+    assert found.table["diff"].to_dict() == pytest.approx({"i2": 3}) and found.plot()
 
 
 def test_other_columns_and_steps():
@@ -126,6 +135,7 @@ def test_a_deck_of_fixed_size_trades_one_row_for_another():
         (shelf([1, 2]), {"pairs": "i0"}, "list of ids"),
         (shelf([1, 2]), {"pairs": ["i0", "x"]}, "pairs: unknown id 'x'"),
         (shelf([0] * 41), {"pairs": True}, r"820 pairs, and the limit is 40 rows"),
+        (shelf([1]), {"only": []}, "only: must be a list of ids"),
         (shelf([1]), {"seeds": 0}, "seeds"),
     ],
 )

@@ -32,6 +32,7 @@ def worth(
     column: str = "count",
     metric: str | None = None,
     pairs: bool | Iterable[str] = False,
+    only: Iterable[str] | None = None,
     cost: str | None = None,
     step: float = 1,
     instead_of: str | None = None,
@@ -42,16 +43,16 @@ def worth(
 
     With no `bot`, weak and strong ones play beside the game's default. Of a list, the first gives `.table`.
     `pairs` is True, or the ids to pair, 40 at most. `cost` names the column to set worth against.
-    `instead_of` names a row that gives up as much as each other gains.
+    `instead_of` names a row that gives up as much as each other gains. `only` limits the study to some ids.
     """
     bots = _bots(spec, bot)
     _, checked = bot_and_seeds(spec, bots[0], seeds)
     measure, workers = one_measure(spec, metric), check_workers(workers)
-    additions = Additions(spec, table, column, step, instead_of)
-    if cost is None:
-        cost = next((name for name in _COST_COLUMNS if name in additions.numeric_columns and name != column), None)
-    else:
+    additions = Additions(spec, table, column, step, instead_of, only)
+    if cost is not None:
         additions.numbers(cost)
+    elif only is None:
+        cost = next((name for name in _COST_COLUMNS if name in additions.numeric_columns and name != column), None)
     wanted_pairs = additions.pairs(pairs)
     possible = {pair: variant for pair, variant in wanted_pairs.items() if variant is not None}
     if wanted_pairs and not possible:

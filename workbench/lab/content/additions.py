@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import combinations
 from numbers import Real
 
@@ -16,7 +16,9 @@ MOST_PAIRED_ROWS = 40
 class Additions:
     """`one_more` has the variant of each row that can take one more, and `refused` says why the others cannot."""
 
-    def __init__(self, spec: Spec, table: str, column: str, step: float = 1, instead_of: str | None = None) -> None:
+    def __init__(
+        self, spec: Spec, table: str, column: str, step: float, instead_of: str | None, only: Iterable[str] | None
+    ) -> None:
         tables = [name for name in spec.table_names() if name != "targets"]
         if not tables:
             raise SpecError(f"{spec.id}: has no table, so {brief(table)} has no rows to weigh")
@@ -30,12 +32,13 @@ class Additions:
             raise SpecError(f"step: must be a number other than 0, not {brief(step)}")
         self.spec, self.table, self.column, self.step, self.instead_of = spec, table, column, step, instead_of
         self._rows = {row.id: row for row in rows}
-        self.held = self.numbers(column)
+        self._before = self._column(column)
+        self.ids = list(self._rows) if only is None else self._check_ids("only", only, self._rows)
         if instead_of is not None:
-            self._check_ids("instead_of", [instead_of])
+            self._check_ids("instead_of", [instead_of], self._rows)
         self.one_more: dict[str, Spec] = {}
         self.refused: dict[str, str] = {}
-        for name in self._rows:
+        for name in self.ids:
             try:
                 self.one_more[name] = self.adding(name)
             except SpecError as error:
@@ -52,7 +55,11 @@ class Additions:
         return [name for name, _ in rows[0] if all(isinstance(getattr(row, name), int | float) for row in rows)]
 
     def numbers(self, column: str) -> dict[str, float]:
-        """A column, by id."""
+        """A column of the rows that are weighed, by id."""
+        values = self._column(column)
+        return {name: values[name] for name in self.ids}
+
+    def _column(self, column: str) -> dict[str, float]:
         if not isinstance(column, str) or column not in self.numeric_columns:
             raise SpecError(f"{self.spec.id}: {self.table}: {unknown('numeric column', column, self.numeric_columns)}")
         return {name: getattr(row, column) for name, row in self._rows.items()}
@@ -61,10 +68,10 @@ class Additions:
         steps = Counter(names)
         if self.instead_of is not None:
             steps[self.instead_of] -= len(names)
-        values = {name: self.held[name] + count * self.step for name, count in steps.items()}
+        values = {name: self._before[name] + count * self.step for name, count in steps.items()}
         return self.spec.change(
             {
-                f"{self.table}.{name}.{self.column}": bool(new) if _flips(self.held[name], new) else new
+                f"{self.table}.{name}.{self.column}": bool(new) if _flips(self._before[name], new) else new
                 for name, new in values.items()
             }
         )
@@ -73,9 +80,7 @@ class Additions:
         """The variant with one more of both rows, or None if the spec cannot take both."""
         if wanted is False:
             return {}
-        if wanted is not True and (isinstance(wanted, str) or not isinstance(wanted, Iterable)):
-            raise SpecError(f"pairs: must be True, False or a list of ids, not {brief(wanted)}")
-        names = list(self._rows) if wanted is True else self._check_ids("pairs", list(wanted))
+        names = self.ids if wanted is True else self._check_ids("pairs", wanted, self.ids)
         names = [name for name in names if name != self.instead_of]
         if len(names) < 2:
             raise SpecError(f"pairs: needs at least two rows of {self.table}")
@@ -92,10 +97,12 @@ class Additions:
         except SpecError:
             return None
 
-    def _check_ids(self, argument: str, names: list[str]) -> list[str]:
+    def _check_ids(self, argument: str, given: Iterable[str], known: Collection[str]) -> list[str]:
+        if isinstance(given, str) or not isinstance(given, Iterable) or not (names := list(given)):
+            raise SpecError(f"{argument}: must be a list of ids, not {brief(given)}")
         for name in names:
-            if not isinstance(name, str) or name not in self._rows:
-                raise SpecError(f"{argument}: {unknown('id', name, self._rows)}")
+            if not isinstance(name, str) or name not in known:
+                raise SpecError(f"{argument}: {unknown('id', name, known)}")
         return list(dict.fromkeys(names))
 
     def phrase(self, name: str, of: bool = False) -> str:

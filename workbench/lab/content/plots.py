@@ -20,6 +20,7 @@ _MOST_PAIRS = 12
 _NAME_PIXELS = 150
 _ROW_INCHES = 0.21
 _COST_INCHES = 4.0
+_STEPS = sorted(range(-32, 33), key=abs)
 _BOT_STYLES = ((BLUE, "o"), (ORANGE, "D"), (GREEN, "s"), (GREY, "^"))
 _PRICING_COLOURS = {UNDER: RED, OVER: BLUE, "": GREY}
 
@@ -120,22 +121,34 @@ def _name_points(axes: Axes, rows: pd.DataFrame) -> None:
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
     line, letter, gap = 0.14 / (_COST_INCHES - 0.9), 0.0095, 0.025  # as shares of the panel
     taken: list[tuple[float, float, float]] = []
+
+    def is_free(x: float, y: float, width: float) -> bool:
+        clashes = (x < start + other and start < x + width and abs(y - at) < line for start, at, other in taken)
+        return line / 2 < y < 1 - line / 2 and not any(clashes)
+
     # From the middle of each cost outward, so that the lines to the names do not cross.
     off_middle = (rows["diff"] - rows.groupby("cost")["diff"].transform("median")).abs()
     for name, row in rows.assign(usual=rows["pricing"] == "", off=off_middle).sort_values(["usual", "off"]).iterrows():
-        x, y = (row["cost"] - left) / (right - left) + gap, (row["diff"] - bottom) / (top - bottom)
-        end = x + letter * len(_name(name))
-        beside = [height for start, stop, height in taken if start < end and x < stop]
-        heights = sorted(y + line * np.arange(-24, 25) / 4, key=lambda height: abs(height - y))
-        free = (h for h in heights if line / 2 < h < 1 - line / 2 and all(abs(h - other) >= line for other in beside))
-        if (height := next(free, None)) is not None:
-            taken.append((x, end, height))
-            colour = _PRICING_COLOURS[row["pricing"]] if row["pricing"] else INK
-            leader = {"arrowstyle": "-", "color": GREY, "lw": 0.5, "relpos": (0, 0.5), "shrinkA": 0, "patchA": None}
-            axes.annotate(
-                _name(name), (row["cost"], row["diff"]), (x, height), textcoords="axes fraction", va="center",
-                fontsize=8, color=colour, weight="bold" if row["pricing"] else None, arrowprops=leader,
-            ).set_in_layout(False)  # fmt: skip
+        x, y = (row["cost"] - left) / (right - left), (row["diff"] - bottom) / (top - bottom)
+        width = letter * len(_name(name))
+        places = [(start, y + line * step / 4) for step in _STEPS for start in (x + gap, x - gap - width) if start > 0]
+        if not (place := next((each for each in places if is_free(*each, width)), None)):
+            continue
+        taken.append((*place, width))
+        is_left, stands_out = place[0] < x, bool(row["pricing"])
+        leader = {"arrowstyle": "-", "color": GREY, "lw": 0.5, "relpos": (is_left, 0.5), "shrinkA": 1, "patchA": None}
+        axes.annotate(
+            _name(name),
+            (row["cost"], row["diff"]),
+            (x - gap if is_left else x + gap, place[1]),
+            textcoords="axes fraction",
+            ha="right" if is_left else "left",
+            va="center",
+            fontsize=8,
+            color=_PRICING_COLOURS[row["pricing"]] if stands_out else INK,
+            weight="bold" if stands_out else None,
+            arrowprops=leader,
+        ).set_in_layout(False)
 
 
 def _pairs(axes: Axes, pairs: pd.DataFrame) -> None:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _COLUMNS = ["diff", "low", "high", "verdict", "seeds_needed"]
 _MOST_NAMED = 4
+_MOST_ROWS = 40
 _MOST_MOVES = 120
 
 
@@ -52,14 +53,14 @@ class Worth(Result):
         self.moves = moves
         self._additions, self._runs, self._cost, self._lower_is_better = additions, runs, cost, lower_is_better
         self._first, self._measure = runs[0], runs[0].measure
-        ids = pd.Index(list(additions.held), name="id")
+        ids = pd.Index(additions.ids, name="id")
         tables = {str(each.bot): _frame(map(each.differences.get, ids), ids) for each in runs}
         self.by_bot = pd.concat(tables, names=["bot"])
         table, self._rate = tables[self._first.bot].copy(), None
         if cost:
             table["cost"] = list(additions.numbers(cost).values())
             margins = pd.Series([each.margin for each in self._first.differences.values()])
-            self._rate = going_rate(table, margins.fillna(0).median())
+            self._rate = going_rate(table, margins.fillna(0).median(), lower_is_better)
             table["going_rate"] = self._rate.at(table["cost"]) if self._rate else float("nan")
             table["pricing"] = self._rate.judge(table, lower_is_better) if self._rate else ""
         self.pairs = None
@@ -123,6 +124,8 @@ class Worth(Result):
                 f"Under- and over-costed mean clearly off the line that the table's own rows make against {self._cost}"
                 f", where {'lower' if self._lower_is_better else 'higher'} is better."
             )
+            if self._rate.is_inverted:
+                notes.append(f"Rows with a higher {self._cost} tend to do worse here, so the line is drawn level.")
         elif self._cost:
             notes.append(f"It takes {FEWEST_ROWS} rows with figures to say which are over- or under-costed.")
         if self.pairs is not None and not interrupted and (unplayed := len(self.pairs) - len(first.synergies)):
@@ -132,10 +135,9 @@ class Worth(Result):
                 "A share flattens toward 0% and 100%, so two rows with large effects can miss their sum "
                 "without acting on each other."
             )
-        families = f"all {counted(len(self._additions.one_more), 'row')} at once"
-        if first.synergies:
-            families += f", and for all {counted(len(first.synergies), 'pair')} at once"
-        notes.append(f"Each figure is for this spec as it stands. The 95% intervals hold for {families}.")
+        sizes = {"rows": len(self._additions.one_more), "pairs": len(first.synergies)}
+        if families := [f"for all {size:,} {kind} at once" for kind, size in sizes.items() if size > 1]:
+            notes.append(f"The 95% intervals hold {', and '.join(families)}.")
         if self.moves is not None:
             notes.append(
                 f".moves has how often each move is legal and chosen, and {self._move_outcome} when it is. "
@@ -198,9 +200,9 @@ class Worth(Result):
         return notes
 
     def _readable(self) -> pd.DataFrame:
-        rows = []
+        rows, held = [], self._additions.numbers(self._additions.column)
         for name in self.table.sort_values("diff", ascending=False, kind="stable").index:
-            row: dict[str, Any] = {"id": name, self._additions.column: f"{self._additions.held[name]:g}"}
+            row: dict[str, Any] = {"id": name, self._additions.column: f"{held[name]:g}"}
             if self._cost:
                 row[self._cost] = f"{self.table.loc[name, 'cost']:g}"
             for runs in self._runs:
@@ -211,6 +213,13 @@ class Worth(Result):
                     row["verdict"] = self.table.loc[name, "verdict"]
             rows.append(row | ({"pricing": self.table.loc[name, "pricing"]} if self._rate else {}))
         return pd.DataFrame(rows)
+
+    def _rows(self) -> tuple[pd.DataFrame, list[str]]:
+        """The worst rows matter as much as the best, so it is the middle that is left out."""
+        rows = self._readable()
+        if (hidden := len(rows) - _MOST_ROWS) <= 0:
+            return rows, []
+        return rows.drop(rows.index[_MOST_ROWS // 2 : -_MOST_ROWS // 2]), [f"{hidden:,} middling rows are in .table"]
 
     def _chart(self) -> "Chart":
         from workbench.lab.content.plots import worth_chart
