@@ -51,10 +51,10 @@ def test_the_best_20_of_30_kinds_is_found():
 @pytest.mark.slow
 def test_through_noise_the_winner_is_as_good_as_the_seeds_can_tell_and_is_measured_afresh():
     spec = fading(10, shuffle=3)
-    found = tune(spec, maximise="score", total=12, seeds=10_000)
-    assert true_score(found.spec) > best_score(spec, 12) - 0.06  # two standard errors of one setting
-    seeds = range(1_400_000_001, 1_400_010_001)
-    assert found.provenance[0].seeds == "1400000001-1400010000"
+    found = tune(spec, maximise="score", total=12, seeds=4000)
+    assert true_score(found.spec) > best_score(spec, 12) - 0.1  # two standard errors of one setting
+    seeds = range(1_400_000_001, 1_400_016_001)
+    assert found.provenance[0].seeds == "1400000001-1400016000"
     assert found.objective.loc["after", "value"] == pytest.approx(wb.simulate(found.spec, seeds)["score"].mean())
     assert "on fresh seeds under greedy" in found.finding and found.plot().png()
 
@@ -139,8 +139,8 @@ def test_an_interrupted_search_resumes_to_the_same_answer(tmp_path, monkeypatch)
     assert part.finding.startswith("Interrupted") and sum(counts(part)) == 6 and not part.met and part.plot()
     resumed, resumed_runs = runs_of(storage=tmp_path / "t.db")
     assert resumed.trials.equals(whole.trials) and resumed_runs < 0.7 * whole_runs
-    assert runs_of(storage=tmp_path / "t.db")[1] == 3 * 256  # only the check on fresh seeds
-    assert runs_of(storage=tmp_path / "t.db", bot="random")[1] > 3 * 256
+    assert runs_of(storage=tmp_path / "t.db")[1] == 3 * 1024  # only the check on fresh seeds
+    assert runs_of(storage=tmp_path / "t.db", bot="random")[1] > 3 * 1024
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from workbench.ui.charts import Chart
 
 _FRESH_BLOCK = 5
+_FRESH_TIMES = 4  # as many seeds as a finalist played
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def confirm(
         before, after = (float(game_of(each).figures(each)[goal.name]()) for each in specs[:2])
         exact = [[value] * 3 for value in (before, after, after - before)]
         return Confirmation(_table(exact), Provenance.of(specs[1], None, ""))
-    seeds = game_of(spec).sample_seeds(spec, len(goal.seeds), _FRESH_BLOCK)
+    seeds = game_of(spec).sample_seeds(spec, _FRESH_TIMES * len(goal.seeds), _FRESH_BLOCK)
     jobs = list(goal.jobs(specs, seeds, workers, lambda _: progress.advance(0)))
     old, new, *others = (measure.values(job.columns) for job in jobs)
     gain = paired_difference(old, new, identical=spec.hash == specs[1].hash)

@@ -61,7 +61,8 @@ class Heats:
     report: Callable[[int], None]
 
     def __post_init__(self) -> None:
-        self.samples_targets = any(target.metric in every_measure(self.spec) for target in self.spec.targets)
+        played = every_measure(self.spec)
+        self.samples_targets = any(target.tool or target.metric in played for target in self.spec.targets)
         self._seeds = self._seeds_by_heat()
         self.last, self.play_off = len(self._seeds) - 2, len(self._seeds) - 1
         self.tried: dict[Setting, int] = {}
