@@ -85,7 +85,7 @@ def _ranked(axes: Axes, by_bot: pd.DataFrame, order: pd.Index, levels: Mapping[s
         axes.hlines(places, _finite(rows["low"]), _finite(rows["high"]), color=colour, linewidth=1.3)
         axes.plot(rows["diff"], places, marker, color=colour, markersize=4, label=plain(f"{bot}, from {level}"))
     _list_axes(axes, [_name(name) for name in order])
-    axes.legend(loc="lower right", fontsize=9, edgecolor="none")
+    axes.legend(loc="lower right", fontsize=9, framealpha=1, edgecolor=GREY)
 
 
 def _finite(ends: "pd.Series[float]") -> "pd.Series[float]":

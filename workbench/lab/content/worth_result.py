@@ -1,6 +1,7 @@
 """The result of `worth`."""
 
 from collections.abc import Iterable, Sequence
+from statistics import median_low
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -110,7 +111,7 @@ class Worth(Result):
                     f"{len(pairs)} of {counted(len(found), 'pair')} {'comes' if len(pairs) == 1 else 'come'} out "
                     f"{word} the sum of the two rows, led by {a} with {b} ({self._change(found[a, b])})."
                 )
-        return sentences or [f"Of {counted(len(found), 'pair')}, none clearly differs from the sum of its two rows."]
+        return sentences or [f"No pair clearly differs from the sum of its two rows ({len(found):,} tried)."]
 
     def _notes(self, interrupted: bool) -> list[str]:
         first, refused = self._first, self._additions.refused
@@ -140,8 +141,8 @@ class Worth(Result):
             notes.append(f"The 95% intervals hold {', and '.join(families)}.")
         if self.moves is not None:
             notes.append(
-                f".moves has how often each move is legal and chosen, and {self._move_outcome} when it is. "
-                "That is association, not cause: a move may be chosen because a run is already going well."
+                f".moves has how often each move is legal and chosen, and {self._move_outcome} in the runs "
+                "that use it. That is association, not cause: a move may be chosen because a run is already going well."
             )
         return notes
 
@@ -192,10 +193,10 @@ class Worth(Result):
                 f"At {self._level(first)}, {self._measure.subject} has room to move only one way. "
                 "Another metric, bot or difficulty would tell the rows apart better."
             )
-        if needed := sorted(each.seeds_needed for each in others.values() if each.seeds_needed):
+        if needed := [each.seeds_needed for each in others.values() if each.seeds_needed]:
             notes.append(
                 f"Cannot tell for {counted(len(needed), 'row')}. "
-                f"About {needed[len(needed) // 2]:,} seeds would settle {'it' if len(needed) == 1 else 'half of them'}."
+                f"About {median_low(needed):,} seeds would settle {'it' if len(needed) == 1 else 'half of them'}."
             )
         return notes
 

@@ -1,4 +1,4 @@
-"""A roguelike deck-builder: fight down through the floors, adding a card after each and resting at camps.
+"""A roguelike deck-builder: fight down the floors, adding cards and resting at camps.
 
 Its content is in cards.csv, effects.csv, enemies.csv, intents.csv and floors.csv.
 All its names and numbers are chosen. Ambush is too strong on purpose, and spores too weak: the notebook mends them.
