@@ -159,7 +159,7 @@ def test_every_kind_of_board_can_be_read_and_every_legal_move_clicked(game, spec
     for each in (spec, crowded):
         state, seen = game.reset(each, 2), set()
         for move in [*game.bot_moves(each, game.copy(state), "random", 2), None]:
-            picture = game.draw(each, state)
+            picture = game.picture_for(each, state)
             assert set(game.legal_moves(each, state)) <= {region.value for region in picture.regions}
             if (kind := (state.phase.name, state.floor, state.turn > 1)) not in seen:
                 seen.add(kind)
