@@ -113,27 +113,34 @@ def choose(game: Any, chooser: Any, spec: Any, terms: Terms, s: Any, rng: Any, b
 def play_runs(game: Referee, choosers: Any, spec: Any, terms: Terms, plan: Plan, out: Sheets, stop: int) -> int:
     """Play the rows from progress[ROW] up to `stop`. It returns early, at the start of a run, if `steps` is full."""
     blank, s, rng, own = game.game.state_type(), game.game.state_type(), Rng(), Rng()
+    width = 2 + len(plan.fields) + (terms.moves if plan.logs_choices else 0)
     for row in range(int(out.progress[ROW]), stop):
         seed, made, step = int(out.seeds[row]), 0, int(out.progress[STEPS])
         out.progress[ROW], out.progress[MADE] = row, 0
         overwrite(s, blank)
         rng._restart(seed, 0)
         game.game.setup(spec, s, rng)
-        while not (is_over := game.over(spec, s)) and made < plan.most_moves:
-            seat = seat_to_move(game, spec, terms, s)
-            own._restart(seed, made + 1)
-            chooser, budget = choosers[int(plan.chooser_at[seat])], int(plan.budget_at[seat])
-            move = choose(game, chooser, spec, terms, s, own, budget, out.report)
-            if plan.logs and not _log(game, spec, terms, plan, out, s, step + made, seat, move):
-                return row
+        while True:
+            is_over, seat, move = game.over(spec, s), NO_MOVE, NO_MOVE
+            if not is_over and made < plan.most_moves:
+                seat = seat_to_move(game, spec, terms, s)
+                own._restart(seed, made + 1)
+                chooser, budget = choosers[int(plan.chooser_at[seat])], int(plan.budget_at[seat])
+                move = choose(game, chooser, spec, terms, s, own, budget, out.report)
+            if plan.logs:
+                if (end := (step + made + 1) * width) > len(out.steps):
+                    return row
+                _log(s, plan, out.steps, end - width, seat, move)
+                if plan.logs_choices:
+                    _log_choices(game, spec, terms, out, s, step + made, end, move)
+            if move == NO_MOVE:
+                break
             out.line[made] = move
             out.progress[MADE] = made = made + 1
             game.apply(spec, s, move, rng)
         if not (is_over or plan.may_cut):
             raise Unending(made)
         if plan.logs:
-            if not _log(game, spec, terms, plan, out, s, step + made, NO_MOVE, NO_MOVE):
-                return row
             out.progress[STEPS] = step + made + 1
         first = row * (2 + len(plan.fields))
         out.ends[first], out.ends[first + 1] = made, is_over
@@ -150,21 +157,16 @@ def _copy_fields(s: Any, fields: Any, into: Any, first: int) -> None:
             into[first + number] = words[int(fields[number])]
 
 
-def _log(
-    game: Referee, spec: Any, terms: Terms, plan: Plan, out: Sheets, s: Any, step: int, seat: int, move: int
-) -> bool:
-    """False if there is no room."""
-    width = 2 + len(plan.fields) + (terms.moves if plan.logs_choices else 0)
-    if (step + 1) * width > len(out.steps):
-        return False
-    out.steps[step * width], out.steps[step * width + 1] = seat, move
-    _copy_fields(s, plan.fields, out.steps, step * width + 2)
-    if plan.logs_choices:
-        for each in range(terms.moves):
-            out.steps[(step + 1) * width - terms.moves + each] = move != NO_MOVE and game.legal(spec, s, each)
-        first = step * (terms.players + len(out.report))
-        for each in range(terms.players):
-            out.values[first + each] = game.standing(spec, s, each)
-        for each in range(len(out.report)):
-            out.values[first + terms.players + each], out.report[each] = out.report[each], 0.0
-    return True
+def _log(s: Any, plan: Plan, steps: Any, first: int, seat: int, move: int) -> None:
+    steps[first], steps[first + 1] = seat, move
+    _copy_fields(s, plan.fields, steps, first + 2)
+
+
+def _log_choices(game: Referee, spec: Any, terms: Terms, out: Sheets, s: Any, step: int, end: int, move: int) -> None:
+    for each in range(terms.moves):
+        out.steps[end - terms.moves + each] = move != NO_MOVE and game.legal(spec, s, each)
+    first = step * (terms.players + len(out.report))
+    for each in range(terms.players):
+        out.values[first + each] = game.standing(spec, s, each)
+    for each in range(len(out.report)):
+        out.values[first + terms.players + each], out.report[each] = out.report[each], 0.0
