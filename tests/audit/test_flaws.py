@@ -122,3 +122,9 @@ def test_a_game_with_no_choice_says_so():
     no_skill, dead = audited(storm=1).problems
     assert no_skill.detail.endswith("No turn offers a choice.")
     assert dead.moves == ("north", "east", "south", "row")
+
+
+def test_a_poor_move_that_came_up_on_few_turns_is_not_condemned():
+    audit = audited(oars=0.04, rowing=-9, calm_rowing=-12)
+    assert 20 < audit.moves["offered"][ROW] < 300
+    assert (audit.problems, audit.moves["verdict"][ROW]) == ([], "cannot tell")

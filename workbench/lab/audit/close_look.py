@@ -29,6 +29,8 @@ _ROUNDS = ((96, 2), (24, 4), (6, 8))
 """How many positions each round has, and how often it searches each. The rounds cost the same."""
 _MOST_PLAYOUTS = 16_000
 _STANDARD_ERRORS = 2.5
+_FEWEST_TURNS = 300
+"""Fewer could well lack an exception that comes once in a hundred."""
 LEAST_PLAYOUTS = 12_000
 """For one suspect. With fewer, the first round's searches would be no longer than those of play."""
 
@@ -92,7 +94,7 @@ def look_closely(bench: Bench, suspect: Suspect, turns: Array, playouts: float, 
             at = at[np.argsort(-means, kind="stable")[: _ROUNDS[number][0]]]
     if np.any((means > better_by) & (means > _STANDARD_ERRORS * errors)):
         return look(FINE)
-    is_sure = usual.low > 0 and np.all(means - errors <= better_by)
+    is_sure = len(turns) >= _FEWEST_TURNS and usual.low > 0 and np.all(means - errors <= better_by)
     return look(PROBLEM if is_sure else CANNOT_TELL)
 
 

@@ -71,6 +71,8 @@ class Row:
     @property
     def interval(self) -> str:
         value, low, high = self.estimate
+        if self.is_share and any(abs(end - edge) < 0.005 for end in (low, high) for edge in (self.least, self.most)):
+            return f"{low:.2%} to {high:.2%}"  # or it would read as the limit itself
         return self.estimate.interval(self.is_share) if low < high and not math.isnan(value) else ""
 
     @property
