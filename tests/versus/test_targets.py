@@ -19,6 +19,7 @@ def of_matchups(metric, **more):
 
 def test_each_metric_is_the_true_one():
     truths = {"highest_win": 0.75, "lowest_win": 0.35, "highest_pair": 0.8, "win=c": 0.4, "pair=c vs b": 0.6}
+    truths["seat=1"] = 0.5
     card = wb.check(LOPSIDED, [of_matchups(metric) for metric in truths])
     for metric, truth in truths.items():
         row = card.table.loc[metric]

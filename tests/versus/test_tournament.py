@@ -39,6 +39,8 @@ def test_a_seats_advantage_is_no_bots():
     found = wb.tournament(OddsSpec(first=9), ["a", "b"], 2000)
     assert found.table.win.tolist() == pytest.approx([0.5, 0.5], abs=0.015)
     assert found.finding.startswith("Cannot tell which of")
+    assert found.seats.low[0] < 0.9 < found.seats.high[0] < found.seats.low[0] + 0.025
+    assert found.notes[0].startswith(("Seat 0 wins 89", "Seat 0 wins 90"))
 
 
 @pytest.mark.slow

@@ -33,8 +33,9 @@ def contest_of(spec: Spec, target: Target) -> Contest:
 
 
 def _contest_metrics(spec: Spec, target: Target) -> dict[str, bool]:
-    names = contest_of(spec, target).names
+    names = (contest := contest_of(spec, target)).names
     shares = ["highest_win", "lowest_win", "highest_pair", *(f"win={name}" for name in names)]
+    shares += [f"seat={seat}" for seat in range(contest.seats)]
     ratings = [f"rating={name}" for name in names[1:]] if target.tool == "tournament" else []
     pairs = [f"pair={one} vs {other}" for one, other in permutations(names, 2)]
     return dict.fromkeys(shares, True) | dict.fromkeys(ratings, False) | dict.fromkeys(pairs, True)

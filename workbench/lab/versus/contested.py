@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.batch import Workers
+from workbench.core.bot import seats_of
 from workbench.core.contests import Contest, entrant_name
 from workbench.core.errors import SpecError, unknown
 from workbench.core.seeds import WantedSeeds
 from workbench.lab.interrupts import keeping
 from workbench.lab.result import Result
+from workbench.lab.statistics.moments import ALPHA
 from workbench.lab.versus.standings import Standings
 from workbench.lab.versus.tally import Floats, Tally, seeds_of
 from workbench.lab.wording.number_format import format_interval, format_value
@@ -20,6 +22,8 @@ from workbench.ui.progress import Progress
 
 if TYPE_CHECKING:
     from workbench.ui.notebook_play import ShownPlay
+
+_SEAT_EDGE = 0.02  # chosen: a seat that surely wins this much over its share gets a note
 
 Kind = TypeVar("Kind", bound="Contested")
 
@@ -42,7 +46,7 @@ class Contested(Result):
     """`pairs` is the row's share of wins against the column, from `pairs_low` to `pairs_high`.
 
     `circle` lists some that each clearly beat the next, as the last does the first. It is empty if there are none.
-    `examples` has a game that each won against each other, for `watch`.
+    `examples` has a game that each won against each other, for `watch`. `seats` has each seat's share of wins.
     """
 
     def __init__(self, standings: Standings, index: pd.Index, more: dict[str, Floats], notes: Sequence[str]) -> None:
@@ -54,6 +58,8 @@ class Contested(Result):
             pd.DataFrame(np.where(np.eye(len(index)), 0.5, shares), index, index.rename("against"))
             for shares in (standings.pairs.value, *standings.pairs.interval())
         )
+        by_seat = np.transpose([standings.by_seat.value, *standings.by_seat.interval()])
+        self.seats = pd.DataFrame(by_seat, pd.RangeIndex(standings.seats, name="seat"), ["win", "low", "high"])
         self.circle = [index[each] for each in standings.circle]
         rows = [
             (index[winner], index[loser], seed, " vs ".join(self._names[each] for each in seating.entrants))
@@ -86,9 +92,17 @@ class Contested(Result):
                 "The seed never changed who won. If neither the game nor its bots use chance, these are the same few "
                 "games over and over, and more seeds add nothing."
             )
-        if self._standings.seats > 2:
+        seats, best = self._standings.seats, int(self.seats["win"].argmax())
+        is_one_bot = all(len(seats_of(each.bot)) == 1 for each in tally.contest.seatings)
+        if self._standings.by_seat.interval(ALPHA / seats)[0][best] > 1 / seats + _SEAT_EDGE:
+            cause = "Seat" if is_one_bot or self._index.name == "bot" else "The bot in seat"
             notes.append(
-                f"With {self._standings.seats} seats, an even share of the wins is {self._even}. A pair's share counts "
+                f"{cause} {best} wins {share_text(*self.seats.iloc[best])} of all these games. "
+                f"Every {self._index.name} sits there equally often."
+            )
+        if seats > 2:
+            notes.append(
+                f"With {seats} seats, an even share of the wins is {self._even}. A pair's share counts "
                 "only the wins of those two, at the tables where both sat."
             )
         return notes

@@ -41,7 +41,7 @@ class Tally:
         """A row a cell: how many of each entrant it faces."""
         self.games = np.bincount(np.ravel(self._cells_at))
         """How often each cell is played on one seed."""
-        self._wins = np.zeros((min(len(seeds), _GROUPS), len(cells)))
+        self._sums = np.zeros((min(len(seeds), _GROUPS), len(cells) + contest.seats))
         self.examples: dict[tuple[int, int], tuple[int, Seating]] = {}
         """By winner and loser, the seed and the seating of a game."""
         self._first_wins: dict[int, Floats] = {}
@@ -50,7 +50,11 @@ class Tally:
 
     @property
     def wins(self) -> Floats:
-        return self._wins[: self.done]
+        return self._sums[: self.done, : -self.contest.seats]
+
+    @property
+    def seat_wins(self) -> Floats:
+        return self._sums[: self.done, -self.contest.seats :]
 
     @property
     def sizes(self) -> NDArray[np.int64]:
@@ -61,15 +65,15 @@ class Tally:
         """`report` hears of games. A block of seeds counts once every seating has played it."""
         seatings = self.contest.seatings
         jobs = (Job(each.spec, each.bot, block) for block in self._blocks() for each in seatings)
-        added = np.zeros_like(self._wins)
+        added = np.zeros_like(self._sums)
         for number, job in enumerate(run_jobs(jobs, len(seatings) * len(self._seeds), workers, report)):
             place, shares = number % len(seatings), self._shares(job)
             groups = np.arange(self.done, self.done + len(shares)) % _GROUPS
             for seat, cell in enumerate(self._cells_at[place]):
-                added[:, cell] += np.bincount(groups, shares[:, seat], len(added))
+                added[:, [cell, seat - self.contest.seats]] += np.bincount(groups, shares[:, seat], len(added))[:, None]
             self._note(place, job, shares)
             if place == len(seatings) - 1:
-                self._wins, self.done = self._wins + added, self.done + len(shares)
+                self._sums, self.done = self._sums + added, self.done + len(shares)
                 added[:] = 0
 
     def _blocks(self) -> Iterator[Seeds]:

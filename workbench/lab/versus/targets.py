@@ -36,8 +36,9 @@ def measure(spec: Spec, target: Target, seeds: Seeds, workers: Workers, report: 
         "lowest_win": Estimate(1 - loss.value, 1 - loss.high, 1 - loss.low),
         "highest_pair": _highest(Shares(pairs.parts[:, is_pair], pairs.wholes[:, is_pair], pairs.seeds), 0.5),
     }
-    for name, (value, low, high) in zip(names, np.transpose([wins.value, *wins.interval()]).tolist(), strict=True):
-        found[f"win={name}"] = Estimate(value, low, high)
+    for metric, labels, shares in (("win", names, wins), ("seat", range(contest.seats), standings.by_seat)):
+        for label, row in zip(labels, np.transpose([shares.value, *shares.interval()]).tolist(), strict=True):
+            found[f"{metric}={label}"] = Estimate(*row)
     by_pair = np.stack([pairs.value, *pairs.interval()], axis=-1)
     for one, other in permutations(range(len(names)), 2):
         found[f"pair={names[one]} vs {names[other]}"] = Estimate(*by_pair[one, other].tolist())
