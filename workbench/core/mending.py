@@ -4,12 +4,12 @@ Loading and `Spec.change` do none of this, so that every saved spec opens as it 
 """
 
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from workbench.core.errors import Fault, Faults, SpecError, listing, unknown
 from workbench.core.game import game_of, registered
+from workbench.core.measurables import measurables
 from workbench.core.spec.model import Spec
 from workbench.core.spec.target import Target
 from workbench.core.tool_targets import TOOL_METRICS, tool_metrics
@@ -39,7 +39,7 @@ def target_fault(spec: Spec, target: Target) -> tuple[str, str] | None:
         variant, field = spec.change(target.under) if target.under else spec, "bot"
         game.check_bot(variant, target.bot)
         field = "tool" if target.tool not in TOOL_METRICS else "given"
-        is_share = dict(_measures(variant)) if target.tool is None else tool_metrics(variant, target)
+        is_share = _column_metrics(variant) if target.tool is None else tool_metrics(variant, target)
     except SpecError as error:
         return field, str(error).removeprefix(f"{spec.id}: ")
     known = [*is_share, *(game.figures(variant) if target.tool is None else ())]
@@ -52,13 +52,8 @@ def target_fault(spec: Spec, target: Target) -> tuple[str, str] | None:
     return ("metric", lack) if lack else None
 
 
-def _measures(spec: Spec) -> Iterator[tuple[str, bool]]:
-    """What a target may name, and whether that is a share."""
-    for name, metric in game_of(spec).metrics(spec).items():
-        if metric.labels or metric.dtype == "float64":
-            yield from ((f"{name}={label}", True) for label in (*metric.labels, "none"))
-        if not metric.labels:
-            yield name, metric.share or metric.dtype == "bool"
+def _column_metrics(spec: Spec) -> dict[str, bool]:
+    return {each.name: each.is_share for each in measurables(game_of(spec).metrics(spec))}
 
 
 def unmeasurable(spec: Spec) -> dict[str, tuple[str, str]]:

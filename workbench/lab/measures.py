@@ -2,16 +2,17 @@
 
 import math
 import re
-from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Real
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.game import Columns, Metric, game_of
+from workbench.core.measurables import Measurable, measurables
 from workbench.core.spec.model import Spec
 from workbench.core.spec.target import PERCENTILES, share_of
 from workbench.lab.statistics.moments import Moments
@@ -23,16 +24,11 @@ UNFINISHED = "(unfinished)"
 
 
 @dataclass(frozen=True)
-class Measure:
-    """A rate counts yeses and noes, and has statistics of its own. Rates and other shares show as percentages."""
+class Measure(Measurable):
+    """With its words, and the statistic that sums it up."""
 
-    name: str
-    column: str
+    _: KW_ONLY
     title: str
-    is_rate: bool
-    is_share: bool
-    counts: int | Literal["no value"] | None = None
-    """For a rate made from another column: the entry that is a yes."""
     about: str = ""
     hidden: bool = False
     """It stays in tables for older programs, and is left out of all that people read."""
@@ -67,10 +63,6 @@ class Measure:
             return f"the mean of {self.title}"
         return f"the {self.title}" if self.is_share else f"the mean {self.title}"
 
-    @property
-    def counts_absences(self) -> bool:
-        return self.counts in ("no value", -1)
-
     def values(self, columns: Columns) -> NDArray[Any]:
         column = columns[self.column]
         if self.counts is None:
@@ -99,10 +91,14 @@ def metric_title(name: str, metric: Metric) -> str:
     return words_of(name)
 
 
-def _label_title(name: str, metric: Metric, label: str) -> str:
-    if name == "winner":
-        return f"win rate of {label}"
-    return f"share of runs whose {metric_title(name, metric)} is {label}"
+def _title(each: Measurable, metric: Metric) -> str:
+    title = metric_title(each.column, metric)
+    if each.counts is None:
+        return title
+    if each.counts_absences:
+        return f"share of runs with no value for {title}"
+    label = metric.labels[int(each.counts)]
+    return f"win rate of {label}" if each.column == "winner" else f"share of runs whose {title} is {label}"
 
 
 def format_outcome(spec: Spec, outcome: object) -> str:
@@ -113,17 +109,15 @@ def format_outcome(spec: Spec, outcome: object) -> str:
     return format_value(outcome, game.metrics(spec)[game.outcome_for(spec)].share) if outcome == outcome else "no value"
 
 
+def _measures(metrics: Mapping[str, Metric], hidden: Container[str] = ()) -> Iterator[Measure]:
+    for each in measurables(metrics):
+        metric = metrics[each.column]
+        about, is_hidden = "" if each.counts_absences else metric.about, each.counts is None and each.column in hidden
+        yield Measure(**vars(each), title=_title(each, metric), about=about, hidden=is_hidden)
+
+
 def measures_in(metrics: Mapping[str, Metric], hidden: Container[str] = ()) -> dict[str, Measure]:
-    known = {}
-    for column, metric in metrics.items():
-        for index, label in enumerate(metric.labels):
-            name = f"{column}={label}"
-            known[name] = Measure(name, column, _label_title(column, metric, label), True, True, index, metric.about)
-        if not metric.labels:
-            is_rate, title = metric.dtype == "bool", metric_title(column, metric)
-            is_share = is_rate or metric.share
-            known[column] = Measure(column, column, title, is_rate, is_share, None, metric.about, column in hidden)
-    return known
+    return {each.name: each for each in _measures(metrics, hidden) if not each.counts_absences}
 
 
 def measures_of(spec: Spec, wanted: Iterable[str] | None = None) -> dict[str, Measure]:
@@ -166,12 +160,7 @@ def check_margins(margins: Mapping[str, float], measures: Mapping[str, Measure])
 
 def no_value_measures(spec: Spec) -> dict[str, Measure]:
     """By column, the rate of runs that have no value, such as `first_ten=none`."""
-    found = {}
-    for column, metric in game_of(spec).metrics(spec).items():
-        if metric.dtype == "float64" or (metric.labels and "none" not in metric.labels):
-            title = f"share of runs with no value for {metric_title(column, metric)}"
-            found[column] = Measure(f"{column}=none", column, title, True, True, -1 if metric.labels else "no value")
-    return found
+    return {each.column: each for each in _measures(game_of(spec).metrics(spec)) if each.counts_absences}
 
 
 def every_measure(spec: Spec) -> dict[str, Measure]:
@@ -182,7 +171,7 @@ def every_measure(spec: Spec) -> dict[str, Measure]:
 def unfinished_measure(spec: Spec) -> Measure | None:
     """The rate of runs that their bot left before the end, for a game that can tell."""
     column = game_of(spec).finished_metric
-    return Measure(UNFINISHED, column, "share of unfinished runs", True, True, 0) if column else None
+    return Measure(UNFINISHED, column, True, True, 0, title="share of unfinished runs") if column else None
 
 
 def one_measure(spec: Spec, metric: str | None) -> Measure:
