@@ -40,7 +40,7 @@ def test_an_option_can_win_more_than_others_and_still_be_one_to_avoid():
     assert found.table.win["d"] > found.table.win[["a", "b"]].max()
     assert found.never_pick == ["d", "e"]
     assert found.table.against_mix["d"] == pytest.approx(0.45, abs=0.01)
-    assert found.finding.endswith("No one who plays to win should pick d or e.")
+    assert "should pick d or e: against the best mix, the best of them wins 4" in found.finding
 
 
 def test_a_dominant_option_leaves_no_room_for_another():

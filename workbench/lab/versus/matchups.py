@@ -12,7 +12,7 @@ from workbench.core.contests import options_contest
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Spec
 from workbench.lab.statistics.moments import ALPHA
-from workbench.lab.versus.contested import Contested, played
+from workbench.lab.versus.contested import Contested, played, share_text
 from workbench.lab.versus.standings import Standings
 from workbench.lab.wording.phrases import listed
 
@@ -66,7 +66,9 @@ class Matchups(Contested):
             sentences.append(self._spread_text())
         if unwise := [place for place in self._order if found.is_unwise[place]]:
             names = " or ".join(self._named(unwise).rsplit(" and ", 1))
-            sentences.append(f"No one who plays to win should pick {names}.")
+            best, who = found.wins[unwise].max(), "it wins" if len(unwise) == 1 else "the best of them wins"
+            cost = f"against the best mix, {who} {share_text(best, *self.table.iloc[unwise[0]][['low', 'high']])}"
+            sentences.append(f"No one who plays to win should pick {names}: {cost}.")
         return " ".join(sentences)
 
     def _spread_text(self) -> str:

@@ -61,10 +61,14 @@ class Tally:
         """How many seeds are in each group."""
         return self.done // _GROUPS + (np.arange(len(self.wins)) < self.done % _GROUPS)
 
-    def play(self, workers: Workers, report: Callable[[int], None]) -> None:
-        """`report` hears of games. A block of seeds counts once every seating has played it."""
+    def play(self, workers: Workers, report: Callable[[int], None], *, in_steps: bool = True) -> None:
+        """`report` hears of games. A block of seeds counts once every seating has played it.
+
+        `in_steps` starts with small blocks, so that an interrupt finds something done. Each block costs a little.
+        """
         seatings = self.contest.seatings
-        jobs = (Job(each.spec, each.bot, block) for block in self._blocks() for each in seatings)
+        first = max(_FEWEST_SEEDS, _FIRST_BLOCK_GAMES // len(seatings)) if in_steps else _LARGEST_BLOCK
+        jobs = (Job(each.spec, each.bot, block) for block in self._blocks(first) for each in seatings)
         added = np.zeros_like(self._sums)
         for number, job in enumerate(run_jobs(jobs, len(seatings) * len(self._seeds), workers, report)):
             place, shares = number % len(seatings), self._shares(job)
@@ -76,8 +80,8 @@ class Tally:
                 self._sums, self.done = self._sums + added, self.done + len(shares)
                 added[:] = 0
 
-    def _blocks(self) -> Iterator[Seeds]:
-        start, size = 0, max(_FEWEST_SEEDS, _FIRST_BLOCK_GAMES // len(self.contest.seatings))
+    def _blocks(self, size: int) -> Iterator[Seeds]:
+        start = 0
         while start < len(self._seeds):
             yield seed_array(self._seeds[start : start + size])
             start, size = start + size, min(4 * size, _LARGEST_BLOCK)

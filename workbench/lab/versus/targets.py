@@ -26,7 +26,7 @@ def measure(spec: Spec, target: Target, seeds: Seeds, workers: Workers, report: 
         before, games = games, games + more
         report(games // len(contest.seatings) - before // len(contest.seatings))
 
-    tally.play(workers, report_seeds)
+    tally.play(workers, report_seeds, in_steps=False)
     standings = Standings(tally)
     wins, pairs, even = standings.wins, standings.pairs, 1 / contest.seats
     loss = _highest(Shares(wins.wholes - wins.parts, wins.wholes, wins.seeds), 1 - even)
