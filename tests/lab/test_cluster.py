@@ -13,6 +13,7 @@ from distributed import Client, LocalCluster
 
 import workbench as wb
 from tests.lab.dice import Dice
+from tests.versus.odds import OddsSpec, paths
 from workbench.core.batch import run_slices
 from workbench.core.game import register_kept
 
@@ -24,6 +25,15 @@ def client():
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(**options, silence_logs=50) as cluster, Client(cluster, set_as_default=False) as client:
         yield client
+
+
+def test_a_tournament_and_matchups_give_identical_rows(client):
+    spec = OddsSpec(seats=3, strengths=(1, 2, 3))
+    for tool in (
+        lambda workers: wb.tournament(spec, ["a", "b", "c"], 200, workers=workers),
+        lambda workers: wb.matchups(spec, paths(spec), ["a", "b"], 200, workers=workers),
+    ):
+        assert tool(client).table.equals(tool(1).table)
 
 
 def test_every_tool_gives_identical_rows(client, ember):

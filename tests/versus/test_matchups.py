@@ -49,6 +49,13 @@ def test_a_dominant_option_leaves_no_room_for_another():
     assert found.finding.startswith("b is dominant")
 
 
+def test_a_slight_edge_is_not_called_a_flaw():
+    found = matchups(table_of(2, ab=0.525), 2, 20_000)
+    assert found.finding.startswith("Every matchup is close: no option wins over 5")
+    assert "a is slightly ahead" in found.finding
+    assert "close" not in matchups(OddsSpec(), 2, 50).finding
+
+
 def test_options_that_are_the_same_share_the_mix_evenly():
     twins = Table.of_pairs(np.array(table_of(4, ab=1, bc=1, ca=1, db=1, cd=1).beats))
     even = Table.of_pairs(np.full((3, 3), 0.5))

@@ -1,5 +1,6 @@
 """Which faction, deck or character is too strong, and which should no one pick?"""
 
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,8 @@ from workbench.lab.wording.phrases import listed
 
 if TYPE_CHECKING:
     from workbench.ui.charts import Chart
+
+_CLOSE = 0.55  # chosen: the most that the favourite wins of a close matchup
 
 
 def matchups(
@@ -58,18 +61,25 @@ class Matchups(Contested):
 
     @property
     def finding(self) -> str:
-        standings, found = self._standings, self._found
+        standings = self._standings
         sentences = [self._circle_text()] if standings.circle else []
+        # Enough seeds find an edge in any game, and a slight one must not read as a flaw.
+        if is_close := (most := float(self.pairs_high.max(axis=None))) <= _CLOSE:
+            sentences = [f"Every matchup is close: no option wins over {math.ceil(100 * most)}% against another."]
         if (champion := standings.champion) is not None:
-            sentences.insert(0, self._champion_text(champion, "the strongest" if self.dominant is None else "dominant"))
+            verdict = "slightly ahead" if is_close else "the strongest" if self.dominant is None else "dominant"
+            sentences.insert(int(is_close), self._champion_text(champion, verdict))
         elif not sentences:
             sentences.append(self._spread_text())
-        if unwise := [place for place in self._order if found.is_unwise[place]]:
-            names = " or ".join(self._named(unwise).rsplit(" and ", 1))
-            best, who = found.wins[unwise].max(), "it wins" if len(unwise) == 1 else "the best of them wins"
-            cost = f"against the best mix, {who} {share_text(best, *self.table.iloc[unwise[0]][['low', 'high']])}"
-            sentences.append(f"No one who plays to win should pick {names}: {cost}.")
-        return " ".join(sentences)
+        return " ".join([*sentences, *self._unwise_text("Strictly, no one" if is_close else "No one")])
+
+    def _unwise_text(self, no_one: str) -> list[str]:
+        if not (unwise := [place for place in self._order if self._found.is_unwise[place]]):
+            return []
+        names = " or ".join(self._named(unwise).rsplit(" and ", 1))
+        who = "it" if len(unwise) == 1 else "the best of them"
+        wins = share_text(self._found.wins[unwise].max(), *self.table.iloc[unwise[0]][["low", "high"]])
+        return [f"{no_one} who plays to win should pick {names}: against the best mix, {who} wins {wins}."]
 
     def _spread_text(self) -> str:
         standings, even = self._standings, 1 / self._standings.seats

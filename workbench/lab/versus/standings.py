@@ -55,7 +55,7 @@ class Standings:
         self.cells = Shares(wins, games, tally.done)
         by_entrant = [np.stack([each[:, cells].sum(axis=1) for cells in own], axis=1) for each in (wins, games)]
         self.wins = Shares(by_entrant[0], by_entrant[1], tally.done)
-        played = np.outer(tally.sizes, np.full(self.seats, float(len(tally.contest.seatings))))
+        played = np.outer(tally.sizes, [len(tally.contest.seatings)] * self.seats).astype(float)
         self.by_seat = Shares(tally.seat_wins, played, tally.done)
         # A win counts against each opponent at the table. So one who holds two seats gains nothing by it.
         beaten = np.stack([wins[:, cells] @ tally.opponents[cells] for cells in own], axis=1) * (1 - np.eye(self.size))

@@ -49,7 +49,8 @@ class Tournament(Contested):
         if not unbeaten:
             return " ".join([*circle, "No bot is the strongest."])
         if len(unbeaten) > 1:
-            return " ".join([f"Cannot tell which of {self._named(unbeaten)} is the strongest. {most}", *circle])
+            best = "stronger" if len(unbeaten) == 2 else "the strongest"
+            return " ".join([f"Cannot tell which of {self._named(unbeaten)} is {best}. {most}", *circle])
         rivals = [place for place in self._order if place != unbeaten[0] and not standings.beats[unbeaten[0], place]]
         return " ".join([f"Cannot tell whether {self._named(unbeaten)} beats {self._named(rivals)}. {most}", *circle])
 
