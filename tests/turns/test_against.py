@@ -113,7 +113,11 @@ def test_a_bad_seating_is_refused(spec, options, message):
         wb.play(spec, **options)
 
 
-@pytest.mark.parametrize("bot", ["mcts:3", "ten vs random", timid, wb.lineup(timid, "ten")], ids=repr)
+@pytest.mark.parametrize(
+    "bot",
+    ["mcts:3", "ten vs random", timid, wb.lineup(timid, "ten")],
+    ids=lambda bot: getattr(bot, "__name__", str(bot)),
+)
 def test_the_studio_and_its_menu_keep_a_bot_that_the_game_does_not_list(bot):
     studio = wb.studio(RACE.change({"goal": 6}), 4, bot)
     name, menu = wb.simulate(studio.spec, 4, bot).attrs["bot"], bot_menu(Panel(), studio.play, "88px")
