@@ -69,6 +69,11 @@ class Statement:
     def operation(self) -> str:
         return self.source.op if isinstance(self.source, ir.Expr) else ""
 
+    @property
+    def collects(self) -> bool:
+        """It fetches the method by which a comprehension adds to its list or set."""
+        return self.operation == "getattr" and "list_append" in self.node.target.name and self.source.attr == "append"
+
 
 class Flow:
     """`blocks` come in an order in which only loops jump back. Those that can only end in `raise` are left out."""
@@ -77,7 +82,7 @@ class Flow:
         self.code = code
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         cells = tuple(CellType(None) for _ in code.co_freevars)
-        function = FunctionType(_without_formats(code), dict.fromkeys(code.co_names, LOOK_UP), closure=cells)
+        function = FunctionType(_readable(code), dict.fromkeys(code.co_names, LOOK_UP), closure=cells)
         self.signature = inspect.signature(function)
         _refuse_unsupported(code)
         blocks = _read(function)
@@ -153,17 +158,21 @@ def _names_read(node: Any) -> list[Any]:
     return node.list_vars() if hasattr(node, "list_vars") else []
 
 
-def _without_formats(code: CodeType) -> CodeType:
-    """numba cannot read f"{x!r}" or f"{x:3}". Text is never compiled, but a `raise` may hold some.
-
-    So a conversion is dropped, and a format is replaced by something else that takes two values and is no text.
-    """
+def _readable(code: CodeType) -> CodeType:
+    """With the instructions replaced that numba cannot read, or misreads."""
     patched = bytearray(code.co_code)
     for each in dis.get_instructions(code):
-        has_format = each.opname == "FORMAT_WITH_SPEC" or (each.opname == "FORMAT_VALUE" and (each.arg or 0) & 4)
-        if has_format or each.opname in ("FORMAT_VALUE", "CONVERT_VALUE"):
-            name = "BUILD_SLICE" if has_format else "NOP" if each.opname == "CONVERT_VALUE" else each.opname
-            patched[each.offset : each.offset + 2] = dis.opmap[name], 2 if has_format else 0
+        name, argument = each.opname, each.arg or 0
+        if name == "FORMAT_WITH_SPEC" or (name == "FORMAT_VALUE" and argument & 4):
+            # Text is never compiled, but a `raise` may hold some. This also takes two values, and gives no text.
+            name, argument = "BUILD_SLICE", 2
+        elif name in ("FORMAT_VALUE", "CONVERT_VALUE"):
+            name, argument = "NOP" if name == "CONVERT_VALUE" else name, 0
+        elif name == "SET_ADD":  # numba would add to the wrong thing. `Statement.collects` tells of this
+            name = "LIST_APPEND"
+        else:
+            continue
+        patched[each.offset : each.offset + 2] = dis.opmap[name], argument
     return code.replace(co_code=bytes(patched))
 
 

@@ -8,6 +8,7 @@ from numba.core import ir
 
 from workbench.compiler import calls, operators
 from workbench.compiler.assembly import NO_MEMORY, TOP
+from workbench.compiler.attributes import get_attribute
 from workbench.compiler.emitter import Emitter, flag
 from workbench.compiler.expressions import evaluate, perform
 from workbench.compiler.flow import LOOK_UP, Statement, Variable, flow_of
@@ -28,6 +29,7 @@ from workbench.compiler.kinds import (
     holds,
 )
 from workbench.compiler.refusals import CannotCompile, DeadEnd, Place
+from workbench.compiler.sequences import flavour_of
 from workbench.compiler.unit import Instance, Unit
 
 MOST_ROUNDS = 100_000_000
@@ -147,6 +149,8 @@ class FunctionWriter(Caller):
             return self._global(node.name) if node.value is LOOK_UP else constant(node.value)
         if isinstance(node, ir.Yield):
             return self._yield(self._read(node.value))
+        if self._statement.collects and flavour_of((made := self._read(node.value)).kind) == "set":
+            return get_attribute(self, made, "add")
         if node.op == "make_function":
             parts = [self._read(part) if part else constant(()) for part in (node.closure, node.defaults)]
             return grouped(Closure, parts, node.code, self._outer)
