@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.programs import require
-from workbench.core.game import registered
-from workbench.core.spec.model import is_shipped_class
+from workbench.core.game import register_kept
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -23,8 +22,5 @@ def test_a_page(page, tmp_path, monkeypatch):
     if page.name == "engines.md":
         require(find_spec("pyspiel") and find_spec("gymnasium"), "its examples need the openspiel and gymnasium extras")
     monkeypatch.chdir(tmp_path)
-    known = set(registered())
-    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {"__name__": "example"})
-    for name in registered().keys() - known:
-        if not is_shipped_class(type(registered()[name])):
-            del registered()[name]
+    with register_kept():
+        exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {"__name__": "example"})

@@ -29,7 +29,7 @@ SLIDER_EDITS = {
     "racer": {"vehicles.van.top_speed": 35},
     "farm": {"economy.crop_price": 0.35},
     "balloons": {"chain.fly_at": 8},
-    "stroke": {"size": 3},
+    "auction": {"hand": 3},
 }
 
 

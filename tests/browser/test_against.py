@@ -11,7 +11,7 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 TUTORIAL = nbformat.read(Path(__file__).parents[2] / "notebooks" / "08-your-own-game.ipynb", as_version=4)
 NUMBERS, RULES = [cell.source for cell in TUTORIAL.cells if cell.cell_type == "code"][:2]
-BOARD = "play = wb.play(spec, seed=4, against='random', seat=1)\nplay"
+BOARD = "play = wb.play(wb.load('auction'), seed=4, against='random', seat=1)\nplay"
 
 
 def test_a_bid_is_answered_undone_and_replayed_under_a_new_number_and_a_new_rule(lab):

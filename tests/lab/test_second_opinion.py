@@ -14,7 +14,7 @@ from workbench.cli import main
 class OddsSpec(kit.Spec):
     """Each bot's chance to win is a parameter, so the truth is known."""
 
-    game: str = "odds"
+    game: str = "two-opinions"
     weak: Annotated[float, kit.Number(0, 1)] = 0.5
     strong: Annotated[float, kit.Number(-1, 1)] = 0.5
 

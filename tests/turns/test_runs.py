@@ -4,6 +4,7 @@ import json
 import pickle
 import warnings
 from enum import Enum
+from pathlib import Path
 from typing import Annotated, Literal
 
 import pandas as pd
@@ -311,3 +312,8 @@ def test_a_changed_rule_or_field_changes_the_fingerprint(monkeypatch):
     assert first == rules() != rules(state_type=other)
     monkeypatch.setattr(games, "ROLL", 1)
     assert rules() != first
+
+
+def test_a_saved_game_of_turns_still_deals_the_same_cards():
+    play = wb.replay(Path(__file__).parents[1] / "fixtures" / "v2" / "tricks" / "replay.json")
+    assert (play.position, sum(play.state.won), len(play.state.table)) == (7, 3, 1)
