@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -107,6 +107,14 @@ def loops(s, a, b):
     while a > 0:
         a -= 2
     return a + digits(list(range(a, 9, b))) + (a in range(-4, 4, 3))
+
+
+def columns_and_combinations(s, a, b):
+    groups = {}
+    for card in s.hand:
+        groups.setdefault(card % 3, []).append(card)
+    s.n = sum(column[0] * column[1] for column in zip(*s.grid)) + len(groups[2])  # noqa: B905
+    return sum(digits(picked) * place for place, picked in enumerate(combinations(s.hand[b:], a)))
 
 
 def pile_methods(s, a, b):

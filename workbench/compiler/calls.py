@@ -32,7 +32,7 @@ from workbench.compiler.kinds import (
 )
 from workbench.compiler.refusals import CannotCompile
 from workbench.compiler.sequences import get_item, static_items
-from workbench.core.inspection.libraries import is_library_file
+from workbench.core.inspection.libraries import is_library, is_library_file
 from workbench.core.inspection.uses import compiled_from
 
 Named = dict[str, Value]
@@ -110,7 +110,7 @@ def _why_not(target: Any) -> str:
     module = str(getattr(target, "__module__", None) or type(getattr(target, "__self__", target)).__module__).strip("_")
     if advice := _ADVICE.get(name if module == "builtins" else module):
         return advice
-    if isinstance(target, type) and module != "builtins":
+    if isinstance(target, type) and not is_library(target.__module__):
         return f"it makes a {name}: use tuples, lists and dicts"
     return f"it calls {name if module == 'builtins' else f'{module}.{name}'}, which the compiler does not know"
 

@@ -70,8 +70,8 @@ def _index(value: Value) -> Value:
 def _call(at: Emitter, node: Any, read: Read) -> Value:
     callee, arguments = read(node.func), list(map(read, node.args))
     if node.vararg:
-        if (more := sequences.static_items(at.bare(read(node.vararg)))) is None:
-            raise CannotCompile("only a tuple can be spread with *")
+        if (more := sequences.spread(at, at.bare(read(node.vararg)))) is None:
+            raise CannotCompile("only a tuple or a short array of the state can be spread with *")
         arguments += more
     if node.varkwarg:
         raise CannotCompile("it spreads a dict with **")

@@ -141,6 +141,22 @@ def product(first: Any, second: Any) -> Iterator[Any]:
             yield a, b
 
 
+def combinations(items: Any, count: int) -> Iterator[Any]:
+    pool, picked = list(items), list(range(count))
+    if count < 0:
+        raise ValueError
+    while count <= len(pool):
+        yield tuple(pool[index] for index in picked)
+        last = count - 1
+        while last >= 0 and picked[last] == len(pool) - count + last:
+            last -= 1
+        if last < 0:
+            return
+        picked[last] += 1
+        for later in range(last + 1, count):
+            picked[later] = picked[later - 1] + 1
+
+
 def pairwise(items: Any) -> Iterator[Any]:
     last = None
     for item in items:

@@ -214,6 +214,11 @@ class Dict:
             raise KeyError
         return default
 
+    def setdefault(self: Any, key: Any, default: Any = None) -> Any:
+        if key not in self:
+            self[key] = default
+        return self[key]
+
     def pop(self: Any, key: Any) -> Any:
         index = Sequence.index(keys_of(self), key)
         List.pop(keys_of(self), index)

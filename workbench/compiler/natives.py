@@ -246,6 +246,7 @@ REPLACED: dict[Any, Callable[..., Any]] = {
     Counter: methods.counter,
     math.prod: library.prod,
     math.gcd: library.gcd,
+    itertools.combinations: library.combinations,
     itertools.product: library.product,
     itertools.pairwise: library.pairwise,
 }

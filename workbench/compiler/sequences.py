@@ -41,6 +41,7 @@ from workbench.compiler.refusals import CannotCompile, DeadEnd
 
 LENGTH, CAPACITY, ITEMS = range(3)
 _LONGEST_LOOP = 2**31
+_MOST_SPREAD = 10
 _OUTSIDE = "it changes the spec or a global: keep all that changes in the state"
 
 
@@ -345,6 +346,13 @@ def advance(at: Emitter, source: Value) -> tuple[Value, Value]:
     at.jump(after)
     at.here = after
     return at.load(item.kind, kept), flag(has_more)
+
+
+def spread(at: Emitter, value: Value) -> list[Value] | None:
+    """The items, if their number is known while compiling, as in `zip(*s.board)`."""
+    if isinstance(value.kind, View) and value.parts[1].isdigit() and int(value.parts[1]) <= _MOST_SPREAD:
+        return unpacked(at, value, int(value.parts[1])).inner()
+    return static_items(value)
 
 
 def unpacked(at: Emitter, value: Value, count: int) -> Value:
