@@ -81,6 +81,7 @@ def test_the_compiled_game_gives_the_same_rows_and_passes_the_check(pig):
     expected = wb.simulate(spec, SEEDS)
     game = wb.load_game(written(COMPILED))
     assert type(game).__name__ == "FastPig" and wb.simulate(spec, SEEDS).equals(expected)
+    assert [wb.simulate(spec, 2, bot).attrs["compiled"] for bot in ("steady", "coin")] == [True, False]
     assert wb.check_game(game, [1, 2]).problems == ()
 
 

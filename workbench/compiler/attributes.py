@@ -1,6 +1,5 @@
 """Fields, methods and properties."""
 
-import inspect
 from functools import cached_property
 from types import FunctionType
 from typing import Any
@@ -62,7 +61,16 @@ def get_attribute(at: Emitter, owner: Value, name: str) -> Value:
 
 
 def _member(at: Emitter, source: type, name: str) -> Any:
-    return at.unit.watched(source, ("member", name), lambda: inspect.getattr_static(source, name, _MISSING))
+    """As the class holds it. It is read again before every batch, and `inspect.getattr_static` is too slow."""
+    namespaces = [vars(base) for base in source.__mro__]
+
+    def read() -> Any:
+        for names in namespaces:
+            if name in names:
+                return names[name]
+        return _MISSING
+
+    return at.unit.watched(source, ("member", name), read)
 
 
 def _getter(at: Emitter, source: type, name: str) -> Any:

@@ -293,8 +293,11 @@ class Game(ABC, Generic[GameSpec, State]):
 
     def runs_compiled(self, spec: GameSpec, bot: str) -> bool:
         """Whether its runs are machine code, which threads can share. Plain Python needs a process for each core."""
-        kind = type(self)
-        return kind.runner is not Game.runner or kind.seed_runner is not Game.seed_runner
+        if is_shipped_class(type(self)):
+            return True
+        # A game may compile the runs of one bot, and leave the others to the loops that it inherits.
+        loops = (make(spec, bot) for make in (self.runner, self.seed_runner))
+        return any(getattr(loop, "__module__", None) != __name__ for loop in loops)
 
 
 def cell_of(metric: Metric, value: Any) -> Any:

@@ -172,7 +172,7 @@ def _check_same(sample: Slice, theirs: dict[str, Any], pid: int) -> None:
     if not isinstance(sample.task, Job):
         return
     for name, ours in (sample.future.result()[0] or sample.task.rows(sample.start, sample.stop)).items():
-        is_process_id = theirs[name][0] == pid
+        is_process_id = theirs[name][0] == pid  # a metric that shows which process played must differ
         if not (is_process_id or np.array_equal(ours, theirs[name], equal_nan=True)):
             raise Unfit(
                 f"another process got other values of {name} from the same seeds. The rules depend on something "
