@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, Protocol
 
 
 class Rules(Protocol):
-    """A `kit.TurnGame` has all this."""
+    """`turns.referee.Referee` gives this for a `kit.TurnGame`, and Ashdeck has its own."""
 
     @property
     def horizon(self) -> int:
