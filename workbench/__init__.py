@@ -2,5 +2,8 @@
 
 import lazy_loader
 
+from workbench.core.collector import collector_paused as _collector_paused
+
 # The public names are listed in __init__.pyi. Each imports its module on first use.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_find, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__ = _collector_paused()(_find)

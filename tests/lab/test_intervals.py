@@ -6,10 +6,11 @@ import re
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
+from scipy import stats
 
 import workbench as wb
 from tests.lab.lottery import LotterySpec
-from workbench.lab.statistics.moments import Moments
+from workbench.lab.statistics.moments import Moments, critical_value
 from workbench.lab.statistics.paired import paired_difference
 from workbench.lab.wording.number_format import format_interval, format_value
 
@@ -114,3 +115,9 @@ def test_a_number_has_the_digits_that_its_interval_supports(value, is_share, err
 
 def test_an_interval_that_only_just_excludes_zero_shows_it():
     assert format_interval(0.00002, 0.031, True, of_difference=True) == "+0.002 to +3.1"
+
+
+@pytest.mark.parametrize("freedom", [899, 900, 9999, float("inf")])
+@pytest.mark.parametrize("alpha", [1e-9, 1e-4, 0.05, 0.5])
+def test_the_critical_value_is_students_for_any_number_of_runs(freedom, alpha):
+    assert critical_value(freedom, alpha) == pytest.approx(stats.t.ppf(1 - alpha / 2, freedom), rel=1e-12)

@@ -1,8 +1,7 @@
 """Playing many seeds."""
 
 from collections.abc import Callable
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from workbench.bots.names import cost_of
 from workbench.core.batch import Job, Workers, run_jobs
@@ -15,6 +14,9 @@ from workbench.lab.provenance import Provenance
 from workbench.lab.wording.cautions import about_rows
 from workbench.ui.progress import Progress
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 def bot_and_seeds(spec: Spec, bot: WantedBot | None, seeds: WantedSeeds, share: float = 1) -> tuple[str, Seeds]:
     """Both checked, or the game's defaults. A tool that plays many cells takes a `share` of the default runs."""
@@ -24,7 +26,7 @@ def bot_and_seeds(spec: Spec, bot: WantedBot | None, seeds: WantedSeeds, share: 
     return name, seeds_for(spec, default if seeds is None else seeds)
 
 
-def simulate(spec: Spec, seeds: WantedSeeds = None, bot: str | None = None, workers: Workers = None) -> pd.DataFrame:
+def simulate(spec: Spec, seeds: WantedSeeds = None, bot: str | None = None, workers: Workers = None) -> "pd.DataFrame":
     """A row for each seed, in the order given. `attrs` records what the rows were made from, and `notes` on them."""
     job = Job(spec, *bot_and_seeds(spec, bot, seeds))
     total = len(job.seeds)
@@ -39,7 +41,9 @@ def run_columns(spec: Spec, bot: str, seeds: Seeds, workers: Workers, report: Ca
     return job.columns
 
 
-def _table(job: Job) -> pd.DataFrame:
+def _table(job: Job) -> "pd.DataFrame":
+    import pandas as pd
+
     columns = job.rows(0, job.finished)
     source = Provenance.of(job.spec, job.bot, job.seeds[: job.finished], about_rows(job.spec, columns))
     for name, metric in job.game.metrics(job.spec).items():

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from workbench.core.batch import Workers
+from workbench.core.collector import collector_paused
 from workbench.core.errors import SpecError, unknown
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import Columns, game_of
 from workbench.core.shapes import Picture
 from workbench.core.spec.model import Spec
 from workbench.lab.curves import blocks
-from workbench.lab.curves.curve import Curve
 from workbench.lab.curves.subject import Subject as CurveSubject
 from workbench.lab.curves.subject import checked_columns, optional_columns
-from workbench.lab.curves.trace import Trace, curve_of
 from workbench.lab.provenance import Provenance
 from workbench.lab.simulate import bot_and_seeds, run_columns
 from workbench.lab.view import histograms
@@ -22,6 +21,9 @@ from workbench.lab.view.histograms import Bar, Plots
 from workbench.ui.bundle import Bundle, bundle
 from workbench.ui.notebook_play import ShownPlay
 from workbench.ui.progress import Progress
+
+if TYPE_CHECKING:
+    from workbench.lab.curves.curve import Curve
 
 _MOST_PLOTS, _MOST_CURVES = 4, 3
 
@@ -63,12 +65,12 @@ class Plotted:
     plots: Plots
     unedited: Columns
     is_edited: bool
-    curves: tuple[Curve, ...]
+    curves: tuple["Curve", ...]
 
     @property
-    def labelled_curves(self) -> list[Curve]:
+    def labelled_curves(self) -> list["Curve"]:
         labels = ("before your edits", "now") if len(self.curves) > 1 else ("",)
-        return list(map(Curve.labelled, self.curves, labels))
+        return [curve.labelled(label) for curve, label in zip(self.curves, labels, strict=False)]
 
 
 class Studio:
@@ -148,9 +150,11 @@ class Studio:
         runs = unedited if subject.spec is self._original else columns(subject.spec)
         return self._plot(subject, runs, unedited, curves)
 
-    def _curves(self, spec: Spec, bot: str, report: Callable[[int], None]) -> tuple[Curve, ...]:
+    def _curves(self, spec: Spec, bot: str, report: Callable[[int], None]) -> tuple["Curve", ...]:
         if self._followed is None:
             return ()
+        from workbench.lab.curves.trace import curve_of  # it needs pandas, which is slow to import
+
         columns = checked_columns(spec, self._followed.fields, self._followed.by, "curves")
         return (curve_of(CurveSubject.of(spec, bot, columns), self._seeds, self._workers, report),)
 
@@ -167,16 +171,21 @@ class Studio:
             if name not in known:
                 raise SpecError(unknown("metric", name, known))
 
-    def _plot(self, subject: Subject, runs: Columns, unedited: Columns, curves: tuple[Curve, ...]) -> Plotted:
+    def _plot(self, subject: Subject, runs: Columns, unedited: Columns, curves: tuple["Curve", ...]) -> Plotted:
         spec = subject.spec
         source = Provenance.of(spec, subject.bot, self._seeds)
         plots = histograms.outcome_plots(spec, self._metrics, runs, unedited, source)
         return Plotted(subject, plots, unedited, spec.hash != self._original.hash, curves)
 
     def __repr__(self) -> str:
-        caption, curves = self.plots().caption, self.plotted.labelled_curves
-        return "\n".join([caption, *([Trace(curves).finding] if curves else []), repr(self.play)])
+        lines = [self.plots().caption]
+        if curves := self.plotted.labelled_curves:
+            from workbench.lab.curves.trace import Trace
 
+            lines.append(Trace(curves).finding)
+        return "\n".join([*lines, repr(self.play)])
+
+    @collector_paused()
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         from workbench.lab.view.studio_view import StudioView
         from workbench.ui.png import picture_png, stacked

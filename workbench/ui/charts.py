@@ -1,15 +1,17 @@
 """The shared look of plots. Figures are made without pyplot, so none is left open."""
 
+import io
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text as Label
 from matplotlib.ticker import PercentFormatter
 
 from workbench.ui.bundle import Bundle, bundle
+from workbench.ui.fonts import families_for, missing_glyphs_allowed
 from workbench.ui.palette import GRID, INK
-from workbench.ui.png import figure_png
 
 
 class Chart(Figure):
@@ -25,6 +27,21 @@ class Chart(Figure):
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         return bundle(self.caption, self.png())
+
+
+def figure_png(figure: Figure) -> bytes:
+    # Fonts are picked by the text, and a tick has none until it is asked for.
+    for axes in (axes for axes in figure.axes if axes.axison):
+        axes.get_xticklabels()
+        axes.get_yticklabels()
+    labels = figure.findobj(Label)
+    families = families_for(label.get_text() for label in labels)
+    for label in labels:
+        label.set_fontfamily(families)
+    png = io.BytesIO()
+    with missing_glyphs_allowed():
+        figure.savefig(png, format="png", dpi="figure", metadata={"Software": None})
+    return png.getvalue()
 
 
 def chart(rows: int = 1, columns: int = 1, *, height: float = 3.2, **options: Any) -> tuple[Chart, list[Axes]]:

@@ -2,8 +2,9 @@
 
 import logging
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +21,14 @@ _CJK_FILES = re.compile("cjk|sanssc|hansans|pingfang|hiragino|heiti|unicode|msyh
 
 def families_for(texts: Iterable[str]) -> list[str]:
     return ["DejaVu Sans", *(_cjk_family() if any(map(_CJK.search, texts)) else [])]
+
+
+@contextmanager
+def missing_glyphs_allowed() -> Iterator[None]:
+    """matplotlib would warn once for every character. `families_for` has given one hint."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        yield
 
 
 @cache

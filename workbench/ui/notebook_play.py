@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from workbench.core.collector import collector_paused
 from workbench.core.play import Play
 from workbench.ui.bundle import Bundle, Still, bundle
 
@@ -16,6 +17,7 @@ class ShownPlay(Play):
     def png(self) -> bytes:
         return self.still().png()
 
+    @collector_paused()
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         from workbench.ui.board import board_widget
         from workbench.ui.editor import Editor

@@ -1,44 +1,41 @@
-"""Paints a picture to PNG with matplotlib, for readers who have no kernel."""
+"""Paints a picture to PNG with matplotlib's renderer, for readers who have no kernel.
+
+It makes no Figure: importing one, and laying it out, would take longer than the painting.
+"""
 
 import io
-import warnings
-from itertools import accumulate, groupby
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
-from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.patches import BoxStyle
 from matplotlib.path import Path
-from matplotlib.text import Text as Label
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
 from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Text
-from workbench.ui.fonts import families_for
+from workbench.ui.fonts import families_for, missing_glyphs_allowed
 
 DENSITY = 2
 """Image pixels to a CSS pixel."""
 _UNITS_PER_INCH = 72  # so that a point of text or line is a pixel of the picture
+_SHARE_BEFORE_ANCHOR = {"left": 0, "center": 0.5, "right": 1}
 
 
 def picture_png(*pictures: Picture) -> bytes:
     """The pictures, one under the other."""
-    width, height = max(p.width for p in pictures), sum(p.height for p in pictures)
-    size = (width / _UNITS_PER_INCH, height / _UNITS_PER_INCH)
-    figure = Figure(figsize=size, dpi=_UNITS_PER_INCH * DENSITY, facecolor="white")
-    bottom = height
-    for picture in pictures:
-        bottom -= picture.height
-        _paint(figure.add_axes((0, bottom / height, picture.width / width, picture.height / height)), picture)
-    return figure_png(figure)
+    return _png([_painted(picture) for picture in pictures])
 
 
 def stacked(*pngs: bytes) -> bytes:
     """The images, one under the other."""
-    images = [Image.open(io.BytesIO(png)) for png in pngs]
+    return _png([Image.open(io.BytesIO(png)) for png in pngs])
+
+
+def _png(images: list[Image.Image]) -> bytes:
     whole = Image.new("RGB", (max(each.width for each in images), sum(each.height for each in images)), "white")
     for image, top in zip(images, accumulate([0, *(each.height for each in images)]), strict=False):
         whole.paste(image, (0, top))
@@ -46,59 +43,34 @@ def stacked(*pngs: bytes) -> bytes:
     return png.getvalue()
 
 
-def _paint(axes: Axes, picture: Picture) -> None:
-    axes.set(xlim=(0, picture.width), ylim=(picture.height, 0))
-    axes.set_axis_off()
-    # Shapes go in as collections: an artist for each of a 3D scene's polygons would take a second.
-    for depth, (is_text, shapes) in enumerate(groupby(picture.shapes, lambda shape: isinstance(shape, Text))):
-        (_write if is_text else _fill)(axes, list(shapes), depth)
+def _painted(picture: Picture) -> Image.Image:
+    width, height = int(picture.width * DENSITY), int(picture.height * DENSITY)
+    renderer: Any = RendererAgg(width, height, _UNITS_PER_INCH * DENSITY)  # type: ignore[no-untyped-call]
+    pixels = np.asarray(renderer.buffer_rgba())
+    pixels[:] = 255
+    to_pixels, pen = Affine2D().scale(DENSITY, -DENSITY).translate(0, height), renderer.new_gc()
+    pen.set_joinstyle("round")
+    families = families_for(shape.text for shape in picture.shapes if isinstance(shape, Text))
+    with missing_glyphs_allowed():
+        for shape in picture.shapes:
+            if isinstance(shape, Text):
+                _write(renderer, shape, families)
+                continue
+            pen.set_foreground(to_rgba(shape.stroke or "none", shape.alpha), isRGBA=True)
+            pen.set_linewidth(shape.line if shape.stroke else 0)
+            fill = to_rgba(shape.fill, shape.alpha) if shape.fill else None
+            renderer.draw_path(pen, _outline(shape), to_pixels, fill)
+    return Image.fromarray(pixels)
 
 
-def _write(axes: Axes, texts: list[Any], depth: int) -> None:
-    for text in texts:
-        axes.text(
-            text.x,
-            text.y + text.baseline,
-            text.text,
-            size=text.size,
-            color=text.fill,
-            alpha=text.alpha,
-            weight="bold" if text.bold else "normal",
-            ha=text.align,
-            va="baseline",
-            parse_math=False,
-            zorder=depth,
-        )
-
-
-def _fill(axes: Axes, shapes: list[Any], depth: int) -> None:
-    collection = PathCollection(
-        [_outline(shape) for shape in shapes],
-        facecolors=[to_rgba(shape.fill or "none", shape.alpha) for shape in shapes],
-        edgecolors=[to_rgba(shape.stroke or "none", shape.alpha) for shape in shapes],
-        linewidths=[shape.line if shape.stroke else 0 for shape in shapes],
-        antialiaseds=[True, True],  # with one of everything, matplotlib would stamp a marker, half a pixel off
-        joinstyle="round",
-        zorder=depth,
-    )
-    axes.add_collection(collection, autolim=False)
-
-
-def figure_png(figure: Figure) -> bytes:
-    # Fonts are picked by the text, and a tick has none until it is asked for.
-    for axes in (axes for axes in figure.axes if axes.axison):
-        axes.get_xticklabels()
-        axes.get_yticklabels()
-    labels = figure.findobj(Label)
-    families = families_for(label.get_text() for label in labels)
-    for label in labels:
-        label.set_fontfamily(families)
-    png = io.BytesIO()
-    with warnings.catch_warnings():
-        # matplotlib would warn once for every character. `families_for` has given one hint.
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        figure.savefig(png, format="png", dpi="figure", metadata={"Software": None})
-    return png.getvalue()
+def _write(renderer: Any, text: Text, families: list[str]) -> None:
+    font = FontProperties(family=families, weight="bold" if text.bold else "normal", size=text.size)
+    pen = renderer.new_gc()
+    pen.set_foreground(to_rgba(text.fill, text.alpha), isRGBA=True)
+    words, left = " ".join(text.text.splitlines()), text.x * DENSITY  # one line, as on the live board
+    if share := _SHARE_BEFORE_ANCHOR[text.align]:
+        left -= share * renderer.get_text_width_height_descent(words, font, ismath=False)[0]
+    renderer.draw_text(pen, left, (text.y + text.baseline) * DENSITY, words, font, 0)
 
 
 def _outline(shape: Rect | Ellipse | Polygon) -> Path:

@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from statistics import NormalDist
 from typing import Any, Self
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import special
 
 ALPHA = 0.05
 ROUNDING = 1e-12
@@ -17,6 +18,9 @@ ROUNDING = 1e-12
 _FAR = 4
 _LOPSIDED_RUNS = 30
 _FEW_RUNS = 10
+
+_SERIES_FROM = 900
+_SERIES = ((1, (1, 1), 4), (2, (5, 16, 3), 96), (3, (3, 19, 17, -15), 384), (4, (79, 776, 1482, -1920, -945), 92160))
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +131,11 @@ class Moments:
 
 @lru_cache(maxsize=1024)
 def critical_value(freedom: float, alpha: float) -> float:
-    return float(special.stdtrit(freedom, 1 - alpha / 2))
+    """Student's. For many runs, Fisher's series gives it to twelve digits, and spares importing scipy.special."""
+    if not (freedom >= _SERIES_FROM and 1e-4 <= alpha < 1):
+        return float(scipy.special.stdtrit(freedom, 1 - alpha / 2))
+    z = NormalDist().inv_cdf(1 - alpha / 2)
+    return z + z * sum(float(np.polyval(top, z * z)) / bottom / freedom**n for n, top, bottom in _SERIES)
 
 
 def unseen_share(runs: int) -> float:

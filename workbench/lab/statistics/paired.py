@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import special
 
 from workbench.lab.statistics.moments import ALPHA, ROUNDING, Moments, unseen_share
 
@@ -143,7 +143,7 @@ def _pairs_needed(sample: Moments, size: float, margin: float, alpha: float) -> 
     room = max(size, margin - size)
     if sample.count < 2 or not room > 0:
         return max(30, 4 * sample.count)
-    return float(((special.ndtri(1 - alpha / 2) + special.ndtri(_POWER)) * sample.deviation / room) ** 2)
+    return float(((scipy.special.ndtri(1 - alpha / 2) + scipy.special.ndtri(_POWER)) * sample.deviation / room) ** 2)
 
 
 def round_up(count: float) -> int:
@@ -160,4 +160,4 @@ def are_unrelated(a: NDArray[Any], b: NDArray[Any]) -> bool | None:
         return None
     # A large change lowers the correlation by itself, so it is set against the most that these values could have.
     found, most = np.corrcoef(a, b)[0, 1], np.corrcoef(np.sort(a), np.sort(b))[0, 1]
-    return bool(abs(found) + special.ndtri(1 - ALPHA) / math.sqrt(len(a)) < _LEAST_PAIRING * most)
+    return bool(abs(found) + scipy.special.ndtri(1 - ALPHA) / math.sqrt(len(a)) < _LEAST_PAIRING * most)

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import special
 
 from workbench.lab.statistics.moments import ALPHA, Moments
 from workbench.lab.statistics.paired import DEVIATIONS_MARGIN, Difference, round_up, verdict_of
@@ -128,7 +128,7 @@ def _least_gap(a: NDArray[Any], of_a: Percentile, b: NDArray[Any], of_b: Percent
     shape = len(x_first) + 1, len(y_last) + 1
     within = np.bincount(rows * shape[1] + columns, minlength=math.prod(shape)).reshape(shape).cumsum(0).cumsum(1)
     only_a, only_b = within[:-1, -1:] - within[:-1, :-1], within[-1:, :-1] - within[:-1, :-1]
-    allowed = (only_a == 0) | (special.betainc(np.maximum(only_a, 1), only_b + 1, 0.5) > alpha)
+    allowed = (only_a == 0) | (scipy.special.betainc(np.maximum(only_a, 1), only_b + 1, 0.5) > alpha)
     gaps = y_first[None, :] - x_last[:, None]
     return float(gaps[allowed].min() if allowed.any() else gaps.min())
 

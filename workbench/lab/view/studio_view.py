@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING
 import ipywidgets as widgets
 
 from workbench.core.errors import SpecError
-from workbench.lab.curves.curve import Curve
-from workbench.lab.curves.trace import Trace
 from workbench.lab.view.histograms import Bar
 from workbench.ui.board import board_widget
 from workbench.ui.bot_menu import bot_menu
@@ -17,6 +15,7 @@ from workbench.ui.latest import Latest
 from workbench.ui.panel import Panel
 
 if TYPE_CHECKING:
+    from workbench.lab.curves.curve import Curve
     from workbench.lab.curves.picker import CurvePicker
     from workbench.lab.studio import Plotted, Studio
 
@@ -43,7 +42,7 @@ class StudioView:
     def _curve_picker(self) -> "CurvePicker":
         from workbench.lab.curves.picker import CurvePicker
 
-        def open_run(curve: Curve, seed: int, move: int) -> None:
+        def open_run(curve: "Curve", seed: int, move: int) -> None:
             if self._shown.subject != self._wanted:
                 raise SpecError("These curves are out of date. Click again once the new ones are drawn")
             curve.subject.open_on(self._studio.play, seed, move)
@@ -52,6 +51,8 @@ class StudioView:
 
     def _show_curves(self) -> None:
         if self.picker:
+            from workbench.lab.curves.trace import Trace
+
             found = Trace(curves := self._shown.labelled_curves)
             self.picker.show(curves, found.finding, found.notes)
 

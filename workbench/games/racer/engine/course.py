@@ -10,10 +10,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.interpolate import CubicHermiteSpline, CubicSpline
-from scipy.ndimage import gaussian_filter1d, minimum_filter1d
-from scipy.spatial import KDTree
 
+from workbench.games.racer.engine.geometry import around, closed_spline, closest, hermite, pairs_within, smoothed
 from workbench.games.racer.track_parts import MAIN_ROAD, TrackData, Zone
 from workbench.kit import record
 
@@ -107,9 +105,9 @@ def _main_road(points: Array) -> tuple[Array, float]:
     knots, halves = np.vstack([knots, knots[:1]]), np.append(left + right, left[0] + right[0]) / 2
     chords = np.append(0, np.cumsum(np.hypot(*np.diff(np.vstack([xy, xy[:1]]), axis=0).T)))
     fine = np.linspace(0, chords[-1], int(chords[-1] * 2))
-    curve = np.column_stack([CubicSpline(chords, knots, bc_type="periodic")(fine), np.interp(fine, chords, halves)])
+    curve = np.column_stack([closed_spline(chords, knots, fine), np.interp(fine, chords, halves)])
     # Surveyed lines are noisy, and a kink of a few centimetres would read as a hairpin.
-    samples = gaussian_filter1d(_evenly(curve)[:-1], 1.2, axis=0, mode="wrap")
+    samples = smoothed(_evenly(curve)[:-1], 1.2, closed=True)
     samples[:, 2] += _overpasses(samples)
     nodes = _nodes(samples, closed=True)
     nodes["s"] = np.cumsum(nodes["step"]) - nodes["step"]
@@ -125,7 +123,7 @@ def _evenly(curve: Array) -> Array:
 def _overpasses(samples: Array) -> Array:
     """The height to add, so that where the road crosses itself on the level the later stretch goes over."""
     count, lift = len(samples), np.zeros(len(samples))
-    for first, second in sorted(KDTree(samples[:, :2]).query_pairs(SPACING)):
+    for first, second in pairs_within(samples[:, :2], SPACING):
         apart = min(second - first, count - second + first) * SPACING
         heights = samples[[first, second], 2] + lift[[first, second]]
         if apart > _OVERPASS_RAMP / 2 and abs(heights[1] - heights[0]) < _OVERPASS_HEIGHT / 2:
@@ -157,9 +155,8 @@ def _nodes(samples: Array, closed: bool) -> Array:
     nodes["step"] = np.hypot(*(np.roll(samples[:, :2], -1, axis=0) - samples[:, :2]).T) if closed else run
     nodes["radius"] = _radii(samples[:, :2], closed)
     # An inner barrier beyond the centre of its bend would fold over, so the road narrows there, gradually.
-    mode: Any = "wrap" if closed else "nearest"
-    room = minimum_filter1d(np.clip(0.85 * nodes["radius"], 1.5, half.max()), 7, mode=mode)
-    nodes["half"] = np.minimum(half, gaussian_filter1d(room, 1.5, mode=mode))
+    room = around(np.clip(0.85 * nodes["radius"], 1.5, half.max()), 3, closed).min(axis=-1)
+    nodes["half"] = np.minimum(half, smoothed(room, 1.5, closed))
     nodes["high"] = np.maximum(nodes["half"] - _ELBOW_ROOM, 0)
     nodes["low"] = -nodes["high"]
     nodes["fork"] = nodes["twin"] = -1
@@ -196,17 +193,17 @@ def _shortcut(main: Array, zone: Zone) -> Array:
     xy, tangents = beside(ends, 0), np.column_stack([ends["tx"], ends["ty"]])
     chord = xy[1] - xy[0]
     u = np.linspace(0, 1, 400)
-    curve = CubicHermiteSpline([0, 1], xy, tangents * max(np.hypot(*chord) * 0.7, 20))(u)
+    curve = hermite(u[[0, -1]], xy, tangents * max(np.hypot(*chord) * 0.7, 20), u)
     swing = zone.offset * np.sin(4 * np.pi * u) * np.sin(np.pi * u) ** 2
     curve += swing[:, None] * chord[::-1] * (-1, 1) / max(np.hypot(*chord), 1)
     # Level with the road wherever the two run side by side, and a ramp between.
     skipped = main[slice(*_junctions(main, zone))]
-    away, nearest = KDTree(beside(skipped, 0)).query(curve)
+    away, nearest = closest(curve, beside(skipped, 0))
     alongside = away < skipped["half"][nearest] + zone.width
     heights = np.interp(u, u[alongside], skipped["z"][nearest][alongside])
     flare = _MOUTH_FLARE * np.clip((0.3 - u) / 0.12, 0, 1)
     samples = _evenly(np.column_stack([curve, heights, zone.width / 2 + flare]))
-    samples[:, 2] = gaussian_filter1d(samples[:, 2], 1.5, mode="nearest")
+    samples[:, 2] = smoothed(samples[:, 2], 1.5, closed=False)
     nodes = _nodes(samples, closed=False)
     if nodes["radius"].min() < 4:
         raise ValueError(f"zones.{zone.id}: bends too tightly to drive. Move its ends, or give it less offset")
@@ -224,7 +221,7 @@ def _link(course: Course, shortcuts: list[Zone]) -> None:
         nodes["fork"][leave], nodes["previous"][part.start], nodes["next"][part.stop - 1] = part.start, leave, join
         branch, skipped = np.arange(part.start, part.stop), np.arange(leave + 1, join)
         for ours, theirs in ((branch, skipped), (skipped, branch)):
-            away, nearest = KDTree(beside(nodes[theirs], 0)).query(beside(nodes[ours], 0))
+            away, nearest = closest(beside(nodes[ours], 0), beside(nodes[theirs], 0))
             touching = away < nodes["half"][ours] + nodes["half"][theirs[nearest]]
             # A car may change roads only where they overlap at the two junctions, not where they touch between.
             open_ = np.logical_and.accumulate(touching) | np.logical_and.accumulate(touching[::-1])[::-1]
@@ -284,7 +281,7 @@ def _place_checkpoints(course: Course, shortcuts: list[Zone]) -> None:
 def _racing_line(nodes: Array, closed: bool) -> None:
     """Smooth the line again and again, as far as the lane lets it move."""
     centre, leftward = beside(nodes, 0), np.column_stack([-nodes["ty"], nodes["tx"]])
-    line, mode = np.zeros(len(nodes)), "wrap" if closed else "nearest"
+    line = np.zeros(len(nodes))
     # The line runs through the middle of every junction, so that a bot can take either way.
     pins = np.flatnonzero(nodes["fork"] >= 0) if closed else np.flatnonzero(nodes["twin"] >= 0)
     free = np.abs(np.arange(len(nodes))[:, None] - pins).min(axis=1, initial=30) / 30
@@ -292,7 +289,7 @@ def _racing_line(nodes: Array, closed: bool) -> None:
     if not closed:
         nodes["low"], nodes["high"] = np.maximum(nodes["low"], -6 * room), np.minimum(nodes["high"], 6 * room)
     for reach in (5, 5, 5, 5, 4, 4, 3, 3, 2, 2):
-        smooth = gaussian_filter1d(beside(nodes, line), reach, axis=0, mode=mode)
+        smooth = smoothed(beside(nodes, line), reach, closed)
         line = np.clip(np.clip(((smooth - centre) * leftward).sum(axis=1), -room, room), nodes["low"], nodes["high"])
-    nodes["line"] = gaussian_filter1d(line, 2, mode=mode)
-    nodes["line_radius"] = 1 / gaussian_filter1d(1 / _radii(beside(nodes, nodes["line"]), closed), 1.5, mode=mode)
+    nodes["line"] = smoothed(line, 2, closed)
+    nodes["line_radius"] = 1 / smoothed(1 / _radii(beside(nodes, nodes["line"]), closed), 1.5, closed)

@@ -93,8 +93,9 @@ def faces(quads: ArrayLike, colour: str | Array, layer: int = SOLID) -> Mesh:
 def loft(lower: ArrayLike, upper: ArrayLike, colour: str, top: str | None = None) -> Mesh:
     """The walls between two anticlockwise rings, and a lid of the colour `top`."""
     low, high = np.asarray(lower, float), np.asarray(upper, float)
-    walls = faces(np.stack([low, np.roll(low, -1, 0), np.roll(high, -1, 0), high], axis=1), colour)
-    if not np.ptp(high, axis=0).any():
+    following = [*range(1, len(low)), 0]
+    walls = faces(np.stack([low, low[following], high[following], high], axis=1), colour)
+    if (high == high[0]).all():
         return walls
     last = len(high) - 1
     lid = [high[[0, corner, corner + 1, min(corner + 2, last)]] for corner in range(1, last, 2)]

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
 
 from workbench.games.racer.engine.course import Array, Course, beside, course_of
+from workbench.games.racer.engine.geometry import closest, nearest_to
 from workbench.games.racer.track_parts import MAIN_ROAD
 from workbench.games.racer.track_spec import Track
 from workbench.games.racer.view import props
@@ -142,19 +142,18 @@ def _barriers(land: Land, a: Array, b: Array, bridge: Array, is_main: bool) -> I
         ):
             at = stands & where
             yield model.stamped(middle[at], angles[at], sizes[at], slopes[at])
+        piers = raised & (count % 4 == 0)
+        piers[piers] = _off_other_roads(course, middle[piers])
         for model, at in (
             (box((0, 0.5, 2), (0.8, 0.8, 8.2), props.TIMBER, props.SNOW), bridge & (count % 3 == 0)),
-            (
-                box((0, 0.5, 0), (1.2, 1.2, 7.6), "#a7a39a"),
-                raised & (count % 4 == 0) & _off_other_roads(course, middle),
-            ),
+            (box((0, 0.5, 0), (1.2, 1.2, 7.6), "#a7a39a"), piers),
         ):
             yield model.stamped(middle[at] - (0, 0, 8), angles[at])
 
 
 def _off_other_roads(course: Course, points: Array) -> Array:
     """Whether a pier under each point would miss any road below."""
-    away, nearest = KDTree(beside(course.nodes, 0)).query(points[:, :2], 24)
+    away, nearest = nearest_to(points[:, :2], beside(course.nodes, 0), 24)
     below = course.nodes[nearest]
     return np.asarray(~((away < below["half"] + 1.5) & (below["z"] < points[:, 2:] - 3)).any(axis=1))
 
@@ -206,19 +205,19 @@ def _town(land: Land) -> tuple[list[Mesh], Array]:
     """Houses line the streets, and a cabin stands here and there. Also returns where they are."""
     main, dice = land.course.main, np.random.default_rng(1)
     parts, house_sites = [], [np.full((1, 2), 1e9)]
-    street = main[::6]
+    street, houses = main[::6], [props.house(*style) for style in _HOUSES]
     in_town = land.within("town", street["s"])
     for side in (1, -1):
         for setback, chance in ((8.5, np.where(in_town, 0.9, 0.05)), (23, in_town * 0.6)):
             xy = beside(street, side * (street["half"] + setback + dice.uniform(0, 2, len(street))))
             built = (dice.random(len(street)) < chance) & land.is_free(xy, 7)
-            built &= KDTree(np.concatenate(house_sites)).query(xy)[0] > 12
+            built &= closest(xy, np.concatenate(house_sites))[0] > 12
             built &= np.hypot(*(xy - np.roll(xy, 1, axis=0)).T) > 11
-            places, styles = np.column_stack([xy, land.height(xy) + 0.2]), dice.integers(len(_HOUSES), size=len(xy))
-            for number, style in enumerate(_HOUSES):
-                at = built & (styles == number)
-                parts.append(props.house(*style).stamped(places[at], _bearing(street[at]) - side * np.pi / 2))
-            house_sites.append(xy[built])
+            xy, styles, facing = xy[built], dice.integers(len(_HOUSES), size=len(xy))[built], _bearing(street[built])
+            places = np.column_stack([xy, land.height(xy) + 0.2])
+            for number, house in enumerate(houses):
+                parts.append(house.stamped(places[styles == number], facing[styles == number] - side * np.pi / 2))
+            house_sites.append(xy)
         lit = street[in_town][side > 0 :: 2]
         parts.append(props.lamp_post().stamped(_spot(lit, side * (lit["half"] + 1.3), -0.3)))
     return parts, np.concatenate(house_sites)
@@ -227,9 +226,11 @@ def _town(land: Land) -> tuple[list[Mesh], Array]:
 def _forest(land: Land, house_sites: Array) -> Iterator[Mesh]:
     dice, cells = np.random.default_rng(2), land.cells()
     xy = np.repeat(cells, 2, axis=0) + dice.uniform(0, 8, (2 * len(cells), 2))
+    luck = dice.random(len(xy)) / (0.42 + 0.3 * waves(xy, 23))
+    xy, luck = xy[luck < 1], luck[luck < 1]
     verge = land.verge(xy)
-    density = (0.42 + 0.3 * waves(xy, 23)) * np.where(verge < 28, 1, 0.4) * (verge < 60)
-    xy = xy[(dice.random(len(xy)) < density) & land.is_free(xy, 4) & (KDTree(house_sites).query(xy)[0] > 8)]
+    xy = xy[luck < np.where(verge < 28, 1, 0.4) * (verge < 60)]  # thinner away from the road
+    xy = xy[land.is_free(xy, 4) & (closest(xy, house_sites)[0] > 8)]
     places = np.column_stack([xy, land.height(xy)])
     models = [
         props.spruce("#2a6b4a", True),

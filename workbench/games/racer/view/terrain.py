@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from workbench.games.racer.engine.course import Array, Course, beside
+from workbench.games.racer.engine.geometry import nearest_to
 from workbench.games.racer.track_parts import Landmark
 from workbench.games.racer.track_spec import Track
 from workbench.games.racer.view.mesh import TERRAIN, WATER, Mesh, faces, join, rgb
@@ -14,6 +14,7 @@ RAIL_REACH = 48.0
 """From the road to each tunnel."""
 RIVER_DEPTH = 3.2
 _CELL, _REACH = 8.0, 84.0
+_VERGE_NODES = 12
 _RIVER_LENGTH, _FALL_SETBACK = 80.0, 11.0
 
 
@@ -31,7 +32,7 @@ def _local(xy: Array, node: Any) -> tuple[Array, Array]:
 
 class Land:
     def __init__(self, track: Track, course: Course) -> None:
-        self.course, self._roads = course, KDTree(beside(course.nodes, 0))
+        self.course, self._roads = course, beside(course.nodes, 0)
         self.marks = {kind: [m for m in track.landmarks if m.kind == kind] for kind in ("town", "bridge", "waterfall")}
         self._rivers = [(course.at(m.start + m.length / 2), max(m.length / 2 - 4, 5)) for m in self.marks["bridge"]]
         self.falls = [self._fall(mark) for mark in self.marks["waterfall"]]
@@ -52,8 +53,10 @@ class Land:
 
     def verge(self, xy: Array) -> Array:
         """The distance to the edge of the nearest road."""
-        away, nearest = self._roads.query(xy, 12)
-        return np.asarray((away - self.course.nodes["half"][nearest]).min(axis=1))
+        return self._verge(*nearest_to(xy, self._roads, _VERGE_NODES))
+
+    def _verge(self, away: Array, nearest: Array) -> Array:
+        return np.asarray((away - self.course.nodes["half"][nearest])[:, :_VERGE_NODES].min(axis=1))
 
     def is_free(self, xy: Array, margin: float) -> Array:
         """Whether there is room to stand something, clear of roads, rails and water."""
@@ -70,11 +73,12 @@ class Land:
 
     def height(self, xy: Array) -> Array:
         nodes = self.course.nodes
-        away, nearest = self._roads.query(xy, 32)
+        away, nearest = nearest_to(xy, self._roads, 32)
         # The lowest road nearby, so that the ground never covers one, even under an overpass.
         near = away < np.maximum(away[:, :1] + 2, nodes["half"][nearest] + _CELL * 1.2)
         level = np.where(near, nodes["z"][nearest], np.inf).min(axis=1) - 0.25
-        beyond = np.maximum(self.verge(xy) - 11, 0) * np.where(self.within("town", nodes["s"][nearest[:, 0]]), 0.3, 1)
+        in_town = self.within("town", nodes["s"][nearest[:, 0]])
+        beyond = np.maximum(self._verge(away, nearest) - 11, 0) * np.where(in_town, 0.3, 1)
         height = level + np.minimum(beyond, 50) * (0.2 + 0.14 * waves(xy, 37) + 0.07 * waves(xy, 7))
         for crossing in self.course.crossings:
             along, across = _local(xy, crossing)
