@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -30,10 +31,13 @@ def test_the_warmer_runs_at_low_priority_and_ends_with_its_parent(tmp_path, endi
         parent.stdout.readline()
         (warmer,) = psutil.Process(parent.pid).children()
         until(lambda: warmer.nice() == getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+        if sys.platform == "linux":  # on Windows, a thread that waits on a pipe there keeps scipy from loading
+            assert Path(f"/proc/{warmer.pid}/fd/0").readlink() == Path(os.devnull)
+        assert not has_ended(warmer)
         parent.kill() if ending == "killed" else parent.communicate(b"\n")
     until(lambda: has_ended(warmer), seconds=20)
     # Left to finish, it would have compiled the bots of all four games.
-    assert not list(tmp_path.glob("*.cards.runs-*"))
+    assert not list(tmp_path.glob("*.bots.runs.*"))
 
 
 def test_after_warming_boards_and_runs_compile_nothing():

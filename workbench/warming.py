@@ -5,19 +5,25 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+import psutil
+
 from workbench.api import load, play, shipped_specs
 from workbench.core.errors import SpecError
+
+_POLL_SECONDS = 0.5
 
 
 @contextmanager
 def warming() -> Iterator[None]:
     """Warm the cache until the block ends. A notebook that gets there first just compiles for itself."""
     warmer = subprocess.Popen(
-        [sys.executable, "-P", "-m", "workbench.warming"],  # -P: import nothing from the designer's folder
-        stdin=subprocess.PIPE,
+        # -P: import nothing from the designer's folder
+        [sys.executable, "-P", "-m", "workbench.warming", str(os.getpid())],
+        stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
@@ -48,17 +54,21 @@ def warm() -> None:
             figure()
 
 
-def _end_with_parent() -> None:
-    """The pipe closes however the parent ends, even if it is killed."""
-    os.read(sys.stdin.fileno(), 1)
+def _end_with(pid: int) -> None:
+    """It polls. On Windows, scipy's libraries cannot load while a thread waits on standard input (numpy#24290)."""
+    with suppress(psutil.Error):
+        parent = psutil.Process(pid)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_POLL_SECONDS)
     os._exit(0)
 
 
 if __name__ == "__main__":
     if hasattr(os, "nice"):
-        os.nice(19)
+        with suppress(OSError):  # a sandbox may forbid it
+            os.nice(19)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Jupyter asks before it stops, and the answer may be no
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with, args=(int(sys.argv[1]),), daemon=True).start()
     from workbench.core.compile.kernel_cache import can_be_written
 
     if can_be_written():

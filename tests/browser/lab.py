@@ -27,7 +27,7 @@ _CHROMIUM_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--
 
 def find_chromium():
     if chosen := os.environ.get("WORKBENCH_CHROMIUM"):
-        return shutil.which(chosen)
+        return shutil.which(Path(chosen).expanduser())
     return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 

@@ -6,7 +6,9 @@ import pytest
 
 import workbench as wb
 from workbench.cli import main
+from workbench.core.compile.kernel_cache import cache_home
 from workbench.games import cards
+from workbench.games.balloons.view.records import Records
 
 
 @pytest.fixture
@@ -39,6 +41,13 @@ def test_the_commands_expand_what_the_shell_leaves(home):
     assert main(["edit", "cards", "--out=~/specs/deck.json"]) == 0
     assert main(["vectors", "~/specs/deck.json", "--out=~/vectors"]) == 0
     assert main(["check", "~/vectors"]) == 0 and (home / "vectors/deck.json").is_file()
+
+
+def test_so_do_the_folders_that_the_environment_names(home, monkeypatch):
+    monkeypatch.setenv("WORKBENCH_CACHE_DIR", "~/cache")
+    monkeypatch.setenv("WORKBENCH_DATA_DIR", "~/data")
+    Records().raise_to(7, 3)
+    assert cache_home() == home / "cache" and (home / "data/records.json").is_file()
 
 
 def test_a_name_that_only_starts_with_the_sign_stays_here(ashdeck, home):

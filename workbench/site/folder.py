@@ -1,13 +1,12 @@
 """The site's folder. A list kept in it says which files an export wrote, and no other file is ever touched."""
 
 import os
-import tempfile
 from collections.abc import Collection, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from workbench.core.errors import SpecError
-from workbench.core.files import as_path, check_version, path_from, read_json, write_atomically, write_json
+from workbench.core.files import as_path, check_version, drafted, move_in, path_from, read_json, write_json
 
 INDEX = "index.html"
 LISTING = ".workbench-site.json"
@@ -54,16 +53,17 @@ def replace_site(folder: Path, files: Mapping[str, str], notebooks: Mapping[str,
         write_json(folder / LISTING, {"site_version": SITE_VERSION, "pages": list(names), "notebooks": paths})
 
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".draft-") as drafts:
-            for name, html in files.items():
-                write_atomically(Path(drafts, name), html.encode(errors="replace"))
+        with ExitStack() as stack:
+            drafts = {
+                name: stack.enter_context(drafted(folder / name, html.encode(errors="replace")))
+                for name, html in files.items()
+            }
             record(dict.fromkeys([*previous, *files]))
             # Delete before moving in: where a disk ignores case, "A.html" and "a.html" are the same file.
             for name in set(previous) - set(files):
                 (folder / name).unlink(missing_ok=True)
-            for name in files:
-                Path(drafts, name).replace(folder / name)
+            for name, draft in drafts.items():
+                move_in(draft, folder / name)
         record(files)
     except OSError as error:
         raise SpecError(f"{folder}: cannot be written: {error.strerror}") from None

@@ -10,7 +10,6 @@ import pickle
 import re
 import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,7 +27,7 @@ from platformdirs import user_cache_path
 
 from workbench.core.compile.kernel_uses import KernelUses, kernels_in
 from workbench.core.errors import SpecError
-from workbench.core.files import as_path, write_atomically
+from workbench.core.files import as_path, drafted, write_atomically
 
 KEPT_DAYS = 30
 KEPT_VERSIONS = 6
@@ -48,11 +47,10 @@ def cache_home() -> Path:
 
 def can_be_written() -> bool:
     try:
-        cache_home().mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=cache_home()).close()
+        with drafted(cache_home() / "probe", b""):
+            return True
     except OSError:
         return False
-    return True
 
 
 def cache_for(function: Callable[..., Any], uses: KernelUses) -> "KernelCache | NotKept":

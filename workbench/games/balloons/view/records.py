@@ -5,14 +5,13 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
-from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from workbench.core.errors import brief
-from workbench.core.files import read_json, write_atomically
+from workbench.core.files import as_path, read_json, write_atomically
 from workbench.kit import SpecError
 
 KEY = "mode:02-connect-1234:balloons-v2"
@@ -29,7 +28,7 @@ class Records:
 
     def __init__(self) -> None:
         folder = os.environ.get("WORKBENCH_DATA_DIR") or user_data_path("game-balance-workbench", appauthor=False)
-        self.path = Path(folder) / "records.json"
+        self.path = as_path(folder).absolute() / "records.json"
         self.best_score, self.highest, self.sound = 0, 0, True
         self._unsaved: dict[str, int] = {}
         self._damage = self._failure = ""
