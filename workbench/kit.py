@@ -7,6 +7,7 @@ from workbench.core.bot import Bot
 from workbench.core.compile.jit import inlined, kernel
 from workbench.core.errors import IllegalMove, SpecError
 from workbench.core.game import Columns, Event, Game, Metric, Move, Runner, registered
+from workbench.core.own_pools import send_with_its_game
 from workbench.core.records import Record, blank, record
 from workbench.core.rng import advance, below, stream
 from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Region, Shape, Text, placed, shortened
@@ -72,6 +73,7 @@ class Spec(SpecWithTables):
     def __pydantic_init_subclass__(cls, **arguments: Any) -> None:
         """When a notebook's cell defines a game's spec again, the game takes it, with its new defaults and bounds."""
         super().__pydantic_init_subclass__(**arguments)
+        send_with_its_game(cls)
         name = cls.model_fields["game"].default
         game = registered().get(name) if cls.__module__ == "__main__" and isinstance(name, str) else None
         if game and (game.spec_type.__module__, game.spec_type.__qualname__) == ("__main__", cls.__qualname__):

@@ -3,6 +3,7 @@
 import io
 import pickle
 import secrets
+import sys
 import threading
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -25,6 +26,8 @@ _MOST_KEPT = 8
 _last_opened: list[str] = []
 _opening = threading.Lock()
 _MEMOISED = type(cache(len))
+_SPAWNED_MAIN = "__mp_main__"
+"""What a script is called in a process of its own pool. A worker cannot import that."""
 
 
 class OtherRules(Exception):
@@ -58,6 +61,8 @@ class Parcel:
 
     def __init__(self, name: str, contents: Contents) -> None:
         self.name, self.id, self.rules = name, secrets.token_hex(8), contents.fingerprint()
+        if (script := sys.modules["__main__"]).__name__ == _SPAWNED_MAIN:
+            cloudpickle.register_pickle_by_value(script)
         pickler = _Pickler(sealed := io.BytesIO())
         pickler.dump(contents)
         self._sealed, self._originals = sealed.getvalue(), contents
@@ -118,7 +123,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, value: Any) -> Any:
         """A cell's function under `functools.cache` would go by its name, which means nothing to a worker."""
-        if type(value) is _MEMOISED and value.__module__ == "__main__":
+        if type(value) is _MEMOISED and value.__module__ in ("__main__", _SPAWNED_MAIN):
             self.met_memo = True
             return _memoised, (value.__wrapped__, value.cache_parameters())
         return super().reducer_override(value)

@@ -34,6 +34,10 @@ _LEAST_CUT, _CUT_IN_LENGTHS = 1_000, 20
 _SLICE_BYTES = 30e6
 
 
+def _unheard(*_: object) -> None:
+    pass
+
+
 class Bench:
     def __init__(
         self,
@@ -51,6 +55,10 @@ class Bench:
         self.players, self.names = game.players(spec), game.move_names(spec)
         self.given_seeds, self.given_bot, self._workers, self._report = seeds, bot, workers, report
         self.played: dict[str, Seeds] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """An audit may come back from a process pool. Its progress bar and its cluster stay behind."""
+        return vars(self) | {"_report": _unheard, "_workers": None}
 
     @cached_property
     def is_compiled(self) -> bool:
