@@ -1,14 +1,12 @@
-"""A designer's folder: laying the shipped files into it, and opening JupyterLab there."""
+"""A designer's folder, and laying the shipped files into it."""
 
 import os
-import sys
 from pathlib import Path
 
 from workbench.core.files import shipped, write_atomically
 from workbench.core.folders import workspace
 
 START = Path("notebooks", "00-start.ipynb")
-_EXTENSIONS = Path(__file__).with_name("ui") / "labextension"
 
 # The manifest names files under exports/handoff as its consumers, so they travel with it.
 _LAID_OUT = {"notebooks": "*.ipynb", "specs": "**/*.json", "exports/handoff": "*.*"}
@@ -31,21 +29,3 @@ def lay_out(folder: Path) -> list[Path]:
             elif not target.is_file() or target.read_bytes() != source.read_bytes():
                 differing.append(target)
     return differing
-
-
-def lab_command(folder: Path, jupyter_options: list[str]) -> list[str]:
-    """JupyterLab on loopback, with its own token, opening at the start notebook."""
-    # In a container the only user is often root, and Jupyter would refuse to start.
-    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in jupyter_options:
-        jupyter_options = ["--allow-root", *jupyter_options]
-    return [
-        sys.executable,
-        "-P",  # import nothing from the designer's folder
-        "-m",
-        "jupyterlab",
-        "--ip=127.0.0.1",
-        f"--ServerApp.root_dir={folder.resolve()}",
-        f"--LabApp.default_url=/lab/tree/{START.as_posix()}",
-        f"--LabApp.extra_labextensions_path={_EXTENSIONS}",
-        *jupyter_options,
-    ]

@@ -3,14 +3,16 @@
 An edge's variables must add up to each of its plots' own, so the linear relaxation is the local polytope.
 """
 
-from ortools.sat.python import cp_model
-
 from tests.farm.oracle import NEIGHBOURS, OPENING_ORDER, Season
+from tests.programs import needs_package
 
 _POINT, _PERCENT = 1_000_000, 100  # whole numbers that are exact for tables given to two decimals
 
 
 def proven_field(spec, season, plots=24, locks=None):
+    needs_package("ortools")
+    from ortools.sat.python import cp_model
+
     rules, model, locks = Season(spec, season), cp_model.CpModel(), locks or {}
     places = OPENING_ORDER[:plots]
     crops = [*rules.crops, *[None] * any(bonus < 0 for bonus in rules.bonus.values())]

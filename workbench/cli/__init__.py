@@ -10,6 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 import workbench as wb
+from workbench.cli.jupyter import with_values_joined
 from workbench.core.errors import SpecError
 from workbench.core.files import as_path
 
@@ -22,7 +23,8 @@ _BROKEN_PIPE = 141  # as a shell reports it
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
-    options, extra = parser.parse_known_args(argv)
+    words = list(sys.argv[1:] if argv is None else argv)
+    options, extra = parser.parse_known_args(with_values_joined(words) if words[:1] == ["lab"] else words)
     if extra and options.command != "lab":
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     options.extra = extra
