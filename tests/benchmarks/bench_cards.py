@@ -2,6 +2,7 @@
 
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import workbench as wb
@@ -19,9 +20,11 @@ def measure():
     runner, columns = game_of(spec).runner(spec, "script"), {name: rows[name].to_numpy(copy=True) for name in rows}
     with tempfile.TemporaryDirectory() as folder:
         program, printed = Path(folder, "fights"), []
-        subprocess.run(["cc", "-O2", "-o", program, Path(__file__).with_name("fights.c")], check=True)
+        source = Path(__file__).with_name("fights.c")
+        subprocess.run(["cc", "-O3", "-march=native", "-o", program, source], check=True)
         seconds = best_seconds(
-            5,
+            7,
+            time.perf_counter,
             c=lambda: printed.append(subprocess.check_output([program, str(FIGHTS)]).split()),
             one=lambda: wb.simulate(spec, seeds, "script", workers=1),
             kernel=lambda: runner(columns),
@@ -30,7 +33,7 @@ def measure():
     assert int(printed[0][1]) == rows["playerHp"].sum()
     ours, c, oracle = FIGHTS / seconds["one"], FIGHTS / seconds["c"], ORACLE_FIGHTS / seconds["oracle"]
     detail = f"{ours / 1e6:.2f} and {c / 1e6:.2f} million fights a second"
-    yield Figure("Speed: `simulate` / C", ours / c, at_least=0.5, detail=detail)
+    yield Figure("Speed: `simulate` / C", ours / c, at_least=0.75, detail=detail)
     yield Figure("Speed: the kernel alone / C", seconds["c"] / seconds["kernel"])
     yield Figure(
         "Speed: `simulate` / plain Python", ours / oracle, at_least=25, detail=f"{oracle:,.0f} fights a second"

@@ -19,3 +19,11 @@ def test_below_small_is_the_remainder():
         # The reciprocal's error grows with the state, so try every remainder at the very top.
         states = [*EDGES, *range(2**31 - 1 - count, 2**31 - 1)]
         assert [rng.below_small(state, count) for state in states] == [state % count for state in states]
+
+
+def test_a_leap_is_that_many_steps():
+    for first in EDGES:
+        state = first
+        for steps in range(rng.MAX_SMALL):
+            assert rng.leap(first, steps) == state
+            state = state * 48_271 % (2**31 - 1)

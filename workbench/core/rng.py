@@ -12,13 +12,24 @@ BOT_STREAM = 1
 MAX_SMALL = 256
 _FRACTION_BITS = 31 + 8  # a state's bits and a count's, which makes the rounded-up reciprocals exact enough
 _RECIPROCALS = np.array([-(-(1 << _FRACTION_BITS) // count) for count in range(1, MAX_SMALL + 1)], np.uint64)
+_POWERS = np.array([pow(MULTIPLIER, steps, MODULUS) for steps in range(MAX_SMALL)], np.int64)
 
 
 @inlined
 def advance(state: int) -> int:
     """The next state, which is also the next random number."""
+    return _reduced(state * MULTIPLIER)
+
+
+@inlined
+def leap(state: int, steps: int) -> int:
+    """`advance`, fewer than MAX_SMALL times over. Leaps from one state need not wait for each other."""
+    return _reduced(state * _POWERS[np.uint8(steps)])
+
+
+@inlined
+def _reduced(product: int) -> int:
     # The modulus is 2**31 - 1, so the product's high bits count again as low ones, with no division.
-    product = state * MULTIPLIER
     folded = (product & MODULUS) + (product >> 31)
     return folded - MODULUS if folded >= MODULUS else folded
 

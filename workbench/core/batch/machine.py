@@ -10,7 +10,7 @@ from workbench.core.batch.tasks import Task
 
 class Machine:
     slice_seconds = 0.05
-    slice_rows = 32_768
+    slice_rows = 131_072
 
     def __init__(self, size: int) -> None:
         self.size = size

@@ -13,6 +13,7 @@ from workbench.core.recording import Recording
 from workbench.games.cards.bots.choices import FUTURES, greedy_move, lookahead_move, random_move
 from workbench.games.cards.bots.optimum import GAVE_UP, MAX_POSITIONS, best_line
 from workbench.games.cards.bots.tape import Tape, begin, blank_tape, note
+from workbench.games.cards.engine.piles import at
 from workbench.games.cards.engine.rules import LEGAL, refusal, start, start_with, step
 from workbench.games.cards.engine.state import blank_states, decode, encode, encode_script, pack
 from workbench.games.cards.spec import CardsSpec
@@ -166,10 +167,11 @@ def _fight_each(
 def _script(rules: Record, states: NDArray[Any], line: Line, seed: int, tape: Tape, fight: int, script: Line) -> int:
     state, length = states[0], 0
     for index in range(len(script)):
-        if refusal(rules, state, script[index]) == LEGAL:
-            step(rules, state, script[index])
+        move = script[index]
+        if refusal(rules, state, move) == LEGAL:
+            step(rules, state, move)
             note(tape, rules, state, fight)
-            line[length] = script[index]
+            line[at(length)] = move
             length += 1
             if state.over:
                 break

@@ -7,8 +7,9 @@ bag --draw--> hand --play--> discard --reshuffle--> bag
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench import kit
 from workbench.core import rng
+from workbench.games.cards.engine import piles
+from workbench.games.cards.engine.piles import at
 from workbench.games.cards.engine.state import END_TURN
 from workbench.games.cards.spec import MAX_HAND
 from workbench.kit import Record, inlined, kernel
@@ -20,8 +21,7 @@ LEGAL, FIGHT_OVER, NO_SUCH_CARD, TOO_DEAR, TOO_MANY_PLAYS = range(5)
 @inlined
 def start(rules: Record, state: Record, seed: int) -> None:
     """Build the deck, shuffle it from the raw seed, and deal."""
-    for index in range(rules.deck_size):
-        state.bag[index] = rules.deck[index]
+    piles.copy(rules.deck, state.bag)
     state.drawn, state.bag_size, state.rng = 0, rules.deck_size, seed
     shuffle(state)
     _deal(rules, state)
@@ -39,11 +39,12 @@ def start_with(rules: Record, state: Record, order: NDArray[np.uint8]) -> None:
 @inlined
 def shuffle(state: Record) -> None:
     """Fisher-Yates from the last card down, over a bag that nothing has been drawn from."""
-    bag, generator = state.bag, state.rng
-    for index in range(state.bag_size - 1, 0, -1):
-        generator = kit.advance(generator)
+    bag, size, first = state.bag, state.bag_size, state.rng
+    generator = first
+    for index in range(size - 1, 0, -1):
+        generator = rng.leap(first, size - index)
         other = rng.below_small(generator, index + 1)
-        bag[index], bag[other] = bag[other], bag[index]
+        piles.swap(bag, index, other)
     state.rng = generator
 
 
@@ -72,7 +73,7 @@ def refusal(rules: Record, state: Record, move: int) -> int:
         return LEGAL
     if move >= state.held:
         return NO_SUCH_CARD
-    if rules.cards[state.hand[move]].cost > state.energy:
+    if rules.cards[state.hand[at(move)]].cost > state.energy:
         return TOO_DEAR
     if state.played_this_turn >= rules.playsPerTurn:
         return TOO_MANY_PLAYS
@@ -91,11 +92,13 @@ def step(rules: Record, state: Record, move: int) -> None:
 @inlined
 def attack(rules: Record, source: Record, attacker: Record, defender: Record) -> int:
     """The damage of all the hits of a card or an intent, before block."""
-    hit: int = source.damage + attacker.strength * (source.damage > 0)
-    if attacker.weak:
-        hit = hit * rules.weakPercent // 100
-    if defender.vulnerable:
-        hit = hit * rules.vulnerablePercent // 100
+    hit: int = source.damage
+    if rules.has_conditions:
+        hit += attacker.strength * (hit > 0)
+        if attacker.weak:
+            hit = hit * rules.weakPercent // 100
+        if defender.vulnerable:
+            hit = hit * rules.vulnerablePercent // 100
     return hit * source.hits  # type: ignore[no-any-return]
 
 
@@ -108,22 +111,19 @@ def _resolve(rules: Record, source: Record, attacker: Record, defender: Record) 
     defender.block -= absorbed
     defender.hp -= removed
     attacker.block += source.block
-    attacker.strength += source.strength
-    defender.vulnerable += source.vulnerable
-    defender.weak += source.weak
+    if rules.has_conditions:
+        attacker.strength += source.strength
+        defender.vulnerable += source.vulnerable
+        defender.weak += source.weak
     return removed
 
 
 @inlined
 def _play(rules: Record, state: Record, slot: int) -> None:
-    kind = state.hand[slot]
+    kind, held = state.hand[at(slot)], state.held - 1
     card = rules.cards[kind]
-    state.held -= 1
-    for index in range(MAX_HAND - 1):  # a fixed length, so that the loop is unrolled
-        if index == state.held:
-            break
-        if index >= slot:
-            state.hand[index] = state.hand[index + 1]
+    piles.move(held - slot, state.hand, slot + 1, state.hand, slot)
+    state.held = held
     state.energy = min(state.energy - card.cost + card.energy, rules.energyMax)
     state.played += 1
     state.played_this_turn += 1
@@ -131,11 +131,10 @@ def _play(rules: Record, state: Record, slot: int) -> None:
     # Draw before discarding the card, so that a reshuffle cannot draw it again.
     if card.draw:
         _draw(rules, state, card.draw)
-    if card.exhaust:
-        state.exhaust[state.exhausted] = kind
-        state.exhausted += 1
-    else:
-        _discard(state, kind)
+    # It is put past the end of both piles, and only one grows. That is faster than choosing where to put it.
+    exhausted, discarded = state.exhausted, state.discarded
+    state.exhaust[at(exhausted)] = state.discard[at(discarded)] = kind
+    state.exhausted, state.discarded = exhausted + card.exhaust, discarded + 1 - card.exhaust
     if state.enemy.hp == 0:
         state.over = state.won = 1
 
@@ -144,13 +143,15 @@ def _play(rules: Record, state: Record, slot: int) -> None:
 def _end_turn(rules: Record, state: Record) -> None:
     player, enemy = state.player, state.enemy
     # A condition counts down after the attacks that it affects: the player's here, and the enemy's below.
-    player.weak = max(player.weak - 1, 0)
-    enemy.vulnerable = max(enemy.vulnerable - 1, 0)
+    if rules.has_conditions:
+        player.weak = max(player.weak - 1, 0)
+        enemy.vulnerable = max(enemy.vulnerable - 1, 0)
     enemy.block = 0
     was_vulnerable = player.vulnerable > 0
-    _resolve(rules, rules.intents[state.intent], enemy, player)
-    player.vulnerable -= was_vulnerable
-    enemy.weak = max(enemy.weak - 1, 0)
+    _resolve(rules, rules.intents[at(state.intent)], enemy, player)
+    if rules.has_conditions:
+        player.vulnerable -= was_vulnerable
+        enemy.weak = max(enemy.weak - 1, 0)
     player.block = 0
     if state.turn == rules.turnLimit:
         player.hp = max(player.hp - rules.punishHp, 0)
@@ -159,16 +160,9 @@ def _end_turn(rules: Record, state: Record) -> None:
     state.intent = state.intent + 1 if state.intent + 1 < rules.intent_count else 0
     state.energy, state.played_this_turn = rules.energyMax, 0
     if rules.discardHand:
-        for index in range(state.held):
-            _discard(state, state.hand[index])
-        state.held = 0
+        piles.move(state.held, state.hand, 0, state.discard, state.discarded)
+        state.discarded, state.held = state.discarded + state.held, 0
     _draw(rules, state, rules.handSize - state.held)
-
-
-@inlined
-def _discard(state: Record, kind: int) -> None:
-    state.discard[state.discarded] = kind
-    state.discarded += 1
 
 
 @inlined
@@ -183,12 +177,11 @@ def _draw(rules: Record, state: Record, count: int) -> None:
 @inlined
 def _take(state: Record, wanted: int) -> None:
     """Fill the hand to `wanted` cards, as far as the bag goes."""
-    # Unsigned, so that numba leaves out its check for negative indexes.
-    held, drawn, size = np.uint8(state.held), np.uint8(state.drawn), state.bag_size
-    while held < wanted and drawn < size:
-        state.hand[held] = state.bag[drawn]
-        held, drawn = held + 1, drawn + 1
-    state.held, state.drawn = held, drawn
+    held, drawn = state.held, state.drawn
+    count = min(wanted - held, state.bag_size - drawn)
+    if count > 0:
+        piles.move(count, state.bag, drawn, state.hand, held)
+        state.held, state.drawn = held + count, drawn + count
 
 
 @kernel

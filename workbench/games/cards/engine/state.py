@@ -33,7 +33,7 @@ _OPTIONS = ("reshuffle", "discardHand", "vulnerablePercent", "weakPercent", "pla
 
 RULES = record(
     {
-        **dict.fromkeys([*Params.model_fields, *_OPTIONS, "deck_size", "intent_count"], int),
+        **dict.fromkeys([*Params.model_fields, *_OPTIONS, "deck_size", "intent_count", "has_conditions"], int),
         "deck": (np.uint8, MAX_DECK),
         "cards": (record(dict.fromkeys(_CARD_FIELDS, int)), MAX_KINDS),
         "intents": (record(dict.fromkeys(["damage", *_INTENT_FIELDS], int)), MAX_INTENTS),
@@ -56,7 +56,9 @@ def pack(spec: CardsSpec) -> Record:
     """The spec as a RULES record. Numbers are data, so changing one never recompiles."""
     deck = [kind for kind, card in enumerate(spec.cards) for _ in range(card.count)]
     intents = intents_of(spec)
-    numbers = (*_param_numbers(spec.params), *_option_numbers(spec.rules), len(deck), len(intents))
+    # Without any, the rules skip their upkeep.
+    has_conditions = any(row.strength or row.vulnerable or row.weak for row in (*spec.cards, *intents))
+    numbers = (*_param_numbers(spec.params), *_option_numbers(spec.rules), len(deck), len(intents), has_conditions)
     packed = np.zeros(1, RULES)
     packed.view(np.int64)[: len(numbers)] = numbers
     packed["deck"][0, : len(deck)] = deck
