@@ -318,3 +318,17 @@ def chance(s, a, b):
 
 def kernels(s, a, b):
     return kit.below(kit.advance(abs(a) + 1), abs(b) + 1)
+
+
+def membership(s, a, b):
+    """The places past a pile's end hold 0, which it must not seem to hold."""
+    del s.hand[max(a, 0) :]
+    s.piles[1] += [a, 7]
+    return (b in s.hand) + 2 * (b in s.piles[0]) + 4 * (b in s.piles[1]) + 8 * (b not in s.units[0].bag)
+
+
+def repetition(s, a, b):
+    counts, pairs, shared = [a] * min(b, 9), [(a, 0.5)] * 2, [[1]] * 3
+    counts.append(3)
+    shared[0].append(b)
+    return sum(counts) + len(counts) + pairs[1][1] + shared[2][1] + len((a,) * min(a, 3))

@@ -1,6 +1,8 @@
 """The free bots, and the generator."""
 
 from collections import Counter
+from itertools import permutations
+from types import SimpleNamespace
 from typing import Annotated
 
 import numpy as np
@@ -10,6 +12,7 @@ from scipy import stats
 import workbench as wb
 from tests.turns.games import LineSpec, RaceSpec, TricksSpec
 from workbench import kit
+from workbench.bots.rules import Terms, drawn_legal, new_lottery
 from workbench.core.game import game_of
 from workbench.state.imagining import redeal
 
@@ -134,3 +137,29 @@ def test_an_estimate_steers_a_game_too_long_to_play_out(monkeypatch):
 
     monkeypatch.setattr(Orchard, "estimate", estimate)
     assert wb.simulate(OrchardSpec(days=3001), [1], "mcts:8")["fruit"][0] > 0.99 * 1501**2
+
+
+@pytest.mark.parametrize("cards", [[2, 0, 2, 1], [2000, 0, 2000, 1], [2, -5, 2, 1]])
+def test_every_deal_is_as_likely_whatever_the_true_one(cards):
+    class Twins(kit.State):
+        deck: kit.Pile = kit.pile(4, seen_by="nobody")
+
+    def deals(order):
+        for seed in range(1, 601):
+            redeal(s := Twins(deck=order), 0, rng_at(seed))
+            yield tuple(s.deck)
+
+    dealt = list(deals(cards))
+    assert dealt == list(deals(cards[::-1]))
+    assert set(dealt) == set(permutations(cards))
+    assert stats.chisquare(list(Counter(dealt).values())).pvalue > 0.01
+
+
+@pytest.mark.parametrize(("moves", "legal"), [(1, {0}), (12, {4, 8}), (58, {0, 1, 2, 40}), (7, {0, 1, 2, 3, 4, 6})])
+def test_a_playout_gives_each_legal_move_about_an_equal_chance(moves, legal):
+    game = SimpleNamespace(lists=False, legal=lambda spec, s, move: move in legal)
+    terms, rng = Terms(1, moves), rng_at(1)
+    lottery = new_lottery(game, terms, rng)
+    drawn = Counter(drawn_legal(game, None, terms, None, rng, lottery) for _ in range(3000))
+    assert set(drawn) == legal
+    assert all(count == pytest.approx(3000 / len(legal), rel=0.15) for count in drawn.values())

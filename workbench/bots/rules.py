@@ -1,6 +1,9 @@
 """What a bot needs of a game, and the steps that all bots share."""
 
+import math
 from typing import Any, NamedTuple, Protocol
+
+from workbench.compiler.primitives import merges_calls
 
 
 class Rules(Protocol):
@@ -56,22 +59,50 @@ def list_legal(game: Rules, spec: Any, terms: Terms, s: Any, into: list[int]) ->
     if game.lists:
         into.extend(game.listed(s))
     else:
-        for move in range(terms.moves):
-            if game.legal(spec, s, move):
-                into.append(move)
+        move = -1
+        while (move := _next_legal(game, spec, s, move + 1, terms.moves)) < terms.moves:
+            into.append(move)
     if not into:
         raise ValueError(NO_MOVE)
     return into
 
 
-def first_legal(game: Rules, spec: Any, s: Any, rng: Any, order: list[int]) -> int:
-    """The first legal move, as `order` is shuffled. With few legal moves it takes half the tries of `any_legal`."""
-    for left in range(len(order), 0, -1):
-        picked = rng.below(left)
-        move: int = order[picked]
-        if game.legal(spec, s, move):
-            return move
-        order[picked], order[left - 1] = order[left - 1], move
+@merges_calls
+def _next_legal(game: Rules, spec: Any, s: Any, move: int, stop: int) -> int:
+    """This loop writes nothing, so LLVM can move out of it what `legal` reads of the state."""
+    while move < stop and not game.legal(spec, s, move):
+        move += 1
+    return move
+
+
+class Lottery(NamedTuple):
+    """The moves in a random order, and each step by which a walk round that order meets them all."""
+
+    order: list[int]
+    strides: list[int]
+
+
+def new_lottery(game: Rules, terms: Terms, rng: Any) -> Lottery:
+    order = list(range(0 if game.lists else terms.moves))
+    rng.shuffle(order)
+    return Lottery(order, [stride for stride in range(1, len(order) + 1) if math.gcd(stride, len(order)) == 1])
+
+
+@merges_calls
+def drawn_legal(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, lottery: Lottery) -> int:
+    """The first legal move on a random walk. It is quicker than `any_legal`, but the chances are only nearly equal."""
+    if game.lists:
+        return any_legal(game, spec, terms, s, rng)
+    order = lottery.order
+    place: int = rng.below(len(order))
+    if game.legal(spec, s, order[place]):
+        return order[place]
+    stride = rng.choice(lottery.strides)
+    for _ in range(len(order)):
+        place += stride
+        place = place - len(order) if place >= len(order) else place
+        if game.legal(spec, s, order[place]):
+            return order[place]
     raise ValueError(NO_MOVE)
 
 

@@ -7,14 +7,14 @@ hidden, each outcome of chance has a branch of its own, and a line that is sure 
 import math
 from typing import Any
 
-from workbench.bots.rules import Rules, Terms, any_legal, first_legal, list_legal, seat_to_move
-from workbench.bots.tree import DRAW, UNPROVED, Node, Tally, Tree, add_child, outcome_of, prove, select
+from workbench.bots.rules import Rules, Terms, drawn_legal, list_legal, new_lottery, seat_to_move
+from workbench.bots.tree import DRAW, UNPROVED, Node, Tally, Tree, add_child, curiosity_at, outcome_of, prove, select
 from workbench.compiler.primitives import duplicate, overwrite
 
 DEFAULT_PLAYOUTS = 200
 MOST_PLAYOUTS = 1_000_000
-WORDS_A_PLAYOUT = 40
-"""At most: two nodes, and their places in a list that grows by doubling."""
+WORDS_A_PLAYOUT = 44
+"""At most: two nodes, and three places in lists that grow by doubling."""
 
 
 def search_bot(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, budget: int, report: Any) -> int:
@@ -22,10 +22,11 @@ def search_bot(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, budget: i
     options, me = list_legal(game, spec, terms, s, []), game.to_move(spec, s)
     if len(options) == 1 and not len(report):
         return options[0]
-    tree = Tree([Node()], [], [], [False] * terms.moves, list(range(terms.moves)))
+    tree = Tree([Node()], [], [], [False] * terms.moves, new_lottery(game, terms, rng), [0.0])
     tally = Tally()
     imagined = duplicate(s)
-    for _ in range(budget):
+    for playout in range(budget):
+        tree.curiosities.append(curiosity_at(playout + 1))
         overwrite(imagined, s)
         if game.hides:
             game.imagine(spec, imagined, me, rng)
@@ -41,17 +42,16 @@ def _play_out(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, tree: Tree
     if leaf.result == UNPROVED:
         made = 0
         while made < game.horizon and not game.over(spec, s):
-            move = any_legal(game, spec, terms, s, rng) if game.lists else first_legal(game, spec, s, rng, tree.order)
-            game.apply(spec, s, move, rng)
+            game.apply(spec, s, drawn_legal(game, spec, terms, s, rng, tree.lottery), rng)
             made += 1
         for seat in range(terms.players):
             tally.scores[seat] = game.standing(spec, s, seat)
         result = tally.share_out(terms.players)
         if is_certain and made == 0 and game.over(spec, s):
             leaf.result = result
-            prove(tree)
     else:
         tally.share_out_proved(terms.players, leaf.result)
+    prove(tree)
     for node in tree.path:
         node.visits += 1
         if node.seat >= 0:
@@ -68,12 +68,14 @@ def _descend(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, tree: Tree,
     tree.path.append(node)
     while True:
         seat = seat_to_move(game, spec, terms, s)
-        if not node.is_full:
-            list_legal(game, spec, terms, s, tree.options)
-        child = select(tree, tally, node, seat)
-        if child is None:
-            child = add_child(tree, node, rng.choice(tree.options), seat)
-            node.is_full = is_certain and len(tree.options) == 1
+        if node.child:
+            if not node.is_full:
+                list_legal(game, spec, terms, s, tree.options)
+            if (child := select(tree, tally, node, seat)) is None:
+                child = add_child(tree, node, rng.choice(tree.options), seat)
+            node.is_full |= is_certain and len(tree.options) <= 1
+        else:  # most nodes never get a second child, so their moves need not be listed
+            child = add_child(tree, node, drawn_legal(game, spec, terms, s, rng, tree.lottery), seat)
         uses = rng._uses()
         game.apply(spec, s, child.key, rng)
         tree.path.append(node := child)

@@ -3,6 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
+from workbench.bots.rules import Lottery
 from workbench.compiler.primitives import mixed, words_of
 from workbench.state.fields import MOST_PLAYERS, array
 from workbench.state.model import State
@@ -42,7 +43,9 @@ class Tree(NamedTuple):
     path: list[Node]
     options: list[int]
     is_untried: list[bool]
-    order: list[int]
+    lottery: Lottery
+    curiosities: list[float]
+    """By the number of offers."""
 
 
 class Tally(State):
@@ -100,16 +103,14 @@ def select(tree: Tree, tally: Tally, node: Node, seat: int) -> Node | None:
             is_untried[move] = True
     low, spread = tally.low[seat], (tally.high[seat] - tally.low[seat]) * _SPREAD_OF_SCORES
     best, best_value, index = 0, -math.inf, node.child
-    offers = node.visits
-    curiosity = _curiosity(offers)
+    curiosity = tree.curiosities[node.visits]
     while index:
         child = nodes[index]
         if node.is_full or (child.seat == seat and is_untried[child.key]):
             if not node.is_full:
                 is_untried[child.key] = False
                 child.offers += 1
-                if child.offers != offers:
-                    offers, curiosity = child.offers, _curiosity(child.offers)
+                curiosity = tree.curiosities[child.offers]
             value = child.wins if tally.is_contested else (child.score - low) / spread if spread > 0 else 0.0
             value = value + curiosity * child.doubt if child.result < 0 else -1.0
             if value > best_value:
@@ -120,7 +121,7 @@ def select(tree: Tree, tally: Tally, node: Node, seat: int) -> Node | None:
     return nodes[best]
 
 
-def _curiosity(offers: int) -> float:
+def curiosity_at(offers: int) -> float:
     """It grows like the usual root of a logarithm, but square roots are quicker, and the same on every machine."""
     return _EXPLORATION * math.sqrt(math.sqrt(math.sqrt(offers)))
 

@@ -192,7 +192,8 @@ def _call_python(at: Emitter, callee: Value, flow: Flow, arguments: Sequence[Val
         depth = at.word("%context", DEPTH)
         at.stop_if(at.op(f"icmp sgt i64 {depth}, {_DEEPEST}"))
         at.set_word("%context", DEPTH, at.op(f"add i64 {depth}, 1"))
-    at.stop_if(at.op(f"call i1 {instance.name}(ptr %context, ptr {out}{parts})"))
+    hint = " alwaysinline" if at.unit.stack and at.unit.stack[-1].merges_calls and not instance.is_recursive else ""
+    at.stop_if(at.op(f"call i1 {instance.name}(ptr %context, ptr {out}{parts}){hint}"))
     if is_recursive:
         at.set_word("%context", DEPTH, depth)
     return at.load(instance.result, out)

@@ -6,6 +6,7 @@ from workbench.compiler.library import MISSING, like, unordered
 from workbench.compiler.primitives import compiled_only
 
 push = compiled_only("push")
+filled = compiled_only("filled")
 truncate = compiled_only("truncate")
 make_room = compiled_only("make_room")
 keys_of = compiled_only("keys_of")
@@ -63,6 +64,8 @@ def joined(first: Any, second: Any) -> Any:
 
 
 def repeated(items: Any, times: int) -> Any:
+    if len(items) == 1:
+        return like(filled(items[0], times), items)
     made: Any = []
     make_room(made, len(items) * max(times, 0))
     for _ in range(times):

@@ -186,6 +186,7 @@ BY_NAME: dict[str, Native] = {
     "copysign": partial(_exactly, "copysign"),
     "fmod": partial(_of_c_library, "fmod"),
     "push": sequences.push,
+    "filled": sequences.filled,
     "truncate": sequences.truncate,
     "make_room": sequences.make_room,
     "keys_of": lambda at, mapping: at.general(mapping).inner()[0],

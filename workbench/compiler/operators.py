@@ -32,7 +32,15 @@ from workbench.compiler.kinds import (
 )
 from workbench.compiler.numbers import Operator
 from workbench.compiler.refusals import CannotCompile, DeadEnd
-from workbench.compiler.sequences import as_sequence, flavour_of, is_dict, length, static_items
+from workbench.compiler.sequences import (
+    as_sequence,
+    flavour_of,
+    is_dict,
+    is_small_pile,
+    length,
+    pile_holds,
+    static_items,
+)
 
 _FOLDED = (bool, int, float, str, type(None), Enum)
 _LARGEST_FOLDED_POWER = 4096
@@ -163,6 +171,8 @@ def _contains(at: Emitter, container: Value, item: Value) -> Value:
         return _combined(at, "or", [binary(at, operator.eq, each, item) for each in container.inner()])
     if flavour_of(container.kind) == "array" or TEXT in (container.kind, at.unit.kinds.general(container.kind)):
         raise CannotCompile(f"it looks inside {container.kind.noun} with `in`")
+    if is_small_pile(container) and at.unit.kinds.general(item.kind) is INT:
+        return pile_holds(at, container, item)
     if not isinstance(container.kind, Cursor | Generator):
         container = as_sequence(at, container, in_any_order=True)
     is_quick = container.kind is RANGE and at.unit.kinds.general(item.kind) is INT

@@ -23,6 +23,12 @@ def native(name: str) -> Callable[[Function], Function]:
     return marked
 
 
+def merges_calls(function: Function) -> Function:
+    """What it calls is pasted into its machine code, however long. For the hottest loops, as it slows compiling."""
+    vars(function)["__merges_calls__"] = True
+    return function
+
+
 def compiled_only(name: str) -> Any:
     """For the library, whose Python is never run."""
     return native(name)(lambda *_: NotImplemented)

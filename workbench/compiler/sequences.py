@@ -42,6 +42,7 @@ from workbench.compiler.refusals import CannotCompile, DeadEnd
 LENGTH, CAPACITY, ITEMS = range(3)
 _LONGEST_LOOP = 2**31
 _MOST_SPREAD = 10
+_LANES, _MOST_COMPARED = 4, 24
 _OUTSIDE = "it changes the spec or a global: keep all that changes in the state"
 
 
@@ -97,6 +98,23 @@ def _count(at: Emitter, value: Value) -> str:
     count = at.word(value.only, LENGTH)
     at.do(f"call void @llvm.assume(i1 {at.op(f'icmp ult i64 {count}, {2**40}')})")  # so sums of it need no check
     return count
+
+
+def is_small_pile(value: Value) -> bool:
+    return value.kind is PILE and value.parts[1].isdigit() and _LANES <= int(value.parts[1]) <= _MOST_COMPARED
+
+
+def pile_holds(at: Emitter, pile: Value, item: Value) -> Value:
+    """All its places are compared, several at once, which is quicker than a loop whose end cannot be foreseen."""
+    places, row, matches = int(pile.parts[1]), f"<{_LANES} x i64>", "0"
+    wanted = at.op(f"insertelement {row} poison, i64 {as_whole(at, item)}, i64 0")
+    wanted = at.op(f"shufflevector {row} {wanted}, {row} poison, <{_LANES} x i32> zeroinitializer")
+    for first in (*range(0, places - _LANES, _LANES), places - _LANES):
+        same = at.op(f"icmp eq {row} {at.op(f'load {row}, ptr {at.offset(pile.only, 1 + first)}, align 8')}, {wanted}")
+        bits = at.op(f"zext i{_LANES} {at.op(f'bitcast <{_LANES} x i1> {same} to i{_LANES}')} to i64")
+        matches = at.op(f"or i64 {matches}, {at.op(f'shl i64 {bits}, {first}')}")
+    in_use = at.op(f"add i64 {at.op(f'shl i64 1, {_count(at, pile)}')}, -1")
+    return flag(at.op(f"icmp ne i64 {at.op(f'and i64 {matches}, {in_use}')}, 0"))
 
 
 def new_range(at: Emitter, *bounds: Value) -> Value:
@@ -291,6 +309,26 @@ def make_room(at: Emitter, container: Value, capacity: Value) -> Value:
     at.set_word(container.only, ITEMS, moved, "ptr")
     at.set_word(container.only, CAPACITY, wanted)
     return Value(NONE)
+
+
+def filled(at: Emitter, item: Value, times: Value) -> Value:
+    """`[item] * times`. Nothing is checked as it fills, so LLVM can clear the memory in one go."""
+    made, count = new_list(at, []), at.external("llvm.smax.i64", "i64", ("i64", as_whole(at, times)), ("i64", "0"))
+    item = _admitted(at, made, item)
+    make_room(at, made, whole(count))
+    at.set_word(made.only, LENGTH, count)
+    items = Value(View(_element(made.kind)), (at.word(made.only, ITEMS, "ptr"), count))
+    position, test, body, after = at.reserve(1), at.new_block(), at.new_block(), at.new_block()
+    at.set_word(position, 0, "0")
+    at.jump(test)
+    at.here = test
+    at.branch(at.op(f"icmp slt i64 {(index := at.word(position))}, {count}"), body, after)
+    at.here = body
+    at.store(item, _address(at, items, index))
+    at.set_word(position, 0, at.op(f"add nsw i64 {index}, 1"))
+    at.jump(test)
+    at.here = after
+    return made
 
 
 def truncate(at: Emitter, container: Value, count: Value) -> Value:

@@ -10,7 +10,7 @@ import numpy as np
 from workbench.compiler.assembly import PRELUDE
 from workbench.compiler.flow import Flow, Variable
 from workbench.compiler.joining import Joiner
-from workbench.compiler.kinds import NEVER, Contents, Kind, identity
+from workbench.compiler.kinds import NEVER, Const, Contents, Kind, identity
 from workbench.compiler.packing import Packer
 from workbench.compiler.refusals import CannotCompile, Place
 
@@ -31,6 +31,10 @@ class Instance:
     frame_words: int = 0
     is_recursive: bool = False
     written_in_pass: int = -1
+
+    @property
+    def merges_calls(self) -> bool:
+        return isinstance(self.callee, Const) and hasattr(self.callee.value, "__merges_calls__")
 
 
 class Unit:

@@ -1,47 +1,50 @@
-"""Dealing again the cards that a seat cannot see."""
+"""Dealing again the cards that a seat cannot see. A search does this for every playout, so it must be quick."""
 
 from typing import Any
 
 from workbench.compiler.primitives import hidden_piles
 
+_SPARSEST_COUNTED = 16
+
 
 def redeal(s: Any, player: int, rng: Any) -> None:
-    """Each pool is sorted before it is shuffled, so the deal tells nothing of the true one."""
     piles = hidden_piles(s)
-    cards: list[int] = []
-    first = 0
-    for last in range(len(piles)):
-        pile, owner, pool = piles[last]
+    unseen: list[Any] = []
+    for number in range(len(piles)):
+        pile, owner, pool = piles[number]
         if owner != player:
-            cards += pile
-        if last + 1 == len(piles) or piles[last + 1][2] != pool:
-            _sort(cards)
-            rng.shuffle(cards)
-            _deal(cards, piles, range(first, last + 1), player)
-            cards.clear()
-            first = last + 1
+            unseen.append(pile)
+        if number + 1 == len(piles) or piles[number + 1][2] != pool:
+            _deal(_shuffled(unseen, rng), unseen)
+            unseen.clear()
 
 
-def _sort(cards: list[int]) -> None:
-    """By counting, where the cards are small numbers, since a search does this for every playout."""
-    if len(cards) < 8 or min(cards) < 0 or (highest := max(cards)) > 16 * len(cards):
-        cards.sort()
-        return
-    places = [0] * (highest + 2)
-    for card in cards:
-        places[card + 1] += 1
-    for card in range(highest):
-        places[card + 1] += places[card]
-    for card in list(cards):
-        cards[places[card]] = card
-        places[card] += 1
+def _shuffled(piles: list[Any], rng: Any) -> list[int]:
+    """The cards are taken from the lowest up, so that their new order tells nothing of the true one."""
+    total = lowest = highest = 0
+    for pile in piles:
+        total += len(pile)
+        for card in pile:
+            lowest, highest = min(lowest, card), max(highest, card)
+    if lowest < 0 or highest > _SPARSEST_COUNTED * total:
+        cards = sorted([card for pile in piles for card in pile])
+        rng.shuffle(cards)
+        return cards
+    copies, cards, taken = [0] * (highest + 1), [0] * total, 0
+    for pile in piles:
+        for card in pile:
+            copies[card] += 1
+    for card in range(highest + 1):
+        for _ in range(copies[card]):
+            place = rng.below(taken + 1)
+            cards[taken], cards[place] = cards[place], card
+            taken += 1
+    return cards
 
 
-def _deal(cards: list[int], piles: list[tuple[Any, int, int]], pool: range, player: int) -> None:
+def _deal(cards: list[int], piles: list[Any]) -> None:
     dealt = 0
-    for number in pool:
-        pile, owner, _ = piles[number]
-        if owner != player:
-            for position in range(len(pile)):
-                pile[position] = cards[dealt + position]
-            dealt += len(pile)
+    for pile in piles:
+        for position in range(len(pile)):
+            pile[position] = cards[dealt + position]
+        dealt += len(pile)

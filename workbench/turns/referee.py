@@ -5,7 +5,7 @@ from operator import index
 from typing import Any, NamedTuple
 
 from workbench.bots.rules import Terms, seat_to_move
-from workbench.compiler.primitives import overwrite, words_of
+from workbench.compiler.primitives import merges_calls, overwrite, words_of
 from workbench.state.chance import Rng
 
 LONGEST_PLAYOUT = 2_000  # chosen: beyond this, random play says little
@@ -47,6 +47,7 @@ class Referee:
     def to_move(self, spec: Any, s: Any) -> int:
         return index(self.game.to_move(spec, s))
 
+    @merges_calls
     def legal(self, spec: Any, s: Any, move: int) -> bool:
         return bool(self.game.legal(spec, s, move))
 
