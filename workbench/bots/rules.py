@@ -97,7 +97,7 @@ def drawn_legal(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, lottery:
     place: int = rng.below(len(order))
     if game.legal(spec, s, order[place]):
         return order[place]
-    stride = rng.choice(lottery.strides)
+    stride: int = rng.choice(lottery.strides)
     for _ in range(len(order)):
         place += stride
         place = place - len(order) if place >= len(order) else place

@@ -43,6 +43,7 @@ RULES = record(
 _PLAIN_ATTACK = (Intent(id="attack"),)
 _card_numbers = attrgetter(*_CARD_FIELDS)
 _intent_numbers = attrgetter(*_INTENT_FIELDS)
+_conditions = attrgetter("strength", "vulnerable", "weak")
 _param_numbers = attrgetter(*Params.model_fields)
 _option_numbers = attrgetter(*_OPTIONS)
 
@@ -57,7 +58,7 @@ def pack(spec: CardsSpec) -> Record:
     deck = [kind for kind, card in enumerate(spec.cards) for _ in range(card.count)]
     intents = intents_of(spec)
     # Without any, the rules skip their upkeep.
-    has_conditions = any(row.strength or row.vulnerable or row.weak for row in (*spec.cards, *intents))
+    has_conditions = any(any(_conditions(row)) for row in (*spec.cards, *intents))
     numbers = (*_param_numbers(spec.params), *_option_numbers(spec.rules), len(deck), len(intents), has_conditions)
     packed = np.zeros(1, RULES)
     packed.view(np.int64)[: len(numbers)] = numbers
