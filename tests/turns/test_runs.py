@@ -17,6 +17,7 @@ from workbench import kit
 from workbench.compiler import program
 from workbench.core.game import game_of, register_kept
 from workbench.turns.programs import RunsAsPython
+from workbench.turns.runs import Runs
 
 slow = pytest.mark.slow
 
@@ -169,6 +170,32 @@ def test_a_rule_that_cannot_compile_is_named_in_a_sentence_and_gives_the_same_ro
     assert [str(warning.message) for warning in warned] == [sentence] == list(rows.attrs["notes"])
     assert rows.attrs["compiled"] is False
     pd.testing.assert_frame_equal(rows, expected)
+
+
+def test_a_typo_is_an_error_with_no_warning_about_speed():
+    variant(Tricks, over=lambda self, spec, s: sum(s.won) == spec.hnad)
+    with warnings.catch_warnings(action="error", category=RunsAsPython), pytest.raises(wb.SpecError, match="hnad"):
+        wb.simulate(TricksSpec(), 20)
+
+
+@slow
+def test_a_games_own_bots_share_a_program_unless_one_cannot_compile(compilations):
+    bots = {"hold": kit.Bot("Holds", lambda spec, s, rng: int(s.pot > 0)), **Race.bots}
+    variant(Race, bots=bots)
+    expected = {bot: wb.simulate(RaceSpec(), 9, bot) for bot in ("hold", "ten", "random", "ten vs hold")}
+    assert len(compilations) == 1
+    variant(Race, bots={**bots, "odd": kit.Bot("Needs Python", lambda spec, s, rng: json.loads("0"))})
+    rows = wb.simulate(RaceSpec(), 9, "ten vs hold")
+    assert rows.attrs["compiled"] is True
+    pd.testing.assert_frame_equal(rows, expected["ten vs hold"])
+
+
+@slow
+def test_a_compiled_game_with_no_end_is_not_played_again_in_python(monkeypatch):
+    variant(Race, over=lambda self, spec, s: s.pot < 0)
+    monkeypatch.setattr(Runs, "_in_python_until", lambda *_: pytest.fail("Python played it"))
+    with pytest.raises(wb.SpecError, match=r"still going after 100,000 moves.* seed 5, moves \[.* and 99,940 more"):
+        wb.simulate(RaceSpec(), [5], "random")
 
 
 @slow

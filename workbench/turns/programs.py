@@ -5,6 +5,7 @@ import warnings
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Any
+from weakref import WeakSet
 
 from workbench.bots.names import Chooser
 from workbench.bots.rules import Terms
@@ -25,6 +26,7 @@ _MOST_KEPT = 48
 _programs: OrderedDict[Any, Program] = OrderedDict()
 _lock = threading.RLock()
 _last_warning: list[Any] = []
+_warned_of: WeakSet[Program] = WeakSet()
 
 
 class RunsAsPython(UserWarning):
@@ -43,9 +45,7 @@ def program_for(rules: Any, bots: Any, entry: Callable[..., int], arguments: Seq
     key = rules, bots, tuple(arguments)
     with _lock:
         if key not in _programs or not _programs[key].is_current():
-            _programs[key] = program = Program(entry, arguments)
-            if refusal := program.refusal:
-                warn(rules, sentence(refusal), refusal.place.line if refusal.place else 0)
+            _programs[key] = Program(entry, arguments)
         _programs.move_to_end(key)
         while len(_programs) > _MOST_KEPT:
             _programs.popitem(last=False)
@@ -57,6 +57,14 @@ def sentence(refusal: CannotCompile) -> str:
     subject = "A rule" if not refusal.place or refusal.place.is_ours else "L" + str(refusal.place)[1:]
     cause = f"{reason} ({advice})" if advice else reason
     return f"{subject} cannot be compiled because {cause}, so the game runs as plain Python, {SLOWLY}."
+
+
+def warn_once(rules: Any, program: Program, unless: Callable[[], bool] = bool) -> None:
+    """If the program was refused, say why."""
+    if (refusal := program.refusal) and program not in _warned_of:
+        _warned_of.add(program)
+        if not unless():
+            warn(rules, sentence(refusal), refusal.place.line if refusal.place else 0)
 
 
 def warn(rules: Any, text: str, line: int = 0) -> None:
@@ -82,6 +90,7 @@ class CompiledBot:
 
             kinds = kind_of(spec), TERMS, kind_of(s), kind_of(rng), INT, REALS
             self._program = program_for(game, chooser, entry, kinds)
+            warn_once(game, self._program)
         if not self._program.refusal:
             packer = Packer()
             try:

@@ -10,7 +10,7 @@ from workbench.state.chance import Rng
 
 LONGEST_PLAYOUT = 2_000  # chosen: beyond this, random play says little
 
-ROW, MADE, STEPS = range(3)
+ROW, MADE, STEPS, IS_UNENDING = range(4)
 """The words of `Sheets.progress`."""
 NO_MOVE = -1
 
@@ -139,7 +139,9 @@ def play_runs(game: Referee, choosers: Any, spec: Any, terms: Terms, plan: Plan,
             out.line[made] = move
             out.progress[MADE] = made = made + 1
             game.apply(spec, s, move, rng)
-        if not (is_over or plan.may_cut):
+        # Written down, so that Python need not play all those moves again to learn why the machine code stopped.
+        out.progress[IS_UNENDING] = is_unending = not (is_over or plan.may_cut)
+        if is_unending:
             raise Unending(made)
         if plan.logs:
             out.progress[STEPS] = step + made + 1

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.bots.names import Chooser, Seat
+from workbench.bots.names import Chooser, Seat, seat_for
 from workbench.bots.rules import Terms
 from workbench.bots.search import WORDS_A_PLAYOUT
 from workbench.bots.simple import OwnBot, random_bot
@@ -18,13 +18,25 @@ from workbench.compiler.program import Program, Stopped
 from workbench.compiler.refusals import CannotCompile
 from workbench.state.chance import Rng
 from workbench.turns.columns import Readable
-from workbench.turns.faults import explained
-from workbench.turns.programs import REALS, SLOWLY, TERMS, WHOLES, CompiledBot, kind_of, program_for, sentence, warn
-from workbench.turns.referee import MADE, ROW, STEPS, Plan, Referee, Sheets, choose, play_runs
+from workbench.turns.faults import RuleError, explained
+from workbench.turns.programs import (
+    REALS,
+    SLOWLY,
+    TERMS,
+    WHOLES,
+    CompiledBot,
+    kind_of,
+    program_for,
+    sentence,
+    warn,
+    warn_once,
+)
+from workbench.turns.referee import IS_UNENDING, MADE, ROW, STEPS, Plan, Referee, Sheets, Unending, choose, play_runs
 
 _PLAN = TupleOf((WHOLES, WHOLES, WHOLES, INT, BOOL, BOOL, BOOL), Plan)
 _SHEETS = TupleOf((WHOLES, WHOLES, WHOLES, WHOLES, REALS, WHOLES, REALS, REALS), Sheets)
 _FIRST_STEPS = 1024
+_MOVES_PROBED = 200
 
 
 @dataclass(frozen=True)
@@ -99,39 +111,61 @@ def _read(readables: Sequence[Readable], rows: NDArray[np.int64]) -> list[NDArra
 class Runs:
     """One spec and one lineup. Several threads may play at once."""
 
-    def __init__(self, referee: Referee, spec: Any, terms: Terms, bot: str, seats: Sequence[Seat]) -> None:
+    def __init__(
+        self, referee: Referee, spec: Any, terms: Terms, bot: str, seats: Sequence[Seat], as_python: bool = False
+    ) -> None:
         self._referee, self._spec, self._terms, self._bot, self._seats = referee, spec, terms, bot, seats
-        # In a fixed order, so that a lineup with its seats swapped, or against random play, needs no other program.
-        self._choosers = tuple(sorted(dict.fromkeys([random_bot, *(seat.chooser for seat in seats)]), key=_name_of))
-        self._in_python = tuple(map(self._helped, self._choosers))
+        self._may_compile = referee.game.compiled and not as_python
+        self._helped = {seat.chooser: self._with_help(seat.chooser) for seat in seats}
         self._packer = Packer()  # it keeps the spec's words alive
         self._steps_a_run = 16.0
 
-    def _helped(self, chooser: Chooser) -> Chooser:
-        is_worth_it = self._referee.game.compiled and chooser is not random_bot
+    def _with_help(self, chooser: Chooser) -> Chooser:
+        is_worth_it = self._may_compile and chooser is not random_bot
         return CompiledBot(chooser, WORDS_A_PLAYOUT) if is_worth_it else chooser
 
     @cached_property
-    def _compiled(self) -> tuple[Program, list[int]] | str:
-        """The program and the spec's words, or else why there are none."""
-        referee, choosers = self._referee, self._choosers
-        if not referee.game.compiled:
-            return ""
+    def _choosers(self) -> tuple[Chooser, ...]:
+        """Those of its program. The game's own bots come along if they can, to save compiling the rules for each."""
+        game, seated = self._referee.game, [random_bot, *self._helped]
+        own = [seat_for(name, bot).chooser for name, bot in game.bots.items() if bot.choose]
+        # In a fixed order, so that a lineup with its seats swapped needs no other program.
+        with_own, without = (tuple(sorted(dict.fromkeys(each), key=_name_of)) for each in (own + seated, seated))
+        return with_own if self._may_compile and not self._program(with_own).refusal else without
+
+    def _program(self, choosers: tuple[Chooser, ...]) -> Program:
+        referee = self._referee
 
         def entry(spec: Any, terms: Terms, plan: Plan, out: Sheets, stop: int) -> int:
             return play_runs(referee, choosers, spec, terms, plan, out, stop)
 
-        program = program_for(referee, choosers, entry, (kind_of(self._spec), TERMS, _PLAN, _SHEETS, INT))
+        return program_for(referee, choosers, entry, (kind_of(self._spec), TERMS, _PLAN, _SHEETS, INT))
+
+    @cached_property
+    def _compiled(self) -> tuple[Program, list[int]] | str:
+        """The program and the spec's words, or else why there are none."""
+        referee = self._referee
+        if not self._may_compile:
+            return ""
+        program = self._program(self._choosers)
         if program.refusal:
+            warn_once(referee, program, unless=self._fails_at_once)
             return sentence(program.refusal)
         try:
             return program, self._packer.words(self._spec, kind_of(self._spec))
         except (CannotCompile, TypeError, ValueError) as error:
-            warn(
-                referee,
-                text := sentence(CannotCompile(f"a value of the spec does not fit its type: {error}")),
-            )
+            warn(referee, text := sentence(CannotCompile(f"a value of the spec does not fit its type: {error}")))
             return text
+
+    def _fails_at_once(self) -> bool:
+        """A typo stops the compiler too, and Python's error says it better than a warning about speed."""
+        game, seats = self._referee.game, [Seat(random_bot) if seat.budget else seat for seat in self._seats]
+        probe = Runs(self._referee, self._spec, self._terms, self._bot, seats, as_python=True)
+        try:
+            probe.play([1], cut_at=min(_MOVES_PROBED, game.max_moves))
+        except RuleError:
+            return True
+        return False
 
     @property
     def is_compiled(self) -> bool:
@@ -146,7 +180,7 @@ class Runs:
         """What the seat's bot does here, when it is move `made` + 1 of a run of that seed."""
         chooser, budget = self._seats[seat]
         (rng := Rng())._restart(seed, made + 1)
-        helped = chooser if as_python else self._in_python[self._choosers.index(chooser)]
+        helped = chooser if as_python else self._helped[chooser]
         return choose(self._referee, helped, self._spec, self._terms, s, rng, budget, np.empty(0))
 
     def play(
@@ -179,7 +213,7 @@ class Runs:
         old: Any = spent._steps.base if spent else ()
         out = Sheets(
             np.ascontiguousarray(seeds, np.int64),
-            np.zeros(3, np.int64),
+            np.zeros(4, np.int64),
             np.empty(plan.most_moves, np.int64),
             np.empty(rows * width, np.int64),
             np.empty(rows * players),
@@ -212,6 +246,8 @@ class Runs:
                 except Stopped as stopped:
                     stop = stopped
                 stop.raise_if_endless()
+                if out.progress[IS_UNENDING]:
+                    raise Unending(plan.most_moves)
                 # Python now raises the error that the machine code met, or else gets this one run through.
                 if not self._in_python_until(row := int(out.progress[ROW]) + 1, plan, out):
                     return False
@@ -221,7 +257,8 @@ class Runs:
 
     def _in_python_until(self, stop: int, plan: Plan, out: Sheets) -> bool:
         out.report[:] = 0
-        return play_runs(self._referee, self._in_python, self._spec, self._terms, plan, out, stop) == stop
+        choosers = [self._helped.get(chooser) for chooser in self._choosers]
+        return play_runs(self._referee, choosers, self._spec, self._terms, plan, out, stop) == stop
 
 
 def _name_of(chooser: Chooser) -> str:
