@@ -4,15 +4,14 @@ import ctypes
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
 from typing import Any
 
-import llvmlite.binding as llvm
 import numpy as np
 
 from workbench.compiler.assembly import CONTEXT_WORDS, END, NO_MEMORY, OVERFLOW, REASON, TOP
 from workbench.compiler.function import FIRST_ENDLESS_LOOP, MOST_ROUNDS, Caller
 from workbench.compiler.kinds import Kind, TupleOf, constant
+from workbench.compiler.machine_code import engine_for
 from workbench.compiler.numbers import as_whole
 from workbench.compiler.refusals import CannotCompile, DeadEnd, Place
 from workbench.compiler.unit import Unit
@@ -53,7 +52,7 @@ class Program:
             self.refusal = self._settle(function)
             if self.refusal is None:
                 try:
-                    self._engine = _machine_code(self._unit.text())
+                    self._engine = engine_for(self._unit.text())
                     self._entry = _ENTRY(self._engine.get_function_address("entry"))
                 except RuntimeError as error:
                     self.refusal = CannotCompile(f"LLVM refuses it: {str(error).splitlines()[0]}")
@@ -101,33 +100,3 @@ def _memory(words: int) -> Any:
     if not hasattr(_threads, "memory"):
         _threads.memory = np.empty(_KEPT_WORDS, np.int64)
     return _threads.memory
-
-
-@cache
-def _target() -> tuple[Any, str, str]:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    return llvm.Target.from_triple(llvm.get_process_triple()), llvm.get_host_cpu_name(), _features()
-
-
-def _features() -> str:
-    try:
-        return str(llvm.get_host_cpu_features().flatten())
-    except RuntimeError:
-        return ""
-
-
-@lru_cache(maxsize=64)
-def _machine_code(text: str) -> Any:
-    target, cpu, features = _target()
-    machine = target.create_target_machine(cpu=cpu, features=features, opt=2, jit=True)
-    module = llvm.parse_assembly(text)
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    tuning.loop_vectorization = tuning.slp_vectorization = False  # a game's loops are too short to gain
-    passes = llvm.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(module, passes)
-    engine = llvm.create_mcjit_compiler(module, machine)
-    engine.finalize_object()
-    return engine

@@ -37,10 +37,21 @@ class Instance:
         return isinstance(self.callee, Const) and hasattr(self.callee.value, "__merges_calls__")
 
 
+class _ConstantPacker(Packer):
+    """What a constant points to becomes part of the program, which then holds no address of this process."""
+
+    def __init__(self, unit: "Unit") -> None:
+        super().__init__(unit.items_of)
+        self._table = unit.table
+
+    def _kept(self, words: Any) -> Any:
+        return f"ptrtoint (ptr {self._table(words)} to i64)"
+
+
 class Unit:
     def __init__(self) -> None:
         self.kinds = Joiner(self.learn)
-        self.packer = Packer(self.items_of)
+        self.packer = _ConstantPacker(self)
         self.instances: dict[Any, Instance] = {}
         self.objects: dict[Any, Any] = {}
         """Constants that compiling has made, which must be the same in every pass."""

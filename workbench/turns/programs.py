@@ -26,6 +26,7 @@ _MOST_KEPT = 48
 _programs: OrderedDict[Any, Program] = OrderedDict()
 _lock = threading.RLock()
 _last_warning: list[Any] = []
+_last_packed: list[Any] = []
 _warned_of: WeakSet[Program] = WeakSet()
 
 
@@ -38,6 +39,14 @@ def kind_of(value: Any) -> Kind:
     if isinstance(value, Spec):
         return model_layout(type(value), _NOTES).kind
     return value._layout().kind if isinstance(value, State) else Foreign(value.dtype)
+
+
+def packed(spec: Spec) -> tuple[Packer, list[int]]:
+    """A tool asks for one spec's words several times in a row, and a spec never changes."""
+    last = _last_packed[:]
+    if not last or last[0] is not spec:
+        last = _last_packed[:] = [spec, packer := Packer(), packer.words(spec, kind_of(spec))]
+    return last[1], last[2]
 
 
 def program_for(rules: Any, bots: Any, entry: Callable[..., int], arguments: Sequence[Kind]) -> Program:

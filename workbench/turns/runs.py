@@ -26,6 +26,7 @@ from workbench.turns.programs import (
     WHOLES,
     CompiledBot,
     kind_of,
+    packed,
     program_for,
     sentence,
     warn,
@@ -117,7 +118,6 @@ class Runs:
         self._referee, self._spec, self._terms, self._bot, self._seats = referee, spec, terms, bot, seats
         self._may_compile = referee.game.compiled and not as_python
         self._helped = {seat.chooser: self._with_help(seat.chooser) for seat in seats}
-        self._packer = Packer()  # it keeps the spec's words alive
         self._steps_a_run = 16.0
 
     def _with_help(self, chooser: Chooser) -> Chooser:
@@ -125,37 +125,37 @@ class Runs:
         return CompiledBot(chooser, WORDS_A_PLAYOUT) if is_worth_it else chooser
 
     @cached_property
+    def _lineup(self) -> tuple[tuple[Chooser, ...], Program | None]:
+        """The bots of its program, and that. A game's own come along if they can, to save compiling it for each."""
+        seated = [random_bot, *self._helped]
+        own = [seat_for(name, bot).chooser for name, bot in self._referee.game.bots.items() if bot.choose]
+        for wanted in (own + seated, seated):
+            # In a fixed order, so that a lineup with its seats swapped needs no other program.
+            choosers = tuple(sorted(dict.fromkeys(wanted), key=_name_of))
+            program = _program_of_runs(self._referee, choosers, self._spec) if self._may_compile else None
+            if program and not program.refusal:
+                break
+        return choosers, program
+
+    @property
     def _choosers(self) -> tuple[Chooser, ...]:
-        """Those of its program. The game's own bots come along if they can, to save compiling the rules for each."""
-        game, seated = self._referee.game, [random_bot, *self._helped]
-        own = [seat_for(name, bot).chooser for name, bot in game.bots.items() if bot.choose]
-        # In a fixed order, so that a lineup with its seats swapped needs no other program.
-        with_own, without = (tuple(sorted(dict.fromkeys(each), key=_name_of)) for each in (own + seated, seated))
-        return with_own if self._may_compile and not self._program(with_own).refusal else without
-
-    def _program(self, choosers: tuple[Chooser, ...]) -> Program:
-        referee = self._referee
-
-        def entry(spec: Any, terms: Terms, plan: Plan, out: Sheets, stop: int) -> int:
-            return play_runs(referee, choosers, spec, terms, plan, out, stop)
-
-        return program_for(referee, choosers, entry, (kind_of(self._spec), TERMS, _PLAN, _SHEETS, INT))
+        return self._lineup[0]
 
     @cached_property
     def _compiled(self) -> tuple[Program, list[int]] | str:
         """The program and the spec's words, or else why there are none."""
-        referee = self._referee
-        if not self._may_compile:
+        referee, (_, program) = self._referee, self._lineup
+        if program is None:
             return ""
-        program = self._program(self._choosers)
         if program.refusal:
             warn_once(referee, program, unless=self._fails_at_once)
             return sentence(program.refusal)
         try:
-            return program, self._packer.words(self._spec, kind_of(self._spec))
+            self._packer, words = packed(self._spec)  # the packer keeps them alive
         except (CannotCompile, TypeError, ValueError) as error:
             warn(referee, text := sentence(CannotCompile(f"a value of the spec does not fit its type: {error}")))
             return text
+        return program, words
 
     def _fails_at_once(self) -> bool:
         """A typo stops the compiler too, and Python's error says it better than a warning about speed."""
@@ -259,6 +259,13 @@ class Runs:
         out.report[:] = 0
         choosers = [self._helped.get(chooser) for chooser in self._choosers]
         return play_runs(self._referee, choosers, self._spec, self._terms, plan, out, stop) == stop
+
+
+def _program_of_runs(referee: Referee, choosers: tuple[Chooser, ...], of: Any) -> Program:
+    def entry(spec: Any, terms: Terms, plan: Plan, out: Sheets, stop: int) -> int:
+        return play_runs(referee, choosers, spec, terms, plan, out, stop)
+
+    return program_for(referee, choosers, entry, (kind_of(of), TERMS, _PLAN, _SHEETS, INT))
 
 
 def _name_of(chooser: Chooser) -> str:

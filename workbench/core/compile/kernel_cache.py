@@ -32,7 +32,10 @@ from workbench.core.files import as_path, drafted, write_atomically
 KEPT_DAYS = 30
 KEPT_VERSIONS = 6
 """Of each kernel. Tests, with their bounds checks, and each other install use a version of their own."""
+KEPT_PROGRAMS = 500
+"""Of all games of turns together. One takes about 30 KB."""
 
+_PROGRAM = "program"
 _FOLDER_NAME = re.compile(r"(?P<kernel>[\w.]+)-[0-9a-f]{16}")
 _SUFFIX = ".nbc"
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -64,6 +67,30 @@ def cache_for(function: Callable[..., Any], uses: KernelUses) -> "KernelCache | 
     return KernelCache(function, folder)
 
 
+def program_path(digest: str) -> Path:
+    """Where a game of turns keeps its machine code."""
+    folder = cache_home() / f"{_PROGRAM}-{digest[:16]}"
+    with suppress(OSError):
+        os.utime(folder)
+    return folder / f"{digest[16:48]}{_SUFFIX}"
+
+
+def read_entry(path: Path) -> bytes | None:
+    """None if it is missing or damaged."""
+    try:
+        saved = path.read_bytes()
+    except OSError:
+        return None
+    checksum, body = saved[:_CHECKSUM_BYTES], saved[_CHECKSUM_BYTES:]
+    return body if checksum == hashlib.sha256(body).digest() else None
+
+
+def write_entry(path: Path, body: bytes) -> None:
+    with suppress(SpecError):
+        write_atomically(path, hashlib.sha256(body).digest() + body)
+        _prune_once(path.parents[1])
+
+
 class NotKept(NullCache):  # type: ignore[misc]
     def notice(self) -> str:
         return "Compiling the rules..."
@@ -81,12 +108,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         return "Compiling the rules... To keep them, set WORKBENCH_CACHE_DIR to a writable folder."
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            saved = self._path(signature, context.codegen()).read_bytes()
-        except OSError:
-            return None
-        checksum, body = saved[:_CHECKSUM_BYTES], saved[_CHECKSUM_BYTES:]
-        if checksum != hashlib.sha256(body).digest():
+        if (body := read_entry(self._path(signature, context.codegen()))) is None:
             return None
         if self._function.__module__.startswith("workbench."):
             # Ours call nothing but numba's allocator. Setting up the whole compiler would take half a second.
@@ -101,10 +123,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
             return  # it holds addresses of this process
         if kernels_in(signature):
             return  # the key does not cover them
-        body = serialize.dumps((signature, compiled._reduce()))
-        with suppress(SpecError):
-            write_atomically(self._path(signature, compiled.codegen), hashlib.sha256(body).digest() + body)
-            _prune_once(self._folder.parent)
+        write_entry(self._path(signature, compiled.codegen), serialize.dumps((signature, compiled._reduce())))
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         key = repr((signature, codegen.magic_tuple()))
@@ -125,9 +144,9 @@ def prune(home: Path) -> None:
                 if (name := _FOLDER_NAME.fullmatch(folder.name)) and _holds_only_kernels(folder):
                     versions.setdefault(name["kernel"], []).append((folder.stat().st_mtime, folder))
     oldest = time.time() - KEPT_DAYS * 86_400
-    for folders in versions.values():
+    for kernel, folders in versions.items():
         for rank, (used, folder) in enumerate(sorted(folders, reverse=True)):
-            if rank >= KEPT_VERSIONS or used < oldest:
+            if rank >= (KEPT_PROGRAMS if kernel == _PROGRAM else KEPT_VERSIONS) or used < oldest:
                 shutil.rmtree(folder, ignore_errors=True)
 
 

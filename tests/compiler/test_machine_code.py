@@ -1,0 +1,56 @@
+"""Machine code that is kept on disk."""
+
+import pytest
+
+from tests.compiler.running import Both
+from workbench import kit
+from workbench.compiler import machine_code
+from workbench.core.compile import kernel_cache
+
+pytestmark = pytest.mark.slow
+
+LOOT = [[1, 2], [30, 40, 50]]
+
+
+def loot(s, a, b):
+    return LOOT[a][b]
+
+
+@pytest.fixture
+def optimised(tmp_path, monkeypatch):
+    """The modules that LLVM has worked on. Each compilation starts as a new process would."""
+    modules, optimise = [], machine_code._optimise
+    monkeypatch.setenv("WORKBENCH_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(machine_code, "_optimise", lambda *given: modules.append(optimise(*given)))
+    monkeypatch.setattr("workbench.compiler.program.engine_for", machine_code.engine_for.__wrapped__)
+    return modules
+
+
+def result_of(function):
+    return float.fromhex(Both(function).compiled(function, 1, 2)[0])
+
+
+def test_it_is_reused_until_a_global_changes(optimised, monkeypatch):
+    assert (result_of(loot), result_of(loot), len(optimised)) == (50, 50, 1)
+    monkeypatch.setitem(globals(), "LOOT", [[1, 2], [30, 40, 51]])
+    assert (result_of(loot), len(optimised)) == (51, 2)
+
+
+def test_a_damaged_file_is_compiled_again(optimised, tmp_path):
+    result_of(loot)
+    (kept,) = tmp_path.glob("program-*/*")
+    kept.write_bytes(kept.read_bytes()[:-9])
+    assert (result_of(loot), result_of(loot), len(optimised)) == (50, 50, 2)
+
+
+def test_code_that_calls_a_kernel_is_not_kept(optimised, tmp_path):
+    assert result_of(lambda s, a, b: kit.advance(a)) == 48_271
+    assert not list(tmp_path.glob("program-*"))
+
+
+def test_many_more_programs_are_kept_than_versions_of_a_kernel(tmp_path, monkeypatch):
+    monkeypatch.setattr(kernel_cache, "KEPT_PROGRAMS", 9)
+    for number in range(12):
+        (tmp_path / f"program-{number:016x}").mkdir()
+    kernel_cache.prune(tmp_path)
+    assert len(list(tmp_path.iterdir())) == 9
