@@ -51,6 +51,14 @@ def pick(rules: Record, state: Record, work: Record, bot: int, seed: int) -> Non
 
 
 @kernel
+def play(rules: Record, state: Record, work: Record, bot: int, seed: int, gestures: int) -> None:
+    """Some gestures of the random or the hint bot."""
+    for _ in range(gestures):
+        pick(rules, state, work, bot, seed)
+        gesture(rules, state, work, work.chosen[0])
+
+
+@kernel
 def look_ahead(rules: Record, state: Record, work: Record) -> None:
     """Put the look-ahead bot's chain in `work.chosen[0]`. Its imagined drops are seeded from what it can see."""
     listed = rank(rules, state, work)

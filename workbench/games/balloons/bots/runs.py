@@ -35,6 +35,7 @@ METRICS = {
     "highest": Metric("Highest balloon", "int32", title="highest balloon"),
     "score": Metric("Score", "int64"),
 }
+_GESTURES_A_CALL = 100  # a kernel cannot be interrupted
 
 
 def measure(state: Record) -> dict[str, Any]:
@@ -101,9 +102,12 @@ class BotRunner:
         return self.work["chosen"][0]
 
     def play_on(self, state: Record, seed: int, gestures: int) -> None:
-        # This loop costs a few microseconds a gesture. Compiling it would copy all the rules once more.
-        for _ in range(gestures):
-            rules.gesture(self.packed, state, self.work, self.choose(state, seed))
+        if self._bot == choices.LOOKAHEAD:
+            for _ in range(gestures):
+                rules.gesture(self.packed, state, self.work, self.choose(state, seed))
+            return
+        for done in range(0, gestures, _GESTURES_A_CALL):
+            choices.play(self.packed, state, self.work, self._bot, seed, min(gestures - done, _GESTURES_A_CALL))
 
 
 def bot_moves(spec: BalloonsSpec, state: Record, bot: str, seed: int) -> Iterator[list[int]]:

@@ -1,5 +1,6 @@
-"""Who neighbours whom, and which chains and relays that allows. A set of slots is the bits of an integer."""
+"""Who neighbours whom, and which chains and relays that allows."""
 
+from workbench.games.balloons.engine import bits
 from workbench.games.balloons.engine.state import CHAINS_PER_START
 from workbench.kit import Record, inlined, kernel
 
@@ -12,21 +13,12 @@ _MOST_COUNTED = 4000
 
 
 @inlined
-def _lowest_slot(slots: int) -> int:
-    """Counts the zeros under the lowest bit."""
-    bits = (slots & -slots) - 1
-    bits -= (bits >> 1) & 0x5555555555555555
-    bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333)
-    return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) % 255
-
-
-@inlined
 def link(rules: Record, state: Record, slot: int) -> None:
     """Bring `near` up to date for one balloon."""
-    radius, own = rules.radius[state.number[slot]], 0
+    x, y, radius, stretch, own = state.x[slot], state.y[slot], rules.radius[state.number[slot]], rules.chain.reach, 0
     for other in range(state.count):
-        dx, dy = state.x[slot] - state.x[other], state.y[slot] - state.y[other]
-        reach = rules.chain.reach * (radius + rules.radius[state.number[other]])
+        dx, dy = x - state.x[other], y - state.y[other]
+        reach = stretch * (radius + rules.radius[state.number[other]])
         close = int((dx * dx + dy * dy <= reach * reach) & (other != slot))
         own |= close << other
         state.near[other] = state.near[other] & ~(1 << slot) | close << slot
@@ -61,18 +53,45 @@ def relays(state: Record, made: int, relay: Record) -> int:
     """How many relays end on the balloon `made`. The one that fires goes in `relay`: runs first, then lowest ids."""
     found = 0
     for rise in (1, 0):
-        for first in range(state.count):
-            if first == made or state.number[first] != state.number[made] - 2 * rise:
-                continue
-            middles = state.near[first] & state.near[made]
-            while middles:
-                middle = _lowest_slot(middles)
-                middles &= middles - 1
-                if state.number[middle] == state.number[made] - rise:
-                    if not found:
-                        relay.length, relay.slots[0], relay.slots[1], relay.slots[2] = 3, first, middle, made
-                    found += 1
+        linking = _numbered(state, state.number[made] - rise) & state.near[made]
+        firsts = _numbered(state, state.number[made] - 2 * rise) & ~(1 << made) if linking else 0
+        while firsts:
+            first = bits.lowest(firsts)
+            firsts &= firsts - 1
+            middles = state.near[first] & linking
+            if middles and not found:
+                relay.length, relay.slots[0], relay.slots[1], relay.slots[2] = 3, first, bits.lowest(middles), made
+            found += bits.size(middles)
     return found
+
+
+@inlined
+def _numbered(state: Record, number: int) -> int:
+    slots = 0
+    for slot in range(state.count):
+        slots |= int(state.number[slot] == number) << slot
+    return slots
+
+
+@inlined
+def _threes_and_fours(state: Record, numbered: Record) -> tuple[int, int]:
+    """How many chains have three links, and how many four, counted by their middles with no walk."""
+    threes = fours = 0
+    for slot in range(state.count):
+        near, number = state.near[slot], state.number[slot]
+        lower, equal, higher = near & numbered[number - 1], near & numbered[number], near & numbered[number + 1]
+        below, beside = bits.size(lower), bits.size(equal)
+        threes += below * bits.size(higher) + beside * (beside - 1) // 2
+        higher = higher if below else 0
+        while higher:
+            fours += below * bits.size(state.near[bits.lowest(higher)] & numbered[number + 2])
+            higher &= higher - 1
+        earlier = equal & ((1 << slot) - 1)
+        while earlier:
+            theirs = state.near[bits.lowest(earlier)] & numbered[number]
+            fours += (beside - 1) * (bits.size(theirs) - 1) - bits.size(equal & theirs)  # less the triangles
+            earlier &= earlier - 1
+    return threes, fours
 
 
 @kernel
@@ -89,6 +108,10 @@ def search(rules: Record, state: Record, work: Record, purpose: int) -> tuple[in
         numbered[number] = 0
     for slot in range(state.count):
         numbered[state.number[slot]] |= 1 << slot
+    if not listing and shortest == 3:
+        short, long = _threes_and_fours(state, numbered)
+        if 2 * (short + long) < _MOST_COUNTED:
+            return short, long
     listed = short = long = 0
     for start in range(state.count):
         for rise in range(-1 if listing else 0, 2):
@@ -99,7 +122,7 @@ def search(rules: Record, state: Record, work: Record, purpose: int) -> tuple[in
                     used &= ~(1 << path[depth])
                     depth -= 1
                     continue
-                slot = _lowest_slot(untried[depth])
+                slot = bits.lowest(untried[depth])
                 untried[depth] &= untried[depth] - 1
                 depth, used = depth + 1, used | 1 << slot
                 path[depth], untried[depth] = slot, state.near[slot] & numbered[state.number[slot] + rise] & ~used

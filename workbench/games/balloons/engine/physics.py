@@ -2,6 +2,7 @@
 
 import math
 
+from workbench.games.balloons.engine import bits
 from workbench.games.balloons.engine.state import NOBODY
 from workbench.kit import Record, inlined, kernel
 
@@ -33,13 +34,15 @@ def settle(rules: Record, state: Record, work: Record, steps: int) -> None:
         work.radius[slot] = rules.radius[state.number[slot]]
         work.last_x[slot], work.last_y[slot] = x[slot], y[slot]
     _keep_inside(rules, state, work)
-    if not steps and not _list_close_pairs(state, work, -physics.overlap):
+    if not steps and not _find_close(state, work, -physics.overlap)[0]:
         return
     limit = _TOP_SPEED * rules.radius[1]
-    pairs, falling, sweeps = 0, steps > 0, 0
+    pairs, falling, sweeps, stale = 0, steps > 0, 0, True
     for step in range(steps + _MOST_SWEEPS):
-        if step % _STEPS_A_LIST == 0:
-            pairs = _list_close_pairs(state, work, _STEPS_A_LIST * limit)
+        if stale or step % _STEPS_A_LIST == 0:
+            if _find_close(state, work, _STEPS_A_LIST * limit)[1] or stale:
+                pairs = _list_pairs(state, work)
+            stale = False
         if falling:
             speed = 0.0
             for slot in range(state.count):
@@ -56,9 +59,9 @@ def settle(rules: Record, state: Record, work: Record, steps: int) -> None:
         _keep_inside(rules, state, work)
         # The sweep itself moves balloons, so only a fresh look at every pair can end it.
         if not falling and deepest <= physics.overlap:
-            if not _list_close_pairs(state, work, -physics.overlap):
+            if not _find_close(state, work, -physics.overlap)[0]:
                 break
-            pairs = _list_close_pairs(state, work, _STEPS_A_LIST * limit)
+            stale = True
     if steps:
         _lower_hovering(rules, state)
 
@@ -78,21 +81,51 @@ def _lower_hovering(rules: Record, state: Record) -> None:
 
 @inlined
 def _keep_inside(rules: Record, state: Record, work: Record) -> None:
+    width, height = rules.board.width, rules.board.height
     for slot in range(state.count):
         radius = work.radius[slot]
-        state.x[slot] = min(max(state.x[slot], radius), rules.board.width - radius)
-        state.y[slot] = min(max(state.y[slot], radius), rules.board.height - radius)
+        state.x[slot] = min(max(state.x[slot], radius), width - radius)
+        state.y[slot] = min(max(state.y[slot], radius), height - radius)
 
 
 @inlined
-def _list_close_pairs(state: Record, work: Record, gap: float) -> int:
-    pairs = 0
+def _find_close(state: Record, work: Record, gap: float) -> tuple[bool, bool]:
+    """Note each balloon's close ones of lower slot. Returns whether there are any, and whether they have changed."""
+    found = changed = 0
     for a in range(state.count):
-        for b in range(a):
-            dx, dy = state.x[a] - state.x[b], state.y[a] - state.y[b]
-            close = work.radius[a] + work.radius[b] + gap
-            work.pairs[pairs, 0], work.pairs[pairs, 1] = a, b
-            pairs += dx * dx + dy * dy < close * close
+        x, y, radius, close = state.x[a], state.y[a], work.radius[a], 0
+        for b in range(state.count):
+            dx, dy, apart = x - state.x[b], y - state.y[b], radius + work.radius[b] + gap
+            close |= int(dx * dx + dy * dy < apart * apart) << b
+        close &= (1 << a) - 1
+        found, changed = found | close, changed | (close ^ work.close[a])
+        work.close[a] = close
+    return found != 0, changed != 0
+
+
+@inlined
+def _list_pairs(state: Record, work: Record) -> int:
+    """List the close pairs in rounds of pairs that share no balloon, which the processor can push at the same time.
+
+    Each balloon still meets its partners in the order of their slots, so the result is that of the plain order.
+    """
+    rounds = 0
+    for slot in range(state.count):
+        work.free_from[slot] = 0
+    for a in range(state.count):
+        close = work.close[a]
+        while close:
+            b = bits.lowest(close)
+            close &= close - 1
+            turn = max(work.free_from[a], work.free_from[b])
+            work.free_from[a] = work.free_from[b] = turn + 1
+            place = work.round_sizes[turn] if turn < rounds else 0
+            work.rounds[turn, place], work.round_sizes[turn], rounds = a << 8 | b, place + 1, max(rounds, turn + 1)
+    pairs = 0
+    for turn in range(rounds):
+        for place in range(work.round_sizes[turn]):
+            work.pairs[pairs] = work.rounds[turn, place]
+            pairs += 1
     return pairs
 
 
@@ -101,7 +134,7 @@ def _push_apart(state: Record, work: Record, pairs: int, jammed: bool) -> float:
     """One sweep over the close pairs. Returns the deepest overlap that it met."""
     x, y, deepest = state.x, state.y, 0.0
     for pair in range(pairs):
-        a, b = work.pairs[pair, 0], work.pairs[pair, 1]
+        a, b = work.pairs[pair] >> 8, work.pairs[pair] & 255
         dx, dy, apart = x[a] - x[b], y[a] - y[b], work.radius[a] + work.radius[b]
         square = dx * dx + dy * dy
         if square >= apart * apart:

@@ -61,8 +61,12 @@ WORK = record(
         "shortlist": (CHAIN, MAX_LOOKAHEAD),
         "worth": (int, 3 * MAX_BALLOONS * CHAINS_PER_START),
         "path untried": (int, MAX_BALLOONS),
-        "numbered": (int, MAX_NUMBER + 2),
-        "pairs": (np.uint8, (MAX_BALLOONS * MAX_BALLOONS, 2)),
+        "numbered": (int, MAX_NUMBER + 3),
+        # A pair's round is below the sum of its slots, and a round holds each balloon once at most.
+        "close free_from": (int, MAX_BALLOONS),
+        "rounds": (np.uint16, (2 * MAX_BALLOONS, MAX_BALLOONS // 2)),
+        "round_sizes": (int, 2 * MAX_BALLOONS),
+        "pairs": (np.uint16, MAX_BALLOONS * MAX_BALLOONS // 2),
         "radius last_x last_y": (float, MAX_BALLOONS),
     }
 )
