@@ -1,13 +1,9 @@
 """A report outlines what changed in the games' own pictures."""
 
-import base64
-import io
 from itertools import chain
 
-import numpy as np
 import pytest
 from bs4 import BeautifulSoup
-from PIL import Image
 
 import workbench as wb
 from workbench.core.game import game_of
@@ -25,13 +21,15 @@ def outlined(old, new, title):
 @pytest.mark.slow
 def test_the_report_outlines_the_changed_card_and_no_other(ashdeck, tmp_path):
     report = wb.compare(ashdeck, ashdeck.change({"cards.heavy.damage": 16}), 50).report(tmp_path / "r.html")
-    decks = BeautifulSoup(report.read_bytes(), "html.parser").select('img[alt*="12 cards"]')
+    page = BeautifulSoup(report.read_bytes(), "html.parser")
+    decks = page.select('svg[aria-label*="12 cards"]')
     assert len(decks) == 2
     for deck in decks:
-        assert deck["alt"].endswith("Outlined as changed: cards.heavy.")
-        pixels = np.array(Image.open(io.BytesIO(base64.b64decode(deck["src"].partition(",")[2]))), int)
-        across = np.nonzero(np.abs(pixels - (255, 47, 160)).max(axis=2) < 40)[1] / pixels.shape[1]
-        assert 0.19 < across.min() < 0.23 and 0.38 < across.max() < 0.42  # the second of five places
+        assert deck["aria-label"].endswith("Outlined as changed: cards.heavy.")
+        parts = [deck, *(page.select_one(use["href"]) for use in deck.select("use"))]
+        (mark,) = (mark for part in parts for mark in part.select('rect[stroke="#ff2fa0"]'))
+        left, width = (float(mark[name]) / float(deck["width"]) for name in ("x", "width"))
+        assert 0.19 < left < 0.23 and 0.38 < left + width < 0.42  # the second of five places
 
 
 @pytest.mark.parametrize(

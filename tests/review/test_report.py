@@ -77,7 +77,7 @@ def test_a_report_of_dice_says_what_the_rolls_say():
     }
     assert "Edited: moved." in page.header.text and "high 0.6 → 0.9" in page.text
     assert page.find("h2", string=f"Seed {next(s for s, roll in rolls.items() if 0.3 < roll <= 0.5)}, step by step")
-    assert f"Before: me {before:.1%}" in page.img["alt"]
+    assert f"Before: me {before:.1%}" in page.select_one(".plots svg")["aria-label"]
     assert f"| fair | at most 60% | {before:.0%} | {after:.0%} | broken |" in Path("out/dice.md").read_text("utf-8")
 
 
@@ -128,7 +128,8 @@ def test_hostile_names_are_inert_and_the_stepper_steps(visit):
     found = wb.compare(old, new, range(1, 31))
     with visit(found.report("page.html").resolve()) as tab:
         assert set(HOSTILE) <= set(tab.locator("td b").all_inner_texts())
-        assert tab.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)")
+        pictures = tab.get_by_role("img").evaluate_all("all => all.map(one => [one.clientHeight, one.ariaLabel])")
+        assert len(pictures) > 2 and all(height and label for height, label in pictures)
         shown = tab.locator(".step:visible figcaption small")
         assert shown.all_inner_texts() == ["at 30", "at 60"]
         tab.click("text=Next")

@@ -1,4 +1,4 @@
-"""What a view draws. A picture is plain data in CSS pixels, with y down; two painters render it."""
+"""What a view draws. A picture is plain data in CSS pixels, with y down; three painters render it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
@@ -28,7 +28,7 @@ class Rect(_Painted):
     @property
     def corner(self) -> float:
         """The radius, as far as it fits."""
-        return min(self.radius, self.width / 2, self.height / 2)
+        return max(min(self.radius, self.width / 2, self.height / 2), 0)
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Text:
 
     @property
     def baseline(self) -> float:
-        """How far below `y` the baseline lies. Both painters use it, as their own "middle" differs."""
+        """How far below `y` the baseline lies. Every painter uses it, as their own "middle" differs."""
         return 0.36 * self.size
 
 

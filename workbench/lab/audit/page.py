@@ -21,6 +21,7 @@ from workbench.lab.report.playthrough import MOST_STEPS_IN_FULL, SAMPLED_STEPS, 
 from workbench.lab.report.recipe import game_file, quoted, seeds_option
 from workbench.ui.pages import render
 from workbench.ui.progress import Progress
+from workbench.ui.svg import SvgPainter
 
 _SHOWN_IN_FULL = 3  # chosen: later problems get only a sample of their game's moves
 
@@ -53,6 +54,7 @@ def write_page(bench: Bench, page: Page, path: Path) -> Path:
         "workbench.lab.report",
         "audit.html",
         **vars(page),
+        svg=SvgPainter(),
         spec=bench.spec,
         players=bench.players,
         tone="bad" if PROBLEM in verdicts else "plain" if CANNOT_TELL in verdicts else "good",

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workbench.core.spec.model import Spec
 from workbench.lab.curves.subject import optional_columns
 from workbench.lab.curves.trace import trace
 from workbench.lab.paired_runs import PairedRuns
-
-if TYPE_CHECKING:
-    from workbench.lab.report.pictures import Image
+from workbench.lab.report.pictures import Image
 
 
 @dataclass(frozen=True)
@@ -38,14 +36,12 @@ class WantedCurves:
 
 @dataclass(frozen=True)
 class Curves:
-    image: "Image"
+    image: Image
     notes: list[str]
 
 
 def curves(runs: PairedRuns, wanted: WantedCurves) -> Curves | None:
     """The comparison's own runs, played again to record them."""
-    from workbench.lab.report.pictures import Image
-
     if not wanted.fields:
         return None
     (old, new), fields = runs.sides, wanted.fields

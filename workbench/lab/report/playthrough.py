@@ -15,7 +15,7 @@ from workbench.lab.wording.movements import Movement
 from workbench.lab.wording.number_format import format_value
 from workbench.ui.progress import Progress
 
-# Chosen. A picture takes up to a second to draw, and some tens of kilobytes.
+# Chosen. A 3D scene takes a tenth of a second to draw, and a hundred kilobytes.
 MOST_STEPS_IN_FULL, SAMPLED_STEPS = 40, 12
 
 

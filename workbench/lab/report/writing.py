@@ -8,14 +8,15 @@ from urllib.parse import quote
 from workbench.core.files import PathLike, write_atomically
 from workbench.lab.paired_runs import PairedRuns
 from workbench.lab.report.curves import WantedCurves, curves
+from workbench.lab.report.distributions import distributions
 from workbench.lab.report.evidence import gather
 from workbench.lab.report.exhibits import exhibits
 from workbench.lab.report.files import report_files
 from workbench.lab.report.markdown import markdown
-from workbench.lab.report.pictures import distributions
 from workbench.lab.report.playthrough import playthrough
 from workbench.lab.report.recipe import recipe
 from workbench.ui.pages import render
+from workbench.ui.svg import SvgPainter
 
 
 def write_report(runs: PairedRuns, path: PathLike, spec_files: Iterable[str], wanted: WantedCurves) -> Path:
@@ -27,6 +28,7 @@ def write_report(runs: PairedRuns, path: PathLike, spec_files: Iterable[str], wa
         "workbench.lab.report",
         "report.html",
         **vars(evidence),
+        svg=SvgPainter(),
         distributions=distributions(runs, evidence.movements),
         curves=curves(runs, wanted),
         exhibits=exhibits(runs),

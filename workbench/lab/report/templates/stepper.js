@@ -6,7 +6,10 @@ for (const stepper of document.querySelectorAll(".stepper")) {
   // A run that has ended keeps its last board in view.
   steps.forEach((step, index) => {
     [...step.children].forEach((side, column) => {
-      if (!side.querySelector("img")) side.append(steps[index - 1].children[column].querySelector("img").cloneNode());
+      if (side.querySelector(".picture")) return;
+      const last = steps[index - 1].children[column].querySelector(".picture").cloneNode(true);
+      for (const part of last.querySelectorAll("[id]")) part.removeAttribute("id");
+      side.append(last);
     });
   });
 
