@@ -65,8 +65,6 @@ def test_a_disagreement_is_in_the_finding_and_leaves_the_table_alone(weak, stron
     ("weak", "strong"),
     [
         pytest.param((0.3, 0.5), (0.6, 0.7), id="half the change"),
-        pytest.param((0.6, 0.4), (0.99, 0.98), id="the same change in odds"),
-        pytest.param((0.6, 0.4), (1.0, 1.0), id="no room to move"),
         pytest.param((0.5, 0.51), (0.7, 0.7), id="too small to argue over"),
         pytest.param((0.5, 0.5), (0.7, 0.7), id="no change"),
     ],
@@ -74,7 +72,23 @@ def test_a_disagreement_is_in_the_finding_and_leaves_the_table_alone(weak, stron
 def test_agreement_stays_in_the_small_print(weak, strong):
     found = compared(weak, strong)
     assert "But" not in found.finding
+    assert "depends on who plays" not in repr(found)
     assert "Second opinion from strong" in repr(found).splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("weak", "strong"),
+    [
+        pytest.param((0.6, 0.4), (0.99, 0.98), id="the same change in odds"),
+        pytest.param((0.6, 0.4), (1.0, 1.0), id="no room to move"),
+        pytest.param((0.64, 0.2), (0.99, 0.87), id="a quarter of the change"),
+        pytest.param((0.1, 0.2), (0.4, 0.72), id="three times the change"),
+    ],
+)
+def test_a_change_of_another_size_is_a_caution_but_no_disagreement(weak, strong):
+    found = compared(weak, strong)
+    assert "But" not in found.finding
+    assert any(note.startswith("The size of the change depends on who plays.") for note in found.notes)
 
 
 def test_a_stronger_bot_that_fails_costs_nothing():
@@ -108,7 +122,7 @@ def test_greedy_likes_a_weaker_card_and_the_report_says_so_each_time(tmp_path, m
 
 @pytest.mark.slow
 @pytest.mark.parametrize("change", [{"params.enemyHp": 132}, {"cards.guard.block": 5}, {"cards.strike.damage": 7}])
-def test_ordinary_changes_to_emberdeck_raise_no_caution(change):
+def test_ordinary_changes_to_emberdeck_are_no_disagreement(change):
     spec = wb.load("cards-rich")
     assert "But" not in wb.compare(spec, spec.change(change)).finding
 

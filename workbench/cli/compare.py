@@ -40,6 +40,8 @@ def run(options: argparse.Namespace) -> int:
         write_results(options, comparison.table.reset_index())
 
     from workbench.cli.two_sides import TwoSides
+    from workbench.core.compile.kernel_cache import cache_home
+    from workbench.lab.kept_runs import keeping_runs
     from workbench.lab.report.curves import WantedCurves
     from workbench.lab.report.files import is_page, report_files
 
@@ -47,6 +49,8 @@ def run(options: argparse.Namespace) -> int:
     if (options.curve or options.by) and not files:
         raise SpecError("--curve and --by add plots to a report, so give --report FILE.html too")
     with ExitStack() as stack:
+        # A designer's file can patch anything, a shipped game too.
+        stack.enter_context(keeping_runs(None if options.game else cache_home() / "runs"))
         sides = TwoSides(options, stack)
         arguments = (_from_page if options.old and is_page(options.old) else _from_specs)(options, sides)
         curves, by = arguments.pop("curves", None), arguments.pop("by", None)

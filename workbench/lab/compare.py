@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import numpy as np
 import pandas as pd
 
-from workbench.core.batch import Job, Workers, check_room, run_jobs
+from workbench.core.batch import Job, Workers, check_room
 from workbench.core.elsewhere import PlayedElsewhere
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import PathLike
@@ -18,6 +18,7 @@ from workbench.core.spec.model import Spec
 from workbench.core.versions import WantedRules, is_pinned, name_of_game, pinned, rules_from
 from workbench.lab.changes import changes
 from workbench.lab.interrupts import keeping
+from workbench.lab.kept_runs import run_or_recall
 from workbench.lab.measures import check_margins, measures_of, with_stat
 from workbench.lab.paired_runs import PairedRuns, Side, shared_measures
 from workbench.lab.playtests.comparison import SessionComparison, compare_sessions
@@ -93,7 +94,7 @@ def compare(
     total = 2 * len(checked)
     with keeping(lambda: result() if len(done) > 1 else None):
         with Progress("compare", total) as progress:
-            for job in run_jobs(jobs, total, workers, progress.advance):
+            for job in run_or_recall(jobs, total, workers, progress.advance):
                 done.append(job.columns)
         return result(bot is None)
 

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.batch import Workers
+from workbench.core.batch import Job, Workers
 from workbench.core.errors import SpecError
 from workbench.core.game import Columns, game_of
 from workbench.core.mending import target_fault
 from workbench.core.seeds import Seeds
 from workbench.core.spec.model import Spec
 from workbench.core.spec.target import Target, share_of
+from workbench.lab.kept_runs import run_or_recall
 from workbench.lab.measures import Measure, every_measure, unfinished_measure
 from workbench.lab.provenance import Provenance
-from workbench.lab.simulate import run_columns
 from workbench.lab.statistics.moments import Moments
 from workbench.lab.statistics.percentiles import Percentile
 from workbench.lab.tool_readings import ToolReader
@@ -135,7 +135,9 @@ def read_targets(
             continue
         if (key := (variant.hash, bot, target.runs if seeds is None else 0)) not in played:
             own_seeds = game.sample_seeds(variant, target.runs, block) if seeds is None else seeds
-            played[key] = Provenance.of(variant, bot, own_seeds), run_columns(variant, bot, own_seeds, workers, report)
+            source = Provenance.of(variant, bot, own_seeds)
+            (job,) = run_or_recall([Job(variant, bot, own_seeds)], len(own_seeds), workers, report)
+            played[key] = source, job.columns
         source, columns = played[key]
         values, stopped = measure.values(columns), unfinished_measure(variant)
         sample, unfinished = Moments.of(values), int(stopped.values(columns).sum()) if stopped else 0

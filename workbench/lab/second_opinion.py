@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.batch import Job, Workers, run_jobs
+from workbench.core.batch import Job, Workers
 from workbench.core.errors import SpecError
-from workbench.core.game import Columns, game_of
+from workbench.core.game import game_of
 from workbench.core.seeds import Seeds
 from workbench.core.spec.model import Spec
+from workbench.lab.kept_runs import run_or_recall
 from workbench.lab.measures import every_measure
 from workbench.lab.statistics.paired import Difference, paired_difference
 from workbench.lab.statistics.percentiles import percentile_difference
@@ -23,17 +24,19 @@ _FEWEST_SEEDS = 30
 _MORE_IF_SUSPECT = 4
 _SMALL_PART = 0.25
 """Two bots disagree when one sees a real change, and the other surely sees less than this part of it."""
+_SMALLER_PART = 0.5
+"""They differ on its size when the other surely sees less than this part, however little room it has."""
 _LEAST_RATE_CHANGE, _LEAST_MARGINS, _LANDSLIDE = 0.03, 5, 0.5
 
 
 @dataclass(frozen=True)
 class SecondOpinion:
-    """`caution` is empty unless the two bots disagree. `summary` is for the small print."""
+    """`caution` is empty unless the bots disagree on the change, or on its size. `summary` is for the small print."""
 
     summary: str
     caution: str = ""
     clause: str = ""
-    """For the end of a finding."""
+    """For the end of a finding, if they disagree on the change itself."""
 
 
 def second_opinion(
@@ -59,7 +62,7 @@ def second_opinion(
 def _played(specs: Sequence[Spec], bot: str, first: Movement, seeds: Seeds, workers: Workers) -> Movement:
     jobs = [Job(spec, game_of(spec).check_bot(spec, bot), seeds) for spec in specs]
     with Progress("second opinion", 2 * len(seeds)) as progress:
-        columns: list[Columns] = [job.columns for job in run_jobs(jobs, 2 * len(seeds), workers, progress.advance)]
+        columns = [job.columns for job in run_or_recall(jobs, 2 * len(seeds), workers, progress.advance)]
     a, b = (every_measure(spec)[first.name].values(each) for spec, each in zip(specs, columns, strict=True))
     if share := first.measure.percentile:
         return Movement(first.measure, percentile_difference(a, b, share, 1, None, False))
@@ -81,6 +84,12 @@ def _disagree(first: Movement, second: Movement) -> bool:
         return is_landslide or _sees_little(other, one, rooms[1] / rooms[0])
     # The other way round, a rate with no room hides a change that the reader should still hear of.
     return _is_real(other, is_rate) and _sees_little(one, other, 1 if is_rate else min(rooms[0] / rooms[1], 1))
+
+
+def _differ_in_size(first: Movement, second: Movement) -> bool:
+    pairs = (first.found, second.found), (second.found, first.found)
+    scale = _SMALLER_PART / _SMALL_PART
+    return any(_is_real(one, first.measure.counts_wins) and _sees_little(other, one, scale) for one, other in pairs)
 
 
 def _surely(found: Difference) -> float:
@@ -111,14 +120,16 @@ def _worded(bot: str, stronger: str, first: Movement, second: Movement) -> Secon
     seen = second.clause if second.moved else f"{second.measure.subject} is {before} before and {after} after"
     interval = f" (change: {second.interval})" if math.isfinite(second.found.high) and second.found.diff else ""
     evidence = f"{stronger}, on {counted(second.found.a.runs, 'seed')}: {seen}{interval}."
+    summary = f"Second opinion from {evidence}"
+    details = (
+        f"These results are those of {bot}, the default bot. With {evidence} "
+        f"To see all its results, name {stronger} as the bot."
+    )
     if not _disagree(first, second):
-        return SecondOpinion(f"Second opinion from {evidence}")
+        caution = f"The size of the change depends on who plays. {details}" if _differ_in_size(first, second) else ""
+        return SecondOpinion(summary, caution)
     if first.moved and second.moved and first.found.diff * second.found.diff < 0:
         how = "finds the opposite"
     else:
         how = "finds a far larger change" if _surely(second.found) > _surely(first.found) else "finds no such change"
-    caution = (
-        f"The answer depends on who plays. These results are those of {bot}, the default bot. With {evidence} "
-        f"To see all its results, name {stronger} as the bot."
-    )
-    return SecondOpinion(f"Second opinion from {evidence}", caution, f"a stronger bot, {stronger}, {how}")
+    return SecondOpinion(summary, f"The answer depends on who plays. {details}", f"a stronger bot, {stronger}, {how}")

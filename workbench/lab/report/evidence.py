@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.lab.changes import Change, changes
+from workbench.lab.kept_runs import keeping_runs
 from workbench.lab.paired_runs import PairedRuns
 from workbench.lab.provenance import Provenance
 from workbench.lab.report.recipe import command
@@ -31,7 +32,10 @@ class Evidence:
 
 def gather(runs: PairedRuns, page: Path, spec_files: Iterable[str], options: Iterable[str] = ()) -> Evidence:
     old, new = runs.sides
-    moved, targets = runs.movements, target_changes(old.spec, new.spec, runs.workers)
+    with keeping_runs() as kept:
+        for side, columns in zip(runs.sides, runs.columns, strict=True):
+            kept.offer(side.spec, side.bot, columns)
+        moved, targets = runs.movements, target_changes(old.spec, new.spec, runs.workers)
     second = runs.second_opinion
     return Evidence(
         " → ".join(dict.fromkeys([old.spec.id, new.spec.id])),

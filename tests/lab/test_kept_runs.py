@@ -1,0 +1,87 @@
+"""No run is played twice, and a run that is recalled is the one that would have been played."""
+
+import numpy as np
+import pytest
+
+import workbench as wb
+from tests.lab.dice import Dice, DiceSpec
+from workbench.cli import main
+from workbench.core.batch import Job
+from workbench.core.game import game_of
+from workbench.lab import kept_runs
+from workbench.lab.kept_runs import keeping_runs, run_or_recall
+
+
+def played(spec, *lists, bot=None):
+    jobs = [Job(spec, game_of(spec).check_bot(spec, bot), seeds) for seeds in lists]
+    counts, total = [], sum(map(len, lists))
+    assert list(run_or_recall(jobs, total, 1, counts.append)) == jobs
+    assert sum(counts) == total and [job.finished for job in jobs] == list(map(len, lists))
+    return [job.columns for job in jobs]
+
+
+@pytest.fixture
+def fights(ashdeck, monkeypatch):
+    """How many of them each slice has played."""
+    game, counts = type(game_of(ashdeck)), []
+    runner = game.runner
+
+    def counting(*arguments):
+        run = runner(*arguments)
+        return lambda columns: (counts.append(len(columns["seed"])), run(columns))[1]
+
+    monkeypatch.setattr(game, "runner", counting)
+    monkeypatch.setattr(kept_runs, "WORTH_A_FILE_SECONDS", 1e-9)
+    return counts
+
+
+def test_known_partly_known_and_new_seeds_come_in_their_order(monkeypatch):
+    monkeypatch.setattr(kept_runs, "MOST_ROWS", 12)
+    lists = range(3, 6), range(8, 31), range(9, 1, -1), range(40, 45), range(1, 3)
+    expected = played(DiceSpec(), *lists)
+    with keeping_runs():
+        played(DiceSpec(), range(1, 21))
+        Dice.runs = 0
+        np.testing.assert_equal(played(DiceSpec(), *lists), expected)
+    assert Dice.runs == 18 + 5
+
+
+def test_a_report_plays_for_its_targets_only_what_the_comparison_did_not(ashdeck, fights, tmp_path):
+    old = ashdeck.change({"targets": [{"id": "t", "metric": "won", "bot": "greedy", "low": 0.1, "runs": 50}]})
+    wb.compare(old, old.change({"params.enemyHp": 55}), 40, "greedy").report(tmp_path / "r.html")
+    assert sum(fights) == 2 * 50
+
+
+def test_the_command_keeps_the_old_side_for_the_next_change(fights, tmp_path, monkeypatch, capsys):
+    def compared(hp, *options):
+        fights.clear()
+        assert main(["compare", "cards", "--set", f"params.enemyHp={hp}", "--seeds", "40", *options]) == 0
+        return sum(fights), capsys.readouterr().out
+
+    compared(50, "--bot", "random")  # so that the kernels are loaded
+    monkeypatch.setattr("workbench.core.compile.kernel_cache.cache_home", lambda: tmp_path)
+    count, first = compared(55, "--bot", "greedy")
+    assert (count, compared(56, "--bot", "greedy")[0], compared(56, "--bot", "random")[0]) == (80, 40, 80)
+    assert compared(55, "--bot", "greedy") == (0, first)
+    for number, file in enumerate((tmp_path / "runs").iterdir()):
+        content = file.read_bytes()
+        file.write_bytes(content[:200] if number % 2 else content[:200] + bytes(50) + content[250:])
+    assert compared(55, "--bot", "greedy") == (80, first)
+
+
+def test_files_are_of_this_code_and_of_shipped_games_and_are_few(ashdeck, fights, tmp_path, monkeypatch):
+    monkeypatch.setattr(kept_runs, "_PACKAGE", tmp_path)
+    monkeypatch.setattr(kept_runs, "MOST_FILES", 2)
+    for rules, count, files in (("a", 9, 1), ("a", 0, 1), ("b", 9, 2), ("c", 9, 2)):
+        (tmp_path / "rules.py").write_text(rules, "utf-8")
+        fights.clear()
+        with keeping_runs(tmp_path / "runs"):
+            played(ashdeck, range(1, 10))
+            played(DiceSpec(), range(1, 10))
+        assert (sum(fights), len(list((tmp_path / "runs").iterdir()))) == (count, files)
+
+
+def test_a_folder_that_cannot_be_made_costs_nothing(ashdeck, fights, tmp_path):
+    (tmp_path / "file").touch()
+    with keeping_runs(tmp_path / "file" / "runs"):
+        assert len(played(ashdeck, range(1, 10))[0]["won"]) == 9
