@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from itertools import product
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from scipy import stats
 import workbench as wb
 from tests.lab.lottery import LotterySpec
 from workbench.cli import main
-from workbench.lab.statistics.percentiles import Percentile, percentile_difference, runs_needed
+from workbench.lab.statistics.percentiles import Percentile, bounding_ranks, percentile_difference, runs_needed
 
 # A fair coin's median is 0, and could as well be 1: ties at their most awkward.
 CHANGES = {
@@ -120,3 +121,8 @@ def test_a_report_shows_its_stat_and_is_made_again(tmp_path, monkeypatch, capsys
     assert "Score (p99)" in first and "Score (p99)" in (tmp_path / "r.html").read_text("utf-8")
     assert main(["compare", "r.html"]) == 0 and capsys.readouterr().out == first
     assert main(["compare", "r.html", "--stat", "mean"]) == 0 and "p99" not in capsys.readouterr().out
+
+
+def test_the_bounding_ranks_are_scipys():
+    for runs, share, alpha in product((0, 1, 2, 15, 368, 10_000, 3_000_001), (0.001, 0.5, 0.9, 0.999), (0.05, 0.0007)):
+        assert bounding_ranks(runs, share, alpha) == stats.binom.interval(1 - alpha, runs, share)

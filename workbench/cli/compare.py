@@ -1,6 +1,8 @@
 """Play the same seeds under two specs, two bots or two versions of the rules, and say which differences are real."""
 
 import argparse
+import atexit
+import gc
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import workbench as wb
 from workbench.cli.options import SPEC_HELP, add_runs, edited, reporting_part, seeds, write_results
+from workbench.core.collector import collector_paused
 from workbench.core.errors import SpecError
 
 if TYPE_CHECKING:
@@ -39,11 +42,14 @@ def run(options: argparse.Namespace) -> int:
             print(seeds_to_watch, flush=True)
         write_results(options, comparison.table.reset_index())
 
-    from workbench.cli.two_sides import TwoSides
-    from workbench.core.compile.kernel_cache import cache_home
-    from workbench.lab.kept_runs import keeping_runs
-    from workbench.lab.report.curves import WantedCurves
-    from workbench.lab.report.files import is_page, report_files
+    with collector_paused():
+        from workbench.cli.two_sides import TwoSides
+        from workbench.core.compile.kernel_cache import cache_home
+        from workbench.lab.kept_runs import keeping_runs
+        from workbench.lab.report.curves import WantedCurves
+        from workbench.lab.report.files import is_page, report_files
+    if not options.game:  # a designer's file may leave a log for the collector to close
+        atexit.register(gc.freeze)  # or Python spends half a second on looking for garbage as it exits
 
     files = options.report and report_files(options.report)
     if (options.curve or options.by) and not files:

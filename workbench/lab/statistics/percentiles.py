@@ -1,6 +1,7 @@
 """Percentiles and their differences. The intervals come from counting runs, so they hold for any distribution."""
 
 import math
+from bisect import bisect_left
 from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
 from typing import Any, Self
@@ -61,10 +62,12 @@ class Percentile(Moments):
 @lru_cache(maxsize=1024)
 def bounding_ranks(runs: int, share: float, alpha: float) -> tuple[int, int]:
     """How many runs fall below a percentile is binomial, whatever the distribution. Ties only make this safer."""
-    from scipy import stats
-
-    below, above = stats.binom.interval(1 - alpha, runs, share)
-    return int(below), int(above)
+    # As scipy.stats.binom.interval, whose import alone takes half a second.
+    below, above = (
+        bisect_left(range(runs), tail, key=lambda count: scipy.special.betaincc(count + 1, runs - count, share))
+        for tail in (alpha / 2, 1 - alpha / 2)
+    )
+    return below, above
 
 
 def runs_needed(share: float, alpha: float = ALPHA) -> int:

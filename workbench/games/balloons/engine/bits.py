@@ -1,26 +1,20 @@
 """A set of slots is the bits of an integer."""
 
-from typing import Any
-
-from numba.core import types
-from numba.extending import intrinsic, overload
+import numpy as np
 
 from workbench.kit import inlined
 
+_ONE, _TWO, _FOUR, _TOP_BYTE = map(np.uint64, (1, 2, 4, 56))
+_PAIRS, _NIBBLES, _BYTES, _EACH_BYTE = (np.uint64(int(digits * 8, 16)) for digits in ("55", "33", "0f", "01"))
 
+
+@inlined
 def size(slots: int) -> int:
-    return int(slots).bit_count()
-
-
-@overload(size, inline="always")
-def _size(slots):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202 (must match the lambda)
-    return lambda slots: _count_ones(slots)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _count_ones(_: Any, slots: Any) -> Any:
-    """One instruction, where arithmetic takes a dozen."""
-    return types.int64(types.int64), lambda context, builder, signature, values: builder.ctpop(values[0])
+    """The compiler knows these very steps, and makes them one instruction."""
+    count = np.uint64(slots)
+    count -= (count >> _ONE) & _PAIRS
+    count = (count & _NIBBLES) + ((count >> _TWO) & _NIBBLES)
+    return np.int64((((count + (count >> _FOUR)) & _BYTES) * _EACH_BYTE) >> _TOP_BYTE)  # type: ignore[return-value]
 
 
 @inlined

@@ -88,7 +88,7 @@ def _keep_inside(rules: Record, state: Record, work: Record) -> None:
         state.y[slot] = min(max(state.y[slot], radius), height - radius)
 
 
-@inlined
+@kernel
 def _find_close(state: Record, work: Record, gap: float) -> tuple[bool, bool]:
     """Note each balloon's close ones of lower slot. Returns whether there are any, and whether they have changed."""
     found = changed = 0
@@ -103,7 +103,7 @@ def _find_close(state: Record, work: Record, gap: float) -> tuple[bool, bool]:
     return found != 0, changed != 0
 
 
-@inlined
+@kernel
 def _list_pairs(state: Record, work: Record) -> int:
     """List the close pairs in rounds of pairs that share no balloon, which the processor can push at the same time.
 

@@ -12,7 +12,7 @@ from workbench.games.farm.bots import choices
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import rules
 from workbench.games.farm.engine.layouts import Cells
-from workbench.games.farm.engine.state import CLICKS, MOVE, STATE, pack
+from workbench.games.farm.engine.state import CLICKS, MOVE, STATE, pack, per_spec
 from workbench.games.farm.solvers.best_field import annealed
 from workbench.games.farm.solvers.puzzle import Floats, Integers, Puzzle
 from workbench.games.farm.spec import TRACKS, FarmSpec
@@ -48,6 +48,12 @@ def plan(puzzle: Puzzle) -> Cells:
     return annealed(puzzle, _PLAN_ROUNDS, _PLAN_ITERS_A_PLOT * len(puzzle.free))
 
 
+@per_spec
+def _plans_made(spec: FarmSpec) -> dict[tuple[int, int, int, int], Cells]:
+    """So that a new farmer need not stop for each. No two share a table, which one might read as another writes."""
+    return {}
+
+
 def opening(spec: FarmSpec, seed: int) -> Record:
     state = blank(STATE)
     rules.start(pack(spec), state, seed)
@@ -68,6 +74,8 @@ class Farmer:
         self._spec, self._rules, self._bot = spec, pack(spec), list(choices.BOTS).index(bot)
         shape = (len(spec.crops) + 1, len(SEASONS), PLOTS + 1, choices.TILTS, PLOTS)
         self._plans = np.full(shape, choices.UNPLANNED, np.uint8)
+        for key, cells in _plans_made(spec).copy().items():
+            self._plans[key] = cells
         self._line = np.zeros(_LINE, MOVE)
         self.end = 3600 * spec.economy.hours
         self.mean_clicks = spec.player.click_rate * choices.clicking_share(self._rules, self._bot)
@@ -146,4 +154,6 @@ class Farmer:
     def _plan(self, state: Record) -> None:
         key = _, season, plots, tilt = choices.plan_key(self._rules, state, self._bot)
         animals = choices.TILT_STEP**tilt * self._rules["crop_factor"][season] if tilt else 0
-        self._plans[key] = plan(Puzzle.of(self._rules, season, plots, (), animals, state["time"] // 60))
+        made = _plans_made(self._spec)
+        made[key] = plan(Puzzle.of(self._rules, season, plots, (), animals, state["time"] // 60))
+        self._plans[key] = made[key]
