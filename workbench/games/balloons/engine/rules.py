@@ -56,7 +56,7 @@ def cascade(rules: Record, state: Record, work: Record, merges: int) -> tuple[in
     while True:
         merges += 1
         number, score, bonus = outcome(rules, state, chain, merges)
-        last = int(chain.slots[chain.length - 1])
+        last = chain.slots[chain.length - 1] + 0  # as 64 bits, or its callees are compiled for 8 bits too
         made, gone = last, 0
         for index in range(chain.length - 1):
             gone |= 1 << int(chain.slots[index])
