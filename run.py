@@ -72,6 +72,14 @@ def prepared(task: str, given: list[str]) -> tuple[list[list[str]], Path]:
     return [[*WORKBENCH, task, *given]], ROOT if is_about_checkout else Path.cwd()
 
 
+def run_to_its_end(command: list[str], folder: Path, environment: dict[str, str]) -> int:
+    """The task decides what Ctrl-C means. A request to stop is passed on, or the lab would outlive us."""
+    signal.signal(signal.SIGINT, lambda *_: None)
+    task = subprocess.Popen(command, cwd=folder, env=environment)
+    signal.signal(signal.SIGTERM, lambda *_: task.terminate())
+    return task.wait()
+
+
 def main() -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this file may be run by any Python)
         sys.exit(f"Python 3.11 or newer is needed, and this is {sys.version.split()[0]}.")
@@ -83,10 +91,8 @@ def main() -> int:
     except KeyboardInterrupt:
         return 130
     environment = os.environ | {"PATH": os.pathsep.join([str(TOOLS), *os.get_exec_path()])}
-    # The task decides what Ctrl-C means.
-    signal.signal(signal.SIGINT, lambda *_: None)
     for command in commands:
-        if code := subprocess.call(command, cwd=folder, env=environment):
+        if code := run_to_its_end(command, folder, environment):
             return code
     if sys.argv[1] == "new" and not shutil.which("workbench"):
         print(f"In this shell, type `python {sys.argv[0]}` in place of `workbench`.")

@@ -30,15 +30,15 @@ def clone(tmp_path, monkeypatch):
             Path(tool).touch()
 
     script.venv, script.signal, script.subprocess = MagicMock(create=create), MagicMock(), MagicMock()
-    script.subprocess.call.return_value = 0
+    script.subprocess.call.return_value = script.subprocess.Popen().wait.return_value = 0
 
     def run(line):
         """What was installed, if anything, and the last command with its folder."""
         script.subprocess.call.reset_mock()
         monkeypatch.setattr(sys, "argv", ["run.py", *shlex.split(line, comments=True)])
         assert script.main() == 0
-        calls = script.subprocess.call.call_args_list
-        return [call.args[0][-1] for call in calls if "pip" in call.args[0]], calls[-1].args[0], calls[-1].kwargs["cwd"]
+        installs, last = script.subprocess.call.call_args_list, script.subprocess.Popen.call_args
+        return [call.args[0][-1] for call in installs], last.args[0], last.kwargs["cwd"]
 
     script.run = run
     return script
