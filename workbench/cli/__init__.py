@@ -5,6 +5,7 @@ import errno
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -24,12 +25,17 @@ _BROKEN_PIPE = 141  # as a shell reports it
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     words = list(sys.argv[1:] if argv is None else argv)
+    if not words:
+        parser.print_help(sys.stderr)
+        parser.exit(2)
     options, extra = parser.parse_known_args(with_values_joined(words) if words[:1] == ["lab"] else words)
     if extra and options.command != "lab":
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     options.extra = extra
     _expand_home(options)
     _print_any_text()
+    if argv is None:  # this process is the command, and a warning needs no path or line of code
+        warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     try:
         if options.command != "check":  # `check` loads games itself, to carry on after one that fails
             for path in options.game:

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import workbench as wb
-from workbench.cli.options import SPEC_HELP, add_runs, edited, reporting_part, seeds, write_results
+from workbench.cli.options import add_runs, add_spec, edited, named_spec, reporting_part, seeds, write_results
 from workbench.core import strict_json
 from workbench.core.errors import SpecError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("spec", help=SPEC_HELP)
+    add_spec(parser)
     about = "write a page for reviewers, with a game to watch for each problem"
     parser.add_argument("--report", type=Path, metavar="FILE.html", help=about)
     about = "move the line between fine and a problem, as in seat_advantage=0.05; may be repeated"
@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> int:
         write_results(options, audit.table)
 
     page, limits = options.report and checked_page(options.report), dict(map(_limit, options.limit))
-    spec = edited(wb.load(options.spec), options)
+    spec = edited(named_spec(options), options)
     with reporting_part(show):
         audit = wb.audit(
             spec, seeds(options), bot=options.bot, limits=limits, effort=options.effort, workers=options.workers

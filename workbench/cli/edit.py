@@ -4,12 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
-import workbench as wb
-from workbench.cli.options import SPEC_HELP, add_edits, edited
+from workbench.cli.options import add_edits, add_spec, edited, named_spec
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("spec", help=SPEC_HELP)
+    add_spec(parser)
     parser.add_argument("--out", type=Path, metavar="FILE", help="where to save the spec; without it, nothing is saved")
     add_edits(parser)
 
@@ -18,7 +17,7 @@ def run(options: argparse.Namespace) -> int:
     from workbench.core.mending import mended, unmeasurable
     from workbench.core.spec.changes import changes_in_words
 
-    old = wb.load(options.spec)
+    old = named_spec(options)
     result = mended(old, edited(old, options))
     new = result.spec
     stale = [f"targets.{name}: cannot be measured: {text}" for name, (_, text) in unmeasurable(new).items()]

@@ -20,6 +20,8 @@ def run(options: argparse.Namespace) -> int:
         raise SpecError(f"say which game to start from:{listed}")
     game, notebook, *tables = copy_starter(options.starter, options.name, options.into)
     print(f"Wrote {', '.join(map(str, [game, *tables]))} and {notebook}.")
+    file = shlex.quote(game.as_posix())
     print(f"To play it:      workbench lab, and open {notebook}")
-    print(f"To simulate it:  workbench simulate {options.name} --game {shlex.quote(game.as_posix())}")
+    print(f"To simulate it:  workbench simulate {options.name} --game {file}")
+    print(f"To review it:    workbench audit {options.name} --game {file} --report audit.html")
     return 0

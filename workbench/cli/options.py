@@ -20,6 +20,19 @@ AnySpec = TypeVar("AnySpec", bound="Spec")
 SPEC_HELP = "a shipped spec's name, or a JSON file"
 
 
+def add_spec(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("spec", nargs="?", help=f"{SPEC_HELP}; with --game, by default that game's own numbers")
+
+
+def named_spec(options: argparse.Namespace) -> Any:
+    from workbench.core.game_file import games_from
+    from workbench.core.versions import name_of_game
+
+    if options.spec is None and not options.game:
+        raise SpecError("name a spec, or give --game FILE.py to play that game's defaults")
+    return wb.load(name_of_game(games_from(options.game[-1])[-1]) if options.spec is None else options.spec)
+
+
 def add_workers(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--workers", type=int, help="how many cores to use; by default all")
 

@@ -4,11 +4,11 @@ import argparse
 from typing import Any
 
 import workbench as wb
-from workbench.cli.options import SPEC_HELP, add_runs, edited, reporting_part, seeds, write_results
+from workbench.cli.options import add_runs, add_spec, edited, named_spec, reporting_part, seeds, write_results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("spec", help=SPEC_HELP)
+    add_spec(parser)
     add_runs(parser)
 
 
@@ -31,7 +31,7 @@ def run(options: argparse.Namespace) -> int:
             print(note)
         write_results(options, runs)
 
-    spec = edited(wb.load(options.spec), options)
+    spec = edited(named_spec(options), options)
     with reporting_part(report):
         report(wb.simulate(spec, seeds(options), options.bot, options.workers))
     return 0

@@ -42,7 +42,7 @@ def _run_file(path: PathLike, ending: str) -> Game[Any, Any]:
     try:
         games = _games_in(_run(modules, source, _module_name(modules.filename) + ending))
     except (Exception, SystemExit) as error:
-        raise SpecError(f"{path}: {_fault_at(error, modules.filename)}{type(error).__name__}: {error}") from None
+        raise SpecError(f"{path}: {_fault_at(error, modules.filename)}{_in_words(error)}") from None
     if not games:
         raise SpecError(f"{path}: defines no game. It needs a subclass of workbench.kit.Game that has a spec_type")
     for game in games:
@@ -89,6 +89,15 @@ def _fault_at(error: BaseException, filename: str) -> str:
     if ours and frames[-1] is not ours[-1] and not frames[-1].filename.startswith("<"):
         where += f"{Path(frames[-1].filename).name}, line {frames[-1].lineno}: "
     return where
+
+
+def _in_words(error: BaseException) -> str:
+    if isinstance(error, SpecError):
+        return str(error)
+    if bare := re.match("A non-annotated attribute was detected: `(.+?) = (.+?)`", str(error)):  # pydantic's words
+        name, value = bare.groups()
+        return f"{name} needs a type. For a slider, write {name}: Annotated[int, kit.Number(0, 99)] = {value}"
+    return f"{type(error).__name__}: {error}"
 
 
 def _games_in(module: ModuleType) -> list[Game[Any, Any]]:

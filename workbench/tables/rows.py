@@ -19,6 +19,8 @@ from workbench.tables.values import text_of, value_of
 
 SAY_WHICH = "Say which heading is which with columns=, --columns or the editor's Columns"
 
+USE_COLUMNS = "Use columns= to read a column, or to pass it over"
+
 
 class SheetReading:
     """`rows` holds the valid rows, by row number. `refused` has the ids of the others."""
@@ -64,7 +66,7 @@ class SheetReading:
         """What the author should know of how the columns were read."""
         if unread := self._layout.unread():
             text = f"{self._layout.listed(unread)} {'were' if unread[1:] else 'was'} not read into {self.table.name}"
-            yield Problem(self.sheet, f"{text}. Use columns= to read a column, or to pass it over")
+            yield Problem(self.sheet, f"{text}. {USE_COLUMNS}")
         for name, place in self._header.places.items():
             if others := self.table.columns[name].stands_for:
                 text = f"was read as 1 for each {name} that it names, and 0 for the rest of {', '.join(others)}"

@@ -50,6 +50,10 @@ def _what_happened(error: Exception) -> str:
     text = str(error) if is_plain else f"{type(error).__name__}: {error}".removesuffix(": ")
     if places[-1].is_ours and "interpreted as an integer" in text:
         text = f"a move, a seat and a count must be whole numbers, and {text}"
+        if "'str' object" in text:
+            text += ". A move's number is its place in `moves`, from 0"
+        elif "'NoneType' object" in text:
+            text += ". A function that reaches its end without `return` gives None"
     where = f", at {theirs[-1]}" if theirs else ""
     imagined = ", in a game that a bot imagined" if any(each.code.co_name in _IMAGINING for each in places) else ""
     return f"{text.rstrip('.')}{where}{imagined}"

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
-from workbench.core.errors import brief
+from workbench.core.errors import SpecError, brief
 
 Row = TypeVar("Row")
 
@@ -21,11 +21,17 @@ class Model(BaseModel):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
-        """pydantic takes a default as it is written, and a table's may be written as a list, or with dicts."""
+        """pydantic takes a default as it is written: even out of bounds, and a table's as a list, or with dicts."""
+        for name, field in cls.model_fields.items():
+            if field.annotation in (int, float, bool) and not (field.is_required() or field.default_factory):
+                for mark in field.metadata:
+                    if isinstance(mark, Number | Switch) and (fault := mark._fault(field.default, field.annotation)):
+                        raise SpecError(f"{cls.__name__}.{name}: {fault}")
         tables = [field for field in cls.model_fields.values() if AfterValidator(_distinct_ids) in field.metadata]
         for field in tables:
             are_rows = isinstance(field.default, tuple) and all(isinstance(row, Model) for row in field.default)
-            if not (are_rows or field.is_required() or field.default is None):
+            is_settled = are_rows and len(field.metadata) == 1  # a limit on its length is yet to be checked
+            if not (is_settled or field.is_required() or field.default is None):
                 field.validate_default = True
                 cls.model_rebuild(force=True, raise_errors=False)
 
@@ -50,15 +56,17 @@ class Number:
     def bounds(self) -> str:
         return f"from {self.low:,.12g} to {self.high:,.12g}"
 
-    def __get_pydantic_core_schema__(self, source: type, handler: GetCoreSchemaHandler) -> CoreSchema:
-        whole = source is int
+    def _fault(self, value: Any, kind: Any) -> str:
+        is_number = isinstance(value, int | float | Real) and not isinstance(value, bool)
+        if is_number and self.low <= value <= self.high and not (kind is int and value % 1):
+            return ""
+        return f"must be {'a whole number' if kind is int else 'a number'} {self.bounds}, not {brief(value)}"
 
+    def __get_pydantic_core_schema__(self, source: type, handler: GetCoreSchemaHandler) -> CoreSchema:
         def checked(value: Any) -> float:
-            is_number = isinstance(value, int | float | Real) and not isinstance(value, bool)
-            if is_number and self.low <= value <= self.high and not (whole and value % 1):
-                return int(value) if whole else float(value)
-            kind = "a whole number" if whole else "a number"
-            raise ValueError(f"must be {kind} {self.bounds}, not {brief(value)}")
+            if fault := self._fault(value, source):
+                raise ValueError(fault)
+            return int(value) if source is int else float(value)
 
         return core_schema.no_info_before_validator_function(checked, handler(source))
 
@@ -74,11 +82,14 @@ class Switch:
     about: str = ""
     title: str = ""
 
+    def _fault(self, value: Any, kind: Any) -> str:
+        return "" if isinstance(value, bool | np.bool_) else f"must be true or false, not {brief(value)}"
+
     def __get_pydantic_core_schema__(self, source: type, handler: GetCoreSchemaHandler) -> CoreSchema:
         def checked(value: Any) -> bool:
-            if isinstance(value, bool | np.bool_):
-                return bool(value)
-            raise ValueError(f"must be true or false, not {brief(value)}")
+            if fault := self._fault(value, source):
+                raise ValueError(fault)
+            return bool(value)
 
         return core_schema.no_info_before_validator_function(checked, handler(source))
 

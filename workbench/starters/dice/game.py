@@ -5,6 +5,8 @@ Its die is the table faces.csv. Play it in notebook.ipynb, or run: workbench sim
 
 from typing import Annotated
 
+from pydantic import Field
+
 from workbench import kit
 
 MOST_SEATS, MOST_DICE = 4, 5
@@ -29,7 +31,7 @@ class Spec(kit.Spec):
     dice: Annotated[int, kit.Number(1, MOST_DICE, "dice", "Rolled together")] = 3
     bust_at: Annotated[int, kit.Number(1, 5, "skulls", "This many in one turn lose the pot")] = 2
     head_start: Annotated[int, kit.Number(0, 20, "points", "For each seat that goes before you", usual=(0, 10))] = 0
-    faces: kit.Table[Face] = kit.read_table("faces.csv", Face)
+    faces: Annotated[kit.Table[Face], Field(min_length=1)] = kit.read_table("faces.csv", Face)
 
 
 class State(kit.State):
