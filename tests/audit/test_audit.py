@@ -3,6 +3,8 @@
 import shlex
 from html import unescape
 from pathlib import Path
+from types import SimpleNamespace
+from typing import ClassVar
 from urllib.parse import unquote
 
 import numpy as np
@@ -10,9 +12,15 @@ import pytest
 
 import workbench as wb
 from tests.audit.games import Sail, SailSpec, sail
+from workbench import kit
 from workbench.cli import main
+from workbench.core.game import game_of
+from workbench.lab.audit.bench import Bench
 from workbench.lab.audit.estimates import share_of
-from workbench.lab.audit.outcomes import seat_gap
+from workbench.lab.audit.findings import Findings
+from workbench.lab.audit.limits import Limits
+from workbench.lab.audit.outcomes import check_seats, seat_gap
+from workbench.lab.audit.result import Audit
 
 
 @pytest.mark.parametrize(
@@ -103,3 +111,63 @@ def test_the_page_has_a_game_for_each_problem_and_its_command_makes_it_again(tmp
 def test_the_command_refuses_bad_options(option, capsys):
     assert main(["audit", "sail", *option]) == 2
     assert "must be" in capsys.readouterr().err
+
+
+class SkipperedSpec(SailSpec):
+    game: str = "skippered-sail"
+
+
+def with_the_wind(spec, s, rng):
+    return s.wind
+
+
+def often_with_the_wind(spec, s, rng):
+    return s.wind if s.wind > 2 or rng.random() < 0.5 else rng.below(3)
+
+
+class Skippered(Sail):
+    spec_type = SkipperedSpec
+    bots: ClassVar = {
+        "skipper": kit.Bot("Sails with the wind", choose=with_the_wind),
+        "random": kit.Bot("Is no fool", choose=often_with_the_wind),
+    }
+
+
+def measured(spec, gap):
+    """An audit in which the search plays itself 100 times, and seat 0 wins `gap` more of them than seat 1."""
+    wins = np.eye(2)[(np.arange(100) >= 50 + gap // 2).astype(int)]
+    games = SimpleNamespace(seeds=np.arange(1, 101), wins=wins, ended=np.ones(100, bool), length=np.full(100, 12))
+    bench, found = (
+        Bench(spec, game_of(spec), None, None, Limits.of({"seat_advantage": 0.15}), 0.2, 1, lambda *_: None),
+        Findings(),
+    )
+    vars(bench).update(bot="mcts:20", log=games, more_self_play=lambda _: games)
+    check_seats(bench, found)
+    return Audit(bench, found, is_whole=False)
+
+
+@pytest.mark.slow
+def test_the_games_own_bot_settles_a_seat_advantage_only_if_the_search_agrees():
+    """With equal play the seats' miles differ with a deviation of 6.7, so 2 miles' head start is a gap of 23.5%."""
+    alone = measured(sail(head_start=2), 30)
+    assert alone.finding.startswith("No problem is certain in sail.") and "is past its limit: 30%" in alone.finding
+    helped = measured(SkipperedSpec(id="helped", head_start=2), 30)
+    (problem,), (gap,) = helped.problems, helped.table.itertuples()
+    assert (problem.kind, problem.bot) == ("seat advantage", "skipper") and gap.value == pytest.approx(0.235, abs=0.025)
+    assert "skipper" in gap.about and "skipper" in [source.bot for source in helped.provenance]
+    for head_start, searched_gap in ((2, 10), (-2, 30), (12, 30)):
+        assert measured(SkipperedSpec(id="helped", head_start=head_start), searched_gap).problems == []
+
+
+@pytest.mark.slow
+def test_a_search_that_is_lost_condemns_neither_the_game_nor_its_moves():
+    audit = wb.audit(SkipperedSpec(id="lost", tailwind=6), 300, bot="mcts:1", effort=0.05)
+    verdicts = audit.table.set_index("measure")["verdict"]
+    assert (verdicts["skill"], verdicts["never worth making"], audit.problems) == ("fine", "cannot tell", [])
+    assert any(note.startswith("mcts:1 plays this game far worse than skipper") for note in audit.notes)
+
+
+@pytest.mark.slow
+def test_a_game_that_always_ended_is_not_left_in_doubt():
+    row = wb.audit(sail(), 150, effort=0.05).table.set_index("measure").loc["unfinished"]
+    assert row["verdict"] == "fine" and row["about"].startswith("random games") and "all 150 of" in row["about"]

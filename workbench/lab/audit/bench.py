@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.bots.names import playouts_of
+from workbench.bots.names import FREE_BOTS, playouts_of
 from workbench.core.batch import Work, Workers, run_slices
 from workbench.core.seeds import Seeds
 from workbench.core.spec.model import Spec
@@ -55,6 +55,13 @@ class Bench:
         self.players, self.names = game.players(spec), game.move_names(spec)
         self.given_seeds, self.given_bot, self._workers, self._report = seeds, bot, workers, report
         self.played: dict[str, Seeds] = {}
+        self.better_bot = ""
+        """One that has shown clearly more skill than the search, whose opinions then count for nothing."""
+
+    @cached_property
+    def own_bots(self) -> list[str]:
+        """Those that the designer wrote and that play fair, the default first."""
+        return [name for name, bot in self.game.bots.items() if name not in FREE_BOTS and not bot.caveat]
 
     def __getstate__(self) -> dict[str, Any]:
         """An audit may come back from a process pool. Its progress bar and its cluster stay behind."""

@@ -10,7 +10,9 @@ from workbench.lab.audit.records import Array, Log
 
 def check_choices(bench: Bench, found: Findings) -> None:
     log, most = bench.log, bench.limits.forced
-    found.rows.append(Row("legal moves", "on a turn", a_turn(log, log.option_count), len(log), is_share=False))
+    found.rows.append(
+        Row("legal moves", "moves on offer in a turn", a_turn(log, log.option_count), len(log), is_share=False)
+    )
     if bench.playouts:
         about = "moves a turn that the search tries at least half as often as its best"
         found.rows.append(Row("real choices", about, a_turn(log, real_choices(log)), len(log), is_share=False))

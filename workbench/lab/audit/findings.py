@@ -76,6 +76,10 @@ class Row:
         return self.estimate.interval(self.is_share) if low < high and not math.isnan(value) else ""
 
     @property
+    def looks_past_limit(self) -> bool:
+        return self.estimate.value > self.most or self.estimate.value < self.least
+
+    @property
     def limit(self) -> str:
         word, edge = ("at least", self.least) if math.isnan(self.most) else ("at most", self.most)
         return "" if math.isnan(edge) else f"{word} {100 * edge:g}%" if self.is_share else f"{word} {edge:g}"

@@ -67,7 +67,7 @@ def _check_legality(bench: Bench, found: Findings, uses: pd.DataFrame) -> None:
     names = tuple(bench.names[move] for move in unseen)
     doubt = f"{_named(names)} never came up, but {games:,} games are too few" if verdict == CANNOT_TELL else ""
     found.rows.append(
-        _count_row(NEVER_LEGAL, f"of the {counted(len(uses), 'move')}", len(unseen), games, verdict, doubt)
+        _count_row(NEVER_LEGAL, f"moves that no game offered, of {len(uses):,}", len(unseen), games, verdict, doubt)
     )
     if verdict == PROBLEM:
         uses.loc[unseen, "verdict"] = NEVER_LEGAL
@@ -83,7 +83,8 @@ def _check_legality(bench: Bench, found: Findings, uses: pd.DataFrame) -> None:
 def _check_worth(bench: Bench, found: Findings, uses: pd.DataFrame) -> None:
     log, playouts = bench.log, _LOOK_SHARE * bench.allowance / bench.playout_price
     suspects, unexamined = _suspects(log, uses)
-    can_look = bench.playouts and (bench.has_rivals or bench.players == 1)
+    is_searched = bench.playouts and not bench.better_bot
+    can_look = is_searched and (bench.has_rivals or bench.players == 1)
     afforded = int(playouts // LEAST_PLAYOUTS) if can_look else 0
     each = min(playouts / max(min(afforded, len(suspects)), 1), _MOST_PLAYOUTS * bench.effort)
     # A lone player's score counts in twice its standard deviation, which is what a win is in an even game.
@@ -95,16 +96,19 @@ def _check_worth(bench: Bench, found: Findings, uses: pd.DataFrame) -> None:
         flaw = ALWAYS_RIGHT if suspect.is_favourite else NEVER_WORTH
         uses.loc[suspect.move, "verdict"] = flaw if look.verdict == PROBLEM else look.verdict
     uses.loc[[*unexamined, *(suspect.move for suspect in suspects[afforded:])], "verdict"] = CANNOT_TELL
-    if not bench.playouts:
+    if not is_searched:
         uses.loc[uses["offered"] > 0, "verdict"] = CANNOT_TELL
     cause = "" if can_look else "a team's moves are not weighed" if bench.playouts else "only the search weighs moves"
+    if bench.better_bot:
+        cause = "the search plays too poorly to weigh moves"
     is_unsure = (uses["verdict"] == CANNOT_TELL) & (uses["offered"] > 0)
     for flaw, is_that_way in ((NEVER_WORTH, ~(uses["z"] > 0)), (ALWAYS_RIGHT, ~(uses["z"] < 0))):
         count = int((uses["verdict"] == flaw).sum())
-        unsure = [bench.names[move] for move in uses.index[is_unsure & (is_that_way | (not bench.playouts))]]
+        unsure = [bench.names[move] for move in uses.index[is_unsure & (is_that_way | (not is_searched))]]
         verdict = PROBLEM if count else CANNOT_TELL if unsure else FINE
         doubt = cause or f"too little is known of {_named(unsure)}"
-        found.rows.append(_count_row(flaw, "moves, whenever another is legal", count, len(log), verdict, doubt))
+        about = f"moves that {'lose to another' if flaw == NEVER_WORTH else 'beat all others'} in every position found"
+        found.rows.append(_count_row(flaw, about, count, len(log), verdict, doubt))
     _add_problems(bench, found, uses, looks, scale)
 
 

@@ -66,7 +66,8 @@ def _ladder(axes: Axes, audit: "Audit") -> None:
     table = audit.ladder.dropna()
     labels = [plain(f"{bot}\nvs {against.removeprefix('mcts:')}") for bot, against in table[["bot", "against"]].values]
     _shares(axes, table, labels, table["even"].iloc[0], _colour(audit, "no skill"))
-    title(axes, "How often more search beats less")
+    is_search = table["bot"].str.startswith("mcts").all()
+    title(axes, "How often more search beats less" if is_search else "How often skill beats random play")
 
 
 def _lengths(axes: Axes, audit: "Audit") -> None:

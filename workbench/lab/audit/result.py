@@ -1,5 +1,6 @@
 """What an audit found, as a table, a picture and plain words."""
 
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -58,10 +59,14 @@ class Audit(Result):
         kinds = [problem.kind for problem in self.problems]
         named = [kind if kinds.count(kind) == 1 else counted(kinds.count(kind), kind) for kind in dict.fromkeys(kinds)]
         text = f"{self._bench.spec.id} has {counted(len(kinds), 'problem')}: {listed(named, 8)}."
+        unsure = [row for row in self._measures if row.verdict == CANNOT_TELL]
+        looming = [row for row in unsure if row.looks_past_limit]
         if not kinds:
-            text = f"No problem found in {self._bench.spec.id}."
-        if unsure := [_QUESTIONS[row.measure] for row in self._measures if row.verdict == CANNOT_TELL]:
-            text += f" Cannot tell {listed(unsure, 4)}."
+            text = f"No problem {'is certain' if looming else 'found'} in {self._bench.spec.id}."
+        if unsure:
+            text += f" Cannot tell {listed([_QUESTIONS[row.measure] for row in unsure], 4)}."
+        for row in looming[:2]:
+            text += f" As measured, {row.measure!r} is past its limit: {row.estimate}, for {row.limit}."
         return text if self._is_whole else f"{text} The audit stopped there, before its other checks."
 
     def report(self, path: PathLike) -> Path:
@@ -79,16 +84,28 @@ class Audit(Result):
 
     def _doubts(self) -> list[str]:
         unsure = [row for row in self._measures if row.verdict == CANNOT_TELL]
-        notes = [f"Cannot tell {_QUESTIONS[row.measure]}: {row.doubt}." for row in unsure if row.doubt]
+        notes = [
+            f"Cannot tell {', or '.join(_QUESTIONS[row.measure] for row in unsure if row.doubt == doubt)}: {doubt}."
+            for doubt in dict.fromkeys(row.doubt for row in unsure if row.doubt)
+        ]
         if close := [repr(row.measure) for row in unsure if not row.doubt]:
             notes.append(f"For {listed(close)}, the interval spans the limit. More effort or seeds narrow it.")
         return notes
 
     def _readable(self) -> pd.DataFrame:
+        width = max((len(row.about) for row in self._measures), default=0)  # padded, so that it reads from the left
         return pd.DataFrame(
-            [(row.measure, row.value, row.interval, row.limit, row.verdict, row.about) for row in self._measures],
-            columns=["measure", "value", "interval", "limit", "verdict", "is"],
+            [
+                (row.measure, row.value, row.interval, row.limit, row.verdict, row.about.ljust(width))
+                for row in self._measures
+            ],
+            columns=["measure", "value", "interval", "limit", "verdict", "what it counts".ljust(width)],
         )
+
+    def _html(self) -> str:
+        """Jupyter would set the words flush right, and wrap the figures to make room for them."""
+        text = re.sub(r"<(t[dh])>(?=[^<]*</t[dh]>\s*</tr>)", r'<\1 style="text-align: left">', super()._html())
+        return text.replace("<td>", '<td style="white-space: nowrap">')
 
     def _details(self) -> list[str]:
         return [f"{number}. {problem!r}" for number, problem in enumerate(self.problems, 1)]

@@ -13,7 +13,7 @@ from workbench.lab.audit.findings import Findings, Problem, Row
 from workbench.lab.audit.records import Array
 
 # Chosen.
-_STEP = 4
+_STEP, _MOST_OWN_BOTS = 4, 3
 _FIRST_SHARE, _UNSURE_SHARE = 0.04, 0.25
 _RUNG_SHARES = (0.02, 0.05, 0.12, 0.14)
 _FEWEST_SEEDS, _MOST_SEEDS, _MOST_IF_UNSURE = 8, 500, 4_000
@@ -43,12 +43,20 @@ class Match(NamedTuple):
 def check_skill(bench: Bench, found: Findings) -> None:
     least, bot = bench.limits.skill, "greedy" if bench.bot == "random" else bench.bot
     match = play_match(bench, bot, "random", _seeds_for(bench, bot, "random", _FIRST_SHARE, _MOST_SEEDS))
-    is_unsure = not match.skill.low >= least
-    if is_unsure:
+    is_unsure, shown = not match.skill.low >= least, []
+    if is_unsure and (other := _skilled_bot(bench, bot)):
+        if bench.playouts and other.skill.low > match.skill.high:
+            bench.better_bot = other.bot
+            found.notes.append(
+                f"{bot} plays this game far worse than {other.bot}, so its games say little about good play. "
+                f'Raise `effort`, or audit with bot="{other.bot}".'
+            )
+        shown, match = [match, other], other
+    elif is_unsure:
         more = _seeds_for(bench, bot, "random", _UNSURE_SHARE, _MOST_IF_UNSURE)
         match = play_match(bench, bot, "random", more) if len(more) > len(match.seeds) else match
-    rungs = _ladder(bench, 0.3 if is_unsure else 1) if bench.playouts else []
-    rows = [(each.bot, each.against, *each.win, each.even, each.games) for each in rungs or [match]]
+    rungs = _ladder(bench, 0.3 if is_unsure else 1) if bench.playouts and not shown else []
+    rows = [(each.bot, each.against, *each.win, each.even, each.games) for each in rungs or shown or [match]]
     found.tables["ladder"] = pd.DataFrame(rows, columns=["bot", "against", "win", "low", "high", "even", "games"])
     verdict, doubt = match.skill.below(least), ""
     is_level = not match.decided.any()
@@ -60,10 +68,19 @@ def check_skill(bench: Bench, found: Findings) -> None:
         verdict, doubt = CANNOT_TELL, f"{bot} does no better than random play, but a search might"
     elif verdict == PROBLEM and (better := [each.bot for each in rungs if each.skill.low > least]):
         verdict, doubt = CANNOT_TELL, f"{bot} does no better than random play, but {better[-1]} beats a weaker bot"
-    about = f"{bot} against random play: 0% is no better, and 100% always wins"
+    about = f"{match.bot} against random play: 0% is no better, and 100% always wins"
     found.rows.append(Row("skill", about, match.skill, match.games, verdict, least=least, doubt=doubt))
     if verdict == PROBLEM:
         found.problems.append(Problem("no skill", _evidence(bench, match), 0.8, bench.example(*match.upset)))
+
+
+def _skilled_bot(bench: Bench, tried: str) -> Match | None:
+    """Any bot that clearly beats random play shows that skill matters. A brief search is lost in a long game."""
+    for bot in [name for name in (*bench.own_bots[:_MOST_OWN_BOTS], "greedy") if name != tried]:
+        match = play_match(bench, bot, "random", _seeds_for(bench, bot, "random", _FIRST_SHARE, _MOST_SEEDS))
+        if match.skill.low >= bench.limits.skill:
+            return match
+    return None
 
 
 def _evidence(bench: Bench, match: Match) -> str:
