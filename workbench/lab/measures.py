@@ -106,6 +106,8 @@ def format_outcome(spec: Spec, outcome: object) -> str:
     if not isinstance(outcome, float):
         return str(outcome)
     game = game_of(spec)
+    if (seat := winning_seat(game.outcome_for(spec))) is not None and 0 <= outcome <= 1:
+        return f"seat {seat} {'wins' if outcome == 1 else 'ties' if outcome else 'loses'}"
     return format_value(outcome, game.metrics(spec)[game.outcome_for(spec)].share) if outcome == outcome else "no value"
 
 

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from workbench.core.batch.crew import ONE_CORE
 from workbench.lab.provenance import Provenance
-from workbench.ui.bundle import Bundle, bundle
+from workbench.ui.bundle import WIDGET_VIEW, Bundle, bundle, widget_view
+from workbench.ui.cell import kernel_shell
 
 if TYPE_CHECKING:
     from workbench.ui.charts import Chart
@@ -62,15 +64,19 @@ class Result(ABC):
         hidden = len(rows) - _MOST_ROWS
         return rows.head(_MOST_ROWS), [f"{hidden:,} more rows are in .table"] if hidden > 0 else []
 
+    def _lasting_notes(self) -> list[str]:
+        """Whether a run had to do without workers depends on the clock, so no saved notebook may hold that note."""
+        return [note for note in self.notes if not (ONE_CORE in note and kernel_shell())]
+
     def __repr__(self) -> str:
         rows, more = self._rows()
         with pd.option_context("display.unicode.east_asian_width", True):
             table = [rows.to_string(index=False)] if len(rows) else []
-        return "\n".join([self.finding, *self._details(), *self.notes, *table, *more, *self._sources()])
+        return "\n".join([self.finding, *self._details(), *self._lasting_notes(), *table, *more, *self._sources()])
 
     def _html(self) -> str:
         rows, more = self._rows()
-        notes = "".join(f"<br>{html.escape(note)}" for note in [*self._details(), *self.notes])
+        notes = "".join(f"<br>{html.escape(note)}" for note in [*self._details(), *self._lasting_notes()])
         table = rows.to_html(index=False, border=0) if len(rows) else ""
         if table and not self.shows_table:
             table = f"<details><summary>Table</summary>{table}</details>"
@@ -92,3 +98,11 @@ class Result(ABC):
 
         for data, metadata in self._outputs():
             publish_display_data(data, metadata)
+        if passing := [note for note in self.notes if note not in self._lasting_notes()]:
+            from ipywidgets import HTML
+
+            from workbench.ui.panel import Panel
+
+            panel = Panel()
+            panel.fill(panel.own(HTML("<br>".join(map(html.escape, passing)))))
+            publish_display_data({WIDGET_VIEW: widget_view(panel.root)})  # with no text, so nbval passes it over

@@ -15,7 +15,7 @@ from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Spec
 from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
 from workbench.lab.interrupts import keeping
-from workbench.lab.measures import Measure, measures_of, one_measure, with_stat
+from workbench.lab.measures import Measure, measures_of, one_measure, winning_seat, with_stat
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
@@ -125,6 +125,10 @@ class Sweep(Result):
             {path: parameter_title(spec, path) for path in self._paths},
             cells[0][plotted.name].runs,
         )
+        game = game_of(spec)
+        ends = (spec.change(setting) for setting in (settings[0], settings[-1]))
+        seats = {sum(winning_seat(name) is not None for name in game.metrics(end)) for end in ends}
+        self._even = 1 / max(seats) if len(seats) == 1 and max(seats) > 1 else None
         self.shows_table = len(self._paths) > 2
 
     @property
@@ -174,9 +178,10 @@ class Sweep(Result):
         measure = measure or self._plotted
         if len(self._paths) > 2 or (measure.percentile and self.table[measure.name].isna().all()):
             return None
+        even = None if winning_seat(measure.name) is None else self._even
         if len(self._paths) == 1:
-            figure = result_plots.curve(self.table, self._paths[0], measure, self._runs)
+            figure = result_plots.curve(self.table, self._paths[0], measure, self._runs, even)
         else:
-            figure = result_plots.heat_map(self.table, self._paths[0], self._paths[1], measure)
+            figure = result_plots.heat_map(self.table, self._paths[0], self._paths[1], measure, even)
         figure.caption = self._span(measure)
         return figure

@@ -88,13 +88,15 @@ class _Request:
     def smallest_change(self) -> Tuning:
         spec, spans, trials = self.spec, self.spans, self.trials
         progress = Progress("tune", 3 * trials + search.POINTS_ALONE * len(spans), " trials")
+        measured: dict[tuple[Any, ...], list[Reading]] = {}
 
         def judge(point: Point) -> Score:
             try:
                 spec.change(point)
             except SpecError:
                 return Score(INVALID, HOPELESS, search.distance(spans, point))
-            return score_of(self._read(point, progress), search.distance(spans, point))
+            readings = measured[tuple(point.values())] = self._read(point, progress)
+            return score_of(readings, search.distance(spans, point))
 
         def rescore(values: Sequence[Any]) -> Score:
             return judge(dict(zip(spans, values, strict=True)))
@@ -112,7 +114,7 @@ class _Request:
                 finder.explore(trials, self.seed, lambda: progress.advance(1))
                 finder.refine(2 * trials, lambda: progress.advance(1))
                 point, fresh = self._confirmed([(point, score.tier) for point, score in finder.ranked()], progress)
-                return Tuning(self.original, spec.targets, spans, tried(), point, fresh, self._broken(point))
+                return Tuning(self.original, spec.targets, spans, tried(), point, fresh, self._broken(point), measured)
 
     def best(self, goal: Goal | None, space: Space) -> Tuning:
         """The best for `goal` or, with none, the smallest change that keeps the total."""

@@ -21,6 +21,8 @@ from workbench.core.bot import given_with
 from workbench.core.fingerprint import writes_outside_state
 from workbench.core.game import Game
 
+ONE_CORE = "This ran on one core"
+
 # All chosen. A worker takes most of a second to start, and some hundredths to take up a game.
 _TO_START = {"played": 0.1, "left": 1.0}
 _TO_REUSE = {"played": 0.02, "left": 0.1}
@@ -37,7 +39,7 @@ _streak = {"began": 0.0, "ended": -_STREAK_GAP_SECONDS}
 def why_one_core(game: Game[Any, Any], bot: str) -> str:
     """A note, if that bot's latest run was long enough for workers and had to do without them."""
     reason = _reasons.get(type(game), {}).get(bot)
-    return f"This ran on one core, because {reason}." if reason else ""
+    return f"{ONE_CORE}, because {reason}." if reason else ""
 
 
 def forget_why(task: Task) -> None:

@@ -40,7 +40,7 @@ def worth_chart(
         order, heading = order.delete(slice(_MOST_ROWS // 2, -_MOST_ROWS // 2)), f"{heading} (the top and the bottom)"
     if pairs is not None:
         pairs = pairs.dropna(subset="diff")
-    heights = {"rows": 1.0 + _ROW_INCHES * len(order)}
+    heights = {"rows": 1.0 + _ROW_INCHES * (len(order) + 1)}
     if cost:
         heights["cost"] = _COST_INCHES
     if pairs is not None and len(pairs):
@@ -85,7 +85,18 @@ def _ranked(axes: Axes, by_bot: pd.DataFrame, order: pd.Index, levels: Mapping[s
         axes.hlines(places, _finite(rows["low"]), _finite(rows["high"]), color=colour, linewidth=1.3)
         axes.plot(rows["diff"], places, marker, color=colour, markersize=4, label=plain(f"{bot}, from {level}"))
     _list_axes(axes, [_name(name) for name in order])
-    axes.legend(loc="lower right", fontsize=9, framealpha=1, edgecolor=GREY)
+    # Under the last row, where it can hide no interval.
+    axes.set_ylim(bottom=len(order) + 0.9)
+    axes.legend(
+        loc="lower right",
+        ncols=len(levels),
+        fontsize=9,
+        frameon=False,
+        borderpad=0,
+        borderaxespad=0.3,
+        columnspacing=1,
+        handletextpad=0.2,
+    )
 
 
 def _finite(ends: "pd.Series[float]") -> "pd.Series[float]":

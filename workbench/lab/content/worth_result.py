@@ -87,9 +87,11 @@ class Worth(Result):
         for verdict, verb in (("higher", "raises"), ("lower", "lowers")):
             if names := [name for name, each in found.items() if each.verdict == verdict]:
                 name = max(names, key=lambda name: abs(found[name].diff))
-                clauses.append(f"{self._additions.phrase(name)} {verb} it most ({self._change(found[name])})")
+                most = " most" if len(found) > 1 else ""
+                clauses.append(f"{self._additions.phrase(name)} {verb} it{most} ({self._change(found[name])})")
         if not clauses:
-            clauses = [f"{self._additions.phrase('any row', of=True)} makes no clear difference"]
+            which = self._additions.phrase(min(found)) if len(found) == 1 else self._additions.phrase("any row", of=True)
+            clauses = [f"{which} makes no clear difference"]
         return f"{capitalised(', and '.join(clauses))}."
 
     def _mispriced(self) -> list[str]:

@@ -17,6 +17,7 @@ from workbench.lab.wording.number_format import format_value
 from workbench.lab.wording.phrases import listed, parameter_title
 
 if TYPE_CHECKING:
+    from workbench.lab.view.tuning_plots import Measured
     from workbench.ui.charts import Chart
 
 
@@ -43,7 +44,9 @@ class Tuning(Result):
         point: Point,
         fresh: Sequence[Reading] | None = None,
         broken: Sequence[tuple[Reading, Reading]] = (),
+        measured: "Measured | None" = None,
     ) -> None:
+        self._measured = measured or {}
         self.spec = original.change(point, origin="fitted")
         own = {target.id: target for target in original.targets}
         self._replaced = [target.id for target in wanted if own.get(target.id, target) != target]
@@ -106,6 +109,6 @@ class Tuning(Result):
         return readable_readings(self.scorecard.readings if self.scorecard else [])
 
     def _chart(self) -> "Chart":
-        from workbench.lab.view.result_plots import trials
+        from workbench.lab.view.tuning_plots import trials
 
-        return trials(self.trials, self.table.head(6))
+        return trials(self.trials, self.table, self._measured)

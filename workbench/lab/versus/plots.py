@@ -5,22 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
 from numpy.typing import NDArray
 
 from workbench.lab.versus.tally import Floats
+from workbench.lab.view.result_plots import uneven_colours
 from workbench.ui.charts import Chart, chart, percent, plain, title
-from workbench.ui.palette import BLUE, GRID, INK, ORANGE, RED
+from workbench.ui.palette import BLUE, INK, RED
 
 if TYPE_CHECKING:
     from workbench.lab.versus.equilibrium import Equilibrium
     from workbench.lab.versus.ratings import Ratings
 
-_COLOURS = LinearSegmentedColormap.from_list("wins", [ORANGE, "#fafafa", BLUE]).with_extremes(bad=GRID)
 _PALE = "#cbdbec"
 _MOST_WRITTEN = 14
 _LONGEST_NAME = 22
-_LEAST_REACH = 0.25  # so that a nearly even table looks it
 
 
 def pairs(shares: Floats, beats: NDArray[np.bool_], names: Sequence[str], order: NDArray[Any]) -> tuple[Chart, Axes]:
@@ -29,8 +27,7 @@ def pairs(shares: Floats, beats: NDArray[np.bool_], names: Sequence[str], order:
     figure, (axes, beside) = chart(1, 2, height=min(1.5 + 0.42 * size, 8), sharey=True, width_ratios=(3, 2))
     shown = np.where(np.eye(size), np.nan, shares)[np.ix_(order, order)]
     is_clear = (beats | beats.T)[np.ix_(order, order)]
-    reach = max(_LEAST_REACH, np.abs(np.nan_to_num(shown - 0.5)).max())
-    image = axes.imshow(shown, cmap=_COLOURS, vmin=0.5 - reach, vmax=0.5 + reach, aspect="auto")
+    image = axes.imshow(shown, aspect="auto", **uneven_colours(shown, 0.5))
     labels = [plain(_shortened(names[place])) for place in order]
     is_crowded = size * max(map(len, labels)) > 44
     axes.set_yticks(range(size), labels)
@@ -44,7 +41,7 @@ def pairs(shares: Floats, beats: NDArray[np.bool_], names: Sequence[str], order:
     else:
         for row, column in np.argwhere(np.isfinite(shown)):
             share = shown[row, column]
-            colour = "white" if share - 0.5 > 0.7 * reach else INK
+            colour = "white" if np.asarray(image.norm(share)) > 0.85 else INK
             style: dict[str, Any] = {"color": colour, "weight": "bold" if is_clear[row, column] else "normal"}
             axes.text(column, row, _percent(share), ha="center", va="center", size=min(10, 85 / size), **style)
         title(axes, "Row's wins against column (bold: clearly uneven)")

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from workbench.core.game import Columns, Metric, game_of
 from workbench.core.shapes import Picture, Polygon, Rect, Region, Text, fitted, shortened, text_width
 from workbench.core.spec.model import Spec
-from workbench.lab.measures import metric_title, unfinished_measure
+from workbench.lab.measures import metric_title, unfinished_measure, winning_seat
 from workbench.lab.provenance import Provenance
 from workbench.lab.statistics.moments import Moments
 from workbench.lab.wording import cautions
@@ -74,7 +74,7 @@ def outcome_plots(spec: Spec, names: Sequence[str], runs: Columns, before: Colum
     quantities = [name for name in names if runs[name].dtype.kind != "b" and not game.metrics(spec)[name].labels]
     if few := [name for name in quantities if Moments.of(runs[name]).rests_on_few_runs]:
         warnings.append(f"The mean of {listed(few)} rests on a few rare runs.")
-    if source.notes:
+    if any("poor sample" in note for note in source.notes):
         warnings.append("These seeds are a poor sample: give a count.")
     warnings += [f"{old} can mislead: use {new}." for old, new in game.replaced_metrics.items() if old in names]
     return Plots(found, warnings, f"{count:,} runs: {source}")
@@ -87,6 +87,10 @@ def _histogram(name: str, metric: Metric, runs: Columns, before: Columns, unfini
     if metric.labels or is_rate:
         ticks = labels = list(metric.labels or ("no", "yes"))
         edges = np.arange(len(labels) + 1.0)
+    elif winning_seat(name) is not None and metric.share:
+        has_ties = any((values % 1).any() for values in sides)
+        ticks = labels = ["loss", "tie", "win"] if has_ties else ["loss", "win"]
+        edges = np.array([0, 1e-9, 1, 2] if has_ties else [0.0, 1, 2])
     else:
         edges, labels, ticks = _bins(sides[0][counted[0]], sides[1][counted[1]], is_share=metric.share)
 

@@ -6,18 +6,28 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm
 from matplotlib.ticker import MaxNLocator
 
 from workbench.lab.measures import Measure
 from workbench.lab.wording.movements import Movement
 from workbench.lab.wording.phrases import capitalised
 from workbench.ui.charts import Chart, chart, percent, plain, title
-from workbench.ui.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
+from workbench.ui.palette import BLUE, GREEN, GREY, GRID, INK, ORANGE, RED
 
 if TYPE_CHECKING:
     from workbench.lab.readings import Reading
 
 VERDICT_COLOURS = {"higher": BLUE, "lower": ORANGE, "same": GREEN, "cannot tell": GREY}
+_UNEVEN = LinearSegmentedColormap.from_list("wins", [ORANGE, "#fafafa", BLUE]).with_extremes(bad=GRID)
+_LEAST_REACH = 0.25  # so that a nearly even table looks it
+_BRIGHTNESS = (0.299, 0.587, 0.114)  # of red, green and blue
+
+
+def uneven_colours(shares: Any, even: float) -> dict[str, Any]:
+    """For `imshow`: orange under an even share, white at it, and blue over it."""
+    reach = max(_LEAST_REACH, np.abs(np.nan_to_num(shares - even)).max())
+    return {"cmap": _UNEVEN, "norm": TwoSlopeNorm(even, max(even - reach, 0), min(even + reach, 1))}
 
 
 def _strips(labels: Sequence[str], heading: str) -> tuple[Chart, list[Axes]]:
@@ -82,8 +92,8 @@ def targets(readings: Sequence["Reading"]) -> Chart:
     return figure
 
 
-def curve(table: pd.DataFrame, path: str, measure: Measure, runs: int) -> Chart:
-    """Where some of the `runs` have no value, a second panel shows their share."""
+def curve(table: pd.DataFrame, path: str, measure: Measure, runs: int, even: float | None = None) -> Chart:
+    """Where some of the `runs` have no value, a second panel shows their share. `even` is a seat's fair share."""
     name, numeric = measure.name, table[path].dtype.kind in "if"
     has_gaps = f"{name}_missing" in table
     figure, (axes, *below) = chart(2, height=4.2, sharex=True, height_ratios=(3, 1)) if has_gaps else chart()
@@ -93,6 +103,9 @@ def curve(table: pd.DataFrame, path: str, measure: Measure, runs: int) -> Chart:
     low, high = (table[f"{name}_{end}"].replace([-np.inf, np.inf], np.nan) for end in ("low", "high"))
     axes.fill_between(x, low.fillna(table[name]), high.fillna(table[name]), color=BLUE, alpha=0.2, linewidth=0)
     axes.plot(x, table[name], "o-", color=BLUE, markersize=3.5 if len(table) < 60 else 0)
+    if even:
+        axes.axhline(even, color=GREY, linestyle="--", linewidth=1, label="an even share")
+        axes.legend(frameon=False, fontsize=9)
     figure.axes[-1].set_xlabel(plain(path))
     title(axes, f"{_heading(table, measure)}, with its 95% band")
     for lost in below:
@@ -123,25 +136,27 @@ def mark_level(axes: Axes, level: float, crossings: Mapping[Any, str]) -> None:
         axes.annotate(label, (value, level), (6, 6), textcoords="offset points", color=ORANGE, weight="bold")
 
 
-def heat_map(table: pd.DataFrame, across: str, up: str, measure: Measure) -> Chart:
+def heat_map(table: pd.DataFrame, across: str, up: str, measure: Measure, even: float | None = None) -> Chart:
+    """With `even`, a seat's fair share, the colour says how unfair a cell is, and to whom."""
     figure, (axes,) = chart(height=4.4)
     (columns, xs), (rows, ys) = (pd.factorize(table[path].map(_tick)) for path in (across, up))
     means = np.full((len(ys), len(xs)), np.nan)
     means[rows, columns] = table[measure.name]
-    image = axes.imshow(means, origin="lower", aspect="auto", cmap="viridis", interpolation="nearest")
+    scale = uneven_colours(means, even) if even else {"cmap": "viridis"}
+    image = axes.imshow(means, origin="lower", aspect="auto", interpolation="nearest", **scale)
     for axis, labels, path in ((axes.xaxis, xs, across), (axes.yaxis, ys, up)):
         every = -(-len(labels) // 20)
         axis.set_ticks(range(0, len(labels), every), labels[::every])
         axis.set_label_text(plain(path))
     axes.grid(visible=False)
-    bright = 0.4 * table[measure.name].min() + 0.6 * table[measure.name].max()
     absent = "?" if measure.percentile else "none"
     if len(xs) <= 14 and len(ys) <= 14:
         for row, column, mean in zip(rows, columns, table[measure.name], strict=True):
             text = absent if mean != mean else f"{mean:.0%}" if measure.is_share else f"{mean:.3g}"
-            colour = "white" if mean <= bright else "black"
-            axes.text(column, row, text, ha="center", va="center", fontsize=8, color=colour)
-    heading = _heading(table, measure)
+            is_dark = mean == mean and np.dot(image.cmap(image.norm(mean))[:3], _BRIGHTNESS) < 0.5
+            size = min(10, 112 / max(len(xs), len(ys)))
+            axes.text(column, row, text, ha="center", va="center", fontsize=size, color="white" if is_dark else "black")
+    heading = _heading(table, measure) + (" (white: an even share)" if even else "")
     if (missing := table.get(f"{measure.name}_missing")) is not None:
         marked = missing.to_numpy() > 0
         axes.scatter(columns[marked] + 0.33, rows[marked] + 0.33, 18, RED, marker="x", linewidths=1.2)
@@ -166,23 +181,4 @@ def shares(table: pd.DataFrame, heading: str) -> Chart:
     axes.grid(visible=False, axis="y")
     percent(axes.xaxis)
     title(axes, heading)
-    return figure
-
-
-def trials(tried: pd.DataFrame, parameters: pd.DataFrame) -> Chart:
-    """Each parameter's tried values against the size of the whole change. Far misses are left out."""
-    tried = tried[tried["met"] | (tried["change"] <= tried["change"].quantile(0.7))]
-    figure, panels = chart(1, len(parameters), height=2.8, sharey=True)
-    for axes, (path, before, after, _, _) in zip(panels, parameters.itertuples(), strict=True):
-        for met, colour, label in ((False, GREY, "missed"), (True, GREEN, "met")):
-            rows = tried[tried["met"] == met]
-            axes.scatter(rows[path], rows["change"], 20, colour, alpha=0.9 if met else 0.5, lw=0, label=label)
-        axes.axvline(before, color=INK, linewidth=1, linestyle=":", label="before")
-        axes.axvline(after, color=ORANGE, linewidth=1.5, label="after", zorder=0.9)
-        axes.set_xlabel(plain(path), fontsize=9)
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=isinstance(before, int)))
-    panels[0].set_ylabel("size of the change", fontsize=9)
-    percent(panels[0].yaxis)
-    title(panels[0], "Nearest settings tried")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False, fontsize=9)
     return figure
