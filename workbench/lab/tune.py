@@ -90,13 +90,18 @@ class _Request:
         progress = Progress("tune", 3 * trials + search.POINTS_ALONE * len(spans), " trials")
         measured: dict[tuple[Any, ...], list[Reading]] = {}
 
+        def read(point: Point) -> list[Reading]:
+            if (key := tuple(point.values())) not in measured:
+                try:
+                    spec.change(point)
+                except SpecError:
+                    return []
+                measured[key] = self._read(point, progress)
+            return measured[key]
+
         def judge(point: Point) -> Score:
-            try:
-                spec.change(point)
-            except SpecError:
-                return Score(INVALID, HOPELESS, search.distance(spans, point))
-            readings = measured[tuple(point.values())] = self._read(point, progress)
-            return score_of(readings, search.distance(spans, point))
+            size = search.distance(spans, point)
+            return score_of(readings, size) if (readings := read(point)) else Score(INVALID, HOPELESS, size)
 
         def rescore(values: Sequence[Any]) -> Score:
             return judge(dict(zip(spans, values, strict=True)))
@@ -112,7 +117,7 @@ class _Request:
             with keeping(unconfirmed):
                 progress.advance(finder.resumed)
                 finder.explore(trials, self.seed, lambda: progress.advance(1))
-                finder.refine(2 * trials, lambda: progress.advance(1))
+                finder.refine(2 * trials, lambda: progress.advance(1), read)
                 point, fresh = self._confirmed([(point, score.tier) for point, score in finder.ranked()], progress)
                 return Tuning(self.original, spec.targets, spans, tried(), point, fresh, self._broken(point), measured)
 

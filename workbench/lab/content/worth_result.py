@@ -90,7 +90,9 @@ class Worth(Result):
                 most = " most" if len(found) > 1 else ""
                 clauses.append(f"{self._additions.phrase(name)} {verb} it{most} ({self._change(found[name])})")
         if not clauses:
-            which = self._additions.phrase(min(found)) if len(found) == 1 else self._additions.phrase("any row", of=True)
+            which = (
+                self._additions.phrase(min(found)) if len(found) == 1 else self._additions.phrase("any row", of=True)
+            )
             clauses = [f"{which} makes no clear difference"]
         return f"{capitalised(', and '.join(clauses))}."
 

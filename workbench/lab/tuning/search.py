@@ -11,8 +11,8 @@ from optuna.trial import TrialState
 
 from workbench.lab.ranges import Span
 from workbench.lab.readings import Reading
-
-Point = dict[str, Any]
+from workbench.lab.tuning.steering import Point as Point
+from workbench.lab.tuning.steering import steer
 
 SAFE, THIN, MISSED, INVALID = range(4)
 POINTS_ALONE = 16
@@ -108,9 +108,10 @@ class Search:
             self._explored.append(tuple(point.values()))
             done()
 
-    def refine(self, budget: int, done: Callable[[], None]) -> None:
+    def refine(self, budget: int, done: Callable[[], None], read: Callable[[Point], Sequence[Reading]]) -> None:
         """Try each parameter alone, then descend from the best point so far, over `budget` new points at most.
 
+        If none meets the targets, it steers by the slopes of what `read` gives, and descends again.
         It goes by the points that it has itself seen, so a resumed search retraces its stored steps.
         """
         seen = {key: self.scores[key] for key in self._explored}
@@ -133,9 +134,23 @@ class Search:
                         here, moved = point, True
                         break
 
+        def best_seen() -> Point:
+            return next(point for point, _ in self.ranked() if tuple(point.values()) in seen)
+
+        def visit(point: Point) -> Sequence[Reading]:
+            if (key := tuple(point.values())) not in self.scores:
+                self._store(point, exploring=False)
+                done()
+            seen[key] = self.scores[key]
+            return read(point)
+
         for path in self._spans:
             descend(self._start, [path], POINTS_ALONE)
-        descend(next(point for point, _ in self.ranked() if tuple(point.values()) in seen), list(self._spans), budget)
+        descend(best_seen(), list(self._spans), budget)
+        if (closest := min(seen.values())).tier == MISSED:
+            steer(self._spans, best_seen(), visit)
+            if min(seen.values()) < closest:
+                descend(best_seen(), list(self._spans), budget)
 
     def _neighbours(self, point: Point, paths: list[str]) -> Iterator[Point]:
         """The boldest moves first: undoing a change, shrinking them all, trading one for another, then small steps."""

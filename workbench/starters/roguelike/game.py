@@ -469,6 +469,7 @@ class Game(kit.TurnGame):
     spec_type, state_type = Spec, State
     outcome, headline = "won", ("floor", "hero.hp")
     default_runs = 2000
+    playout_moves = 2  # random moves throw a fight away, so the search asks `estimate` almost at once
     bots = {
         "careful": kit.Bot("Plays the card that gains most for its energy. Takes rewards at random", choose=careful),
         "random": kit.Bot("Plays random cards, and ends the turn when it can play none", choose=at_random),
