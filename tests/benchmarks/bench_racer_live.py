@@ -32,7 +32,7 @@ _DRIVE = """(hud, [line, seconds]) => new Promise((resolve) => {
       window.recorded = { stage, poses };
       return resolve({ lags, times: poses.map((pose) => pose.now), fresh });
     }
-    poses.push({ now, actors: stage.actors.map(([, { obj }]) => obj.visible && obj.matrix.toArray()) });
+    poses.push({ now, actors: stage.actors.map(([, obj]) => obj.visible && obj.matrix.toArray()) });
     if (asked && frame.keys >= asked.number) {
       lags.push([frame.tick, now - asked.now]);
       asked = undefined;
@@ -67,7 +67,7 @@ _REPLAY = """async (seconds) => {
     const each = (seconds * 1000) / stretches;
     const time = first + (Math.floor(elapsed / each) * span) / stretches + (elapsed % each);
     const { actors } = poses.find((pose) => pose.now >= time) ?? poses.at(-1);
-    stage.actors.forEach(([, { obj }], i) => {
+    stage.actors.forEach(([, obj], i) => {
       obj.visible = Boolean(actors[i]);
       if (actors[i]) obj.matrix.fromArray(actors[i]);
       obj.matrixWorldNeedsUpdate = true;

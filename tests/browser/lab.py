@@ -23,6 +23,9 @@ _SETTINGS = {
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
 }
 _CHROMIUM_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
+_CLOSE_DOCUMENTS = """() => {
+    for (const widget of [...jupyterapp.shell.widgets("main")]) if (widget.context) widget.dispose();
+}"""
 
 
 def find_chromium():
@@ -72,27 +75,51 @@ def running_lab(home):
 class Lab:
     def __init__(self, browser, info, root):
         self.browser, self.info, self.root = browser, info, root
+        self._idle_page = None
 
     @contextmanager
-    def notebook(self, *cells, path=None, **page_options):
-        """Open a new notebook of code cells, or the one at `path`. Nothing is run yet."""
+    def notebook(self, *cells, path=None, new_page=False, reduced_motion=None, **page_options):
+        """Open a new notebook of code cells, or the one at `path`, on a new kernel. Nothing is run yet.
+
+        JupyterLab takes seconds to load, so a page serves one notebook after another. An uncaught error on it fails.
+        """
         if path is None:
             path = f"{uuid.uuid4().hex[:8]}.ipynb"
             notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
             notebook.metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3", "language": "python"}
             nbformat.write(notebook, self.root / path)
-        with self.browser.new_context(**{"viewport": {"width": 1366, "height": 1000}} | page_options) as context:
-            page = context.new_page()
-            page.set_default_timeout(PATIENCE * 1000)
-            page.add_init_script("console.debug = () => {}")  # pythreejs floods it
-            workspace = f"lab/workspaces/{uuid.uuid4().hex[:8]}"
-            page.goto(f"{self.info['url']}{workspace}/tree/{path}?token={self.info['token']}")
-            opened = Notebook(page)
-            opened.wait_for_kernel()
-            try:
-                yield opened
-            finally:
-                page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+        is_shared, errors = not (new_page or page_options), []
+        if is_shared and self._idle_page:
+            page, self._idle_page = self._idle_page, None
+            Notebook(page).command("docmanager:open", path=path)
+        else:
+            page = self._load(path, page_options)
+
+        def note(error):
+            errors.append(error.stack or error.message)
+
+        page.on("pageerror", note)
+        try:
+            page.emulate_media(reduced_motion=reduced_motion or "no-preference")
+            (opened := Notebook(page)).wait_for_kernel()
+            yield opened
+            assert not errors
+            page.remove_listener("pageerror", note)
+            if is_shared:
+                page.evaluate(_CLOSE_DOCUMENTS)
+                self._idle_page = page
+        finally:
+            page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+            if page is not self._idle_page:
+                page.context.close()
+
+    def _load(self, path, options):
+        page = self.browser.new_context(**{"viewport": {"width": 1366, "height": 1000}} | options).new_page()
+        page.set_default_timeout(PATIENCE * 1000)
+        page.add_init_script("console.debug = () => {}")  # pythreejs floods it
+        workspace = f"lab/workspaces/{uuid.uuid4().hex[:8]}"
+        page.goto(f"{self.info['url']}{workspace}/tree/{path}?token={self.info['token']}")
+        return page
 
 
 class Notebook:

@@ -18,7 +18,16 @@ def open_widgets(): return len(ipywidgets.widgets.widget._instances)
 """
 MONSTER = SHIPPED.vehicles[SHIPPED.seat("monster")]
 FIRST_ACTORS_CORNERS = """hud => new Promise((resolve) => hud.addEventListener(
-    "wb-drawn", (event) => resolve(event.detail.stage.actors[0][1].obj.geometry.attributes.position.array)))"""
+    "wb-drawn", (event) => resolve(event.detail.stage.actors[0][1].geometry.attributes.position.array)))"""
+# Holds the page up for longer than anywidget allows a script to load, as a reload on a busy machine can.
+STALL_ONCE = """() => {
+    const { createObjectURL } = URL;
+    URL.createObjectURL = (script) => {
+        URL.createObjectURL = createObjectURL;
+        for (const end = performance.now() + 2200; performance.now() < end; );
+        return createObjectURL(script);
+    };
+}"""
 
 
 class Cockpit:
@@ -92,6 +101,8 @@ def test_driving_losing_focus_reloading_and_rerunning(lab):
         cockpit.wait_for("watch")
         corners = cockpit.hud.evaluate_handle(FIRST_ACTORS_CORNERS)
         assert corners.evaluate("corners => corners.length") > 0
+        closed_board = notebook.page.evaluate_handle("new WeakRef(document.querySelector('.wb-racer-plots'))")
+        notebook.page.evaluate(STALL_ONCE)
         notebook.run_cell(1)
         cockpit.wait_for("review")
         until(lambda: corners.evaluate("corners => corners.length") == 0)
@@ -100,6 +111,7 @@ def test_driving_losing_focus_reloading_and_rerunning(lab):
         editor.click()
         keyboard.type("was d")
         until(lambda: editor.inner_text() == "was d")
+        until(lambda: notebook.page.request_gc() or closed_board.evaluate("board => !board.deref()"), 30)
 
 
 def test_scrubbing_stepping_and_the_ghost(lab):

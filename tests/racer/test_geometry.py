@@ -34,6 +34,11 @@ def test_nearest_points_and_close_pairs(places):
     dice = np.random.default_rng(2)
     points, places = np.cumsum(dice.normal(0, 9, (500, 2)), axis=0), dice.uniform(-300, 300, (places, 2))
     tree = spatial.KDTree(points)
-    assert_allclose(geometry.nearest_to(places, points, 12), tree.query(places, 12))
+    wanted, seen = tree.query_ball_point(places, tree.query(places)[0] + 15), []
+    for rows, near, away in geometry.distances_nearby(places, points, 15):
+        assert all(set(near) >= set(wanted[row]) for row in rows)
+        assert_allclose(away, spatial.distance.cdist(places[rows], points[near]))
+        seen += rows.tolist()
+    assert sorted(seen) == list(range(len(places)))
     assert_allclose(geometry.closest(places, points), tree.query(places))
     assert geometry.pairs_within(points, 2.5) == sorted(tree.query_pairs(2.5)) != []

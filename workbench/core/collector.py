@@ -4,6 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_MANY_OBJECTS = 20_000
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
@@ -14,4 +16,7 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            if gc.get_count()[0] > _MANY_OBJECTS > gc.get_freeze_count():  # unless the program freezes its own
+                gc.freeze()  # this pair counts them all as old, without the scan that would find them so
+                gc.unfreeze()
             gc.enable()

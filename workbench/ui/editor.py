@@ -15,7 +15,7 @@ from workbench.core.spec.changes import changes_in_words
 from workbench.core.spec.model import Parameter
 from workbench.ui.cell import name_of
 from workbench.ui.panel import Panel
-from workbench.ui.parameter_line import ParameterLine, box_width
+from workbench.ui.parameter_line import LineLooks, ParameterLine
 from workbench.ui.table_bar import TableBar, lines_html
 from workbench.ui.unsaved_edits import UnsavedEdits
 
@@ -30,7 +30,7 @@ class Editor:
         self._panel, self._play, self._holder = panel, play, holder or play
         self._original = self._shown = play.spec
         self._lines: dict[str, ParameterLine] = {}
-        self._syncing = False
+        self._syncing, self._looks = False, LineLooks(panel)
         self._group = panel.own(widgets.Dropdown(layout={"width": "auto"}))
         self._rows = panel.column()
         self._refusal, save_error = panel.error_line(), panel.error_line()
@@ -63,12 +63,12 @@ class Editor:
                 chosen, self._group.options = self._group.value, tuple(groups)
                 self._group.value = chosen if chosen in groups else next(iter(groups), None)
             group = groups.get(self._group.value, {})
+            self._looks.fit(group.values())
             if list(group) != list(self._lines):
                 self._build(group)
             changes = self._original.differences(self._shown)
-            width = box_width(group.values())
             for path, parameter in group.items():
-                self._lines[path].show(parameter, path in changes, width)
+                self._lines[path].show(parameter, path in changes)
             lines = changes_in_words(self._original, self._shown)
             heading = f'<span class="wb-quiet">{"All changes so far:" if lines else "No changes yet."}</span>'
             self._summary.value = heading + lines_html(lines) + self._where_edits_live()
@@ -82,13 +82,10 @@ class Editor:
 
     def _build(self, group: dict[str, Parameter]) -> None:
         old = [widget for line in self._lines.values() for widget in (line.widget, *line.widget.children)]
-        label_width = min(150, 10 + 7 * max((len(path.rpartition(".")[2]) for path in group), default=0))
         self._lines = {
-            path: ParameterLine(self._panel, parameter, label_width, partial(self._edited, path))
-            for path, parameter in group.items()
+            path: ParameterLine(self._panel, parameter, self._looks, order, partial(self._edited, path))
+            for order, (path, parameter) in enumerate(group.items())
         }
-        for order, line in enumerate(self._lines.values()):
-            line.widget.layout.order = str(order)
         self._rows.children = [*(line.widget for line in self._lines.values()), self._refusal]
         self._panel.discard(old)
 

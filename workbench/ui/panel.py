@@ -120,9 +120,10 @@ class Panel:
         self.discard(list(self._widgets))
 
     def discard(self, owned: list[Any]) -> None:
-        """Close some widgets, with the layouts and styles that ipywidgets would leave open."""
+        """Close some widgets, with their layouts and styles, unless those are shared and so owned in their turn."""
         for widget in owned:
             self._widgets.remove(widget)
             parts = [getattr(widget, name, None) for name in ("layout", "style")]
             for part in filter(None, [widget, *parts]):
-                part.close()
+                if part not in self._widgets:
+                    part.close()

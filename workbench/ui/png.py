@@ -39,7 +39,7 @@ def _png(images: list[Image.Image]) -> bytes:
     whole = Image.new("RGB", (max(each.width for each in images), sum(each.height for each in images)), "white")
     for image, top in zip(images, accumulate([0, *(each.height for each in images)]), strict=False):
         whole.paste(image, (0, top))
-    whole.save(png := io.BytesIO(), "png")
+    whole.save(png := io.BytesIO(), "png", compress_level=3)
     return png.getvalue()
 
 

@@ -1,5 +1,6 @@
 """Splines, smoothing and nearest points. scipy has them, but importing it would be a third of the racer's start."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -48,19 +49,17 @@ def _squares(places: Array, points: Array) -> Array:
     return np.asarray((places[:, :1] - points[:, 0]) ** 2 + (places[:, 1:] - points[:, 1]) ** 2)
 
 
-def nearest_to(places: Array, points: Array, count: int) -> tuple[Array, Array]:
-    """For each place in the plane, the distances to its `count` nearest points and their indexes, nearest first."""
-    count = min(count, len(points))
-    nearest, tiles = np.empty((len(places), count), int), np.floor(places / _TILE) @ (1, 1j)
+def distances_nearby(places: Array, points: Array, margin: float) -> Iterator[tuple[Array, Array, Array]]:
+    """A tile at a time: the indexes of its places, those of the points near it, and the distances between them.
+
+    For each place, those points include its nearest one, and all that are at most `margin` further off.
+    """
+    tiles = np.floor(places / _TILE) @ (1, 1j)
     order = np.argsort(tiles)
     for rows in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1) if len(order) else ():
-        corner = tiles[rows[0]]
-        from_middle = _squares(np.array([[corner.real + 0.5, corner.imag + 0.5]]) * _TILE, points)[0]
-        reach = np.partition(from_middle, count - 1)[count - 1] ** 0.5 + _TILE * 2**0.5
-        near = np.flatnonzero(from_middle <= reach**2)
-        nearest[rows] = near[np.argsort(_squares(places[rows], points[near]))[:, :count]]
-    x, y = points.T
-    return np.sqrt((places[:, :1] - x[nearest]) ** 2 + (places[:, 1:] - y[nearest]) ** 2), nearest
+        from_middle = _squares((np.floor(places[rows[:1]] / _TILE) + 0.5) * _TILE, points)[0]
+        near = np.flatnonzero(from_middle <= (from_middle.min() ** 0.5 + _TILE * 2**0.5 + margin) ** 2)
+        yield rows, near, np.sqrt(_squares(places[rows], points[near]))
 
 
 def closest(places: Array, points: Array) -> tuple[Array, Array]:

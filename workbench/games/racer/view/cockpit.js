@@ -78,6 +78,7 @@ function cull(mesh, tiles, camera) {
     else groups.push({ start, count, materialIndex: 0 });
   }
   mesh.geometry.groups = groups;
+  mesh.visible = true;
   mesh.material = [mesh.material].flat(); // three.js heeds groups only with a list of materials
 }
 
@@ -88,13 +89,50 @@ function sharpen({ renderer }) {
   if (name) renderer.setPixelRatio(/swiftshader|llvmpipe|software|basic render/i.test(name) ? 1 : 2);
 }
 
-// JupyterLab holds on to closed widgets until the page is reloaded, and a stage's triangles take megabytes.
-function freeWhenClosed(mesh) {
-  mesh.once("comm:close", () => {
-    const { geometry } = mesh.obj;
-    geometry.dispose();
-    for (const { array } of Object.values(geometry.attributes)) if (array.length) array.buffer.transfer?.(0);
+const casts = new WeakMap(); // every view of a board shows the same scene
+
+// A mesh for each actor, which draws its own range of the world's triangles.
+function castOf(model, parts) {
+  if (casts.has(model)) return casts.get(model);
+  const world = model.obj, { attributes } = world.geometry, [paint] = [world.material].flat();
+  const cast = Object.entries(parts).map(([name, { start, count, radius, opacity }]) => {
+    const boundingSphere = { center: world.position, radius };
+    const geometry = Object.assign(new world.geometry.constructor(), { attributes, boundingSphere });
+    geometry.setDrawRange(start, count);
+    const actor = new world.constructor(geometry, Object.assign(paint.clone(), { opacity, transparent: opacity < 1 }));
+    actor.visible = false;
+    world.parent.add(actor);
+    return [name, actor];
   });
+  // pythreejs keeps its renderers for the next board, and they keep all that they have drawn.
+  model.once("comm:close", () => {
+    for (const [, { geometry, material }] of cast) [geometry, material].forEach((part) => part.dispose());
+    for (const { array } of Object.values(attributes)) array.buffer.transfer?.(0);
+  });
+  casts.set(model, cast);
+  return cast;
+}
+
+// The first frame needs a WebGL context, a shader and the triangles. Get them ready while the kernel is still busy.
+// A view that is removed leaves its renderer to the next.
+async function warmUp(model) {
+  const ids = model.get("stage"), manager = model.widget_manager;
+  const [renderer, world] = await Promise.all([manager.get_model(ids.renderer), manager.get_model(ids.world)]);
+  if (Object.keys(renderer.views).length) return;
+  const view = await manager.create_view(renderer);
+  castOf(world, ids.actors);
+  world.obj.geometry.groups = [{ start: 0, count: 3, materialIndex: 0 }];
+  Object.assign(world.obj, { visible: true, material: [world.obj.material].flat() });
+  view.renderScene();
+  view.remove();
+}
+
+function initialize({ model }) {
+  const once = () => {
+    model.off("change:stage", once);
+    warmUp(model).catch(() => {}); // the board may close meanwhile, and it draws without this too
+  };
+  model.get("stage").renderer ? once() : model.on("change:stage", once);
 }
 
 function render({ model, el }) {
@@ -121,7 +159,7 @@ function render({ model, el }) {
     const share = (performance.now() / 1000 - epoch - frame.time) / frame.span;
     if (stage) {
       for (const [name, actor] of stage.actors) {
-        pose(actor.obj, frame.now[name], frame.ahead?.[name], Math.min(Math.max(share, -0.5), 1.5));
+        pose(actor, frame.now[name], frame.ahead?.[name], Math.min(Math.max(share, -0.5), 1.5));
       }
       // Drawn in this refresh. The renderer's own "rerender" would wait for the next, a frame behind the HUD.
       stage.render();
@@ -151,28 +189,22 @@ function render({ model, el }) {
   async function findStage() {
     stage = undefined;
     const ids = model.get("stage");
-    const find = async (id) => {
-      const found = await model.widget_manager.get_model(id);
-      await found.initPromise;
-      if (found.obj?.geometry) freeWhenClosed(found);
-      return found;
-    };
-    const renderer = await find(ids.renderer);
-    const scenery = await find(ids.scenery);
-    const actors = await Promise.all(Object.entries(ids.actors).map(async ([name, id]) => [name, await find(id)]));
+    const find = (id) => model.widget_manager.get_model(id);
+    const [renderer, world] = await Promise.all([find(ids.renderer), find(ids.world)]);
     const current = () => !listening.signal.aborted && ids.renderer === model.get("stage").renderer;
     let views = [];
     while (current() && !views.length) {
-      views = (await Promise.all(Object.values(renderer.views ?? {}))).filter((view) => view.scene);
-      if (!views.length) await new Promise((resolve) => setTimeout(resolve, 30));
+      views = (await Promise.all(Object.values(renderer.views ?? {}))).filter((view) => view.scene && view.el.isConnected);
+      if (!views.length) await new Promise((resolve) => setTimeout(resolve, 10));
     }
     if (!current()) return;
     views.forEach(sharpen);
-    const camera = renderer.get("camera").obj;
+    views.forEach((view) => view.renderer?.renderLists.dispose()); // they hold the scenes that it drew before
+    const camera = renderer.get("camera").obj, scenery = world.obj, tiles = JSON.parse(ids.tiles);
     stage = {
-      actors,
+      actors: [...castOf(world, ids.actors), ["camera", camera]],
       render() {
-        cull(scenery.obj, ids.tiles, camera);
+        cull(scenery, tiles, camera);
         views.forEach((view) => view.renderScene());
       },
     };
@@ -242,4 +274,4 @@ function render({ model, el }) {
   };
 }
 
-export default { render };
+export default { initialize, render };

@@ -15,7 +15,7 @@ from workbench.core.play import Play
 from workbench.games.racer.engine.state import DT, TICKS_PER_SECOND
 from workbench.games.racer.view import hud, telemetry
 from workbench.games.racer.view.poses import HEIGHT, WIDTH, Poses
-from workbench.games.racer.view.scene_3d import Parts, Scene3D, looks
+from workbench.games.racer.view.scene_3d import Parts, Scene3D, looks, new_camera
 from workbench.games.racer.view.session import LOOKAHEAD_TICKS, Session, controls
 from workbench.games.racer.view.status import status
 from workbench.kit import Shape
@@ -61,6 +61,7 @@ class LiveRace:
             "left": telemetry.LEFT,
             "right": telemetry.RIGHT,
         }
+        self._camera = panel.own(new_camera())  # first, so that the browser loads three.js while the scenery is built
         self._cockpit = panel.own(Cockpit(sizes=sizes))
         self._cockpit.on_msg(lambda _, message, __: self._hear(message))
         self._screen = panel.own(widgets.Box())
@@ -78,6 +79,7 @@ class LiveRace:
         parts = (self._screen, self._controls(), panel.error, self._status, notice)
         self.widget = panel.column(*parts, flex="1 1 500px", max_width=f"{WIDTH}px", min_width="0", margin="0 10px 0 0")
         self.widget.add_class("wb-racer-board")
+        panel.on_close(lambda: self._scene_3d.close())
         panel.on_close(session.close)
         panel.on_close(lambda: self._task and self._task.cancel() and None)  # type: ignore[arg-type]
         self._refresh()
@@ -210,7 +212,7 @@ class LiveRace:
             self._refresh()
 
     def _mount(self, parts: Parts) -> Scene3D:
-        scene = Scene3D(self._panel, parts)
+        scene = Scene3D(self._panel, parts, self._camera)
         self._cockpit.stage = scene.plan
         # The browser rebuilds every child after one that changes, and the cockpit must keep its focus.
         self._screen.children = (self._cockpit, scene.renderer)

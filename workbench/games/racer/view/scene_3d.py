@@ -1,5 +1,9 @@
-"""The pythreejs scene. It is built once; after that the browser moves its actors, and no trait changes."""
+"""The pythreejs scene. It is built once; after that the browser moves its actors, and no trait changes.
 
+Every triangle goes in one mesh, since each widget costs the browser time. The cockpit cuts the actors out of it.
+"""
+
+import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,53 +27,64 @@ def looks(spec: RacerSpec) -> object:
 def _tiled(spec: RacerSpec) -> tuple[tuple[Array, Array], list[list[float]]]:
     """The scenery's triangles in order of square tiles, and each tile's bounding sphere and range of corners.
 
-    One mesh loads quickly, and the browser draws only the tiles that are in view.
+    The browser draws only the tiles that are in view.
     """
     triangles, paints = (array.reshape(-1, 3, 3) for array in scenery_of(spec.track).mesh.triangles())
-    _, tile, counts = np.unique(
-        np.floor(triangles.mean(axis=1)[:, :2] / _TILE) @ (1j, 1), return_inverse=True, return_counts=True
-    )
-    order, starts = np.argsort(tile, kind="stable"), 3 * (np.cumsum(counts) - counts)
+    x, y = np.floor(triangles[:, 0, :2] / _TILE).astype(int).T
+    tile = (y - y.min()) * (np.ptp(x) + 1) + x
+    order = np.argsort(tile, kind="stable")
     corners, colours = triangles[order].reshape(-1, 3), paints[order].reshape(-1, 3)
+    starts = 3 * np.append(0, np.flatnonzero(np.diff(tile[order])) + 1)
     low, high = np.minimum.reduceat(corners, starts), np.maximum.reduceat(corners, starts)
-    tiles = np.column_stack([(low + high) / 2, np.linalg.norm(high - low, axis=1) / 2 + 0.2, starts, 3 * counts])
-    return (corners, colours), tiles.round(1).tolist()
+    radii, counts = np.linalg.norm(high - low, axis=1) / 2 + 0.2, np.diff(starts, append=len(corners))
+    return (corners, colours), np.column_stack([(low + high) / 2, radii, starts, counts]).round(1).tolist()
 
 
 @dataclass(frozen=True)
 class Parts:
-    """The meshes of a scene. They are slow to make and touch no widget, so another thread can make them."""
+    """The triangles of a scene. They are slow to make and touch no widget, so another thread can make them."""
 
     looks: object
-    actors: dict[str, tuple[Array, Array]]
-    scenery: tuple[Array, Array]
+    corners: Array
+    colours: Array
     tiles: list[list[float]]
+    actors: dict[str, dict[str, float]]
+    """Each one's range of corners, and how to draw it."""
 
     @classmethod
     def of(cls, spec: RacerSpec) -> "Parts":
-        return cls(looks(spec), {name: mesh.triangles() for name, mesh in poses.cast(spec).items()}, *_tiled(spec))
+        scenery, tiles = _tiled(spec)
+        meshes, actors, start = [scenery], {}, len(scenery[0])
+        for name, mesh in poses.cast(spec).items():
+            meshes.append(mesh.triangles())
+            count, radius = len(meshes[-1][0]), float(np.linalg.norm(mesh.quads, axis=-1).max())
+            actors[name] = {"start": start, "count": count, "radius": radius, "opacity": poses.opacity(name)}
+            start += count
+        corners, colours = map(np.concatenate, zip(*meshes, strict=True))
+        return cls(looks(spec), corners, (colours * 255).round().astype(np.uint8), tiles, actors)
+
+
+def new_camera() -> Any:
+    return three.PerspectiveCamera(fov=poses.FIELD_OF_VIEW, aspect=poses.WIDTH / poses.HEIGHT, near=3, far=110)
 
 
 class Scene3D:
-    def __init__(self, panel: Panel, parts: Parts) -> None:
-        self._panel, self._owned, self._materials = panel, list[Any](), dict[float, Any]()
-        self.looks = parts.looks
-        actors = {
-            name: self._mesh(triangles, poses.opacity(name), visible=False) for name, triangles in parts.actors.items()
-        }
-        aspect = poses.WIDTH / poses.HEIGHT
-        camera = self._own(three.PerspectiveCamera(fov=poses.FIELD_OF_VIEW, aspect=aspect, near=3, far=110))
-        scenery = self._mesh(parts.scenery)
-        children = [scenery, *actors.values()]
-        scene = self._own(three.Scene(children=children, background=poses.SKY))
-        self.renderer = self._own(three.Renderer(scene, camera, width=poses.WIDTH, height=poses.HEIGHT))
-        self._own(self.renderer.shadowMap)
-        ids = {name: widget.model_id for name, widget in (actors | {"camera": camera}).items()}
+    def __init__(self, panel: Panel, parts: Parts, camera: Any) -> None:
+        self._panel, self._owned, self.looks, own = panel, list[Any](), parts.looks, self._own
+        position = own(three.BufferAttribute(parts.corners, normalized=False))
+        colour = own(three.BufferAttribute(parts.colours, normalized=True))
+        geometry = own(three.BufferGeometry(attributes={"position": position, "color": colour}))
+        material = own(three.MeshBasicMaterial(vertexColors="VertexColors"))
+        # Hidden until the cockpit has placed the camera, or the first frame would draw the whole track.
+        world = own(three.Mesh(geometry, material, visible=False, frustumCulled=False))
+        scene = own(three.Scene(children=[world], background=poses.SKY))
+        self.renderer = own(three.Renderer(scene, camera, width=poses.WIDTH, height=poses.HEIGHT))
+        own(self.renderer.shadowMap)
         self.plan = {
             "renderer": self.renderer.model_id,
-            "scenery": scenery.model_id,
-            "actors": ids,
-            "tiles": parts.tiles,
+            "world": world.model_id,
+            "actors": parts.actors,
+            "tiles": json.dumps(parts.tiles),  # ipywidgets would search every list in it for buffers
         }
         """What the cockpit needs to find the scene in the browser."""
 
@@ -77,13 +92,7 @@ class Scene3D:
         self._owned.append(widget)
         return self._panel.own(widget)
 
-    def _mesh(self, triangles: tuple[Array, Array], opacity: float = 1, visible: bool = True) -> Any:
-        if opacity not in self._materials:
-            material = three.MeshBasicMaterial(vertexColors="VertexColors", transparent=opacity < 1, opacity=opacity)
-            self._materials[opacity] = self._own(material)
-        position, colour = (self._own(three.BufferAttribute(array, normalized=False)) for array in triangles)
-        geometry = self._own(three.BufferGeometry(attributes={"position": position, "color": colour}))
-        return self._own(three.Mesh(geometry, self._materials[opacity], visible=visible))
-
     def close(self) -> None:
         self._panel.discard(self._owned[::-1])
+        for attribute in self._owned[:2]:  # megabytes, which would wait for a full garbage collection
+            attribute.array = attribute.array[:1].copy()

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.games.racer.engine.course import Array, Course, beside, course_of
-from workbench.games.racer.engine.geometry import closest, nearest_to
+from workbench.games.racer.engine.geometry import closest, distances_nearby
 from workbench.games.racer.track_parts import MAIN_ROAD
 from workbench.games.racer.track_spec import Track
 from workbench.games.racer.view import props
@@ -153,9 +153,10 @@ def _barriers(land: Land, a: Array, b: Array, bridge: Array, is_main: bool) -> I
 
 def _off_other_roads(course: Course, points: Array) -> Array:
     """Whether a pier under each point would miss any road below."""
-    away, nearest = nearest_to(points[:, :2], beside(course.nodes, 0), 24)
-    below = course.nodes[nearest]
-    return np.asarray(~((away < below["half"] + 1.5) & (below["z"] < points[:, 2:] - 3)).any(axis=1))
+    clear, halves = np.empty(len(points), bool), course.nodes["half"]
+    for rows, near, away in distances_nearby(points[:, :2], beside(course.nodes, 0), halves.max() + 1.5):
+        clear[rows] = ~((away < halves[near] + 1.5) & (course.nodes["z"][near] < points[rows, 2:] - 3)).any(axis=1)
+    return clear
 
 
 def _railway(course: Course) -> Iterator[Mesh]:
@@ -210,7 +211,7 @@ def _town(land: Land) -> tuple[list[Mesh], Array]:
     for side in (1, -1):
         for setback, chance in ((8.5, np.where(in_town, 0.9, 0.05)), (23, in_town * 0.6)):
             xy = beside(street, side * (street["half"] + setback + dice.uniform(0, 2, len(street))))
-            built = (dice.random(len(street)) < chance) & land.is_free(xy, 7)
+            built = (dice.random(len(street)) < chance) & (land.verge(xy) > 7) & land.is_free(xy, 7)
             built &= closest(xy, np.concatenate(house_sites))[0] > 12
             built &= np.hypot(*(xy - np.roll(xy, 1, axis=0)).T) > 11
             xy, styles, facing = xy[built], dice.integers(len(_HOUSES), size=len(xy))[built], _bearing(street[built])
@@ -229,7 +230,7 @@ def _forest(land: Land, house_sites: Array) -> Iterator[Mesh]:
     luck = dice.random(len(xy)) / (0.42 + 0.3 * waves(xy, 23))
     xy, luck = xy[luck < 1], luck[luck < 1]
     verge = land.verge(xy)
-    xy = xy[luck < np.where(verge < 28, 1, 0.4) * (verge < 60)]  # thinner away from the road
+    xy = xy[luck < np.where(verge < 28, 1, 0.4) * (verge > 4) * (verge < 60)]  # thinner away from the road
     xy = xy[land.is_free(xy, 4) & (closest(xy, house_sites)[0] > 8)]
     places = np.column_stack([xy, land.height(xy)])
     models = [

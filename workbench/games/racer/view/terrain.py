@@ -1,11 +1,12 @@
 """The lie of the land: level beside the road and the rails, hilly beyond, and cut by rivers."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from workbench.games.racer.engine.course import Array, Course, beside
-from workbench.games.racer.engine.geometry import nearest_to
+from workbench.games.racer.engine.geometry import distances_nearby
 from workbench.games.racer.track_parts import Landmark
 from workbench.games.racer.track_spec import Track
 from workbench.games.racer.view.mesh import TERRAIN, WATER, Mesh, faces, join, rgb
@@ -14,7 +15,7 @@ RAIL_REACH = 48.0
 """From the road to each tunnel."""
 RIVER_DEPTH = 3.2
 _CELL, _REACH = 8.0, 84.0
-_VERGE_NODES = 12
+_LEVEL_BESIDE = _CELL * 1.2
 _RIVER_LENGTH, _FALL_SETBACK = 80.0, 11.0
 
 
@@ -32,7 +33,7 @@ def _local(xy: Array, node: Any) -> tuple[Array, Array]:
 
 class Land:
     def __init__(self, track: Track, course: Course) -> None:
-        self.course, self._roads = course, beside(course.nodes, 0)
+        self.course, self._halves = course, np.asarray(course.nodes["half"])
         self.marks = {kind: [m for m in track.landmarks if m.kind == kind] for kind in ("town", "bridge", "waterfall")}
         self._rivers = [(course.at(m.start + m.length / 2), max(m.length / 2 - 4, 5)) for m in self.marks["bridge"]]
         self.falls = [self._fall(mark) for mark in self.marks["waterfall"]]
@@ -51,16 +52,20 @@ class Land:
             inside |= (s - mark.start) % self.course.length <= mark.length
         return inside
 
+    def _roads_near(self, xy: Array) -> Iterator[tuple[Array, Array, Array]]:
+        nodes = self.course.nodes
+        return distances_nearby(xy, beside(nodes, 0), nodes["half"].max() + _LEVEL_BESIDE)
+
     def verge(self, xy: Array) -> Array:
         """The distance to the edge of the nearest road."""
-        return self._verge(*nearest_to(xy, self._roads, _VERGE_NODES))
-
-    def _verge(self, away: Array, nearest: Array) -> Array:
-        return np.asarray((away - self.course.nodes["half"][nearest])[:, :_VERGE_NODES].min(axis=1))
+        verge = np.empty(len(xy))
+        for rows, near, away in self._roads_near(xy):
+            verge[rows] = (away - self._halves[near]).min(axis=1)
+        return verge
 
     def is_free(self, xy: Array, margin: float) -> Array:
-        """Whether there is room to stand something, clear of roads, rails and water."""
-        free = self.verge(xy) > margin
+        """Whether there is room to stand something, clear of rails and water."""
+        free = np.ones(len(xy), bool)
         for crossing in self.course.crossings:
             along, across = _local(xy, crossing)
             free &= (np.abs(along) > margin + 5) | (np.abs(across) > RAIL_REACH + 20)
@@ -72,13 +77,13 @@ class Land:
         return free
 
     def height(self, xy: Array) -> Array:
-        nodes = self.course.nodes
-        away, nearest = nearest_to(xy, self._roads, 32)
-        # The lowest road nearby, so that the ground never covers one, even under an overpass.
-        near = away < np.maximum(away[:, :1] + 2, nodes["half"][nearest] + _CELL * 1.2)
-        level = np.where(near, nodes["z"][nearest], np.inf).min(axis=1) - 0.25
-        in_town = self.within("town", nodes["s"][nearest[:, 0]])
-        beyond = np.maximum(self._verge(away, nearest) - 11, 0) * np.where(in_town, 0.3, 1)
+        nodes, (level, verge, s) = self.course.nodes, np.empty((3, len(xy)))
+        for rows, near, away in self._roads_near(xy):
+            # The lowest road nearby, so that the ground never covers one, even under an overpass.
+            nearby = away < np.maximum(away.min(axis=1, keepdims=True) + 2, self._halves[near] + _LEVEL_BESIDE)
+            level[rows] = np.where(nearby, nodes["z"][near], np.inf).min(axis=1) - 0.25
+            verge[rows], s[rows] = (away - self._halves[near]).min(axis=1), nodes["s"][near[away.argmin(axis=1)]]
+        beyond = np.maximum(verge - 11, 0) * np.where(self.within("town", s), 0.3, 1)
         height = level + np.minimum(beyond, 50) * (0.2 + 0.14 * waves(xy, 37) + 0.07 * waves(xy, 7))
         for crossing in self.course.crossings:
             along, across = _local(xy, crossing)

@@ -1,9 +1,11 @@
-// JupyterLab picks one renderer for an output, and never falls back: a widget whose kernel is gone shows an error,
-// though its picture is saved beside it. This shows the picture, and leaves the notebook as it is.
-// It imports nothing, so it is written as the container that JupyterLab's builder would make, and needs no build.
+// Mends three faults of JupyterLab's widgets: an error in place of a saved picture, a slow start that leaves a widget
+// deaf, and closed widgets that are never freed.
+// It is written as the container that JupyterLab's builder would make, and needs no build.
 (() => {
   const WIDGET = "application/vnd.jupyter.widget-view+json";
   const PATIENCE_MS = 1500; // a busy or absent kernel may never answer
+  const LOADING_MS = 60_000;
+  let shared;
 
   async function showSaved(rendermime, renderer, output, words) {
     const kind = rendermime.preferredMimeType(output.data, "ensure"); // only what is safe in any notebook
@@ -17,6 +19,8 @@
     renderer.node.replaceChildren(note, saved.node); // the widget's renderer empties this if the widget comes
   }
 
+  // JupyterLab picks one renderer for an output, and never falls back: a widget whose kernel is gone shows an error,
+  // though its picture is saved beside it. This shows the picture, and leaves the notebook as it is.
   function fallBack(rendermime, renderer) {
     const render = renderer.renderModel.bind(renderer);
     renderer.renderModel = async (output) => {
@@ -48,13 +52,51 @@
     };
   }
 
-  const plugin = {
-    id: "workbench-pictures:plugin",
-    autoStart: true,
-    activate: (app) => void app.docRegistry.addWidgetExtension("Notebook", { createNew: watch }),
-  };
+  // anywidget gives a model 2 s to load its script. If the page is too busy for that, the model drops every message
+  // for ever after. The limit is a constant, so the timer that it asks for is swapped for a longer one.
+  function startPatiently(model, start) {
+    const { timeout } = AbortSignal, limit = new AbortController();
+    const timer = setTimeout(() => limit.abort(), LOADING_MS);
+    model.once("destroy", () => clearTimeout(timer)); // to close before loading is no failure
+    AbortSignal.timeout = () => limit.signal;
+    try {
+      start();
+    } finally {
+      AbortSignal.timeout = timeout;
+    }
+  }
+
+  // JupyterLab's kernel keeps a listener for each comm that it ever had, and so the comm's model, views and pixels.
+  function letGoWhenClosed(model) {
+    const { comm } = model;
+    model.once("comm:close", () => {
+      comm.on_msg(ignore);
+      comm.on_close(ignore);
+    });
+  }
+
+  function ignore() {}
+
+  // Backbone calls `preinitialize` on every new model, before the `initialize` of its own class.
+  function mend({ WidgetModel }) {
+    WidgetModel.prototype.preinitialize = function (state) {
+      const { initialize } = this, isOurs = state?._anywidget_id?.startsWith("workbench.");
+      this.initialize = function (...given) {
+        const start = () => initialize.apply(this, given);
+        isOurs ? startPatiently(this, start) : start();
+        if (this.comm) letGoWhenClosed(this);
+      };
+    };
+  }
+
+  async function activate(app) {
+    app.docRegistry.addWidgetExtension("Notebook", { createNew: watch });
+    for (const base of Object.values(shared?.["@jupyter-widgets/base"] ?? {})) mend((await base.get())());
+  }
+
+  const plugin = { id: "workbench-pictures:plugin", autoStart: true, activate };
   (window._JUPYTERLAB ??= {})["workbench-pictures"] = {
-    init() {},
+    init: (scope) => void (shared = scope),
     get: async () => () => ({ __esModule: true, default: plugin }),
   };
 })();
