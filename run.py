@@ -29,8 +29,7 @@ PYTHON = str(TOOLS / ("python.exe" if os.name == "nt" else "python"))
 
 # Not workbench.exe, which Windows would not let a later install replace while the lab is open.
 WORKBENCH = [PYTHON, "-P", "-m", "workbench"]
-# A notebook's cells share a kernel, so each file stays with one worker.
-PYTEST = [str(TOOLS / "pytest"), "--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]
+PYTEST = [str(TOOLS / "pytest"), "--numprocesses=logical", "--maxprocesses=4"]
 RUFF = str(TOOLS / "ruff")
 
 DEVELOPERS_TASKS = {

@@ -1,6 +1,7 @@
 """Runs the benchmarks: each bench_NAME.py here has a `measure()` that yields figures."""
 
 import argparse
+import os
 import sys
 import time
 import traceback
@@ -41,6 +42,7 @@ def main():
     options = parser.parse_args()
     if unknown := set(options.names) - set(NAMES):
         parser.error(f"unknown benchmark {', '.join(sorted(unknown))}. Allowed: {', '.join(NAMES)}")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peers do
     print(manual.machine(), flush=True)
     if options.write:
         manual.write("machine", manual.machine())

@@ -26,9 +26,7 @@ STARTERS = {"dice": "goal=50", "duel": "factions.ember.smash=10"}
 
 
 def python(folder, *words):
-    """With bytecode, as an installed package has."""
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    environment["PYTHONPATH"] = str(ROOT)
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
     subprocess.run([sys.executable, *words], cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
 
 

@@ -2,6 +2,8 @@
 
 import tempfile
 import time
+from functools import partial
+from statistics import median
 
 import psutil
 
@@ -12,7 +14,9 @@ from tests.browser.test_balloons import press_and_move
 from workbench.games.balloons.view.board import at
 from workbench.games.farm.view.board import plot_centre
 
-SEED = 3
+SEED, ROUNDS = 3, 3
+FIRST_RUNS, RERUNS = 3, 20
+SHOWN = "canvas.wb-canvas, .wb-racer-hud[data-mode=start]"
 BOARD = f"import workbench as wb\nplay = wb.play(wb.load({{!r}}), {SEED})\nplay"
 STUDIO = "import workbench as wb\nstudio = wb.studio(wb.load('cards'))\nplay = studio.play\nstudio"
 BARE = """import ipycanvas, matplotlib.figure, numba
@@ -55,15 +59,20 @@ def starting_the_race(notebook):
     notebook.page.wait_for_function("document.querySelector('.wb-racer-hud').dataset.tick > 0")
 
 
+def seconds_to_show(notebook):
+    started = time.perf_counter()
+    notebook.run_cell(0)
+    notebook.page.wait_for_function(f"document.querySelector(':is({SHOWN}):not([data-old])')")
+    return time.perf_counter() - started
+
+
 def seconds_to_wait(lab, cache, cell, move):
-    """Until the board shows, and until its first move is made, in a new kernel."""
-    with lab.notebook(cell) as notebook:
+    """Until the board shows, and until its first move is made, in a new kernel and a new page."""
+    with lab.notebook(cell, new_page=True) as notebook:
         notebook.evaluate(f"__import__('os').environ.update(WORKBENCH_CACHE_DIR={cache!r})")
         notebook.page.wait_for_timeout(500)  # for the page to finish loading
         started = time.perf_counter()
-        notebook.run_cell(0)
-        notebook.page.wait_for_function("document.querySelector('canvas.wb-canvas, .wb-racer-hud[data-mode=start]')")
-        shown = time.perf_counter() - started
+        shown = seconds_to_show(notebook)
         move(notebook)
         return shown, time.perf_counter() - started
 
@@ -71,6 +80,28 @@ def seconds_to_wait(lab, cache, cell, move):
 def is_warming():
     running = (child for child in psutil.Process().children(recursive=True) if child.status() != psutil.STATUS_ZOMBIE)
     return any("workbench.warming" in child.cmdline() for child in running)
+
+
+def browser_megabytes(notebook):
+    """Of scripts and their buffers, once the garbage is gone."""
+    notebook.page.request_gc()
+    usage = notebook.page.context.new_cdp_session(notebook.page).send("Runtime.getHeapUsage")
+    return (usage["usedSize"] + usage["embedderHeapUsedSize"] + usage["backingStorageSize"]) / 1e6
+
+
+def running_again(lab, name, cell):
+    """The first runs fill caches, so they are left out."""
+    seconds, megabytes = [], []
+    with lab.notebook(cell, new_page=True) as notebook:
+        for run in range(FIRST_RUNS + RERUNS):
+            notebook.page.evaluate(f"document.querySelectorAll({SHOWN!r}).forEach((old) => (old.dataset.old = 1))")
+            seconds.append(seconds_to_show(notebook))
+            notebook.evaluate("0")
+            if run in (FIRST_RUNS - 1, FIRST_RUNS + RERUNS - 1):
+                megabytes.append(browser_megabytes(notebook))
+    early, late = median(seconds[FIRST_RUNS:][:5]), median(seconds[-5:])
+    detail = f"over {RERUNS} runs; the first show in {early:.1f} s, and the last in {late:.1f} s"
+    return Figure(f"{name}: MB that the page keeps a re-run", (megabytes[1] - megabytes[0]) / RERUNS, detail=detail)
 
 
 def measure():
@@ -82,14 +113,15 @@ def measure():
     }
     with tempfile.TemporaryDirectory() as home, running_lab(home) as lab:
         until(lambda: not is_warming())
-        bare, _ = seconds_to_wait(lab, home, BARE, clicking((50, 50), taken="clicks"))
-        yield Figure("A bare canvas: seconds to show", bare)
-        for number, (name, (cell, move)) in enumerate(games.items()):
-            cache = f"{home}/cache{number}"
-            shown, moved = seconds_to_wait(lab, cache, cell, move)
+        for number, (name, game) in enumerate(games.items()):
+            wait = partial(seconds_to_wait, lab, f"{home}/cache{number}")
+            shown, moved = wait(*game)
             yield Figure(
                 f"{name}, cold: seconds to the first move", moved, at_most=20, detail=f"shows at {shown:.1f} s"
             )
-            shown, moved = seconds_to_wait(lab, cache, cell, move)
-            detail = f"{shown / bare:.1f} times the bare canvas; first move at {moved:.1f} s"
-            yield Figure(f"{name}, warm: seconds to show", shown, at_most=3, detail=detail)
+            rounds = [(wait(BARE, clicking((50, 50), taken="clicks")), wait(*game)) for _ in range(ROUNDS)]
+            (bare, _), (shown, moved) = map(min, zip(*rounds, strict=True))
+            detail = f"{shown:.1f} s and {bare:.1f} s; first move at {moved:.1f} s"
+            yield Figure(f"{name}, warm / bare canvas", shown / bare, at_most=2, detail=detail)
+        for name in ("Ashdeck's studio", "Racer"):
+            yield running_again(lab, name, games[name][0])

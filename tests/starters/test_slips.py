@@ -28,17 +28,27 @@ def edit(old, new, file="slips.py"):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('together")] = 3', 'together")] = 6', "Spec.dice: must be a whole number from 1 to 5, not 6"),
-        ('together")] = 3', 'together")] = 2.5', "Spec.dice: must be a whole number from 1 to 5, not 2.5"),
-        ('together")] = 3', 'together")] = 3,', r"Spec.dice: must be .*, not \(3,\)"),
-        ('3, "skulls")] = 0', '3, "skulls")] = -1', "Face.skulls: must be a whole number from 0 to 3, not -1"),
-        ("    faces: ", '    wild: Annotated[bool, kit.Switch()] = "no"\n    faces: ', "Spec.wild: must be true"),
-        ("    faces: ", "    bonus = 3\n    faces: ", r"bonus needs a type. .* bonus: Annotated\[int, .*\] = 3$"),
+        ('together")] = 3', 'together")] = 6', "Spec.dice: the default must be a whole number from 1 to 5, not 6"),
+        ('together")] = 3', 'together")] = 2.5', "the default must be a whole number from 1 to 5, not 2.5"),
+        ('together")] = 3', 'together")] = 3,', r"Spec.dice: the default must be .*, not \(3,\)"),
+        (
+            '3, "skulls")] = 0',
+            '3, "skulls")] = -1',
+            "Face.skulls: the default must be a whole number from 0 to 3, not -1",
+        ),
+        ("    faces: ", '    wild: Annotated[bool, kit.Switch()] = "no"\n    faces: ', "wild: the default must"),
     ],
 )
-def test_a_bad_number_in_the_file_is_refused_as_it_loads(old, new, message):
+def test_a_bad_default_in_the_file_is_told_as_it_loads(old, new, message):
     edit(old, new)
-    with pytest.raises(wb.SpecError, match=rf"^slips.py: line \d+: {message}"):
+    with pytest.warns(UserWarning, match=message) as caught:
+        wb.load_game("slips.py")
+    assert [Path(warning.filename).name for warning in caught] == ["slips.py"]
+
+
+def test_a_number_without_a_type_is_refused_with_the_line_to_write():
+    edit("    faces: ", "    bonus = 3\n    faces: ")
+    with pytest.raises(wb.SpecError, match=r"^slips.py: line \d+: bonus needs a type. .* Annotated\[int, .*\] = 3$"):
         wb.load_game("slips.py")
 
 

@@ -1,5 +1,8 @@
 """The building blocks of a spec: strict models, and numbers that carry their bounds and unit."""
 
+import sys
+import traceback
+import warnings
 from collections import Counter
 from dataclasses import dataclass
 from numbers import Real
@@ -9,9 +12,16 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
-from workbench.core.errors import SpecError, brief
+from workbench.core.errors import brief
 
 Row = TypeVar("Row")
+
+
+def _warn_of_default(model: type, name: str, fault: str) -> None:
+    """At the line of the class. It is no error, since release 0.1 played such games."""
+    modules = [frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(sys._getframe())]
+    text = f"{model.__name__}.{name}: the default {fault}. It plays as written, but once saved it will not open again"
+    warnings.warn(text, stacklevel=1 + (modules.index(model.__module__) if model.__module__ in modules else 0))
 
 
 class Model(BaseModel):
@@ -26,7 +36,7 @@ class Model(BaseModel):
             if field.annotation in (int, float, bool) and not (field.is_required() or field.default_factory):
                 for mark in field.metadata:
                     if isinstance(mark, Number | Switch) and (fault := mark._fault(field.default, field.annotation)):
-                        raise SpecError(f"{cls.__name__}.{name}: {fault}")
+                        _warn_of_default(cls, name, fault)
         tables = [field for field in cls.model_fields.values() if AfterValidator(_distinct_ids) in field.metadata]
         for field in tables:
             are_rows = isinstance(field.default, tuple) and all(isinstance(row, Model) for row in field.default)
