@@ -29,6 +29,7 @@ def test_a_notebook_is_executed_and_readable_with_no_kernel(path):
     assert captions and not [caption for caption in captions if caption.startswith("<")]
     words = " ".join(output.get("text") or output.data.get("text/plain", "") for output in outputs)
     assert not re.search(r"0x[0-9a-f]{6}|Box\(|/(home|root|tmp|work|Users)/", words)
+    assert not re.search("targets cannot be met|Targets not met", words)  # a refresh would save a failed tuning
 
 
 def test_the_start_notebook_names_every_starter_and_links_to_all_the_other_notebooks():

@@ -6,12 +6,14 @@ import sys
 from types import SimpleNamespace
 
 import numpy as np
+import optuna
 import pytest
 
 import workbench as wb
 from tests.lab.dice import Dice
 from workbench.lab.ranges import Span
 from workbench.lab.readings import Reading
+from workbench.lab.tuning.search import MISSED, SAFE, Score, Search
 from workbench.lab.tuning.steering import steer
 
 SCORES = [random.Random(seed).random() + 0.5 for seed in range(1, 201)]
@@ -196,3 +198,24 @@ def test_tune_meets_targets_that_pull_against_each_other_from_one_trial(dice):
     ]
     tuned = wb.tune(dice, ["skill", "boost"], targets, trials=1)
     assert tuned.met and 0.1 < tuned.spec.skill < 0.2 and 0.49 < tuned.spec.skill + tuned.spec.boost / 100 < 0.55
+
+
+def test_what_mends_each_target_alone_is_tried_together():
+    """There is no budget for a descent, and there are no slopes to follow."""
+    answer = {"a": 14, "b": 6, "c": 10}
+    spans = {path: Span(SimpleNamespace(value=10), 2, 18) for path in answer}
+
+    def judge(point):
+        missed = sum(point[path] != value for path, value in answer.items())
+        return Score(MISSED if missed else SAFE, missed, 0)
+
+    search = Search(optuna.create_study(), spans, judge)
+    search.explore(1, 0, lambda: None)
+    search.refine(0, lambda: None, lambda point: [])
+    assert search.ranked()[0] == (answer, (SAFE, 0, 0))
+
+
+@pytest.mark.parametrize(("most", "can_widen"), [(0.8, True), (1, False)])
+def test_tune_offers_to_widen_only_a_range_that_the_bounds_let_it(dice, most, can_widen):
+    tuned = wb.tune(dice, {"skill": (0.5, most)}, [{"id": "far", "metric": "score", "low": 9, "runs": 50}], trials=1)
+    assert tuned.spec.skill == most and ("could widen: skill" in repr(tuned)) == can_widen

@@ -1,5 +1,6 @@
 """The ranges that searches cover. They come from the spec, and never leave its bounds."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -24,9 +25,14 @@ class Span:
         return isinstance(self.parameter.value, int)
 
     def nearest(self, value: float) -> Any:
-        """The closest value in the span, of the parameter's own type."""
+        """The closest value in the span, of the parameter's own type. Steps that add up to an end give that end."""
         value = min(max(value, self.low), self.high)
+        value = next((end for end in (self.low, self.high) if math.isclose(value, end, rel_tol=1e-12)), value)
         return type(self.parameter.value)(round(value) if self.whole else value)
+
+    def could_widen_at(self, value: float) -> bool:
+        """Whether the value is at an end that the parameter's own bounds leave room beyond."""
+        return value == self.low > self.parameter.low or value == self.high < self.parameter.high
 
 
 def span_of(

@@ -147,9 +147,7 @@ class BestSetting(Tuning):
 
     def _is_held_back(self, path: str) -> bool:
         span, value = self._spans[path], self._point[path]
-        if value == span.high != self._total:
-            return span.high < span.parameter.high
-        return bool(value == span.low > span.parameter.low and self._total is None)
+        return span.could_widen_at(value) and (self._total is None or value == span.high != self._total)
 
     def _readable(self) -> pd.DataFrame:
         rows = [(path, *map(setting_text, values)) for path, *values in self.table.itertuples()]

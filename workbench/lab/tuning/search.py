@@ -109,45 +109,50 @@ class Search:
             done()
 
     def refine(self, budget: int, done: Callable[[], None], read: Callable[[Point], Sequence[Reading]]) -> None:
-        """Try each parameter alone, then descend from the best point so far, over `budget` new points at most.
+        """Try each parameter alone, then their best values together, then descend over `budget` new points at most.
 
-        If none meets the targets, it steers by the slopes of what `read` gives, and descends again.
+        If none meets the targets safely, it steers by the slopes of what `read` gives, and descends again.
         It goes by the points that it has itself seen, so a resumed search retraces its stored steps.
         """
         seen = {key: self.scores[key] for key in self._explored}
 
-        def descend(here: Point, paths: list[str], allowance: int) -> None:
+        def note(point: Point) -> Score:
+            if (key := tuple(point.values())) not in self.scores:
+                self._store(point, exploring=False)
+                done()
+            seen[key] = self.scores[key]
+            return seen[key]
+
+        def descend(here: Point, paths: list[str], allowance: int) -> Point:
             most, moved = len(seen) + allowance, True
             while moved:
                 to_beat, leader, moved = self._score(here), min(seen.values()), False
                 for point in self._neighbours(here, paths):
-                    key = tuple(point.values())
                     if leader.tier == SAFE and distance(self._spans, point) >= leader.distance:
                         continue
-                    if key not in seen and len(seen) >= most:
-                        return
-                    if key not in self.scores:
-                        self._store(point, exploring=False)
-                        done()
-                    seen[key] = self.scores[key]
-                    if seen[key] < to_beat:
+                    if tuple(point.values()) not in seen and len(seen) >= most:
+                        return here
+                    if note(point) < to_beat:
                         here, moved = point, True
                         break
+            return here
 
         def best_seen() -> Point:
             return next(point for point, _ in self.ranked() if tuple(point.values()) in seen)
 
         def visit(point: Point) -> Sequence[Reading]:
-            if (key := tuple(point.values())) not in self.scores:
-                self._store(point, exploring=False)
-                done()
-            seen[key] = self.scores[key]
+            note(point)
             return read(point)
 
-        for path in self._spans:
-            descend(self._start, [path], POINTS_ALONE)
+        alone = {path: descend(self._start, [path], POINTS_ALONE) for path in self._spans}
+        together = self._start
+        for path in sorted(alone, key=lambda path: self._score(alone[path])):
+            if min(seen.values()).tier == MISSED and note(more := together | {path: alone[path][path]}) < note(
+                together
+            ):
+                together = more
         descend(best_seen(), list(self._spans), budget)
-        if (closest := min(seen.values())).tier == MISSED:
+        if (closest := min(seen.values())).tier in (THIN, MISSED):
             steer(self._spans, best_seen(), visit)
             if min(seen.values()) < closest:
                 descend(best_seen(), list(self._spans), budget)

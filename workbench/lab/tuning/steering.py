@@ -1,4 +1,4 @@
-"""Steering toward the targets by their slopes, for when trying settings has met none.
+"""Steering toward the targets by their slopes, for when trying settings has met none with room to spare.
 
 Targets that pull against each other leave a narrow valley, which steps in one parameter cannot follow.
 """
@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 _ROUNDS = 4
 _PROBE, _LONGEST_STEP = 1 / 6, 1 / 2
 _ROOM = 0.02  # beyond a lone limit, as a share of it
-_RESTRAINT = 1e-3
+_RESTRAINT, _NO_STEP = 1e-3, 1e-6
 
 
 def steer(spans: Mapping[str, Span], start: Point, read: Callable[[Point], Sequence[Reading]]) -> None:
@@ -31,14 +31,19 @@ def steer(spans: Mapping[str, Span], start: Point, read: Callable[[Point], Seque
 
     def moved(step: Floats) -> Point:
         amounts = (step * ranges).tolist()
-        return {path: spans[path].nearest(here[path] + by) for path, by in zip(spans, amounts, strict=True)}
+        return {
+            path: spans[path].nearest(float(f"{here[path] + by:.6g}")) if abs(share) > _NO_STEP else here[path]
+            for path, by, share in zip(spans, amounts, step, strict=True)
+        }
 
     def values(point: Point) -> Floats:
         return np.array([reading.value for reading in read(point)] or np.nan)
 
     for _ in range(_ROUNDS):
-        readings = read(here)
-        if all(reading.met for reading in readings) or not np.isfinite(now := values(here)).all():
+        if not np.isfinite(now := values(here)).all():
+            return
+        least, most, unit = np.array([_aim(reading) for reading in read(here)]).T
+        if ((least <= now) & (now <= most)).all():
             return
         slopes = np.zeros((len(now), len(spans)))
         for place, (path, span) in enumerate(spans.items()):
@@ -47,7 +52,6 @@ def steer(spans: Mapping[str, Span], start: Point, read: Callable[[Point], Seque
             if (probe := moved(np.eye(len(spans))[place] * inward)) != here:
                 slope = (values(probe) - now) * ranges[place] / (probe[path] - here[path])
                 slopes[:, place] = np.where(np.isfinite(slope), slope, 0)
-        least, most, unit = np.array([_aim(reading) for reading in readings]).T
 
         def misses(step: Floats) -> Floats:
             expected = now + slopes @ step  # noqa: B023

@@ -98,8 +98,13 @@ class Tuning(Result):
         ]
         if fresh and not self.met:
             missed = [reading.target.id for reading in fresh if not reading.met]
-            pinned = [path for path, span in self._spans.items() if self._point[path] in (span.low, span.high)]
-            lists = {"Missed": missed, "At the end of its range, which you could widen": pinned}
+            ends = [path for path, span in self._spans.items() if self._point[path] in (span.low, span.high)]
+            pinned = [path for path in ends if self._spans[path].could_widen_at(self._point[path])]
+            lists = {
+                "Missed": missed,
+                "At the end of its range, which you could widen": pinned,
+                "At the end of its range, which is the spec's own bound": [path for path in ends if path not in pinned],
+            }
             notes += [f"{label}: {', '.join(names)}." for label, names in lists.items() if names]
         if self._replaced:
             notes.append(f"In the tuned spec, the given {listed(self._replaced)} replaces the target of that id.")
