@@ -13,6 +13,7 @@ import workbench as wb
 from tests.checks.pig import edited, run_cell
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import registered
+from workbench.lab.report.code_changes import code_changes
 
 # A run scores its seed's last digit, plus `bonus`, plus the rules' own EXTRA. Ten points win.
 OLD = """
@@ -120,10 +121,32 @@ def test_a_report_measures_targets_under_each_and_can_be_made_again(sides, comma
     assert "Broken: hard." in short and "The rules changed" in short
     assert "Before: 7 points" in (page := Path("r.html").read_text("utf-8")) and "After: 10 points" in page
     assert "first differ at move 1." in page
+    assert "<del>- EXTRA = 0</del>" in page and "<ins>+ EXTRA = 3</ins>" in page
     code, printed = command(*shlex.split(short.split("```sh\n")[1].split("\n")[0])[1:])
     assert code == 0 and "warning" not in printed and "the mean of points rises from 6.5 to 9.5" in printed
     assert command("compare", "r.html", "--game", "old.py")[0] == 2
     assert "warning" in command("compare", "r.html", "--game", "new.py", "--new-game", "old.py")[1]
+
+
+def test_the_changed_code_is_what_was_loaded_helpers_included():
+    write("helper.py", "PART = 0")
+    write("old.py", edited(OLD, "EXTRA = 0", "from helper import PART as EXTRA"))
+    old = wb.load_game("old.py")
+    write("helper.py", "PART = 1\n# café")
+    new = wb.load_game("old.py")
+    write("helper.py", "PART = 2")
+    lines = [("@", "helper.py, from line 1"), ("-", "PART = 0"), ("+", "PART = 1"), ("+", "# café")]
+    assert code_changes(old, new) == (lines, False)
+
+
+def test_changed_code_is_cut_short_and_left_out_where_it_says_nothing():
+    old = wb.load_game("old.py")
+    write("new.py", NEW + "\n".join(f"# {n}" for n in range(300)))
+    lines, is_cut = code_changes(old, wb.load_game("new.py"))
+    assert len(lines) == 200 and is_cut and lines[0] == ("@", "new.py, from line 3")
+    write("new.py", f"# tidied\n{OLD}")
+    assert not code_changes(old, wb.load_game("new.py")).lines
+    assert not code_changes(old, run_cell(NEW)["Stroke"]()).lines
 
 
 def test_a_saved_report_of_two_versions_and_a_median(command):

@@ -49,14 +49,15 @@ class Controls:
         self.status = panel.own(widgets.HTML(layout={"min_height": "40px"}))
         self.status.add_class("wb-status")
         self.notice = FormerGames(panel, play).widget
+        bot_move = panel.button("Bot move", "Let the bot beside it make one move, and line up the rest", self._bot_move)
         self.row = panel.row(
             self._undo,
             self._next,
             panel.button("Restart", "Back to the start. Next steps through your moves again", lambda: play.seek(0)),
             self._seed,
             panel.button("Deal", "Start on a random seed", lambda: play.restart(random.randint(1, 999_999))),
-            bot_menu(panel, play, "88px"),
-            panel.button("Bot move", "Let this bot make one move, and line up the rest", self._bot_move),
+            # Kept together, or the menu would pass for the choice of an opponent.
+            panel.row(bot_move, bot_menu(panel, play, "88px"), flex_flow="row"),
             save_case_button(panel, play, self.status),
         )
         panel.on_close(play.watch(self._refresh))

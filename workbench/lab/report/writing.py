@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from workbench.core.files import PathLike, write_atomically
 from workbench.lab.paired_runs import PairedRuns
+from workbench.lab.report.code_changes import code_changes
 from workbench.lab.report.curves import WantedCurves, curves
 from workbench.lab.report.distributions import distributions
 from workbench.lab.report.evidence import gather
@@ -29,6 +30,7 @@ def write_report(runs: PairedRuns, path: PathLike, spec_files: Iterable[str], wa
         "report.html",
         **vars(evidence),
         svg=SvgPainter(),
+        code=code_changes(*(side.game for side in runs.sides)),
         distributions=distributions(runs, evidence.movements),
         curves=curves(runs, wanted),
         exhibits=exhibits(runs),
