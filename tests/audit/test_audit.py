@@ -15,10 +15,12 @@ from tests.audit.games import Sail, SailSpec, sail
 from workbench import kit
 from workbench.cli import main
 from workbench.core.game import game_of
+from workbench.lab.audit import review
 from workbench.lab.audit.bench import Bench
 from workbench.lab.audit.estimates import share_of
 from workbench.lab.audit.findings import Findings
 from workbench.lab.audit.limits import Limits
+from workbench.lab.audit.moves import check_moves
 from workbench.lab.audit.outcomes import check_seats, seat_gap
 from workbench.lab.audit.result import Audit
 
@@ -171,3 +173,51 @@ def test_a_search_that_is_lost_condemns_neither_the_game_nor_its_moves():
 def test_a_game_that_always_ended_is_not_left_in_doubt():
     row = wb.audit(sail(), 150, effort=0.05).table.set_index("measure").loc["unfinished"]
     assert row["verdict"] == "fine" and row["about"].startswith("random games") and "all 150 of" in row["about"]
+
+
+class SowingSpec(kit.Spec):
+    game: str = "sowing"
+
+
+class SowingState(kit.State):
+    turn: int
+    coins: int
+    seeds: int
+
+
+def sower(spec, s, rng):
+    return 1
+
+
+class Sowing(kit.TurnGame):
+    """A coin now, or three at the end. `estimate` counts only the coins in hand, so the search takes those."""
+
+    spec_type, state_type, playout_moves = SowingSpec, SowingState, 0
+    bots: ClassVar = {"sower": kit.Bot("Always sows", choose=sower)}
+
+    def moves(self, spec):
+        return ["take", "sow"]
+
+    def legal(self, spec, s, move):
+        return True
+
+    def apply(self, spec, s, move, rng):
+        s.turn, s.coins, s.seeds = s.turn + 1, s.coins + (move == 0) + (rng.random() < 0.1), s.seeds + move
+
+    def over(self, spec, s):
+        return s.turn == 40
+
+    def score(self, spec, s, player):
+        return s.coins + 3 * s.seeds
+
+    def estimate(self, spec, s, player):
+        return s.coins + 120
+
+
+@pytest.mark.slow
+def test_a_short_sighted_search_judges_no_move(monkeypatch):
+    """The check of skill is left out, since it would find this search lost too."""
+    monkeypatch.setattr(review, "_CHECKS", (check_moves,))
+    audit = wb.audit(SowingSpec(id="sowing"), 100, bot="mcts:20", effort=0.05)
+    assert audit.problems == [] and audit.table.set_index("measure").loc["always right", "verdict"] == "cannot tell"
+    assert any("far worse than sower" in note and "`estimate`" in note for note in audit.notes)

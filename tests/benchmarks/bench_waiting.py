@@ -62,7 +62,7 @@ def starting_the_race(notebook):
 def seconds_to_show(notebook):
     started = time.perf_counter()
     notebook.run_cell(0)
-    notebook.page.wait_for_function(f"document.querySelector(':is({SHOWN}):not([data-old])')")
+    notebook.page.wait_for_function(f"!!document.querySelector(':is({SHOWN}):not([data-old])')")
     return time.perf_counter() - started
 
 

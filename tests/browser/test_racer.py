@@ -101,7 +101,6 @@ def test_driving_losing_focus_reloading_and_rerunning(lab):
         cockpit.wait_for("watch")
         corners = cockpit.hud.evaluate_handle(FIRST_ACTORS_CORNERS)
         assert corners.evaluate("corners => corners.length") > 0
-        closed_board = notebook.page.evaluate_handle("new WeakRef(document.querySelector('.wb-racer-plots'))")
         notebook.page.evaluate(STALL_ONCE)
         notebook.run_cell(1)
         cockpit.wait_for("review")
@@ -111,7 +110,18 @@ def test_driving_losing_focus_reloading_and_rerunning(lab):
         editor.click()
         keyboard.type("was d")
         until(lambda: editor.inner_text() == "was d")
-        until(lambda: notebook.page.request_gc() or closed_board.evaluate("board => !board.deref()"), 30)
+
+
+def test_the_page_lets_go_of_a_closed_board(lab):
+    """No locator is used on the board, since the test's own handles would keep it."""
+    with lab.notebook(SETUP, "play", "") as notebook:
+        page = notebook.page
+        notebook.run_all()
+        page.wait_for_function("document.querySelector('.wb-racer-hud')?.dataset.mode == 'start'")
+        page.evaluate("() => { window.closedBoard = new WeakRef(document.querySelector('.wb-racer-hud')) }")
+        assert page.request_gc() or page.evaluate("Boolean(closedBoard.deref())")
+        notebook.run_cell(1)
+        until(lambda: page.request_gc() or page.evaluate("!closedBoard.deref()"), 30)
 
 
 def test_scrubbing_stepping_and_the_ghost(lab):

@@ -169,14 +169,14 @@ def test_only_an_exports_own_pages_are_replaced_or_removed(tmp_path):
 
 def test_a_full_disk_leaves_the_site_whole(tmp_path, monkeypatch):
     folder.replace_site(tmp_path, {"a.html": "1", "b.html": "1"})
-    before, write_file = contents(tmp_path), folder.write_atomically
+    before, write_file = contents(tmp_path), folder.drafted
 
     def fills_up(path, content):
         if path.name == "b.html":
             raise OSError(28, "No space left on device")
-        write_file(path, content)
+        return write_file(path, content)
 
-    monkeypatch.setattr(folder, "write_atomically", fills_up)
+    monkeypatch.setattr(folder, "drafted", fills_up)
     with pytest.raises(wb.SpecError, match="No space left"):
         folder.replace_site(tmp_path, {"a.html": "2", "b.html": "2"})
     assert contents(tmp_path) == before

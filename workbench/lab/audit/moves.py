@@ -11,6 +11,7 @@ from workbench.lab.audit.close_look import LEAST_PLAYOUTS, Look, Suspect, look_c
 from workbench.lab.audit.estimates import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM, Estimate
 from workbench.lab.audit.findings import Findings, Problem, Row
 from workbench.lab.audit.records import Log
+from workbench.lab.audit.skill import is_short_sighted
 from workbench.lab.statistics.moments import critical_value
 from workbench.lab.wording.phrases import counted, listed
 
@@ -83,7 +84,7 @@ def _check_legality(bench: Bench, found: Findings, uses: pd.DataFrame) -> None:
 def _check_worth(bench: Bench, found: Findings, uses: pd.DataFrame) -> None:
     log, playouts = bench.log, _LOOK_SHARE * bench.allowance / bench.playout_price
     suspects, unexamined = _suspects(log, uses)
-    is_searched = bench.playouts and not bench.better_bot
+    is_searched = bench.playouts and not (bench.better_bot or is_short_sighted(bench, found))
     can_look = is_searched and (bench.has_rivals or bench.players == 1)
     afforded = int(playouts // LEAST_PLAYOUTS) if can_look else 0
     each = min(playouts / max(min(afforded, len(suspects)), 1), _MOST_PLAYOUTS * bench.effort)

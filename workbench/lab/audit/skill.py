@@ -11,9 +11,12 @@ from workbench.lab.audit.bench import Bench
 from workbench.lab.audit.estimates import CANNOT_TELL, PROBLEM, Estimate, share_of
 from workbench.lab.audit.findings import Findings, Problem, Row
 from workbench.lab.audit.records import Array
+from workbench.turns.game import TurnGame
+from workbench.turns.referee import LONGEST_PLAYOUT, Referee
 
 # Chosen.
 _STEP, _MOST_OWN_BOTS = 4, 3
+_FAR_BETTER = 0.1  # as a skill
 _FIRST_SHARE, _UNSURE_SHARE = 0.04, 0.25
 _RUNG_SHARES = (0.02, 0.05, 0.12, 0.14)
 _FEWEST_SEEDS, _MOST_SEEDS, _MOST_IF_UNSURE = 8, 500, 4_000
@@ -46,11 +49,7 @@ def check_skill(bench: Bench, found: Findings) -> None:
     is_unsure, shown = not match.skill.low >= least, []
     if is_unsure and (other := _skilled_bot(bench, bot)):
         if bench.playouts and other.skill.low > match.skill.high:
-            bench.better_bot = other.bot
-            found.notes.append(
-                f"{bot} plays this game far worse than {other.bot}, so its games say little about good play. "
-                f'Raise `effort`, or audit with bot="{other.bot}".'
-            )
+            _defer_to(bench, found, other.bot, f'Raise `effort`, or audit with bot="{other.bot}".')
         shown, match = [match, other], other
     elif is_unsure:
         more = _seeds_for(bench, bot, "random", _UNSURE_SHARE, _MOST_IF_UNSURE)
@@ -72,6 +71,27 @@ def check_skill(bench: Bench, found: Findings) -> None:
     found.rows.append(Row("skill", about, match.skill, match.games, verdict, least=least, doubt=doubt))
     if verdict == PROBLEM:
         found.problems.append(Problem("no skill", _evidence(bench, match), 0.8, bench.example(*match.upset)))
+
+
+def is_short_sighted(bench: Bench, found: Findings) -> bool:
+    """Whether the search stops at the game's `estimate`, and the game's own bot far outplays it.
+
+    A longer search would share its blindness to whatever pays off late.
+    """
+    if Referee(bench.game, TurnGame).horizon == LONGEST_PLAYOUT or not bench.own_bots:
+        return False
+    own = bench.own_bots[0]
+    match = play_match(bench, own, bench.bot, _seeds_for(bench, own, bench.bot, _UNSURE_SHARE, _MOST_SEEDS))
+    if match.skill.low >= _FAR_BETTER:
+        _defer_to(bench, found, own, "A better `estimate`, or more `playout_moves`, would let it see further.")
+    return bool(bench.better_bot)
+
+
+def _defer_to(bench: Bench, found: Findings, better: str, advice: str) -> None:
+    bench.better_bot = better
+    found.notes.append(
+        f"{bench.bot} plays this game far worse than {better}, so its games say little about good play. {advice}"
+    )
 
 
 def _skilled_bot(bench: Bench, tried: str) -> Match | None:

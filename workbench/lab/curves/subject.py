@@ -27,6 +27,7 @@ from workbench.ui.notebook_play import ShownPlay
 Part = TypeVar("Part")
 
 MOST_SUBJECTS = 5
+_MOST_ROWS = 32_768  # of a slice, since a recorded run takes far more memory than its row
 
 
 def checked_columns(spec: Spec, names: Sequence[str], by: str | None, argument: str) -> Columns:
@@ -90,7 +91,9 @@ class Subject:
     ) -> Generator[Part, None, None]:
         # Reading snapshots is plain Python, even where the rules are not.
         compiled = False if type(game_of(self.spec)).recorder is Game.recorder else None
-        yield from run_slices(self.spec, self.bot, seeds, work, workers, report, compiled=compiled)
+        yield from run_slices(
+            self.spec, self.bot, seeds, work, workers, report, most_rows=_MOST_ROWS, compiled=compiled
+        )
 
     def run(self, seed: int) -> tuple[Floats, Floats]:
         """One run's steps, and its fields at each."""

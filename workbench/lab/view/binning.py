@@ -71,7 +71,7 @@ def _bins(is_share: bool, sides: Sides) -> Bins:
             low, middle, high = (format_value(float(v), is_share) for v in np.quantile(values, [0, 0.5, 1]))
             words = f"from {low} to {high}, median {middle}" + (f", and {lost:,} seeds with no value" if lost else "")
         found.append(Shares(f"{side} ({lost:,} with no value)" if lost else side, shares.tolist(), words))
-    return Bins(edges, pooled.dtype.kind == "i", found)
+    return Bins(edges, bool((pooled % 1 == 0).all()), found)
 
 
 def _edges(values: NDArray[Any], runs: float) -> NDArray[np.float64]:
