@@ -63,6 +63,15 @@ def test_a_game_of_a_cell_or_a_file_goes_with_its_spec_and_results_come_back(tmp
     ]
 
 
+def test_a_subclass_of_a_games_spec_comes_back_as_itself(tmp_path):
+    noted = "\nclass Noted(Spec):\n    note: int = 0\n"
+    steps = """
+        changed = pool.submit(Noted(note=4).change, dict(add=7)).result()
+        print(changed.add, changed.note, type(changed) is Noted)
+"""
+    assert printed(tmp_path, "-c", GAME.format(name="noted", points=10) + noted + POOL + steps) == ["7 4 True"]
+
+
 def test_a_scripts_game_plays_in_a_pool_whose_process_has_workers_of_its_own(tmp_path):
     slowly = """
 import os, time

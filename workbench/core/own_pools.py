@@ -29,7 +29,7 @@ def _sent(spec: Spec) -> Any:
     from workbench.core.batch.tasks import Task, play_rows
 
     if spec.game in _from_parent and not hasattr(spec, "__pinned_game__"):
-        return _returned, (spec.to_data(),)
+        return _returned, (type(spec).__qualname__, spec.to_data())
     try:
         return _received, Parcels().of(Task(spec, "", range(0), play_rows))
     except Exception:  # a forked process has the classes already, even those that cannot be sent
@@ -45,5 +45,11 @@ def _received(parcel: Any, packed: bytes) -> Spec:
     return spec
 
 
-def _returned(data: dict[str, Any]) -> Spec:
-    return registered()[data["game"]].spec_type.from_data(data)
+def _returned(name: str, data: dict[str, Any]) -> Spec:
+    """`name` is its class's, which may be a subclass of the game's, with more fields."""
+    kinds: list[type[Spec]] = [registered()[data["game"]].spec_type]
+    for kind in kinds:
+        if kind.__qualname__ == name:
+            return kind.from_data(data)
+        kinds += reversed(kind.__subclasses__())  # the latest first, as a cell may have been run again
+    return kinds[0].from_data(data)
