@@ -344,3 +344,17 @@ def test_a_changed_rule_or_field_changes_the_fingerprint(monkeypatch):
 def test_a_saved_game_of_turns_still_deals_the_same_cards():
     play = wb.replay(Path(__file__).parents[1] / "fixtures" / "v2" / "tricks" / "replay.json")
     assert (play.position, sum(play.state.won), len(play.state.table)) == (7, 3, 1)
+
+
+@slow
+def test_a_list_in_a_spec_that_is_edited_in_place_is_read_again():
+    class PrizesSpec(RaceSpec):
+        game: str = "edited-prizes"
+        prizes: list[int]
+
+    variant(Race, spec_type=PrizesSpec, score=lambda self, spec, s, player: spec.prizes[0])
+    spec = PrizesSpec(prizes=[3])
+    before = wb.simulate(spec, 2, "random")
+    spec.prizes[0] = 8
+    after = wb.simulate(spec, 2, "random")
+    assert after.attrs["compiled"] and (before["score_0"].tolist(), after["score_0"].tolist()) == ([3, 3], [8, 8])

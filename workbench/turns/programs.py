@@ -42,11 +42,21 @@ def kind_of(value: Any) -> Kind:
 
 
 def packed(spec: Spec) -> tuple[Packer, list[int]]:
-    """A tool asks for one spec's words several times in a row, and a spec never changes."""
+    """A tool asks for one spec's words several times in a row."""
     last = _last_packed[:]
     if not last or last[0] is not spec:
-        last = _last_packed[:] = [spec, packer := Packer(), packer.words(spec, kind_of(spec))]
+        last = [spec, packer := Packer(), packer.words(spec, kind_of(spec))]
+        _last_packed[:] = last if _is_frozen(spec) else []
     return last[1], last[2]
+
+
+def _is_frozen(spec: Spec) -> bool:
+    """A list or a dict in it can be edited in place, and those have no hash."""
+    try:
+        hash(tuple(value for name, value in spec if name not in _NOTES))
+    except TypeError:
+        return False
+    return True
 
 
 def program_for(rules: Any, bots: Any, entry: Callable[..., int], arguments: Sequence[Kind]) -> Program:
