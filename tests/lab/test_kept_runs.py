@@ -7,7 +7,7 @@ import workbench as wb
 from tests.lab.dice import Dice, DiceSpec
 from workbench.cli import main
 from workbench.core.batch import Job
-from workbench.core.game import game_of
+from workbench.core.game import game_of, register_kept
 from workbench.lab import kept_runs
 from workbench.lab.kept_runs import keeping_runs, run_or_recall
 
@@ -46,6 +46,28 @@ def test_known_partly_known_and_new_seeds_come_in_their_order(monkeypatch):
     assert Dice.runs == 18 + 5
 
 
+def test_specs_that_share_a_hash_but_play_differently_share_no_runs():
+    class LootSpec(DiceSpec):
+        game: str = "kept-loot"
+        loot: dict[str, int]
+
+    with register_kept(), keeping_runs():
+
+        class Loot(Dice):
+            spec_type = LootSpec
+
+            def snapshot(self, spec, state):
+                first = next(iter(spec.loot.values()))
+                return super().snapshot(spec, state) | {"score": first * (10.0 if spec.id == "rich" else 1.0)}
+
+        specs = [
+            LootSpec(loot={"coin": 1, "gem": 5}),
+            LootSpec(loot={"gem": 5, "coin": 1}),
+            LootSpec(loot={"coin": 1, "gem": 5}, id="rich"),
+        ]
+        assert [played(spec, range(1, 3))[0]["score"].tolist() for spec in specs] == [[1, 1], [5, 5], [10, 10]]
+
+
 def test_a_report_plays_for_its_targets_only_what_the_comparison_did_not(ashdeck, fights, tmp_path):
     old = ashdeck.change({"targets": [{"id": "t", "metric": "won", "bot": "greedy", "low": 0.1, "runs": 50}]})
     wb.compare(old, old.change({"params.enemyHp": 55}), 40, "greedy").report(tmp_path / "r.html")
@@ -79,6 +101,18 @@ def test_files_are_of_this_code_and_of_shipped_games_and_are_few(ashdeck, fights
             played(ashdeck, range(1, 10))
             played(DiceSpec(), range(1, 10))
         assert (sum(fights), len(list((tmp_path / "runs").iterdir()))) == (count, files)
+
+
+@pytest.mark.parametrize(("good", "bad"), [(b"'<i8'", b"'<i4'"), (b"(3000,)", b"(3000, ")])
+def test_a_file_with_one_wrong_byte_is_not_believed(ashdeck, fights, tmp_path, good, bad):
+    with keeping_runs(tmp_path / "runs"):
+        expected = played(ashdeck, range(1, 3001))
+    (file,) = (tmp_path / "runs").iterdir()
+    assert good in file.read_bytes()
+    file.write_bytes(file.read_bytes().replace(good, bad, 1))
+    with keeping_runs(tmp_path / "runs"):
+        np.testing.assert_equal(played(ashdeck, range(1, 3001)), expected)
+    assert sum(fights) == 2 * 3000
 
 
 def test_a_folder_that_cannot_be_made_costs_nothing(ashdeck, fights, tmp_path):

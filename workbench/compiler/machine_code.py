@@ -7,7 +7,8 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from workbench.core.compile.kernel_cache import program_path, read_entry, write_entry
+from workbench.core.compile.kernel_cache import program_path, write_entry
+from workbench.core.files import read_if_intact
 
 _SPEED_LEVEL = 2
 _AN_ADDRESS = re.compile(r"inttoptr \(i64 [1-9]")
@@ -20,7 +21,7 @@ def engine_for(text: str) -> Any:
     machine = target.create_target_machine(cpu=cpu, features=features, opt=_SPEED_LEVEL, jit=True)
     key = repr((llvm.llvm_version_info, machine.triple, cpu, features, _SPEED_LEVEL, text))
     path = program_path(hashlib.sha256(key.encode()).hexdigest())
-    kept = read_entry(path)
+    kept = read_if_intact(path)
 
     def keep(_: Any, code: bytes) -> None:
         if not _AN_ADDRESS.search(text):  # such as a kernel's, which no other process would share

@@ -1,6 +1,7 @@
 """Reading and writing the project's files: JSON in, atomic writes out."""
 
 import errno
+import hashlib
 import json
 import os
 import secrets
@@ -18,6 +19,7 @@ PathLike = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 50_000_000
 _LINE_WIDTH = 120
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 _NEVER_JSON = (".csv", ".tsv", ".xlsx", ".xls", ".ipynb", ".py")
 _WINDOWS_IN_USE = (5, 32)  # "access is denied" and "sharing violation"
 _IN_USE_PAUSES = (0.01, 0.05, 0.2, 0.5)
@@ -129,6 +131,20 @@ def write_atomically(path: PathLike, content: bytes) -> Path:
     except OSError as error:
         raise SpecError(f"{path}: cannot be written: {error.strerror}") from None
     return as_path(path)
+
+
+def write_with_checksum(path: Path, body: bytes) -> None:
+    write_atomically(path, hashlib.sha256(body).digest() + body)
+
+
+def read_if_intact(path: Path) -> bytes | None:
+    """What `write_with_checksum` wrote. None if it is missing or damaged."""
+    try:
+        saved = path.read_bytes()
+    except OSError:
+        return None
+    checksum, body = saved[:_CHECKSUM_BYTES], saved[_CHECKSUM_BYTES:]
+    return body if checksum == hashlib.sha256(body).digest() else None
 
 
 @contextmanager

@@ -14,14 +14,13 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 
 from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.bot import given_with
 from workbench.core.errors import SpecError
-from workbench.core.files import write_atomically
+from workbench.core.files import read_if_intact, write_with_checksum
 from workbench.core.game import Columns, Game, game_of
 from workbench.core.spec.model import Spec, is_shipped_class
 
@@ -68,12 +67,12 @@ class KeptRuns:
     def rows(self, spec: Spec, bot: str) -> _Rows:
         if given_with(bot):  # two functions may have one name
             return _Rows()
-        if (key := (game_of(spec), spec.hash, bot)) not in self._rows:
+        if (key := (game_of(spec), _as_played(spec), bot)) not in self._rows:
             self._rows[key] = rows = _Rows()
-            if file := self._file(*key):
-                with suppress(OSError, ValueError, EOFError, KeyError, RuntimeError, BadZipFile):  # then play them
-                    with np.load(io.BytesIO(file.read_bytes())) as saved:
-                        rows.add({name: saved[name] for name in ("seed", *key[0].metrics(spec))})
+            if (file := self._file(*key)) and (content := read_if_intact(file)):
+                with np.load(io.BytesIO(content)) as saved:
+                    rows.add({name: saved[name] for name in ("seed", *key[0].metrics(spec))})
+                with suppress(OSError):
                     file.touch()
         return self._rows[key]
 
@@ -88,15 +87,15 @@ class KeptRuns:
             for key, rows in self._rows.items():
                 if rows.seconds >= WORTH_A_FILE_SECONDS and (file := self._file(*key)):
                     np.savez(content := io.BytesIO(), allow_pickle=False, **rows.columns)
-                    write_atomically(file, content.getvalue())
-            files = self._folder.glob("*.npz") if self._folder else ()
+                    write_with_checksum(file, content.getvalue())
+            files = self._folder.glob("*.runs") if self._folder else ()
             for file in sorted(files, key=lambda file: file.stat().st_mtime)[:-MOST_FILES]:
                 file.unlink()
 
-    def _file(self, game: Game[Any, Any], spec_hash: str, bot: str) -> Path | None:
+    def _file(self, game: Game[Any, Any], spec: str, bot: str) -> Path | None:
         if not (self._folder and is_shipped_class(type(game))):
             return None
-        return self._folder / f"{hashlib.sha256(f'{self._code} {spec_hash} {bot}'.encode()).hexdigest()[:24]}.npz"
+        return self._folder / f"{hashlib.sha256(f'{self._code} {spec} {bot}'.encode()).hexdigest()[:24]}.runs"
 
     @cached_property
     def _code(self) -> str:
@@ -109,6 +108,11 @@ class KeptRuns:
         for source in sorted(_PACKAGE.rglob("*.py")):
             digest.update(source.read_bytes())
         return digest.hexdigest()
+
+
+def _as_played(spec: Spec) -> str:
+    """`spec.hash` will not do: it leaves out the id and the order of a dict's keys, and rules can read both."""
+    return spec.model_dump_json(exclude={"targets", "origins"})
 
 
 @contextmanager

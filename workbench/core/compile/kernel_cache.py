@@ -27,7 +27,7 @@ from platformdirs import user_cache_path
 
 from workbench.core.compile.kernel_uses import KernelUses, kernels_in
 from workbench.core.errors import SpecError
-from workbench.core.files import as_path, drafted, write_atomically
+from workbench.core.files import as_path, drafted, read_if_intact, write_with_checksum
 
 KEPT_DAYS = 30
 KEPT_VERSIONS = 6
@@ -38,7 +38,6 @@ KEPT_PROGRAMS = 500
 _PROGRAM = "program"
 _FOLDER_NAME = re.compile(r"(?P<kernel>[\w.]+)-[0-9a-f]{16}")
 _SUFFIX = ".nbc"
-_CHECKSUM_BYTES = hashlib.sha256().digest_size
 _OUR_EXTENSIONS = hashlib.sha256(Path(__file__).with_name("jit.py").read_bytes()).hexdigest()
 _COMPILER = f"{sys.implementation.cache_tag} {numba.__version__} {np.__version__} {_OUR_EXTENSIONS}"
 
@@ -75,19 +74,9 @@ def program_path(digest: str) -> Path:
     return folder / f"{digest[16:48]}{_SUFFIX}"
 
 
-def read_entry(path: Path) -> bytes | None:
-    """None if it is missing or damaged."""
-    try:
-        saved = path.read_bytes()
-    except OSError:
-        return None
-    checksum, body = saved[:_CHECKSUM_BYTES], saved[_CHECKSUM_BYTES:]
-    return body if checksum == hashlib.sha256(body).digest() else None
-
-
 def write_entry(path: Path, body: bytes) -> None:
     with suppress(SpecError):
-        write_atomically(path, hashlib.sha256(body).digest() + body)
+        write_with_checksum(path, body)
         _prune_once(path.parents[1])
 
 
@@ -108,7 +97,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         return "Compiling the rules... To keep them, set WORKBENCH_CACHE_DIR to a writable folder."
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        if (body := read_entry(self._path(signature, context.codegen()))) is None:
+        if (body := read_if_intact(self._path(signature, context.codegen()))) is None:
             return None
         if self._function.__module__.startswith("workbench."):
             # Ours call nothing but numba's allocator. Setting up the whole compiler would take half a second.
