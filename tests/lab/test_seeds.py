@@ -9,6 +9,7 @@ from scipy import stats
 
 import workbench as wb
 from tests.lab.dice import Dice, DiceSpec
+from tests.turns.games import RaceSpec
 from workbench import kit
 from workbench.cli import main
 from workbench.core.game import game_of
@@ -53,6 +54,12 @@ def test_a_lost_pairing_is_said_and_its_flips_are_not_offered(ember, capsys):
         assert main(["compare", "cards-rich", "--set", f"cards.{change}", "--seeds", "2000"]) == 0
         text = capsys.readouterr().out
         assert ("pairing is lost" in text, "to replay" in text) == (is_lost, not is_lost)
+
+
+@pytest.mark.slow
+def test_a_lost_pairing_blames_no_deck_in_a_game_without_one():
+    text = repr(wb.compare(RaceSpec(), seeds=2000, bot=("ten", "random")))
+    assert "pairing is lost" in text and "deck" not in text
 
 
 @pytest.mark.slow

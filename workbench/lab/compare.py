@@ -221,7 +221,7 @@ class Comparison(Result):
         rows = [
             (
                 row.title,
-                *row.sides,
+                *row.sides_beside_change,
                 row.change,
                 row.interval,
                 ": ".join(filter(None, [row.verdict, row.remark])),

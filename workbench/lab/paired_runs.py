@@ -38,8 +38,8 @@ from workbench.lab.wording.phrases import listed
 MOST_MOVED = 20
 
 PAIRING_LOST = (
-    "The pairing is lost: how a seed goes on one side says little about the other, as when a change reshuffles "
-    "the deck. The verdicts still hold, but a seed that differs shows luck, not the change."
+    "The pairing is lost: the two sides take different courses, so how a seed goes on one says little about "
+    "the other. The verdicts still hold, but a seed that differs shows luck, not the change."
 )
 
 

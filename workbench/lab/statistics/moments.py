@@ -14,7 +14,7 @@ ALPHA = 0.05
 ROUNDING = 1e-12
 
 # Chosen. A run is far from the rest at four standard deviations. With fewer than 30 such runs Student's interval
-# is too short on their side, and with fewer than 10 the reader is told.
+# is too short on their side. The reader is told if the whole spread is the work of fewer than 10 runs.
 _FAR = 4
 _LOPSIDED_RUNS = 30
 _FEW_RUNS = 10
@@ -25,7 +25,7 @@ _SERIES = ((1, (1, 1), 4), (2, (5, 16, 3), 96), (3, (3, 19, 17, -15), 384), (4, 
 
 @dataclass(frozen=True, slots=True)
 class Moments:
-    """A count, a mean, and the sum of squared distances from it. `missing` counts the runs that had no value."""
+    """A count, a mean, and sums of powers of the distances from it. `missing` counts the runs that had no value."""
 
     count: int = 0
     mean: float = math.nan
@@ -33,6 +33,8 @@ class Moments:
     least: float = math.inf
     most: float = -math.inf
     missing: int = 0
+    cubes: float = 0.0
+    fourths: float = 0.0
 
     @classmethod
     def of(cls, values: NDArray[Any]) -> Self:
@@ -45,7 +47,9 @@ class Moments:
             return cls(missing=runs)
         if values.dtype.kind == "b":
             hits = int(np.count_nonzero(values))
-            return cls(count, hits / count, hits * (1 - hits / count), hits == count, hits > 0)
+            mean, squares = hits / count, hits * (1 - hits / count)
+            cubes, fourths = squares * (1 - 2 * mean), squares * (1 - 3 * squares / count)
+            return cls(count, mean, squares, hits == count, hits > 0, 0, cubes, fourths)
         least, most = float(values.min()), float(values.max())
         if least == most:
             return cls(count, least, 0.0, least, most, runs - count)
@@ -53,7 +57,12 @@ class Moments:
         mean = float(centred.sum()) / count
         centred -= mean
         # Not `@`: BLAS would start threads of its own beside the kernel's.
-        return cls(count, mean, float(np.einsum("i,i", centred, centred)), least, most, runs - count)
+        squares = float(np.einsum("i,i", centred, centred))
+        cubes = float(np.einsum("i,i,i", centred, centred, centred))
+        with np.errstate(over="ignore"):
+            squared = np.square(centred, out=centred)  # a second array would cost more than all the sums
+        fourths = float(np.einsum("i,i", squared, squared))
+        return cls(count, mean, squares, least, most, runs - count, cubes, fourths)
 
     def __add__(self, other: "Moments") -> "Moments":
         missing = self.missing + other.missing
@@ -62,7 +71,17 @@ class Moments:
         count, gap = self.count + other.count, other.mean - self.mean
         squares = self.squares + other.squares + gap * gap * self.count * other.count / count
         ends = min(self.least, other.least), max(self.most, other.most)
-        return Moments(count, self.mean + gap * other.count / count, squares, *ends, missing)
+        mean = self.mean + gap * other.count / count
+        cubes, fourths = (ours + theirs for ours, theirs in zip(self._about(mean), other._about(mean), strict=True))
+        return Moments(count, mean, squares, *ends, missing, cubes, fourths)
+
+    def _about(self, centre: float) -> tuple[float, float]:
+        """`cubes` and `fourths`, with the distances taken from another centre."""
+        gap = self.mean - centre
+        return (
+            self.cubes + gap * (3 * self.squares + self.count * gap * gap),
+            self.fourths + gap * (4 * self.cubes + gap * (6 * self.squares + self.count * gap * gap)),
+        )
 
     @property
     def value(self) -> float:
@@ -90,7 +109,12 @@ class Moments:
 
     @property
     def rests_on_few_runs(self) -> bool:
-        return self.far_runs < _FEW_RUNS
+        """One long run among many that vary is not enough.
+
+        Where k runs make all the spread, `fourths` is about 1/k of `squares` squared. If it overflows, the farthest
+        run alone decides.
+        """
+        return self.far_runs < _FEW_RUNS and not self.fourths / self.squares / self.squares <= 1 / _FEW_RUNS
 
     @property
     def _reach(self) -> float:
