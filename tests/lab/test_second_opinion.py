@@ -54,7 +54,7 @@ def compared(weak, strong, **options):
 )
 def test_a_disagreement_is_in_the_finding_and_leaves_the_table_alone(weak, strong, words):
     found = compared(weak, strong)
-    assert found.finding.endswith(f"But a stronger bot, strong, {words}.")
+    assert found.finding.endswith(f"But another bot, strong, {words}.")
     assert any("depends on who plays" in note for note in found.notes)
     named = compared(weak, strong, bot="weak")
     assert found.table.equals(named.table)
@@ -109,9 +109,9 @@ def test_greedy_likes_a_weaker_card_and_the_report_says_so_each_time(tmp_path, m
     before, after = (with_mauls(damage).change({"targets": []}) for damage in (23, 5))
     found = wb.compare(before, after, 3000)
     assert found.table.loc["won", "verdict"] == "higher"
-    assert "But a stronger bot, lookahead," in found.finding
+    assert "But another bot, lookahead," in found.finding
     monkeypatch.setattr("workbench.lab.report.writing.playthrough", lambda *_: None)
-    assert "But a stronger bot, lookahead," in found.report("first.html").read_text("utf-8")
+    assert "But another bot, lookahead," in found.report("first.html").read_text("utf-8")
     command = (tmp_path / "first.md").read_text("utf-8").split("```sh\n")[1].splitlines()[0]
     assert main(shlex.split(command)[1:]) == 0
     first, again = (

@@ -109,3 +109,9 @@ def test_a_season_worked_by_hand(spec):
 def test_the_saver_never_starts_what_it_cannot_finish(spec):
     table = wb.trace(spec, "misses", 2000, "saver", by="day").table
     assert table["mean"].iloc[:-1].max() == 0 < table["mean"].iloc[-1]
+
+
+def test_a_finding_does_not_repeat_the_power_as_the_score(spec):
+    found = wb.compare(spec, spec.change({"legend_power": 300}), 200, bot="spender")
+    assert found.table.loc[["power", "score_0"], "verdict"].tolist() == ["higher", "higher"]
+    assert found.finding.startswith("The mean power rises") and "score" not in found.finding

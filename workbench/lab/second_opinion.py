@@ -55,7 +55,7 @@ def second_opinion(
             second = _played(specs, stronger, first, seeds[: _MORE_IF_SUSPECT * count], workers)
     except Exception as error:  # nobody asked for this bot, so whatever stops it must not cost them the comparison
         cause = str(error) if isinstance(error, SpecError) else f"{type(error).__name__}: {error}"
-        return SecondOpinion(f"No second opinion: the stronger bot could not play. {cause}")
+        return SecondOpinion(f"No second opinion: the other bot could not play. {cause}")
     return _worded(bot, stronger, first, second)
 
 
@@ -132,4 +132,4 @@ def _worded(bot: str, stronger: str, first: Movement, second: Movement) -> Secon
         how = "finds the opposite"
     else:
         how = "finds a far larger change" if _surely(second.found) > _surely(first.found) else "finds no such change"
-    return SecondOpinion(summary, f"The answer depends on who plays. {details}", f"a stronger bot, {stronger}, {how}")
+    return SecondOpinion(summary, f"The answer depends on who plays. {details}", f"another bot, {stronger}, {how}")

@@ -102,7 +102,9 @@ def _settled_by_own_bot(bench: Bench, searched: Games) -> tuple[str, Games] | No
     price = float(searched.length.mean() + 1) * bench.turn_price(bot)
     seeds = bench.sample(bench.affordable(_OWN_BOT_SHARE, price, 2, _MOST_OF_OWN_BOT * bench.effort))
     games = bench.games(bot, seeds, price)
-    own = seat_gap(own_wins := games.wins[games.ended])
+    if not games.ended.all():  # those that ended may favour a seat
+        return None
+    own = seat_gap(own_wins := games.wins)
     if own.above(most) != PROBLEM or own.value > gap.high or own_wins.sum(axis=0).argmax() != wins.sum(axis=0).argmax():
         return None
     bench.played[bot] = seeds

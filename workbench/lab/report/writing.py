@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
+from workbench.core.collector import collector_paused
 from workbench.core.files import PathLike, write_atomically
 from workbench.lab.paired_runs import PairedRuns
 from workbench.lab.report.code_changes import code_changes
@@ -25,22 +26,24 @@ def write_report(runs: PairedRuns, path: PathLike, spec_files: Iterable[str], wa
     page, short = report_files(path)
     runs.check_rules()
     evidence, carried = gather(runs, page, spec_files, wanted.options), recipe(runs) | wanted.recipe
-    html = render(
-        "workbench.lab.report",
-        "report.html",
-        **vars(evidence),
-        svg=SvgPainter(),
-        code=code_changes(*(side.game for side in runs.sides)),
-        distributions=distributions(runs, evidence.movements),
-        curves=curves(runs, wanted),
-        exhibits=exhibits(runs),
-        play=playthrough(runs, evidence.movements),
-        pairing_is_lost=runs.pairing_is_lost,
-        other_seeds=runs.flips()["seed"].head(10).tolist(),
-        # Not Jinja's `tojson`, which sorts keys.
-        recipe=json.dumps(carried).replace("<", r"\u003c"),
-        downloads={side: f"data:application/json,{quote(json.dumps(carried[side]))}" for side in ("old", "new")},
-    )
+    plots = curves(runs, wanted)
+    with collector_paused():  # the boards are many small objects, and none is garbage yet
+        html = render(
+            "workbench.lab.report",
+            "report.html",
+            **vars(evidence),
+            svg=SvgPainter(),
+            code=code_changes(*(side.game for side in runs.sides)),
+            distributions=distributions(runs, evidence.movements),
+            curves=plots,
+            exhibits=exhibits(runs),
+            play=playthrough(runs, evidence.movements),
+            pairing_is_lost=runs.pairing_is_lost,
+            other_seeds=runs.flips()["seed"].head(10).tolist(),
+            # Not Jinja's `tojson`, which sorts keys.
+            recipe=json.dumps(carried).replace("<", r"\u003c"),
+            downloads={side: f"data:application/json,{quote(json.dumps(carried[side]))}" for side in ("old", "new")},
+        )
     write_atomically(page, html.encode(errors="replace"))
     write_atomically(short, markdown(evidence, page.name).encode(errors="replace"))
     return page

@@ -19,7 +19,8 @@ Floats = NDArray[np.float64]
 _ROUNDS = 4
 _PROBE, _LONGEST_STEP = 1 / 6, 1 / 2
 _ROOM = 0.02  # beyond a lone limit, as a share of it
-_RESTRAINT, _NO_STEP = 1e-3, 1e-6
+_RESTRAINT = 1e-3
+_DIGITS = 4  # of a range
 
 
 def steer(spans: Mapping[str, Span], start: Point, read: Callable[[Point], Sequence[Reading]]) -> None:
@@ -30,10 +31,11 @@ def steer(spans: Mapping[str, Span], start: Point, read: Callable[[Point], Seque
     ranges, here = np.where(highs > lows, highs - lows, 1), start
 
     def moved(step: Floats) -> Point:
-        amounts = (step * ranges).tolist()
+        """Rounded, so that a number reads well, and is the same on every machine."""
+        amounts, places = (step * ranges).tolist(), (_DIGITS - np.ceil(np.log10(ranges))).astype(int).tolist()
         return {
-            path: spans[path].nearest(float(f"{here[path] + by:.6g}")) if abs(share) > _NO_STEP else here[path]
-            for path, by, share in zip(spans, amounts, step, strict=True)
+            path: spans[path].nearest(round(here[path] + by, digits)) if round(by, digits) else here[path]
+            for path, by, digits in zip(spans, amounts, places, strict=True)
         }
 
     def values(point: Point) -> Floats:

@@ -52,6 +52,9 @@ class Movement:
         at_most = max(abs(self.found.low), abs(self.found.high))
         return self.moved and at_most <= max(self.found.margin, _UNSEEN * abs(self.found.a.value))
 
+    def repeats(self, other: "Movement") -> bool:
+        return (self.found.a, self.found.b) == (other.found.a, other.found.b)
+
     @property
     def sides(self) -> tuple[str, str]:
         """For a sentence that does not give the change."""
@@ -148,7 +151,9 @@ def movements(spec: Spec, measures: Mapping[str, Measure], found: Mapping[str, D
 def headline(rows: Sequence[Movement], seeds: int, most: int = 1) -> str:
     """The `most` main moves, as a sentence with no full stop."""
     leaders = {(row.measure.column, row.measure.counts_absences): row for row in reversed(rows)}.values()
-    if clauses := [row.clause for row in rows if row.moved and not row.slight and row in leaders][:most]:
+    news = [row for row in rows if row.moved and not row.slight and row in leaders]
+    # A score is often another metric under a second name.
+    if clauses := [row.clause for n, row in enumerate(news) if not any(map(row.repeats, news[:n]))][:most]:
         return capitalised(", and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]])))
     if thin := [row for row in rows if row.lacks_runs]:
         return f"Cannot tell a change in the {stat_title(thin[0].measure.stat)} from {counted(seeds, 'seed')}"

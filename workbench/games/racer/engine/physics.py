@@ -87,7 +87,7 @@ def _push(physics: Record, vehicle: Record, car: Record, ahead: float, grip: flo
 
 @inlined
 def drive(physics: Record, vehicle: Record, car: Record) -> None:
-    """One tick under the car's four controls, on the surface that it stands on."""
+    """One tick under the car's four controls, on the surface that it stands on. `turn` must follow."""
     meter(vehicle, car)
     grip = grip_of(physics, vehicle, car.on_ice, car.on_bumps) * (1 - physics.sway_grip * min(abs(car.roll), 1.5))
     ahead, aside = car.vx * car.hx + car.vy * car.hy, car.vy * car.hx - car.vx * car.hy
@@ -106,6 +106,11 @@ def drive(physics: Record, vehicle: Record, car: Record) -> None:
     car.vx, car.vy = ahead * car.hx - aside * car.hy, ahead * car.hy + aside * car.hx
     car.x += car.vx * DT
     car.y += car.vy * DT
+
+
+@inlined
+def turn(car: Record) -> None:
+    """The end of a tick of `drive`. Done for every car in a loop of its own, their slow divisions overlap."""
     hx, hy = car.hx - car.hy * car.spin * DT, car.hy + car.hx * car.spin * DT
     scale = 1 / math.sqrt(hx * hx + hy * hy)
     car.hx, car.hy = hx * scale, hy * scale

@@ -94,7 +94,8 @@ def rescue(rules: Record, nodes: Array, state: Record, seat: int) -> None:
 def _advance(rules: Record, nodes: Array, state: Record, seat: int, s: float) -> None:
     """Credit a car with its move along the lap: sector lines, laps, the finish and checkpoints."""
     car, node, before = state.cars[seat], nodes[state.cars[seat].node], state.cars[seat].distance
-    car.distance += around(s - before, rules.length)
+    moved = s - before + rules.length * (car.gates // SECTORS)  # right but at the line, and it saves a division
+    car.distance += moved if abs(moved) < 0.49 * rules.length else around(s - before, rules.length)
     gate = (car.gates + 1) * rules.length / SECTORS
     if car.distance >= gate and not car.finish_time:
         crossed = (state.tick - rules.green + (gate - before) / (car.distance - before)) * DT
@@ -159,6 +160,8 @@ def _tick(rules: Record, nodes: Array, state: Record) -> None:
             car.vx -= GRAVITY * DT * node.slope * node.tx
             car.vy -= GRAVITY * DT * node.slope * node.ty
         physics.drive(rules.physics, rules.vehicles[seat], car)
+    for seat in range(rules.cars):
+        physics.turn(state.cars[seat])
     reach = 2 * (CAR_RADIUS + physics.AXLE)
     for seat in range(rules.cars):
         for other in range(seat):

@@ -40,6 +40,7 @@ class _Bench:
         """The speed after each tick."""
         for _ in range(round(seconds * TICKS_PER_SECOND)):
             physics.drive(self.rules["physics"], self.vehicle, car)
+            physics.turn(car)
             yield math.hypot(car["vx"], car["vy"])
 
     def acceleration(self) -> float:

@@ -2,23 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
-from matplotlib import colormaps
-from matplotlib.colors import to_hex
 
 from workbench.core.play import Play
-from workbench.games.racer.engine.course import course_of
+from workbench.games.racer.engine.course import Array, course_of
 from workbench.games.racer.engine.timeline import Recording
 from workbench.games.racer.spec import RacerSpec, Vehicle
 from workbench.games.racer.view import maps
 from workbench.games.racer.view.gallery import track_map
+from workbench.games.racer.view.mesh import hex_of, rgb
 from workbench.kit import Picture, Polygon, Rect, Region, Shape, Text, shortened
 
 _WIDTH, _HEIGHT = 520, 330
 # Chosen. The scale is fixed, so that a colour is the same speed before and after a change.
 _SLOW, _FAST = 40, 160
+_SCALE = ("#30123b", "#4675ed", "#1bcfd4", "#61fc6c", "#f3c63a", "#f36315", "#7a0403")
 _TICKS_A_STROKE = 10
 
 
@@ -52,19 +51,21 @@ def _lap_map(spec: RacerSpec, vehicle: Vehicle) -> Picture:
     picture = Picture(_WIDTH, _HEIGHT, caption, [Rect(0, 0, _WIDTH, _HEIGHT, fill="#f5f7fa")])
     picture.add(Text(12, 17, f"{shortened(vehicle.title, 300, 13, bold=True)}: {result}", 13, align="left", bold=True))
     picture.add(*maps.outline(course_of(spec.track), inset, "#d5d9e0", 11))
-    for first, last in pairwise([*range(0, len(trace) - 1, _TICKS_A_STROKE), len(trace) - 1]):
-        points = [inset.point(sample) for sample in trace[first : last + 3 : 2]]
-        picture.add(Polygon(points, False, stroke=_colour(float(speeds[first])), line=6))
+    points, colours = inset.points(trace), _colours(speeds[::_TICKS_A_STROKE])
+    for first, colour in zip(range(0, len(trace) - 1, _TICKS_A_STROKE), colours, strict=False):
+        picture.add(Polygon(points[first : first + _TICKS_A_STROKE + 3 : 2], False, stroke=colour, line=6))
     picture.add(*_key())
     return picture
 
 
-def _colour(speed: float) -> str:
-    return to_hex(colormaps["turbo"](np.clip((speed - _SLOW) / (_FAST - _SLOW), 0, 1)))
+def _colours(speeds: Array) -> list[str]:
+    stops, channels = np.linspace(_SLOW, _FAST, len(_SCALE)), rgb(*_SCALE).T
+    return hex_of(np.column_stack([np.interp(speeds, stops, channel) for channel in channels]))
 
 
 def _key() -> list[Shape]:
     left, top = _WIDTH / 2 - (_FAST - _SLOW), _HEIGHT - 32
-    shapes: list[Shape] = [Rect(left + 2 * (v - _SLOW), top, 4.5, 8, fill=_colour(v)) for v in range(_SLOW, _FAST, 2)]
+    colours = _colours(np.arange(_SLOW, _FAST, 2))
+    shapes: list[Shape] = [Rect(left + 4 * step, top, 4.5, 8, fill=colour) for step, colour in enumerate(colours)]
     shapes += [Text(left + 2 * (v - _SLOW), top + 18, str(v), 11, "#555b66") for v in range(_SLOW, _FAST + 1, 20)]
     return [*shapes, Text(left + 2 * (_FAST - _SLOW) + 10, top + 4, "km/h", 11, "#555b66", "left")]

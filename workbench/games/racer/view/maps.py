@@ -33,8 +33,12 @@ class Inset:
         x, y = float(thing["x"]) * self.scale + self.shift[0], self.shift[1] - float(thing["y"]) * self.scale
         return round(x, 1), round(y, 1)
 
+    def points(self, things: Array) -> list[tuple[float, float]]:
+        x, y = things["x"] * self.scale + self.shift[0], self.shift[1] - things["y"] * self.scale
+        return list(zip(x.astype(float).round(1).tolist(), y.astype(float).round(1).tolist(), strict=True))
+
     def line(self, nodes: Array) -> list[tuple[float, float]]:
-        return [self.point(node) for node in (*nodes[:: len(nodes) // _MOST_POINTS + 1], nodes[-1])]
+        return [*self.points(nodes[:: len(nodes) // _MOST_POINTS + 1]), self.point(nodes[-1])]
 
 
 def outline(course: Course, inset: Inset, colour: str, width: float) -> list[Shape]:

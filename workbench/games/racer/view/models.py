@@ -128,6 +128,7 @@ def flame() -> Mesh:
     return join(*(jet.posed(pose((0, y, 0), pitch=np.pi / 2)) for y in (-0.5, 0.5)))
 
 
+@lru_cache(maxsize=64)
 def rolling_stock(number: int) -> Mesh:
     """The engine, then wagons of logs and boxcars in turn."""
     length = WAGON_LENGTH - 0.8
