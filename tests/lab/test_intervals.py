@@ -1,7 +1,6 @@
 """Intervals stay honest about rare events, and there is one of them for each answer."""
 
 import math
-import random
 import re
 
 import numpy as np
@@ -10,13 +9,10 @@ from bs4 import BeautifulSoup
 from scipy import stats
 
 import workbench as wb
-from tests.lab.dice import DiceSpec
 from tests.lab.lottery import LotterySpec
-from workbench.lab.measures import measures_of
 from workbench.lab.statistics.moments import Moments, critical_value
 from workbench.lab.statistics.paired import paired_difference
-from workbench.lab.wording.movements import Movement
-from workbench.lab.wording.number_format import format_interval, format_sides, format_value
+from workbench.lab.wording.number_format import format_interval, format_value
 
 PRIZES = wb.simulate(LotterySpec(), 400_000)["prize"].to_numpy().reshape(-1, 1000)
 
@@ -134,45 +130,6 @@ def test_the_interval_that_is_shown_is_the_one_that_gives_the_verdict(ashdeck, t
 )
 def test_a_number_has_the_digits_that_its_interval_supports(value, is_share, error, text):
     assert format_value(value, is_share, error=error) == text
-
-
-def win_rates(before, after, runs):
-    a, b = np.arange(runs) < before, np.arange(runs)[::-1] < after
-    return Movement(measures_of(DiceSpec())["won"], paired_difference(a, b))
-
-
-@pytest.mark.parametrize(
-    ("before", "after", "shown"),
-    [(257, 98, ("51.4%", "19.6%", "-32 points")), (257, 101, ("51%", "20%", "-31 points"))],
-)
-def test_two_sides_get_another_digit_only_if_they_would_not_add_up_to_their_change(before, after, shown):
-    row = win_rates(before, after, 500)
-    assert (*row.sides_beside_change, row.change) == shown and row.sides == ("51%", "20%")
-
-
-@pytest.mark.parametrize(
-    ("before", "after", "error", "change", "change_error", "shown"),
-    [
-        (25.53, 7.96, 0.4, "-17.6", 0.5, ("25.53", "7.96")),
-        (12_340, 12_460, 480, "+100", 480, ("12,340", "12,460")),
-        (12_340, 12_440, 480, "+100", 480, ("12,300", "12,400")),
-        (1_864_000, 1_576_000, 40_000, "-290,000", 45_000, ("1.864M", "1.576M")),
-        (2.04e16, 3.01e16, math.nan, "+9.7e+15", math.nan, ("2.04e+16", "3.01e+16")),
-    ],
-)
-def test_large_and_small_quantities_add_up_too(before, after, error, change, change_error, shown):
-    assert format_sides(before, after, False, error, apart=True, change=change, change_error=change_error) == shown
-
-
-@pytest.mark.slow
-def test_a_comparison_and_its_report_show_figures_that_add_up(tmp_path):
-    seeds = range(1, 301)
-    rolls = [random.Random(seed).random() for seed in seeds]
-    assert [sum(roll > 1 - skill for roll in rolls) for skill in (0.5, 0.12)] == [143, 37]
-    found = wb.compare(DiceSpec(), DiceSpec(skill=0.12), seeds, metrics=["won"])
-    page = found.report(tmp_path / "r.html")
-    for text in (repr(found), page.read_text("utf-8"), page.with_suffix(".md").read_text("utf-8")):
-        assert all(figure in text for figure in ("47.7%", "12.3%", "-35 points"))
 
 
 def test_an_interval_that_only_just_excludes_zero_shows_it():

@@ -60,12 +60,9 @@ def test_a_report_of_dice_says_what_the_rolls_say():
     assert page.h1.text == (
         f"The share of runs with no value for prize falls from {1 - before:.0%} to {1 - after:.0%}, and 1 target breaks"
     )
-    assert (
-        ["Win rate of me", f"{before:.1%}", f"{after:.1%}"]
-        in [  # 48% to 69% would not be +22 points
-            r[:3] for r in rows(page, "Which metrics really moved")
-        ]
-    )
+    assert ["Win rate of me", f"{before:.0%}", f"{after:.0%}"] in [
+        r[:3] for r in rows(page, "Which metrics really moved")
+    ]
     assert "bad" in page.header["class"]
     assert rows(page, "What changed") == [["skill", "0.5", "0.7", "+40%", "chosen"]]
     assert [row[3] for row in rows(page, "Which metrics really moved") if row[0] == "Score"] == ["+0.2000"]

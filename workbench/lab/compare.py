@@ -221,7 +221,7 @@ class Comparison(Result):
         rows = [
             (
                 row.title,
-                *row.sides_beside_change,
+                *row.sides,
                 row.change,
                 row.interval,
                 ": ".join(filter(None, [row.verdict, row.remark])),

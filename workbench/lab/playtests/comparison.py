@@ -241,10 +241,7 @@ class SessionComparison(Result):
         return f"Of {len(self.bots)} bots, {closest} plays most like the sessions{doubt}. "
 
     def _readable(self) -> pd.DataFrame:
-        rows = [
-            (row.title, *row.sides_beside_change, row.change, row.interval, row.verdict, row.name)
-            for row in self._movements
-        ]
+        rows = [(row.title, *row.sides, row.change, row.interval, row.verdict, row.name) for row in self._movements]
         names = [side.name for side in self._sides]
         return pd.DataFrame(rows, columns=["metric", *names, "difference", "95% interval", "verdict", "name"])
 

@@ -26,10 +26,7 @@ def markdown(evidence: Evidence, page: str) -> str:
         _table(("Changed", "Before", "After"), [(c.path, c.before, c.after) for c in evidence.changes]),
         _table(
             ("Moved", "Before", "After", "Change", "95% interval"),
-            [
-                (m.title, *m.sides_beside_change, f"{m.change} (slight)" if m.slight else m.change, m.interval)
-                for m in moved
-            ],
+            [(m.title, *m.sides, f"{m.change} (slight)" if m.slight else m.change, m.interval) for m in moved],
         ),
         _table(
             ("Target", "Wanted", "Before", "After", "Status"),

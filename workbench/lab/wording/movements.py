@@ -9,7 +9,7 @@ from workbench.core.spec.model import Spec
 from workbench.lab.measures import Measure
 from workbench.lab.statistics.paired import Difference
 from workbench.lab.wording import cautions
-from workbench.lab.wording.number_format import format_difference, format_interval, format_pair, format_sides
+from workbench.lab.wording.number_format import format_difference, format_interval, format_pair
 from workbench.lab.wording.phrases import capitalised, counted, listed, stat_title
 
 _UNSEEN = 1e-4  # Chosen: a relative change that four figures do not show.
@@ -57,35 +57,18 @@ class Movement:
 
     @property
     def sides(self) -> tuple[str, str]:
-        """For a sentence that does not give the change."""
-        a, b = self.found.a, self.found.b
-        return format_pair(a.value, b.value, self.measure.is_share, self._error_of_sides, apart=self.moved)
-
-    @property
-    def sides_beside_change(self) -> tuple[str, str]:
-        """With the digits that it takes for the three figures to add up."""
-        a, b, is_share = self.found.a.value, self.found.b.value, self.measure.is_share
-        if not (self.found.diff and all(map(math.isfinite, (a, b, self.found.diff)))):
-            return self.sides
-        change, error = self.change.removesuffix(" points"), self._error_of_change
-        return format_sides(a, b, is_share, self._error_of_sides, apart=self.moved, change=change, change_error=error)
-
-    @property
-    def _error_of_sides(self) -> float:
         a, b = self.found.a, self.found.b
         errors = [error for side in (a, b) if math.isfinite(error := side.error(self.measure.is_rate))]
-        return self.measure.coarsened(max(errors, default=math.nan), a.value, b.value)
-
-    @property
-    def _error_of_change(self) -> float:
-        return self.measure.coarsened((self.found.high - self.found.low) / 2, self.found.diff)
+        error = self.measure.coarsened(max(errors, default=math.nan), a.value, b.value)
+        return format_pair(a.value, b.value, self.measure.is_share, error, apart=self.moved)
 
     @property
     def change(self) -> str:
         found = self.found
         if not found.diff:
             return "none"
-        text = format_difference(found.diff, self.measure.is_share, error=self._error_of_change)
+        error = self.measure.coarsened((found.high - found.low) / 2, found.diff)
+        text = format_difference(found.diff, self.measure.is_share, error=error)
         return f"{text} points" if self.measure.is_share and math.isfinite(found.diff) else text
 
     @property

@@ -1,13 +1,11 @@
 """Numbers for reading, with no more digits than their intervals support."""
 
 import math
-from decimal import Decimal
 
 _LARGE = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
 _BEYOND_LETTERS = 1e15
 _MOST_FIGURES = 6
 _USUAL_FIGURES = 4
-_MOST_ADDED_FIGURES = 3
 WHOLE = 3
 """The least error that leaves a value no decimals."""
 
@@ -57,32 +55,6 @@ def format_pair(before: float, after: float, is_share: bool, error: float, *, ap
     if apart and 0 < 3 * abs(after - before) < error:
         error = 3 * abs(after - before)
     return format_value(before, is_share, error=error), format_value(after, is_share, error=error)
-
-
-def format_sides(
-    before: float, after: float, is_share: bool, error: float, *, apart: bool, change: str, change_error: float
-) -> tuple[str, str]:
-    """As `format_pair`, with more digits if a reader who subtracts them would not get `change`, as it is written."""
-    pair = plain = format_pair(before, after, is_share, error, apart=apart)
-    scale = 100 if is_share else 1
-    wanted, wanted_place = _as_read(change, scale * change_error)
-    for _ in range(1 + _MOST_ADDED_FIGURES):
-        (first, second), places = zip(*(_as_read(text, scale * error) for text in pair), strict=True)
-        if 2 * abs(second - first - wanted) <= max(wanted_place, *places):
-            return pair
-        error = float(max(places)) / scale
-        pair = format_pair(before, after, is_share, error, apart=apart)
-    return plain
-
-
-def _as_read(text: str, error: float) -> tuple[Decimal, Decimal]:
-    """The number that was written, and the worth of its last figure. Only `error` tells which final zeros count."""
-    size = Decimal(next((size for size, letter in _LARGE if text.endswith(letter)), 1))
-    digits = Decimal(text.rstrip("%MBT").replace(",", ""))
-    value, place = size * digits, size * Decimal(10) ** int(digits.as_tuple().exponent)
-    while 30 * place <= Decimal(error if math.isfinite(error) else 0) and not value / place % 10:
-        place *= 10
-    return value, place
 
 
 def format_setting(value: object) -> str:
