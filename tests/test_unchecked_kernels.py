@@ -41,5 +41,13 @@ def test_kernels_without_bounds_checks_give_the_same_answers():
     assert not difference(answers(), unchecked, Tolerance(), closed=True)
 
 
+@pytest.mark.slow
+def test_the_balloons_rules_give_the_same_answers_uncompiled():
+    """A designer may switch numba off to use a debugger, and NumPy's small integers then overflow differently."""
+    score = "wb.simulate(wb.load('balloons').change({'study.gestures': 3}), [1])['score'][0]"
+    command = [sys.executable, "-W", "ignore", "-c", f"import workbench as wb; print({score})"]
+    assert int(subprocess.check_output(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})) == eval(score)
+
+
 if __name__ == "__main__":
     print(json.dumps(answers() | {"checked": bool(numba.config.BOUNDSCHECK)}))

@@ -95,13 +95,13 @@ def _histogram(name: str, metric: Metric, runs: Columns, before: Columns, unfini
         edges, labels, ticks = _bins(sides[0][counted[0]], sides[1][counted[1]], is_share=metric.share)
 
     def bar(label: str, tick: str, rows: Sequence[NDArray[Any]], set_apart: bool = False) -> Bar:
-        seeds = tuple(runs["seed"][rows[0]][:_SEEDS_KEPT].tolist())
+        seeds = tuple(runs["seed"][np.flatnonzero(rows[0])[:_SEEDS_KEPT]].tolist())
         return Bar(name, label, tick, float(rows[0].mean()), float(rows[1].mean()), seeds, set_apart)
 
-    places = [
-        np.where(kept, np.searchsorted(edges, v, "right") - 1, -1) for v, kept in zip(sides, counted, strict=True)
+    bars = [
+        bar(label, tick, [kept & (v >= low) & (v < high) for v, kept in zip(sides, counted, strict=True)])
+        for label, tick, (low, high) in zip(labels, ticks, pairwise(edges), strict=True)
     ]
-    bars = [bar(label, ticks[n], [each == n for each in places]) for n, label in enumerate(labels)]
     for label, rows in (("no value", no_value), ("unfinished", unfinished)):
         if rows[0].any() or rows[1].any():
             bars.append(bar(label, label, rows, set_apart=True))

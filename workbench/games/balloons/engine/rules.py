@@ -4,6 +4,8 @@ chain -> merge -> relays -> settle, refill -> energy -> a breeze, if no chain is
                     ^-------------'
 """
 
+import numpy as np
+
 from workbench import kit
 from workbench.core.compile.jit import template
 from workbench.games.balloons.engine import chains, physics, supply
@@ -56,7 +58,7 @@ def cascade(rules: Record, state: Record, work: Record, merges: int) -> tuple[in
     while True:
         merges += 1
         number, score, bonus = outcome(rules, state, chain, merges)
-        last = chain.slots[chain.length - 1] + 0  # as 64 bits, or its callees are compiled for 8 bits too
+        last = int(np.int64(chain.slots[chain.length - 1]))  # numba's int() would leave it 8 bits wide
         made, gone = last, 0
         for index in range(chain.length - 1):
             gone |= 1 << int(chain.slots[index])
