@@ -3,12 +3,14 @@
 import shlex
 from typing import Annotated
 
+import numpy as np
 import pytest
 
 import workbench as wb
 from tests.audit.games import sail
 from workbench import kit
 from workbench.cli import main
+from workbench.core.game import register_kept
 
 
 class OddsSpec(kit.Spec):
@@ -95,6 +97,39 @@ def test_a_stronger_bot_that_fails_costs_nothing():
     found = compared((0.3, 0.5), (0.5, -1))
     assert found.table.loc["won", "verdict"] == "higher"
     assert "No second opinion" in repr(found) and "lost its way" in repr(found)
+
+
+@pytest.mark.parametrize(
+    ("stat", "strong", "words"),
+    [
+        # 0.99 ** 400 is under 2.5%, and 0.999 ** 400 is far over it.
+        ("p99", 0.5, "Second opinion from strong, on 400 seeds: the 99th percentile of"),
+        ("p99.9", 0.5, "No second opinion: 400 seeds with strong cannot measure the 99.9th percentile of"),
+        ("p99", 0.1, "No second opinion: 400 seeds with strong cannot measure the 99th percentile of"),
+        ("mean", 0, "No second opinion: 400 seeds with strong cannot measure the mean"),
+    ],
+)
+def test_runs_too_few_to_give_a_figure_are_no_opinion(stat, strong, words):
+    class RaceSpec(OddsSpec):
+        game: str = "two-finishers"
+
+    with register_kept():
+
+        class Race(Odds):
+            spec_type, outcome = RaceSpec, "time"
+
+            def metrics(self, spec):
+                return {"time": kit.Metric("NaN if it never finishes", "float64")}
+
+            def runner(self, spec, bot):
+                def run(columns):
+                    luck = columns["seed"] * 0.6180339887 % 1
+                    columns["time"][:] = np.where(luck < 2 * getattr(spec, bot), luck, np.nan)
+
+                return run
+
+        spec = RaceSpec(id="race", strong=strong)
+        assert words in repr(wb.compare(spec, spec.change({"weak": 0.6}), stat=stat))
 
 
 def with_mauls(damage):

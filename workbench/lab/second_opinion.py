@@ -14,7 +14,7 @@ from workbench.core.spec.model import Spec
 from workbench.lab.kept_runs import run_or_recall
 from workbench.lab.measures import every_measure
 from workbench.lab.statistics.paired import Difference, paired_difference
-from workbench.lab.statistics.percentiles import percentile_difference
+from workbench.lab.statistics.percentiles import percentile_difference, runs_needed
 from workbench.lab.wording.movements import Movement
 from workbench.lab.wording.phrases import counted
 from workbench.ui.progress import Progress
@@ -50,7 +50,11 @@ def second_opinion(
         if not (named[0] and named[1]) or (stronger := named[0][0]) == bot:
             return None
         count = min(named[0][1], named[1][1])
+        if (share := first.measure.percentile) and count < runs_needed(share):
+            return _too_few(stronger, first, min(count, len(seeds)))
         second = _played(specs, stronger, first, seeds[:count], workers)
+        if math.isnan(second.found.a.value) or math.isnan(second.found.b.value):
+            return _too_few(stronger, first, second.found.a.runs)
         if len(seeds) > count and not _disagree(first, second) and _disagree(first, _as_if_exact(second)):
             second = _played(specs, stronger, first, seeds[: _MORE_IF_SUSPECT * count], workers)
     except Exception as error:  # nobody asked for this bot, so whatever stops it must not cost them the comparison
@@ -67,6 +71,13 @@ def _played(specs: Sequence[Spec], bot: str, first: Movement, seeds: Seeds, work
     if share := first.measure.percentile:
         return Movement(first.measure, percentile_difference(a, b, share, 1, None, False))
     return Movement(first.measure, paired_difference(a, b))
+
+
+def _too_few(stronger: str, first: Movement, seeds: int) -> SecondOpinion:
+    return SecondOpinion(
+        f"No second opinion: {counted(seeds, 'seed')} with {stronger} cannot measure {first.measure.subject}. "
+        f"To play more, name {stronger} as the bot."
+    )
 
 
 def _as_if_exact(row: Movement) -> Movement:
