@@ -1,6 +1,7 @@
 """Settings for every test, the notebooks' kernels included."""
 
 import os
+import signal
 import sys
 import tempfile
 
@@ -14,6 +15,10 @@ os.environ["NUMBA_BOUNDSCHECK"] = "1"
 # Hundreds of tests start Python anew, and each would compile the whole package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+
+# A shell's background job ignores Ctrl-C, and the tests of interrupts would wait for it in vain.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _user_data = tempfile.TemporaryDirectory()
 os.environ["WORKBENCH_DATA_DIR"] = _user_data.name
