@@ -44,7 +44,7 @@ def _colour(audit: "Audit", kind: str) -> str:
 
 
 def _shares(axes: Axes, table: pd.DataFrame, labels: list[str], even: float, colour: str) -> None:
-    places, errors = np.arange(len(table)), [table["win"] - table["low"], table["high"] - table["win"]]
+    places, errors = np.arange(len(table)), np.array([table["win"] - table["low"], table["high"] - table["win"]])
     axes.bar(places, table["win"], 0.55, color=colour, yerr=errors, error_kw={"ecolor": INK, "elinewidth": 1})
     for place, win, high in zip(places, table["win"], table["high"], strict=True):
         axes.annotate(f"{win:.0%}", (place, high), (0, 2), textcoords="offset points", ha="center", fontsize=8.5)
