@@ -26,7 +26,6 @@ def test_it_ends_with_one_line_no_kernel_and_no_change(tmp_path, command, moment
         cwd=tmp_path,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job would ignore it
     ) as process:
 
         def kernels():
