@@ -12,6 +12,7 @@ from workbench.core.game import Game, registered
 from workbench.core.game_file import run_game_file
 from workbench.core.spec.loaded_files import note_file
 from workbench.core.spec.model import Spec as AnySpec
+from workbench.core.spec.model import opening_as_saved
 from workbench.games import HOW_TO_LOAD, read_spec
 from workbench.kit import Spec
 from workbench.ui.against_bots import AgainstBots
@@ -31,8 +32,11 @@ def is_spec_name(source: str) -> bool:
     return source in shipped_specs() or source in registered()
 
 
-def load(source: PathLike) -> Spec:
-    """A shipped spec by name, such as "cards", the defaults of your own game by its name, or a JSON file."""
+def load(source: PathLike, *, check: bool = True) -> Spec:
+    """A shipped spec by name, such as "cards", the defaults of your own game by its name, or a JSON file.
+
+    With `check=False`, a file of your own game opens even if a number in it is out of bounds.
+    """
     if not isinstance(source, str | os.PathLike):
         raise SpecError(f"expected a shipped spec's name or a path, not {brief(source)}")
     names = shipped_specs()
@@ -45,7 +49,8 @@ def load(source: PathLike) -> Spec:
     elif not os.path.lexists(source) and Path(source).stem == str(source):
         known = unknown("spec", str(source), {**names, **registered()})
         raise SpecError(f"{known}, or the path of a JSON file. {HOW_TO_LOAD}")
-    spec = read_spec(read_json(source), str(source))
+    with opening_as_saved(not check):
+        spec = read_spec(read_json(source), str(source))
     note_file(spec, source)
     return spec
 
@@ -71,6 +76,7 @@ def replay(path: PathLike, *, run: str | None = None, check: bool = True) -> Sho
     """Open a saved replay or case at its last move. `run` picks one of a case's runs; by default, the first.
 
     If the rules no longer reproduce it, that is an error. With `check=False` it opens as far as its moves still
-    fit, and the rest are upcoming.
+    fit, and the rest are upcoming. An own game's numbers may then be out of bounds too.
     """
-    return open_replay(path, run, check)
+    with opening_as_saved(not check):
+        return open_replay(path, run, check)

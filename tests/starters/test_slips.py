@@ -39,11 +39,10 @@ def edit(old, new, file="slips.py"):
         ("    faces: ", '    wild: Annotated[bool, kit.Switch()] = "no"\n    faces: ', "wild: the default must"),
     ],
 )
-def test_a_bad_default_in_the_file_is_told_as_it_loads(old, new, message):
+def test_a_bad_default_in_the_file_is_refused_as_it_loads(old, new, message):
     edit(old, new)
-    with pytest.warns(UserWarning, match=message) as caught:
+    with pytest.raises(wb.SpecError, match=rf"^slips.py: line \d+: .*{message}"):
         wb.load_game("slips.py")
-    assert [Path(warning.filename).name for warning in caught] == ["slips.py"]
 
 
 def test_a_number_without_a_type_is_refused_with_the_line_to_write():

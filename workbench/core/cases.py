@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Protocol, Self, TypeVar
 
-from pydantic import BaseModel, Field, StrictBool, ValidationError, model_validator
+from pydantic import BaseModel, Field, StrictBool, model_validator
 
 from workbench.core.errors import IllegalMove, SpecError
 from workbench.core.files import check_version
 from workbench.core.game import Move, game_of
 from workbench.core.seeds import Seed
 from workbench.core.snapshots import Tolerance, changed_fields, difference, quoted, recorded
+from workbench.core.spec.bulk import validated
 from workbench.core.spec.fields import Id, Model, Table
 from workbench.core.spec.model import Spec, is_shipped_class
-from workbench.core.spec.validation_errors import as_spec_error
 
 CASE_VERSION = 1
 
@@ -62,10 +62,7 @@ def parsed(model: type[Parsed], data: Mapping[str, Any], source: object, version
         check_version(version_key, data.get(version_key), newest)
     except SpecError as error:
         raise SpecError(f"{source}: {error}") from None
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        raise as_spec_error(error, model, data, str(source)) from None
+    return validated(model, data, str(source), model.model_validate)
 
 
 def read_case(data: Mapping[str, Any], source: object) -> Case:

@@ -2,13 +2,18 @@
 
 import json
 import re
-from itertools import accumulate
 from typing import Any, NoReturn
+
+import numpy as np
+
+from workbench.core.collector import collector_paused
 
 MAX_NESTING = 64
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
-_ALL_BUT_BRACKETS = re.compile(rf'(?:{_STRING}|[^"\[\]{{}}]++|".*+)++', re.DOTALL)
+_STRINGS = re.compile(rf'(?:(?:{_STRING}|".*+)[^"\[\]{{}}]*+)++', re.DOTALL)
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff"), bytes(set(range(256)) - set(b"[{]}"))
+"""For `translate`: 1 for a bracket that opens, -1 for one that closes, and nothing else."""
 _TOKEN = re.compile(rf"(?P<string>{_STRING})(?P<colon>\s*:)?|[\[\]{{}}]|NaN|-?Infinity")
 
 
@@ -19,10 +24,11 @@ class _Lenient(Exception):
 def parse(text: str) -> Any:
     """The value in `text`. A ValueError says what is wrong, and where."""
     try:
-        depths = accumulate(1 if bracket in "[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub("", text))
-        if any(depth > MAX_NESTING for depth in depths):
+        steps = np.frombuffer(_STRINGS.sub("", text).encode("ascii", "ignore").translate(*_STEPS), np.int8)
+        if steps.cumsum(dtype=np.int32).max(initial=0) > MAX_NESTING:
             raise _Lenient
-        return json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_refuse)
+        with collector_paused():
+            return json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_refuse)
     except json.JSONDecodeError as error:
         position, problem = error.pos, f"not valid JSON: {error.msg}"
     except _Lenient:

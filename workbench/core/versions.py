@@ -6,7 +6,7 @@ An ordinary spec plays whichever game of its name was defined last.
 import os
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, get_args
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -14,7 +14,9 @@ from workbench.core.errors import SpecError, brief
 from workbench.core.files import PathLike
 from workbench.core.game import Game, registered
 from workbench.core.game_file import run_game_file_aside
+from workbench.core.spec.annotations import models_in
 from workbench.core.spec.model import Spec, is_shipped_class
+from workbench.core.spec.subclasses import CLASS, classes_by_name, parts_of
 
 AnyGame = Game[Any, Any]
 WantedRules = AnyGame | type[AnyGame] | PathLike
@@ -58,6 +60,11 @@ def _less_keys_of(other: type[BaseModel] | None, ours: type[BaseModel] | None, d
         return data
     if isinstance(data, list):
         return [_less_keys_of(other, ours, row) for row in data]
+    if CLASS in data:  # a row of a subclass, which this version may lack
+        name = str(data[CLASS])
+        other, ours = (classes_by_name([base]).get(name, base) for base in (other, ours))
+        if ours.__name__ != name == other.__name__:
+            data = {key: value for key, value in data.items() if key != CLASS}
     return {
         key: _less_keys_of(_model_at(other, key), _model_at(ours, key), value)
         for key, value in data.items()
@@ -67,12 +74,17 @@ def _less_keys_of(other: type[BaseModel] | None, ours: type[BaseModel] | None, d
 
 def _model_at(model: type[BaseModel], key: str) -> type[BaseModel] | None:
     """The model that a field holds, alone or as the rows of a table."""
-    kinds = [model.model_fields[key].annotation] if key in model.model_fields else []
-    for kind in kinds:
-        if isinstance(kind, type) and issubclass(kind, BaseModel):
-            return kind
-        kinds += get_args(kind)
-    return None
+    return next(iter(models_in(model.model_fields[key].annotation)), None) if key in model.model_fields else None
+
+
+def _sent(spec: Spec) -> Any:
+    """The classes of its rows go too, since one that a cell defined is nowhere else."""
+    game, classes = type(spec).__pinned_game__, [type(part.value) for part in parts_of(spec)]  # type: ignore[attr-defined]
+    return _received, (game, spec.to_data(), classes)
+
+
+def _received(game: AnyGame, data: Mapping[str, Any], classes: list[type]) -> Spec:
+    return pinned(game, data)
 
 
 @lru_cache(maxsize=16)
@@ -83,6 +95,6 @@ def _pinned_type(game: AnyGame, plain: type[Spec]) -> type[Spec]:
         "__module__": plain.__module__,
         "__qualname__": f"{plain.__qualname__}.pinned",  # a cell's class of the same name would replace the game's
         "__pinned_game__": game,
-        "__reduce__": lambda spec: (pinned, (game, spec.to_data())),
+        "__reduce__": _sent,
     }
     return type(plain.__name__, (plain,), members)

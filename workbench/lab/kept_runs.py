@@ -23,6 +23,7 @@ from workbench.core.errors import SpecError
 from workbench.core.files import read_if_intact, write_with_checksum
 from workbench.core.game import Columns, Game, game_of
 from workbench.core.spec.model import Spec, is_shipped_class
+from workbench.core.spec.subclasses import parts_of
 
 # All chosen.
 MOST_ROWS, MOST_FILES = 20_000, 60
@@ -112,7 +113,8 @@ class KeptRuns:
 
 def _as_played(spec: Spec) -> str:
     """`spec.hash` will not do: it leaves out the id and the order of a dict's keys, and rules can read both."""
-    return spec.model_dump_json(exclude={"targets", "origins"})
+    subclassed = [(part.path, id(type(part.value)), part.value.model_dump_json()) for part in parts_of(spec)]
+    return spec.model_dump_json(exclude={"targets", "origins"}) + "".join(map(str, subclassed))
 
 
 @contextmanager

@@ -5,6 +5,7 @@ It reads what is running, not files, so it cannot disagree with what a run does.
 
 import dataclasses
 import hashlib
+import json
 import sys
 from array import array
 from collections import defaultdict, deque
@@ -27,6 +28,7 @@ from pydantic import BaseModel
 from workbench.core.inspection.bytecode import Reference, access_of, bytecode_digest
 from workbench.core.inspection.libraries import is_library, is_library_file, is_library_spec
 from workbench.core.inspection.scratch import variables_of
+from workbench.core.spec.subclasses import parts_of
 
 Parts = Iterator[Any]
 """What an object consists of: plain values, and other objects to walk."""
@@ -232,6 +234,9 @@ class Walk:
                 yield field.name, field.compare, *given
         if issubclass(kind, BaseModel):  # the fields' defaults are a spec's numbers, which its own hash covers
             yield tuple(_classes_in([field.annotation for field in kind.model_fields.values()], self))
+            for part in parts_of(kind):  # but not the subclasses among them, or the fields that those add
+                if extras := part.extras(part.value):
+                    yield part.path, type(part.value), json.dumps(extras, sort_keys=True)
             for name, private in kind.__private_attributes__.items():
                 yield name, private.default, private.default_factory
         yield from self.named(kind, members)

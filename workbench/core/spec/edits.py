@@ -1,6 +1,8 @@
 """An edit as plain data: the changes that lead from one spec to another, to be made again on a third."""
 
 from collections.abc import Iterator, Mapping
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from pydantic import BaseModel
@@ -9,16 +11,21 @@ from pydantic_core import to_jsonable_python
 from workbench.core.errors import SpecError
 from workbench.core.mending import AnySpec, Mended
 from workbench.core.spec.model import Spec
+from workbench.core.spec.subclasses import parts_of, with_classes
 
 
 def edits_between(old: Spec, new: Spec) -> dict[str, Any]:
     """For `change`. A table whose rows came, went or moved is given whole."""
-    return {path: to_jsonable_python(value) for path, value in _edits(old, new, "") if path != "origins"}
+    edits = {path: to_jsonable_python(value) for path, value in _edits(old, new, "") if path != "origins"}
+    if parts_of(old) or parts_of(new):
+        data: Any = with_classes(new, new.model_dump(mode="json"))
+        return {path: reduce(getitem, new._locate(path), data) for path in edits}
+    return edits
 
 
 def _edits(old: Any, new: Any, path: str) -> Iterator[tuple[str, Any]]:
     ours, theirs = _parts(old), _parts(new)
-    if theirs and list(ours) == list(theirs):
+    if theirs and list(ours) == list(theirs) and type(old).__name__ == type(new).__name__:
         for name, part in theirs.items():
             yield from _edits(ours[name], part, f"{path}.{name}" if path else name)
     elif old != new:

@@ -1,27 +1,43 @@
 """The building blocks of a spec: strict models, and numbers that carry their bounds and unit."""
 
-import sys
-import traceback
-import warnings
+import re
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from numbers import Real
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetCoreSchemaHandler, GetJsonSchemaHandler
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    PydanticUserError,
+    TypeAdapter,
+    ValidationError,
+    WrapValidator,
+)
 from pydantic_core import CoreSchema, core_schema
 
-from workbench.core.errors import brief
+from workbench.core.errors import SpecError, brief
 
 Row = TypeVar("Row")
 
+_has_bounds = ContextVar("has bounds", default=True)
 
-def _warn_of_default(model: type, name: str, fault: str) -> None:
-    """At the line of the class. It is no error, since release 0.1 played such games."""
-    modules = [frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(sys._getframe())]
-    text = f"{model.__name__}.{name}: the default {fault}. It plays as written, but once saved it will not open again"
-    warnings.warn(text, stacklevel=1 + (modules.index(model.__module__) if model.__module__ in modules else 0))
+
+@contextmanager
+def bounds_lifted() -> Iterator[None]:
+    token = _has_bounds.set(False)
+    try:
+        yield
+    finally:
+        _has_bounds.reset(token)
 
 
 class Model(BaseModel):
@@ -32,18 +48,55 @@ class Model(BaseModel):
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         """pydantic takes a default as it is written: even out of bounds, and a table's as a list, or with dicts."""
+        must_rebuild = False
         for name, field in cls.model_fields.items():
-            if field.annotation in (int, float, bool) and not (field.is_required() or field.default_factory):
-                for mark in field.metadata:
-                    if isinstance(mark, Number | Switch) and (fault := mark._fault(field.default, field.annotation)):
-                        _warn_of_default(cls, name, fault)
-        tables = [field for field in cls.model_fields.values() if AfterValidator(_distinct_ids) in field.metadata]
-        for field in tables:
-            are_rows = isinstance(field.default, tuple) and all(isinstance(row, Model) for row in field.default)
-            is_settled = are_rows and len(field.metadata) == 1  # a limit on its length is yet to be checked
-            if not (is_settled or field.is_required() or field.default is None):
-                field.validate_default = True
-                cls.model_rebuild(force=True, raise_errors=False)
+            if AfterValidator(_distinct_ids) in field.metadata and field.default is not None:
+                are_rows = isinstance(field.default, tuple) and all(isinstance(row, Model) for row in field.default)
+                is_settled = are_rows and len(field.metadata) == 1  # a limit on its length is yet to be checked
+                if not (is_settled or field.is_required()):
+                    field.validate_default = must_rebuild = True
+            elif fault := _fault_of_default(cls, name):
+                if field.default is not None or any(isinstance(mark, Number | Switch) for mark in field.metadata):
+                    raise SpecError(f"{cls.__name__}.{name}: the default {fault}. Change it, or what the field allows")
+                field.metadata, must_rebuild = [*field.metadata, WrapValidator(_or_none)], True  # `note: str = None`
+        if must_rebuild:
+            cls.model_rebuild(force=True, raise_errors=False)
+
+
+def _fault_of_default(model: type[Model], name: str) -> str:
+    """Why a file that held the field's default would be refused."""
+    field = model.model_fields[name]
+    if field.is_required() or field.validate_default or field.default_factory_takes_validated_data:
+        return ""
+    readers = [each.info for each in model.__pydantic_decorators__.field_validators.values()]
+    if any(reader.mode != "after" and {name, "*"} & set(reader.fields) for reader in readers):
+        return ""
+    try:
+        default = field.get_default(call_default_factory=True) if field.default_factory else field.default
+    except NameError:  # the factory needs something that is defined further down
+        return ""
+    kind, marks = field.annotation, field.metadata
+    # The usual fields first, since making a validator takes far longer.
+    if kind in (int, float, bool) and len(marks) == 1 and isinstance(marks[0], Number | Switch):
+        return marks[0]._fault(default, kind)
+    if type(default) is kind is not float and not marks:
+        return ""
+    adapter: TypeAdapter[Any] = TypeAdapter(tuple[Annotated[kind, *marks, None]], config=model.model_config)  # type: ignore[valid-type]
+    try:
+        adapter.validate_python((default,))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = f"at {'.'.join(map(str, first['loc'][1:]))} " if first["loc"][1:] else ""
+        if first["type"] == "value_error":
+            return where + first["msg"].removeprefix("Value error, ")
+        return f"{where}{re.sub('^[A-Za-z]+ should', 'must', first['msg'])}, not {brief(first['input'])}"
+    except (NameError, PydanticUserError):  # so is its type
+        pass
+    return ""
+
+
+def _or_none(value: Any, validate: Callable[[Any], Any]) -> Any:
+    return None if value is None else validate(value)
 
 
 @dataclass(frozen=True)
@@ -68,7 +121,8 @@ class Number:
 
     def _fault(self, value: Any, kind: Any) -> str:
         is_number = isinstance(value, int | float | Real) and not isinstance(value, bool)
-        if is_number and self.low <= value <= self.high and not (kind is int and value % 1):
+        is_within = is_number and (self.low <= value <= self.high or (not _has_bounds.get() and abs(value) < 2**63))
+        if is_within and not (kind is int and value % 1):
             return ""
         return f"must be {'a whole number' if kind is int else 'a number'} {self.bounds}, not {brief(value)}"
 

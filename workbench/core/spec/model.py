@@ -3,25 +3,41 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self, get_args
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
-from workbench.core.errors import Location, SpecError, brief, unknown
+from workbench.core.errors import Faults, Location, SpecError, brief, unknown
 from workbench.core.files import PathLike, check_version, write_json
 from workbench.core.seeds import Seed
 from workbench.core.spec import paths
-from workbench.core.spec.fields import Id, Model, Number, Switch, Table, row_types
+from workbench.core.spec.bulk import validated
+from workbench.core.spec.fields import Id, Model, Number, Switch, Table, bounds_lifted, row_types
+from workbench.core.spec.subclasses import CLASS, parts_of, restored, with_classes
 from workbench.core.spec.target import Target
-from workbench.core.spec.validation_errors import as_spec_error
+from workbench.core.spec.validation_errors import refusal
 
 Origin = Literal["given", "fitted", "chosen"]
 
 # These describe a spec and never change how it plays.
 _NOTES = frozenset({"id", "game", "about", "spec_version", "origins", "targets"})
+_as_saved = ContextVar("as saved", default=False)
+
+
+@contextmanager
+def opening_as_saved(wanted: bool) -> Iterator[None]:
+    """If `wanted`, an own game's spec opens meanwhile, with a warning, even if a number is out of bounds."""
+    token = _as_saved.set(wanted)
+    try:
+        yield
+    finally:
+        _as_saved.reset(token)
 
 
 def is_shipped_class(kind: type) -> bool:
@@ -56,19 +72,17 @@ class Spec(Model):
     origins: dict[str, Origin] = Field(default_factory=dict)
 
     def __init__(self, /, **data: Any) -> None:
-        try:
-            super().__init__(**data)
-        except ValidationError as error:
-            raise as_spec_error(error, type(self), data, type(self).__name__) from None
+        validated(type(self), data, type(self).__name__, lambda given: Model.__init__(self, **given))
 
     @model_validator(mode="before")
     @classmethod
-    def _readable_version(cls, data: Any) -> Any:
+    def _as_read(cls, data: Any) -> Any:
         # Checked first and alone: a newer format's other keys mean nothing to this release.
         if isinstance(data, Mapping):
             check_version("spec_version", data.get("spec_version", 1), cls.FORMAT_VERSION)
             if "$schema" in data:  # a text editor's hint, and no part of the spec
-                return {key: value for key, value in data.items() if key != "$schema"}
+                data = {key: value for key, value in data.items() if key != "$schema"}
+            return restored(cls, data)
         return data
 
     @classmethod
@@ -79,7 +93,16 @@ class Spec(Model):
         try:
             return cls(**data)
         except SpecError as error:
-            raise SpecError(source + str(error).removeprefix(cls.__name__)) from None
+            problems = source + str(error).removeprefix(cls.__name__)
+        # A shipped game's kernels trust its bounds to keep their indexes in range.
+        if _as_saved.get() and not is_shipped_class(cls):
+            with suppress(SpecError):
+                Spec(**{"game": "", "id": "-"} | {key: data[key] for key in data.keys() & Spec.model_fields.keys()})
+                with bounds_lifted():
+                    spec = cls(**data)
+                warnings.warn(f"{problems}. It was opened as it was saved", stacklevel=2)
+                return spec
+        raise SpecError(problems)
 
     def to_data(self) -> dict[str, Any]:
         """Plain JSON data. A shipped game's leaves out the keys that were never given."""
@@ -87,6 +110,7 @@ class Spec(Model):
         unset_notes = set(_NOTES) - self.model_fields_set
         # A shipped game's defaults never change. Those of an own game are the numbers that its designer edits.
         data |= self.model_dump(mode="json", exclude=unset_notes, exclude_unset=is_shipped_class(type(self)))
+        data = with_classes(self, data)
         return data | {key: data.pop(key) for key in ("targets", "origins") if key in data}
 
     def save(self, path: PathLike) -> Path:
@@ -118,7 +142,10 @@ class Spec(Model):
             data = paths.replaced(data, location, value)
             if location[0] not in _NOTES:
                 touched[path] = location
-        changed = self.from_data(data, self.id)
+        try:
+            changed = self.from_data(restored(type(self), data, self), self.id)
+        except Faults as error:
+            raise refusal(error.faults, data, self.id) from None
         labels = {path: origin for path in self._edited(changed, touched) if self.origin(path) != origin}
         if not labels or "origins" in changes:
             return changed
@@ -128,7 +155,8 @@ class Spec(Model):
         """The paths whose values are new. Sweeps call this for every cell, so plain values skip the walk."""
         before = {path: paths.value_at(self, location) for path, location in touched.items()}
         if any(isinstance(value, Model | tuple) for value in before.values()):
-            return [path for path, (_, new) in self.differences(changed).items() if new is not None]
+            pairs = self.differences(changed).items()
+            return [path for path, (_, new) in pairs if new is not None and not path.endswith(CLASS)]
         return [path for path, old in before.items() if old != paths.value_at(changed, touched[path])]
 
     def origin(self, path: str) -> Origin:
@@ -145,12 +173,21 @@ class Spec(Model):
         """Twelve hex digits that identify how the spec plays. Its id, targets and labels don't count."""
         # Leaving defaults out keeps a hash valid when a later release adds an option.
         played = self.model_dump(mode="json", exclude=set(_NOTES), exclude_defaults=is_shipped_class(type(self)))
-        return hashlib.sha256(json.dumps([self.game, played], sort_keys=True).encode()).hexdigest()[:12]
+        # The dump leaves out what a subclass adds. For the default rows, the fingerprint of the rules has that.
+        added = [
+            (part.path, extras)
+            for part in parts_of(self)
+            if part.location[0] not in _NOTES and (extras := part.extras(part.value)) != part.extras(part.default)
+        ]
+        return hashlib.sha256(json.dumps([self.game, played, *added], sort_keys=True).encode()).hexdigest()[:12]
 
     def differences(self, other: "Spec") -> dict[str, tuple[Any, Any]]:
         """Each path that plays differently in `other`: (ours, theirs), with None for what one lacks."""
         ours, theirs = self._played_values(), other._played_values()
         pairs = {path: (ours.get(path), theirs.get(path)) for path in ours | theirs}
+        if named := [part.path for spec in (self, other) for part in parts_of(spec) if part.location[0] not in _NOTES]:
+            classes = [{prefix: type(part).__name__ for prefix, part in paths.models(spec)} for spec in (self, other)]
+            pairs |= {f"{path}.{CLASS}": (classes[0].get(f"{path}."), classes[1].get(f"{path}.")) for path in named}
         return {path: pair for path, pair in pairs.items() if pair[0] != pair[1]}
 
     def _played_values(self) -> dict[str, Any]:
@@ -189,8 +226,18 @@ class Spec(Model):
         return list(row_types(type(self)))
 
     def _refitted(self, before: "Spec") -> tuple[Self, list[str]]:
-        """For a game to mend what an edit of `before` left dangling, and say so, or to raise `Faults`."""
-        return self, []
+        """For a game to mend what an edit of `before` left dangling, and say so, or to raise `Faults`.
+
+        A sheet's rows are all of the class that their table names. Here those of a subclass get it back.
+        """
+        kept = {(part.path, type(part.value)) for part in parts_of(self)}
+        lost = [part.path for part in parts_of(before) if (part.path, type(part.value)) not in kept]
+        data: Any = paths.replaced(self, ("id",), self.id)
+        for table in self.table_names() if lost else ():
+            for index, row in enumerate(self.get(table)):
+                if any(f"{path}.".startswith(f"{table}.{getattr(row, 'id', index)}.") for path in lost):
+                    data = paths.replaced(data, (*self._locate(table), index), row.model_dump())
+        return self.from_data(restored(type(self), data, before), self.id) if lost else self, []
 
     def _lacks_for(self, metric: str) -> str:
         """For a game to say what this spec lacks that a figure is computed from."""

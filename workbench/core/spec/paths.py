@@ -59,7 +59,7 @@ def value_at(root: BaseModel, location: Location) -> Any:
     return node
 
 
-class _Opened(dict[str, Any]):
+class Opened(dict[str, Any]):
     """The fields that a model was given. The model still knows the defaults of the others."""
 
     def __init__(self, model: BaseModel, given: dict[str, Any]) -> None:
@@ -75,9 +75,9 @@ def replaced(node: Any, location: Location, value: Any) -> Any:
     if isinstance(key, int):
         return [*node[:key], replaced(node[key], location[1:], value), *node[key + 1 :]]
     if isinstance(node, BaseModel):
-        node = _Opened(node, {name: getattr(node, name) for name in node.model_fields_set})
+        node = Opened(node, {name: getattr(node, name) for name in node.model_fields_set})
     old = node[key] if key in node else getattr(node.model, key)
-    return _Opened(node.model, node | {key: replaced(old, location[1:], value)})
+    return Opened(node.model, node | {key: replaced(old, location[1:], value)})
 
 
 def models(node: Any, prefix: str = "") -> Iterator[tuple[str, BaseModel]]:

@@ -11,6 +11,11 @@ class _Untitled(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
+    def model_schema(self, schema: Any) -> dict[str, Any]:
+        """A row of a subclass has its class's name, and fields of its own."""
+        has_subclasses = schema["cls"].__subclasses__() and not issubclass(schema["cls"], Spec)
+        return super().model_schema(schema) | ({"additionalProperties": True} if has_subclasses else {})
+
 
 def schema_of(spec_type: type[Spec]) -> dict[str, Any]:
     schema = spec_type.model_json_schema(schema_generator=_Untitled)

@@ -1,14 +1,17 @@
 """Turns pydantic's findings into one message that names each field and what it allows."""
 
-from typing import Any, get_args
+from collections.abc import Sequence
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from workbench.core.errors import Fault, Faults, Location, SpecError, brief, listing, unknown
+from workbench.core.spec.annotations import models_in
 from workbench.core.spec.fields import Number
 
-_MOST_SHOWN = 20
+MOST_SHOWN = 20
+_LONGEST_KEY = 200
 _EXPECTED = {
     "model_type": "an object, {...}",
     "dict_type": "an object, {...}",
@@ -18,8 +21,11 @@ _EXPECTED = {
 
 
 def as_spec_error(error: ValidationError, model: type[BaseModel], data: Any, source: str) -> SpecError:
-    lines = [described(fault, data) for fault in faults_of(error, model)]
-    return listing(source, lines, _MOST_SHOWN)
+    return refusal(faults_of(error, model), data, source)
+
+
+def refusal(faults: Sequence[Fault], data: Any, source: str) -> SpecError:
+    return listing(source, [described(fault, data) for fault in faults], MOST_SHOWN)
 
 
 def faults_of(error: ValidationError, model: type[BaseModel]) -> list[Fault]:
@@ -46,7 +52,7 @@ def _problem(detail: ErrorDetails, model: type[BaseModel]) -> str:
     kind, location = detail["type"], detail["loc"]
     fields = _owner(model, location[:-1]).model_fields
     if kind == "extra_forbidden":
-        problem = unknown("key", location[-1], fields)
+        problem = unknown("key", str(location[-1])[:_LONGEST_KEY], fields)
     elif kind == "missing":
         marks = getattr(fields.get(str(location[-1])), "metadata", [])
         bounds = [f". Give a number {m.bounds}" for m in marks if isinstance(m, Number)]
@@ -64,14 +70,8 @@ def _owner(model: type[BaseModel], location: Location) -> type[BaseModel]:
     """The model class that holds the fields at `location`."""
     for key in location:
         if isinstance(key, str) and key in model.model_fields:
-            model = _model_in(model.model_fields[key].annotation) or model
+            model = next(iter(models_in(model.model_fields[key].annotation)), model)
     return model
-
-
-def _model_in(annotation: Any) -> type[BaseModel] | None:
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        return annotation
-    return next(filter(None, map(_model_in, get_args(annotation))), None)
 
 
 def _path(location: Location, node: Any) -> str:
@@ -84,4 +84,4 @@ def _path(location: Location, node: Any) -> str:
             node = None
         row_id = node.get("id") if isinstance(node, dict) else getattr(node, "id", None)
         names.append(row_id if isinstance(key, int) and isinstance(row_id, str) and row_id else str(key))
-    return ".".join(names)
+    return ".".join(name[:_LONGEST_KEY] for name in names)

@@ -164,7 +164,7 @@ def _named_specs(like: Spec, sources: Iterable[str]) -> Mapping[str, Spec]:
 
 
 def _alike(one: Spec, other: Spec) -> bool:
-    return one.model_dump() == other.model_dump()
+    return one.hash == other.hash and one.model_dump() == other.model_dump()
 
 
 def _as_sets(old: Spec, new: Spec) -> list[str] | None:
