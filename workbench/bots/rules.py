@@ -18,6 +18,14 @@ class Rules(Protocol):
         """Whether `imagine` does anything."""
 
     @property
+    def keeps_secrets(self) -> bool:
+        """Whether there may be several seats, and fields that some cannot see."""
+
+    @property
+    def has_goal(self) -> bool:
+        """Whether `beat_game` can be used."""
+
+    @property
     def lists(self) -> bool:
         """Whether `listed` can be used. Another engine's game has its legal moves ready, out of thousands."""
 
@@ -31,6 +39,8 @@ class Rules(Protocol):
 
     def over(self, spec: Any, s: Any) -> bool: ...
 
+    def beat_game(self, spec: Any, s: Any) -> bool: ...
+
     def standing(self, spec: Any, s: Any, player: int) -> float:
         """The score at the end, and before that the best guess at it."""
 
@@ -38,10 +48,18 @@ class Rules(Protocol):
 
 
 class Terms(NamedTuple):
-    """How many seats and moves this spec's game has."""
+    """What the spec makes of its game. The defaults are those of one player, who plays for a high score."""
 
     players: int
     moves: int
+    sides: int = 1
+    side_of: tuple[int, ...] = (0,)
+    """By seat."""
+    plays_to_win: bool = False
+    for_score: bool = False
+    """The game says so. A lone player with no goal plays for neither, and still wants a high score."""
+    secrets: tuple[tuple[int, int, int, bool], ...] = ()
+    """As `state.model.hidden_words` gives them."""
 
 
 NO_MOVE = "no move is legal, and the game is not over. Add a move such as a pass, or end the game"
@@ -52,6 +70,24 @@ def seat_to_move(game: Rules, spec: Any, terms: Terms, s: Any) -> int:
     if not 0 <= seat < terms.players:
         raise ValueError(f"`to_move` gives {seat}, and the seats are 0 to {terms.players - 1}")
     return seat
+
+
+def side_standing(game: Rules, spec: Any, terms: Terms, s: Any, side: int) -> float:
+    """A team's is its best seat's."""
+    if terms.sides == terms.players:
+        return game.standing(spec, s, side)
+    best = -math.inf
+    for seat in range(terms.players):
+        if terms.side_of[seat] == side and not (standing := game.standing(spec, s, seat)) <= best:
+            best = standing
+    return best
+
+
+def fate(game: Rules, spec: Any, terms: Terms, s: Any) -> int:
+    """For one side against the game: 1 if it has won, -1 if it has lost, and otherwise 0."""
+    if game.has_goal and terms.sides == 1 and game.over(spec, s):
+        return 1 if game.beat_game(spec, s) else -1
+    return 0
 
 
 def list_legal(game: Rules, spec: Any, terms: Terms, s: Any, into: list[int]) -> list[int]:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.bots.rules import Rules, Terms, any_legal, list_legal
+from workbench.bots.rules import Rules, Terms, any_legal, fate, list_legal, side_standing
+from workbench.bots.secrecy import ONLOOKER, has_secret_choice, make_move, new_secrecy, play_blind_moves
 from workbench.compiler.primitives import duplicate, overwrite
 from workbench.core.bot import Choose
+from workbench.state.chance import Rng
 
 GREEDY_SAMPLES = 8  # chosen
 
@@ -15,36 +17,55 @@ def random_bot(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, budget: i
 
 
 def greedy_bot(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, budget: int, report: Any) -> int:
-    """The move after which its lead is largest, over a few imagined outcomes. Chance breaks ties."""
+    """The move after which its side's lead is largest, over a few imagined outcomes. Chance breaks ties."""
     options, me = list_legal(game, spec, terms, s, []), game.to_move(spec, s)
     if len(options) == 1:
         return options[0]
-    totals, seen, after = [0.0] * len(options), duplicate(s), duplicate(s)
-    for _ in range(GREEDY_SAMPLES):
+    fates, leads, seen, after = [0] * len(options), [0.0] * len(options), duplicate(s), duplicate(s)
+    is_secret = False
+    for sample in range(GREEDY_SAMPLES):
         uses = rng._uses()
         if game.hides:
             overwrite(seen, s)
             game.imagine(spec, seen, me, rng)
+        if game.keeps_secrets and sample == 0:
+            is_secret = has_secret_choice(game, spec, terms, seen, rng, new_secrecy(seen, me), ONLOOKER)
+        luck = rng.below(_LUCKS) if is_secret else 0
         for index in range(len(options)):
             overwrite(after, seen)
             if game.legal(spec, after, options[index]):
-                game.apply(spec, after, options[index], rng)
-            totals[index] += _lead(game, spec, terms, after, me)
+                if game.keeps_secrets and is_secret:
+                    _until_shown(game, spec, terms, after, options[index], luck)
+                else:
+                    game.apply(spec, after, options[index], rng)
+            fates[index] += fate(game, spec, terms, after) if terms.plays_to_win else 0
+            leads[index] += _lead(game, spec, terms, after, terms.side_of[me])
         if rng._uses() == uses:
             break
-    best = max(totals)
-    tied = [options[index] for index in range(len(options)) if not totals[index] < best]
+    best_fate = max(fates)
+    best = max(leads[index] for index in range(len(options)) if fates[index] == best_fate)
+    tied = [options[index] for index in range(len(options)) if fates[index] == best_fate and not leads[index] < best]
     return rng.choice(tied)  # type: ignore[no-any-return]
 
 
-def _lead(game: Rules, spec: Any, terms: Terms, s: Any, me: int) -> float:
-    """Where all seats share a score, as in a game that they win together, the score itself must still count."""
-    own = game.standing(spec, s, me)
-    best_other = max((game.standing(spec, s, seat) for seat in range(terms.players) if seat != me), default=0.0)
-    return own - _RIVALRY * best_other
+def _until_shown(game: Rules, spec: Any, terms: Terms, s: Any, move: int, luck: int) -> None:
+    """A secret choice brings nothing until the others have made theirs. The same `luck` gives the same ones."""
+    secrecy, rng = new_secrecy(s, game.to_move(spec, s)), Rng(key=luck)
+    make_move(game, spec, terms, s, move, rng, secrecy)
+    play_blind_moves(game, spec, terms, s, rng, secrecy, False)
+
+
+def _lead(game: Rules, spec: Any, terms: Terms, s: Any, side: int) -> float:
+    """Where rivals always share a score, the score itself must still count."""
+    own = side_standing(game, spec, terms, s, side)
+    if not terms.plays_to_win:
+        return own
+    others = (side_standing(game, spec, terms, s, other) for other in range(terms.sides) if other != side)
+    return own - _RIVALRY * max(others, default=0.0)
 
 
 _RIVALRY = 1 - 2**-10
+_LUCKS = 2**62
 
 
 @dataclass(frozen=True)

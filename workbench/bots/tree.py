@@ -9,7 +9,7 @@ from workbench.state.fields import MOST_PLAYERS, array
 from workbench.state.model import State
 
 UNPROVED, DRAW = -2, -1
-"""A node's result, unless it is the seat that is sure to win."""
+"""A node's result, unless it is the side that is sure to win."""
 _CHANCE = -1
 
 # Chosen, by matches at Connect Four and on the test games.
@@ -23,6 +23,7 @@ class Node(State):
 
     key: int
     seat: int = _CHANCE
+    side: int
     child: int
     sibling: int
     visits: int
@@ -49,7 +50,7 @@ class Tree(NamedTuple):
 
 
 class Tally(State):
-    """The last playout's scores and shares of the win, and the range of each seat's scores so far."""
+    """The last playout's scores and shares of the win, and the range of each side's scores so far."""
 
     scores: list[float] = array(MOST_PLAYERS)
     shares: list[float] = array(MOST_PLAYERS)
@@ -57,51 +58,65 @@ class Tally(State):
     high: list[float] = array(MOST_PLAYERS, start=-math.inf)
     playouts: int
     is_contested: bool
-    """Playouts have had different winners. Until then only scores can guide the search, as with one player."""
+    """Playouts have had different winners. Until then only scores can guide the search."""
     has_rivals: bool
+    fate: int
+    is_even_handed: bool
+    """For now, every move is tried as often."""
 
-    def share_out(self, players: int) -> int:
+    def note_score(self, side: int, score: float) -> None:
+        if not math.isfinite(score):
+            raise ValueError(f"a seat has a score or an estimate of {score}, and it must be finite")
+        self.scores[side] = score
+        self.low[side], self.high[side] = min(self.low[side], score), max(self.high[side], score)
+
+    def share_out(self, sides: int) -> int:
         """Returns the result that these scores would prove."""
         best, winners, winner = -math.inf, 0, 0
-        for seat in range(players):
-            score = self.scores[seat]
-            if not math.isfinite(score):
-                raise ValueError(f"seat {seat} has a score or an estimate of {score}, and it must be finite")
-            self.low[seat], self.high[seat] = min(self.low[seat], score), max(self.high[seat], score)
-            if score >= best:
-                best, winners, winner = score, 1 if score > best else winners + 1, seat
-        for seat in range(players):
-            self._set_share(seat, 1 / winners if self.scores[seat] == best else 0.0)
+        for side in range(sides):
+            if (score := self.scores[side]) >= best:
+                best, winners, winner = score, 1 if score > best else winners + 1, side
+        for side in range(sides):
+            self._set_share(side, 1 / winners if self.scores[side] == best else 0.0)
         self.playouts += 1
-        self.has_rivals |= winners < players
-        if self.has_rivals and winners in (1, players):
+        self.has_rivals |= winners < sides
+        if self.has_rivals and winners in (1, sides):
             return winner if winners == 1 else DRAW
         return UNPROVED
 
-    def share_out_proved(self, players: int, result: int) -> None:
-        for seat in range(players):
-            self.scores[seat] = self.high[seat] if seat == result else self.low[seat]
-            self._set_share(seat, 1 / players if result == DRAW else float(seat == result))
+    def share_out_alone(self, fate: int) -> int:
+        """For one side against the game. A playout that was cut short is worth its place among the scores so far."""
+        spread = self.high[0] - self.low[0]
+        self.shares[0] = float(fate > 0) if fate else (self.scores[0] - self.low[0]) / spread if spread > 0 else 0.5
+        self.is_contested |= self.playouts > 0 and self.fate != fate
+        self.playouts, self.fate = self.playouts + 1, fate
+        return 0 if fate > 0 else UNPROVED
 
-    def _set_share(self, seat: int, share: float) -> None:
-        self.is_contested |= self.playouts > 0 and self.shares[seat] != share
-        self.shares[seat] = share
+    def share_out_proved(self, sides: int, result: int) -> None:
+        for side in range(sides):
+            self.scores[side] = self.high[side] if side == result else self.low[side]
+            self._set_share(side, 1 / sides if result == DRAW else float(side == result))
+
+    def _set_share(self, side: int, share: float) -> None:
+        self.is_contested |= self.playouts > 0 and self.shares[side] != share
+        self.shares[side] = share
 
 
-def add_child(tree: Tree, parent: Node, key: int, seat: int) -> Node:
-    child = Node(key=key, seat=seat, sibling=parent.child, offers=1)
+def add_child(tree: Tree, parent: Node, key: int, seat: int, side: int) -> Node:
+    child = Node(key=key, seat=seat, side=side, sibling=parent.child, offers=1)
     parent.child = len(tree.nodes)
     tree.nodes.append(child)
     return child
 
 
-def select(tree: Tree, tally: Tally, node: Node, seat: int) -> Node | None:
+def select(tree: Tree, tally: Tally, node: Node, seat: int, side: int) -> Node | None:
     """The most promising legal move. If some are untried it gives None, and leaves just those in `tree.options`."""
     nodes, options, is_untried = tree.nodes, tree.options, tree.is_untried
     if not node.is_full:
         for move in options:
             is_untried[move] = True
-    low, spread = tally.low[seat], (tally.high[seat] - tally.low[seat]) * _SPREAD_OF_SCORES
+    low, spread = tally.low[side], (tally.high[side] - tally.low[side]) * _SPREAD_OF_SCORES
+    spread = 0.0 if tally.is_even_handed else spread
     best, best_value, index = 0, -math.inf, node.child
     curiosity = tree.curiosities[node.visits]
     while index:
@@ -150,7 +165,7 @@ def outcome_of(tree: Tree, move: Node, s: Any) -> Node:
         index, count = node.sibling, count + 1
     if count > _MOST_OUTCOMES:
         return tree.nodes[move.child]
-    return add_child(tree, move, key if count < _MOST_OUTCOMES else 0, _CHANCE)
+    return add_child(tree, move, key if count < _MOST_OUTCOMES else 0, _CHANCE, 0)
 
 
 def prove(tree: Tree) -> None:
@@ -159,11 +174,11 @@ def prove(tree: Tree) -> None:
         node, parent = tree.path[depth], tree.path[depth - 1]
         if node.result == UNPROVED or node.seat == _CHANCE:
             return
-        parent.result = node.seat if node.result == node.seat else _result_of_all(tree, parent)
+        parent.result = node.side if node.result == node.side else _result_of_all(tree, parent)
 
 
 def _result_of_all(tree: Tree, parent: Node) -> int:
-    """For a seat that has no sure win. It takes a draw. If it can only pick who else wins, nothing is proved."""
+    """For a side that has no sure win. It takes a draw. If it can only pick who else wins, nothing is proved."""
     if not parent.is_full:
         return UNPROVED
     index, can_draw, agree = parent.child, False, True

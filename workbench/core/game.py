@@ -1,6 +1,7 @@
 """The interface that every game implements, and the register of the games that are loaded."""
 
 import copy
+import itertools
 import random
 import threading
 from abc import ABC, abstractmethod
@@ -8,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from numbers import Integral
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, TypeVar, get_args
@@ -24,6 +24,7 @@ from workbench.core.plain import plain
 from workbench.core.recording import Recorder, numeric_fields, recorder_of_snapshots
 from workbench.core.seeds import Seeds, check_seeds
 from workbench.core.shapes import Picture
+from workbench.core.sides import Sides
 from workbench.core.spec.model import Spec, is_shipped_class
 
 GameSpec = TypeVar("GameSpec", bound=Spec)
@@ -249,7 +250,7 @@ class Game(ABC, Generic[GameSpec, State]):
         def after(moves: int, seed: int) -> dict[str, Any]:
             state = self.reset(spec, seed)
             line = self.bot_moves(spec, self.copy(state), self.default_bot(spec), seed) if moves else ()
-            for move in islice(line, moves):
+            for move in itertools.islice(line, moves):
                 self.step(spec, state, move)
             return self.snapshot(spec, state)
 
@@ -283,6 +284,11 @@ class Game(ABC, Generic[GameSpec, State]):
     def outcome_for(self, spec: GameSpec) -> str:
         """`outcome`, for a game whose columns depend on its spec."""
         return self.outcome
+
+    def sides_for(self, spec: GameSpec) -> Sides:
+        """Who plays against whom. By default, each column `win_N` is a seat that plays alone."""
+        metrics = self.metrics(spec)
+        return Sides(tuple(range(next(seat for seat in itertools.count(1) if f"win_{seat}" not in metrics))))
 
     def headline_for(self, spec: GameSpec) -> tuple[str, ...]:
         return self.headline

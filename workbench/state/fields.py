@@ -83,6 +83,8 @@ class Leaf:
     is_public: bool = True
     owner: int = NOBODY
     pool: Any = ""
+    lacks_seat: bool = False
+    """It is declared as a seat's own, and no array says which seat's."""
 
     @property
     def name(self) -> str:
@@ -107,7 +109,9 @@ def leaves(slot: Slot, path: tuple[Any, ...] = (), offset: int = 0, secret: Decl
     if not slot.inner and secret:
         seat = next((step for step in path if isinstance(step, int)), 0)
         owner = {"owner": seat, "nobody": NOBODY}.get(str(secret.seen_by), secret.seen_by)
-        yield Leaf(path, offset, slot, False, int(owner), secret.pool.replace("{seat}", str(seat)))
+        is_own = secret.seen_by == "owner" or "{seat}" in secret.pool
+        lacks_seat = is_own and not any(isinstance(step, int) for step in path)
+        yield Leaf(path, offset, slot, False, int(owner), secret.pool.replace("{seat}", str(seat)), lacks_seat)
     elif not slot.inner and path:
         yield Leaf(path, offset, slot)
 

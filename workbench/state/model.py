@@ -176,6 +176,23 @@ def _leaves_of(slot: Slot) -> list[Leaf]:
     return list(leaves(slot))
 
 
+def hidden_words(kind: type[State]) -> tuple[tuple[int, int, int, bool], ...]:
+    """Where each run of hidden words starts and stops, the seat that sees it, and whether it is a pile's cards."""
+    return _hidden_words(slot_of(kind))
+
+
+@lru_cache(maxsize=64)
+def _hidden_words(slot: Slot) -> tuple[tuple[int, int, int, bool], ...]:
+    runs: list[tuple[int, int, int, bool]] = []
+    for leaf in _leaves_of(slot):
+        if not leaf.is_public:
+            start = leaf.offset + leaf.slot.is_pile  # a pile's length is public
+            if runs and runs[-1][1:] == (start, leaf.owner, False):
+                start = runs.pop()[0]
+            runs.append((start, leaf.offset + leaf.slot.layout.words, leaf.owner, leaf.slot.is_pile))
+    return tuple(runs)
+
+
 @lru_cache(maxsize=64)
 def _hidden_piles(slot: Slot) -> list[Leaf]:
     piles = [leaf for leaf in _leaves_of(slot) if leaf.slot.is_pile and not leaf.is_public]

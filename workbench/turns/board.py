@@ -5,25 +5,19 @@ import random
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
 from workbench.core.board.drawing import picture_of
 from workbench.core.board.layout import Layout, layout_for, once_a_spec
-from workbench.core.board.scene import FACE_DOWN, Cards, FaceDown, Scene, Seat, Viewer, cell_of, items_of
+from workbench.core.board.scene import FACE_DOWN, Cards, Scene, Seat, Viewer, cell_of, items_of
 from workbench.core.errors import SpecError
 from workbench.core.shapes import Picture
+from workbench.core.sides import Sides
 from workbench.state.containers import Pile
 from workbench.state.model import State, leaves_of
-from workbench.turns.sight import as_seen_by, has_secrets
+from workbench.turns.sight import as_known_to, as_seen_by
 
 _SAMPLE_SEEDS, _MOST_SAMPLE_MOVES, _MOST_SAMPLE_WORK = (1, 2, 3), 80, 10_000
-
-
-class _Unreadable(FaceDown):
-    """Even to compare it is an error, which shows that a score depends on it."""
-
-    def __eq__(self, other: object) -> bool:
-        return self._refuse()
-
-    __hash__ = None  # type: ignore[assignment]
 
 
 def hot_seat(game: Any, spec: Any, state: Any) -> Viewer:
@@ -83,24 +77,26 @@ def _seen_by_some(state: Any) -> Any:
 
 def _scene(game: Any, spec: Any, state: Any, viewer: Viewer) -> Scene:
     seats, names = range(game.players(spec)), game.move_names(spec)
-    items = dict(items_of(_tree(game, spec, as_seen_by(game, state, viewer.seat))))
+    items, sides = dict(items_of(_tree(game, spec, as_seen_by(game, state, viewer.seat)))), game.sides_for(spec)
     if game.over(spec, state):
         scores = [game.score(spec, state, seat) for seat in seats]
-        marked, legal = [seat for seat in seats if scores[seat] == max(scores)], list[int]()
-        status = _result(marked, len(seats), viewer)
+        is_beaten = not sides.has_goal or bool(game.beat_game(spec, state))
+        winners = np.flatnonzero(sides.wins(np.array([scores], float), np.array([is_beaten]))[0]).tolist()
+        marked, legal = [seat for seat in seats if sides.of_seat[seat] in winners], list[int]()
+        status = _result(winners, sides, viewer)
     else:
         scores, marked = _scores_so_far(game, spec, state, viewer.seat), [game.seat_to_move(spec, state)]
         legal = game.legal_moves(spec, state) if marked == [viewer.seat] else []
         is_yours = len(seats) == 1 or (viewer.bots and marked == [viewer.seat])
         status = "Your move" if is_yours else f"{viewer.name_of(marked[0])} to move"
     shown = ["?" if score is None else cell_of(float(score)) or "" for score in scores]
-    chips = [Seat(viewer.name_of(seat) if len(seats) > 1 else "Score", shown[seat], seat in marked) for seat in seats]
+    chips = [Seat(_title(seat, sides, viewer), shown[seat], seat in marked, sides.of_seat[seat]) for seat in seats]
     return Scene(status, items, [(names[move], move) for move in legal], chips)
 
 
 def _scores_so_far(game: Any, spec: Any, state: Any, viewer: int) -> list[float | None]:
     """None for a score that would give away something hidden, or that means nothing before the end."""
-    seen = as_seen_by(game, state, viewer, _Unreadable()) if has_secrets(state) else state
+    seen = as_known_to(game, state, viewer)
     scores: list[float | None] = [None] * game.players(spec)
     for seat in range(len(scores)):
         with suppress(Exception):
@@ -108,15 +104,28 @@ def _scores_so_far(game: Any, spec: Any, state: Any, viewer: int) -> list[float 
     return scores
 
 
-def _result(winners: list[int], players: int, viewer: Viewer) -> str:
-    if players == 1:
+def _title(seat: int, sides: Sides, viewer: Viewer) -> str:
+    if sides.seats == 1:
+        return "Score"
+    if not sides.has_teams or sides.count == 1:
+        return viewer.name_of(seat)
+    # There is no room for a bot's name as well.
+    return f"{'You' if viewer.bots and seat == viewer.seat else f'Seat {seat}'}, team {sides.teams[seat]}"
+
+
+def _result(winners: list[int], sides: Sides, viewer: Viewer) -> str:
+    if sides.has_goal:
+        return "You win" if winners else "You lose"
+    if sides.count == 1 or not winners:
         return "Game over"
-    if len(winners) == players:
+    if len(winners) == sides.count:
         return "A draw"
-    names = [viewer.name_of(seat) for seat in winners]
+    own = sides.of_seat[viewer.seat] if viewer.bots else None
+    teams = ["Your team" if side == own else sides.label(side).capitalize() for side in winners]
+    names = teams if sides.has_teams else [viewer.name_of(seat) for seat in winners]
     if len(names) == 1:
         return "You win" if names == ["You"] else f"{names[0]} wins"
-    return f"{', '.join(names[:-1])} and {names[-1]} share the win" if names else "Game over"
+    return f"{', '.join(names[:-1])} and {names[-1]} share the win"
 
 
 def _tree(game: Any, spec: Any, value: Any, field: str = "") -> Any:

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from workbench.compiler.kinds import BOOL, FLOAT, INT, PILE, TEXT, Choice, Maybe
 from workbench.compiler.packing import text_code
 from workbench.core.errors import SpecError, brief, unknown
-from workbench.core.game import Metric
+from workbench.core.game import Columns, Metric
+from workbench.core.sides import Sides
 from workbench.state.fields import Leaf, Slot, leaves
 from workbench.state.model import State, slot_of
 
@@ -66,23 +67,33 @@ def readable(kind: type[State], name: str, labels: tuple[str, ...] = ()) -> Read
     return Readable(known[name], labels)
 
 
-def standard_metrics(players: int) -> dict[str, Metric]:
+def standard_metrics(sides: Sides) -> dict[str, Metric]:
     metrics = {"length": Metric("Moves made", "int64", title="number of moves")}
-    for seat in range(players):
+    for seat in range(sides.seats):
         metrics[f"score_{seat}"] = Metric(
-            f"Seat {seat}'s score", title=f"score of seat {seat}" if players > 1 else "score"
+            f"Seat {seat}'s score", title=f"score of seat {seat}" if sides.seats > 1 else "score"
         )
-    for seat in range(players if players > 1 else 0):
-        about = f"Seat {seat}'s share of the win: ties share it"
-        metrics[f"win_{seat}"] = Metric(about, share=True, title=f"win rate of seat {seat}")
+    for seat in range(sides.seats if sides.has_wins else 0):
+        who = f"seat {seat}'s team" if sides.has_teams else f"seat {seat}"
+        about = "The game was beaten" if sides.has_goal else f"{who.capitalize()}'s share of the win: ties share it"
+        title = "win rate" if sides.has_goal else f"win rate of {who}"
+        metrics[f"win_{seat}"] = Metric(about, share=True, title=title)
     return metrics
 
 
-def with_own_metrics(kind: type[State], players: int, given: Any) -> dict[str, Metric]:
+def standard_columns(sides: Sides, length: NDArray[Any], scores: NDArray[Any], beaten: NDArray[Any]) -> Columns:
+    found: Columns = {"length": length} | {f"score_{seat}": column for seat, column in enumerate(scores.T)}
+    if sides.has_wins:
+        wins = sides.wins(scores, beaten)
+        found |= {f"win_{seat}": wins[:, side] for seat, side in enumerate(sides.of_seat)}
+    return found
+
+
+def with_own_metrics(kind: type[State], sides: Sides, given: Any) -> dict[str, Metric]:
     """`given` is what the designer's `metrics` returned: some fields' names, each perhaps with a `Metric`."""
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise SpecError(f'`metrics` must return names of the state\'s fields, such as ["gold"], not {brief(given)}')
-    metrics = standard_metrics(players)
+    metrics = standard_metrics(sides)
     for name, metric in (given if isinstance(given, Mapping) else dict.fromkeys(given)).items():
         if name in metrics and name not in leaves_by_name(kind):
             continue  # from super().metrics(spec)

@@ -6,11 +6,11 @@ from typing import Any
 
 from workbench.bots.names import FREE_BOTS
 from workbench.core.bot import Bot, seats_of
-from workbench.core.errors import SpecError, check_count
+from workbench.core.errors import SpecError, brief, check_count
 from workbench.state.model import State, leaves_of
 
 _NEEDED = ("moves", "apply", "over", "score")
-_RULES = (*_NEEDED, "players", "setup", "to_move", "legal", "estimate", "imagine", "metrics")
+_RULES = (*_NEEDED, "players", "team_of", "beat_game", "setup", "to_move", "legal", "estimate", "imagine", "metrics")
 _SHOWING = ("draw", "card_name", "is_secret", "narrate")
 _ALSO_REPLACEABLE = (*_SHOWING, "figures", "exhibits", "undo_limit", "default_bot", "live_board")
 
@@ -22,6 +22,13 @@ def check_definition(game: Any, base: Any) -> None:
     if not (isinstance(state, type) and issubclass(state, State)):
         raise SpecError(f"{name}.state_type must be a subclass of kit.State")
     check_count(f"{name}.playout_moves", game.playout_moves, 0, 1_000_000)
+    if game.plays_for not in ("win", "score"):
+        raise SpecError(f'{name}.plays_for: must be "win" or "score", not {brief(game.plays_for)}')
+    if game.players is not base.players and (unowned := [leaf.name for leaf in leaves_of(state) if leaf.lacks_seat]):
+        raise SpecError(
+            f'{state.__name__}.{unowned[0]} is in no array, so seen_by="owner" and pool="{{seat}}" cannot tell whose '
+            "it is. Keep one for each seat, in a kit.array or in kit.piles, or name its seat, as in seen_by=1"
+        )
     secrets = [leaf.path[0] for leaf in leaves_of(state) if not (leaf.is_public or leaf.slot.is_pile)]
     if secrets and game.imagine is base.imagine:
         raise SpecError(

@@ -5,22 +5,23 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partialmethod
 from numbers import Integral
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from workbench.bots.names import FREE_BOTS, search_named, seat_for
-from workbench.bots.rules import Terms, seat_to_move
+from workbench.bots.rules import Terms, fate, seat_to_move
 from workbench.compiler.kinds import NUMBERS
 from workbench.core.board.scene import Viewer
 from workbench.core.bot import Bot, BotName, WantedBot, given_with, name_of, seats_of
 from workbench.core.errors import IllegalMove, SpecError, brief, check_count, unknown
 from workbench.core.game import Columns, Event, Game, Metric, Move, Runner
 from workbench.core.shapes import Picture
+from workbench.core.sides import Sides
 from workbench.state.chance import Rng
 from workbench.state.fields import MOST_PLAYERS
 from workbench.state.imagining import redeal
-from workbench.state.model import State
+from workbench.state.model import State, hidden_words
 from workbench.turns import board, columns
 from workbench.turns.definition import check_definition
 from workbench.turns.faults import explained
@@ -57,6 +58,8 @@ class TurnGame(Game[Any, Any]):
     state_type: ClassVar[type[State]]
     bots: ClassVar[Mapping[str, Bot]] = FREE_BOTS
     """The game's own come first, and the first is the default."""
+    plays_for: ClassVar[Literal["win", "score"]] = "win"
+    """With "score" the margin counts, as chips do: bots want a high mean score, and tools rank by it."""
     compiled: ClassVar[bool] = True
     playout_moves: ClassVar[int] = 20
     """With an `estimate`, how many moves the search plays at random before it asks for one."""
@@ -73,10 +76,14 @@ class TurnGame(Game[Any, Any]):
             cls.metrics = partialmethod(_all_metrics, own)  # type: ignore[method-assign, assignment]
         super().__init_subclass__()
 
-    # The rules. All but `players` and `moves` are compiled.
+    # The rules. All but `players`, `team_of` and `moves` are compiled.
 
     def players(self, spec: Any) -> int:
         return 1
+
+    def team_of(self, spec: Any, seat: int) -> int:
+        """Seats with the same number win and lose together. A team's score is its best seat's."""
+        return seat
 
     @abstractmethod
     def moves(self, spec: Any) -> Sequence[str]:
@@ -102,6 +109,10 @@ class TurnGame(Game[Any, Any]):
     def score(self, spec: Any, s: Any, player: int) -> float:
         """The highest wins, and ties share the win. The greedy bot asks before the end too."""
 
+    def beat_game(self, spec: Any, s: Any) -> bool:
+        """For one player or one team, at the end: whether they won. Without it, they have scores and no wins."""
+        return False
+
     def estimate(self, spec: Any, s: Any, player: int) -> float:
         """A guess at the final score. With one, the search need not play a long game to its end."""
         return self.score(spec, s, player)
@@ -112,7 +123,7 @@ class TurnGame(Game[Any, Any]):
 
     def metrics(self, spec: Any) -> Mapping[str, Metric]:
         """Replace it to name fields of the state, which become further columns."""
-        return columns.standard_metrics(self._terms(spec).players)
+        return columns.standard_metrics(self.sides_for(spec))
 
     # What the workbench derives.
 
@@ -123,12 +134,28 @@ class TurnGame(Game[Any, Any]):
         check_count(f"{type(self).__name__}: the number of moves", len(names), 1, _MOST_MOVES)
         return [str(name) for name in names]
 
+    def sides_for(self, spec: Any) -> Sides:
+        name, referee = type(self).__name__, Referee(self, TurnGame)
+        players = check_count(f"{name}.players", self.players(spec), 1, MOST_PLAYERS)
+        teams = [self.team_of(spec, seat) for seat in range(players)]
+        for seat, team in enumerate(teams):
+            if not isinstance(team, Integral):
+                raise SpecError(f"{name}.team_of must give a whole number, and gives {brief(team)} for seat {seat}")
+        is_unsaid = players > 1 and type(self).team_of is TurnGame.team_of
+        if is_unsaid and referee.has_goal:
+            raise SpecError(
+                f"{name}.beat_game is for one player or one team, and there are {players} seats. Give {name} a "
+                "`team_of(self, spec, seat)` that returns 0 if they play together, or `seat` if they are rivals"
+            )
+        has_goal = referee.has_goal and len(set(teams)) == 1
+        return Sides(tuple(map(int, teams)), self.plays_for == "score", has_goal, is_unsaid)
+
     def _terms(self, spec: Any) -> Terms:
-        players = check_count(f"{type(self).__name__}.players", self.players(spec), 1, MOST_PLAYERS)
-        return Terms(players, len(self.move_names(spec)))
+        sides, moves, secrets = self.sides_for(spec), len(self.move_names(spec)), hidden_words(self.state_type)
+        return Terms(sides.seats, moves, sides.count, sides.of_seat, sides.plays_to_win, sides.for_score, secrets)
 
     def outcome_for(self, spec: Any) -> str:
-        return "score_0" if self.outcome == "win_0" and self.players(spec) == 1 else self.outcome
+        return "score_0" if self.outcome == "win_0" and not self.sides_for(spec).plays_to_win else self.outcome
 
     def headline_for(self, spec: Any) -> tuple[str, ...]:
         return self.headline or tuple(name for name in ("score_0", "length") if name != self.outcome_for(spec))
@@ -168,12 +195,13 @@ class TurnGame(Game[Any, Any]):
         return list(filter(None, [self.runs_of(spec, bot).why_not_compiled]))
 
     def _own_fields(self, spec: Any) -> dict[str, columns.Readable]:
-        standard, metrics = columns.standard_metrics(self.players(spec)), self.metrics(spec)
+        standard, metrics = columns.standard_metrics(self.sides_for(spec)), self.metrics(spec)
         own = {name: metric for name, metric in metrics.items() if name not in standard}
         return {name: columns.readable(self.state_type, name, metric.labels) for name, metric in own.items()}
 
     def runner(self, spec: Any, bot: str) -> Runner:
         runs, fields, metrics = self.runs_of(spec, bot), self._own_fields(spec), self.metrics(spec)
+        sides = self.sides_for(spec)
 
         def run(into: Columns) -> None:
             played = runs.play(into["seed"], list(fields.values()))
@@ -182,7 +210,7 @@ class TurnGame(Game[Any, Any]):
                     wanted = f"one of {metrics[name].labels}" if metrics[name].labels else metrics[name].dtype
                     raise SpecError(f"metric {name!r} must be {wanted}, and is not on seed {into['seed'][rows[0]]}")
                 into[name][:] = values
-            for name, values in _standard_columns(played).items():
+            for name, values in columns.standard_columns(sides, played.length, played.scores, played.beaten).items():
                 into[name][:] = values
 
         return run
@@ -269,9 +297,10 @@ class TurnGame(Game[Any, Any]):
     def measure(self, spec: Any, state: Any) -> Mapping[str, Any]:
         referee = Referee(self, TurnGame)
         scores = np.array([[referee.score(spec, state, seat) for seat in range(self.players(spec))]])
-        played = Played(np.array([state._run.made]), np.ones(1, bool), scores, [], np.empty(0, int), np.empty(0), ())
+        beaten = np.array([fate(referee, spec, self._terms(spec), state) > 0])
+        standard = columns.standard_columns(self.sides_for(spec), np.array([state._run.made]), scores, beaten)
         own = {name: columns.measured(field, state) for name, field in self._own_fields(spec).items()}
-        return {name: values[0].item() for name, values in _standard_columns(played).items()} | own
+        return {name: values[0].item() for name, values in standard.items()} | own
 
     # How it is shown. None of this is compiled.
 
@@ -309,11 +338,5 @@ def _explained(spec: Any, state: Any, bot: str = "") -> Any:
     return explained(spec, bot, lambda: (state._run.seed, state._run.moves()))
 
 
-def _standard_columns(played: Played) -> Columns:
-    found: Columns = {"length": played.length}
-    found |= {f"score_{seat}": scores for seat, scores in enumerate(played.scores.T)}
-    return found | ({f"win_{seat}": wins for seat, wins in enumerate(played.wins.T)} if len(found) > 2 else {})
-
-
 def _all_metrics(game: TurnGame, own: Any, spec: Any) -> Mapping[str, Metric]:
-    return columns.with_own_metrics(game.state_type, game._terms(spec).players, own(game, spec))
+    return columns.with_own_metrics(game.state_type, game.sides_for(spec), own(game, spec))

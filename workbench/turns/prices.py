@@ -45,7 +45,7 @@ class Prices:
     def of(cls, referee: Referee, spec: Spec, is_compiled: bool) -> Self:
         game = referee.game
         game.runs_of(spec, "random").play([1, 2, 3], cut_at=_MOVES_COUNTED)  # it explains any error in the rules
-        terms = Terms(game.players(spec), len(game.move_names(spec)))
+        terms = game._terms(spec)
         move, listing, imagining, asking = _lines_of_rules(referee, spec, terms)
         copying = len(words_of(game.state_type())) / _WORDS_A_LINE
         start = imagining + copying + _TREE_DEPTH * (listing + move) + _TREE_LINES

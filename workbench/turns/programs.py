@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 from workbench.bots.names import Chooser
 from workbench.bots.rules import Terms
-from workbench.compiler.kinds import FLOAT, INT, Foreign, Kind, Layout, TupleOf, View
+from workbench.compiler.kinds import BOOL, FLOAT, INT, Foreign, Kind, Layout, TupleOf, View
 from workbench.compiler.packing import Packer, model_layout
 from workbench.compiler.program import Program, Stopped
 from workbench.compiler.refusals import CannotCompile
@@ -18,7 +18,8 @@ from workbench.state.model import State
 from workbench.turns.referee import choose
 
 WHOLES, REALS = View(Layout(INT), writable=True), View(Layout(FLOAT), writable=True)
-TERMS = TupleOf((INT, INT), Terms)
+_SEATS, _SPANS = View(Layout(INT), "tuple"), View(Layout(TupleOf((INT, INT, INT, BOOL))), "tuple")
+TERMS = TupleOf((INT, INT, INT, _SEATS, BOOL, BOOL, _SPANS), Terms)
 SLOWLY = "with the same results but more slowly"
 
 _NOTES = frozenset({"about", "spec_version", "origins", "targets"})

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from operator import index
 from typing import Any, NamedTuple
 
-from workbench.bots.rules import Terms, seat_to_move
+from workbench.bots.rules import Terms, fate, seat_to_move
 from workbench.compiler.primitives import merges_calls, overwrite, words_of
 from workbench.state.chance import Rng
 
@@ -13,6 +13,8 @@ LONGEST_PLAYOUT = 2_000  # chosen: beyond this, random play says little
 ROW, MADE, STEPS, IS_UNENDING = range(4)
 """The words of `Sheets.progress`."""
 NO_MOVE = -1
+BEATEN = 2
+"""A run's ending where one side has won against the game. Any other end is 1, and a run that is cut short has 0."""
 
 
 class Unending(Exception):
@@ -26,11 +28,19 @@ class Referee:
 
     game: Any
     usual: Any
-    """The class whose `imagine` and `estimate` the game may have replaced."""
+    """The class whose `imagine`, `estimate` and the like the game may have replaced."""
 
     @property
     def hides(self) -> bool:
         return self.game.state_type._has_secrets or type(self.game).imagine is not self.usual.imagine
+
+    @property
+    def keeps_secrets(self) -> bool:
+        return self.game.state_type._has_secrets and type(self.game).players is not self.usual.players
+
+    @property
+    def has_goal(self) -> bool:
+        return type(self.game).beat_game is not self.usual.beat_game
 
     @property
     def horizon(self) -> int:
@@ -56,6 +66,11 @@ class Referee:
 
     def over(self, spec: Any, s: Any) -> bool:
         return bool(self.game.over(spec, s))
+
+    def beat_game(self, spec: Any, s: Any) -> bool:
+        if (is_beaten := self.game.beat_game(spec, s)) is None:
+            raise TypeError("`beat_game` gives None, and it must say True or False")
+        return bool(is_beaten)
 
     def score(self, spec: Any, s: Any, player: int) -> float:
         score = float(self.game.score(spec, s, player))
@@ -93,7 +108,7 @@ class Sheets(NamedTuple):
     line: Any
     """The moves of the present run."""
     ends: Any
-    """Its length, whether it ended, and the fields."""
+    """Its length, how it ended, and the fields."""
     scores: Any
     steps: Any
     """The seat, its move and the fields. With choices, also whether each move is legal."""
@@ -146,7 +161,7 @@ def play_runs(game: Referee, choosers: Any, spec: Any, terms: Terms, plan: Plan,
         if plan.logs:
             out.progress[STEPS] = step + made + 1
         first = row * (2 + len(plan.fields))
-        out.ends[first], out.ends[first + 1] = made, is_over
+        out.ends[first], out.ends[first + 1] = made, BEATEN if fate(game, spec, terms, s) > 0 else int(is_over)
         _copy_fields(s, plan.fields, out.ends, first + 2)
         for seat in range(terms.players):
             out.scores[row * terms.players + seat] = game.score(spec, s, seat)

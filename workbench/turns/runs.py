@@ -32,7 +32,19 @@ from workbench.turns.programs import (
     warn,
     warn_once,
 )
-from workbench.turns.referee import IS_UNENDING, MADE, ROW, STEPS, Plan, Referee, Sheets, Unending, choose, play_runs
+from workbench.turns.referee import (
+    BEATEN,
+    IS_UNENDING,
+    MADE,
+    ROW,
+    STEPS,
+    Plan,
+    Referee,
+    Sheets,
+    Unending,
+    choose,
+    play_runs,
+)
 
 _PLAN = TupleOf((WHOLES, WHOLES, WHOLES, INT, BOOL, BOOL, BOOL), Plan)
 _SHEETS = TupleOf((WHOLES, WHOLES, WHOLES, WHOLES, REALS, WHOLES, REALS, REALS), Sheets)
@@ -48,7 +60,7 @@ class Played:
     """
 
     length: NDArray[np.int64]
-    ended: NDArray[np.bool_]
+    _endings: NDArray[np.int64]
     scores: NDArray[np.float64]
     fields: list[NDArray[Any]]
     _steps: NDArray[np.int64]
@@ -56,10 +68,13 @@ class Played:
     _readables: Sequence[Readable]
 
     @cached_property
-    def wins(self) -> NDArray[np.float64]:
-        """The highest score wins, and ties share the win."""
-        is_best = self.scores == self.scores.max(axis=1, keepdims=True)
-        return is_best / is_best.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+    def ended(self) -> NDArray[np.bool_]:
+        return self._endings > 0
+
+    @property
+    def beaten(self) -> NDArray[np.bool_]:
+        """Whether the game's one side won."""
+        return self._endings == BEATEN  # type: ignore[no-any-return]
 
     @cached_property
     def starts(self) -> NDArray[np.int64]:
@@ -96,7 +111,7 @@ class Played:
 
     @property
     def searched(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Where the search moved: each move's playouts, and the mover's mean share of the win (alone, its score)."""
+        """Where the search moved: each move's playouts, and the mover's mean share of the win, or else its score."""
         playouts, means = np.hsplit(self._values[:, self.scores.shape[1] :], 2)
         return playouts, means
 
@@ -197,7 +212,7 @@ class Runs:
 
         The log of `spent` is written over, which is quicker than getting fresh memory.
         """
-        players, moves = self._terms
+        players, moves = self._terms.players, self._terms.moves
         plan = Plan(
             np.array([self._choosers.index(seat.chooser) for seat in self._seats], np.int64),
             np.array([seat.budget for seat in self._seats], np.int64),
@@ -229,7 +244,7 @@ class Runs:
         steps = out.steps[: used * step_width].reshape(used, step_width)
         values = out.values[: used * value_width].reshape(used, value_width)
         scores = out.scores.reshape(rows, players)
-        return Played(ends[:, 0], ends[:, 1].astype(bool), scores, _read(fields, ends), steps, values, fields)
+        return Played(ends[:, 0], ends[:, 1], scores, _read(fields, ends), steps, values, fields)
 
     def _fill(self, plan: Plan, out: Sheets) -> bool:
         """False if the log needs more room."""
@@ -239,7 +254,8 @@ class Runs:
                 return self._in_python_until(rows, plan, out)
             program, spec_words = self._compiled
             rest = TupleOf(program.arguments.items[1:])
-            words = [*spec_words, *Packer().words((self._terms, plan, out, rows), rest)]
+            packer = Packer()  # it keeps the words alive
+            words = [*spec_words, *packer.words((self._terms, plan, out, rows), rest)]
             while True:
                 try:
                     return program(words, WORDS_A_PLAYOUT * int(plan.budget_at.max())) == rows

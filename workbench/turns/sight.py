@@ -1,15 +1,53 @@
 """What one seat can see of a state, and whether it saw a move."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
-from workbench.core.board.scene import FACE_DOWN
+from workbench.core.board.scene import FACE_DOWN, FaceDown
 from workbench.core.errors import SpecError
+from workbench.state.containers import Array
 from workbench.state.fields import Leaf
 from workbench.state.model import leaves_of
 
 _MOST_TRIED = 200
+
+
+class _Unreadable(FaceDown):
+    """Even to compare it is an error, which shows that a score depends on it."""
+
+    def __eq__(self, other: object) -> bool:
+        return self._refuse()
+
+    __hash__ = None  # type: ignore[assignment]
+
+
+def _read(value: Any) -> Any:
+    return value._refuse() if isinstance(value, _Unreadable) else value
+
+
+class _GuardedArray(Array):
+    __slots__ = ()
+
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        return list(map(_read, found)) if isinstance(index, slice) else _read(found)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(_read, super().__iter__())
+
+    def __reversed__(self) -> Iterator[Any]:
+        return map(_read, super().__reversed__())
+
+
+@lru_cache(maxsize=64)
+def _guarded(kind: type) -> type:
+    def read(self: Any, name: str) -> Any:
+        return _read(object.__getattribute__(self, name))
+
+    return _GuardedArray if kind is Array else type(kind.__name__, (kind,), {"__getattribute__": read})
 
 
 def has_secrets(state: Any) -> bool:
@@ -25,12 +63,30 @@ def as_seen_by(game: Any, state: Any, seat: int, mask: Any = FACE_DOWN) -> Any:
             pile = leaf.inside(seen)
             list.__setitem__(pile, slice(None), [mask] * len(pile))
             continue
-        holder, last = Leaf(leaf.path[:-1], 0, leaf.slot).inside(seen), leaf.path[-1]
+        holder, last = _holder(leaf, seen), leaf.path[-1]
         if isinstance(last, int):
             list.__setitem__(holder, last, mask)
         else:
             vars(holder)[last] = mask
     return seen
+
+
+def as_known_to(game: Any, state: Any, seat: int) -> Any:
+    """As the seat sees it, but to use what it cannot see is an error.
+
+    No stand-in can refuse a test with `is`, so a hidden value cannot even be read from what holds it.
+    """
+    if not has_secrets(state):
+        return state
+    seen = as_seen_by(game, state, seat, _Unreadable())
+    holders = [_holder(leaf, seen) for leaf in _unseen(state, seat) if not leaf.slot.is_pile]
+    for holder in {id(each): each for each in holders}.values():
+        object.__setattr__(holder, "__class__", _guarded(type(holder)))  # type: ignore[arg-type]
+    return seen
+
+
+def _holder(leaf: Leaf, state: Any) -> Any:
+    return Leaf(leaf.path[:-1], 0, leaf.slot).inside(state)
 
 
 def is_unseen_move(game: Any, spec: Any, before: Any, move: int, seat: int) -> bool:

@@ -63,7 +63,7 @@ def _seats(seats: Sequence[Seat]) -> Iterator[Shape]:
     width = (INNER + GAP) / across - GAP
     for number, seat in enumerate(seats):
         x, y = MARGIN + number % across * (width + GAP), TOP + number // across * (SEAT_HEIGHT + GAP)
-        colour, middle = _COLOURS[number], y + SEAT_HEIGHT / 2
+        colour, middle = _COLOURS[seat.side], y + SEAT_HEIGHT / 2
         fill, ink = (colour, _INK) if seat.is_marked else (_TILE, _LIGHT)
         score = fitted(Text(x + width - 10, middle, seat.score, 18, ink, "right", bold=True), width * 0.4)
         yield Rect(x, y, width, SEAT_HEIGHT, 8, fill=fill)

@@ -69,6 +69,8 @@ class Seat:
     score: str
     is_marked: bool
     """It is to move, or has won."""
+    side: int = 0
+    """Partners have one colour."""
 
 
 @dataclass(frozen=True)

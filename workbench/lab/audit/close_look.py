@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from workbench.bots.rules import Terms
 from workbench.bots.search import WORDS_A_PLAYOUT, search_bot
 from workbench.core.spec.model import Spec
 from workbench.lab.audit.bench import Bench
@@ -124,7 +123,7 @@ def _surprises_of_slice(
     seeds: Array,
 ) -> Array:
     """A row a seed: the mean surprise of its position, and the standard error."""
-    referee, terms = Referee(game, TurnGame), Terms(game.players(spec), len(game.move_names(spec)))
+    referee, terms = Referee(game, TurnGame), game._terms(spec)
     search = CompiledBot(search_bot, WORDS_A_PLAYOUT) if game.compiled else search_bot
     rows = []
     for seed in seeds.tolist():

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.sides import Sides
 from workbench.core.spec.model import Spec
 
 Array = NDArray[Any]
@@ -106,4 +107,10 @@ def log_of(cut_at: int, game: Any, spec: Spec, bot: str, seeds: Array) -> Log:
 
 
 def _ends(seeds: Array, played: Any) -> tuple[Array, Array, Array, Array, Array]:
-    return seeds, played.length, played.ended, played.scores, played.wins
+    return (
+        seeds,
+        played.length,
+        played.ended,
+        played.scores,
+        Sides(tuple(range(played.scores.shape[1]))).wins(played.scores, played.ended),
+    )

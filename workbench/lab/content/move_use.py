@@ -22,7 +22,8 @@ class _Slice(NamedTuple):
     decisions: int
     legal: NDArray[np.int64]
     chosen: NDArray[np.int64]
-    wins: NDArray[np.float64]
+    results: NDArray[np.float64]
+    """By run and seat: what its side plays for."""
 
 
 def _count(game: Any, spec: Any, bot: str, seeds: NDArray[np.int64]) -> _Slice:
@@ -32,23 +33,28 @@ def _count(game: Any, spec: Any, bot: str, seeds: NDArray[np.int64]) -> _Slice:
     steps, moves = np.nonzero(played.legal)
     places = first[steps] + moves, (first + played.moves)[played.moves >= 0]
     legal, chosen = (np.bincount(each, minlength=np.prod(shape)).reshape(shape) for each in places)
-    return _Slice(int(played.length.sum()), legal, chosen, played.wins)
+    sides = game.sides_for(spec)
+    results = sides.wins(played.scores, played.beaten) if sides.plays_to_win else sides.scores(played.scores)
+    return _Slice(int(played.length.sum()), legal, chosen, sides.by_seat(results))
 
 
 def move_use(runs: VariantRuns[str], workers: Workers, report: Callable[[int], None]) -> pd.DataFrame:
     """A row a move, over the runs of the spec itself. Each seat of a run counts as a run of its own.
 
-    With one player there is no win, so `if_chosen` and `if_passed` are of the study's metric.
+    `if_chosen` and `if_passed` are of the seat's wins or, if it plays for that, its score. With no rival, they are of
+    the study's metric.
     """
     game = game_of(runs.spec)
     assert isinstance(game, TurnGame)
     names, players = game.move_names(runs.spec), game.players(runs.spec)
-    decisions, done = 0, 0
+    decisions, done, has_rivals = 0, 0, game.sides_for(runs.spec).count > 1
     legal, chosen, users = np.zeros((3, len(names)), np.int64)
     totals, counts = np.zeros((2, 2, len(names)))
     most = max(1, _MOST_RUNS_TIMES_MOVES // len(names))
     for part in run_slices(runs.spec, runs.bot, runs.seeds, _count, workers, report, most_rows=most):
-        results = part.wins if players > 1 else runs.base_values[done : done + len(part.wins), None].astype(float)
+        results = part.results
+        if not has_rivals:
+            results = np.broadcast_to(runs.base_values[done : done + len(results), None].astype(float), results.shape)
         decisions, done = decisions + part.decisions, done + len(results)
         legal, chosen = legal + part.legal.sum((0, 1)), chosen + part.chosen.sum((0, 1))
         users += np.count_nonzero(part.chosen, (0, 1))

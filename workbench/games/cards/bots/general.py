@@ -65,7 +65,8 @@ def _imagine(state: Record, generator: int) -> None:
 class _Fight:
     """The rules that bots need. The player sees everything but the order of the bag, and the generator."""
 
-    horizon, hides, lists = 2_000, True, False
+    horizon, hides = 2_000, True
+    lists = keeps_secrets = has_goal = False
 
     def to_move(self, rules: Record, s: Record) -> int:
         return 0
