@@ -1,8 +1,10 @@
 """A file as people really save it gives the same spec as a clean one."""
 
 import pytest
+from pydantic import create_model
 
 from tests.tables.files import CARDS, FARM, RACER, load, workbook
+from workbench import kit
 
 PAIRS = [("corn", "soybean", 0.55), ("carrot", "onion", -0.125), ("rice", "clover", 1.0)]
 CLEAN = "a,b,bonus\ncorn,soybean,0.55\ncarrot,onion,-0.125\nrice,clover,1\n"
@@ -62,7 +64,12 @@ def test_the_same_pairs(tmp_path, content):
         ("gbk", ["打击", "重击", "A级护盾"]),
         ("gbk", ["米"]),
         ("gbk", ["草莓", "胡萝卜"]),
-        ("gbk", ["防禦", "打擊"]),
+        ("big5", ["防禦", "打擊", "火球", "治療", "護盾", "閃電"]),
+        ("cp932", ["ファイア", "回復"]),
+        ("cp949", ["공격", "방어"]),
+        ("cp1250", ["Łódź"]),
+        ("cp1251", ["Удар"]),
+        ("utf-8", ["Imp", "ʔ"]),
         ("utf-8", ["打击", "Épée", "Удар"]),
         ("utf-16", ["打击"]),
         ("cp1252", ["Épée"]),
@@ -80,8 +87,21 @@ def test_a_separate_accent_joins_its_letter(tmp_path):
 
 
 def test_an_encoding_can_be_named(tmp_path):
-    content = "id,count,cost\nУдар,1,1\n".encode("cp1251")
-    assert load(tmp_path, CARDS, "cards", content, encoding="cp1251").cards[0].id == "Удар"
+    content = "id,count,cost\n叶,1,1\n".encode("gbk")  # which is valid UTF-8 too
+    assert load(tmp_path, CARDS, "cards", content, encoding="gbk").cards[0].id == "叶"
+
+
+def test_a_letter_far_down_a_file_still_decides_its_encoding(tmp_path):
+    text = "id,count,cost\n" + "# a long comment\n" * 15_000 + "Épée,1,1\n"
+    assert load(tmp_path, CARDS, "cards", text).cards[0].id == "Épée"
+
+
+@pytest.mark.parametrize("default", [..., False, True])
+@pytest.mark.parametrize("ticks", ["xX", "✓✔"])
+def test_among_ticks_an_empty_cell_is_a_no(tmp_path, ticks, default):
+    beast = create_model("Beast", __base__=kit.Model, id=(kit.Id, ...), flies=(bool, default))
+    (tmp_path / "b.csv").write_text(f"Name,Flies\nImp,{ticks[0]}\nOgre,\nBat,{ticks[1]}\n", "utf-8")
+    assert [row.flies for row in kit.read_table(tmp_path / "b.csv", beast)] == [True, False, True]
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_what_an_ods_cell_must_not_hide(tmp_path, last, message):
 
 def test_repeats_in_ods_count_towards_the_limits(tmp_path):
     wide, long = row(cell("x", f'table:number-columns-repeated="{10**12}"')), row(*[cell("x")] * 900, times=10**12)
-    assert "limit of 1,000 columns" in refusal(tmp_path, FARM, "pairs", ods(('table:name="pairs"', wide)))
+    assert "limit of 16,384 columns" in refusal(tmp_path, FARM, "pairs", ods(('table:name="pairs"', wide)))
     assert "limit of 2,000,000 cells" in refusal(tmp_path, FARM, "pairs", ods(('table:name="pairs"', long)))
 
 
@@ -98,6 +98,32 @@ def test_strict_xlsx_is_read(tmp_path):
     assert load(tmp_path, FARM, "pairs", content).pairs[0].bonus == 0.55
     dated = with_markup(content, 't="n"><v>0.55', 't="d"><v>2026-01-02')
     assert "holds a date or time, 2026-01-02" in refusal(tmp_path, FARM, "pairs", dated)
+
+
+def test_a_style_that_another_program_wrapped_still_counts(tmp_path):
+    def styled(book):
+        book["S"]["A1"].number_format, book["S"]["B2"].number_format = "@", "0%"
+
+    style = '<xf numFmtId="49" fontId="0" fillId="0" borderId="0" pivotButton="0" quotePrefix="0" xfId="0" />'
+    wrapped = (
+        '<mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006">'
+        f'<mc:Choice Requires="v">{style}</mc:Choice><mc:Fallback>{style}</mc:Fallback></mc:AlternateContent>'
+    )
+    content = with_markup(workbook({"S": [["id", "attack percent"], ["a", 0.55]]}, styled), style, wrapped)
+    assert load(tmp_path, CARDS, "intents", content).rules.intents[0].attackPercent == 55
+
+
+def test_a_total_in_ods_is_known_by_its_formula(tmp_path):
+    number = cell("1", 'office:value-type="float" office:value="1"')
+    total = cell("1", 'office:value-type="float" office:value="1" table:formula="of:=SUBTOTAL(109;[.B2:.B2])"')
+    rows = row(*map(cell, ["id", "count", "cost"])) + row(cell("a"), number, number) + row(cell("All"), total, number)
+    assert "row 3: is a row of totals" in refusal(tmp_path, CARDS, "cards", ods(('table:name="S"', rows)))
+
+
+def test_merged_cells_count_towards_the_limits(tmp_path):
+    content = workbook({"pairs": [["x"] * 16_000, *[["x"]] * 200]})
+    content = with_markup(content, "</sheetData>", '</sheetData><mergeCells><mergeCell ref="A2:XFD201"/></mergeCells>')
+    assert "limit of 2,000,000 cells" in refusal(tmp_path, FARM, "pairs", content)
 
 
 @pytest.mark.parametrize("format_id", [14, *range(27, 37), *range(50, 59), 71, 81])

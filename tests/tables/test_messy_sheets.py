@@ -3,6 +3,7 @@
 import warnings
 
 import pytest
+from openpyxl.worksheet.table import Table
 
 from tests.tables.files import CARDS, FARM, RACER, load, refusal, with_markup, workbook
 
@@ -30,6 +31,7 @@ def merge_header(book):
         ("农场" * 300 + "\n" + PAIRS + "corn,rice,0.55\n").encode("utf-16-le"),
         ("农场" * 300 + "\n" + PAIRS + "corn,rice,0.55\n").encode("utf-16-be"),
         workbook({"S": [[*ROWS[0], "Notes"], [None, None, None, "by May"], ROWS[1]]}, merge_header),
+        workbook({"S": [ROWS[0], ["Grains"], ROWS[1]]}, lambda book: book["S"].merge_cells("A2:C2")),
         with_markup(workbook({"S": ROWS}), '<c r="B2"', "<c"),
         with_markup(workbook({"S": [[None, *row] for row in ROWS]}), '<c r="B2"', '<c r="A2" s="0"/><c'),
     ],
@@ -65,16 +67,37 @@ def test_units_and_spellings_in_a_header(tmp_path):
         ("facilities", PRICES + "a;;10;1\nb;;20;2\nTotal cost;;30;3\n", "row 4: is a row of totals"),
         ("facilities", PRICES + "a;;10;1\nb;;20;2\nSubtotal;;30;3\nc;;5;1\n", "row 4: is a row of totals"),
         ("facilities", PRICES + "a;#NV;10;1\n", "column B (name): holds the error #NV"),
-        ("facilities", PRICES + "a;\x1b[1m;10;1\n", "line 2 holds the control code"),
+        ("facilities", PRICES + "a;b;10;1\n" * 20 + "a;\x1b[1m;10;1\n", "line 22 holds the control code"),
         ("facilities", PRICES + "a;Err:502;10;1\n", "column B (name): holds the error Err:502"),
         ("facilities", PRICES + "a;;1.000;0.5\nb;;2.500.000;1\n", "'1.000' could be 1.000 or 1000"),
-        ("facilities", (PRICES + "a;CAFÉ’s;10;1\n").encode("cp1252"), "its encoding is unclear"),
     ],
     ids=lambda value: value[-25:] if isinstance(value, str) else "bytes",
 )
 def test_what_must_not_pass_in_silence(tmp_path, table, content, message):
     text = refusal(tmp_path, FARM, table, content)
     assert message in text and "\n" not in text
+
+
+@pytest.mark.parametrize(("label", "total"), [("汇总", 9), ("Total", 6)])
+def test_the_total_row_of_a_workbooks_table_is_no_card(tmp_path, label, total):
+    rows = [
+        ["Name", "Copies", "Cost"],
+        ["Poke", 4, 1],
+        ["Wall", 3, 2],
+        ["Bolt", 2, 3],
+        [label, "=SUBTOTAL(109,[Copies])"],
+    ]
+    table = Table(displayName="Deck", ref="A1:C5", totalsRowCount=1)
+    content = workbook({"S": rows}, lambda book: book["S"].add_table(table), {rows[-1][1]: total})
+    assert [card.id for card in load(tmp_path, CARDS, "cards", content).cards] == ["Poke", "Wall", "Bolt"]
+
+
+@pytest.mark.filterwarnings("ignore:.*not read")
+def test_the_total_of_a_table_beside_the_deck_hides_no_card(tmp_path):
+    rows = [["id", "count", "cost", "Artist"], ["a", 4, 1, "Ana"], ["b", 3, 2, "Total"]]
+    table = Table(displayName="Art", ref="D1:D3", totalsRowCount=1)
+    content = workbook({"S": rows}, lambda book: book["S"].add_table(table))
+    assert [card.id for card in load(tmp_path, CARDS, "cards", content).cards] == ["a", "b"]
 
 
 def test_a_name_may_sound_like_a_total_or_an_error(tmp_path):

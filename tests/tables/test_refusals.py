@@ -84,10 +84,11 @@ def test_a_bad_crop_does_not_make_its_pairs_look_wrong(tmp_path):
         ("a,1,1,5\n", "the header is missing: no row names the columns of cards, which are id, name, count"),
         ("id,attackPercent,hits\na,1,1\n", "has the columns of rules.intents, not of cards"),
         ("", "the header is missing"),
-        ((HEAD + "Удар,1,1,5\n").encode("cp1251"), "its encoding is unclear"),
-        ((HEAD + "Łódź,1,1,5\n").encode("cp1250"), "its encoding is unclear"),
-        ((HEAD + "Épée,1,1,5\n").encode() + b"caf\xe9,1,1,5\n", "its encoding is unclear"),
-        ((HEAD + "叶,1,1,5\n").encode("gbk"), "its encoding is unclear"),
+        ("id,count,cost,exhaust\na,1,1,✓\nb,1,1,x\n", "an x could be a tick or a cross"),
+        (
+            workbook({"S": [*CARD_ROWS, ["Deck", "=SUM(B2:B2)", 1]]}, stored={"=SUM(B2:B2)": 1}),
+            "row 3: is a row of totals",
+        ),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "neither a text file nor a workbook"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "is an old XLS file"),
         (workbook({"S": CARD_ROWS})[:-200], "is not an XLSX workbook, or is damaged"),
@@ -134,6 +135,7 @@ def test_bad_arguments(tmp_path):
     ]:
         with pytest.raises(wb.SpecError, match=message):
             CARDS.with_table(*arguments)
+    assert "line 2 is not utf-8" in refusal(tmp_path, CARDS, "cards", HEAD.encode() + b"caf\xe9", encoding="utf-8")
     with pytest.raises(wb.SpecError, match="encoding: 'klingon' is not the name of one"):
         load(tmp_path, CARDS, "cards", HEAD, encoding="klingon")
 
@@ -141,7 +143,7 @@ def test_bad_arguments(tmp_path):
 @pytest.mark.slow
 def test_the_limits(tmp_path):
     assert "limit of 100,000 rows" in refusal(tmp_path, CARDS, "cards", HEAD + "a,1,1,1\n" * 100_000)
-    assert "limit of 1,000 columns" in refusal(tmp_path, CARDS, "cards", HEAD + "a," * 1001)
+    assert "limit of 16,384 columns" in refusal(tmp_path, CARDS, "cards", HEAD + "a," * 16_385)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(100_000_001))

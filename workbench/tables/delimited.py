@@ -46,6 +46,8 @@ def _delimiter_score(text: str, delimiter: str, fit: Callable[[Sequence[Cell]], 
     best = max((named for named, width in fits if delimiter != " " or named > width / 2), default=0)
     # If no row names two columns, the first delimiter that splits more than half of the rows wins.
     parted = sum(len(row.cells) > 1 for row in rows) > len(rows) / 2
+    if delimiter == " " and rows and len(rows[0].cells) == 1:  # a heading over names of two words, or a title
+        parted = sum(len(row.cells) > 2 for row in rows) > len(rows) / 2
     return best if best > 1 else 0, parted, best
 
 

@@ -87,6 +87,8 @@ class Layout:
         return all(is_empty(row.at(at)) or (at != id_place and is_unticked(row.at(at))) for at in self._places)
 
     def _is_comment(self, row: Row) -> bool:
+        if row.is_banner and len({place for place in self._places if not is_empty(row.at(place))}) > 1:
+            return True
         place, text = self.first_cell(row)
         if not text.startswith("#"):
             return False

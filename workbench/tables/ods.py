@@ -15,6 +15,7 @@ from workbench.tables.sheet import (
     Unreadable,
     date_cell,
     fill_merged,
+    sums_above,
     within_limits,
 )
 
@@ -44,7 +45,7 @@ class OdsSheets:
     def rows(self, name: str, where: str, most: int | None) -> list[Row]:
         merged: list[Block] = []
         rows = within_limits(where, islice(self._rows(name, merged), most))
-        fill_merged(rows, merged)
+        fill_merged(where, rows, merged)
         return rows
 
     def _rows(self, name: str, merged: list[Block]) -> Iterator[Row]:
@@ -58,8 +59,8 @@ class OdsSheets:
                 if inside:
                     times = _count(element, "rows-repeated")
                     # The empty rest of a sheet is written as one row, repeated a million times.
-                    if cells := _cells(element, number, merged):
-                        yield from (Row(number + again, list(cells)) for again in range(times))
+                    if (row := _row(element, number, merged)).cells:
+                        yield from (Row(number + again, list(row.cells), row.sums) for again in range(times))
                     number += times
                 element.clear()
 
@@ -68,9 +69,9 @@ def _count(element: Element, what: str) -> int:
     return int(element.get(f"{_TABLE}number-{what}", 1))
 
 
-def _cells(row: Element, number: int, merged: list[Block]) -> list[Cell]:
+def _row(row: Element, number: int, merged: list[Block]) -> Row:
     cells: list[Cell] = []
-    place = 0
+    place, sums = 0, []
     for element in row:
         times, wide, tall = (_count(element, what) for what in ("columns-repeated", "columns-spanned", "rows-spanned"))
         if (cell := _cell(element)) != "":
@@ -80,8 +81,10 @@ def _cells(row: Element, number: int, merged: list[Block]) -> list[Cell]:
                 break
             if wide * tall > 1:
                 merged.append((place + 1, number, place + wide, number + tall - 1))
+            if sums_above(element.get(f"{_TABLE}formula", ""), number, place):
+                sums.append(place)
         place += times
-    return cells
+    return Row(number, cells, tuple(sums))
 
 
 def _cell(element: Element) -> Cell:

@@ -14,8 +14,8 @@ from workbench.tables.identities import date_faults, ids_by_name, loosely
 from workbench.tables.layout import Layout
 from workbench.tables.numerals import decimal_mark, is_number, is_percentage
 from workbench.tables.sheet import Problem, Row, Sheet, is_empty
-from workbench.tables.totals import summary_rows
-from workbench.tables.values import text_of, value_of
+from workbench.tables.totals import TOTALS_PROBLEM, summary_rows
+from workbench.tables.values import is_checklist, text_of, value_of
 
 SAY_WHICH = "Say which heading is which with columns=, --columns or the editor's Columns"
 
@@ -36,6 +36,11 @@ class SheetReading:
         self._layout = layout = Layout(table, sheet, header, self._old)
         self._body, self._numeric = layout.body, layout.numeric
         self._mark = decimal_mark((row.at(place) for row in self._body for place in self._numeric), sheet.delimiter)
+        self._checklists = {
+            name
+            for name, place in header.places.items()
+            if table.columns[name].kind is bool and is_checklist(row.at(place) for row in self._body)
+        }
         self.problems = list(header_problems(table, sheet, header, self._columns_in_use()))
         if not is_complete(table, header):
             self._suggest_unread()
@@ -46,7 +51,7 @@ class SheetReading:
         for index, row in enumerate(self._body):
             self._read(row, after_gap=index > 0 and row.number > self._body[index - 1].number + 1)
         for number in summary_rows(table, self.rows, self._old):
-            self.note(number, (), "is a row of totals or averages. Delete it, or start it with '# '")
+            self.note(number, (), TOTALS_PROBLEM)
 
     def note(self, number: int | None, inside: tuple[str | int, ...], text: str) -> None:
         """Record a problem with a row, or with the cell that `inside`, or the start of `text`, names."""
@@ -129,6 +134,8 @@ class SheetReading:
         width = len(self._header.row.cells)
         if self._layout.first_cell(row)[1].startswith("# "):
             return "could be a comment or a row of the table. Delete the row, or its #"
+        if set(row.sums) & set(self._numeric) and not ("id" in self._header.places and self._id_of(row) in self._old):
+            return TOTALS_PROBLEM
         if not self._has_digit(row) and fit(self.table, row.cells) == len(set(self._header.places.values())) > 1:
             return "repeats the header. Delete it"
         if self.sheet.delimiter and not all(map(is_empty, row.cells[width:])):
@@ -158,7 +165,9 @@ class SheetReading:
         for name, place in self._header.places.items():
             column, cell = self.table.columns[name], row.at(place)
             try:
-                if not is_empty(cell):
+                if name in self._checklists:
+                    values[name] = not is_empty(cell)
+                elif not is_empty(cell):
                     values[name] = value_of(cell, column, self._mark)
                     if name in self._in_percent and values[name] and not is_percentage(cell):
                         bare = values.pop(name)

@@ -1,5 +1,6 @@
 """A sheet of cells, whatever file it came from, and the way that its places are named."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,8 +8,12 @@ from typing import NamedTuple
 from workbench.core.errors import SpecError
 
 MAX_ROWS = 100_000
-MAX_COLUMNS = 1_000
+MAX_COLUMNS = 16_384  # given: the width of an Excel sheet
 MAX_CELLS = 2_000_000
+
+_SUMMING = re.compile(
+    r"(?:SUM|AVERAGE|MEDIAN|SUBTOTAL)\((?:\d+[,;])?\[?\.?(?P<column>[A-Z]+)\d+:\.?(?P=column)(?P<last>\d+)\]?\)"
+)
 
 
 @dataclass(frozen=True)
@@ -38,8 +43,15 @@ def date_cell(shown: object) -> Unreadable:
 
 
 class Row(NamedTuple):
+    """`sums` are the places of formulas that total or average cells above them.
+
+    A banner's only content is one cell that is merged across columns, as a title or a divider is.
+    """
+
     number: int
     cells: list[Cell]
+    sums: tuple[int, ...] = ()
+    is_banner: bool = False
 
     def at(self, place: int) -> Cell:
         return self.cells[place] if place < len(self.cells) else ""
@@ -94,22 +106,32 @@ def within_limits(where: str, rows: Iterable[Row]) -> list[Row]:
         if len(row.cells) > MAX_COLUMNS:
             if not all(map(is_empty, row.cells[MAX_COLUMNS:])):
                 raise SpecError(f"{where}: row {row.number} is wider than the limit of {MAX_COLUMNS:,} columns")
-            row = Row(row.number, row.cells[:MAX_COLUMNS])
+            row = row._replace(cells=row.cells[:MAX_COLUMNS])
         kept.append(row)
         cells += len(row.cells)
         check_size(where, len(kept), cells)
     return kept
 
 
-def fill_merged(rows: list[Row], merged: Iterable[Block]) -> None:
-    """Give each cell of a merged block the block's value."""
+def sums_above(formula: str, number: int, place: int) -> bool:
+    """Whether a cell's formula, as XLSX or ODS spells it, is a total or an average of its own column above it."""
+    found = _SUMMING.fullmatch(formula.removeprefix("of:=").replace("$", "").replace(" ", "").upper())
+    return bool(found and found["column"] == letters(place) and int(found["last"]) < number)
+
+
+def fill_merged(where: str, rows: list[Row], merged: Iterable[Block]) -> None:
+    """Give each cell of a merged block the block's value, as far as the widest row reaches."""
     indexes = {row.number: index for index, row in enumerate(rows)}
+    widest, filled = max((len(row.cells) for row in rows), default=0), 0
     for left, top, right, bottom in merged:
-        if top not in indexes or right > MAX_COLUMNS:
+        if (index := indexes.get(top)) is None or is_empty(value := rows[index].at(left - 1)):
             continue
-        value = rows[indexes[top]].at(left - 1)
-        for row in rows[indexes[top] : indexes[top] + bottom - top + 1]:
+        right, first = min(right, widest), rows[index]
+        if right > left and all(is_empty(cell) for at, cell in enumerate(first.cells, 1) if not left <= at <= right):
+            rows[index] = first._replace(is_banner=True)
+        for row in rows[index : index + bottom - top + 1]:
             if row.number <= bottom:
+                check_size(where, 0, filled := filled + right - min(left - 1, len(row.cells)))
                 row.cells.extend([""] * (right - len(row.cells)))
                 row.cells[left - 1 : right] = [value] * (right - left + 1)
 

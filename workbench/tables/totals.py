@@ -8,8 +8,11 @@ from typing import Any
 
 from workbench.tables.columns import TableType
 
-_TOTAL = re.compile(r"(?i)\b((sub)?totals?|sum|(zwischen)?summe|gesamt)\b|[合总小]计")
+_TOTAL = re.compile(r"(?i)\b((sub)?totals?|sum|(zwischen)?summe|gesamt)\b|[合总小]计|[合總小集]計|汇总")
 _AVERAGE = re.compile(r"(?i)(average|avg|mean|mittelwert|durchschnitt|moyenne|平均值?)[.:]?")
+
+
+TOTALS_PROBLEM = "is a row of totals or averages. Delete it, or start it with '# '"
 
 
 def summary_rows(table: TableType, rows: Mapping[int, Any], old_ids: Collection[str]) -> list[int]:

@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 from workbench.core import strict_json
@@ -10,9 +11,10 @@ from workbench.core.errors import brief, unknown
 from workbench.tables.columns import Column
 from workbench.tables.dates import is_at_risk
 from workbench.tables.numerals import number_in
-from workbench.tables.sheet import Cell, Percent, Unreadable
+from workbench.tables.sheet import Cell, Percent, Unreadable, is_empty
 
-_TICKED = ("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "☑", "✓", "✔", "✅")
+_TICKS = ("☑", "✓", "✔", "✅", "√")
+_TICKED = ("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", *_TICKS)
 _UNTICKED = ("false", "falsch", "faux", "falso", "☐")
 _SWITCHES = dict.fromkeys([*_TICKED, "yes", "y", "on", "1", "ja", "oui", "是", "真"], True)
 _SWITCHES |= dict.fromkeys([*_UNTICKED, "no", "n", "off", "0", "nein", "non", "否", "假"], False)
@@ -44,7 +46,8 @@ def value_of(cell: Cell, column: Column, decimal_mark: str) -> Any:
     text = text_of(cell)
     if column.kind is bool:
         if (word := unicodedata.normalize("NFKC", text).lower()) not in _SWITCHES:
-            raise ValueError(f"must be true or false, not {brief(text)}")
+            hint = ". Beside other marks, an x could be a tick or a cross" if word == "x" else ""
+            raise ValueError(f"must be true or false, not {brief(text)}{hint}")
         return _SWITCHES[word]
     if column.choices:
         fits = [choice for choice in column.choices if str(choice).lower() == text.lower()]
@@ -71,6 +74,12 @@ def _named_columns(text: str, column: Column) -> dict[str, int]:
         if word not in (*column.stands_for, *_EVERY):
             raise ValueError(unknown(column.name, word, [*column.stands_for, _EVERY[0]]))
     return {name: int(name in words or any(word in _EVERY for word in words)) for name in column.stands_for}
+
+
+def is_checklist(cells: Iterable[Cell]) -> bool:
+    """Whether a column has only ticks, or only x's, so that an empty cell means no."""
+    marks = {text_of(cell).lower() for cell in cells if not is_empty(cell)}
+    return bool(marks) and (marks == {"x"} or marks <= {*_TICKS})
 
 
 def is_unticked(cell: Cell) -> bool:

@@ -1,7 +1,9 @@
 """Workbooks, XLSX or ODS. Only stored values are read: no formula is calculated and no macro is run.
 
 The cells are read here because no library shows all that an import must check. calamine gives an error or an
-uncalculated formula as an empty cell, and 55% as a plain 0.55. openpyxl shows a formula or its value but not both.
+uncalculated formula as an empty cell, and 55% as a plain 0.55. openpyxl 3.1 finds no sheet in Strict XLSX and
+miscounts styles that are wrapped in AlternateContent. It shows merged cells and tables only once it has built every
+cell, those of merged blocks included, so no limit could stop it.
 """
 
 import io

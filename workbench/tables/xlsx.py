@@ -20,6 +20,7 @@ from workbench.tables.sheet import (
     check_size,
     date_cell,
     fill_merged,
+    sums_above,
     within_limits,
 )
 
@@ -68,13 +69,23 @@ class XlsxSheets:
             if most is None:
                 check_size(where, markup.count(b"</row>"), markup.count(b"</c>"))
         formulas: list[tuple[list[Cell], int]] = []
-        rows = within_limits(where, islice(self._rows(markup, formulas), most))
+        rows = within_limits(where, islice(self._rows(markup, self._totals(name), formulas), most))
         # Some libraries store 0 for every formula, and ask the spreadsheet to calculate them on opening.
         if self._asks_to_calculate and all(cells[at] in (0, Percent(0), NOT_CALCULATED) for cells, at in formulas):
             for cells, at in formulas:
                 cells[at] = NOT_CALCULATED
-        fill_merged(rows, (range_boundaries(block.decode()) for block in _MERGED.findall(markup)))
+        fill_merged(where, rows, (range_boundaries(block.decode()) for block in _MERGED.findall(markup)))
         return rows
+
+    def _totals(self, name: str) -> dict[int, list[range]]:
+        """By row, the places of the total rows that the sheet's tables declare."""
+        totals: dict[int, list[range]] = {}
+        for path in self._links(self._parts[name], "table").values():
+            table = fromstring(self._part(path) or _NOTHING)
+            if int(table.get("totalsRowCount", 0)):
+                left, _, right, bottom = range_boundaries(table.attrib["ref"])
+                totals.setdefault(bottom, []).append(range(left - 1, right))
+        return totals
 
     def _linked(self, source: str, kind: str, usual: str) -> str:
         return next(iter(self._links(source, kind).values()), usual)
@@ -89,21 +100,29 @@ class XlsxSheets:
             if link.attrib["Type"].endswith(f"/{kind}")
         }
 
-    def _rows(self, markup: bytes, formulas: list[tuple[list[Cell], int]]) -> Iterator[Row]:
-        """Each formula is added to `formulas`, as its row's cells and its place among them."""
+    def _rows(
+        self, markup: bytes, totals: dict[int, list[range]], formulas: list[tuple[list[Cell], int]]
+    ) -> Iterator[Row]:
+        """Without the `totals`. Each formula is added to `formulas`, as its row's cells and its place among them."""
         number = 0
         for row in _each(markup, "row"):
             number, place, space = int(float(row.get("r", number + 1))), -1, row.tag.removesuffix("row")
             cells: list[Cell] = []
+            sums, skipped = [], totals.get(number)
             for element in row.findall(f"{space}c"):
                 address = element.get("r")
                 place = column_index_from_string(address.rstrip("0123456789")) - 1 if address else place + 1
-                if is_formula := element.find(f"{space}f") is not None:
+                if skipped and any(place in places for places in skipped):
+                    continue
+                formula = element.findtext(f"{space}f")
+                if is_formula := formula is not None:
                     formulas.append((cells, place))
+                if formula and sums_above(formula, number, place):
+                    sums.append(place)
                 if (cell := self._cell(element, space, is_formula)) != "" or is_formula:
                     cells.extend([""] * (place + 1 - len(cells)))
                     cells[place] = cell
-            yield Row(number, cells)
+            yield Row(number, cells, tuple(sums))
 
     def _cell(self, element: Element, space: str, is_formula: bool) -> Cell:
         kind, stored = element.get("t", "n"), element.findtext(f"{space}v")
@@ -148,10 +167,22 @@ def _is_set(book: Element, tag: str, setting: str) -> bool:
 
 def _format_codes(markup: bytes) -> list[str]:
     """Each cell style's number format."""
-    styles = fromstring(markup)
+    styles = _with_fallbacks(fromstring(markup))
     own = {int(f.attrib["numFmtId"]): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/{*}numFmt")}
     codes = _FORMATS | own
     return [codes.get(int(style.get("numFmtId", 0)), "") for style in styles.iterfind("{*}cellXfs/{*}xf")]
+
+
+def _with_fallbacks(parent: Element) -> Element:
+    """A program may wrap an element in AlternateContent, whose Fallback is for readers that lack its extensions."""
+    children: list[Element] = []
+    for child in parent:
+        if child.tag.endswith("}AlternateContent"):
+            children += _with_fallbacks(next(child.iterfind("{*}Fallback"), Element("none")))
+        else:
+            children.append(_with_fallbacks(child))
+    parent[:] = children
+    return parent
 
 
 def _joined(item: Element) -> str:
