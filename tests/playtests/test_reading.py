@@ -7,18 +7,10 @@ import pytest
 
 import workbench as wb
 from tests.playtests.climb import ClimbSpec
+from tests.tables.files import workbook
 
 PLAIN = "won,climbTime,falls\nyes,1.5,2\nno,20,0\nyes,,4\n"
 TABLE = pd.DataFrame({"won": [True, False, True], "climbTime": [1.5, 20, np.nan], "falls": [2, 0, 4]})
-
-
-@pytest.fixture
-def read(tmp_path):
-    def from_text(text, *arguments, encoding="utf-8"):
-        (tmp_path / "june.csv").write_text(text, encoding)
-        return wb.observed(tmp_path / "june.csv", *arguments)
-
-    return from_text
 
 
 @pytest.mark.parametrize(
@@ -87,6 +79,8 @@ def test_columns_meet_metrics_by_name_or_title(read):
         ("route,falls\nup,2\n", "row 2, route: must be one of left, right, not 'up'"),
         ("covered\n55\n", "row 2, covered: must be a share from 0 to 1"),
         ("fun,kills\n1,2\n", r"none of its columns \(fun and kills\) is a metric of climb"),
+        ("won,falls\n1,2\n1,(1)\n", r"row 3, column B \(falls\): '\(1\)' could be a negative number or a remark"),
+        ("falls\n(1)\n(2)\n", "could be a negative number or a remark"),
         ("Falls (a),Falls (b)\n1,2\n", "could each be falls"),
     ],
 )
@@ -106,3 +100,31 @@ def test_a_bad_cell_harms_only_its_own_metric(read):
     assert list(wb.compare(ClimbSpec(), sessions, metrics=["won"]).table.index) == ["won"]
     with pytest.raises(wb.SpecError, match="columns: unknown header 'fals'. Did you mean 'falls'"):
         read(PLAIN, {"fals": "falls"})
+
+
+ROWS = [["won", "climbTime", "falls"], [True, 1.5, 2], [False, 20, 0], [True, None, 4]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "blocks"),
+    [
+        ([["Spring playtest"], *ROWS], ["A1:C1"]),
+        ([[2026], [], *ROWS], ["A1:XFD1"]),
+        ([["Result", "Measured"], *ROWS], ["B1:C1"]),
+        ([*ROWS[:2], ["Day two"], ROWS[2], [None, "lost"], ROWS[3]], ["A3:C3", "B5:C5"]),
+        ([*ROWS, ["All", "=AVERAGE(B2:B4)", "=SUM(C$2:C$4)"]], []),
+    ],
+)
+def test_merged_titles_and_dividers_and_sums_are_no_sessions(read, rows, blocks):
+    assert read(workbook({"S": rows}, lambda book: [*map(book["S"].merge_cells, blocks)])).table.equals(TABLE)
+
+
+@pytest.mark.parametrize("tick", ["x", "✓"])
+def test_among_ticks_an_empty_cell_is_a_no(read, tick):
+    assert read(f"won,climbTime,falls\n{tick},1.5,2\n,20,0\n{tick.upper()},,4\n").table.equals(TABLE)
+
+
+def test_a_wide_export(read):
+    header = ",".join(["won", *(f"deck_{n}" for n in range(1400))])
+    sessions = read(header + "".join(f"\nyes{f',{n}' * 1400}" for n in range(3)))
+    assert sessions.table.shape == (3, 1401) and sessions.table["deck_1399"].tolist() == [0, 1, 2]

@@ -14,10 +14,11 @@ from workbench.core.game import Columns, Metric, game_of, seeds_for
 from workbench.core.seeds import Seeds, WantedSeeds
 from workbench.core.spec.model import Spec
 from workbench.lab.interrupts import keeping
-from workbench.lab.measures import Measure, check_margins, measures_in, unfinished_measure, with_stat
+from workbench.lab.measures import Measure, check_margins, measures_in, unfinished_measure, winning_seat, with_stat
 from workbench.lab.playtests.closest_bot import rank_bots
-from workbench.lab.playtests.matching import Matched, header_for, matched
+from workbench.lab.playtests.matching import Matched, matched
 from workbench.lab.playtests.sessions import Observed
+from workbench.lab.playtests.two_logs import both_matched, unread_outcome
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import run_columns
@@ -58,7 +59,7 @@ def measured(sessions: Observed, spec: Spec, metrics: Iterable[str] | None) -> t
     game = game_of(spec)
     wanted = _names(metrics)
     known = dict(game.metrics(spec))
-    found = matched(sessions, known, wanted, spec.id)
+    found = matched(sessions, known, wanted, spec.id, spec)
     # An older column counts only where the sessions lack the one that replaces it.
     older = [old for old, new in game.replaced_metrics.items() if new in found.metrics and wanted is None]
     measures = _picked({name: each for name, each in found.metrics.items() if name not in older}, wanted)
@@ -118,7 +119,17 @@ def compare_sessions(
         _recorded_side(found),
         _Side(f"bot {closest}", f"with the bot {closest}{caveat}", played[closest], source, None, notes),
     )
-    return SessionComparison(sides if sessions is a else sides[::-1], found.metrics, measures, margins, ranking)
+    gap = _unread_outcome(found, spec) if metrics is None else ""
+    return SessionComparison(sides if sessions is a else sides[::-1], found.metrics, measures, margins, ranking, gap)
+
+
+def _unread_outcome(found: Matched, spec: Spec) -> str:
+    outcome = game_of(spec).outcome_for(spec)
+    any_seat_will_do = winning_seat(outcome) is not None
+    if any(name == outcome or (any_seat_will_do and winning_seat(name) is not None) for name in found.metrics):
+        return ""
+    cause = found.misfits.get(outcome, f"no column of {found.sessions._name} was read as {outcome}")
+    return f"The outcome was not compared: {cause}"
 
 
 def _recorded_side(found: Matched, suffix: str = "") -> _Side:
@@ -130,25 +141,13 @@ def _recorded_side(found: Matched, suffix: str = "") -> _Side:
 def _two_playtests(
     a: Observed, b: Observed, wanted: list[str] | None, margins: Mapping[str, float], stat: str
 ) -> "SessionComparison":
-    shared = a._metrics()
-    for name, metric in shared.items():
-        if not (header := header_for(b, name, shared)):
-            continue
-        other = b._recorded[header]
-        if metric.labels:
-            labels = {label.casefold(): label for label in (*other.texts, *metric.labels) if label}
-            shared[name] = Metric("", labels=tuple(sorted(labels.values())))
-        elif metric.dtype == "bool" and a._recorded[name].kind == other.kind == "number" and (other.values > 1).any():
-            shared[name] = Metric("")  # a count that happened never to pass 1 on the first side
-        elif other.kind == "yes or no":
-            shared[name] = Metric("", "bool")
-    second = matched(b, shared, wanted, a._name)
-    first = matched(a, second.metrics, wanted, b._name)
+    first, second = both_matched(a, b, wanted)
     measures = with_stat(_picked(second.metrics, wanted), stat)
     check_margins(margins, measures)
     suffixes = (" (a)", " (b)") if a._title == b._title else ("", "")
     sides = _recorded_side(first, suffixes[0]), _recorded_side(second, suffixes[1])
-    return SessionComparison(sides, second.metrics, measures, margins, None)
+    gap = unread_outcome(first, second) if wanted is None else ""
+    return SessionComparison(sides, second.metrics, measures, margins, None, gap)
 
 
 def _play(spec: Spec, bot: Any, seeds: Seeds, workers: Workers) -> tuple[dict[str, Columns], list[str]]:
@@ -186,8 +185,10 @@ class SessionComparison(Result):
         measures: Mapping[str, Measure],
         margins: Mapping[str, float],
         bots: pd.DataFrame | None,
+        gap: str,
     ) -> None:
-        self._sides, rows = sides, []
+        """`gap` is a sentence that says why the outcome was not compared, if it was not."""
+        self._sides, self._gap, rows = sides, gap, []
         for name, measure in measures.items():
             a, b = (side.sample(measure) for side in sides)
             found = unpaired_difference(a, b, measure.counts_wins, measure.percentile, len(measures), margins.get(name))
@@ -224,7 +225,10 @@ class SessionComparison(Result):
             if row in moved.values()
         ]
         if clauses:
-            text = capitalised("; ".join(clauses[:_MOST_IN_FINDING]))
+            text = ". ".join(filter(None, [capitalised("; ".join(clauses[:_MOST_IN_FINDING])), self._gap]))
+        elif self._gap:
+            alone = f"By {listed(self._metrics, 3)} alone, {first.name} cannot be told from {second.name}"
+            return f"{self._gap}. {alone}. {self._closest()}".rstrip()
         elif any(row.verdict == "cannot tell" for row in self._movements):
             text = (
                 f"No clear difference between {first.name} and {second.name}, though one may lie within the intervals"

@@ -14,7 +14,8 @@ from workbench.tables.sheet import Cell, Problem, Row, Sheet, is_empty
 from workbench.tables.values import is_unticked, text_of
 
 _SUMMARY = re.compile(
-    r"(grand |sub)?(totals?|sum|average|avg|mean|median|std ?dev|summe|gesamt|合计|合計|平均):?", re.IGNORECASE
+    r"(grand |sub)?(totals?|sum|average|avg|mean|median|std ?dev|summe|gesamt|合计|合計|总计|汇总|平均):?",
+    re.IGNORECASE,
 )
 _COMMENT = re.compile(r"#(#|\s|$)")
 _FOOT = 8  # rows
@@ -26,7 +27,7 @@ def _is_datum(cell: Cell) -> bool:
 
 def header_of(sheet: Sheet) -> Row:
     """The widest row of names above the first full row that has a number."""
-    top = sheet.rows[:HEADER_REACH]
+    top = [row for row in sheet.rows[:HEADER_REACH] if not row.is_banner]
     widths = [sum(not is_empty(cell) for cell in row.cells) for row in top]
     usual = float(np.median(widths)) if widths else 0
     data = (n for n, row in enumerate(top) if widths[n] >= usual and any(map(_is_datum, row.cells)))
@@ -36,7 +37,8 @@ def header_of(sheet: Sheet) -> Row:
         named.reverse()
     if not named or max(widths[n] for n in named) < usual / 2:
         raise SpecError(f"{sheet.file}: the header is missing. It needs a row of column names, then a row a session")
-    return top[max(named, key=widths.__getitem__)]
+    # A heading that is merged over a group of columns shows in each.
+    return top[max(named, key=lambda n: len(set(map(text_of, top[n].cells)) - {""}))]
 
 
 def session_rows(sheet: Sheet, header: Row, places: Sequence[int]) -> tuple[list[Row], list[str]]:
@@ -46,7 +48,10 @@ def session_rows(sheet: Sheet, header: Row, places: Sequence[int]) -> tuple[list
     for row in (row for row in sheet.rows if row.number > header.number):
         cells = [row.at(place) for place in places]
         first = next(text_of(cell) for cell in row.cells if not is_empty(cell))
-        if _COMMENT.match(first) or (_SUMMARY.fullmatch(first) and _stands_alone(sheet, row)):
+        is_summary = any(place in places for place in row.sums) or (
+            _SUMMARY.fullmatch(first) and _stands_alone(sheet, row)
+        )
+        if row.is_banner or is_summary or _COMMENT.match(first):
             left_out.append(f"row {row.number} ({brief(first)})")
         elif sheet.delimiter and not all(map(is_empty, row.cells[len(header.cells) :])):
             text = "has more cells than the header. A cell that holds the delimiter needs quotes"

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
@@ -13,20 +13,22 @@ from numpy.typing import NDArray
 
 from workbench.core.errors import SpecError, brief
 from workbench.core.game import Metric
+from workbench.lab.playtests import headings
+from workbench.lab.playtests.cells import DRAWS
+from workbench.lab.playtests.grouping import Grouping, WantedSession, grouping
+from workbench.lab.playtests.joining import Joined
+from workbench.lab.playtests.pairing import Pairing
 from workbench.lab.playtests.reading import Recorded, read_sessions
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.wording.number_format import format_value
 from workbench.lab.wording.phrases import counted, listed
-from workbench.tables.columns import name_key
+from workbench.tables.identities import loosely
 from workbench.tables.sources import Source
 
 if TYPE_CHECKING:
     from workbench.ui.charts import Chart
 
-_PLAYER = ("tester", "testerid", "playtester", "participant", "user", "userid", "playerid", "playername", "player")
-_BOOKKEEPING = {*_PLAYER, "seed", "id", "session", "sessionid", "run", "runid", "gameid", "matchid", "no", "", "index"}
-_BOOKKEEPING |= {"date", "timestamp", "build", "version", "name", "note", "notes", "comment", "comments"}
 _MOST_LABELS = 8
 
 
@@ -37,25 +39,36 @@ def observed(
     sheet: str | None = None,
     encoding: str | None = None,
     generated: bool = False,
+    session: WantedSession = None,
 ) -> "Observed":
-    """Recorded sessions, a row each, from a spreadsheet, a CSV file or a DataFrame.
+    """Recorded sessions, from a spreadsheet, a CSV file or a DataFrame.
 
     `columns` maps your headers to the game's metrics, as in `{"Result": "won"}`. `generated` labels sessions
     that no person played; the rows of `wb.simulate` get that label by themselves.
+
+    `session` names the column, or columns, that join several rows into one session. A usual heading such as
+    `game_id` is found without it. With `False`, each row is a session.
     """
     file = Source.at(source, None, sheet, encoding, columns)
-    recorded, rows, left_out = read_sessions(file)
+    recorded, left_out = read_sessions(file)
     notes = [f"Left out, as no session: {listed(left_out)}."] if left_out else []
-    made_by, by_key = getattr(source, "attrs", {}), {name_key(name): name for name in recorded}
-    who = next((by_key[key] for key in _PLAYER if key in by_key), None)
+    made_by = getattr(source, "attrs", {})
+    who = headings.first_of(headings.PLAYER, (name for name, column in recorded.items() if any(column.texts)))
     if "spec_hash" in made_by and made_by.get("bot"):
-        generated = True
-        if who == "player" and recorded[who].kind == "number":  # a field of the game's state
+        # Its `player` and `round` are fields of the game's state.
+        generated, session = True, False if session is None else session
+        if who == "player" and recorded[who].kind == "number":
             who = None
         notes.append(f"These sessions are generated: the bot {made_by['bot']} played {made_by.get('spec')}.")
     elif generated:
         notes.append("These sessions are generated. No person played them.")
-    return Observed(PurePath(file.file).name if file.stem else "", recorded, rows, who, generated, notes)
+    name = PurePath(file.file).name if file.stem else ""
+    if found := grouping(file.file, recorded, who, session):
+        joined = Joined(file.file, recorded, who, found)
+        notes += joined.notes
+        return Observed(name, joined.columns, joined.who, joined.players, generated, notes, found)
+    players = [{text} - {""} for text in recorded[who].texts] if who else []
+    return Observed(name, recorded, who, players, generated, notes)
 
 
 @dataclass(frozen=True)
@@ -73,25 +86,30 @@ class Observed(Result):
         self,
         name: str,
         recorded: Mapping[str, Recorded],
-        rows: list[int],
         who: str | None,
+        players: Sequence[set[str]],
         generated: bool,
         notes: list[str],
+        joined: Grouping | None = None,
     ) -> None:
-        self._name, self._recorded, self._rows_in_sheet = name or "a DataFrame", recorded, rows
+        """`players` has each session's people, if the column `who` names them."""
+        self._name, self._recorded = name or "a DataFrame", recorded
         self._title = name or "the sessions"
-        self._who, self._players = who, _players(recorded[who]) if who else None
-        self._size = counted(len(rows), "generated session" if generated else "session")
+        self._who, self._players = who, _numbered(players) if who else None
+        self._keys, self._first_seat = (joined.by, joined.first_seat) if joined else ([], None)
+        self._people = {name.casefold() for names in players for name in names}
+        count = len(next(iter(recorded.values())).texts)
+        self._size = counted(count, "generated session" if generated else "session")
         if self._players is not None:
-            people = len(np.unique(self._players))
-            self._size += f" by {counted(people, 'player')}"
-            if people == 1 and len(rows) > 1:
-                notes = [*notes, "One player played all the sessions, so they describe that player alone."]
-            elif people < len(rows):
+            self._size += f" by {counted(len(self._people) + players.count(set()), 'player')}"
+            unit, groups = "group" if max(map(len, players)) > 1 else "player", len(np.unique(self._players))
+            if groups == 1 and count > 1:
+                notes = [*notes, f"One {unit} played all the sessions, so they describe that {unit} alone."]
+            elif groups < count:
                 notes = [
                     *notes,
                     f"The column {who} says who played. "
-                    "One player's sessions tend to be alike, and the intervals allow for that.",
+                    f"One {unit}'s sessions tend to be alike, and the intervals allow for that.",
                 ]
         cells = json.dumps({name: column.texts for name, column in recorded.items()})
         digest = hashlib.sha256(cells.encode()).hexdigest()[:12]
@@ -106,14 +124,26 @@ class Observed(Result):
     def finding(self) -> str:
         return f"{self._size}, with {listed(self._recorded, 10)}."
 
+    def _paired(self, metrics: Mapping[str, Metric]) -> Pairing:
+        return Pairing(self._name, {name: each for name, each in self._recorded.items() if name != self._who}, metrics)
+
+    def _measurements(self) -> list[str]:
+        """The columns that hold something other than bookkeeping."""
+        return [
+            name
+            for name, column in self._recorded.items()
+            if any(column.texts) and name not in self._keys and not headings.is_bookkeeping(name, column.kind == "text")
+        ]
+
     def _metrics(self) -> dict[str, Metric]:
-        """The columns that look like measurements, for where there is no game to say."""
+        """The columns that can be compared, for where there is no game to say."""
         found = {}
-        for name, column in self._recorded.items():
+        for name in self._measurements():
+            column = self._recorded[name]
             labels = tuple(sorted(set(column.texts) - {""}))
-            if name_key(name) in _BOOKKEEPING or not labels:
-                continue
-            if column.kind == "text" and not column.is_spoilt:
+            if headings.key_of(name) in headings.WINNER and column.kind != "yes or no":
+                found[name] = Metric("", labels=labels)  # seat 2 is not twice seat 1
+            elif column.kind == "text" and not column.is_spoilt:
                 if len(labels) <= min(_MOST_LABELS, len(self) / 2):
                     found[name] = Metric("", labels=labels)
             elif column.kind == "yes or no" or set(labels) == {"0", "1"}:
@@ -122,19 +152,21 @@ class Observed(Result):
                 found[name] = Metric("", share=column.is_percentage)
         return found
 
-    def _values(self, header: str, metric: Metric) -> NDArray[Any]:
-        """A column as `metric` holds it: floats, or indexes into its labels."""
+    def _values(self, header: str, metric: Metric, ids: Mapping[str, str] | None = None) -> NDArray[Any]:
+        """A column as `metric` holds it: floats, or indexes into its labels. `ids` has labels by other names."""
         column = self._recorded[header]
 
         def refuse(bad: Iterable[object], wanted: str) -> None:
             if (first := next((row for row, is_bad in enumerate(bad) if is_bad), None)) is not None:
-                where = f"{self._name}: row {self._rows_in_sheet[first]}, {column.header}"
+                where = f"{self._name}: row {column.rows[first]}, {column.header}"
                 raise SpecError(f"{where}: must be {wanted}, not {brief(column.texts[first])}")
 
         if metric.labels:
-            loose = {"none": -1, "draw": -1, "tie": -1} | {label.casefold(): n for n, label in enumerate(metric.labels)}
+            loose = dict.fromkeys(DRAWS, -1) | {label.casefold(): n for n, label in enumerate(metric.labels)}
             exact = {"": -1} | {label: n for n, label in enumerate(metric.labels)}
-            indexes = [exact.get(text, loose.get(text.casefold())) for text in column.texts]
+            named = {key: exact[label] for key, label in (ids or {}).items() if label in exact}
+            named |= {loosely(label): n for n, label in enumerate(metric.labels)}
+            indexes = [exact.get(text, loose.get(text.casefold(), named.get(loosely(text)))) for text in column.texts]
             refuse((index is None for index in indexes), f"one of {', '.join(metric.labels)}")
             return np.array(indexes)
         if column.kind == "text":
@@ -161,9 +193,9 @@ class Observed(Result):
         return distributions(metrics, {self._title: columns}) if metrics else None
 
 
-def _players(column: Recorded) -> NDArray[np.intp]:
-    """A session that names nobody counts as another player's."""
-    names = [text.casefold() or f" {row}" for row, text in enumerate(column.texts)]
+def _numbered(players: Sequence[set[str]]) -> NDArray[np.intp]:
+    """Sessions by the same people get one number. A session that names nobody counts as another player's."""
+    names = ["\n".join(sorted(map(str.casefold, each))) or f" {row}" for row, each in enumerate(players)]
     return np.unique(names, return_inverse=True)[1]
 
 
@@ -184,7 +216,7 @@ def _summary(column: Recorded) -> str:
         return f"yes in {int(kept.sum()):,} of {len(kept):,}"
     if not len(kept):
         return ""
-    if name_key(column.header) in _BOOKKEEPING:
+    if headings.is_bookkeeping(column.header, False):
         return counted(len(np.unique(kept)), "value")
     ends = np.quantile(kept, [0, 0.5, 1], method="inverted_cdf")
     low, middle, high = (format_value(float(value), column.is_percentage) for value in ends)
