@@ -64,6 +64,7 @@ def test_a_bad_crop_does_not_make_its_pairs_look_wrong(tmp_path):
         (HEAD + "a,1,1,5\n" + HEAD, "row 3: repeats the header"),
         ("b,1,1,5\n" + HEAD + "a,1,1,5\n", "row 1: lies above the header"),
         (HEAD + "a,1,1,5\nb,2,1,5\nTotal,3,2,10\n", "row 4: is a row of totals"),
+        (HEAD + "a,1,1,5\nb,2,1,5\nTotal,2,1,5\n", "row 4: is a row of totals"),
         (HEAD + "a,1,1,5\n#b,1,1,5\n", "row 3, column A (id): could be a comment or an id"),
         (HEAD + "a,1,1,5\n\nLast edited in May\n", "row 4: stands apart with one cell"),
         (HEAD + 'a,1,1,5\n"b,1,1,5\nc,1,1,5\n', "row 3: a quote is not closed"),

@@ -16,7 +16,7 @@ TOTALS_PROBLEM = "is a row of totals or averages. Delete it, or start it with '#
 
 
 def summary_rows(table: TableType, rows: Mapping[int, Any], old_ids: Collection[str]) -> list[int]:
-    """The numbers of the new rows that are named as a total or an average, where some column bears that out."""
+    """The numbers of the new rows that are named as a total or an average, where their place or a column agrees."""
     left = dict(rows)
     for number, row in rows.items():
         if hasattr(row, "id") and row.id not in old_ids and _is_summary(table, left, number):
@@ -29,6 +29,9 @@ def _is_summary(table: TableType, rows: Mapping[int, Any], number: int) -> bool:
     is_total = _TOTAL.search(str(row.id))
     if not (is_total or _AVERAGE.fullmatch(str(row.id))):
         return False
+    # The total of a filtered sheet is not the sum of its rows.
+    if number == max(rows) and len(rows) > 2 and _TOTAL.fullmatch(str(row.id)):
+        return True
     for name in (name for name, column in table.columns.items() if column.is_numeric):
         value = getattr(row, name)
         others = [getattr(other, name) or 0 for other in rows.values() if other is not row]
