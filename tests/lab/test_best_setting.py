@@ -139,8 +139,8 @@ def test_an_interrupted_search_resumes_to_the_same_answer(tmp_path, monkeypatch)
     assert part.finding.startswith("Interrupted") and sum(counts(part)) == 6 and not part.met and part.plot()
     resumed, resumed_runs = runs_of(storage=tmp_path / "t.db")
     assert resumed.trials.equals(whole.trials) and resumed_runs < 0.7 * whole_runs
-    assert runs_of(storage=tmp_path / "t.db")[1] == 3 * 1024  # only the check on fresh seeds
-    assert runs_of(storage=tmp_path / "t.db", bot="random")[1] > 3 * 1024
+    assert runs_of(storage=tmp_path / "t.db")[1] <= 3 * 1024 + 6 * 256  # fresh seeds, and the spot checks
+    assert runs_of(storage=tmp_path / "t.db", bot="random")[1] > 3 * 1024 + 6 * 256
 
 
 @pytest.mark.parametrize(

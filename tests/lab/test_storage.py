@@ -29,7 +29,7 @@ def tune(dice, tmp_path, monkeypatch):
 def test_the_trials_go_into_the_file_that_was_named(tune, name):
     (first, all_runs), (again, later_runs) = tune(name), tune(name)
     assert os.listdir() == [name.removeprefix("sqlite:///")]  # noqa: PTH208
-    assert again.spec == first.spec and later_runs <= 30 < all_runs
+    assert again.spec == first.spec and later_runs <= 80 < all_runs  # 3 tries on fresh seeds, and 5 spot checks
 
 
 @pytest.mark.parametrize(

@@ -139,9 +139,9 @@ wb.tune(DiceSpec(id="dice"), ["skill", "bend"], {wanted}, trials=20, storage={st
         return wb.tune(dice, ["skill", "bend"], wanted, trials=20, workers=1, **options), Dice.runs
 
     (unbroken, all_runs), (resumed, later_runs) = tune(), tune(storage=storage)
-    assert resumed.spec == unbroken.spec and later_runs == all_runs - 600
+    assert resumed.spec == unbroken.spec and 0 < later_runs - (all_runs - 600) <= 5 * 50  # the spot checks
     again, last_runs = tune(storage=storage)
-    assert again.spec == unbroken.spec and last_runs <= 150
+    assert again.spec == unbroken.spec and last_runs <= (3 + 5) * 50
     assert wb.tune(dice, ["skill", "bend"], [target(high=0.8, runs=50)], trials=5, storage=storage).spec.skill < 0.5
 
 

@@ -103,17 +103,15 @@ class _Request:
             size = search.distance(spans, point)
             return score_of(readings, size) if (readings := read(point)) else Score(INVALID, HOPELESS, size)
 
-        def rescore(values: Sequence[Any]) -> Score:
-            return judge(dict(zip(spans, values, strict=True)))
-
         def tried() -> pd.DataFrame:
             return pd.DataFrame(self._row(point, score.tier) for point, score in finder.ranked())
 
         def unconfirmed() -> Tuning | None:
             return Tuning(self.original, spec.targets, spans, tried(), finder.ranked()[0][0]) if finder.scores else None
 
-        with progress, open_study(self.storage, self._question(), self._rules, rescore) as study:
-            finder = Search(study, spans, judge)
+        recurs = partial(search.recurs, spans, judge, read)
+        with progress, open_study(self.storage, self._question(), self._rules, recurs) as study:
+            finder = Search(study, spans, judge, read)
             with keeping(unconfirmed):
                 progress.advance(finder.resumed)
                 finder.explore(trials, self.seed, lambda: progress.advance(1))
@@ -143,9 +141,13 @@ class _Request:
             made = (self.original, self.spec.targets, self.spans, tried, point, fresh, broken)
             return BestSetting(*made, goal=goal, check=check, total=space.total, settled=climb.settled)
 
-        with progress, open_study(self.storage, question, self._rules) as study:
-            kept, distance = study if self.storage else None, partial(search.distance, self.spans)
-            heats = Heats(self.spec, space, goal, distance, kept, self.workers, progress.advance)
+        heats_in = partial(Heats, self.spec, space, goal, partial(search.distance, self.spans), self.workers)
+
+        def recurs(study: Any) -> bool:
+            return heats_in(lambda _: progress.advance(0), study).recur()
+
+        with progress, open_study(self.storage, question, self._rules, recurs) as study:
+            heats = heats_in(progress.advance, study if self.storage else None)
             climb = Climb(heats, self.trials, self.seed)
             with keeping(lambda: result(confirmed=False)):
                 try:

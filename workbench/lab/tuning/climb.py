@@ -19,6 +19,7 @@ from workbench.lab.tuning.space import Move, Setting
 _BEHIND, _CLEARLY_AHEAD, _AHEAD = -2.5, 4.5, 1.0
 _FIELD = 48
 _FINALISTS = 6
+_SURVEYED, _FEW_SETTINGS = 16, 64
 _TRIALS_A_START, _GROUPS_A_TRIAL = 40, 15
 _LEAST_BUDGET, _BUDGET_A_TRIAL = 4000, 60
 
@@ -46,7 +47,12 @@ class Climb:
 
     def run(self) -> None:
         heats, space = self._heats, self._space
-        drawn = [space.start, *(space.drawn(self._generator) for _ in range(self._trials - 1))]
+        drawn = [space.start, *(space.drawn(self._generator) for _ in range(max(self._trials, _SURVEYED) - 1))]
+        if every := space.every(_FEW_SETTINGS):  # none need be dropped early
+            heats.run(every, heats.last)
+            heats.first = heats.last
+        else:
+            heats.survey(drawn[:_SURVEYED])
         starts = self._best(drawn, 1 + self._trials // _TRIALS_A_START)
         self._visited |= dict.fromkeys([space.start, *starts])
         self._limit = (len(heats.tried) + budget(self._trials)) // 2
@@ -62,11 +68,17 @@ class Climb:
             self.settled = True
         self._best(self._visited, _FINALISTS)
         leaders = [setting for setting in heats.tried if heats.tried[setting] == heats.last]
-        heats.run(sorted(leaders, key=lambda setting: heats.score(setting, heats.last))[:_FINALISTS], heats.play_off)
+        self._play_off(sorted(leaders, key=lambda setting: heats.score(setting, heats.last)))
+
+    def _play_off(self, leaders: list[Setting]) -> None:
+        """If the last to get in wins, luck has misled the heats, and those behind it get their chance too."""
+        for count in range(_FINALISTS, len(leaders) + _FINALISTS, _FINALISTS):
+            if self._in_order(leaders[:count], self._heats.play_off)[:1] != leaders[count - 1 : count]:
+                return
 
     def _best(self, settings: Iterable[Setting], count: int) -> list[Setting]:
         alive = list(dict.fromkeys(settings))
-        for number in range(self._heats.last + 1):
+        for number in range(self._heats.first, self._heats.last + 1):
             alive = self._in_order(alive, number)[: max(count, math.ceil(len(alive) / 3))]
         return alive[:count]
 
@@ -85,7 +97,7 @@ class Climb:
         places = len(alive)
         heats.run([here], heats.last if heats.samples_targets else 0)
         is_safe = heats[here, heats.last if heats.samples_targets else 0].tier == SAFE
-        for number in range(min(first, heats.last), heats.last + 1):
+        for number in range(min(heats.first + first, heats.last), heats.last + 1):
             heats.run([here], number)
             alive = self._in_order(alive, number)
             if is_safe:
@@ -165,14 +177,15 @@ class Climb:
 
     def _two_at_once(self, here: Setting, near: Sequence[Setting]) -> list[Setting]:
         """At a target's limit, a move that gains must go with one that makes room. Their effects are taken to add."""
-        heats, base = self._heats, self._heats[here, 0]
-        near = [setting for setting in near if math.isfinite(heats[setting, 0].mean)]
+        heats, first = self._heats, self._heats.first
+        base = heats[here, first]
+        near = [setting for setting in near if math.isfinite(heats[setting, first].mean)]
         if not near or base.tier >= MISSED:
             return []
-        gains = np.array([heats[setting, 0].mean - base.mean for setting in near])
+        gains = np.array([heats[setting, first].mean - base.mean for setting in near])
         both = np.triu(gains[:, None] + gains, 1)
         for place, target in enumerate(heats.spec.targets):
-            readings = np.array([heats[setting, 0].readings[place] for setting in near])
+            readings = np.array([heats[setting, first].readings[place] for setting in near])
             expected = readings[:, None] + readings - base.readings[place]
             low, high = (
                 -math.inf if target.low is None else target.low,

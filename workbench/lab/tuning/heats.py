@@ -18,8 +18,9 @@ from workbench.core.spec.model import Spec
 from workbench.lab.measures import every_measure
 from workbench.lab.readings import Reading, read_targets
 from workbench.lab.tuning.goal import Goal
-from workbench.lab.tuning.search import HOPELESS, INVALID, MISSED, SAFE, Point, Score, score_of
+from workbench.lab.tuning.search import HOPELESS, INVALID, MISSED, SAFE, Point, Score, score_of, values_of
 from workbench.lab.tuning.space import Setting, Space
+from workbench.lab.tuning.trial_store import alike, spot_checks
 
 # Chosen. By the end of each heat a setting has played this share of the seeds. The finalists then play as many again,
 # three times over, from a block of their own.
@@ -29,6 +30,8 @@ _PLAY_OFF_BLOCK, _PLAY_OFF_TIMES = 4, 3
 # A heat is kept as the sums of this many groups of seeds: small to store, and enough for a paired test.
 _GROUPS = 16
 _SAVE_SECONDS = 2
+# Chosen. A heat can judge a metric that hangs on a rare event if that event is due this many times in it.
+_EVENTS_DUE = 5
 
 
 class Heat(NamedTuple):
@@ -44,27 +47,34 @@ class Heat(NamedTuple):
     def mean(self) -> float:
         return sum(self.sums) / count if (count := sum(self.counts)) else -math.inf
 
+    def numbers(self) -> list[float]:
+        return [self.tier, self.shortfall, *self.readings, *self.sums, *self.counts]
+
 
 _REFUSED = Heat(INVALID, HOPELESS, [], [0] * _GROUPS, [0] * _GROUPS)
 
 
 @dataclass
 class Heats:
-    """Higher is better here. With no goal, it is the smallness of the change. `tried` is this search's settings."""
+    """Higher is better here. With no goal, it is the smallness of the change. `tried` is this search's settings.
+
+    No setting should be dropped before the heat `first`.
+    """
 
     spec: Spec
     space: Space
     goal: Goal | None
     distance: Callable[[Point], float]
-    study: optuna.Study | None
     workers: Workers
     report: Callable[[int], None]
+    study: optuna.Study | None
 
     def __post_init__(self) -> None:
         played = every_measure(self.spec)
         self.samples_targets = any(target.tool or target.metric in played for target in self.spec.targets)
         self._seeds = self._seeds_by_heat()
         self.last, self.play_off = len(self._seeds) - 2, len(self._seeds) - 1
+        self.first = 0
         self.tried: dict[Setting, int] = {}
         self.refusal = ""
         self._unsaved: list[Any] = []
@@ -115,6 +125,38 @@ class Heats:
             self.report(sum(setting not in self.tried for setting in settings))
             self.tried |= {setting: max(number, self.tried.get(setting, 0)) for setting in settings}
 
+    def survey(self, settings: Sequence[Setting]) -> None:
+        """Play these on all the seeds, and learn from them which heat is the first to be long enough."""
+        if self.study and "first_heat" in self.study.user_attrs:
+            self.first = self.study.user_attrs["first_heat"]
+        elif self.goal and self.goal.measure:
+            specs = {setting: spec for setting in settings if (spec := self._changed(setting)) is not None}
+            played: dict[Setting, list[NDArray[Any]]] = {setting: [] for setting in specs}
+            for number in range(self.last + 1):
+                for (setting, spec), values in zip(specs.items(), self._values(specs, number), strict=True):
+                    self._keep(setting, number, self._heat(setting, spec, number, values))
+                    played[setting].append(values)
+                self.report(sum(setting not in self.tried for setting in specs))
+                self.tried |= dict.fromkeys(specs, number)
+            needed = _EVENTS_DUE * _rarity([np.concatenate(parts) for parts in played.values()])
+            self.first = int(np.searchsorted(np.cumsum([len(seeds) for seeds in self._seeds[: self.last]]), needed))
+            if self.study:
+                self.study.set_user_attr("first_heat", self.first)
+        self.run(settings, self.last)
+
+    def recur(self) -> bool:
+        """Whether a sample of the stored settings give the same heats again."""
+        self.tried = dict(sorted(self._known))
+        again = replace(self, study=None)
+        # Only those that lasted have played enough seeds to show an edit to something rare.
+        lasted = [setting for setting, _ in self.ranked() if self.tried[setting] >= self.last]
+        others = [setting for setting, _ in self.ranked() if self.tried[setting] < self.last]
+        for setting in [*spot_checks(lasted), *spot_checks(others)]:
+            again.run([setting], number := min(self.tried[setting], self.last))
+            if not alike(again[setting, number].numbers(), self[setting, number].numbers()):
+                return False
+        return True
+
     def _changed(self, setting: Setting) -> Spec | None:
         point = self.space.named(setting)
         try:
@@ -143,7 +185,7 @@ class Heats:
             return before._replace(sums=sums, counts=counts)
         readings = self._readings(spec, _SHARES[number] if self.samples_targets else 1)
         tier, shortfall, _ = score_of(readings, 1 if self.goal else self.distance(self.space.named(setting)))
-        return Heat(tier, shortfall, [r.value if math.isfinite(r.value) else HOPELESS for r in readings], sums, counts)
+        return Heat(tier, shortfall, values_of(readings), sums, counts)
 
     def _readings(self, spec: Spec, share: float) -> list[Reading]:
         """On a share of each target's runs, with the intervals that all its runs would give."""
@@ -178,6 +220,22 @@ class Heats:
             return score.tier >= MISSED, -number, score, self.distance(self.space.named(setting))
 
         return [(setting, self[setting, self.tried[setting]]) for setting in sorted(self.tried, key=standing)]
+
+
+def _rarity(played: Sequence[NDArray[Any]]) -> float:
+    """About n, if what tells settings apart comes on one seed in n: the kurtosis of their gaps from each seed's mean.
+
+    Each setting counts as much as it varies. Normal noise gives 3.
+    """
+    if len(played) < 2:
+        return 0
+    values = np.ma.masked_invalid(played)
+    gaps = values - values.mean(axis=1, keepdims=True)
+    gaps = (gaps - gaps.mean(axis=0)).filled(0)
+    if (widest := np.abs(gaps).max()) <= 1e-9 * np.abs(values.filled(0)).max():  # only rounding
+        return 0
+    second, fourth = (np.mean((gaps / widest) ** power, axis=1) for power in (2, 4))
+    return float(np.sum(fourth[second > 0] / second[second > 0]) / second.sum())
 
 
 def _part(count: int, share: float) -> int:

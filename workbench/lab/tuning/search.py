@@ -13,6 +13,7 @@ from workbench.lab.ranges import Span
 from workbench.lab.readings import Reading
 from workbench.lab.tuning.steering import Point as Point
 from workbench.lab.tuning.steering import steer
+from workbench.lab.tuning.trial_store import alike, spot_checks
 
 SAFE, THIN, MISSED, INVALID = range(4)
 POINTS_ALONE = 16
@@ -21,6 +22,9 @@ _HARD_WEIGHT = 10
 _STEP_SHARES = [2.0**-power for power in range(2, 11)]
 # How much change a unit of shortfall is worth when guiding Optuna. It never decides the winner.
 _SHORTFALL_PRICE = 0.3
+
+Read = Callable[[Point], Sequence[Reading]]
+"""The targets' readings at a point, or none if the spec refuses it. It measures each point once."""
 
 
 class Score(NamedTuple):
@@ -74,11 +78,31 @@ def _position_of(span: Span, value: float) -> float:
     return math.cbrt((value - start) / ((span.high - start if value > start else start - span.low) or 1))
 
 
+def values_of(readings: Sequence[Reading]) -> list[float]:
+    """As they are stored."""
+    return [reading.value if math.isfinite(reading.value) else HOPELESS for reading in readings]
+
+
+def recurs(spans: Mapping[str, Span], judge: Callable[[Point], Score], read: Read, study: optuna.Study) -> bool:
+    """Whether a sample of the study's trials measure the same again."""
+    stored = [trial.user_attrs for trial in study.get_trials(states=[TrialState.COMPLETE])]
+    trials = {tuple(notes["values"]): notes for notes in reversed(stored)}
+    for values in spot_checks(sorted(trials, key=lambda values: trials[values]["score"])):
+        point, notes = dict(zip(spans, values, strict=True)), trials[values]
+        # A score stays as it was while the targets are met with room to spare, so the readings tell more.
+        readings = values_of(read(point))
+        if not (alike(judge(point), notes["score"]) and alike(readings, notes.get("readings", readings))):
+            return False
+    return True
+
+
 class Search:
     """Every score is stored in the study as it is found, so a search takes up where another stopped."""
 
-    def __init__(self, study: optuna.Study, spans: Mapping[str, Span], judge: Callable[[Point], Score]) -> None:
-        self._study, self._spans, self._judge = study, spans, judge
+    def __init__(
+        self, study: optuna.Study, spans: Mapping[str, Span], judge: Callable[[Point], Score], read: Read = lambda _: ()
+    ) -> None:
+        self._study, self._spans, self._judge, self._read = study, spans, judge, read
         self._start = {path: span.nearest(span.parameter.value) for path, span in spans.items()}
         self._space: dict[str, BaseDistribution] = {
             path: FloatDistribution(_position_of(span, span.low), _position_of(span, span.high))
@@ -88,6 +112,7 @@ class Search:
             study.tell(cut_short.number, state=TrialState.FAIL)
         stored = [trial.user_attrs for trial in study.get_trials(states=[TrialState.COMPLETE])]
         self.scores = {tuple(notes["values"]): Score(*notes["score"]) for notes in stored}
+        self._resumed_points = set(self.scores)
         self._explored = [tuple(notes["values"]) for notes in stored if notes["exploring"]]
         self.resumed = len(stored)
 
@@ -108,7 +133,7 @@ class Search:
             self._explored.append(tuple(point.values()))
             done()
 
-    def refine(self, budget: int, done: Callable[[], None], read: Callable[[Point], Sequence[Reading]]) -> None:
+    def refine(self, budget: int, done: Callable[[], None], read: Read) -> None:
         """Try each parameter alone, then their best values together, then descend over `budget` new points at most.
 
         If none meets the targets safely, it steers by the slopes of what `read` gives, and descends again.
@@ -194,6 +219,8 @@ class Search:
     def _store(self, point: Point, exploring: bool, trial: optuna.Trial | None = None) -> None:
         score = self._score(point)
         notes = {"values": list(point.values()), "score": list(score), "exploring": exploring}
+        if tuple(point.values()) not in self._resumed_points:
+            notes["readings"] = values_of(self._read(point))
         guide = score.distance + _SHORTFALL_PRICE * score.shortfall
         if trial is None:
             params = {path: _position_of(span, point[path]) for path, span in self._spans.items()}

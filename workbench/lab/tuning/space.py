@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Mapping, Sequence
-from itertools import combinations, permutations, product
+from itertools import combinations, islice, permutations, product
 from numbers import Real
 from typing import Any
 
@@ -89,6 +89,26 @@ class Space:
             return self.fitted([s.low + (s.high - s.low) * (1.4 * generator.random() - 0.2) for s in self._spans])
         power = generator.choice([1, 2, 4, 8, 16])
         return self.fitted([span.low for span in self._spans], [generator.random() ** power for _ in self._places])
+
+    def every(self, most: int) -> list[Setting]:
+        """All the settings, if there are so many at most. Otherwise none."""
+        if not all(span.whole for span in self._spans):
+            return []
+        found: list[tuple[int, ...]] = [()]
+        for place, span in enumerate(self._spans):
+            later = self._spans[place + 1 :]
+            longer = ((*start, value) for start in found for value in self._values(span, later, sum(start)))
+            if len(found := list(islice(longer, most + 1))) > most:
+                return []
+        return list(map(self._typed, found))
+
+    def _values(self, span: Span, later: Sequence[Span], spent: int) -> range:
+        """Those of a whole parameter with which the `later` ones can still make up the total."""
+        low, high = span.low, span.high
+        if self.total is not None:
+            left = self.total - spent
+            low, high = max(low, left - sum(s.high for s in later)), min(high, left - sum(s.low for s in later))
+        return range(math.ceil(low), math.floor(high) + 1)
 
     def strides(self) -> list[float]:
         """Sizes of step, as shares of a range: from a quarter down to the finest that matters."""

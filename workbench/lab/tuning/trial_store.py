@@ -8,33 +8,32 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import optuna
 from filelock import FileLock, Timeout
 from optuna.exceptions import StorageInternalError
-from optuna.trial import TrialState
 from sqlalchemy.exc import DBAPIError
 
 from workbench.core.errors import SpecError
 from workbench.core.files import PathLike, as_path, check_version
+from workbench.lab.tuning.space import Setting
 
-Rescore = Callable[[Sequence[Any]], Sequence[float]]
-"""From a stored trial's values to the score that they get today."""
+Recurs = Callable[[optuna.Study], bool]
+"""Whether a sample of a study's trials gives today what it gave then."""
 
 _TRIALS_VERSION = 1
-_SPOT_CHECKS = 5
+_LEAST_SPOT_CHECKS, _TRIALS_A_SPOT_CHECK = 5, 20  # chosen
 _DISK_ERRORS = (DBAPIError, sqlite3.Error, StorageInternalError)
 
 
 @contextmanager
-def open_study(
-    storage: PathLike | None, question: object, rules: str, rescore: Rescore | None = None
-) -> Iterator[optuna.Study]:
+def open_study(storage: PathLike | None, question: object, rules: str, recurs: Recurs) -> Iterator[optuna.Study]:
     """A study named for its question and its game's `rules`, so that one file serves many and never mixes them up.
 
-    `rescore` is for a question that release 0.1 could have asked.
+    The fingerprint of the rules misses some edits, such as one to a file that is read during play. `recurs` looks.
     """
     with ExitStack() as stack:
         stack.callback(optuna.logging.set_verbosity, optuna.logging.get_verbosity())
@@ -45,9 +44,8 @@ def open_study(
         path = _path_of(storage)
         database = stack.enter_context(_database(path))
         try:
-            name = (rescore and _older_study(database, path, question, rules, rescore)) or _name([question, rules])
+            name = _study_name(database, path, question, rules, recurs)
             study = optuna.create_study(study_name=name, storage=database, load_if_exists=True)
-            _check_version(study, path)
             study.set_user_attr("trials_version", _TRIALS_VERSION)
             study.set_user_attr("rules", rules)
             yield study
@@ -62,27 +60,34 @@ def _name(identity: object) -> str:
     return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _check_version(study: optuna.Study, path: Path) -> None:
-    check_version(f"{path}: trials_version", study.user_attrs.get("trials_version", 1), _TRIALS_VERSION)
+def _study_name(database: Any, path: Path, question: object, rules: str, recurs: Recurs) -> str:
+    """That of a stored study whose trials recur, or else a new one. The others stay, in case the edit is undone."""
+    stored = optuna.get_all_study_names(database)
+
+    def serves(name: str) -> bool:
+        study = optuna.load_study(study_name=name, storage=database)
+        check_version(f"{path}: trials_version", study.user_attrs.get("trials_version", 1), _TRIALS_VERSION)
+        return study.user_attrs.get("rules", rules) == rules and recurs(study)
+
+    if (name := _name(question)) in stored and serves(name):  # release 0.1 recorded no rules
+        return name
+    names = (_name([question, rules, attempt] if attempt else [question, rules]) for attempt in count())
+    return next(name for name in names if name not in stored or serves(name))
 
 
-def _older_study(database: Any, path: Path, question: object, rules: str, rescore: Rescore) -> str | None:
-    """Release 0.1 recorded no rules, and measured some targets differently. Its study serves if its scores recur."""
-    name = _name(question)
-    if name not in optuna.get_all_study_names(database):
-        return None
-    study = optuna.load_study(study_name=name, storage=database)
-    _check_version(study, path)
-    if "rules" in study.user_attrs:
-        return name if study.user_attrs["rules"] == rules else None
-    trials = {
-        tuple(t.user_attrs["values"]): t.user_attrs["score"] for t in study.get_trials(states=[TrialState.COMPLETE])
-    }
-    ranked = sorted(trials, key=trials.__getitem__)
-    for values in ranked[:: max(1, math.ceil(len(ranked) / _SPOT_CHECKS))]:
-        if not all(map(math.isclose, rescore(values), trials[values])):
-            return None
-    return name
+def spot_checks(ranked: Sequence[Setting]) -> list[Setting]:
+    """The stored settings to measure again: the best, those on either side of it, and others from end to end."""
+    if not ranked:
+        return []
+    in_order = sorted(ranked)
+    best, others = in_order.index(ranked[0]), max(_LEAST_SPOT_CHECKS - 3, len(ranked) // _TRIALS_A_SPOT_CHECK)
+    spread = [in_order[round(step * (len(ranked) - 1) / (others - 1))] for step in range(others)]
+    return list(dict.fromkeys([ranked[0], *in_order[max(best - 1, 0) : best + 2], *spread]))
+
+
+def alike(now: Sequence[float], stored: Sequence[float]) -> bool:
+    """But for the last digits, which can differ between machines."""
+    return len(now) == len(stored) and all(map(partial(math.isclose, abs_tol=1e-12), now, stored))
 
 
 def _path_of(storage: PathLike) -> Path:
