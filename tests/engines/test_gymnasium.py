@@ -3,6 +3,7 @@ import random
 import sys
 import threading
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -183,3 +184,113 @@ def test_a_saved_file_never_names_code(tmp_path, monkeypatch):
 def test_saved_work_opens(tmp_path):
     spec = wb.from_gymnasium("FrozenLake-v1").change({"reward_schedule.1": -2})
     assert_reopens(spec, tmp_path)
+
+
+@pytest.mark.parametrize("told_in", ["info", "observation", "method"])
+def test_only_the_actions_in_the_mask_are_made(gym, told_in):
+    class Shelves(gym.Env):
+        """Take each of four shelves once."""
+
+        def __init__(self):
+            self.action_space, self.observation_space = gym.spaces.Discrete(4, start=1), gym.spaces.Dict()
+
+        def reset(self, *, seed=None, options=None):
+            super().reset(seed=seed)
+            self.left = np.ones(4, np.int8)
+            return self.seen()
+
+        def seen(self):
+            return [{"action_mask": self.left} if told_in == each else {} for each in ("observation", "info")]
+
+        def step(self, action):
+            assert self.left[action - 1]
+            self.left[action - 1] = 0
+            observation, info = self.seen()
+            return observation, 1, not self.left.any(), False, info
+
+    if told_in == "method":
+        Shelves.action_masks = lambda self: self.left
+    gym.register("Shelves-v0", Shelves)
+    spec = wb.from_gymnasium("Shelves-v0")
+    for bot in ("random", "greedy", "mcts:10", lambda spec, s, rng: s.action_mask.index(True)):
+        assert wb.simulate(spec, 5, bot, workers=1).score_0.eq(4).all()
+    play = wb.play(spec)
+    play.act("action 2")
+    with pytest.raises(wb.IllegalMove, match="Legal: action 1, action 3, action 4"):
+        play.act("action 2")
+    assert len(play.picture().regions) == 3
+
+
+def test_taxis_mask_binds_our_bots_and_not_a_person():
+    spec = wb.from_gymnasium("Taxi-v4").change({"max_episode_steps": 8})
+    assert wb.simulate(spec, 20, "random", workers=1).score_0.min() == -8  # no fine of 10
+    assert wb.simulate(spec, 2, lambda spec, s, rng: 5, workers=1).score_0.eq(-80).all()
+    play = wb.play(spec)
+    play.act("drop off")
+    assert play.state.total == -10
+
+
+@pytest.fixture
+def calling(gym):
+    """Call ten coins, which come from a generator that is not `np_random`."""
+    before = random.getstate(), np.random.get_state()
+
+    class Calling(gym.Env):
+        def __init__(self, source="space"):
+            self.action_space, self.observation_space = gym.spaces.Discrete(2), gym.spaces.Discrete(11)
+            self.source = source
+
+        def reset(self, *, seed=None, options=None):
+            super().reset(seed=seed)
+            self.calls, self.rivals = 0, [SimpleNamespace(dice=np.random.Generator(np.random.Philox(seed)))]
+            self.own = random.Random(seed)
+            if self.source in ("random", "numpy"):
+                (random if self.source == "random" else np.random).seed(seed % 2**32)
+            return 0, {}
+
+        def step(self, action):
+            draws = {"own": self.own, "nested": self.rivals[0].dice, "random": random, "numpy": np.random}
+            coin = self.action_space.sample() if self.source == "space" else draws[self.source].random() < 0.5
+            self.calls += 1
+            return self.calls, float(action == coin), self.calls == 10, False, {}
+
+    gym.register("Calling-v0", Calling)
+    yield wb.from_gymnasium("Calling-v0")
+    random.setstate(before[0])
+    np.random.set_state(before[1])
+
+
+@pytest.mark.parametrize("source", ["space", "own", "nested", "random", "numpy"])
+def test_no_bot_foresees_the_other_generators(calling, source):
+    spec = calling.change({"source": source})
+    for bot, seeds in (("greedy", 5), ("mcts:6", 4)):
+        runs = wb.simulate(spec, seeds, bot, workers=1)
+        assert runs.score_0.mean() < 7.5  # 5 by chance, give or take 0.8, and 10 with foresight
+    assert wb.play(spec, int(runs.seed[0])).finish(bot).state.total == runs.score_0[0]
+
+
+def test_in_real_play_the_other_generators_run_on_from_the_reset(calling):
+    play = wb.play(calling.change({"source": "own"}), 3)
+    coins = random.Random(play.state._position.luck)
+    for _ in range(10):
+        play.hint("greedy")
+        play.act(int(coins.random() < 0.5))
+    assert play.state.total == 10
+
+
+def test_a_map_drawn_as_the_environment_is_made_is_the_same_for_every_spec(gym):
+    gym.register("AnyLake-v0", "gymnasium.envs.toy_text:FrozenLakeEnv", kwargs={"map_name": None, "is_slippery": False})
+    lake, before = wb.from_gymnasium("AnyLake-v0"), random.getstate()
+    runs = [wb.simulate(spec, 50, workers=1).length for spec in (lake, lake.change({"success_rate": 0.5}))]
+    assert runs[0].equals(runs[1]) and random.getstate() == before
+    assert np.random.default_rng().random() != np.random.default_rng().random()
+
+
+def test_a_map_from_chance_that_cannot_be_fixed_is_refused(gym, guessing):
+    class Unfixed(guessing):
+        def __init__(self):
+            super().__init__(prize=random.SystemRandom().random())
+
+    gym.register("Unfixed-v0", Unfixed)
+    with pytest.raises(wb.SpecError, match="plays differently each time that it is made"):
+        wb.from_gymnasium("Unfixed-v0")

@@ -1,10 +1,11 @@
 """Gymnasium's environments with discrete actions, as games for one player whose score is the total reward."""
 
+import copy
 import inspect
 import json
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,6 +17,7 @@ from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.plain import plain
 from workbench.engines.adapter import Adapter, Wrapper, define, engine, spec_of, spec_type_of
 from workbench.engines.gymnasium_board import board
+from workbench.engines.gymnasium_known import known
 from workbench.engines.gymnasium_stage import Position, Source, Stage, check_repeats, digest, forget_stages, stage_for
 from workbench.kit import Game, Metric, Number, Picture, Rng, Spec
 
@@ -76,7 +78,8 @@ def game_named(name: str) -> Game[Any, Any]:
     )
     spec_type.from_data({}, name)
     caveat = "" if source.known.is_open else "may see hidden information"
-    return define(GymnasiumGame, spec_type, source=source, search_caveat=caveat)
+    is_binding = not known(creator).mask_is_advice
+    return define(GymnasiumGame, spec_type, source=source, search_caveat=caveat, _keeps_to_mask=is_binding)
 
 
 def _said(error: Exception) -> str:
@@ -111,7 +114,7 @@ def _arguments(spec: Any) -> str:
 
 
 class GymnasiumState(Wrapper):
-    """A bot of your own reads `observation`, and `total`, the reward so far."""
+    """A bot of your own reads `observation`, `action_mask` (None if there is none) and `total`, the reward so far."""
 
     timed_out: bool
 
@@ -120,6 +123,17 @@ class GymnasiumState(Wrapper):
         self.observation: Any = None
         self._arguments, self._position = "", Position(None, 0, 0)
         self.total, self._steps, self._has_ended = 0.0, 0, False
+        self.action_mask: tuple[bool, ...] | None = None
+        self._is_original = False
+
+    def become(self, other: Self) -> None:
+        super().become(other)
+        self._is_original = False
+
+    @property
+    def _is_imagined(self) -> bool:
+        """Real play is on the state that was set up, or on hand play's copies of it."""
+        return not (self._is_original or "_run" in vars(self))
 
     def _words(self) -> list[int]:
         return [self.timed_out, self._has_ended, hash(self.total), digest(self.observation)]
@@ -136,6 +150,7 @@ class GymnasiumState(Wrapper):
 class GymnasiumGame(Adapter):
     state_type: ClassVar[type[GymnasiumState]] = GymnasiumState
     source: ClassVar[Source]
+    _keeps_to_mask: bool
     playout_moves = 100  # chosen
 
     def outside_rules(self) -> Any:
@@ -158,15 +173,25 @@ class GymnasiumGame(Adapter):
         return list(names) if len(names) == len(stage.actions) else [f"action {each}" for each in stage.actions]
 
     def setup(self, spec: Any, s: GymnasiumState, rng: Rng) -> None:
-        s._arguments = _arguments(spec)
-        s._position, s.observation = stage_for(self.source, s._arguments).start(rng.below(_LUCK))
+        s._arguments, s._is_original = _arguments(spec), True
+        s._position, s.observation, s.action_mask, *_ = stage_for(self.source, s._arguments).start(rng.below(_LUCK))
+
+    def legal(self, spec: Any, s: GymnasiumState, move: int) -> bool:
+        return s.action_mask is None or s.action_mask[move] or not self._keeps_to_mask
+
+    def runs_of(self, spec: Any, bot: str) -> Any:
+        """Where the mask is only advice, our bots take it. A person or a bot of your own need not."""
+        if self._keeps_to_mask or given_with(bot):
+            return super().runs_of(spec, bot)
+        heedful = copy.copy(self)
+        heedful._keeps_to_mask = True
+        return heedful.runs_of(spec, bot)
 
     def apply(self, spec: Any, s: GymnasiumState, move: int, rng: Rng) -> None:
         """Each step is seeded afresh, so a step that a bot imagines tells it nothing of the real one."""
         stage = stage_for(self.source, s._arguments)
-        s._position, s.observation, reward, terminated, truncated, drew = stage.step(
-            s._position, move, rng.below(_LUCK)
-        )
+        outcome = stage.step(s._position, move, rng.below(_LUCK), s._is_imagined)
+        s._position, s.observation, s.action_mask, reward, terminated, truncated, drew = outcome
         if not drew:  # so that the bots know that the move has one outcome
             rng.drawn -= 1
         s.total, s._steps = s.total + reward, s._steps + 1
@@ -211,6 +236,7 @@ class GymnasiumGame(Adapter):
         stage = self._stage(spec)
         ending = "Out of time. " if state.timed_out else "The episode is over. " if state._has_ended else ""
         heading = f"{ending}Step {state._steps:,}, total reward {state.total:,.6g}."
-        moves = {} if state._has_ended else dict(enumerate(self.moves(spec)))
+        names = [] if state._has_ended else self.moves(spec)
+        moves = {move: name for move, name in enumerate(names) if self.legal(spec, state, move)}
         text, space = stage.text(state._position), stage.env.observation_space
         return board(heading, text, state.observation, space, self.source.known, moves)

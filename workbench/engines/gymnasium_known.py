@@ -13,6 +13,8 @@ class Known:
     """The observation tells the whole state, and a step replaces attributes without changing one in place."""
     hides_if: str = ""
     """The switch with which an open environment draws a secret at the start."""
+    mask_is_advice: bool = False
+    """Its rules allow the actions that its mask leaves out."""
     fractions: tuple[str, ...] = ()
     """The arguments that take fractions, though their defaults are whole."""
     tiles: Mapping[str, str] = field(default_factory=dict)
@@ -49,6 +51,7 @@ _KNOWN = {
         ("south", "north", "east", "west", "pick up", "drop off"),
         is_open=True,
         hides_if="fickle_passenger",
+        mask_is_advice=True,
         legend="The taxi is yellow, or green when full. Take the passenger from blue to purple.",
     ),
 }
