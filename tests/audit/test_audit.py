@@ -3,7 +3,6 @@
 import shlex
 from html import unescape
 from pathlib import Path
-from types import SimpleNamespace
 from typing import ClassVar
 from urllib.parse import unquote
 
@@ -21,8 +20,9 @@ from workbench.lab.audit.estimates import share_of
 from workbench.lab.audit.findings import Findings
 from workbench.lab.audit.limits import Limits
 from workbench.lab.audit.moves import check_moves
-from workbench.lab.audit.outcomes import check_seats, seat_gap
+from workbench.lab.audit.records import Games
 from workbench.lab.audit.result import Audit
+from workbench.lab.audit.seats import check_seats, seat_gap
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ class Skippered(Sail):
 def measured(spec, gap):
     """An audit in which the search plays itself 100 times, and seat 0 wins `gap` more of them than seat 1."""
     wins = np.eye(2)[(np.arange(100) >= 50 + gap // 2).astype(int)]
-    games = SimpleNamespace(seeds=np.arange(1, 101), wins=wins, ended=np.ones(100, bool), length=np.full(100, 12))
+    games = Games(np.arange(1, 101), np.full(100, 12), np.ones(100, bool), wins, np.zeros(100, bool))
     bench, found = (
         Bench(spec, game_of(spec), None, None, Limits.of({"seat_advantage": 0.15}), 0.2, 1, lambda *_: None),
         Findings(),

@@ -213,3 +213,37 @@ def test_saved_work_opens(tmp_path):
     (tmp_path / "bad.json").write_text(json.dumps({"game": "openspiel-kuhn_poker(players=3)"}))
     with pytest.raises(wb.SpecError, match=r"bad\.json: game: unknown OpenSpiel game"):
         wb.load(tmp_path / "bad.json")
+
+
+@pytest.mark.parametrize(
+    ("name", "teams", "outcome", "wins"),
+    [
+        ("tic_tac_toe", (0, 1), "win_0", 2),
+        ("kuhn_poker", (0, 1), "score_0", 2),
+        ("tiny_bridge_4p", (0, 1, 0, 1), "score_0", 4),
+        ("tiny_hanabi", (0, 0), "score_0", 0),
+        ("catch", (0,), "score_0", 1),
+    ],
+)
+def test_who_wins_comes_from_the_game(name, teams, outcome, wins):
+    spec = wb.from_openspiel(name)
+    runs, game = wb.simulate(spec, 40, workers=1), game_of(spec)
+    assert (game.sides_for(spec).teams, game.outcome_for(spec)) == (teams, outcome)
+    assert runs.filter(like="win_").shape[1] == wins and runs.attrs["notes"] == ()
+    assert not wins or runs["win_0"].eq(1).equals(runs["score_0"] > 0)
+
+
+def test_a_poker_tournament_goes_by_chips():
+    def always_bet(spec, s, rng):
+        return 1
+
+    def careful(spec, s, rng):
+        """It bets or calls with the king, and calls with the queen."""
+        history, seat = s.state.history(), s.state.current_player()
+        return int(history[seat] == 2 or (history[seat] == 1 and 1 in history[2:]))
+
+    # The king wins 2, the queen wins as often as it loses, and the jack folds for 1. It wins only half the hands.
+    found = wb.tournament(wb.from_openspiel("kuhn_poker"), [always_bet, careful], 600, workers=1)
+    best = found.table.loc["careful"]
+    assert found.finding.startswith("careful is the strongest")
+    assert best["score_low"] < 1 / 3 < best["score_high"] and best["low"] < 0.5 < best["high"]

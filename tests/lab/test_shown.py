@@ -74,4 +74,7 @@ def test_a_sweep_of_a_seats_wins_shows_the_even_share():
     assert heat.norm(0.25) == 0.5
     curve = wb.sweep(sail(), {"head_start": [0, 9]}, 50).plot().axes[0]
     assert curve.lines[1].get_ydata() == [0.5, 0.5]
-    assert len(wb.sweep(sail(), {"seats": [2, 3]}, 50).plot().axes[0].lines) == 1
+    seats = wb.sweep(sail(), {"seats": [2, 3]}, 50)
+    first, _, last, even = seats.plot().axes[0].lines
+    assert first.get_ydata() == pytest.approx(100 * (seats.table["win_0"] - [1 / 2, 1 / 3]).to_numpy())
+    assert (last.get_label(), even.get_ydata()) == ("seat 2", [0, 0])

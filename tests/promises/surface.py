@@ -24,6 +24,7 @@ INTERNAL = {
         "Game.stronger_bot",
         "Game.run_notes",
         "Game.outcome_for",
+        "Game.sides_for",
         "Game.headline_for",
         "Game.runs_compiled",
         "Game.trace_fields",

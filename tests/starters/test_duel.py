@@ -84,3 +84,10 @@ def test_the_board_shows_your_cards_as_moves_and_nothing_of_the_others(game, spe
     assert [region.value for region in shown.regions] == sorted(play.state.hands[0])
     play.state.hands[1] = [3 - card for card in play.state.hands[1]]
     assert play.picture() == shown
+
+
+@pytest.mark.slow
+def test_its_audit_blames_ember_and_not_a_seat_that_has_been_made_fair(spec):
+    audit = wb.audit(spec.change({"late_life": 3}), 3000, bot="wary", effort=0.02, workers=1)
+    assert [problem.kind for problem in audit.problems] == ["faction advantage"]
+    assert audit.problems[0].detail.startswith("ember wins")

@@ -11,7 +11,10 @@ import numpy as np
 from workbench.bots.names import FREE_BOTS
 from workbench.checks.imagining_checks import Imagining
 from workbench.checks.run_checks import CheckFailure, Probe
+from workbench.core.sides import ties_in
+from workbench.core.spec.model import Spec
 from workbench.state.model import leaves_of
+from workbench.turns.columns import standard_columns
 from workbench.turns.faults import RuleError
 from workbench.turns.game import TurnGame
 from workbench.turns.programs import RunsAsPython
@@ -19,6 +22,7 @@ from workbench.turns.programs import RunsAsPython
 _POSITIONS = 40
 _MOST_MOVES_TRIED = 40
 _MOST_RUNS, _MOST_MOVES, _PLAYOUTS = 5_000, 1_000_000, 8
+_RUNS_FOR_TIES, _LONGEST = 30, 1_000
 _DIFFERS = "compiled rules differ from Python"
 
 
@@ -33,6 +37,19 @@ class _AllWords:
 def bots_to_check(game: TurnGame) -> list[str]:
     """The free bots are the same for every game, and `random` is enough to drive the rules."""
     return [name for name, bot in game.bots.items() if name == "random" or bot != FREE_BOTS.get(name)]
+
+
+def undeclared_teams(game: TurnGame, spec: Spec) -> list[str]:
+    """A note, if random play shows seats that win and lose together."""
+    if not (sides := game.sides_for(spec)).may_hide_teams:
+        return []
+    with suppress(RuleError):  # on a seed that nobody asked for
+        played = game.runs_of(spec, "random").play(
+            np.arange(1, 1 + _RUNS_FOR_TIES), cut_at=min(_LONGEST, game.max_moves)
+        )
+        ties = ties_in(sides, standard_columns(sides, played.length, played.scores, played.beaten))
+        return [str(ties)] if ties and not ties.is_level else []
+    return []
 
 
 class TurnProbe(Probe):

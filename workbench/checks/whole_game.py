@@ -9,7 +9,7 @@ from typing import Any
 from workbench.checks.run_checks import NEVER_ENDS, CheckFailure, Probe
 from workbench.checks.subprocess_check import repeat_in_subprocess
 from workbench.checks.time_limit import finishes
-from workbench.checks.turn_checks import TurnProbe, bots_to_check
+from workbench.checks.turn_checks import TurnProbe, bots_to_check, undeclared_teams
 from workbench.compiler.program import Endless
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.files import read_json, shipped
@@ -115,7 +115,8 @@ def check_game(
         note(*found)
     not_compared = {name: reason for probe in probes for name, reason in probe.not_compared.items()}
     notes = dict.fromkeys(note for bot in {probe.bot: None for probe in probes} for note in rules.run_notes(spec, bot))
-    return GameCheck(spec.game, len(probes), tuple(problems.values()), not_compared, tuple(notes))
+    of_teams = undeclared_teams(rules, spec) if isinstance(rules, TurnGame) and not problems else []
+    return GameCheck(spec.game, len(probes), tuple(problems.values()), not_compared, (*notes, *of_teams))
 
 
 def _probes(game: Game[Any, Any], spec: Spec, seeds: list[int]) -> list[Probe]:

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from itertools import count, permutations, product
+from itertools import permutations, product
 from typing import Any, NamedTuple
 
 from workbench.core.bot import WantedBot, lineup, name_of, seats_of
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.game import game_of
+from workbench.core.sides import Sides
 from workbench.core.spec.model import Spec
 
 MOST_SEATINGS = 10_000  # chosen: each is played on every seed
@@ -18,7 +19,7 @@ _NO_OPTION = "no such option"
 
 
 class Seating(NamedTuple):
-    """The entrant in each seat, and the spec and the lineup that put them there."""
+    """The entrant on each side, and the spec and the lineup that put them there."""
 
     entrants: tuple[int, ...]
     spec: Spec
@@ -27,9 +28,13 @@ class Seating(NamedTuple):
 
 @dataclass(frozen=True)
 class Contest:
-    """The entrants are bots, or values of a spec's parameters. Each sits in each seat equally often."""
+    """The entrants are bots, or values of a spec's parameters. Each sits in each seat equally often.
+
+    An entrant takes all the seats of a team, so here a team counts as one seat.
+    """
 
     spec: Spec
+    sides: Sides
     entrants: tuple[Any, ...]
     seatings: tuple[Seating, ...]
 
@@ -51,21 +56,20 @@ def entrant_name(entrant: Any) -> str:
     return str(entrant.value if isinstance(entrant, Enum) else entrant)
 
 
-def seat_count(spec: Spec, tool: str) -> int:
-    metrics = game_of(spec).metrics(spec)
-    seats = next(seat for seat in count() if f"win_{seat}" not in metrics)
-    if seats < 2:
+def rival_sides(spec: Spec, tool: str) -> Sides:
+    if (sides := game_of(spec).sides_for(spec)).count < 2:
+        found = "all its seats are one team" if sides.has_teams else "this is not one"
         raise SpecError(
-            f"{spec.id}: {tool} needs a game of turns (a kit.TurnGame) with two or more players, and this is not one. "
-            "For a game of one player, use wb.compare or wb.sweep"
+            f"{spec.id}: {tool} needs a game of turns (a kit.TurnGame) with two or more players, and {found}. "
+            f"For a game of one {'team' if sides.has_teams else 'player'}, use wb.compare or wb.sweep"
         )
-    return seats
+    return sides
 
 
 def bots_contest(spec: Spec, bots: Iterable[WantedBot]) -> Contest:
     """No bot sits twice at a table, unless there are more seats than bots. Then all are at every table."""
-    game, seats = game_of(spec), seat_count(spec, "a tournament")
-    names: list[str] = []
+    game, sides = game_of(spec), rival_sides(spec, "a tournament")
+    seats, names = sides.count, list[str]()
     wanted = _as_list("bots", bots, '["random", "greedy", "mcts"]')
     for place, bot in enumerate(wanted):
         if bot in wanted[:place]:
@@ -83,16 +87,19 @@ def bots_contest(spec: Spec, bots: Iterable[WantedBot]) -> Contest:
         onto = sum((-1) ** out * math.comb(size, out) * (size - out) ** seats for out in range(size))
         _check_size("bots", size, seats, onto)
         orders = [order for order in product(range(size), repeat=seats) if len(set(order)) == size]
-    seatings = (Seating(order, spec, game.check_bot(spec, lineup(*(names[at] for at in order)))) for order in orders)
-    return Contest(spec, tuple(names), tuple(seatings))
+    lineups = (lineup(*(names[order[side]] for side in sides.of_seat)) for order in orders)
+    seatings = (Seating(order, spec, game.check_bot(spec, each)) for order, each in zip(orders, lineups, strict=True))
+    return Contest(spec, sides, tuple(names), tuple(seatings))
 
 
 def options_contest(spec: Spec, paths: Iterable[str], options: Iterable[Any] | str, bot: WantedBot | None) -> Contest:
     """Every way to give the options to the seats, but for one option in all of them: that game is even."""
-    game, seats = game_of(spec), seat_count(spec, "a table of matchups")
+    game, sides = game_of(spec), rival_sides(spec, "a table of matchups")
     paths = _as_list("paths", paths, '["faction_0", "faction_1"]')
-    if len(paths) != seats:
-        raise SpecError(f"paths: needs one parameter for each of the {seats} seats of {spec.id}, and has {len(paths)}")
+    if len(paths) not in (seats := sides.count, sides.seats):
+        each = f"{sides.seats} seats" + (f", or of the {seats} teams," if sides.has_teams else "")
+        raise SpecError(f"paths: needs one parameter for each of the {each} of {spec.id}, and has {len(paths)}")
+    side_at = range(seats) if len(paths) == seats else sides.of_seat
     for place, path in enumerate(paths):
         if not isinstance(path, str):
             raise SpecError(f"paths: must be names of parameters, not {brief(path)}")
@@ -103,18 +110,19 @@ def options_contest(spec: Spec, paths: Iterable[str], options: Iterable[Any] | s
     _check_entrants("options", [entrant_name(value) for value in values])
     _check_known(spec, paths, values)
 
-    def seated(order: Sequence[int]) -> Spec:
-        return spec.change({path: values[at] for path, at in zip(paths, order, strict=True)})
+    def changes(order: Sequence[int]) -> dict[str, Any]:
+        return {path: values[order[side]] for path, side in zip(paths, side_at, strict=True)}
 
     size = len(values)
-    if size >= seats > 2 and not _accepts(spec, dict(zip(paths, [values[0], *values], strict=False))):
+    if size >= seats > 2 and not _accepts(spec, changes([0, *range(size)])):
         _check_size("options", size, seats, math.perm(size, seats))
         orders = list(permutations(range(size), seats))
     else:
         _check_size("options", size, seats, size**seats - size)
         orders = [order for order in product(range(size), repeat=seats) if len(set(order)) > 1]
     name = game.check_bot(spec, bot)
-    return Contest(spec, tuple(values), tuple(Seating(order, seated(order), name) for order in orders))
+    seatings = (Seating(order, spec.change(changes(order)), name) for order in orders)
+    return Contest(spec, sides, tuple(values), tuple(seatings))
 
 
 def _as_list(argument: str, given: Any, example: str) -> list[Any]:

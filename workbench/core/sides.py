@@ -1,6 +1,7 @@
 """Who plays with whom, and who has won. A side is a team, or a seat that plays alone."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -53,6 +54,11 @@ class Sides:
         return self.has_wins and not self.for_score
 
     @property
+    def even(self) -> float:
+        """A side's fair share of the wins. With no rival there is none."""
+        return 1 / self.count if self.count > 1 else math.nan
+
+    @property
     def noun(self) -> str:
         return "team" if self.has_teams else "seat"
 
@@ -91,6 +97,10 @@ class Ties:
     is_level: bool
     """No score ever differed from any other, so these may as well be rivals who always draw."""
 
+    def spoils(self, column: str) -> bool:
+        """Whether it is a share of the win, which partners should not have had to divide."""
+        return not self.is_level and column in (f"win_{seat}" for seat in range(self.sides.seats))
+
     def __str__(self) -> str:
         groups = [_seats_named(seats) for seats in self.sides.members if len(seats) > 1]
         first, others = groups[0].capitalize(), "".join(f", as did {group}" for group in groups[1:])
@@ -107,18 +117,19 @@ _FEWEST_GAMES = 10  # chosen: rivals can tie a few times running
 _FIRST_LOOK = 64
 
 
-def ties_in(sides: Sides, scores: Sequence[NDArray[Any]]) -> Ties | None:
-    """`scores` has an array a seat. Seats that only ever lose together are not taken for partners."""
-    if not sides.may_hide_teams or (games := len(scores[0])) < _FEWEST_GAMES:
+def ties_in(sides: Sides, columns: Mapping[str, NDArray[Any]]) -> Ties | None:
+    """By the columns `score_N`. Seats that only ever lose together are not taken for partners."""
+    if not sides.may_hide_teams or (games := len(columns["score_0"])) < _FEWEST_GAMES:
         return None
-    teams = list(range(sides.seats))
-    for seat, own in enumerate(scores):
-        for other in range(seat):
-            if all(np.array_equal(own[:rows], scores[other][:rows]) for rows in (_FIRST_LOOK, games)):
-                teams[seat] = teams[other] if (own == np.max(scores, axis=0)).any() else seat
-                break
-    found = Sides(Sides(tuple(teams)).of_seat, sides.for_score)
-    return Ties(found, games, not np.ptp(scores)) if found.has_teams else None
+    scores = [columns[f"score_{seat}"] for seat in range(sides.seats)]
+
+    def are_tied(one: int, other: int) -> bool:
+        return all(np.array_equal(scores[one][:rows], scores[other][:rows]) for rows in (_FIRST_LOOK, games))
+
+    firsts = [next((other for other in range(seat) if are_tied(seat, other)), seat) for seat in range(sides.seats)]
+    if not any(first != seat and (scores[seat] == np.max(scores, axis=0)).any() for seat, first in enumerate(firsts)):
+        return None
+    return Ties(Sides(Sides(tuple(firsts)).of_seat, sides.for_score), games, not np.ptp(scores))
 
 
 def _seats_named(seats: Sequence[int]) -> str:

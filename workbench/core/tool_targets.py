@@ -12,6 +12,7 @@ from workbench.core.spec.target import Target
 
 AUDIT_BOT = "mcts"
 """For a target that names none. An audit's own choice follows the game's cost, which a tuning would change."""
+OF_RIVALS = ("seat_advantage", "draws", "decided", "comebacks")
 
 
 def check_given(target: Target, needed: Collection[str], optional: Collection[str] = ()) -> None:
@@ -35,10 +36,15 @@ def contest_of(spec: Spec, target: Target) -> Contest:
 def _contest_metrics(spec: Spec, target: Target) -> dict[str, bool]:
     names = (contest := contest_of(spec, target)).names
     shares = ["highest_win", "lowest_win", "highest_pair", *(f"win={name}" for name in names)]
-    shares += [f"seat={seat}" for seat in range(contest.seats)]
+    shares += [f"seat={seat}" for seat in range(contest.sides.seats)]
     ratings = [f"rating={name}" for name in names[1:]] if target.tool == "tournament" else []
     pairs = [f"pair={one} vs {other}" for one, other in permutations(names, 2)]
-    return dict.fromkeys(shares, True) | dict.fromkeys(ratings, False) | dict.fromkeys(pairs, True)
+    metrics = dict.fromkeys(shares, True) | dict.fromkeys(ratings, False) | dict.fromkeys(pairs, True)
+    if contest.sides.for_score:
+        scores = ["highest_score", "lowest_score", *(f"score={name}" for name in names)]
+        scores += [f"seat_score={seat}" for seat in range(contest.sides.seats)]
+        metrics |= dict.fromkeys([*scores, "highest_pair", *pairs], False)
+    return metrics
 
 
 def _audit_metrics(spec: Spec, target: Target) -> dict[str, bool]:
@@ -48,7 +54,7 @@ def _audit_metrics(spec: Spec, target: Target) -> dict[str, bool]:
         raise SpecError(f"an audit needs a game of turns, and {spec.game} is not a kit.TurnGame")
     if len(seats_of(game.check_bot(spec, target.bot or AUDIT_BOT))) > 1:
         raise SpecError(f"an audit has one bot play every seat, so it cannot take the lineup {target.bot!r}")
-    of_rivals = ("seat_advantage", "draws", "decided", "comebacks") if "win_1" in game.metrics(spec) else ()
+    of_rivals = OF_RIVALS if game.sides_for(spec).count > 1 else ()
     counts = ("length", "legal_moves", "real_choices", "dead_moves", "dominant_moves", "problems")
     return dict.fromkeys([*of_rivals, "unfinished", "skill", "forced"], True) | dict.fromkeys(counts, False)
 

@@ -10,6 +10,7 @@ from workbench.core.board.scene import Viewer
 from workbench.core.elsewhere import OPENSPIEL
 from workbench.core.errors import IllegalMove, SpecError, brief, unknown
 from workbench.core.game import Event, Game, Move, registered
+from workbench.core.sides import Sides
 from workbench.engines.adapter import Adapter, Wrapper, define, engine, spec_of, spec_type_of
 from workbench.engines.openspiel_board import board
 from workbench.engines.openspiel_trial import Trial, hides, known_to, tried
@@ -61,8 +62,6 @@ def game_named(name: str) -> Game[Any, Any]:
         _Imagining if can_imagine else OpenSpielGame,
         spec_type_of(OPENSPIEL + name, *_parameters(kind), _playable),
         search_caveat="sees hidden information" if hides(kind) and not can_imagine else "",
-        # Where seats can gain together, the highest score is no win.
-        outcome="win_0" if kind.utility.name in ("ZERO_SUM", "CONSTANT_SUM") else "score_0",
     )
 
 
@@ -166,6 +165,17 @@ class OpenSpielGame(Adapter):
 
     def players(self, spec: Any) -> int:
         return int(_loaded(*_call_of(spec)).num_players())
+
+    def sides_for(self, spec: Any) -> Sides:
+        trial, game = _trial_of(spec), _loaded(*_call_of(spec))
+        has_goal = not any(trial.teams) and (game.min_utility(), game.max_utility()) == (-1, 1)
+        return Sides(tuple(trial.teams), trial.for_score, has_goal)
+
+    def team_of(self, spec: Any, seat: int) -> int:
+        return _trial_of(spec).teams[seat]
+
+    def beat_game(self, spec: Any, s: OpenSpielState) -> bool:
+        return self.sides_for(spec).has_goal and s.state.player_return(0) > 0
 
     def moves(self, spec: Any) -> tuple[str, ...]:
         return _move_names(*_call_of(spec))

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from types import MappingProxyType
@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 # Chosen.
 _MOVES, _LONGEST_GAME, _MOST_NAMED_AT_ONCE, _LOOK_EVERY, _MOST_RESAMPLED = 3000, 3000, 400, 7, 40
 _ENOUGH_SECONDS, _MOST_SECONDS, _MOST_BYTES = 2, 30, 2**30
-_MOST_ACTIONS = 100_000
+_MOST_ACTIONS, _ENOUGH_GAMES = 100_000, 10
 _PLACE_IN_SOURCE = re.compile(r"\S+\.(cc|h):\d+")
 
 
@@ -32,6 +32,8 @@ class Trial(NamedTuple):
     names: Mapping[str, str] = MappingProxyType({})
     """By action, for those that had one name for each seat whenever they were legal."""
     can_resample: bool = False
+    teams: Sequence[int] = ()
+    for_score: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -72,9 +74,10 @@ def _played(game: Any) -> Trial:
     generator, enough, made = random.Random(0), time.process_time() + _ENOUGH_SECONDS, 0
     names: dict[int, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
     samples: list[Any] = []
+    returns: list[list[float]] = []
     while made < _MOVES and (not made or time.process_time() < enough):
         made += 1
-        for state in _positions(game.new_initial_state(), generator):
+        for state in _positions(game.new_initial_state(), generator, returns):
             seat, made = state.current_player(), made + 1
             for action in state.legal_actions()[:_MOST_NAMED_AT_ONCE]:
                 names[action][seat].add(state.action_to_string(seat, action))
@@ -87,11 +90,34 @@ def _played(game: Any) -> Trial:
         _resamples(each, generator) for each in samples[: 1 if is_slow else None]
     )
     fixed = {action: seats for action, seats in names.items() if all(len(each) == 1 for each in seats.values())}
-    return Trial("", {str(action): _name(seats) for action, seats in fixed.items()}, can_resample)
+    named = {str(action): _name(seats) for action, seats in fixed.items()}
+    return Trial("", named, can_resample, _teams(game, returns), _is_for_score(game, returns))
 
 
-def _positions(state: Any, generator: random.Random) -> Iterator[Any]:
-    """Those of a random game at which a seat is to move."""
+def _teams(game: Any, returns: Sequence[Sequence[float]]) -> list[int]:
+    """OpenSpiel does not declare them, but partners always get the same return."""
+    utility, seats = game.get_type().utility.name, range(game.num_players())
+    columns = [[each[seat] for each in returns] for seat in seats]
+    teams = [list(dict.fromkeys(map(tuple, columns))).index(tuple(column)) for column in columns]
+    if utility == "IDENTICAL":
+        return [0 for _ in seats]
+    if not any(teams):  # or a few draws
+        return teams if utility == "GENERAL_SUM" and len(returns) >= _ENOUGH_GAMES else list(seats)
+    # In a few games the losers may tie by chance, but not in teams of one size.
+    return teams if len({teams.count(team) for team in teams}) == 1 else list(seats)
+
+
+def _is_for_score(game: Any, returns: Sequence[Sequence[float]]) -> bool:
+    """Returns are what its players maximise. That is the same as winning only if every win brings the same."""
+    if game.get_type().utility.name not in ("ZERO_SUM", "CONSTANT_SUM"):
+        return True
+    prizes = [max(each) for each in returns if max(each) > min(each)]
+    is_usual_prize = game.max_utility() in (1, game.num_players() - 1)  # a point, or one from each loser
+    return len(set(prizes)) > 1 or not (is_usual_prize or len(prizes) >= _ENOUGH_GAMES)
+
+
+def _positions(state: Any, generator: random.Random, returns: list[list[float]]) -> Iterator[Any]:
+    """Those of a random game at which a seat is to move. If it ends, `returns` gets its own."""
     seats, actions = state.num_players(), state.num_distinct_actions()
     while not state.is_terminal() and state.move_number() < _LONGEST_GAME:
         if state.is_chance_node():
@@ -105,6 +131,8 @@ def _positions(state: Any, generator: random.Random) -> Iterator[Any]:
     if not all(map(math.isfinite, state.returns())):
         raise ValueError("a score is not finite")
     str(state)
+    if state.is_terminal():
+        returns.append(state.returns())
 
 
 def _by_chance(state: Any, generator: random.Random) -> int:
@@ -119,7 +147,7 @@ def _resamples(state: Any, generator: random.Random) -> bool:
     seat = state.current_player()
     try:
         other = state.resample_from_infostate(seat, generator.random)
-        for _ in _positions(other, generator):
+        for _ in _positions(other, generator, []):
             pass
     except Exception:
         return False

@@ -9,16 +9,13 @@ import pandas as pd
 from workbench.core.batch import Job, Workers, check_room, run_jobs
 from workbench.core.seeds import Seeds, seed_array
 from workbench.core.spec.model import Spec
-from workbench.lab.measures import Measure
-from workbench.lab.statistics.moments import Moments
-from workbench.lab.wording.cautions import moments_by_name
-from workbench.lab.wording.number_format import format_setting
+from workbench.lab.measures import Measure, winning_seat
+from workbench.lab.wording.cautions import Cell, moments_by_name
+from workbench.lab.wording.number_format import format_difference, format_setting
 
 # Fixed, so that sums round alike however many workers there are.
 _BLOCK_ROWS = 131_072
 _COPIES_HELD = 4  # a finished cell, the next, and the working arrays of a sort
-
-Cell = dict[str, Moments]
 
 
 def measure_cells(
@@ -38,13 +35,14 @@ def measure_cells(
     if len(starts) == 1:
         seeds = seed_array(seeds)  # once, and not for every cell
     jobs = (Job(spec, bot, seeds[start : start + block_rows]) for spec in specs for start in starts)
-    cell: Cell = {}
+    cell = Cell()
     for number, job in enumerate(run_jobs(jobs, len(specs) * len(seeds), workers, report), start=1):
-        for name, block in moments_by_name(job.spec, job.columns, measures).items():
-            cell[name] = cell[name] + block if name in cell else block
+        before, cell = cell, moments_by_name(job.spec, job.columns, measures)
+        cell.update({name: earlier + cell[name] for name, earlier in before.items()})
+        cell.ties = before.ties if before else cell.ties  # the first block is the largest
         if number % len(starts) == 0:
             yield cell
-            cell = {}
+            cell = Cell()
 
 
 def cell_table(
@@ -52,15 +50,19 @@ def cell_table(
 ) -> pd.DataFrame:
     """A row a cell: its settings, then each measure's value with its 95% interval as `_low` and `_high`.
 
-    A measure that has no value in some runs also gets their count, as `_missing`.
+    A measure that has no value in some runs also gets their count, as `_missing`. Where the number of sides varies,
+    a seat's wins get its even share, as `_even`.
     """
     columns: dict[str, Any] = {path: [setting[path] for setting in settings[: len(cells)]] for path in settings[0]}
+    evens = [cell.sides.even for cell in cells]
     for measure in measures:
         name, found = measure.name, [cell[measure.name] for cell in cells]
         low, high = zip(*(each.interval(measure.is_rate) for each in found), strict=True)
         columns |= {name: [each.value for each in found], f"{name}_low": low, f"{name}_high": high}
         if any(missing := [each.missing for each in found]):
             columns[f"{name}_missing"] = missing
+        if winning_seat(name) is not None and len({cell.sides.count for cell in cells}) > 1:
+            columns[f"{name}_even"] = [even if each.runs else math.nan for even, each in zip(evens, found, strict=True)]
     return pd.DataFrame(columns)
 
 
@@ -68,10 +70,12 @@ def readable_means(table: pd.DataFrame, measure: Measure) -> list[str]:
     name = measure.name
     errors = (table[f"{name}_high"] - table[f"{name}_low"]) / 2
     missing = table.get(f"{name}_missing", [0] * len(table))
+    edges = table[name] - table.get(f"{name}_even", math.nan)
     return [
         ("cannot tell" if math.isnan(mean) and math.isinf(error) else measure.format(mean, error))
         + (f" ({count:,} with no value)" if count else "")
-        for mean, error, count in zip(table[name], errors, missing, strict=True)
+        + (f" ({format_difference(edge, True, error=error)} on even)" if edge == edge else "")
+        for mean, error, count, edge in zip(table[name], errors, missing, edges, strict=True)
     ]
 
 

@@ -26,6 +26,7 @@ from workbench.lab.playtests.sessions import Observed
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
+from workbench.lab.wording.cautions import no_verdict
 from workbench.lab.wording.movements import finding
 from workbench.lab.wording.phrases import listed
 from workbench.ui.bundle import Bundle, bundle
@@ -179,6 +180,7 @@ class Comparison(Result):
         self.flips = runs.flips()
         changed = listed(map(str, changes(*sides)), _MOST_CHANGES_NAMED)
         notes = [f"Changed: {changed or 'nothing'}.", runs.describe_flips(), *runs.cautions]
+        notes = [note for note in notes if note not in self.finding]
         super().__init__(table.rename_axis("metric").astype({"seeds_needed": "Int64"}), runs.sources, notes)
 
     def replay(self, seed: int, side: Literal["a", "b"] = "b") -> ShownPlay:
@@ -209,8 +211,11 @@ class Comparison(Result):
 
     @property
     def finding(self) -> str:
+        if self._runs.ties and self._runs.has_no_verdict:
+            return no_verdict(self._runs.ties)
         text, second = finding(self._runs.movements, len(self._runs.seeds)), self._runs.second_opinion
-        return f"{text} But {second.clause}." if second and second.clause else text
+        text = f"{text} But {second.clause}." if second and second.clause else text
+        return f"{text} {self._runs.about_even_shares}".rstrip()
 
     def _sources(self) -> list[str]:
         sides = [f"{side}: {source}" for side, source in zip(("Before", "After"), self.provenance, strict=True)]

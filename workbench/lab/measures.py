@@ -122,10 +122,15 @@ def measures_in(metrics: Mapping[str, Metric], hidden: Container[str] = ()) -> d
     return {each.name: each for each in _measures(metrics, hidden) if not each.counts_absences}
 
 
-def measures_of(spec: Spec, wanted: Iterable[str] | None = None) -> dict[str, Measure]:
-    """The `wanted` measures, by default all. A labelled metric's own name stands for all its labels."""
+def measures_of(
+    spec: Spec, wanted: Iterable[str] | None = None, metrics: Mapping[str, Metric] | None = None
+) -> dict[str, Measure]:
+    """The `wanted` measures, by default all. A labelled metric's own name stands for all its labels.
+
+    `metrics` takes the place of the spec's own.
+    """
     game = game_of(spec)
-    known = measures_in(game.metrics(spec), game.replaced_metrics)
+    known = measures_in(metrics or game.metrics(spec), game.replaced_metrics)
     if wanted is None:
         return known
     absences = {measure.name: measure for measure in no_value_measures(spec).values()}

@@ -15,6 +15,7 @@ from workbench.core.errors import SpecError
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import Columns, Game, game_of
 from workbench.core.seeds import Seeds
+from workbench.core.sides import Ties, ties_in
 from workbench.core.spec.loaded_files import noted_revision, one_file_notes
 from workbench.core.spec.model import Spec
 from workbench.lab.measures import (
@@ -104,10 +105,24 @@ class PairedRuns:
             raise SpecError("the game's rules have changed since this comparison was made. Run it again first")
 
     @cached_property
+    def ties(self) -> Ties | None:
+        found = [
+            ties_in(side.game.sides_for(side.spec), each) for side, each in zip(self.sides, self.columns, strict=True)
+        ]
+        return min(filter(None, found), key=lambda ties: ties.is_level) if all(found) else None
+
+    @property
+    def has_no_verdict(self) -> bool:
+        """Only wins were asked for, and the game seems not to have declared its teams."""
+        return self.ties is not None and all(map(self.ties.spoils, self.judged))
+
+    @cached_property
     def judged(self) -> dict[str, Measure]:
         """The measures that both sides have. One that lacks a value in some runs brings the rate of those runs."""
         absences, found = no_value_measures(self.sides[0].spec), {}
-        for name, measure in shared_measures(self.sides, self.measures).items():
+        shared = shared_measures(self.sides, self.measures)
+        sound = {name: each for name, each in shared.items() if not (self.ties and self.ties.spoils(each.column))}
+        for name, measure in (sound or shared).items():
             found[name] = measure
             absence = absences.get(measure.column)
             if absence and absence.name in self._all_measures[1] and any(map(np.any, self.values(absence.name))):
@@ -157,8 +172,22 @@ class PairedRuns:
             notes[:0] = one_file_notes(spec, self.sides[1].spec)
         of_seeds = dict.fromkeys(note for source in self.sources for note in source.notes)
         notes += cautions.replaced(spec, {row.name for row in self.movements})
+        of_sides = [str(self.ties or ""), self.about_even_shares]
         second = [self.second_opinion.caution] if self.second_opinion else []
-        return [*filter(None, second), *self._about_versions(), *of_seeds, *notes]
+        return [*filter(None, [*second, *of_sides]), *self._about_versions(), *of_seeds, *notes]
+
+    @cached_property
+    def about_even_shares(self) -> str:
+        """A seat's wins fall with each new rival, whether or not its edge does."""
+        old, new = (side.game.sides_for(side.spec) for side in self.sides)
+        wins = [row for row in self.movements if winning_seat(row.name) is not None]
+        if not (wins and 1 < old.count != new.count > 1):
+            return ""
+        before, after = 100 * (wins[0].found.a.value - old.even), 100 * (wins[0].found.b.value - new.even)
+        return (
+            f"An even share of the wins is {old.even:.0%} before and {new.even:.0%} after. "
+            f"Against that, {wins[0].measure.subject} goes from {before:+.1f} to {after:+.1f} points."
+        )
 
     def _about_versions(self) -> Iterator[str]:
         if revision := noted_revision(self.sides[0].spec)[0]:

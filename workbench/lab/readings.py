@@ -13,6 +13,7 @@ from workbench.core.errors import SpecError
 from workbench.core.game import Columns, game_of
 from workbench.core.mending import target_fault
 from workbench.core.seeds import Seeds
+from workbench.core.sides import Ties, ties_in
 from workbench.core.spec.model import Spec
 from workbench.core.spec.target import Target, share_of
 from workbench.lab.kept_runs import run_or_recall
@@ -43,12 +44,14 @@ class Reading:
     is_rate: bool = False
     too_few: bool = False
     """It is a percentile, and so few runs lie beyond it that its interval lacks an end."""
+    is_spoiled: bool = False
+    """It is a share of the win, in a game that seems not to have declared its teams."""
 
     @property
     def cannot_tell(self) -> bool:
         """Whether the runs are too few for this percentile, and the end that they do give does not settle it."""
-        if self.target.tool:
-            return math.isnan(self.value)
+        if self.target.tool or self.is_spoiled:
+            return self.is_spoiled or math.isnan(self.value)
         return self.too_few and not self.lacks_values and self._spans_a_limit(self.low, self.high)
 
     def _spans_a_limit(self, low: float, high: float) -> bool:
@@ -121,7 +124,7 @@ def read_targets(
     Each plays its own fair sample, from `block`, unless `seeds` are given.
     """
     plans = [plan_target(spec, target) for target in spec.targets]
-    played: dict[tuple[str, str, int], tuple[Provenance, Columns]] = {}
+    played: dict[tuple[str, str, int], tuple[Provenance, Columns, Ties | None]] = {}
     tools = ToolReader(workers, report, block, seeds)
     for target, (variant, bot, measure) in zip(spec.targets, plans, strict=True):
         game = game_of(variant)
@@ -135,10 +138,11 @@ def read_targets(
             continue
         if (key := (variant.hash, bot, target.runs if seeds is None else 0)) not in played:
             own_seeds = game.sample_seeds(variant, target.runs, block) if seeds is None else seeds
-            source = Provenance.of(variant, bot, own_seeds)
             (job,) = run_or_recall([Job(variant, bot, own_seeds)], len(own_seeds), workers, report)
-            played[key] = source, job.columns
-        source, columns = played[key]
+            ties = ties_in(game.sides_for(variant), job.columns)
+            played[key] = Provenance.of(variant, bot, own_seeds, [str(ties)] if ties else []), job.columns, ties
+        source, columns, ties = played[key]
+        is_spoiled = bool(ties and ties.spoils(measure.column))
         values, stopped = measure.values(columns), unfinished_measure(variant)
         sample, unfinished = Moments.of(values), int(stopped.values(columns).sum()) if stopped else 0
         too_few = False
@@ -151,7 +155,16 @@ def read_targets(
             kept = values[~np.isnan(values)]
             estimate, missing = _extreme(kept, target.stat), len(values) - len(kept)
         yield Reading(
-            target, *estimate, measure.is_share, source, sample, missing, unfinished, measure.is_rate, too_few
+            target,
+            *estimate,
+            measure.is_share,
+            source,
+            sample,
+            missing,
+            unfinished,
+            measure.is_rate,
+            too_few,
+            is_spoiled,
         )
 
 

@@ -12,7 +12,7 @@ from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Parameter, Spec
-from workbench.lab.cells import Cell, measure_cells
+from workbench.lab.cells import measure_cells
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, one_measure
 from workbench.lab.provenance import Provenance
@@ -20,7 +20,7 @@ from workbench.lab.ranges import Ranges, Span, spans_of
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
 from workbench.lab.sweep import MAX_CELLS, Sweep
-from workbench.lab.wording.cautions import about_means
+from workbench.lab.wording.cautions import Cell, about_means
 from workbench.lab.wording.number_format import format_interval, format_value
 from workbench.lab.wording.phrases import listed, parameter_title
 from workbench.ui.progress import Progress

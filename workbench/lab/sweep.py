@@ -10,17 +10,17 @@ import pandas as pd
 
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief, unknown
-from workbench.core.game import game_of
+from workbench.core.game import Metric, game_of
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Spec
-from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
+from workbench.lab.cells import cell_table, measure_cells, readable_cells
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, measures_of, one_measure, winning_seat, with_stat
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
-from workbench.lab.wording.cautions import about_means
-from workbench.lab.wording.number_format import format_setting
+from workbench.lab.wording.cautions import Cell, about_means, no_verdict, ties_of
+from workbench.lab.wording.number_format import format_difference, format_setting
 from workbench.lab.wording.phrases import capitalised, parameter_title
 from workbench.ui.progress import Progress
 
@@ -45,13 +45,13 @@ def sweep(
     The first of `metrics` is the one plotted; by default all are kept, and the outcome is plotted.
     `stat="p99"` or "median" gives that in place of a quantity's mean.
     """
-    measures = with_stat(measures_of(spec, metrics), stat)
     # A tail is too thin in a tenth of the usual seeds.
     bot, checked = bot_and_seeds(spec, bot, seeds, share=0.1 if stat in ("mean", "median") else 1)
-    plotted = _plotted(spec, measures, metrics is not None)
     axes = _axes(spec, grid)
     settings = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
     specs = [spec.change(setting) for setting in settings]
+    measures = with_stat(measures_of(spec, metrics, _metrics_of(spec, specs)), stat)
+    plotted = _plotted(spec, measures, metrics is not None)
     cells: list[Cell] = []
 
     def result() -> Sweep:
@@ -64,6 +64,15 @@ def sweep(
         for cell in measure_cells(specs, bot, checked, measures.values(), workers, progress.advance):
             cells.append(cell)
     return result()
+
+
+def _metrics_of(spec: Spec, specs: Sequence[Spec]) -> dict[str, Metric]:
+    """The columns of any cell. A setting may add some, as more seats do."""
+    game = game_of(spec)
+    own = game.metrics(spec)
+    shapes = {tuple(metrics): metrics for metrics in map(game.metrics, specs)}.values()
+    found = {name: metric for metrics in sorted(shapes, key=len, reverse=True) for name, metric in metrics.items()}
+    return {name: own.get(name, metric) for name, metric in found.items()}
 
 
 def _plotted(spec: Spec, measures: Mapping[str, Measure], were_named: bool) -> Measure:
@@ -106,7 +115,8 @@ def _size(values: Sized) -> int:
 class Sweep(Result):
     """`table` has a row a cell: the swept values, and each metric's mean or `stat`, `_low` and `_high`.
 
-    A metric that has no value in some runs also has their count, `_missing`.
+    A metric that has no value in some runs also has their count, `_missing`. Where the number of seats or teams
+    varies, each seat's wins have its even share, `_even`, and a seat that is not in play has NaN.
     """
 
     def __init__(
@@ -123,12 +133,9 @@ class Sweep(Result):
         self._paths, self._measures, self._plotted = list(settings[0]), measures, plotted
         self._titles, self._runs = (
             {path: parameter_title(spec, path) for path in self._paths},
-            cells[0][plotted.name].runs,
+            max(cell[plotted.name].runs for cell in cells),
         )
-        game = game_of(spec)
-        ends = (spec.change(setting) for setting in (settings[0], settings[-1]))
-        seats = {sum(winning_seat(name) is not None for name in game.metrics(end)) for end in ends}
-        self._even = 1 / max(seats) if len(seats) == 1 and max(seats) > 1 else None
+        self._even, self._ties = cells[0].sides.even if cells[0].sides.count > 1 else None, ties_of(cells)
         self.shows_table = len(self._paths) > 2
 
     @property
@@ -144,17 +151,28 @@ class Sweep(Result):
     def _span(self, measure: Measure) -> str:
         table, name = self.table, measure.name
         means, missing = table[name].dropna(), table.get(f"{name}_missing")
+        if self._ties and self._ties.spoils(name):
+            return no_verdict(self._ties)
         if means.empty and measure.percentile and table[f"{name}_low"].notna().any():
             return f"Cannot tell {measure.subject} from {self._runs:,} seeds."
         if means.empty:
             return f"No run has a value for {measure.title}."
 
+        errors = (table[f"{name}_high"] - table[f"{name}_low"]) / 2
+
         def mean(row: int) -> str:
-            return measure.format(table[name][row], (table[f"{name}_high"][row] - table[f"{name}_low"][row]) / 2)
+            return measure.format(table[name][row], errors[row])
 
         def setting(row: int) -> str:
             return ", ".join(f"{title} {format_setting(table[path][row])}" for path, title in self._titles.items())
 
+        if f"{name}_even" in table and len(edges := (means - table[f"{name}_even"]).dropna()):
+            ends = [
+                f"{format_difference(edges[row], True, error=errors[row])} points "
+                f"({setting(row)}: {mean(row)}, where {100 * table[f'{name}_even'][row]:.3g}% is even)"
+                for row in dict.fromkeys([edges.idxmin(), edges.idxmax()])
+            ]
+            return f"Against an even share, {measure.subject} {'runs from' if ends[1:] else 'is'} {' to '.join(ends)}."
         least, most = means.idxmin(), means.idxmax()
         if means[least] == means[most]:
             told = " that can be told" if measure.percentile and len(means) < len(table) else ""
@@ -179,7 +197,10 @@ class Sweep(Result):
         if len(self._paths) > 2 or (measure.percentile and self.table[measure.name].isna().all()):
             return None
         even = None if winning_seat(measure.name) is None else self._even
-        if len(self._paths) == 1:
+        if len(self._paths) == 1 and f"{measure.name}_even" in self.table:
+            seats = [name for name in self._measures if f"{name}_even" in self.table]
+            figure = result_plots.edges(self.table, self._paths[0], seats)
+        elif len(self._paths) == 1:
             figure = result_plots.curve(self.table, self._paths[0], measure, self._runs, even)
         else:
             figure = result_plots.heat_map(self.table, self._paths[0], self._paths[1], measure, even)

@@ -11,9 +11,10 @@ import pandas as pd
 
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief, check_count
+from workbench.core.game import game_of
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Spec
-from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
+from workbench.lab.cells import cell_table, measure_cells, readable_cells
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, one_measure, with_stat
 from workbench.lab.provenance import Provenance
@@ -21,7 +22,7 @@ from workbench.lab.ranges import Span, span_of
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
 from workbench.lab.statistics.crossings import Curve
-from workbench.lab.wording.cautions import about_means, lacks_runs
+from workbench.lab.wording.cautions import Cell, about_means, lacks_runs, no_verdict, ties_of
 from workbench.lab.wording.number_format import format_value
 from workbench.lab.wording.phrases import capitalised, listed, parameter_title
 from workbench.ui.progress import Progress
@@ -74,6 +75,8 @@ def threshold(
     with keeping(lambda: unfinished() if cells else None), Progress("threshold", expected) as progress:
         for _ in range(1 + _MOST_ROUNDS):
             specs = [spec.change({path: value}) for value in values]
+            if lacking := [each for each in specs if measure.column not in game_of(each).metrics(each)]:
+                raise SpecError(f"there is no {measure.name} with {path} at {lacking[0].get(path)}. Narrow `between`")
             found = measure_cells(specs, bot, checked, [measure], workers, progress.advance)
             cells.update(zip(values, found, strict=True))
             if not (values := sorted(_to_bisect(curve(), span) - cells.keys())):
@@ -117,7 +120,7 @@ class Threshold(Result):
         self.high: float | None = None
         if self.value is not None:
             self.low, self.high = curve.range_around(self._pairs[self.value])
-        self.monotonic = curve.is_monotonic
+        self.monotonic, self._ties = curve.is_monotonic, ties_of(list(cells.values()))
         notes = about_means(spec, list(cells.values()), [measure])
         if not self.monotonic:
             crossed = ", ".join(map(format_value, self.crossings)) or "none"
@@ -132,6 +135,8 @@ class Threshold(Result):
 
     @property
     def finding(self) -> str:
+        if self._ties and self._ties.spoils(self._measure.name):
+            return no_verdict(self._ties)
         if not self._curve.means and any(map(lacks_runs, self._found.values())):
             return f"Cannot tell {self._measure.subject} from {next(iter(self._found.values())).runs:,} seeds."
         if not self._curve.means:

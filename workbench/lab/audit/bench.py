@@ -10,11 +10,13 @@ import numpy as np
 from workbench.bots.names import FREE_BOTS, playouts_of
 from workbench.core.batch import Work, Workers, run_slices
 from workbench.core.seeds import Seeds
+from workbench.core.sides import Sides, Ties, ties_in
 from workbench.core.spec.model import Spec
 from workbench.lab.audit.estimates import CHECK_ALPHA, PROBLEM, Estimate, share_of
+from workbench.lab.audit.factions import Factions, factions_of
 from workbench.lab.audit.findings import Example
 from workbench.lab.audit.limits import Limits
-from workbench.lab.audit.records import Games, Log, Survey, games_of, log_of, survey_of
+from workbench.lab.audit.records import Array, Games, Log, Survey, games_of, log_of, survey_of
 from workbench.lab.provenance import Provenance
 from workbench.turns.game import TurnGame
 from workbench.turns.prices import Prices
@@ -180,10 +182,45 @@ class Bench:
         return Games.joined([self.log, self.games(self.bot, seeds[done:], price)])
 
     @cached_property
-    def has_rivals(self) -> bool:
-        """False for one player, and for players who always share a score that varies: they play as a team."""
+    def ties(self) -> Ties | None:
         scores = np.concatenate([self.survey.scores, self.log.scores])
-        return self.players > 1 and bool(np.ptp(scores, axis=1).any() or not np.ptp(scores))
+        return ties_in(self.game.sides_for(self.spec), {f"score_{seat}": each for seat, each in enumerate(scores.T)})
+
+    @property
+    def has_undeclared_teams(self) -> bool:
+        """The audit judges them as teams, but the bots do not know of them."""
+        return bool(self.ties and not self.ties.is_level)
+
+    @cached_property
+    def sides(self) -> Sides:
+        return self.ties.sides if self.ties and self.has_undeclared_teams else self.game.sides_for(self.spec)
+
+    @property
+    def has_rivals(self) -> bool:
+        return self.sides.count > 1
+
+    @cached_property
+    def factions(self) -> Factions | None:
+        return factions_of(self.game, self.spec, self.sides)
+
+    def wins(self, games: Games) -> Array:
+        """A column a side."""
+        return self.sides.wins(games.scores, games.beaten)
+
+    def is_won(self, games: Games) -> Array:
+        """It ended, and one side won."""
+        return games.ended & (self.wins(games).max(axis=1) == 1)  # type: ignore[no-any-return]
+
+    def results(self, games: Games) -> Array:
+        """What each side plays for."""
+        return self.wins(games) if self.sides.plays_to_win else self.sides.scores(games.scores)
+
+    @cached_property
+    def win_per_point(self) -> float:
+        """Of `results`. A score counts in twice its standard deviation, which is what a win is in an even game."""
+        if self.sides.plays_to_win:
+            return 1.0
+        return 0.5 / (float(self.results(self.log).std() or self.results(self.survey).std()) or 1)
 
     def affordable(self, share: float, price: float, least: int, most: float) -> int:
         """A round number of things at that price."""
@@ -197,14 +234,16 @@ class Bench:
         """The first of those that were given, or else a sample."""
         return self.sample(count) if self.given_seeds is None else self.given_seeds[:count]
 
-    def games(self, bot: str, seeds: Seeds, price: float) -> Games:
-        return Games.joined(list(self.slices(bot, seeds, partial(games_of, self.play_cut_at), price)))
+    def games(self, bot: str, seeds: Seeds, price: float, spec: Spec | None = None) -> Games:
+        return Games.joined(list(self.slices(bot, seeds, partial(games_of, self.play_cut_at), price, spec=spec)))
 
-    def slices(self, bot: str, seeds: Seeds, work: Work[Any], price: float, most: int | None = None) -> Iterator[Any]:
+    def slices(
+        self, bot: str, seeds: Seeds, work: Work[Any], price: float, most: int | None = None, spec: Spec | None = None
+    ) -> Iterator[Any]:
         def report(rows: int) -> None:
             self._report(bot, rows, rows * price / self.allowance)
 
-        return run_slices(self.spec, bot, seeds, work, self._workers, report, most_rows=most)
+        return run_slices(spec or self.spec, bot, seeds, work, self._workers, report, most_rows=most)
 
     def _rows_logged(self, length: float) -> int:
         return max(1, int(_SLICE_BYTES / (24 * len(self.names) * (length + 16))))

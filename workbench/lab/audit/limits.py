@@ -25,6 +25,7 @@ class Limits:
     """How much more of the win a move must bring than another, to count as better."""
     longest: int | None = None
     """After this many moves a game counts as unfinished. None leaves it to the game's usual length."""
+    faction_advantage: float = 0.10
 
     @classmethod
     def of(cls, given: Mapping[str, Any] | None) -> Self:

@@ -85,21 +85,23 @@ def _check_worth(bench: Bench, found: Findings, uses: pd.DataFrame) -> None:
     log, playouts = bench.log, _LOOK_SHARE * bench.allowance / bench.playout_price
     suspects, unexamined = _suspects(log, uses)
     is_searched = bench.playouts and not (bench.better_bot or is_short_sighted(bench, found))
-    can_look = is_searched and (bench.has_rivals or bench.players == 1)
+    can_look = is_searched and not bench.has_undeclared_teams
     afforded = int(playouts // LEAST_PLAYOUTS) if can_look else 0
     each = min(playouts / max(min(afforded, len(suspects)), 1), _MOST_PLAYOUTS * bench.effort)
-    # A lone player's score counts in twice its standard deviation, which is what a win is in an even game.
-    scale = 1.0 if bench.players > 1 else 0.5 / (float(log.scores.std() or bench.survey.scores.std()) or 1)
-    looks: dict[int, Look] = {}
+    scale, looks, secret = bench.win_per_point, dict[int, Look](), False
     for suspect in suspects[:afforded]:
         turns = log.turn_of_option[log.option == suspect.move]
         looks[suspect.move] = look = look_closely(bench, suspect, turns[log.option_count[turns] > 1], each, scale)
         flaw = ALWAYS_RIGHT if suspect.is_favourite else NEVER_WORTH
         uses.loc[suspect.move, "verdict"] = flaw if look.verdict == PROBLEM else look.verdict
+        if look.verdict == PROBLEM and _is_in_secret(bench, look.turn, suspect.move):
+            uses.loc[suspect.move, "verdict"], secret = CANNOT_TELL, True
     uses.loc[[*unexamined, *(suspect.move for suspect in suspects[afforded:])], "verdict"] = CANNOT_TELL
     if not is_searched:
         uses.loc[uses["offered"] > 0, "verdict"] = CANNOT_TELL
-    cause = "" if can_look else "a team's moves are not weighed" if bench.playouts else "only the search weighs moves"
+    cause = "" if can_look else "the bots do not know the teams" if bench.playouts else "only the search weighs moves"
+    if secret:
+        cause = "the best secret choice depends on what the others expect, and the search takes theirs to be random"
     if bench.better_bot:
         cause = "the search plays too poorly to weigh moves"
     is_unsure = (uses["verdict"] == CANNOT_TELL) & (uses["offered"] > 0)
@@ -111,6 +113,18 @@ def _check_worth(bench: Bench, found: Findings, uses: pd.DataFrame) -> None:
         about = f"moves that {'lose to another' if flaw == NEVER_WORTH else 'beat all others'} in every position found"
         found.rows.append(_count_row(flaw, about, count, len(log), verdict, doubt))
     _add_problems(bench, found, uses, looks, scale)
+
+
+def _is_in_secret(bench: Bench, turn: int, move: int) -> bool:
+    """Whether the move is kept from a rival on that turn, or answers one that was kept from the mover."""
+    game, spec, log, side_of = bench.game, bench.spec, bench.log, bench.sides.of_seat
+    s, seat, is_answer = game.reset(spec, int(log.seeds[log.game_of_turn[turn]])), int(log.seat[turn]), False
+    for left, made in zip(range(len(line := log.line_to(turn)), 0, -1), line, strict=True):
+        if left == 1 and side_of[game.seat_to_move(spec, s)] != side_of[seat]:
+            is_answer = game.is_secret(spec, s, made, seat)
+        game.step(spec, s, made)
+    rivals = [other for other in range(bench.players) if side_of[other] != side_of[seat]]
+    return is_answer or any(game.is_secret(spec, s, move, rival) for rival in rivals)
 
 
 def _suspects(log: Log, uses: pd.DataFrame) -> tuple[list[Suspect], list[int]]:
@@ -144,7 +158,7 @@ def _add_problems(bench: Bench, found: Findings, uses: pd.DataFrame, looks: dict
         name, look, offered = bench.names[move], looks[move], int(uses["offered"][move])
         margin = (
             f"{100 * look.margin:.2g} points of win chance"
-            if bench.players > 1
+            if bench.sides.plays_to_win
             else f"{look.margin / scale:.2g} in score"
         )
         usage = f"{bench.bot} makes it on {uses['made'][move]:.0%} of the {offered:,} turns that offer it and another"

@@ -57,6 +57,7 @@ def write_page(bench: Bench, page: Page, path: Path) -> Path:
         svg=SvgPainter(),
         spec=bench.spec,
         players=bench.players,
+        teams=bench.game.sides_for(bench.spec).count,
         tone="bad" if PROBLEM in verdicts else "plain" if CANNOT_TELL in verdicts else "good",
         games=list(zip(examples, _steps(examples), strict=True)),
         download=f"data:application/json,{quote(json.dumps(bench.spec.to_data()))}",

@@ -21,6 +21,7 @@ _MOST_MOVES, _MOST_BARS, _LONGEST_NAME = 16, 40, 18
 def overview(audit: "Audit") -> Chart | None:
     panels: list[tuple[Callable[[Axes, Audit], None], pd.DataFrame]] = [
         (_seats, audit.seats.dropna()),
+        (_factions, audit.factions.dropna()),
         (_ladder, audit.ladder.dropna()),
         (_lengths, audit.lengths),
         (_leads, audit.leads),
@@ -44,22 +45,40 @@ def _colour(audit: "Audit", kind: str) -> str:
 
 
 def _shares(axes: Axes, table: pd.DataFrame, labels: list[str], even: float, colour: str) -> None:
-    places, errors = np.arange(len(table)), np.array([table["win"] - table["low"], table["high"] - table["win"]])
-    axes.bar(places, table["win"], 0.55, color=colour, yerr=errors, error_kw={"ecolor": INK, "elinewidth": 1})
-    for place, win, high in zip(places, table["win"], table["high"], strict=True):
-        axes.annotate(f"{win:.0%}", (place, high), (0, 2), textcoords="offset points", ha="center", fontsize=8.5)
+    """Of the wins, or else mean scores."""
+    values, form = (table["win"], ".0%") if "win" in table else (table["score"], ".3g")
+    places, errors = np.arange(len(table)), np.array([values - table["low"], table["high"] - values])
+    axes.bar(places, values, 0.55, color=colour, yerr=errors, error_kw={"ecolor": INK, "elinewidth": 1})
+    for place, value, high in zip(places, values, table["high"], strict=True):
+        axes.annotate(format(value, form), (place, high), (0, 2), textcoords="offset points", ha="center", fontsize=8.5)
     axes.axhline(even, color=GREY, linestyle="--", linewidth=1)
     axes.set_xticks(places, labels, fontsize=8.5)
-    axes.set(xlim=(-0.6, len(table) - 0.4), ylim=(0, min(1.12, 1.3 * table["high"].max())))
+    axes.set_xlim(-0.6, len(table) - 0.4)
     axes.grid(axis="x", visible=False)
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
-    percent(axes.yaxis)
+    axes.margins(y=0.2)
+    if "win" in table:
+        axes.set_ylim(0, min(1.12, 1.3 * table["high"].max()))
+        percent(axes.yaxis)
 
 
 def _seats(axes: Axes, audit: "Audit") -> None:
-    labels = [f"seat {seat}" if len(audit.seats) <= 6 else str(seat) for seat in audit.seats["seat"]]
-    _shares(axes, audit.seats, labels, 1 / len(labels), _colour(audit, "seat advantage"))
-    title(axes, "Each seat's share of the wins")
+    table = audit.seats.drop_duplicates(noun := audit._bench.sides.noun)
+    _sides(axes, audit, table, [f"{noun} {each}" if len(table) <= 6 else str(each) for each in table[noun]], noun)
+
+
+def _factions(axes: Axes, audit: "Audit") -> None:
+    _sides(axes, audit, audit.factions, list(map(_short, audit.factions["faction"])), "faction")
+
+
+def _sides(axes: Axes, audit: "Audit", table: pd.DataFrame, labels: list[str], noun: str) -> None:
+    even = audit._bench.sides.even if "win" in table else table["score"].mean()
+    _shares(axes, table, labels, even, _colour(audit, "faction advantage" if noun == "faction" else "seat advantage"))
+    title(axes, f"Each {noun}'s {'share of the wins' if 'win' in table else 'mean score'}")
+
+
+def _short(name: str) -> str:
+    return plain(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…")
 
 
 def _ladder(axes: Axes, audit: "Audit") -> None:
@@ -67,7 +86,10 @@ def _ladder(axes: Axes, audit: "Audit") -> None:
     labels = [plain(f"{bot}\nvs {against.removeprefix('mcts:')}") for bot, against in table[["bot", "against"]].values]
     _shares(axes, table, labels, table["even"].iloc[0], _colour(audit, "no skill"))
     is_search = table["bot"].str.startswith("mcts").all()
-    title(axes, "How often more search beats less" if is_search else "How often skill beats random play")
+    if "score" in table:
+        title(axes, "What more search gains over less" if is_search else "What skill gains over random play")
+    else:
+        title(axes, "How often more search beats less" if is_search else "How often skill beats random play")
 
 
 def _lengths(axes: Axes, audit: "Audit") -> None:
@@ -89,7 +111,7 @@ def _leads(axes: Axes, audit: "Audit") -> None:
     table, colour = audit.leads, _colour(audit, "runaway leader")
     axes.fill_between(table["part"], table["low"], table["high"], color=colour, alpha=0.2, linewidth=0)
     axes.plot(table["part"], table["win"], color=colour, marker="o", markersize=3)
-    axes.axhline(1 / len(audit.seats), color=GREY, linestyle="--", linewidth=1)
+    axes.axhline(audit._bench.sides.even, color=GREY, linestyle="--", linewidth=1)
     axes.plot(0.5, limit := 1 - audit.limits["comebacks"], marker="_", markersize=16, color=INK)
     axes.annotate("limit", (0.5, limit), (-11, 0), textcoords="offset points", ha="right", va="center", fontsize=8)
     axes.set(xlim=(0, 1), ylim=(0, 1.04))
@@ -111,7 +133,7 @@ def _moves(axes: Axes, audit: "Audit") -> None:
         places, table["made"], 0.6, color=[{FINE: BLUE, CANNOT_TELL: GREY}.get(v, ORANGE) for v in table["verdict"]]
     )
     axes.hlines(table["by_chance"], places - 0.38, places + 0.38, INK, linewidth=1.2, label="by random play")
-    names = [plain(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…") for name in table["move"]]
+    names = list(map(_short, table["move"]))
     is_wide = axes.get_subplotspec().colspan == range(2)  # type: ignore[union-attr]
     is_crowded = len(names) * (max(map(len, names)) + 1) > (100 if is_wide else 45)
     axes.set_xticks(

@@ -8,7 +8,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.sides import Sides
 from workbench.core.spec.model import Spec
 
 Array = NDArray[Any]
@@ -22,7 +21,7 @@ class Games:
     length: Array
     ended: Array
     scores: Array
-    wins: Array
+    beaten: Array
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -31,10 +30,8 @@ class Games:
     def __len__(self) -> int:
         return len(self.seeds)
 
-    @cached_property
-    def is_won(self) -> Array:
-        """It ended, with one winner."""
-        return self.ended & (self.wins.max(axis=1) == 1)  # type: ignore[no-any-return]
+    def head(self, count: int) -> "Games":
+        return Games(*(getattr(self, field.name)[:count] for field in fields(Games)))
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ class Log(Games):
     option: Array
     playouts: Array
     value: Array
-    """The search's opinion of the option: the mover's share of the win, or a lone player's score."""
+    """The search's opinion of the option: the mover's share of the win, or its score if it does not play to win."""
 
     @cached_property
     def first_turn(self) -> Array:
@@ -107,10 +104,4 @@ def log_of(cut_at: int, game: Any, spec: Spec, bot: str, seeds: Array) -> Log:
 
 
 def _ends(seeds: Array, played: Any) -> tuple[Array, Array, Array, Array, Array]:
-    return (
-        seeds,
-        played.length,
-        played.ended,
-        played.scores,
-        Sides(tuple(range(played.scores.shape[1]))).wins(played.scores, played.ended),
-    )
+    return seeds, played.length, played.ended, played.scores, played.beaten

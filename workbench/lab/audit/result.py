@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _COLUMNS = ["measure", "value", "low", "high", "at_least", "at_most", "verdict", "games", "about"]
 _QUESTIONS = {
     "seat advantage": "whether the seats are even enough",
+    "faction advantage": "whether the factions are even enough",
     "draws": "whether draws are too common",
     "unfinished": "whether nearly all games end",
     "comebacks": "whether the leader runs away",
@@ -37,7 +38,7 @@ _QUESTIONS = {
 class Audit(Result):
     """`problems` come worst first. `table` has a row a measure, and `limits` are those that it was judged by.
 
-    `seats`, `lengths`, `ladder`, `leads` and `moves` hold the evidence. One that does not apply is empty.
+    `seats`, `factions`, `lengths`, `ladder`, `leads` and `moves` hold the evidence. One that does not apply is empty.
     """
 
     def __init__(self, bench: Bench, found: Findings, *, is_whole: bool = True) -> None:
@@ -48,6 +49,7 @@ class Audit(Result):
         self.seats, self.lengths, self.ladder, self.leads, self.moves = (
             found.tables.get(name, pd.DataFrame()) for name in ("seats", "lengths", "ladder", "leads", "moves")
         )
+        self.factions = found.tables.get("factions", pd.DataFrame())
         rows = [
             (row.measure, *row.estimate, row.least, row.most, row.verdict, row.games, row.about) for row in found.rows
         ]
@@ -122,8 +124,9 @@ def _about_play(bench: Bench) -> list[str]:
         "people may find what it missed. A problem needs its whole interval past a chosen limit. "
         "The intervals are wider than 95% ones, to allow for the number of checks."
     ]
-    if bench.players > 1 and not bench.has_rivals:
-        notes.append("All seats always share a score, so they are judged as one team.")
+    if bench.ties:
+        as_teams = " This audit judges them as partners, but its bots do not play as such."
+        notes.insert(0, f"{bench.ties}{as_teams if bench.has_undeclared_teams else ''}")
     if bench.bot == "greedy" and not bench.given_bot:
         notes.append("The game is too slow to search at this effort. Raise `effort`, or give the game an `estimate`.")
     return notes

@@ -18,15 +18,26 @@ from workbench.lab.audit.findings import Example, Findings, Problem, Row
 from workbench.lab.audit.leads import check_leads
 from workbench.lab.audit.limits import Limits
 from workbench.lab.audit.moves import check_moves
-from workbench.lab.audit.outcomes import check_draws, check_endings, check_length, check_seats
+from workbench.lab.audit.outcomes import check_draws, check_endings, check_goal, check_length
 from workbench.lab.audit.result import Audit
+from workbench.lab.audit.seats import check_seats
 from workbench.lab.audit.skill import check_skill
 from workbench.lab.interrupts import keeping
 from workbench.turns.faults import RuleError
 from workbench.turns.game import TurnGame
 from workbench.ui.progress import Progress
 
-_CHECKS = (check_seats, check_length, check_draws, check_endings, check_leads, check_skill, check_choices, check_moves)
+_CHECKS = (
+    check_seats,
+    check_goal,
+    check_length,
+    check_draws,
+    check_endings,
+    check_leads,
+    check_skill,
+    check_choices,
+    check_moves,
+)
 _NEED_RIVALS = (check_seats, check_draws, check_leads)
 _LEAST_EFFORT, _MOST_EFFORT = 0.01, 1000
 

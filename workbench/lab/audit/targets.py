@@ -8,7 +8,7 @@ from workbench.core.batch import Workers
 from workbench.core.seeds import Seeds
 from workbench.core.spec.model import Spec
 from workbench.core.spec.target import Target
-from workbench.core.tool_targets import AUDIT_BOT, tool_metrics
+from workbench.core.tool_targets import AUDIT_BOT, OF_RIVALS, tool_metrics
 from workbench.lab import tool_readings
 from workbench.lab.audit.bench import Bench
 from workbench.lab.audit.choices import a_turn, real_choices
@@ -16,9 +16,9 @@ from workbench.lab.audit.estimates import CANNOT_TELL, Estimate, mean_of, share_
 from workbench.lab.audit.leads import Leads
 from workbench.lab.audit.limits import Limits
 from workbench.lab.audit.moves import ALWAYS_RIGHT, NEVER_LEGAL, NEVER_WORTH
-from workbench.lab.audit.outcomes import seat_gap
 from workbench.lab.audit.result import Audit
 from workbench.lab.audit.review import audit, turn_game_of
+from workbench.lab.audit.seats import Seatings
 from workbench.lab.audit.skill import play_match
 from workbench.lab.provenance import Provenance
 from workbench.lab.statistics.moments import ALPHA
@@ -39,6 +39,7 @@ def measure(
     bench = Bench(spec, game, seeds, bot, Limits(), _EFFORT, workers, report_seeds)
     left_out, is_counting = int((~bench.log.ended).sum()), False
     notes = [f"Wins, draws and lengths leave out {counted(left_out, 'game')} that did not end."] if left_out else []
+    notes += [str(bench.ties)] if bench.ties else []
     return Provenance.of(spec, bot, seeds, notes), _Measures(bench, seeds, workers, tool_metrics(spec, target))
 
 
@@ -55,9 +56,9 @@ class _Measures(Mapping[str, tool_readings.Estimate]):
     def __getitem__(self, metric: str) -> tool_readings.Estimate:
         bench, log = self._bench, self._bench.log
         measures: dict[str, Callable[[], Estimate]] = {
-            "seat_advantage": lambda: seat_gap(log.wins[log.ended], ALPHA),
+            "seat_advantage": lambda: Seatings.around(bench, bench.bot, log).gap(alpha=ALPHA),
             "length": lambda: mean_of(log.length[log.ended], ALPHA),
-            "draws": lambda: share_of(~log.is_won[log.ended], alpha=ALPHA),
+            "draws": lambda: share_of(~bench.is_won(log)[log.ended], alpha=ALPHA),
             "unfinished": lambda: share_of(~log.ended, alpha=ALPHA),
             "decided": lambda: share_of(self._leads.decided, alpha=ALPHA) if self._leads else Estimate(),
             "comebacks": lambda: share_of(1 - self._leads.held(0.5), alpha=ALPHA) if self._leads else Estimate(),
@@ -69,7 +70,8 @@ class _Measures(Mapping[str, tool_readings.Estimate]):
             "dominant_moves": lambda: self._count_of(ALWAYS_RIGHT),
             "problems": lambda: Estimate(*[len(self._whole.problems)] * 3),
         }
-        value, low, high = map(float, measures[metric]())
+        is_moot = metric in OF_RIVALS and not bench.has_rivals
+        value, low, high = map(float, Estimate() if is_moot else measures[metric]())
         return tool_readings.Estimate(value, low, high, self._is_share[metric])
 
     @cached_property
@@ -78,8 +80,7 @@ class _Measures(Mapping[str, tool_readings.Estimate]):
         return None if leads.doubt or leads.is_too_short else leads
 
     def _skill(self) -> Estimate:
-        match = play_match(self._bench, self._bench.bot, "random", self._seeds)
-        return share_of(match.wins, match.decided, ALPHA).rescaled(match.even, 1)
+        return play_match(self._bench, self._bench.bot, "random", self._seeds).skill_within(ALPHA)
 
     @cached_property
     def _whole(self) -> Audit:

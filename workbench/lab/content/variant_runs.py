@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.seeds import Seeds
 from workbench.core.spec.model import Spec
-from workbench.lab.cells import Cell
 from workbench.lab.measures import Measure, every_measure
 from workbench.lab.provenance import Provenance
 from workbench.lab.statistics.moments import ROUNDING, Moments
 from workbench.lab.statistics.paired import DEVIATIONS_MARGIN, RATE_MARGIN, Difference, paired_difference
-from workbench.lab.wording.cautions import about_means, moments_by_name
+from workbench.lab.wording.cautions import Cell, about_means, moments_by_name
 
 Key = TypeVar("Key", bound=Hashable)
 Values = NDArray[Any]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from workbench.core.game import game_of
+from workbench.core.sides import Sides
 from workbench.lab.content.additions import Additions
 from workbench.lab.content.pricing import FEWEST_ROWS, OVER, UNDER, going_rate
 from workbench.lab.content.variant_runs import VariantRuns
@@ -15,7 +16,6 @@ from workbench.lab.statistics.paired import Difference
 from workbench.lab.wording.cautions import could_miss
 from workbench.lab.wording.movements import Movement
 from workbench.lab.wording.phrases import capitalised, counted, listed
-from workbench.turns.game import TurnGame
 
 if TYPE_CHECKING:
     from workbench.ui.charts import Chart
@@ -151,13 +151,14 @@ class Worth(Result):
         return notes
 
     @property
-    def _has_rivals(self) -> bool:
-        game = game_of(self._first.spec)
-        return isinstance(game, TurnGame) and game.players(self._first.spec) > 1
+    def _sides(self) -> Sides:
+        return game_of(self._first.spec).sides_for(self._first.spec)
 
     @property
     def _move_outcome(self) -> str:
-        return "the mover's share of wins" if self._has_rivals else self._measure.subject
+        if self._sides.count == 1:
+            return self._measure.subject
+        return "the mover's mean score" if self._sides.for_score else "the mover's share of wins"
 
     def _html(self) -> str:
         if self.moves is None:
@@ -166,7 +167,8 @@ class Worth(Result):
         shares = {"legal": "legal at", "chosen": "then chosen", "runs": "in runs"}
         shown = rows[list(shares)].rename(columns=shares).map("{:.1%}".format)
         for side in ("chosen", "passed"):
-            text = "{:.1%}" if self._has_rivals or self._measure.is_share else "{:,.4g}"
+            is_share = self._sides.plays_to_win if self._sides.count > 1 else self._measure.is_share
+            text = "{:.1%}" if is_share else "{:,.4g}"
             shown[f"{self._move_outcome} if {side}"] = [
                 f"{text.format(value)} ({counted(runs, 'run')})" if runs else "-"
                 for value, runs in zip(rows[f"if_{side}"], rows[f"runs_{side}"], strict=True)

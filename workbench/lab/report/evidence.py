@@ -1,7 +1,7 @@
 """What both forms of the report say."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.lab.changes import Change, changes
@@ -11,6 +11,7 @@ from workbench.lab.provenance import Provenance
 from workbench.lab.report.recipe import command
 from workbench.lab.report.target_changes import TargetChange, target_changes
 from workbench.lab.report.verdict import Verdict, verdict
+from workbench.lab.wording.cautions import NO_VERDICT
 from workbench.lab.wording.movements import Movement
 
 
@@ -37,9 +38,10 @@ def gather(runs: PairedRuns, page: Path, spec_files: Iterable[str], options: Ite
             kept.offer(side.spec, side.bot, columns)
         moved, targets = runs.movements, target_changes(old.spec, new.spec, runs.workers)
     second = runs.second_opinion
+    found = verdict(moved, targets, len(runs.seeds), second.clause if second else "")
     return Evidence(
         " → ".join(dict.fromkeys([old.spec.id, new.spec.id])),
-        verdict(moved, targets, len(runs.seeds), second.clause if second else ""),
+        replace(found, headline=NO_VERDICT, tone="warning") if runs.has_no_verdict else found,
         changes(old, new),
         moved,
         targets,

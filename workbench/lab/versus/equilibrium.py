@@ -25,7 +25,7 @@ class Equilibrium(NamedTuple):
     low: Floats
     high: Floats
     wins: Floats
-    """Each option's share of wins against the mix."""
+    """Each option's share of wins against the mix, or its lead in a game that is played for its score."""
     is_unwise: NDArray[np.bool_]
     """It surely loses against every equilibrium, and so is in none."""
     is_found: bool
@@ -71,7 +71,7 @@ class Odds:
 
 def equilibrium_of(standings: Standings) -> Equilibrium:
     odds, least, most = _odds_of(standings)
-    mix = solve(odds, Odds.of_pairs(standings.pairs.value))
+    mix = solve(odds, Odds.of_pairs(_as_shares(standings, standings.pairs.value)))
     # If the true odds lie between `least` and `most`, no option gains by `least` against a true equilibrium.
     possible, each = _Possible(least, mix), np.eye(len(mix))
     while unwise := [
@@ -83,14 +83,24 @@ def equilibrium_of(standings: Standings) -> Equilibrium:
     low, high = np.round([[-possible.most((-alone).dot), possible.most(alone.dot)] for alone in each], 6).T
     gains = odds.gains(mix)
     is_found = bool(gains.max() < 100 * _SLACK)
-    return Equilibrium(mix, low.clip(0, mix), high.clip(mix, 1), odds.even + gains, ~possible.is_allowed, is_found)
+    wins = gains * _unit(standings) if standings.for_score else odds.even + gains
+    return Equilibrium(mix, low.clip(0, mix), high.clip(mix, 1), wins, ~possible.is_allowed, is_found)
+
+
+def _unit(standings: Standings) -> float:
+    """No lead is over half of it. The equilibrium is the same in any unit."""
+    return 2 * (standings.tally.most_score - standings.tally.least_score) or 1.0
+
+
+def _as_shares(standings: Standings, pairs: Floats) -> Floats:
+    return np.clip(0.5 + pairs / _unit(standings), 0, 1) if standings.for_score else pairs
 
 
 def _odds_of(standings: Standings) -> list[Odds]:
     """As measured, and the least and the most that all can be at once."""
     tally, size = standings.tally, standings.size
-    if standings.seats == 2 or not tally.contest.is_complete:
-        return [Odds.of_pairs(pairs) for pairs in (standings.pairs.value, *standings.sure_pairs)]
+    if standings.seats == 2 or standings.for_score or not tally.contest.is_complete:
+        return [Odds.of_pairs(_as_shares(standings, pairs)) for pairs in (standings.pairs.value, *standings.sure_pairs)]
     fields, columns = np.unique(tally.opponents, axis=0, return_inverse=True)
     found = []
     for values in (standings.cells.value, *standings.cells.interval(ALPHA / len(columns))):

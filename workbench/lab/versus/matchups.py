@@ -13,8 +13,9 @@ from workbench.core.contests import options_contest
 from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Spec
 from workbench.lab.statistics.moments import ALPHA
-from workbench.lab.versus.contested import Contested, played, share_text
+from workbench.lab.versus.contested import Contested, played
 from workbench.lab.versus.standings import Standings
+from workbench.lab.wording.number_format import format_interval
 from workbench.lab.wording.phrases import listed
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def matchups(
 ) -> "Matchups":
     """Play each option against each other, in every seat, on the same seeds.
 
-    `paths` names one parameter a seat. `options` lists their values, or names a table whose ids they are.
+    `paths` names one parameter a seat, or a team. `options` lists their values, or names a table whose ids they are.
     """
     return played(Matchups, "matchups", options_contest(spec, paths, options, bot), seeds, workers)
 
@@ -59,12 +60,11 @@ class Matchups(Contested):
         super().__init__(standings, index, more, [])
         self.notes[:0] = self._mix_notes()
 
-    @property
-    def finding(self) -> str:
+    def _verdict(self) -> str:
         standings = self._standings
         sentences = [self._circle_text()] if standings.circle else []
         # Enough seeds find an edge in any game, and a slight one must not read as a flaw.
-        if is_close := (most := float(self.pairs_high.max(axis=None))) <= _CLOSE:
+        if is_close := (most := float(self.pairs_high.max(axis=None))) <= _CLOSE and not standings.for_score:
             sentences = [f"Every matchup is close: no option wins over {math.ceil(100 * most)}% against another."]
         if (champion := standings.champion) is not None:
             verdict = "slightly ahead" if is_close else "the strongest" if self.dominant is None else "dominant"
@@ -78,14 +78,19 @@ class Matchups(Contested):
             return []
         names = " or ".join(self._named(unwise).rsplit(" and ", 1))
         who = "it" if len(unwise) == 1 else "the best of them"
-        wins = share_text(self._found.wins[unwise].max(), *self.table.iloc[unwise[0]][["low", "high"]])
-        return [f"{no_one} who plays to win should pick {names}: against the best mix, {who} wins {wins}."]
+        best, ends = self._found.wins[unwise].max(), [end[unwise[0]] for end in self._standings.ranked.interval()]
+        result = (
+            f"trails by {self._text(-best, *ends)} a game"
+            if self._standings.for_score
+            else f"wins {self._text(best, *ends)}"
+        )
+        return [f"{no_one} who plays to win should pick {names}: against the best mix, {who} {result}."]
 
     def _spread_text(self) -> str:
-        standings, even = self._standings, 1 / self._standings.seats
-        low, high = standings.wins.interval(ALPHA / standings.size)
+        standings, even = self._standings, self._standings.ranked_seats.value.mean()
+        low, high = standings.ranked.interval(ALPHA / standings.size)
         parts = [
-            f"{self._names[place]} wins {self._win_text(place)}"
+            f"{self._names[place]} {self._verb} {self._win_text(place)}"
             for place, is_clear in ((self._order[0], low > even), (self._order[-1], high < even))
             if is_clear[place]
         ]
@@ -96,14 +101,18 @@ class Matchups(Contested):
             one, other = map(int, np.unravel_index(margins.argmax(), margins.shape))
             pair = f"{self._names[one]} beats {self._names[other]} ({self._pair_text(one, other)})"
             return f"No option clearly beats every other, but {pair}."
-        least, most = self.table["low"].min(), self.table["high"].max()
+        least, most = standings.ranked.interval()[0].min(), standings.ranked.interval()[1].max()
+        if standings.for_score:
+            return f"Cannot tell the options apart: each scores {format_interval(least, most)} a game."
         return f"Cannot tell the options apart: each wins between {least:.0%} and {most:.0%} of its games."
 
     def _mix_notes(self) -> list[str]:
         standings, found, notes = self._standings, self._found, []
         if not found.is_found:
             notes.append("No exact equilibrium was found. The mix is the least beatable one that was.")
-        if standings.seats > 2 and not standings.tally.contest.is_complete:
+        if standings.seats > 2 and standings.for_score:
+            notes.append("The mix is that of the pairs' leads, as if one on one.")
+        elif standings.seats > 2 and not standings.tally.contest.is_complete:
             notes.append("The spec lets no two seats pick the same, so the mix is that of the pairs, as if one on one.")
         if found.is_unsettled.any():
             notes.append("The mix is unsettled: where options are close, a point or two moves it far. Go by its range.")
@@ -121,6 +130,6 @@ class Matchups(Contested):
     def _chart(self) -> "Chart":
         from workbench.lab.versus import plots
 
-        figure, beside = plots.pairs(self.pairs.to_numpy(), self._standings.beats, self._names, self._order)
+        figure, beside = plots.pairs(self._standings, self._order)
         plots.mix(beside, self._found, self._order)
         return figure

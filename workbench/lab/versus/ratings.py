@@ -1,4 +1,7 @@
-"""Bradley-Terry ratings on the Elo scale, where 400 points are odds of ten to one."""
+"""Bradley-Terry ratings on the Elo scale, where 400 points are odds of ten to one.
+
+In a game that is played for its score they are Massey's: the leads, in score, that best fit all pairs.
+"""
 
 import math
 from typing import NamedTuple
@@ -7,7 +10,7 @@ import numpy as np
 from scipy.special import expit
 
 from workbench.lab.statistics.moments import ALPHA, critical_value
-from workbench.lab.versus.standings import Standings
+from workbench.lab.versus.standings import Means, Standings
 from workbench.lab.versus.tally import Floats
 
 POINTS = 400 / math.log(10)
@@ -29,6 +32,12 @@ class Ratings(NamedTuple):
 
 
 def ratings_of(standings: Standings) -> Ratings:
+    if isinstance(pairs := standings.pairs, Means):
+        # Every pair meets equally often, so least squares gives each its mean lead over all, itself included.
+        leads = (pairs.parts / np.maximum(pairs.wholes.max(axis=(1, 2), keepdims=True), 1)).mean(axis=2)
+        sizes = standings.tally.sizes[:, None] * np.ones(standings.size)
+        fitted = Means((leads - leads[:, :1]) * sizes, sizes, pairs.seeds, pairs.reach)
+        return Ratings(fitted.value, *(np.array([0, *ends[1:]]) for ends in fitted.interval()))
     import choix
 
     size, wins = standings.size, standings.pairs.parts

@@ -1,4 +1,4 @@
-"""A contest's shares of wins, with intervals that count seeds and not games."""
+"""A contest's shares of wins and mean scores, with intervals that count seeds and not games."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,21 +45,60 @@ class Shares:
         return np.clip(low, 0, 1), np.clip(high, 0, 1)
 
 
+@dataclass(frozen=True)
+class Means(Shares):
+    """Scores for each game played. `reach` is how far apart any two were."""
+
+    reach: float
+
+    @cached_property
+    def value(self) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return self.parts.sum(axis=0) / self.wholes.sum(axis=0)  # type: ignore[no-any-return]
+
+    def interval(self, alpha: float = ALPHA) -> tuple[Floats, Floats]:
+        """Student's. As with shares, it leaves room for a kind of seed too rare to have come up."""
+        mean, groups = np.nan_to_num(self.value), len(self.parts)
+        if groups < 2:
+            return np.full_like(mean, -np.inf), np.full_like(mean, np.inf)
+        with np.errstate(invalid="ignore"):
+            variance = ((self.parts - mean * self.wholes) ** 2).sum(axis=0) / self.wholes.sum(axis=0) ** 2
+        half = critical_value(groups - 1, alpha) * np.sqrt(variance * groups / (groups - 1))
+        half = np.fmax(half, self.reach * (1 - (alpha / 2) ** (1 / self.seeds)))
+        return mean - half, mean + half
+
+
 class Standings:
-    """`wins` is by entrant, `pairs` by entrant and opponent, and `cells` by the tally's cell."""
+    """`wins` is by entrant, `pairs` by entrant and opponent, and `cells` by the tally's cell.
+
+    `ranked` and `ranked_seats` are the wins or, in a game that is played for its score, the mean scores. In such a game
+    `pairs` is the row's lead over the column. `level` is what an even pair has.
+    """
 
     def __init__(self, tally: Tally) -> None:
         self.tally, self.size, self.seats = tally, len(tally.contest.entrants), tally.contest.seats
         wins, games = tally.wins, np.outer(tally.sizes, tally.games).astype(float)
         own = [tally.entrant == entrant for entrant in range(self.size)]
         self.cells = Shares(wins, games, tally.done)
-        by_entrant = [np.stack([each[:, cells].sum(axis=1) for cells in own], axis=1) for each in (wins, games)]
-        self.wins = Shares(by_entrant[0], by_entrant[1], tally.done)
+
+        def by_entrant(sums: Floats) -> Floats:
+            return np.stack([sums[:, cells].sum(axis=1) for cells in own], axis=1)
+
+        def by_pair(sums: Floats) -> Floats:
+            """A game counts against each opponent at the table. So one who holds two seats gains nothing by it."""
+            against = np.stack([sums[:, cells] @ tally.opponents[cells] for cells in own], axis=1)
+            return np.where(np.eye(self.size), 0, against)
+
+        self.ranked = self.wins = Shares(by_entrant(wins), by_entrant(games), tally.done)
         played = np.outer(tally.sizes, [len(tally.contest.seatings)] * self.seats).astype(float)
-        self.by_seat = Shares(tally.seat_wins, played, tally.done)
-        # A win counts against each opponent at the table. So one who holds two seats gains nothing by it.
-        beaten = np.stack([wins[:, cells] @ tally.opponents[cells] for cells in own], axis=1) * (1 - np.eye(self.size))
-        self.pairs = Shares(beaten, beaten + beaten.transpose(0, 2, 1), tally.done)
+        self.ranked_seats = self.by_seat = Shares(tally.seat_wins, played, tally.done)
+        beaten, self.for_score = by_pair(wins), tally.contest.sides.for_score
+        self.pairs, self.level = Shares(beaten, beaten + beaten.transpose(0, 2, 1), tally.done), 0.5
+        if self.for_score:
+            scored, reach = by_pair(tally.scores), tally.most_score - tally.least_score
+            self.ranked = Means(by_entrant(tally.scores), by_entrant(games), tally.done, reach)
+            self.ranked_seats = Means(tally.seat_scores, played, tally.done, reach)
+            self.pairs, self.level = Means(scored - scored.transpose(0, 2, 1), by_pair(games), tally.done, reach), 0.0
 
     @property
     def pair_count(self) -> int:
@@ -73,7 +112,7 @@ class Standings:
     @cached_property
     def beats(self) -> NDArray[np.bool_]:
         """Whether the row clearly beats the column."""
-        return self.sure_pairs[0] > 0.5
+        return self.sure_pairs[0] > self.level
 
     @property
     def champion(self) -> int | None:

@@ -1,5 +1,6 @@
 """Playing a contest, and keeping its wins by seed: games on one seed are related, and only seeds are independent."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import permutations
@@ -12,8 +13,9 @@ from workbench.core.batch import Job, Workers, run_jobs
 from workbench.core.bot import code_of_given, lineup, seats_of
 from workbench.core.contests import Contest, Seating
 from workbench.core.errors import SpecError
-from workbench.core.game import game_of, seeds_for
+from workbench.core.game import Columns, game_of, seeds_for
 from workbench.core.seeds import Seeds, WantedSeeds, seed_array
+from workbench.core.sides import Ties, ties_in
 from workbench.lab.provenance import Provenance
 
 Floats = NDArray[np.float64]
@@ -22,11 +24,15 @@ Floats = NDArray[np.float64]
 _GROUPS = 1_000
 _FIRST_BLOCK_GAMES = 200
 _LARGEST_BLOCK = 100_000
+_SEEDS_FOR_TIES = 200
 _FEWEST_SEEDS, _MOST_SEEDS = 30, 2_000
 
 
 class Tally:
-    """A cell is an entrant against one set of opponents, in any seats. `wins` has a row for each group of seeds."""
+    """A cell is an entrant against one set of opponents, in any seats.
+
+    `wins` has a row for each group of seeds, as does `scores` in a game that is played for them.
+    """
 
     def __init__(self, contest: Contest, seeds: Seeds) -> None:
         self.contest, self._seeds, self.done = contest, seeds, 0
@@ -41,20 +47,37 @@ class Tally:
         """A row a cell: how many of each entrant it faces."""
         self.games = np.bincount(np.ravel(self._cells_at))
         """How often each cell is played on one seed."""
-        self._sums = np.zeros((min(len(seeds), _GROUPS), len(cells) + contest.seats))
+        self._sums = np.zeros((1 + contest.sides.for_score, min(len(seeds), _GROUPS), len(cells) + contest.seats))
         self.examples: dict[tuple[int, int], tuple[int, Seating]] = {}
         """By winner and loser, the seed and the seating of a game."""
         self._first_wins: dict[int, Floats] = {}
         self.varies = False
         """Whether the seed ever changed who won."""
+        self.least_score, self.most_score = math.inf, -math.inf
+        self._first_scores: list[Columns] = []
 
     @property
     def wins(self) -> Floats:
-        return self._sums[: self.done, : -self.contest.seats]
+        return self._sums[0, : self.done, : -self.contest.seats]
 
     @property
     def seat_wins(self) -> Floats:
-        return self._sums[: self.done, -self.contest.seats :]
+        return self._sums[0, : self.done, -self.contest.seats :]
+
+    @property
+    def scores(self) -> Floats:
+        return self._sums[1, : self.done, : -self.contest.seats]
+
+    @property
+    def seat_scores(self) -> Floats:
+        return self._sums[1, : self.done, -self.contest.seats :]
+
+    @property
+    def ties(self) -> Ties | None:
+        """By the first seeds of every seating."""
+        if not (parts := self._first_scores):
+            return None
+        return ties_in(self.contest.sides, {name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
     @property
     def sizes(self) -> NDArray[np.int64]:
@@ -73,8 +96,11 @@ class Tally:
         for number, job in enumerate(run_jobs(jobs, len(seatings) * len(self._seeds), workers, report)):
             place, shares = number % len(seatings), self._shares(job)
             groups = np.arange(self.done, self.done + len(shares)) % _GROUPS
-            for seat, cell in enumerate(self._cells_at[place]):
-                added[:, [cell, seat - self.contest.seats]] += np.bincount(groups, shares[:, seat], len(added))[:, None]
+            for sums, values in zip(added, [shares, *self._scores(job)], strict=True):
+                for seat, cell in enumerate(self._cells_at[place]):
+                    sums[:, [cell, seat - self.contest.seats]] += np.bincount(groups, values[:, seat], len(sums))[
+                        :, None
+                    ]
             self._note(place, job, shares)
             if place == len(seatings) - 1:
                 self._sums, self.done = self._sums + added, self.done + len(shares)
@@ -86,8 +112,24 @@ class Tally:
             yield seed_array(self._seeds[start : start + size])
             start, size = start + size, min(4 * size, _LARGEST_BLOCK)
 
+    def _scores(self, job: Job) -> list[Floats]:
+        """Nothing, unless the game is played for them."""
+        sides = self.contest.sides
+        names = [f"score_{seat}" for seat in range(sides.seats)]
+        if sides.may_hide_teams and self.done < _SEEDS_FOR_TIES:
+            self._first_scores.append({name: job.columns[name][: _SEEDS_FOR_TIES - self.done].copy() for name in names})
+        if not sides.for_score:
+            return []
+        scores = sides.scores(np.stack([job.columns[name] for name in names], axis=1))
+        self.least_score, self.most_score = min(self.least_score, scores.min()), max(self.most_score, scores.max())
+        return [scores]
+
     def _shares(self, job: Job) -> Floats:
-        shares = np.stack([job.columns[f"win_{seat}"] for seat in range(self.contest.seats)], axis=1, dtype=float)
+        if (sides := job.game.sides_for(job.spec)).of_seat != self.contest.sides.of_seat:
+            raise SpecError(
+                f"{job.spec.id}: the options change who plays with whom, so they cannot take turns at a seat"
+            )
+        shares = np.stack([job.columns[f"win_{seats[0]}"] for seats in sides.members], axis=1, dtype=float)
         if not (is_sound := (shares >= 0).all(axis=1) & (np.abs(shares.sum(axis=1) - 1) < 1e-6)).all():
             row = int(is_sound.argmin())
             raise SpecError(

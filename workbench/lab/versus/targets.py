@@ -1,7 +1,10 @@
 """A tournament or a table of matchups, as the numbers that a design target may name."""
 
+import math
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +16,7 @@ from workbench.core.tool_targets import contest_of
 from workbench.lab.statistics.moments import ALPHA
 from workbench.lab.tool_readings import Estimate, Measured
 from workbench.lab.versus.ratings import ratings_of
-from workbench.lab.versus.standings import Shares, Standings
+from workbench.lab.versus.standings import Means, Shares, Standings
 from workbench.lab.versus.tally import Tally
 
 
@@ -28,27 +31,45 @@ def measure(spec: Spec, target: Target, seeds: Seeds, workers: Workers, report: 
 
     tally.play(workers, report_seeds, in_steps=False)
     standings = Standings(tally)
-    wins, pairs, even = standings.wins, standings.pairs, 1 / contest.seats
+    wins, pairs, even, is_share = standings.wins, standings.pairs, 1 / contest.seats, not standings.for_score
     loss = _highest(Shares(wins.wholes - wins.parts, wins.wholes, wins.seeds), 1 - even)
     is_pair = ~np.eye(len(names), dtype=bool)
     found = {
         "highest_win": _highest(wins, even),
         "lowest_win": Estimate(1 - loss.value, 1 - loss.high, 1 - loss.low),
-        "highest_pair": _highest(Shares(pairs.parts[:, is_pair], pairs.wholes[:, is_pair], pairs.seeds), 0.5),
+        "highest_pair": _highest(
+            replace(pairs, parts=pairs.parts[:, is_pair], wholes=pairs.wholes[:, is_pair]), standings.level
+        ),
     }
-    for metric, labels, shares in (("win", names, wins), ("seat", range(contest.seats), standings.by_seat)):
-        for label, row in zip(labels, np.transpose([shares.value, *shares.interval()]).tolist(), strict=True):
-            found[f"{metric}={label}"] = Estimate(*row)
+    entrants, seats = {name: place for place, name in enumerate(names)}, dict(enumerate(contest.sides.of_seat))
+    listed: list[tuple[str, dict[Any, int], Shares]] = [("win", entrants, wins), ("seat", seats, standings.by_seat)]
+    if standings.for_score:
+        scores = standings.ranked
+        lowest = _highest(replace(scores, parts=-scores.parts), -math.inf)
+        found["highest_score"] = _highest(scores, -math.inf)
+        found["lowest_score"] = Estimate(-lowest.value, -lowest.high, -lowest.low, is_share=False)
+        listed += [("score", entrants, scores), ("seat_score", seats, standings.ranked_seats)]
+    for metric, places, shares in listed:
+        rows = np.transpose([shares.value, *shares.interval()]).tolist()
+        for label, place in places.items():
+            found[f"{metric}={label}"] = Estimate(*rows[place])._replace(is_share=not isinstance(shares, Means))
     by_pair = np.stack([pairs.value, *pairs.interval()], axis=-1)
     for one, other in permutations(range(len(names)), 2):
-        found[f"pair={names[one]} vs {names[other]}"] = Estimate(*by_pair[one, other].tolist())
+        found[f"pair={names[one]} vs {names[other]}"] = Estimate(*by_pair[one, other].tolist())._replace(
+            is_share=is_share
+        )
     if target.tool == "tournament":
         for name, (value, low, high) in zip(names, np.transpose(ratings_of(standings)).tolist(), strict=True):
             found[f"rating={name}"] = Estimate(value, low, high, is_share=False)
-    return tally.provenance(), found
+    source = tally.provenance()
+    if ties := tally.ties:
+        source = replace(source, notes=(str(ties), *source.notes))
+        found = found if ties.is_level else dict.fromkeys(found, Estimate(math.nan, math.nan, math.nan))
+    return source, found
 
 
 def _highest(shares: Shares, least: float) -> Estimate:
     """The highest of several is flattered by luck, so its lower end holds for all at once. None is under `least`."""
     low, high = shares.interval(ALPHA / len(shares.value))[0], shares.interval()[1]
-    return Estimate(max(float(np.nanmax(shares.value)), least), max(float(low.max()), least), float(high.max()))
+    value = max(float(np.nanmax(shares.value)), least)
+    return Estimate(value, max(float(low.max()), least), float(high.max()), not isinstance(shares, Means))

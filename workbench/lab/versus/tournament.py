@@ -30,7 +30,10 @@ def tournament(
 
 
 class Tournament(Contested):
-    """`table` has a row a bot: its share of wins, and its rating in Elo points above the first bot."""
+    """`table` has a row a bot: its share of wins, and its rating in Elo points above the first bot.
+
+    In a game that is played for its score, the rating is the lead to expect over the first bot.
+    """
 
     def __init__(self, standings: Standings) -> None:
         self._ratings = ratings = ratings_of(standings)
@@ -38,13 +41,12 @@ class Tournament(Contested):
         super().__init__(standings, pd.Index(standings.tally.contest.names, name="bot"), more, [])
         self.notes[:0] = self._rating_notes()
 
-    @property
-    def finding(self) -> str:
+    def _verdict(self) -> str:
         standings, leader = self._standings, int(self._order[0])
         circle = [self._circle_text()] if standings.circle else []
         if (champion := standings.champion) is not None:
             return " ".join([self._champion_text(champion, "the strongest"), *circle])
-        most = f"{self._names[leader]} wins the most: {self._win_text(leader)}."
+        most = f"{self._names[leader]} {self._verb} the most: {self._win_text(leader)}."
         unbeaten = [place for place in self._order if not standings.beats[:, place].any()]
         if not unbeaten:
             return " ".join([*circle, "No bot is the strongest."])
@@ -56,7 +58,8 @@ class Tournament(Contested):
 
     def _rating_notes(self) -> list[str]:
         ratings, notes = self._ratings, []
-        misfits = np.where(np.eye(len(self._names)), 0, self._standings.sure_pairs[0] - ratings.expected)
+        is_left_out = np.eye(len(self._names), dtype=bool) | self._standings.for_score
+        misfits = np.where(is_left_out, 0, self._standings.sure_pairs[0] - ratings.expected)
         one, other = map(int, np.unravel_index(misfits.argmax(), misfits.shape))
         if self._standings.circle:
             notes.append("One rating a bot cannot describe a circle, so go by the pairs.")
@@ -77,11 +80,14 @@ class Tournament(Contested):
         rows = np.transpose(self._ratings).tolist()
         values = [format_value(round(value), signed=True, error=WHOLE) for value, _, _ in rows]
         ranges = [format_interval(*np.round([low, high]), least_error=WHOLE) for _, low, high in rows]
+        if self._standings.for_score:
+            values = [format_value(value, signed=True, error=(high - low) / 2) for value, low, high in rows]
+            ranges = [format_interval(low, high) for _, low, high in rows]
         return self._shown({"rating": values, "its 95% interval": ["the reference", *ranges[1:]]})
 
     def _chart(self) -> "Chart":
         from workbench.lab.versus import plots
 
-        figure, beside = plots.pairs(self.pairs.to_numpy(), self._standings.beats, self._names, self._order)
-        plots.ratings(beside, self._ratings, self._names[0], self._order)
+        figure, beside = plots.pairs(self._standings, self._order)
+        plots.ratings(beside, self._ratings, self._names[0], self._order, self._standings.for_score)
         return figure

@@ -30,6 +30,12 @@ def uneven_colours(shares: Any, even: float) -> dict[str, Any]:
     return {"cmap": _UNEVEN, "norm": TwoSlopeNorm(even, max(even - reach, 0), min(even + reach, 1))}
 
 
+def margin_colours(margins: Any, least_reach: float) -> dict[str, Any]:
+    """The same, for values that are even at 0."""
+    reach = max(least_reach, np.abs(np.nan_to_num(margins)).max())
+    return {"cmap": _UNEVEN, "norm": TwoSlopeNorm(0, -reach, reach)}
+
+
 def _strips(labels: Sequence[str], heading: str) -> tuple[Chart, list[Axes]]:
     """A thin panel a row, since each has a scale of its own."""
     figure, panels = chart(len(labels), height=0.35 + 0.46 * len(labels))
@@ -120,6 +126,27 @@ def curve(table: pd.DataFrame, path: str, measure: Measure, runs: int, even: flo
     return figure
 
 
+def edges(table: pd.DataFrame, path: str, names: Sequence[str]) -> Chart:
+    """Each seat's wins over its even share, where that changes with the number of sides."""
+    figure, (axes,) = chart()
+    if table[path].dtype.kind in "if":
+        table = table.sort_values(path)
+    places, step = np.arange(len(table)), min(0.12, 0.7 / len(names))
+    for number, name in enumerate(names):
+        value, low, high = (100 * (table[name + end] - table[f"{name}_even"]) for end in ("", "_low", "_high"))
+        x, label = places + step * (number - (len(names) - 1) / 2), name.replace("win_", "seat ")
+        (line,) = axes.plot(x, value, "o-", markersize=4, linewidth=1, label=label)
+        axes.vlines(x, low, high, color=line.get_color(), linewidth=2)
+    axes.axhline(0, color=GREY, linestyle="--", linewidth=1)
+    every = -(-len(table) // 20)
+    axes.set_xticks(places[::every], table[path].map(_tick)[::every])
+    axes.set_xlabel(plain(path))
+    axes.yaxis.set_major_formatter("{x:+g} pts")
+    axes.legend(frameon=False, fontsize=9, loc="center left", bbox_to_anchor=(1, 0.5))
+    title(axes, "Each seat's win rate against its even share, with its 95% interval")
+    return figure
+
+
 def _heading(table: pd.DataFrame, measure: Measure) -> str:
     subject = capitalised(measure.subject)
     return f"{subject} of the runs that have one" if f"{measure.name}_missing" in table else subject
@@ -141,8 +168,11 @@ def heat_map(table: pd.DataFrame, across: str, up: str, measure: Measure, even: 
     figure, (axes,) = chart(height=4.4)
     (columns, xs), (rows, ys) = (pd.factorize(table[path].map(_tick)) for path in (across, up))
     means = np.full((len(ys), len(xs)), np.nan)
-    means[rows, columns] = table[measure.name]
+    is_edge = f"{measure.name}_even" in table
+    means[rows, columns] = values = table[measure.name] - table.get(f"{measure.name}_even", 0)
     scale = uneven_colours(means, even) if even else {"cmap": "viridis"}
+    if is_edge:
+        scale = margin_colours(means, _LEAST_REACH)
     image = axes.imshow(means, origin="lower", aspect="auto", interpolation="nearest", **scale)
     for axis, labels, path in ((axes.xaxis, xs, across), (axes.yaxis, ys, up)):
         every = -(-len(labels) // 20)
@@ -151,12 +181,14 @@ def heat_map(table: pd.DataFrame, across: str, up: str, measure: Measure, even: 
     axes.grid(visible=False)
     absent = "?" if measure.percentile else "none"
     if len(xs) <= 14 and len(ys) <= 14:
-        for row, column, mean in zip(rows, columns, table[measure.name], strict=True):
-            text = absent if mean != mean else f"{mean:.0%}" if measure.is_share else f"{mean:.3g}"
+        for row, column, mean in zip(rows, columns, values, strict=True):
+            text = absent if mean != mean else format(mean, "+.0%" if is_edge else ".0%" if measure.is_share else ".3g")
             is_dark = mean == mean and np.dot(image.cmap(image.norm(mean))[:3], _BRIGHTNESS) < 0.5
             size = min(10, 112 / max(len(xs), len(ys)))
             axes.text(column, row, text, ha="center", va="center", fontsize=size, color="white" if is_dark else "black")
-    heading = _heading(table, measure) + (" (white: an even share)" if even else "")
+    heading = _heading(table, measure) + (
+        ", less its even share" if is_edge else " (white: an even share)" if even else ""
+    )
     if (missing := table.get(f"{measure.name}_missing")) is not None:
         marked = missing.to_numpy() > 0
         axes.scatter(columns[marked] + 0.33, rows[marked] + 0.33, 18, RED, marker="x", linewidths=1.2)

@@ -1,14 +1,17 @@
 """What a reader must know before trusting a mean, in the same words for every tool."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from workbench.core.game import Columns, game_of
+from workbench.core.sides import Sides, Ties, ties_in
 from workbench.core.spec.model import Spec
 from workbench.core.spec.target import share_of
 from workbench.lab.measures import UNFINISHED, Measure, measures_of, unfinished_measure
 from workbench.lab.statistics.moments import Moments, unseen_share
 from workbench.lab.statistics.percentiles import Percentile, runs_needed
 from workbench.lab.wording.phrases import listed, stat_title
+
+NO_VERDICT = "No verdict on who wins"
 
 
 def out_of(count: int, runs: int) -> str:
@@ -64,10 +67,24 @@ def replaced(spec: Spec, shown: Container[str]) -> list[str]:
     ]
 
 
-def moments_by_name(spec: Spec, columns: Columns, measures: Iterable[Measure]) -> dict[str, Moments]:
-    """The moments of each measure, and under `UNFINISHED` those of unfinished runs."""
+class Cell(dict[str, Moments]):
+    """One spec's moments by measure, and under `UNFINISHED` those of unfinished runs."""
+
+    sides: Sides
+    ties: Ties | None
+
+
+def moments_by_name(spec: Spec, columns: Columns, measures: Iterable[Measure]) -> Cell:
+    """A column that this spec lacks, as that of a seat which is not in play, has no runs."""
     every = filter(None, [*measures, unfinished_measure(spec)])
-    return {measure.name: measure.summary(columns) for measure in every}
+    cell = Cell({each.name: each.summary(columns) if each.column in columns else Moments() for each in every})
+    cell.sides = game_of(spec).sides_for(spec)
+    cell.ties = ties_in(cell.sides, columns)
+    return cell
+
+
+def no_verdict(ties: Ties) -> str:
+    return f"{NO_VERDICT}. {ties}"
 
 
 def about_rows(spec: Spec, columns: Columns) -> list[str]:
@@ -76,7 +93,7 @@ def about_rows(spec: Spec, columns: Columns) -> list[str]:
     return _left_out([moments_by_name(spec, columns, floats)], floats)
 
 
-def about_means(spec: Spec, cells: Sequence[Mapping[str, Moments]], measures: Iterable[Measure]) -> list[str]:
+def about_means(spec: Spec, cells: Sequence[Cell], measures: Iterable[Measure]) -> list[str]:
     """For the means of one setting or of several, each as `moments_by_name` gives them."""
     shown = [measure for measure in measures if not measure.hidden]
     notes = [*_left_out(cells, shown), *replaced(spec, {measure.column for measure in shown})]
@@ -97,16 +114,25 @@ def about_means(spec: Spec, cells: Sequence[Mapping[str, Moments]], measures: It
     return notes
 
 
-def _left_out(cells: Sequence[Mapping[str, Moments]], measures: Iterable[Measure]) -> list[str]:
+def ties_of(cells: Sequence[Cell]) -> Ties | None:
+    """A draw at only some settings is the work of those settings."""
+    found = [cell.ties for cell in cells if cell.sides.seats > 1]
+    if found and all(found):
+        return min(filter(None, found), key=lambda ties: ties.is_level)
+    return next((ties for ties in found if ties and not ties.is_level), None)
+
+
+def _left_out(cells: Sequence[Cell], measures: Iterable[Measure]) -> list[str]:
     def how_many(counts: list[int], runs: int) -> str:
         if len(counts) == 1:
             return out_of(counts[0], runs)
         return f"up to {out_of(max(counts), runs)}, at {sum(map(bool, counts)):,} of the {len(counts):,} settings"
 
-    notes = []
+    ties = ties_of(cells)
+    notes = [str(ties)] if ties else []
     for name in (measure.name for measure in measures):
         if any(counts := [cell[name].missing for cell in cells]):
-            notes.append(no_value(name, how_many(counts, cells[0][name].runs)))
+            notes.append(no_value(name, how_many(counts, max(cell[name].runs for cell in cells))))
     stopped = [cell[UNFINISHED] for cell in cells if UNFINISHED in cell and cell[UNFINISHED].count]
     if any(counts := [round(each.mean * each.count) for each in stopped]):
         notes.append(unfinished(how_many(counts, stopped[0].count)))

@@ -11,14 +11,14 @@ from workbench.core.seeds import WantedSeeds
 from workbench.core.spec.model import Spec
 from workbench.games.cards.spec import MAX_DECK, CardsSpec, cards_spec
 from workbench.kit import SpecError
-from workbench.lab.cells import Cell, cell_table, measure_cells, readable_cells
+from workbench.lab.cells import cell_table, measure_cells, readable_cells
 from workbench.lab.interrupts import keeping
 from workbench.lab.measures import Measure, measures_of
 from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
 from workbench.lab.view import result_plots
-from workbench.lab.wording.cautions import about_means
+from workbench.lab.wording.cautions import Cell, about_means
 from workbench.ui.charts import Chart
 from workbench.ui.progress import Progress
 
