@@ -12,6 +12,7 @@ from workbench.core.records import Record, blank, record
 from workbench.core.rng import advance, below, stream
 from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Region, Shape, Text, placed, shortened
 from workbench.core.spec.fields import Id, Model, Number, Switch, Table
+from workbench.core.spec.references import RowOf
 from workbench.state.chance import Rng
 from workbench.state.containers import Pile
 from workbench.state.fields import array, hidden, pile, piles
@@ -40,6 +41,7 @@ __all__ = [
     "Rect",
     "Region",
     "Rng",
+    "RowOf",
     "Runner",
     "Shape",
     "Spec",

@@ -11,6 +11,7 @@ from pydantic import Field
 
 import workbench as wb
 from workbench import kit
+from workbench.checks.vectors import game_vectors
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import register_kept
 from workbench.core.spec.edits import edits_between, with_edits
@@ -220,3 +221,36 @@ def test_groups_nested_parts_and_the_members_of_a_union_keep_their_class():
         assert spec.upkeep == Toll(gold=5, days=1) and spec.by_level == {2: [Toll(days=4)]}
         assert [road.cost for road in spec.roads] == [Toll(days=6), Toll(days=7)]
         assert spec.effects == (Heal(amount=8), Hit()) and spec.weapon == Bow()
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_a_sheet_carries_each_rows_class_and_its_own_columns(lair, tmp_path, ending):
+    assert lair.table("cards").loc[1].tolist() == ["dragon", 3, "Dragon", 2]
+    for spec, expected in variants(lair):
+        read = lair.with_table("cards", spec.save_table("cards", tmp_path / f"cards.{ending}"))
+        assert damage(read) == expected and read.hash == spec.hash
+
+
+def test_a_column_of_the_subclass_is_read_and_checked_at_its_cell(lair):
+    def read(imp, dragon):
+        return lair.with_table("cards", pd.DataFrame({"id": ["imp", "dragon"], "breath": [imp, dragon]}))
+
+    assert damage(read(None, 7)) == [3, 37]
+    with pytest.raises(wb.SpecError, match=r"row 3, column B \(breath\): must be a whole number from 0 to 9"):
+        read(None, 10)
+    with pytest.warns(UserWarning, match=r"row 2, column B \(breath\): was not read"):
+        read(1, 2)
+    with pytest.raises(wb.SpecError, match="row 2, .*unknown class 'Dragn'"):
+        lair.with_table("cards", pd.DataFrame({"id": ["imp"], "$class": ["Dragn"]}))
+
+
+def test_a_subclass_has_its_own_bounds_and_defaults_in_a_sheet(game):
+    game("    breath:", "    power: Annotated[int, kit.Number(0, 99)] = 5\n    breath:")
+    for power, expected in ((50, 502), (3, 32), (None, 52)):
+        sheet = pd.DataFrame({"id": ["dragon"], "power": [power]})
+        assert damage(wb.load("lair").with_table("cards", sheet)) == [expected]
+
+
+def test_golden_vectors_keep_the_class(lair):
+    spec = variants(lair)[-1][0]
+    assert damage(type(spec).from_data(game_vectors(spec)["spec"])) == [31, 32]

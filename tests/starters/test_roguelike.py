@@ -94,8 +94,8 @@ def test_hp_and_the_deck_carry_over_and_nothing_else(run, spec):
     ("change", "message"),
     [
         ({"effects.slash-damage.keyword": "smite"}, "no keyword 'smite'"),
-        ({"effects.slash-damage.card": "slosh"}, "no card 'slosh'"),
-        ({"floors.gate.second": "rat"}, "floors.gate: there is no enemy"),
+        ({"effects.slash-damage.card": "slosh"}, "unknown card 'slosh'. Did you mean 'slash'"),
+        ({"floors.gate.second": "rat"}, "floors.gate.second: unknown enemy 'rat'"),
         ({"cards.slash.count": 49}, "between 1 and 54"),
     ],
 )

@@ -157,3 +157,24 @@ def test_an_edit_of_the_same_track_keeps_its_zones():
     spec = wb.load("racer")
     wider, words = told(lambda: spec.with_table("points", spec.table("points").eval("w_tr_left_m = w_tr_left_m + 1")))
     assert wider.track.zones == spec.track.zones and not words
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("chosen", ["vehicles", "track.zones", "all tables"])
+def test_a_track_is_uploaded_whatever_the_menu_says(tmp_path, chosen):
+    spec = wb.load("racer")
+    (line := tmp_path / "quarry.csv").write_bytes(QUARRY)
+    shown = Shown(play := wb.play(spec))
+    for path, expected in ((line, racer.with_track(spec, line)), (racer.save_track(spec, tmp_path / "t.json"), spec)):
+        next(widget for widget in shown.all() if "all tables" in getattr(widget, "options", ())).value = chosen
+        upload(shown, path.name, path.read_bytes())
+        assert play.spec.hash == expected.hash
+
+
+def test_a_track_file_is_checked_under_its_own_name(tmp_path):
+    spec = wb.load("racer")
+    with pytest.raises(wb.SpecError, match="t.json: holds track, not vehicles"):
+        spec.with_table("vehicles", racer.save_track(spec, tmp_path / "t.json"))
+    (tmp_path / "t.json").write_text('{"pionts": []}')
+    with pytest.raises(wb.SpecError, match="t.json: .*Did you mean 'points'"):
+        spec.with_tables(tmp_path / "t.json")

@@ -56,3 +56,12 @@ def test_null_is_none_whatever_the_default(tmp_path, default):
     assert [card.cost for card in spec.with_table("cards", SAMPLES / "null_cost.csv").cards] == [1, None, None]
     cards = load(tmp_path, spec, "cards", "id,cost,note\na,N/A,None\nb,-,NULL\nc,None,'NULL\n").cards
     assert [(card.cost, card.note) for card in cards] == [(None, "None"), (None, None), (None, "NULL")]
+
+
+@pytest.mark.parametrize("fenced", ["```csv\n{}```\n", "```\r\n{}```", "Here it is:\n\n~~~~ csv\n{}  ~~~~\n"])
+def test_a_markdown_fence_is_no_row(tmp_path, fenced):
+    row = create_model("Row", __base__=Model, id=Id, cost=(int, 1))
+    spec = create_model("Hand", __base__=Spec, game=(str, "hand"), cards=(Table[row], ()))()
+    cards = load(tmp_path, spec, "cards", fenced.format("id,cost\na,2\nb\n")).cards
+    assert [(card.id, card.cost) for card in cards] == [("a", 2), ("b", 1)]
+    assert "looks like a note" in refusal(tmp_path, spec, "cards", "```\nid,cost\na,2\n```\nEnjoy\n")

@@ -46,6 +46,8 @@ def test_problems_between_rows_and_tables_are_listed_with_the_rest(tmp_path):
         "row 4, column C (bonus): corn-rice is listed twice, with bonuses 0.5 and 0.4",
         "row 5, column C (bonus): must be a number, not 'lots'",
         "row 6, column A (a): unknown crop 'kale'",
+        "If ryce, kale should be in crops, give a sheet of crops too: upload it next in the editor, "
+        "or give them together to with_tables or --table",
     ]
 
 
@@ -79,7 +81,6 @@ def test_a_bad_crop_does_not_make_its_pairs_look_wrong(tmp_path):
         ),
         (HEAD + "a,0,1,5\n", "mine.csv: cards: the deck is empty"),
         (HEAD, "mine.csv: cards: the deck is empty"),
-        ("id,count,cost\nheavy,1,1\n", "row 1: the header lacks the column damage, which heavy uses"),
         ("id,count,cost,damage (%)\na,1,1,5\n", "column D: damage is in HP, and the header says '%'"),
         ("id,count,cost,exhaust\na,1,1,maybe\n", "(exhaust): must be true or false, not 'maybe'"),
         ("a,1,1,5\n", "the header is missing: no row names the columns of cards, which are id, name, count"),
@@ -122,7 +123,7 @@ def test_a_row_that_breaks_a_rule_of_the_game_is_placed(tmp_path):
 
 
 def test_a_problem_that_an_import_makes_in_another_table_is_named(tmp_path):
-    assert "pairs.corn-soybean.a: unknown crop 'corn'" in refusal(tmp_path, FARM, "crops", "id,glyph\noat,o\n")
+    assert "the id 'well' is used twice" in refusal(tmp_path, FARM, "animals", "id,price,income\nwell,1,1\n")
 
 
 def test_bad_arguments(tmp_path):

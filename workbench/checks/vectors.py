@@ -12,6 +12,7 @@ from workbench.core.game import game_of
 from workbench.core.seeds import MAX_SEED
 from workbench.core.snapshots import EXACT, recorded
 from workbench.core.spec.model import Spec
+from workbench.core.spec.subclasses import with_classes
 
 _MOST_MOVES = 60
 _NOTES = {"about", "origins", "targets"}
@@ -40,7 +41,8 @@ def game_vectors(spec: Spec) -> Fields:
     runs = [cases.record_run(name, replayer, seed, moves, keep) for name, seed, moves in recipe.scripts]
     about = f"{_ABOUT}{spec.game}, spec {spec.id} {spec.hash}."
     # Every default is written out, since a port does not know them.
-    return cases.case_data(about, recipe.tolerance, spec.model_dump(mode="json", exclude=_NOTES), runs)
+    data = with_classes(spec, spec.model_dump(mode="json", exclude=_NOTES))
+    return cases.case_data(about, recipe.tolerance, data, runs)
 
 
 def _bots_play(spec: Spec) -> Recipe:

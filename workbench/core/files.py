@@ -74,7 +74,11 @@ def read_bytes(path: PathLike) -> bytes:
 
 def read_json(path: PathLike) -> dict[str, Any]:
     """The JSON object in a file, in UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
-    content = read_bytes(path)
+    return json_in(path, read_bytes(path))
+
+
+def json_in(path: PathLike, content: bytes) -> dict[str, Any]:
+    """The same, for a file that has been read already."""
     try:
         data = strict_json.parse(content.decode(json.detect_encoding(content)))
     except UnicodeDecodeError as error:

@@ -5,12 +5,13 @@ Loading and `Spec.change` do none of this, so that every saved spec opens as it 
 
 import warnings
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from workbench.core.errors import Fault, Faults, SpecError, listing, unknown
 from workbench.core.game import game_of, registered
 from workbench.core.measurables import measurables
 from workbench.core.spec.model import Spec
+from workbench.core.spec.references import uncovered_in_words
 from workbench.core.spec.target import Target
 from workbench.core.tool_targets import TOOL_METRICS, tool_metrics
 
@@ -83,7 +84,14 @@ def mended_or_faults(before: Spec, after: AnySpec) -> Mended[AnySpec]:
         raise Faults(written)
     was_broken = unmeasurable(before) if broken else {}
     dropped = _without(after, {name: fault for name, fault in broken.items() if name not in was_broken})
-    return Mended(dropped.spec, remarks + dropped.remarks)
+    return Mended(dropped.spec, remarks + dropped.remarks + uncovered_in_words(newly_uncovered(before, after)))
+
+
+def newly_uncovered(before: Spec, after: Spec) -> dict[tuple[str, str], list[Any]]:
+    """The rows that this edit left with nothing to name them, as `uncovered` gives them."""
+    old, new = before._uncovered(), after._uncovered()
+    fresh = {key: [name for name in ids if name not in old.get(key, ())] for key, ids in new.items()}
+    return {key: ids for key, ids in fresh.items() if ids}
 
 
 def checkable(spec: AnySpec) -> Mended[AnySpec]:

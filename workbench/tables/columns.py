@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import EnumType
 from functools import cache, lru_cache
@@ -16,6 +16,8 @@ from pydantic_core import to_jsonable_python
 from workbench.core.errors import Location, SpecError, unknown
 from workbench.core.spec import paths
 from workbench.core.spec.fields import Number, row_types
+from workbench.core.spec.references import marks_of
+from workbench.core.spec.subclasses import CLASS, classes_by_name, parts_of, with_classes
 
 _ANY_NUMBER = Number(-math.inf, math.inf)
 
@@ -64,19 +66,52 @@ class TableType:
         return not issubclass(self.row_type, BaseModel)
 
     def as_read(self) -> "TableType":
-        """With the columns of words that the row's `_word_columns` offers, such as a crop's season."""
+        """With the columns of words that the row's `_word_columns` offers, such as a crop's season.
+
+        It has the columns of every subclass too. A row that belongs to another table's row needs no id.
+        """
         words = {
             name: Column(name, str, False, "", _ANY_NUMBER, (), stands_for=others)
             for name, others in getattr(self.row_type, "_word_columns", dict)().items()
         }
-        return replace(self, columns={**self.columns, **words})
+        classes = {} if self.is_positional else classes_by_name([self.row_type])
+        columns = {**self._with_classes(classes.values()).columns, **words}
+        is_owned = any(mark.cascade and columns[name].required for name, mark in marks_of(self.row_type).items())
+        if is_owned and "id" in columns and columns["id"].kind is str and not columns["id"].choices:
+            columns["id"] = replace(columns["id"], required=False)
+        return replace(self, columns=columns)
+
+    def as_written(self, spec: BaseModel) -> "TableType":
+        """With the columns of the subclasses that the spec's rows are of, or would be taken for."""
+        parts = [part for part in parts_of(spec) if part.location[:-1] == self.location]
+        rows = [row for part in parts for row in (part.value, part.default)]
+        return self._with_classes(type(row) for row in rows if isinstance(row, self.row_type))
+
+    def _with_classes(self, kinds: Iterable[Any]) -> "TableType":
+        if not (subclasses := [kind for kind in dict.fromkeys(kinds) if kind is not self.row_type]):
+            return self
+        added = {CLASS: Column(CLASS, str, False, "", _ANY_NUMBER, ())}
+        for kind in subclasses:
+            added |= {name: replace(column, required=False) for name, column in columns_of(kind).items()}
+        return replace(self, columns={**self.columns, **added, **self.columns})
 
     def rows(self, spec: BaseModel) -> tuple[Any, ...]:
         return tuple(paths.value_at(spec, self.location))
 
     def records(self, spec: BaseModel) -> list[dict[str, Any]]:
-        """Each row as plain data, defaults included."""
-        return [{name: to_jsonable_python(getattr(row, name)) for name in self.columns} for row in self.rows(spec)]
+        """Each row as plain data, defaults included. It lacks the columns that only other classes have."""
+        records = []
+        for row in self.rows(spec):
+            record = {name: to_jsonable_python(getattr(row, name)) for name in self.columns_for(row)}
+            if not self.is_positional:
+                record = with_classes(row, record) | ({CLASS: type(row).__name__} if CLASS in self.columns else {})
+            records.append(record)
+        return records
+
+    def columns_for(self, row: Any) -> Mapping[str, Column]:
+        """Those of the row's own class."""
+        kind: Any = type(row)
+        return columns_of(self.row_type if self.is_positional else kind)
 
     def answers_to(self, name: str) -> bool:
         """Whether `name` is this table's, in full or by its last part."""
@@ -92,10 +127,12 @@ def name_key(name: str) -> str:
 @cache
 def tables_of(spec_type: type[BaseModel]) -> dict[str, TableType]:
     """By name, with the game's own first."""
-    return {
-        name: TableType(name, row, {key: _column(key, info) for key, info in _fields(row).items()})
-        for name, row in row_types(spec_type).items()
-    }
+    return {name: TableType(name, row, columns_of(row)) for name, row in row_types(spec_type).items()}
+
+
+@lru_cache(maxsize=1024)
+def columns_of(row_type: Any) -> dict[str, Column]:
+    return {name: _column(name, info) for name, info in _fields(row_type).items()}
 
 
 def table_named(spec_type: type[BaseModel], name: object) -> TableType:

@@ -11,9 +11,19 @@ from pydantic import create_model
 from workbench.core.errors import SpecError, brief
 from workbench.core.files import PathLike, as_path
 from workbench.core.spec.fields import Model, Table
+from workbench.core.spec.references import Reference
 from workbench.tables.spec_methods import SpecWithTables
 
 Row = TypeVar("Row", bound=Model)
+
+
+class _Holder(SpecWithTables):
+    def _references(self) -> list[Reference]:
+        """The tables that these rows name are not here. The game's spec checks them."""
+        return []
+
+    def _uncovered(self) -> dict[tuple[str, str], list[Any]]:
+        return {}
 
 
 def read_table(
@@ -38,7 +48,7 @@ def read_table(
     caller = sys._getframe(1).f_globals.get("__file__", "")
     name = f"{row_type.__name__}s"
     table: dict[str, Any] = {name: (Table[row_type], ())}  # type: ignore[valid-type]
-    holder = create_model("Rows", __base__=SpecWithTables, **table)(game=name)
+    holder = create_model("Rows", __base__=_Holder, **table)(game=name)
     file = Path(caller).parent / as_path(path)
     if file.is_relative_to(Path.cwd()):  # so that messages are short, and the same on every machine
         file = file.relative_to(Path.cwd())

@@ -14,6 +14,7 @@ HEADER_REACH = 100
 """The header is among this many rows at the top."""
 
 _DELIMITERS = "\t;|, "
+_FENCE = re.compile(r"\s*(`{3,}|~{3,}) ?\w*\s*")  # round a table that was copied from Markdown
 
 
 def read_delimited(file: str, text: str, fit: Callable[[Sequence[Cell]], int]) -> Sheet:
@@ -26,7 +27,7 @@ def read_delimited(file: str, text: str, fit: Callable[[Sequence[Cell]], int]) -
             rows = within_limits(file, _rows(_requoted(text, delimiter), delimiter, strict=True))
         except csv.Error as error:
             raise SpecError(f"{file}: {error}") from None
-    return Sheet(file, rows, delimiter=delimiter, ends_mid_line=not text.endswith(("\n", "\r")))
+    return Sheet(file, rows, delimiter=delimiter, ends_mid_line=not text.endswith(("\n", "\r", "```", "~~~")))
 
 
 def _requoted(text: str, delimiter: str) -> str:
@@ -58,7 +59,7 @@ def _rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
     number = 0
     try:
         for number, cells in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict), 1):
-            if any(cells):
+            if any(cells) and not (_FENCE.fullmatch(cells[0]) and not any(cells[1:])):
                 yield Row(number, list(cells))
     except csv.Error as error:
         problem = "a quote is not closed at the end of its cell"

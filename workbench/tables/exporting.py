@@ -24,8 +24,11 @@ class _Verbatim(str):
 def exported(spec: Spec, names: Sequence[str], path: PathLike) -> bytes:
     """The content of a file of the spec's tables, in the format that the path's ending names."""
     sheets = {}
-    for table in (table_named(type(spec), name) for name in names):
-        rows = [[_cell(row[name], column) for name, column in table.columns.items()] for row in table.records(spec)]
+    for table in (table_named(type(spec), name).as_written(spec) for name in names):
+        rows: list[list[Any]] = []
+        for row, record in zip(table.rows(spec), table.records(spec), strict=True):
+            columns = {**table.columns, **table.columns_for(row)}
+            rows.append([_cell(record[name], column) if name in record else None for name, column in columns.items()])
         sheets[table.name] = [list(table.columns), *rows]
     return _spreadsheet(sheets, path)
 

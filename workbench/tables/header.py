@@ -1,9 +1,10 @@
 """Finding a table's header in a sheet, and matching it to the table's columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from workbench.core.spec.subclasses import CLASS
 from workbench.tables.columns import Column, TableType, name_key
 from workbench.tables.delimited import HEADER_REACH
 from workbench.tables.headings import heading_key, is_passed_over, named
@@ -82,8 +83,19 @@ def is_complete(table: TableType, header: Header | None) -> bool:
     return header is not None and _has_required(table, header.places)
 
 
-def header_problems(table: TableType, sheet: Sheet, header: Header, in_use: dict[str, str]) -> Iterator[Problem]:
-    """`in_use` has the optional columns that may not be left out, each with a row that uses it."""
+def clear_fits(tables: Iterable[TableType], sheet: Sheet, rival: TableType | None) -> list[TableType]:
+    """The tables that read the most of the sheet's headings, if that is nearly all, and more than `rival` reads."""
+    least = len(set(header.places.values())) if rival and (header := find_header(rival, sheet)) else 0
+    counts = []
+    for table in tables:
+        if (header := find_header(table, sheet)) and is_complete(table, header):
+            count, width = len(set(header.places.values())), _filled(header.row)
+            if count > least and (count == width > 1 or count > max(2, width / 2)):
+                counts.append((count, table))
+    return [table for count, table in counts if count == max(count for count, _ in counts)]
+
+
+def header_problems(table: TableType, sheet: Sheet, header: Header) -> Iterator[Problem]:
     row = header.row
     found = named(table, row.cells)
     plainly_named = {column.name for _, column, unit in found if not _is_remark(unit, column)}
@@ -97,7 +109,8 @@ def header_problems(table: TableType, sheet: Sheet, header: Header, in_use: dict
         elif not (is_remark and column.name in plainly_named):
             text = f"the header repeats the column {column.name}, which is also in column {letters(first)}. Keep one"
             yield Problem(sheet, text, row.number, place)
-    absent = {name_key(name): c for name, c in table.columns.items() if name not in header.places and not c.stands_for}
+    lacking = (c for name, c in table.columns.items() if name not in (*header.places, CLASS) and not c.stands_for)
+    absent = {name_key(column.name): column for column in lacking}
     for place, cell in enumerate(row.cells):
         if place not in header.places.values() and not is_empty(cell) and not is_passed_over(table, row.cells, place):
             for key in _misspelt(name_key(text_of(cell)), list(absent)):
@@ -107,9 +120,6 @@ def header_problems(table: TableType, sheet: Sheet, header: Header, in_use: dict
         if column.required:
             or_names = ", or a column of names" if column.name == "id" and column.kind is str else ""
             yield Problem(sheet, f"the header lacks the column {column.name}{or_names}", row.number)
-        elif column.name in in_use:
-            text = f"the header lacks the column {column.name}, which {in_use[column.name]} uses"
-            yield Problem(sheet, f"{text}. Add it: an empty cell means {column.default}", row.number)
 
 
 def _misspelt(key: str, absent: list[str]) -> list[str]:

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from workbench.core.spec.references import row_word
+from workbench.core.spec.subclasses import CLASS
 from workbench.tables.columns import Column, TableType, name_key
 from workbench.tables.sheet import Cell
 from workbench.tables.values import text_of
@@ -91,15 +93,15 @@ def _match(text: str, table: TableType, known: Mapping[str, Column]) -> tuple[Co
 
 
 def _own_names(table: TableType) -> dict[str, Column]:
-    with_units = {name_key(name + column.number.unit): column for name, column in table.columns.items()}  # "Mass, kg"
-    return with_units | {name_key(name): column for name, column in table.columns.items()}
+    columns = [column for name, column in table.columns.items() if name != CLASS]  # a heading "Class" is not that
+    with_units = {name_key(column.name + column.number.unit): column for column in columns}  # "Mass, kg"
+    return with_units | {name_key(column.name): column for column in columns}
 
 
 def _synonyms(table: TableType) -> dict[str, Column]:
     words = {name: [*_SYNONYMS.get(name, "").split(", "), c.number.title] for name, c in table.columns.items()}
     if "id" in words:
-        thing = table.name.rpartition(".")[2]
-        thing = thing[:-3] + "y" if thing.endswith("ies") else thing.removesuffix("s")
+        thing = row_word(table.name)
         words["id"].append(f"{thing} id")
         words["name" if "name" in words else "id"] += ["name", *_SYNONYMS["name"].split(", "), thing, f"{thing} name"]
     return {name_key(word): table.columns[name] for name in words for word in words[name] if word}

@@ -1,20 +1,16 @@
 """Which of the spec's rows a sheet's row is, when it has only a name, or an id that a spreadsheet has changed."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
+from itertools import count
 from typing import Any
 
 from workbench.core.errors import Fault
+from workbench.core.spec.references import ids_by_loose_name, loosely
 from workbench.tables.columns import TableType, name_key
 from workbench.tables.dates import is_saved_date, name_behind
 from workbench.tables.header import Header
 from workbench.tables.headings import heading_key
 from workbench.tables.sheet import Cell
-
-
-def loosely(name: str) -> str:
-    """Heavy Blow and heavy_blow are one name. Strike+ is not Strike."""
-    return re.sub(r"[\s_]+", " ", name.casefold())
 
 
 def ids_by_name(table: TableType, header: Header, old: Mapping[str, Any]) -> dict[str, str]:
@@ -24,11 +20,14 @@ def ids_by_name(table: TableType, header: Header, old: Mapping[str, Any]) -> dic
     heading = heading_key(header.row.at(header.places["id"]))
     if heading in table.headings or name_key(heading) == "id":
         return {}
-    found: dict[str, set[str]] = {}
-    for key, row in old.items():
-        for name in filter(None, (key, getattr(row, "name", ""))):
-            found.setdefault(loosely(str(name)), set()).add(key)
-    return {name: keys.pop() for name, keys in found.items() if len(keys) == 1}
+    return ids_by_loose_name(old.values())
+
+
+def made_id(table: TableType, values: Mapping[str, Any], taken: Container[str]) -> str:
+    """For a row that belongs to another's and has no id of its own: its required words, as in `slash-damage`."""
+    words = (values.get(name, "") for name, column in table.columns.items() if column.required and column.kind is str)
+    stem = loosely(" ".join(words)).replace(" ", "-")[:70]
+    return next(name for number in count(1) if (name := f"{stem}-{number}" if number > 1 else stem) not in taken)
 
 
 def date_faults(values: Mapping[str, Any], id_cell: Cell, old: Mapping[str, Any]) -> Iterator[Fault]:

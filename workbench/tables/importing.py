@@ -1,21 +1,21 @@
 """Putting files' tables into a spec: all of them, or none and one error that lists every problem."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
-from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from workbench.core.errors import Fault, Faults, Location, SpecError, listing
-from workbench.core.mending import AnySpec, Mended, mended_or_faults
-from workbench.core.spec import paths
+from workbench.core.mending import AnySpec, Mended, mended_or_faults, newly_uncovered
 from workbench.core.spec.model import Spec
+from workbench.core.spec.references import listed
+from workbench.core.spec.repairs import Repair, repaired
 from workbench.core.spec.validation_errors import described, faults_of
 from workbench.tables.columns import TableType, table_named, tables_of
 from workbench.tables.delimited import HEADER_REACH, write_delimited
 from workbench.tables.gathering import gathered
-from workbench.tables.header import find_header, is_complete, likely_header
+from workbench.tables.header import clear_fits, find_header, is_complete, likely_header
 from workbench.tables.renaming import check_used
 from workbench.tables.rows import SAY_WHICH, SheetReading
 from workbench.tables.sheet import Problem, Row, Sheet
@@ -26,11 +26,17 @@ _MOST_ROUNDS = 20
 _CITED_NAME = re.compile(r"""('[^']*'|"[^"]*")\.""")
 
 
+class SheetNeeded(SpecError):
+    """These sheets do not fit the rest of the spec, and may do so together with one for `table`."""
+
+    table = ""
+
+
 def imported(spec: AnySpec, sources: Sequence[Source]) -> Mended[AnySpec]:
     readings: dict[str, SheetReading] = {}
     problems: list[Problem] = []
-    converted = [_converted(spec, source) for source in sources]
-    sources = [source for source, _ in converted]
+    before = spec
+    spec, sources, remarks = _converted(spec, sources)
     found = [(table, sheet) for source in sources for table, sheet in source.sheets(type(spec))]
     columns = {heading: name for source in sources for heading, name in source.columns.items()}
     check_used(", ".join(dict.fromkeys(source.file for source in sources)), columns, found)
@@ -45,30 +51,66 @@ def imported(spec: AnySpec, sources: Sequence[Source]) -> Mended[AnySpec]:
     tables = {name: tuple(reading.rows.values()) for name, reading in readings.items()}
     cleared, dropped = spec._cleared_for(tables, sources[0].stem if sources else "")
     untraced = [] if problems else _check_together(cleared, list(readings.values()))
-    _refuse(sources, readings.values(), problems, untraced)
-    changed = cleared.change({name: rows for name, rows in tables.items() if rows != cleared.get(name)})
+    repair = repaired(cleared, tables)
     try:
-        result = mended_or_faults(spec, changed)
+        _refuse(sources, readings.values(), problems, untraced)
+    except SpecError as error:
+        raise _asking_for_sheet(error, cleared, repair, tables, bool(untraced)) from None
+    try:
+        result = mended_or_faults(before, cleared.change(repair.changes))
     except Faults as error:
         _refuse(sources, readings.values(), [], _traced(error.faults, readings.values()))
         raise
-    remarks = [remark for _, said in converted for remark in said]
     remarks += [f"{p.sheet.file}: {p}" for reading in readings.values() for p in reading.remarks()]
     for source in sources:
         unread = source.unread_sheets(type(spec))
         remarks += [f"{source.file}: sheet {name!r} is named for no table, and was not read" for name in unread]
-    return Mended(result.spec, [*dropped, *result.remarks, *remarks])
+    return Mended(result.spec, [*dropped, *repair.remarks, *result.remarks, *remarks])
 
 
-def _converted(spec: Spec, source: Source) -> tuple[Source, list[str]]:
-    """A file in a format of the game's own, such as a GPX route for a track, as a table; with remarks on it."""
-    if not (found := spec._rows_in(source.file, source.content)):
-        return source, []
-    name, rows, remarks = found
-    if not source.whole and source.table is not None and table_named(type(spec), source.table).name != name:
-        raise SpecError(f"{source.file}: holds {name}, not {source.table}")
-    content = write_delimited([list(tables_of(type(spec))[name].columns), *rows], ",")
-    return replace(source, content=content, table=name, encoding=None), remarks
+def _converted(spec: AnySpec, sources: Sequence[Source]) -> tuple[AnySpec, list[Source], list[str]]:
+    """Takes in the files in a format of the game's own, with remarks. One that holds a table becomes a sheet."""
+    sheets, remarks = [], []
+    for source in sources:
+        if not (found := spec._part_in(source.file, source.content)):
+            sheets.append(source)
+            continue
+        path, value, said = found
+        remarks += said
+        chosen = path if source.whole or source.table is None else table_named(type(spec), source.table).name
+        if not f"{chosen}.".startswith(f"{path}."):
+            raise SpecError(f"{source.file}: holds {path}, not {source.table}")
+        if table := tables_of(type(spec)).get(path):
+            content = write_delimited([list(table.columns), *value], ",")
+            sheets.append(replace(source, content=content, table=path, encoding=None))
+            continue
+        try:
+            spec = spec.change({path: value})
+        except SpecError as error:
+            raise SpecError(source.file + str(error).removeprefix(spec.id)) from None
+    return spec, sheets, remarks
+
+
+def _asking_for_sheet(error: SpecError, spec: Spec, repair: Repair, given: Container[str], is_rest: bool) -> SpecError:
+    """The error, with the table that may put it right. `is_rest` says that the rest of the spec has a problem."""
+    reasons = {
+        table: f"If {listed(each.name for each in repair.unknown if each.mark.table == table)} should be in {table}"
+        for table in dict.fromkeys(each.mark.table for each in repair.unknown)
+    }
+    if is_rest:
+        lacking = newly_uncovered(spec, repair.draft).items()
+        reasons |= {
+            holder: f"Nothing in {holder} names {listed(ids)}. To put that right" for (_, holder), ids in lacking
+        }
+        for key in repair.changes:
+            reasons.setdefault(key, f"That changes {key}. To say how")
+    for table, reason in reasons.items():
+        if table not in given and table in spec.table_names():
+            ways = "upload it next in the editor, or give them together to with_tables or --table"
+            needed = SheetNeeded(f"{error}\n{reason}, give a sheet of {table} too: {ways}")
+            needed.table = table
+            return needed
+    return error
 
 
 def _refuse(
@@ -99,14 +141,8 @@ def _traced(faults: Sequence[Fault], readings: Iterable[SheetReading]) -> list[s
 
 def _wrong_table_reason(spec: Spec, table: TableType, sheet: Sheet, has_header: bool) -> str:
     """Why the sheet does not hold this table at all, or "" if it only lacks some columns."""
-    for other in tables_of(type(spec)).values():
-        header = find_header(other, sheet) if other.name != table.name else None
-        if (
-            header
-            and is_complete(other, header)
-            and len(set(header.places.values())) > max(2, len(header.row.cells) / 2)
-        ):
-            return f"has the columns of {other.name}, not of {table.name}"
+    if others := clear_fits((other.as_read() for other in tables_of(type(spec)).values()), sheet, table):
+        return f"has the columns of {' or '.join(other.name for other in others)}, not of {table.name}"
     for place in range(2):
         turned = find_header(table, Sheet("", [Row(1, [row.at(place) for row in sheet.rows[:HEADER_REACH]])]))
         if turned and turned.index == 0 and is_complete(table, turned) and len(set(turned.places.values())) > 1:
@@ -125,15 +161,14 @@ def _check_together(spec: Spec, readings: list[SheetReading]) -> list[str]:
     """
     untraced: list[str] = []
     for _ in range(_MOST_ROUNDS):
-        data: Any = spec
-        for reading in readings:
-            data = paths.replaced(data, reading.table.location, list(reading.rows.values()))
+        repair = repaired(spec, {reading.table.name: list(reading.rows.values()) for reading in readings})
+        data = dict(spec) | repair.changes
         whole = not any(reading.problems for reading in readings)
         set_aside = {repr(name) for reading in readings for name in reading.refused}
-        finders = [_RowFinder(reading) for reading in readings]
+        finders = [_RowFinder(reading, repair.dropped) for reading in readings]
         try:
             # Not through Spec's own __init__, which turns the faults and their locations into one message.
-            BaseModel.__init__(object.__new__(type(spec)), **dict(data))
+            BaseModel.__init__(object.__new__(type(spec)), **data)
             break
         except ValidationError as error:
             faults = faults_of(error, type(spec))
@@ -152,7 +187,7 @@ def _check_together(spec: Spec, readings: list[SheetReading]) -> list[str]:
                 if whole:
                     untraced.append(described(fault, data))
         # Stop once a table such as a track's points has lost a row: the gap would cause false errors.
-        shrunk = [finder.reading.table for finder in finders if len(finder.reading.rows) < len(finder.numbers)]
+        shrunk = [finder.reading.table for finder in finders if len(finder.reading.rows) < finder.count]
         if not shrunk or any(table.is_positional for table in shrunk):
             break
     return untraced
@@ -161,9 +196,9 @@ def _check_together(spec: Spec, readings: list[SheetReading]) -> list[str]:
 class _RowFinder:
     """Traces a validator's fault to the sheet, given the rows that the validator saw."""
 
-    def __init__(self, reading: SheetReading) -> None:
-        self.reading = reading
-        self.numbers = list(reading.rows)
+    def __init__(self, reading: SheetReading, dropped: Container[Location] = ()) -> None:
+        self.reading, self.count = reading, len(reading.rows)
+        self.numbers = [n for index, n in enumerate(reading.rows) if (*reading.table.location, index) not in dropped]
         self._by_id = {row.id: number for number, row in reversed(reading.rows.items()) if hasattr(row, "id")}
 
     def find(self, fault: Fault) -> tuple[int | None, Location, str] | None:

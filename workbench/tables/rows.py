@@ -6,11 +6,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from workbench.core.errors import Fault
+from workbench.core.errors import Fault, Faults, unknown
+from workbench.core.spec.references import loosely
+from workbench.core.spec.subclasses import CLASS, classes_by_name, restored
 from workbench.core.spec.validation_errors import faults_of
-from workbench.tables.columns import TableType
+from workbench.tables.columns import TableType, columns_of
+from workbench.tables.gathering import gathered
 from workbench.tables.header import Header, fit, headed_as_percent, header_problems, is_complete
-from workbench.tables.identities import date_faults, ids_by_name, loosely
+from workbench.tables.identities import date_faults, ids_by_name, made_id
 from workbench.tables.layout import Layout
 from workbench.tables.numerals import decimal_mark, is_number, is_percentage
 from workbench.tables.sheet import Problem, Row, Sheet, is_empty
@@ -30,8 +33,11 @@ class SheetReading:
         self.rows: dict[int, Any] = {}
         self.refused: set[str] = set()
         self._first_use: dict[str, int] = {}
+        self._kept: set[str] = set()
+        self._strays: list[Problem] = []
         self._old = {row.id: row for row in old_rows if hasattr(row, "id")}
         self._ids_by_name = ids_by_name(table, header, self._old)
+        self._makes_ids = "id" in table.columns and table.columns["id"] != columns_of(table.row_type)["id"]
         self._in_percent = headed_as_percent(table, header)
         self._layout = layout = Layout(table, sheet, header, self._old)
         self._body, self._numeric = layout.body, layout.numeric
@@ -41,7 +47,7 @@ class SheetReading:
             for name, place in header.places.items()
             if table.columns[name].kind is bool and is_checklist(row.at(place) for row in self._body)
         }
-        self.problems = list(header_problems(table, sheet, header, self._columns_in_use()))
+        self.problems = list(header_problems(table, sheet, header))
         if not is_complete(table, header):
             self._suggest_unread()
         for row in sheet.rows[: max(header.index, 0)]:
@@ -72,6 +78,9 @@ class SheetReading:
         if unread := self._layout.unread():
             text = f"{self._layout.listed(unread)} {'were' if unread[1:] else 'was'} not read into {self.table.name}"
             yield Problem(self.sheet, f"{text}. {USE_COLUMNS}")
+        if kept := [name for name in self.table.columns if name in self._kept]:
+            yield Problem(self.sheet, f"has no column for {', '.join(kept)}, so the rows that stay keep what they had")
+        yield from gathered(self._strays)
         for name, place in self._header.places.items():
             if others := self.table.columns[name].stands_for:
                 text = f"was read as 1 for each {name} that it names, and 0 for the rest of {', '.join(others)}"
@@ -92,23 +101,27 @@ class SheetReading:
         known = (name for name in (text, text_of(text)) if name in self._old)
         return next(known, self._ids_by_name.get(loosely(text), text))
 
-    def _columns_in_use(self) -> dict[str, str]:
-        if "id" not in self._header.places:
-            return {}
-        staying = [self._old.get(self._id_of(row)) for row in reversed(self._body)]
-        in_words = {other for name in self._header.places for other in self.table.columns[name].stands_for}
-        return {
-            name: row.id
-            for row in filter(None, staying)
-            for name, column in self.table.columns.items()
-            if column.kind in (int, float, bool) and name not in in_words and getattr(row, name) != column.default
-        }
+    def _class_of(self, row: Row) -> Any:
+        """The one that the row names, or else that of the row which it replaces. A ValueError if there is none."""
+        places = self._header.places
+        old = self._old.get(self._id_of(row)) if CLASS in self.table.columns and "id" in places else None
+        if CLASS not in places:
+            return self.table.row_type if old is None else type(old)
+        known = classes_by_name([self.table.row_type], old)
+        if (name := text_of(row.at(places[CLASS]))) and name not in known:
+            raise ValueError(unknown("class", name, known))
+        return known.get(name, self.table.row_type)
 
     def _read(self, row: Row, after_gap: bool) -> None:
         if problem := self._shape_problem(row, after_gap):
             self.note(row.number, (), problem)
             return
-        values, faults = self._values(row)
+        try:
+            kind = self._class_of(row)
+        except ValueError as error:
+            self.note(row.number, (CLASS,), str(error))
+            return
+        values, faults = self._values(row, kind)
         if isinstance(values.get("id"), str) and not self.table.columns["id"].choices:
             values["id"] = self._id_of(row)
             # "Strike" is no new name for the card strike, which is shown so already.
@@ -117,12 +130,14 @@ class SheetReading:
                 values["name"] = self._old[values["id"]].name
         if self.sheet.delimiter and "id" in values:
             faults += date_faults(values, row.at(self._header.places["id"]), self._old)
+        if "id" not in values and "id" in columns_of(kind) and self._makes_ids:
+            values["id"] = made_id(self.table, values, self._first_use)
         if isinstance(name := values.get("id"), str | int):
             if (first := self._first_use.setdefault(str(name), row.number)) != row.number:
                 faults.append((("id",), f"the id {name!r} is also in row {first}. Each row needs its own"))
             if self._layout.first_cell(row)[1] == name and str(name).startswith("#") and name not in self._old:
                 faults.append((("id",), f"could be a comment or an id. Delete the row, or write '{name}"))
-        built = self._built(values, faults)
+        built = self._built(kind, values, faults)
         for inside, text in faults:
             self.note(row.number, inside, text)
         if faults or built is None:
@@ -159,11 +174,17 @@ class SheetReading:
         shortest_other = min(len(other.cells) for other in self._body[:-1])
         return len(row.cells) < min(shortest_other, max(self._header.places.values()) + 1)
 
-    def _values(self, row: Row) -> tuple[dict[str, Any], list[Fault]]:
+    def _values(self, row: Row, kind: Any) -> tuple[dict[str, Any], list[Fault]]:
         values: dict[str, Any] = {}
         faults: list[Fault] = []
+        own = columns_of(kind)
         for name, place in self._header.places.items():
-            column, cell = self.table.columns[name], row.at(place)
+            column, cell = own.get(name, self.table.columns[name]), row.at(place)
+            if name not in own and not column.stands_for:
+                if name != CLASS and not is_empty(cell):
+                    text = f"was not read, since only a subclass of {kind.__name__} has it. Name one under {CLASS}"
+                    self._strays.append(Problem(self.sheet, text, row.number, place, name))
+                continue
             try:
                 if name in self._checklists:
                     values[name] = not is_empty(cell)
@@ -174,36 +195,39 @@ class SheetReading:
                         raise ValueError(
                             f"could be {bare} or {bare}%. Write the sign in the cell, or not in the header"
                         )
-                elif column.required:
+                elif column.required and not (name == "id" and self._makes_ids):
                     raise ValueError("is empty, and has no default")
             except ValueError as error:
                 faults.append(((name,), str(error)))
         return values, faults
 
-    def _built(self, values: dict[str, Any], faults: list[Fault]) -> Any:
+    def _built(self, kind: Any, values: dict[str, Any], faults: list[Fault]) -> Any:
         """The row, or None. What is wrong with it joins `faults`."""
         if self.table.is_positional:
             whole = all(name in values for name, column in self.table.columns.items() if column.required)
             return self.table.row_type(**values) if whole else None
-        columns = {name: column for name, column in self.table.columns.items() if not column.stands_for}
-        for name in self.table.columns.keys() - columns.keys():
-            values |= values.pop(name, {})
-        if isinstance(values.get("id"), str) and (old := self._old.get(values["id"])):
-            # A sheet need not repeat names and descriptions.
-            values = {name: getattr(old, name) for name in columns if name not in self._header.places} | values
+        columns = columns_of(kind)
+        for name in values.keys() - columns.keys():
+            values |= values.pop(name)
+        if old := self._old.get(values.get("id")):
+            # A sheet need not repeat what it does not change.
+            absent = [name for name in columns if name not in self._header.places and name not in values]
+            kept = {name: getattr(old, name) for name in absent if name in type(old).model_fields}
+            numbers = (name for name in kept if columns[name].kind in (int, float, bool))
+            self._kept.update(name for name in numbers if kept[name] != columns[name].default)
+            values = kept | values
         given = {name: v for name, v in values.items() if columns[name].required or v != columns[name].default}
         try:
-            row = self.table.row_type.model_validate(given)
-        except ValidationError as error:
+            row = kind.model_validate(restored(kind, given, old))
+        except (ValidationError, Faults) as error:
+            found = error.faults if isinstance(error, Faults) else faults_of(error, kind)
             # A cell that could not be read is missing here, and has been reported.
-            faults += [
-                (inside, text)
-                for inside, text in faults_of(error, self.table.row_type)
-                if (inside[0] in values if inside else not faults)
-            ]
+            told = {inside[0] for inside, _ in faults} | {name for name, c in self.table.columns.items() if c.required}
+            told -= values.keys()
+            faults += [(inside, text) for inside, text in found if (inside[0] not in told if inside else not faults)]
             return None
         # If the sheet has the pair b-a and the spec has a-b, keep a-b, since paths and targets use that id.
         if hasattr(row, "turned") and row.id not in self._old and row.turned().id in self._old:
             row = row.turned()
         old = self._old.get(getattr(row, "id", None))
-        return old if old is not None and dict(old) == dict(row) else row
+        return old if type(old) is kind and dict(old or ()) == dict(row) else row

@@ -1,7 +1,7 @@
 """A file to import: what kind it is, and which of its sheets hold which tables."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, Self
@@ -14,7 +14,7 @@ from workbench.tables.columns import TableType, table_named, tables_of
 from workbench.tables.decoding import decoded
 from workbench.tables.delimited import HEADER_REACH, read_delimited
 from workbench.tables.exporting import frame_as_file
-from workbench.tables.header import find_header, fit, is_complete, likely_header
+from workbench.tables.header import clear_fits, find_header, fit, is_complete, likely_header
 from workbench.tables.headings import is_passed_over
 from workbench.tables.renaming import Columns, checked, renamed
 from workbench.tables.sheet import Sheet
@@ -68,6 +68,20 @@ class Source:
             advice = "Say which table it holds" if table is None else "Leave the sheet out"
             raise SpecError(f"{self.file}: is not a workbook, so it has no sheets. {advice}")
         yield table, read_delimited(self.file, text, partial(fit, table))
+
+    def recognised(self, spec_type: type[BaseModel]) -> Self:
+        """The same file as another table, if it has one sheet whose headings are clearly those of that table."""
+        tables = self._tables(spec_type)
+        if self.content.startswith(_ZIP):
+            if self._book.visible[1:] or any(self._sheet_named_for(table, self._book) for table in tables.values()):
+                return self
+            sheets = [self._book.sheet(name, HEADER_REACH) for name in self._book.visible]
+        else:
+            sheets = [sheet for _, sheet in replace(self, table=self.table or next(iter(tables))).sheets(spec_type)]
+        for sheet in sheets:
+            if len(found := clear_fits(tables.values(), sheet, self._chosen(spec_type))) == 1:
+                return replace(self, table=found[0].name)
+        return self
 
     def headings(self, spec_type: type[BaseModel]) -> tuple[dict[str, str | None], list[str]]:
         """The headings on the sheet of `table`, each with the column that it is read as; and all of its columns."""

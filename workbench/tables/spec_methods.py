@@ -23,7 +23,7 @@ class SpecWithTables(Spec):
         from workbench.tables.columns import table_named
 
         if name is not None:
-            table = table_named(type(self), name)
+            table = table_named(type(self), name).as_written(self)
             return pd.DataFrame(table.records(self), columns=list(table.columns))
         columns = ["path", "value", "unit", "low", "high", "origin", "about"]
         rows = [[getattr(parameter, column) for column in columns] for parameter in self.parameters().values()]

@@ -16,6 +16,7 @@ from workbench.core.spec.model import Parameter
 from workbench.ui.cell import name_of
 from workbench.ui.panel import Panel
 from workbench.ui.parameter_line import LineLooks, ParameterLine
+from workbench.ui.row_menus import RowMenus, menus_by_group
 from workbench.ui.table_bar import TableBar, lines_html
 from workbench.ui.unsaved_edits import UnsavedEdits
 
@@ -32,7 +33,7 @@ class Editor:
         self._lines: dict[str, ParameterLine] = {}
         self._syncing, self._looks = False, LineLooks(panel)
         self._group = panel.own(widgets.Dropdown(layout={"width": "auto"}))
-        self._rows = panel.column()
+        self._rows, self._menus = panel.column(), RowMenus(panel, play)
         self._refusal, save_error = panel.error_line(), panel.error_line()
         self._summary = panel.own(widgets.HTML())
         self._file = panel.own(widgets.Text(f"{play.spec.id}-edited.json", layout={"flex": "1", "width": "0"}))
@@ -42,7 +43,8 @@ class Editor:
             panel.button("Save", "Save the edited spec under this name", self._save, save_error),
         )
         self._unsaved, tables = UnsavedEdits(panel, play), TableBar(panel, play)
-        parts = (self._unsaved.widget, self._group, self._rows, buttons, save_error, tables.widget, self._summary)
+        lines = panel.column(self._rows, self._menus.widget)
+        parts = (self._unsaved.widget, self._group, lines, buttons, save_error, tables.widget, self._summary)
         self.widget = panel.column(*parts, flex="3 1 250px", min_width="250px", max_width="420px")
         self.widget.add_class("wb-editor")
         self._saved: set[Path] = set()
@@ -59,10 +61,12 @@ class Editor:
             groups: dict[str, dict[str, Parameter]] = {}
             for path, parameter in self._shown.parameters().items():
                 groups.setdefault(path.rpartition(".")[0] or "spec", {})[path] = parameter
+            groups |= {name: {} for name in menus_by_group(self._shown) if name not in groups}
             if tuple(groups) != self._group.options:
                 chosen, self._group.options = self._group.value, tuple(groups)
                 self._group.value = chosen if chosen in groups else next(iter(groups), None)
             group = groups.get(self._group.value, {})
+            self._menus.show(self._group.value, self._original)
             self._looks.fit(group.values())
             if list(group) != list(self._lines):
                 self._build(group)

@@ -17,13 +17,13 @@ from workbench.ui.panel import Panel
 from workbench.ui.uploader import Uploader
 
 if TYPE_CHECKING:
-    from workbench.tables.sources import Source
+    from workbench.tables.uploads import Uploads
 
 _ALL = "all tables"
 
 
 class TableBar:
-    """An upload replaces the chosen table, or all that a workbook holds, and says what that changed."""
+    """An upload replaces the chosen table, or those that the file clearly holds, and says what that changed."""
 
     def __init__(self, panel: Panel, play: Play) -> None:
         self._panel, self._play = panel, play
@@ -35,7 +35,7 @@ class TableBar:
         self._table.tooltip = "The table to upload or download"
         self._error = panel.error_line()
         about = "Replace this table from a CSV or TSV file, or each table that a workbook has a sheet for"
-        self._upload = panel.own(Uploader(about=about, accept=".csv,.tsv,.txt,.xlsx,.xlsm,.ods,.geojson,.gpx"))
+        self._upload = panel.own(Uploader(about=about, accept=".csv,.tsv,.txt,.xlsx,.xlsm,.ods,.json,.geojson,.gpx"))
         self._upload.on_msg(panel.guarded(self._uploaded, line=self._error))
         csv, xlsx = (
             panel.button(f"↓ {kind}", f"Download this table as {kind}", partial(self._download, kind), self._error)
@@ -53,46 +53,50 @@ class TableBar:
         self.widget = panel.column(panel.row(self._table, buttons), self._error, self._outcome, self._picker.widget)
         self.widget.add_class("wb-tables")
         self._shown_for = self._before = play.spec
-        self._source: Source | None = None
+        self._uploads: Uploads | None = None
         panel.on_close(play.watch(self._forget))
 
     def _uploaded(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         from workbench.tables.sources import Source
+        from workbench.tables.uploads import Uploads
 
         self._clear()
         if (content := self._upload.received(message, buffers)) is None:
             return
-        table = None if self._table.value == _ALL else self._table.value
-        source = Source(message["name"], content, table, whole=True)
-        self._shown_for = self._before = self._play.spec
+        self._shown_for = self._before = spec = self._play.spec
+        source = Source(message["name"], content, None if self._table.value == _ALL else self._table.value, whole=True)
+        with suppress(SpecError):  # the import says what is wrong with the file, or reads it in the game's own format
+            source = source.recognised(type(spec))
+        self._table.value = source.table or _ALL
+        self._uploads = self._uploads or Uploads()
+        self._uploads.add(spec, source)
         try:
-            self._import(source)
+            self._import(self._uploads)
         finally:
             with suppress(SpecError):  # a file that has no sheet to show
-                headings, columns = source.headings(type(self._before))
-                if headings:
-                    self._source = source
+                headings, columns = source.headings(type(spec))
+                if headings and not spec._part_in(source.file, content):
                     self._picker.show(headings, columns, opened=None in headings.values())
 
     def _read_again(self, columns: dict[str, str | None]) -> None:
-        if self._source:
-            self._import(replace(self._source, columns=columns))
+        if uploads := self._uploads:
+            uploads.sources[-1] = replace(uploads.sources[-1], columns=columns)
+            self._import(uploads)
 
-    def _import(self, source: "Source") -> None:
+    def _import(self, uploads: "Uploads") -> None:
         """Into the spec as it was before the upload, so that a reading under the wrong columns leaves no trace."""
-        from workbench.tables.importing import imported
-
-        name, shown = html.escape(source.file), self._shown_for
-        self._outcome.value = f"Reading {name}…"
+        names, shown = html.escape(" and ".join(source.file for source in uploads.sources)), self._shown_for
+        self._outcome.value = f"Reading {names}…"
         try:
-            found = imported(self._before, [source])
+            found = uploads.read(self._before)
             self._shown_for = found.spec
             self._play.use(found.spec)
         except Exception:
-            self._shown_for, self._outcome.value = shown, ""
+            waiting = f"<b>Choose {uploads.needed} above and upload its sheet, to have it read with {names}.</b>"
+            self._shown_for, self._outcome.value = shown, waiting if uploads.needed else ""
             raise
         changes = changes_in_words(self._before, found.spec)
-        heading = f"<b>{name} changed{':' if changes else ' nothing.'}</b>"
+        heading = f"<b>{names} changed{':' if changes else ' nothing.'}</b>"
         self._outcome.value = heading + lines_html([*found.remarks, *changes])
 
     def _forget(self) -> None:
@@ -100,7 +104,7 @@ class TableBar:
             self._clear()
 
     def _clear(self) -> None:
-        self._outcome.value, self._source = "", None
+        self._outcome.value = ""
         self._picker.hide()
 
     def _download(self, kind: str) -> None:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from workbench.core.seeds import Seed
 from workbench.core.spec import paths
 from workbench.core.spec.bulk import validated
 from workbench.core.spec.fields import Id, Model, Number, Switch, Table, bounds_lifted, row_types
+from workbench.core.spec.references import Reference, references, respelt, uncovered, uncovered_in_words
 from workbench.core.spec.subclasses import CLASS, parts_of, restored, with_classes
 from workbench.core.spec.target import Target
 from workbench.core.spec.validation_errors import refusal
@@ -73,6 +74,9 @@ class Spec(Model):
 
     def __init__(self, /, **data: Any) -> None:
         validated(type(self), data, type(self).__name__, lambda given: Model.__init__(self, **given))
+        if data.keys() <= {"game", "id"}:  # the game's own sheets, which no import has looked at together
+            for remark in uncovered_in_words(self._uncovered()):
+                warnings.warn(remark, stacklevel=2)
 
     @model_validator(mode="before")
     @classmethod
@@ -84,6 +88,19 @@ class Spec(Model):
                 data = {key: value for key, value in data.items() if key != "$schema"}
             return restored(cls, data)
         return data
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _names_its_rows(cls, data: Any, build: Callable[[Any], Self]) -> Self:
+        spec = build(data)
+        exact = respelt(spec, found) if (found := spec._references()) else spec
+        return spec if exact is spec else build(exact)
+
+    def _references(self) -> list[Reference]:
+        return references(self)
+
+    def _uncovered(self) -> dict[tuple[str, str], list[Any]]:
+        return uncovered(self, self._references())
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any], source: str = "spec") -> Self:
@@ -226,18 +243,8 @@ class Spec(Model):
         return list(row_types(type(self)))
 
     def _refitted(self, before: "Spec") -> tuple[Self, list[str]]:
-        """For a game to mend what an edit of `before` left dangling, and say so, or to raise `Faults`.
-
-        A sheet's rows are all of the class that their table names. Here those of a subclass get it back.
-        """
-        kept = {(part.path, type(part.value)) for part in parts_of(self)}
-        lost = [part.path for part in parts_of(before) if (part.path, type(part.value)) not in kept]
-        data: Any = paths.replaced(self, ("id",), self.id)
-        for table in self.table_names() if lost else ():
-            for index, row in enumerate(self.get(table)):
-                if any(f"{path}.".startswith(f"{table}.{getattr(row, 'id', index)}.") for path in lost):
-                    data = paths.replaced(data, (*self._locate(table), index), row.model_dump())
-        return self.from_data(restored(type(self), data, before), self.id) if lost else self, []
+        """For a game to mend what an edit of `before` left dangling, and say so, or to raise `Faults`."""
+        return self, []
 
     def _lacks_for(self, metric: str) -> str:
         """For a game to say what this spec lacks that a figure is computed from."""
@@ -247,8 +254,8 @@ class Spec(Model):
         """For a game to drop what belongs with the rows that `tables`, from the file `name`, replace, and say so."""
         return self, []
 
-    def _rows_in(self, file: str, content: bytes) -> tuple[str, tuple[Any, ...], list[str]] | None:
-        """For a game to read a format of its own: the name of the table that the file holds, its rows, and remarks."""
+    def _part_in(self, file: str, content: bytes) -> tuple[str, Any, list[str]] | None:
+        """For a game to read a format of its own: the path of the table or group in the file, its value, and remarks."""
         return None
 
     def __repr__(self) -> str:

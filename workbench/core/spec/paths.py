@@ -59,6 +59,20 @@ def value_at(root: BaseModel, location: Location) -> Any:
     return node
 
 
+def by_id(root: BaseModel, location: Location) -> Location:
+    """The same place, with each row given by its id if it has one."""
+    node: Any = root
+    named: Location = ()
+    for key in location:
+        node = _child(node, key)
+        named += (name if isinstance(key, int) and isinstance(name := getattr(node, "id", None), str) else key,)
+    return named
+
+
+def path_of(root: BaseModel, location: Location) -> str:
+    return ".".join(map(str, by_id(root, location)))
+
+
 class Opened(dict[str, Any]):
     """The fields that a model was given. The model still knows the defaults of the others."""
 

@@ -10,9 +10,10 @@ from workbench.core.errors import brief, refuse, unknown
 from workbench.core.mending import Mended, mended
 from workbench.core.play import Play
 from workbench.core.spec.model import Spec
+from workbench.core.spec.repairs import repaired
 from workbench.games.farm.constants import BARE, PLOTS, SEASONS, SeasonId
 from workbench.games.farm.recorded_boards import board_problem, redrawn
-from workbench.kit import Id, Model, Number, SpecError, Table
+from workbench.kit import Id, Model, Number, RowOf, SpecError, Table
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.
 MAX_CROPS = 40
@@ -76,8 +77,8 @@ class Crop(Named):
 
 
 class Pair(Model):
-    a: Id
-    b: Id
+    a: Annotated[Id, RowOf("crops", cascade=True)]
+    b: Annotated[Id, RowOf("crops", cascade=True)]
     bonus: Annotated[float, Number(-10, 10, "x", "What each crop gains from the other across an edge", (-0.5, 1))]
 
     @property
@@ -223,14 +224,7 @@ class FarmSpec(kit.Spec):
         return tuple(sorted(seasons, key=lambda season: SEASONS.index(season.id)))
 
     @model_validator(mode="after")
-    def _tables_agree(self) -> Self:
-        crops = [crop.id for crop in self.crops]
-        refuse(
-            (("pairs", pair.id, side), unknown("crop", name, crops))
-            for pair in self.pairs
-            for side, name in (("a", pair.a), ("b", pair.b))
-            if name not in crops
-        )
+    def _goods_fit(self) -> Self:
         goods = [good.id for good in self.goods]
         if len(goods) > MAX_GOODS:
             raise ValueError(f"facilities, animals and upgrades must total at most {MAX_GOODS}, not {len(goods)}")
@@ -306,6 +300,5 @@ def crop_removed(spec: Spec, crop: str) -> Mended[FarmSpec]:
     spec = farm_spec(spec)
     if crop not in (names := [other.id for other in spec.crops]):
         raise SpecError(unknown("crop", crop, names))
-    crops = [other for other in spec.crops if other.id != crop]
-    pairs = [pair for pair in spec.pairs if crop not in (pair.a, pair.b)]
-    return mended(spec, spec.change({"crops": crops, "pairs": pairs}))
+    repair = repaired(spec, {"crops": [other for other in spec.crops if other.id != crop]})
+    return mended(spec, spec.change(repair.changes))

@@ -9,6 +9,7 @@ from workbench import kit
 from workbench.core.errors import brief, unknown
 from workbench.core.spec.model import Spec
 from workbench.games.racer.map_tracks import map_points
+from workbench.games.racer.track_json import is_json, track_in
 from workbench.games.racer.track_spec import Track
 from workbench.games.racer.track_swaps import cleared_for
 from workbench.kit import Id, Model, Number, SpecError, Switch, Table
@@ -20,6 +21,8 @@ MAX_LAPS = 10
 # Beyond these a car that is merely slow would count as stuck, and be rescued again and again.
 _LEAST_KW_A_TONNE = 15
 _FASTEST_STUCK = 3
+
+_PALEST_INK, _DARK_INK = 0.62, 0.4  # chosen, as luma
 
 
 class Vehicle(Model):
@@ -54,6 +57,13 @@ class Vehicle(Model):
     @property
     def title(self) -> str:
         return self.name or self.id
+
+    @property
+    def ink(self) -> str:
+        """Its colour in plots, darkened if it would not show on white."""
+        red, green, blue = channels = bytes.fromhex(self.colour[1:])
+        luma = (0.2126 * red + 0.7152 * green + 0.0722 * blue) / 255
+        return self.colour if luma <= _PALEST_INK else "#" + bytes(int(c * _DARK_INK / luma) for c in channels).hex()
 
     @model_validator(mode="after")
     def _can_move(self) -> Self:
@@ -172,9 +182,10 @@ class RacerSpec(kit.Spec):
     def _cleared_for(self, tables: Mapping[str, tuple[Any, ...]], name: str) -> tuple[Self, list[str]]:
         return cleared_for(self, tables, name)
 
-    def _rows_in(self, file: str, content: bytes) -> tuple[str, tuple[Any, ...], list[str]] | None:
-        found = map_points(file, content)
-        return found and ("track.points", *found)
+    def _part_in(self, file: str, content: bytes) -> tuple[str, Any, list[str]] | None:
+        if found := map_points(file, content):
+            return "track.points", *found
+        return ("track", track_in(file, content), []) if is_json(file, content) else None
 
     @property
     def ids(self) -> tuple[str, ...]:

@@ -1,22 +1,20 @@
 """Adding tracks and vehicles: our own track files, lines on maps, and centre lines as tables."""
 
-import json
 from collections.abc import Mapping
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
 from workbench.core.errors import brief
-from workbench.core.files import PathLike, check_version, read_bytes, read_json, write_json
+from workbench.core.files import PathLike, read_bytes, write_json
 from workbench.core.mending import Mended, mended
 from workbench.core.spec.model import Spec
 from workbench.games.racer.map_tracks import map_points
 from workbench.games.racer.spec import RacerSpec, racer_spec
+from workbench.games.racer.track_json import TRACK_VERSION, is_json, track_in
 from workbench.games.racer.track_parts import MAX_WIDTH, MIN_WIDTH
 from workbench.games.racer.track_swaps import on_track
 from workbench.kit import SpecError
-
-TRACK_VERSION = 1
 
 
 def with_track(
@@ -30,8 +28,7 @@ def with_track(
     if width is not None and not (isinstance(width, int | float | Real) and MIN_WIDTH <= width <= MAX_WIDTH):
         raise SpecError(f"width: must be a number of metres from {MIN_WIDTH} to {MAX_WIDTH}, not {brief(width)}")
     points, remarks = map_points(str(path), content, width) or ((), [])
-    opening = content[:200].decode(json.detect_encoding(content), errors="ignore").lstrip()
-    is_table = not (points or opening.startswith(("{", "[")) or Path(path).suffix.lower() == ".json")
+    is_table = not (points or is_json(str(path), content))
     if width is not None and not points:
         raise SpecError(f"{path}: is not GeoJSON or GPX, so it takes no width=")
     if columns is not None and not is_table:
@@ -40,7 +37,7 @@ def with_track(
         bare = on_track(spec, name, {"points": spec.track.points}, str(path))
         changed = bare.with_table("track.points", path, columns=columns).change({"origins": bare.origins})
     else:
-        changed = on_track(spec, name, {"points": points} if points else _from_json(path), str(path))
+        changed = on_track(spec, name, {"points": points} if points else track_in(str(path), content), str(path))
     result = mended(spec, changed)
     return Mended(result.spec, remarks + result.remarks).warned()
 
@@ -55,14 +52,3 @@ def with_vehicle(spec: Spec, id: str, like: str, **changes: Any) -> RacerSpec:
     spec = racer_spec(spec)
     row = spec.vehicles[spec.seat(like)].model_dump(exclude={"name", "colour"}) | {"id": id} | changes
     return spec.change({"vehicles": [*spec.vehicles, row]})
-
-
-def _from_json(path: PathLike) -> dict[str, Any]:
-    data = read_json(path)
-    if data.get("game") == "racer" and isinstance(data.get("track"), dict):
-        return dict(data["track"])
-    try:
-        check_version("track_version", data.pop("track_version", 1), TRACK_VERSION)
-    except SpecError as error:
-        raise SpecError(f"{path}: {error}") from None
-    return data

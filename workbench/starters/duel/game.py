@@ -31,26 +31,26 @@ class Faction(kit.Model):
     focus: Annotated[int, kit.Number(0, 30, "damage", "Added to the next smash", usual=(0, 12))]
 
 
+FACTIONS = kit.read_table("factions.csv", Faction)
+IN_ORDER = tuple(faction.id for faction in FACTIONS * MOST_SEATS)[:MOST_SEATS]
+
+
 class Spec(kit.Spec):
     """Every number lives here, with its bounds. These values are chosen, and unfair on purpose."""
 
     game: str = "duel"
     seats: Annotated[int, kit.Number(2, MOST_SEATS, "players")] = 2
-    picks: tuple[str, ...] = ("ember", "tide", "thorn", "gale")  # each seat's faction
+    picks: Annotated[tuple[str, ...], kit.RowOf("factions")] = IN_ORDER  # each seat's faction
     hand: Annotated[int, kit.Number(1, MOST_HELD, "cards")] = 3
     copies: Annotated[int, kit.Number(6, MOST_COPIES, "cards", "Of each card, in the shared deck")] = 8
     luck: Annotated[int, kit.Number(0, 10, "damage", "A blow adds a roll from 0 to this")] = 4
     late_life: Annotated[int, kit.Number(0, 20, "life", "For each seat that goes before you", usual=(0, 8))] = 0
-    factions: kit.Table[Faction] = kit.read_table("factions.csv", Faction)
+    factions: kit.Table[Faction] = FACTIONS
 
     def model_post_init(self, _: object) -> None:
         """Refuses a spec that the rules could not play."""
-        known = [faction.id for faction in self.factions]
         if len(self.picks) < self.seats:
             raise ValueError(f"picks: needs a faction for each of the {self.seats} seats")
-        for pick in self.picks[: self.seats]:
-            if pick not in known:
-                raise ValueError(f"picks: unknown faction {pick!r}. Allowed: {', '.join(known)}")
 
 
 class Fighter(kit.State):

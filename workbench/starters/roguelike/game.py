@@ -12,12 +12,12 @@ from collections.abc import Callable, Iterator
 from enum import Enum
 from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
 from workbench import kit
 
 Rng = kit.Rng
-Number, Switch = kit.Number, kit.Switch
+Number, RowOf, Switch = kit.Number, kit.RowOf, kit.Switch
 
 MOST_CARDS, MOST_IN_HAND, MOST_FOES, MOST_OFFERS, MOST_POWERS, MOST_FLOORS = 60, 10, 3, 5, 40, 20
 
@@ -173,12 +173,20 @@ class Effect(kit.Model):
     """A card has the effects that name it, in the table's order. One that is not `now` is a lasting power."""
 
     id: kit.Id
-    card: str
+    card: Annotated[str, RowOf("cards", cascade=True, covers_all=True)]
     keyword: str
     amount: Annotated[int, Number(0, 999, usual=(0, 25))]
     times: Annotated[int, Number(1, 20, usual=(1, 5))] = 1
     area: Annotated[bool, Switch("It acts on every enemy")] = False
     when: Literal["now", "each turn", "when struck"] = "now"
+
+    @field_validator("keyword")
+    @classmethod
+    def _is_known(cls, name: str) -> str:
+        for spelling in (name, name.lower()):
+            if spelling in KEYWORDS:
+                return spelling
+        raise ValueError(f"there is no keyword {name!r}. There are: {', '.join(KEYWORDS)}")
 
 
 class Enemy(kit.Model):
@@ -191,7 +199,7 @@ class Intent(kit.Model):
     """An enemy goes round the intents that name it. The second on a floor starts at its second, and so on."""
 
     id: kit.Id
-    enemy: str
+    enemy: Annotated[str, RowOf("enemies", cascade=True, covers_all=True)]
     damage: Annotated[int, Number(0, 999, "HP", "Of each hit", usual=(0, 30))] = 0
     hits: Annotated[int, Number(1, 20, "hits", usual=(1, 5))] = 1
     block: Annotated[int, Number(0, 999, "HP", usual=(0, 20))] = 0
@@ -202,9 +210,9 @@ class Intent(kit.Model):
 
 class Floor(kit.Model):
     id: kit.Id
-    first: str
-    second: str = ""
-    third: str = ""
+    first: Annotated[str, RowOf("enemies")]
+    second: Annotated[str, RowOf("enemies")] = ""
+    third: Annotated[str, RowOf("enemies")] = ""
     reward: Annotated[bool, Switch("Cards are offered after the fight")] = True
     camp: Annotated[bool, Switch("A camp comes after that")] = False
 
@@ -228,20 +236,11 @@ class Spec(kit.Spec):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        def check(path: str, name: str, kind: str, known: list[str]) -> None:
-            if name not in known:
-                raise ValueError(f"{path}: there is no {kind} {name!r}. There are: {', '.join(known)}")
-
-        cards, enemies, keywords = [card.id for card in self.cards], [each.id for each in self.enemies], [*KEYWORDS]
-        for effect in self.effects:
-            check(f"effects.{effect.id}.card", effect.card, "card", cards)
-            check(f"effects.{effect.id}.keyword", effect.keyword, "keyword", keywords)
-        for intent in self.intents:
-            check(f"intents.{intent.id}.enemy", intent.enemy, "enemy", enemies)
-        acting = list(dict.fromkeys(intent.enemy for intent in self.intents))
-        for floor in self.floors:
-            for name in [floor.first, *filter(None, [floor.second, floor.third])]:
-                check(f"floors.{floor.id}", name, "enemy with intents called", acting)
+        fighting = {name for floor in self.floors for name in (floor.first, floor.second, floor.third) if name}
+        if idle := fighting - {intent.enemy for intent in self.intents}:
+            raise ValueError(
+                f"floors: an enemy needs intents to fight, and there are none for {', '.join(sorted(idle))}"
+            )
         if not 1 <= len(self.floors) <= MOST_FLOORS:
             raise ValueError(f"floors: must have 1 to {MOST_FLOORS} rows")
         if not 1 <= sum(card.count for card in self.cards) <= (most := MOST_CARDS - len(self.floors)):
@@ -710,6 +709,8 @@ def card_lines(spec: Spec, card: Card, hero: Fighter) -> Iterator[str]:
         yield wording(
             effect, blow(spec, hero, Fighter(), effect.amount) if effect.keyword == "damage" else effect.amount
         )
+    if all(effect.card != card.id for effect in spec.effects):
+        yield "No effect"
     if card.retain or card.exhaust:
         yield ", ".join(word for word in ("retain", "exhaust") if getattr(card, word)).capitalize()
 
