@@ -131,7 +131,7 @@ def test_a_save_that_fails_leaves_the_old_file(fight, monkeypatch, save):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        ({"case_version": 2, "later": 1}, "case_version: is 2"),
+        ({"case_version": 3, "later": 1}, "case_version: is 3"),
         ({"runs": []}, "would check nothing"),
         ({"runs": [{"id": "a", "seed": 1, "opening": {}, "steps": []}]}, "runs.a.opening"),
         ({"runs": [{"id": "a", "seed": 1, "opening": {"turn": 1}, "steps": [{"move": "e", "stat": {}}]}]}, "'state'"),

@@ -57,7 +57,7 @@ def test_a_replay_holds_its_own_spec(play, ashdeck, tmp_path):
         ({"moves": ["p1", "p9"]}, "refuse move 2, 'p9'"),
         ({"moves": ["p1"]}, "no longer end in the saved state"),
         ({"moves": "p1"}, "moves: must be a list"),
-        ({"replay_version": 2}, "replay_version: is 2"),
+        ({"replay_version": 3}, "replay_version: is 3"),
         ({"seed": 0}, "seed: must be"),
         ({"sed": 1}, "Did you mean 'seed'"),
         ({"spec": {"game": "cards", "cards": [{"id": "a", "count": 1, "cost": 1}]}}, "spec: params: is missing"),

@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pydantic import Field
+
 from workbench.core import cases
 from workbench.core.cases import Case, Fields
 from workbench.core.errors import IllegalMove, SpecError, brief, unknown
 from workbench.core.files import PathLike, as_path, read_json
 from workbench.core.game import Move
+from workbench.core.move_names import Legend, by_legend
 from workbench.core.play import REPLAY_VERSION
 from workbench.core.seeds import Seed
 from workbench.core.snapshots import Tolerance, difference, recorded
@@ -21,6 +24,7 @@ class Replay(Model):
     replay_version: int
     seed: Seed
     moves: tuple[Any, ...]
+    move_names: Legend = Field(default_factory=dict)
     state: Fields | None = None
     spec: Fields
 
@@ -47,7 +51,7 @@ def read_replay(data: Mapping[str, Any], path: PathLike) -> tuple[Replay, Spec]:
 
 def play_replay(replay: Replay, spec: Spec) -> tuple[ShownPlay, str]:
     """The play up to the first refused move, and a message if it does not match the file."""
-    play, failure = _played(spec, replay.seed, replay.moves)
+    play, failure = _played(spec, replay.seed, [by_legend(move, replay.move_names) for move in replay.moves])
     if failure:
         return play, failure
     if found := difference(replay.state or {}, recorded(play.snapshot()), Tolerance(), cases.has_closed_state(spec)):
@@ -73,9 +77,11 @@ def _play_case(case: Case, path: PathLike, name: str | None) -> tuple[ShownPlay,
     if name is not None and name not in runs:
         raise SpecError(f"{path}: {unknown('run', name, runs)}")
     run = case.runs[0] if name is None else runs[name]
-    answers = cases.replayer_of(spec)(run.seed, [step.move for step in run.steps])
+    moves = case.moves_of(run)
+    answers = cases.replayer_of(spec)(run.seed, moves)
     failure = cases.first_difference(run, answers, case.tolerance, cases.has_closed_state(spec))
-    return _played(spec, run.seed, [step.move for step in run.steps if not step.refused])[0], failure
+    made = [move for move, step in zip(moves, run.steps, strict=True) if not step.refused]
+    return _played(spec, run.seed, made)[0], failure
 
 
 def _played(spec: Spec, seed: int, moves: Sequence[Move]) -> tuple[ShownPlay, str]:

@@ -65,7 +65,7 @@ def case_check(data: Mapping[str, Any], path: Path) -> Verdict:
     spec = None if case.spec is None else spec_of(case, path)
     replayer = generator_game.answers if spec is None else cases.replayer_of(spec)
     closed = spec is None or cases.has_closed_state(spec)
-    return _verdict("the rules", case, lambda run: replayer(run.seed, [s.move for s in run.steps]), closed)
+    return _verdict("the rules", case, lambda run: replayer(run.seed, case.moves_of(run)), closed)
 
 
 def answers_check(data: Mapping[str, Any], path: Path) -> Verdict:

@@ -11,13 +11,15 @@ from pydantic import BaseModel, Field, StrictBool, model_validator
 from workbench.core.errors import IllegalMove, SpecError
 from workbench.core.files import check_version
 from workbench.core.game import Move, game_of
+from workbench.core.move_names import Legend, by_legend
 from workbench.core.seeds import Seed
 from workbench.core.snapshots import Tolerance, changed_fields, difference, quoted, recorded
 from workbench.core.spec.bulk import validated
 from workbench.core.spec.fields import Id, Model, Table
 from workbench.core.spec.model import Spec, is_shipped_class
 
-CASE_VERSION = 1
+CASE_VERSION = 2
+"""Version 2 has `move_names`."""
 
 Fields = dict[str, Any]
 Parsed = TypeVar("Parsed", bound=BaseModel)
@@ -46,6 +48,7 @@ class Case(Model):
     tolerance: Tolerance = Tolerance()
     spec: Any
     runs: Table[Run]
+    move_names: Legend = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _checks_something(self) -> Self:
@@ -54,6 +57,9 @@ class Case(Model):
         if not isinstance(self.spec, dict | str | None):
             raise ValueError(f"spec: must be a spec or the path of one, not {quoted(self.spec)}")
         return self
+
+    def moves_of(self, run: Run) -> list[Move]:
+        return [by_legend(step.move, self.move_names) for step in run.steps]
 
 
 def parsed(model: type[Parsed], data: Mapping[str, Any], source: object, version_key: str, newest: int) -> Parsed:
@@ -140,7 +146,7 @@ def record_run(
 
 
 def case_data(about: str, tolerance: Tolerance, spec: Fields | str | None, runs: list[Fields]) -> Fields:
-    return {"case_version": CASE_VERSION, "about": about, "tolerance": dict(tolerance), "spec": spec, "runs": runs}
+    return {"case_version": 1, "about": about, "tolerance": dict(tolerance), "spec": spec, "runs": runs}
 
 
 def first_difference(run: Run, answers: Iterator[Answer], tolerance: Tolerance, closed: bool) -> str:

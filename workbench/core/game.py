@@ -127,6 +127,10 @@ class Game(ABC, Generic[GameSpec, State]):
         if self.over(spec, state):
             raise IllegalMove("the game is over")
 
+    def names_of_indexes(self, spec: GameSpec) -> Sequence[str]:
+        """For a game whose moves may be indexes: a distinct name for each, which `step` also takes."""
+        return ()
+
     def snapshot(self, spec: GameSpec, state: State) -> dict[str, Any]:
         """The whole state as plain JSON data. By default, the keys of a dict or the attributes of an object."""
         data = plain(state)

@@ -2,7 +2,7 @@
 
 import copy
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -14,12 +14,14 @@ from workbench.core.errors import IllegalMove, SpecError
 from workbench.core.files import PathLike, path_from, read_json, write_json
 from workbench.core.former_games import Cause, FormerGame, TakenBack
 from workbench.core.game import Event, Move, game_of
+from workbench.core.move_names import as_given, by_name, legend_of
 from workbench.core.seeds import check_seed
 from workbench.core.shapes import Picture
 from workbench.core.snapshots import Tolerance, difference, recorded
 from workbench.core.spec.model import Spec
 
-REPLAY_VERSION = 1
+REPLAY_VERSION = 2
+"""Version 2 has `move_names`."""
 _MOST_FORMER_GAMES = 20
 _ADVICE = "wb.check_game(spec) finds the cause"
 
@@ -28,6 +30,7 @@ class Play:
     """A spec, a seed and a line of moves, with a position on that line.
 
     `moves` are the ones made; `upcoming` are the ones that were undone, or that a bot would make.
+    One that was given as an index is kept by its name, and reads as the index which that name has now.
     Whatever replaces moves that were made by hand keeps the game in `former_games`, for `bring_back`.
     """
 
@@ -70,11 +73,11 @@ class Play:
 
     @property
     def moves(self) -> list[Move]:
-        return copy.deepcopy(self._line[: self.position])
+        return as_given(copy.deepcopy(self._line[: self.position]), self._names)
 
     @property
     def upcoming(self) -> list[Move]:
-        return copy.deepcopy(self._line[self.position :])
+        return as_given(copy.deepcopy(self._line[self.position :]), self._names)
 
     @property
     def events(self) -> list[Event]:
@@ -118,8 +121,8 @@ class Play:
         """Make a move and return its events. An illegal one raises `IllegalMove` and changes nothing."""
         made = self.position
         self._apply(move)
-        if self._line[made : made + 1] != [move]:
-            self._branch(made, [copy.deepcopy(move)])
+        if self._line[made : made + 1] != self._to_keep([move]):
+            self._branch(made, [move])
         self._by_hand, self._taken_back = max(self._by_hand, made + 1), None
         self._notify()
         return self.events
@@ -215,14 +218,14 @@ class Play:
 
     def follow(self, bot: str | None = None) -> Self:
         """Make a bot's way from here to the end the upcoming moves, to step through with `redo`."""
-        self._branch(self.position, copy.deepcopy(list(self._bot_moves(bot))))
+        self._branch(self.position, list(self._bot_moves(bot)))
         self._taken_back = None
         self._notify()
         return self
 
     def line_up(self, moves: Iterable[Move]) -> Self:
         """Make `moves` the upcoming ones, keeping no former game. Each is checked only when it is made."""
-        self._line[self.position :] = copy.deepcopy(list(moves))
+        self._line[self.position :] = self._to_keep(moves)
         self._by_hand, self._taken_back = min(self._by_hand, len(self._line)), None
         self._notify()
         return self
@@ -242,8 +245,10 @@ class Play:
     def save(self, path: PathLike) -> Path:
         """Write a replay: the spec, the seed, the moves made, and the state that they led to."""
         moves, state = cases.saved_moves(self.moves), recorded(self.snapshot())
-        data = {"replay_version": REPLAY_VERSION, "seed": self._seed, "moves": moves, "state": state}
-        return write_json(path, data | {"spec": self._spec.to_data()})
+        data = {"replay_version": 1, "seed": self._seed, "moves": moves} | self._legend(
+            "replay_version", REPLAY_VERSION
+        )
+        return write_json(path, data | {"state": state, "spec": self._spec.to_data()})
 
     def save_case(self, path: PathLike, about: str = "", *, spec_file: PathLike | None = None) -> Path:
         """Write a regression case, for `workbench check`: the moves made, with the state after each.
@@ -260,9 +265,14 @@ class Play:
         end = ChainMap(*[step.get("state", {}) for step in reversed(run["steps"])], run["opening"])
         if found := difference(end, recorded(self.snapshot()), Tolerance(), closed=True):
             raise SpecError(f"the same moves do not lead here again: {found}. {_ADVICE}")
-        data = cases.case_data(about, Tolerance(), spec, [run])
+        data = cases.case_data(about, Tolerance(), spec, [run]) | self._legend("case_version", cases.CASE_VERSION)
         cases.read_case(data, path)
         return write_json(path, data)
+
+    def _legend(self, version_key: str, version: int) -> dict[str, Any]:
+        """A file with no indexes stays at version 1, which ports read."""
+        legend = legend_of(self.moves, self._names)
+        return {version_key: version, "move_names": legend} if legend else {}
 
     def _path_to(self, spec_file: PathLike, case: PathLike) -> str:
         if self._spec.from_data(read_json(spec_file), str(spec_file)).hash != self._spec.hash:
@@ -283,6 +293,13 @@ class Play:
         finally:
             self._held = was_held
             self._notify()
+
+    @property
+    def _names(self) -> Sequence[str]:
+        return self.game.names_of_indexes(self._spec)
+
+    def _to_keep(self, moves: Iterable[Move]) -> list[Move]:
+        return by_name(copy.deepcopy(list(moves)), self._names)
 
     def _told(self, position: int) -> str:
         states, events = self._states[position - 1 : position + 1], copy.deepcopy(self._events[position])
@@ -341,7 +358,7 @@ class Play:
         """Replace the line from `position` on. To replace one undone move is only a correction, and keeps nothing."""
         if self._by_hand > position + 1 and not self._is_kept():
             self._keep(FormerGame(self._spec, self._seed, tuple(self._line), self._by_hand, "branch"))
-        self._line[position:] = moves
+        self._line[position:] = self._to_keep(moves)
         self._by_hand = min(self._by_hand, position)
 
     def _switch_to(self, game: FormerGame, spec: Spec) -> None:

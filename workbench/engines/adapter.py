@@ -55,6 +55,10 @@ class Adapter(TurnGame, Adapted):
     search_caveat: ClassVar[str] = ""
     """The label of a bot that gets the true state, where no other can be imagined."""
 
+    def names_of_indexes(self, spec: Any) -> list[str]:
+        """None: the indexes are the engine's own, and it is the names that change, even within a game."""
+        return []
+
     def looks_ahead(self, bot: str) -> bool:
         """Whether the bot at one seat is given more than what its seat observes."""
         return bot != "random"

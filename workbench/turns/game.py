@@ -16,6 +16,7 @@ from workbench.core.board.scene import Viewer
 from workbench.core.bot import Bot, BotName, WantedBot, given_with, name_of, seats_of
 from workbench.core.errors import IllegalMove, SpecError, brief, check_count, unknown
 from workbench.core.game import Columns, Event, Game, Metric, Move, Runner
+from workbench.core.move_names import distinct, index_in
 from workbench.core.shapes import Picture
 from workbench.core.sides import Sides
 from workbench.state.chance import Rng
@@ -133,6 +134,9 @@ class TurnGame(Game[Any, Any]):
             raise SpecError(f"{type(self).__name__}.moves must return a list of names, not {brief(names)}")
         check_count(f"{type(self).__name__}: the number of moves", len(names), 1, _MOST_MOVES)
         return [str(name) for name in names]
+
+    def names_of_indexes(self, spec: Any) -> list[str]:
+        return distinct(self.move_names(spec))
 
     def sides_for(self, spec: Any) -> Sides:
         name, referee = type(self).__name__, Referee(self, TurnGame)
@@ -260,9 +264,9 @@ class TurnGame(Game[Any, Any]):
         names = self.move_names(spec)
         if isinstance(move, str):
             meant = [index for index, name in enumerate(names) if name == move]
+            meant = meant or [index for index, name in enumerate(distinct(names)) if name == move]
         else:
-            is_index = isinstance(move, Integral) and not isinstance(move, bool) and 0 <= int(move) < len(names)
-            meant = [int(move)] if is_index else []
+            meant = [] if (given := index_in(names, move)) is None else [given]
         if not meant:
             raise IllegalMove(f"{unknown('move', move, names)}, or an index from 0 to {len(names) - 1}")
         with _explained(spec, state):
