@@ -203,7 +203,7 @@ def test_a_bar_keeps_the_game_played_by_hand_and_its_caption_goes_with_its_seed(
 
 def test_each_flip_board_is_named_by_what_sets_it_apart():
     result = wb.compare(DiceSpec(skill=0.2), DiceSpec(skill=0.8), range(1, 51))
-    panel = flip_picker(result.flips, result._sides)
+    panel = flip_picker(result.flips, result._runs)
     panel.root.children[2].index = 0
     headings = [column.children[0].value for column in panel.root.children[3].children]
     assert headings == ["<b>a</b>: skill = 0.2", "<b>b</b>: skill = 0.8"]

@@ -56,6 +56,16 @@ def file_of(game: Game[Any, Any]) -> Path | None:
     return Path(file) if file else None
 
 
+def edited_files(game: Game[Any, Any]) -> list[Path]:
+    """Of a game that `run_game_file` loaded: those of its file, helpers and sheets that have been edited since."""
+    module = sys.modules.get(type(game).__module__)
+    if not (module and module.__name__.startswith(GAME_PREFIX) and (modules := importer_of(module))):
+        return []
+    loaded = {modules.filename: module.__source__} | {file: text for file, text, _ in modules.sources.values() if file}
+    files = {Path(file): text for file, text in loaded.items()} | modules.sheets
+    return [file for file, text in files.items() if file.is_file() and read_bytes(file) != text]
+
+
 def games_from(path: PathLike) -> list[Game[Any, Any]]:
     """The games of a file that has been run."""
     return _games_in(sys.modules[_module_name(str(as_path(path).resolve()))])

@@ -36,6 +36,8 @@ class GameModules:
 
     def __init__(self, filename: str, sources: dict[str, Source] | None = None, id: str | None = None) -> None:
         self.filename, self.sources, self.id = filename, dict(sources or {}), id or secrets.token_hex(8)
+        self.sheets: dict[Path, bytes] = {}
+        """The tables that its code read as it loaded."""
         self._folder = str(Path(filename).parent)
         self._modules: dict[str, ModuleType] = {}
         self._not_ours: set[str] = set()

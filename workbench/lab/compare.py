@@ -254,4 +254,4 @@ class Comparison(Result):
         if (text := self.seeds_to_watch()) and not self._runs.is_played_elsewhere:
             from workbench.lab.view.flip_picker import flip_picker
 
-            yield bundle(text, widget=flip_picker(self.flips, self._sides).root)
+            yield bundle(text, widget=flip_picker(self.flips, self._runs).root)

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from workbench.core.batch import Workers
 from workbench.core.elsewhere import PlayedElsewhere
 from workbench.core.errors import SpecError
-from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import Columns, Game, game_of
 from workbench.core.seeds import Seeds
 from workbench.core.sides import Ties, ties_in
@@ -27,7 +26,7 @@ from workbench.lab.measures import (
     unfinished_measure,
     winning_seat,
 )
-from workbench.lab.provenance import Provenance
+from workbench.lab.provenance import Provenance, check_rules
 from workbench.lab.second_opinion import SecondOpinion, second_opinion
 from workbench.lab.statistics.paired import Difference, are_unrelated, paired_difference
 from workbench.lab.statistics.percentiles import percentile_difference
@@ -100,9 +99,8 @@ class PairedRuns:
         return any(isinstance(side.game, PlayedElsewhere) for side in self.sides)
 
     def check_rules(self) -> None:
-        """Refuse to play these runs again under rules that have been edited since."""
-        if [rules_fingerprint(side.game) for side in self.sides] != [source.rules for source in self.sources]:
-            raise SpecError("the game's rules have changed since this comparison was made. Run it again first")
+        for side, source in zip(self.sides, self.sources, strict=True):
+            check_rules(side.spec, source.rules, "comparison")
 
     @cached_property
     def ties(self) -> Ties | None:

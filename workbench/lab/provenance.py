@@ -6,10 +6,17 @@ from typing import Any, Self
 
 from workbench.core.batch import why_one_core
 from workbench.core.bot import code_of_given
+from workbench.core.errors import SpecError
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import game_of
 from workbench.core.seeds import Seeds, describe_seeds
 from workbench.core.spec.model import Spec
+
+
+def check_rules(spec: Spec, rules: str, result: str) -> None:
+    """Refuse to play a result's runs again under rules that have been edited since. `rules` is their fingerprint."""
+    if rules_fingerprint(game_of(spec)) != rules:
+        raise SpecError(f"the game's rules have changed since this {result} was made. Run it again first")
 
 
 @dataclass(frozen=True)

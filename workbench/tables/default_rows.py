@@ -45,14 +45,16 @@ def read_table(
 
     if not (isinstance(row_type, type) and issubclass(row_type, Model) and "id" in row_type.model_fields):
         raise SpecError(f"read_table: needs a path, and then a kit.Model that has an id, not {brief(row_type)}")
-    caller = sys._getframe(1).f_globals.get("__file__", "")
+    caller = sys._getframe(1).f_globals
     name = f"{row_type.__name__}s"
     table: dict[str, Any] = {name: (Table[row_type], ())}  # type: ignore[valid-type]
     holder = create_model("Rows", __base__=_Holder, **table)(game=name)
-    file = Path(caller).parent / as_path(path)
+    file = Path(caller.get("__file__", "")).parent / as_path(path)
     if file.is_relative_to(Path.cwd()):  # so that messages are short, and the same on every machine
         file = file.relative_to(Path.cwd())
     found = imported(holder, [Source.at(file, name, sheet, encoding, columns)])
+    if modules := caller.get("__game_modules__"):  # so that a board can tell when the sheet is edited
+        modules.sheets[file.resolve()] = file.read_bytes()
     advice = (
         f"To use a column, give {row_type.__name__} a field of its name. "
         'To pass one over, give read_table columns={"its heading": None}'

@@ -1,19 +1,38 @@
-"""Keeping the board of a designer's own game in step with the cells that define its rules."""
+"""Keeping the board of a designer's own game in step with the cells or the file that define its rules."""
 
+import html
 from types import FunctionType
 from typing import Any
 
 from workbench.core.errors import SpecError
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.game import Game, game_of
+from workbench.core.game_file import edited_files, file_of, run_game_file
 from workbench.core.play import Play
-from workbench.ui.cell import after_each_cell
+from workbench.core.versions import is_pinned
+from workbench.ui.cell import after_each_cell, running_cell
 from workbench.ui.panel import Panel
+
+_OLD_NUMBERS = "This board has any new rules. For new numbers or rows, run the cell that makes the spec again."
 
 
 def follow_rules(panel: Panel, play: Play) -> None:
-    """Replay the moves once a cell has changed the rules, and say when a change cannot reach the game."""
-    rules, complaint = rules_fingerprint(play.game), ""
+    """Replay the moves once a cell has changed the rules, and say when a change cannot reach the game.
+
+    A cell that shows a board first loads the game's file again, if that has been edited.
+    """
+    rules, complaint, failure = rules_fingerprint(play.game), "", ""
+
+    def load_if_edited() -> None:
+        nonlocal failure
+        if (names := _edited(play)) and (file := file_of(game_of(play.spec))):
+            try:
+                run_game_file(file)
+            except SpecError as error:
+                failure = f"\n{error}"
+            else:
+                words = f"Loaded your edits to {names}. {_OLD_NUMBERS}"
+                panel.error.value = f'<div class="wb-notice" role="status">{html.escape(words)}</div>'
 
     def replay_if_changed() -> None:
         nonlocal rules
@@ -23,20 +42,28 @@ def follow_rules(panel: Panel, play: Play) -> None:
             play.use(play.spec)
         if names := _replaced_functions(game):
             raise SpecError(f"{type(game).__name__} still uses the earlier {' and '.join(names)}. Run its cell again")
+        if edited := _edited(play):
+            raise SpecError(f"This board lacks your edits to {edited}. Run its cell again to load them.{failure}")
 
-    def check() -> None:
+    def check(is_opening: bool = False) -> None:
         nonlocal complaint
         if panel.error.value == complaint:
             panel.error.value = ""
         try:
+            if is_opening and running_cell():
+                load_if_edited()
             replay_if_changed()
         except Exception as error:
             panel.report(error)
             complaint = panel.error.value
 
     if rules:
-        check()
+        check(is_opening=True)
         panel.on_close(after_each_cell(check))
+
+
+def _edited(play: Play) -> str:
+    return "" if is_pinned(play.spec) else " and ".join(file.name for file in edited_files(game_of(play.spec)))
 
 
 def _replaced_functions(game: Game[Any, Any]) -> list[str]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.bots.names import FREE_BOTS, playouts_of
 from workbench.core.batch import Work, Workers, run_slices
+from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.seeds import Seeds
 from workbench.core.sides import Sides, Ties, ties_in
 from workbench.core.spec.model import Spec
@@ -54,7 +55,7 @@ class Bench:
     ) -> None:
         """`report` hears of work done: the bot, its seeds, and the share of the allowance that they cost."""
         self.spec, self.game, self.limits, self.effort = spec, game, limits, effort
-        self.players, self.names = game.players(spec), game.move_names(spec)
+        self.players, self.names, self.rules = game.players(spec), game.move_names(spec), rules_fingerprint(game)
         self.given_seeds, self.given_bot, self._workers, self._report = seeds, bot, workers, report
         self.played: dict[str, Seeds] = {}
         self.better_bot = ""
@@ -251,7 +252,8 @@ class Bench:
     def example(self, bot: str, seed: int, caption: str, at: int | None = None) -> Example:
         """By default at its end."""
         moves = self.game.runs_of(self.spec, bot).play([seed], log=True, cut_at=self.play_cut_at).moves[:-1].tolist()
-        return Example(self.spec, bot, int(seed), tuple(moves), len(moves) if at is None else int(at), caption)
+        at = len(moves) if at is None else int(at)
+        return Example(self.spec, self.rules, bot, int(seed), tuple(moves), at, caption)
 
     def typical_game(self) -> Example:
         seed = self.log.seeds[np.argsort(self.log.length, kind="stable")[len(self.log) // 2]]

@@ -8,13 +8,15 @@ import pandas as pd
 
 from workbench.core.spec.model import Spec
 from workbench.lab.audit.estimates import Estimate
+from workbench.lab.provenance import check_rules
 from workbench.ui.notebook_play import ShownPlay
 
 
 class Example(NamedTuple):
-    """One game. `at` is how many of its moves come before the moment to look at."""
+    """One game. `at` is how many of its moves come before the moment to look at, and `rules` is their fingerprint."""
 
     spec: Spec
+    rules: str
     bot: str
     seed: int
     moves: tuple[int, ...]
@@ -42,6 +44,7 @@ class Problem:
 
     def watch(self) -> ShownPlay:
         """That game on the board, at the telling moment. The rest of its moves are upcoming."""
+        check_rules(self._example.spec, self._example.rules, "audit")
         play = ShownPlay(self._example.spec, self.seed).line_up(self._example.moves)
         play.seek(self._example.at)
         return play

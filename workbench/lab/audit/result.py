@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from workbench.core.errors import SpecError
 from workbench.core.files import PathLike
-from workbench.core.fingerprint import rules_fingerprint
-from workbench.core.game import game_of
 from workbench.lab.audit.bench import Bench
 from workbench.lab.audit.estimates import CANNOT_TELL
 from workbench.lab.audit.findings import Findings
+from workbench.lab.provenance import check_rules
 from workbench.lab.result import Result
 from workbench.lab.wording.phrases import counted, listed
 
@@ -43,7 +41,6 @@ class Audit(Result):
 
     def __init__(self, bench: Bench, found: Findings, *, is_whole: bool = True) -> None:
         self._bench, self._measures, self._is_whole = bench, found.rows, is_whole
-        self._rules = rules_fingerprint(bench.game)
         self.problems = sorted(found.problems, key=lambda problem: -problem._severity)
         self.limits = asdict(bench.limits)
         self.seats, self.lengths, self.ladder, self.leads, self.moves = (
@@ -77,8 +74,7 @@ class Audit(Result):
         from workbench.lab.report.pictures import Image
 
         file, bench, figure = checked_page(path), self._bench, self.plot()
-        if rules_fingerprint(game_of(bench.spec)) != self._rules:
-            raise SpecError("the game's rules have changed since this audit was made. Run it again first")
+        check_rules(bench.spec, bench.rules, "audit")
         plot = None if figure is None else Image.of_png(figure.png(), "Plots of the measures in the table above.")
         typical = None if self.problems or not self._is_whole else bench.typical_game()
         page = Page(self.finding, self.problems, self._measures, self.notes, self.provenance, plot, typical)

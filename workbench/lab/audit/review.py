@@ -104,7 +104,7 @@ def _add_dead_end(bench: Bench, found: Findings, error: RuleError) -> None:
         bench.game.step(bench.spec, state, move)
     if bench.game.legal_moves(bench.spec, state):
         raise error  # only a game that the search imagined got stuck, so there is none to watch
-    example = Example(bench.spec, "", error.seed, error.moves, len(error.moves), "no move is legal here.")
+    example = Example(bench.spec, bench.rules, "", error.seed, error.moves, len(error.moves), "no move is legal here.")
     detail = f"A game can get stuck: {NO_MOVE}."
     found.problems.append(Problem("stalemate", detail, 2, example))
     found.rows.append(Row("stuck", "a position with no legal move", Estimate(1), 1, PROBLEM, 0, is_share=False))

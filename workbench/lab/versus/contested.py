@@ -13,6 +13,7 @@ from workbench.core.contests import Contest, entrant_name
 from workbench.core.errors import SpecError, unknown
 from workbench.core.seeds import WantedSeeds
 from workbench.lab.interrupts import keeping
+from workbench.lab.provenance import check_rules
 from workbench.lab.result import Result
 from workbench.lab.statistics.moments import ALPHA
 from workbench.lab.versus.standings import Shares, Standings
@@ -91,6 +92,7 @@ class Contested(Result):
         if pair not in (examples := self._standings.tally.examples):
             raise SpecError(f"{self._names[pair[0]]} won none of these games outright against {self._names[pair[1]]}")
         seed, seating = examples[pair]
+        check_rules(seating.spec, self.provenance[0].rules, "result")
         return ShownPlay(seating.spec, seed).follow(seating.bot)
 
     def _place(self, entrant: Any) -> int:

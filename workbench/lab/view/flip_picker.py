@@ -1,21 +1,22 @@
 """The list of a comparison's flipped seeds: one click plays a seed out on both sides."""
 
 import html
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 import pandas as pd
 
+from workbench.core.errors import SpecError
 from workbench.core.fingerprint import rules_fingerprint
 from workbench.core.play import Play
 from workbench.core.spec.changes import own_values
 from workbench.lab.measures import format_outcome
 from workbench.ui.board import board_widget
+from workbench.ui.cell import after_each_cell
 from workbench.ui.panel import Panel
 
 if TYPE_CHECKING:
-    from workbench.lab.paired_runs import Side
+    from workbench.lab.paired_runs import PairedRuns, Side
 
 _MOST_LISTED = 500
 _MOST_NAMED = 3
@@ -32,8 +33,8 @@ def _what_differs(side: "Side", other: "Side") -> str:
     return ", ".join(names + values[:_MOST_NAMED]) + more or side.spec.id
 
 
-def flip_picker(flips: pd.DataFrame, sides: Mapping[str, "Side"]) -> Panel:
-    panel = Panel()
+def flip_picker(flips: pd.DataFrame, runs: "PairedRuns") -> Panel:
+    panel, sides = Panel(), dict(zip("ab", runs.sides, strict=True))
     options = [
         (f"seed {seed}: {format_outcome(sides['a'].spec, a)} → {format_outcome(sides['b'].spec, b)}", seed)
         for seed, a, b in flips.head(_MOST_LISTED).itertuples(index=False)
@@ -43,6 +44,7 @@ def flip_picker(flips: pd.DataFrame, sides: Mapping[str, "Side"]) -> Panel:
     boards, plays = panel.row(flex_flow="row"), dict[str, Play]()
 
     def open_seed(change: dict[str, Any]) -> None:
+        runs.check_rules()
         for name, side in sides.items():
             if name not in plays:
                 play = plays[name] = Play(side.spec, change["new"])
@@ -56,6 +58,18 @@ def flip_picker(flips: pd.DataFrame, sides: Mapping[str, "Side"]) -> Panel:
             plays[name].restart(change["new"])
             plays[name].finish(side.bot)
 
+    def withdraw_if_stale() -> None:
+        """Under other rules, the boards would not show the outcomes that the list names."""
+        try:
+            runs.check_rules()
+            advice.value, picker.disabled = f"Click a seed to replay it on both sides.{rest}", False
+        except SpecError as error:
+            advice.value, picker.disabled = f"<b>These seeds cannot be replayed: {html.escape(str(error))}.</b>", True
+        boards.layout.display = "none" if picker.disabled else None
+
+    advice = panel.own(widgets.HTML())
+    withdraw_if_stale()
+    panel.on_close(after_each_cell(withdraw_if_stale))
     picker.observe(panel.guarded(open_seed), "value")
-    panel.fill(panel.own(widgets.Label(f"Click a seed to replay it on both sides.{rest}")), picker, boards)
+    panel.fill(advice, picker, boards)
     return panel
