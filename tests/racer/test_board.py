@@ -14,6 +14,7 @@ from workbench.games.racer.view import live, scenery
 from workbench.games.racer.view.live import LiveRace
 from workbench.games.racer.view.session import Session
 from workbench.games.racer.view.status import status as paragraphs
+from workbench.games.racer.view.telemetry import telemetry
 from workbench.ui.panel import Panel
 
 SPRINT = SHIPPED.change({"race.laps": 1})
@@ -54,6 +55,65 @@ def test_once_you_have_driven_you_keep_your_vehicle_and_are_told_so():
     assert (session.seat, play.moves) == (0, [{"ticks": 400, "throttle": 1}])
 
 
+@pytest.mark.parametrize("tick", [0, 240, 407, 600])
+def test_watching_is_not_driving_even_after_an_edit(tick):
+    session = Session(wb.play(SPRINT.change({"race.countdown": 0}), 3))
+    session.step(tick)
+    session.watch()
+    session.go_to(900)
+    session.play.use(session.spec.change({"vehicles.van.grip": 0.9}))
+    assert "Take the wheel hands you van." in status(session)
+    session.command("drive")
+    assert session.play.snapshot()["player"] == "van"
+
+
+@pytest.mark.parametrize("way", [["drive"], ["choose", "race"]])
+def test_bots_race_on_without_the_driven_vehicle_and_reset_brings_it_back(way):
+    session = Session(play := wb.play(SPRINT, 3))
+    for command in way:
+        session.command(command)
+    session.keys = frozenset({"up"})
+    for _ in range(20):
+        session.advance(0.25)
+    session.pause()
+    driven, fewer = play.snapshot(), SPRINT.change({"vehicles": SPRINT.vehicles[1:]})
+    play.use(fewer)
+    assert "unknown vehicle 'police'" in str(play.taken_back)
+    session.watch()
+    session.go_to(400)
+    (bots := wb.play(fewer, 3)).act({"ticks": 400, "auto": True})
+    assert play.snapshot() == bots.snapshot()
+    play.revert(SPRINT)
+    assert play.snapshot() == driven
+
+
+def test_the_camera_stays_with_its_vehicle_when_a_row_is_removed():
+    session = Session(wb.play(SPRINT, 3))
+    session.seat = SPRINT.seat("monster")
+    session.play.use(SPRINT.change({"vehicles": [row for row in SPRINT.vehicles if row.id != "muscle"]}))
+    assert session.spec.ids[session.seat] == "monster"
+
+
+@pytest.mark.parametrize("colour", ["#ffffff", "#f5f7fa", "#ffff00", "#00ff00"])
+def test_a_pale_vehicles_telemetry_stands_out(colour):
+    play = wb.play(SPRINT.change({"vehicles.police.colour": colour}))
+    play.act({"ticks": 300, "auto": True})
+    (ink,) = {shape.stroke for shape in telemetry(play).picture.shapes if len(getattr(shape, "points", ())) > 2}
+    linear = [((channel / 255 + 0.055) / 1.055) ** 2.4 for channel in bytes.fromhex(ink[1:])]
+    luminance = 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+    assert 1.05 / (luminance + 0.05) >= 3  # WCAG's least contrast for graphics
+
+
+def test_a_double_click_does_not_press_the_next_screens_button():
+    board = LiveRace(Panel(), wb.play(SPRINT, 3))
+    for again in (False, True):
+        board._hear({"click": [440, 340], "again": again})
+    assert (board.session.mode, board.session.seat) == ("choose", 0)
+    for again in (False, True):
+        board._hear({"click": [660, 345], "again": again})
+    assert board.session.seat == 2
+
+
 @pytest.mark.slow
 def test_a_nerf_after_a_race_by_hand_gives_a_new_lap_time():
     play, nerfed = wb.play(SPRINT, 3), SPRINT.change({"vehicles.police.top_speed": 26})
@@ -89,7 +149,7 @@ def test_escape_leaves_the_showroom_for_where_you_were(line, screen):
 def test_the_showroom_stands_still_while_the_focus_is_elsewhere():
     board = LiveRace(Panel(), wb.play(SPRINT))
     board.session.command("choose")
-    board._hear({"blur": True})
+    board._hear({"focus": False})
     assert (board.session.mode, board.session.moving) == ("choose", False)
     board.session.press("right")
     assert board.session.moving

@@ -3,23 +3,43 @@
 import html
 import random
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import ipywidgets as widgets
 
 from workbench.core.errors import IllegalMove
 from workbench.core.play import Play
+from workbench.ui.board_input import BoardInput
 from workbench.ui.bot_menu import bot_menu
 from workbench.ui.canvas import LiveCanvas
 from workbench.ui.case_button import save_case_button
+from workbench.ui.cell import running_cell
 from workbench.ui.former_games import FormerGames
 from workbench.ui.own_rules import follow_rules
 from workbench.ui.panel import Panel
+
+_on_show: list[Play] = []
+_cell_of: WeakKeyDictionary[Play, str] = WeakKeyDictionary()
+"""The id of the cell that last showed each play."""
 
 
 def board_widget(panel: Panel, play: Play) -> Any:
     """The game's own live board if it has one, or else the shared one."""
     follow_rules(panel, play)
+    panel.own(BoardInput())
+    _on_show.append(play)
+    panel.on_close(lambda: _on_show.remove(play))
+    if cell := running_cell():
+        _cell_of[play] = cell[0]
     return play.game.live_board(panel, play) or _clickable_board(panel, play)
+
+
+def on_show(play: Play) -> Play | None:
+    """`play` if a board shows it, or else the play that took its place when its cell was run again."""
+    if play in _on_show:
+        return play
+    in_its_cell = (other for other in _on_show if play in _cell_of and _cell_of.get(other) == _cell_of[play])
+    return next((other for other in in_its_cell if other.spec.game == play.spec.game), None)
 
 
 def _clickable_board(panel: Panel, play: Play) -> Any:

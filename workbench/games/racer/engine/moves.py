@@ -100,16 +100,21 @@ def suggested(state: RaceState) -> Move:
 
 
 def bot_line(state: RaceState) -> Iterator[Move]:
-    """The bot's controls now, as a hint, and then a second of autopilot at a time.
+    """The bot's controls now, as a hint, and then autopilot."""
+    if not state.now["over"]:
+        hold(state, move := suggested(state))
+        yield move
+        yield from autopilot(state)
 
-    Autopilot, unlike recorded steering, still gets round after a number is changed. For the same reason
-    the last move runs to the end, however long that then takes.
+
+def autopilot(state: RaceState) -> Iterator[Move]:
+    """A second at a time. Unlike recorded steering, it still gets round after a number is changed.
+
+    For the same reason the last move runs to the end, however long that then takes.
     """
-    move = suggested(state)
     while not state.now["over"]:
-        hold(state, move)
-        yield dict(TO_THE_END) if state.now["over"] and move.get("auto") else move
-        move = {"ticks": TICKS_PER_SECOND - state.tick % TICKS_PER_SECOND, "auto": True}
+        hold(state, move := {"ticks": TICKS_PER_SECOND - state.tick % TICKS_PER_SECOND, "auto": True})
+        yield dict(TO_THE_END) if state.now["over"] else move
 
 
 def bot_states(state: RaceState) -> Iterator[Record]:

@@ -47,6 +47,14 @@ def seek_tick(play: Play, tick: int) -> None:
             play.redo()
 
 
+def without_removed_vehicle(play: Play) -> list[Move]:
+    """If the line is that of a vehicle which an edit has removed: as long a race, of bots alone."""
+    line, ids = play.upcoming, racer_spec(play.spec).ids
+    if all(move.get("vehicle", ids[0]) in ids for move in line):
+        return []
+    return [{"ticks": min(max(sum(map(moves.ticks_of, line)), 1), moves.MAX_TICKS), "auto": True}]
+
+
 def scrub(play: Play, seconds: float) -> Play:
     """Go to a moment of the race, in seconds from the start. Acting there takes the wheel, and `redo` carries on."""
     spec = racer_spec(play.spec)
@@ -79,7 +87,7 @@ class Recording:
 
     @classmethod
     def of(cls, play: Play) -> "Recording":
-        spec, line = racer_spec(play.spec), play.moves + play.upcoming
+        spec, line = racer_spec(play.spec), play.moves + (without_removed_vehicle(play) or play.upcoming)
         state = moves.on_the_grid(pack(spec), play.seed)
         room = min(sum(map(moves.ticks_of, line)), state.setup.rules["last_tick"])
         trace = np.zeros((room + 1, len(spec.vehicles)), SAMPLE)
@@ -88,7 +96,7 @@ class Recording:
         for move in line:
             if "vehicle" not in move:
                 moves.hold(state, move, trace=trace[state.tick + 1 :])
-            elif move["vehicle"] in spec.ids:
+            else:
                 state.now["player"] = spec.seat(move["vehicle"])
         return cls(spec, play.seed, trace[: state.tick + 1].copy(), state)
 

@@ -121,7 +121,7 @@ class Balance(Result):
 
     def _chart(self) -> Chart:
         figure, (shares, sectors, grid) = chart(1, 3, height=3.0, width_ratios=(1.25, 1, 1))
-        places, colours = np.arange(len(self._spec.ids)), [vehicle.colour for vehicle in self._spec.vehicles]
+        places, colours = np.arange(len(self._spec.ids)), [vehicle.ink for vehicle in self._spec.vehicles]
         for shift, band in zip((-0.2, 0.2), self._raced, strict=False):
             rows = self.table.loc[band]
             shares.bar(places + shift, rows["wins"], 0.38, color=colours, alpha=1 if band == "off" else 0.45)
@@ -131,7 +131,7 @@ class Balance(Result):
         title(shares, "Wins: band off, and on (pale)")
         times = self.table.loc["off"].filter(like="sector_")
         for vehicle in self._spec.vehicles:
-            style: dict[str, Any] = {"color": vehicle.colour, "marker": "o", "markersize": 4}
+            style: dict[str, Any] = {"color": vehicle.ink, "marker": "o", "markersize": 4}
             sectors.plot(range(1, state.SECTORS + 1), (times - times.mean()).loc[vehicle.id], **style)
             grid.plot(self.grid.loc["off", vehicle.id], **style)
         sectors.set(xticks=range(1, state.SECTORS + 1), xlabel="sector")

@@ -153,7 +153,7 @@ class Handling(Result):
         shares = (self.table / self.table.max().where(self.table.max() > 0)).fillna(0)
         for axes, vehicle in zip(subplots, self._spec.vehicles, strict=False):
             bars = axes.barh(
-                [heading for _, heading, _ in _TESTS.values()], shares.loc[vehicle.id], 0.62, color=vehicle.colour
+                [heading for _, heading, _ in _TESTS.values()], shares.loc[vehicle.id], 0.62, color=vehicle.ink
             )
             axes.bar_label(bars, [_formatted(*cell) for cell in self.table.loc[vehicle.id].items()], padding=3, size=8)
             axes.set(xlim=(0, 1.6), xticks=[], ylim=(len(_TESTS) - 0.5, -0.5))

@@ -112,7 +112,7 @@ class ShortcutWorth(Result):
         every = np.concatenate([times for pair in self._times.values() for times in pair])
         edges = np.linspace(every.min(), np.quantile(every, 0.995) + 0.1, 28).tolist() if len(every) else [0, 1]
         for axes, (vehicle, (road, cut)) in zip(subplots, self._times.items(), strict=True):
-            colour = self._spec.vehicles[self._spec.seat(vehicle)].colour
+            colour = self._spec.vehicles[self._spec.seat(vehicle)].ink
             axes.hist(np.minimum(road, edges[-1]), edges, color=GREY, alpha=0.5, label="road")
             axes.hist(np.minimum(cut, edges[-1]), edges, color=colour, alpha=0.75, label="shortcut")
             axes.set_xlabel("sector time (s)")

@@ -30,7 +30,7 @@ def scene(spec: RacerSpec, state: RaceState, seat: int, extra: Poses | None = No
     course = state.setup.course
     shapes = project(spec, poses.race(spec, state, seat) | (extra or {}))
     if state.now["over"]:
-        return shapes + hud.results_screen(spec, state).shapes
+        return shapes + hud.results_screen(spec, state, has_keys=False).shapes
     return shapes + hud.minimap(course) + hud.gauges(spec, state, seat, hud.minimap_inset(course))
 
 
@@ -44,7 +44,7 @@ def _map(spec: RacerSpec, state: RaceState, seat: int) -> Sequence[Shape]:
     ]
     for place, index in enumerate(state.order()):
         y, vehicle = HEIGHT + 68 + 20 * place, spec.vehicles[index]
-        shapes.append(Rect(14, y - 5, 10, 10, 5, fill=vehicle.colour))
+        shapes.append(Rect(14, y - 5, 10, 10, 5, fill=vehicle.colour, stroke=vehicle.ink))
         shapes.append(
             Text(30, y, f"{place + 1}. {shortened(vehicle.title, 135, 11)}", 11, align="left", bold=index == seat)
         )

@@ -143,7 +143,6 @@ function render({ model, el }) {
   Object.assign(scrubber, { type: "range", className: "wb-racer-scrubber", ariaLabel: "Tick of the race" });
   scrubber.style.marginLeft = `calc(${(100 * sizes.left) / sizes.width}% - 8px)`;
   scrubber.style.width = `calc(${(100 * (sizes.right - sizes.left)) / sizes.width}% + 16px)`;
-  scrubber.dataset.lmSuppressShortcuts = "true";
   const listening = new AbortController();
   const on = (target, type, handler) => target.addEventListener(type, handler, { signal: listening.signal });
   const layers = { hud: [], minimap: [], curves: [], cursor: [] };
@@ -217,7 +216,7 @@ function render({ model, el }) {
 
   function release() {
     held.clear();
-    model.send({ blur: true });
+    model.send({ focus: false });
   }
 
   // One request at a time, and then the newest, so that a drag never queues up.
@@ -234,7 +233,6 @@ function render({ model, el }) {
   }
 
   hud.canvas.tabIndex = 0;
-  hud.canvas.dataset.lmSuppressShortcuts = "true";
   hud.canvas.setAttribute("aria-label", "Thaw racer. Enter starts; arrows or WASD drive, and space boosts.");
   on(hud.canvas, "keydown", (event) => {
     if (!(event.code in KEYS) || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -245,20 +243,22 @@ function render({ model, el }) {
     sendKeys(KEYS[event.code]);
   });
   on(hud.canvas, "keyup", (event) => held.delete(event.code) && sendKeys());
+  on(hud.canvas, "focus", () => model.send({ focus: true }));
   on(hud.canvas, "blur", release);
   on(hud.canvas, "mousedown", (event) => {
     // Or the notebook would move the focus to the cell.
     event.stopPropagation();
     event.preventDefault();
     hud.canvas.focus({ preventScroll: true });
-    model.send({ click: hud.point(event) });
+    model.send({ click: hud.point(event), again: event.detail > 1 });
   });
   on(scrubber, "input", () => scrub(scrubber.valueAsNumber));
   on(plots.canvas, "pointerdown", drag);
   on(plots.canvas, "pointermove", drag);
-  on(document, "click", (event) => {
-    const board = event.target.closest?.(".wb-racer-wheel")?.closest(".wb-racer-board");
-    if (board?.contains(el)) hud.canvas.focus({ preventScroll: true });
+  // A click anywhere on the board gives the picture the keys, unless it is on something that takes keys itself.
+  on(document, "click", ({ target, detail }) => {
+    if (!target.closest?.(".wb-racer-board")?.contains(el) || target.closest("input, select")) return;
+    if (detail || target.closest(".wb-racer-wheel")) hud.canvas.focus({ preventScroll: true });
   });
 
   model.on("msg:custom", receive);

@@ -16,6 +16,7 @@ _NIGHT, _WHITE, _PALE, _GOLD = "#141b29", "#ffffff", "#b9c6da", "#ffd23c"
 _BOLT = [(2, -10), (-6, 2), (-1, 2), (-3, 10), (6, -3), (1, -3)]
 _MIDDLE = WIDTH / 2
 KEYS = "Arrows or WASD to drive, space to boost, Esc to pause"
+NO_KEYS = "Click the picture to use the keys"
 
 
 def _plate(x: float, y: float, width: float, height: float, alpha: float = 0.72) -> Rect:
@@ -119,13 +120,19 @@ def _button(picture: Picture, x: float, y: float, width: float, label: str, comm
     picture.regions.append(Region(x, y, width, 34, command))
 
 
-def start_screen(spec: RacerSpec) -> Picture:
+def _with_key(label: str, key: str, has_keys: bool) -> str:
+    """A key is named only while the picture has the focus. Otherwise it would go to the notebook."""
+    return f"{label} ({key})" if has_keys else label
+
+
+def start_screen(spec: RacerSpec, has_keys: bool = True) -> Picture:
     picture = Picture(WIDTH, HEIGHT, "Start screen")
     picture.add(_plate(_MIDDLE - 220, 18, 440, 104, 0.82), *_outlined(_MIDDLE, 58, "THAW RACER", 46, _WHITE))
     laps = counted(spec.race.laps, "lap")
     picture.add(Text(_MIDDLE, 100, f"{shortened(spec.track.name, 320, 15)} · {laps}", 15, _GOLD))
-    picture.add(_plate(_MIDDLE - 220, HEIGHT - 92, 440, 80, 0.82), Text(_MIDDLE, HEIGHT - 28, KEYS, 12, _PALE))
-    _button(picture, _MIDDLE - 90, HEIGHT - 82, 180, "Start (Enter)", "choose", main=True)
+    picture.add(_plate(_MIDDLE - 220, HEIGHT - 92, 440, 80, 0.82))
+    picture.add(Text(_MIDDLE, HEIGHT - 28, KEYS if has_keys else NO_KEYS, 12, _PALE))
+    _button(picture, _MIDDLE - 90, HEIGHT - 82, 180, _with_key("Start", "Enter", has_keys), "choose", main=True)
     return picture
 
 
@@ -143,7 +150,7 @@ def _stats(vehicle: Vehicle) -> dict[str, float]:
     }
 
 
-def choice_screen(spec: RacerSpec, seat: int) -> Picture:
+def choice_screen(spec: RacerSpec, seat: int, has_keys: bool = True) -> Picture:
     """Each bar is relative to the best vehicle's."""
     vehicle, left = spec.vehicles[seat], WIDTH - 296
     picture = Picture(WIDTH, HEIGHT, f"Choose a vehicle: {vehicle.title}")
@@ -154,14 +161,14 @@ def choice_screen(spec: RacerSpec, seat: int) -> Picture:
         y, best = 96 + 26 * row, max(_stats(other)[label] for other in spec.vehicles)
         picture.add(Text(left + 16, y, label, 12, _PALE, "left"), Rect(left + 116, y - 6, 152, 12, 4, fill="#33405a"))
         picture.add(Rect(left + 116, y - 6, 152 * value / best, 12, 4, fill="#5be36f" if row > 5 else "#5cc2ee"))
-    _button(picture, 12, 12, 112, "Back (Esc)", "back")
+    _button(picture, 12, 12, 112, _with_key("Back", "Esc", has_keys), "back")
     _button(picture, left + 16, HEIGHT - 60, 44, "◀", "previous")
-    _button(picture, left + 68, HEIGHT - 60, 148, "Race (Enter)", "race", main=True)
+    _button(picture, left + 68, HEIGHT - 60, 148, _with_key("Race", "Enter", has_keys), "race", main=True)
     _button(picture, left + 224, HEIGHT - 60, 44, "▶", "next")
     return picture
 
 
-def results_screen(spec: RacerSpec, state: RaceState) -> Picture:
+def results_screen(spec: RacerSpec, state: RaceState, has_keys: bool = True) -> Picture:
     picture, step = Picture(WIDTH, HEIGHT, "Results"), min(36, 200 // len(spec.vehicles))
     height = 140 + step * len(spec.vehicles)
     left, top = _MIDDLE - 230, (HEIGHT - height) / 2
@@ -179,12 +186,14 @@ def results_screen(spec: RacerSpec, state: RaceState) -> Picture:
             Text(left + 350, y, clock_text(time) if time else "no finish", 15, colour, "right", True),
             Text(left + 438, y, clock_text(min(state.lap_times(seat), default=None)), 14, _PALE, "right"),
         )
-    _button(picture, left + 22, top + height - 52, 200, "Race again (Enter)", "race", main=True)
-    _button(picture, left + 238, top + height - 52, 200, "Change vehicle (V)", "choose")
+    _button(picture, left + 22, top + height - 52, 200, _with_key("Race again", "Enter", has_keys), "race", main=True)
+    _button(picture, left + 238, top + height - 52, 200, _with_key("Change vehicle", "V", has_keys), "choose")
     return picture
 
 
-def paused_screen() -> Picture:
+def paused_screen(has_keys: bool = True) -> Picture:
     picture = Picture(WIDTH, HEIGHT, "Paused")
-    _button(picture, _MIDDLE - 125, HEIGHT - 46, 250, "Paused. Drive on (Enter)", "drive", main=True)
+    _button(
+        picture, _MIDDLE - 125, HEIGHT - 46, 250, _with_key("Paused. Drive on", "Enter", has_keys), "drive", main=True
+    )
     return picture

@@ -73,6 +73,7 @@ class LiveRace:
         self._sent = self._seen = self._keys_number = 0
         self._heard = self._advanced = time.monotonic()
         self._syncing = False
+        self._clicked: str | None = None
         self._status = panel.own(widgets.HTML())
         self._status.add_class("wb-status")
         notice = FormerGames(panel, play, before=session.pause).widget
@@ -130,13 +131,14 @@ class LiveRace:
         self._heard = time.monotonic()
         if "seen" in message:
             self._seen = message["seen"]
-        else:
-            self._panel.guarded(self._obey)(message)
+        else:  # the focus follows a click on a button, and must not clear that button's error
+            self._panel.guarded(self._obey, clears="focus" not in message)(message)
 
     def _obey(self, message: dict[str, Any]) -> None:
         session = self.session
         if "hello" in message:
-            self._let_go()  # a reloaded page holds no keys
+            session.has_keys = False  # a reloaded page holds no keys
+            self._let_go()
             self._seen, self._telemetry = self._sent, None
             self._refresh()
         elif "keys" in message:
@@ -150,10 +152,18 @@ class LiveRace:
                 session.advance(DT)
                 self._advanced += DT
             self._send_frame()
-        elif "blur" in message:
-            self._let_go()
-        elif "click" in message and (region := session.screen().region_at(*message["click"])):
-            session.command(region.value)
+        elif "focus" in message:
+            session.has_keys = message["focus"]
+            if not session.has_keys:
+                self._let_go()
+            self._send_frame()
+            self._sync_controls()
+        elif "click" in message:
+            region = session.screen().region_at(*message["click"])
+            before, self._clicked = self._clicked, region and region.value
+            # The second half of a double click must not press what the first put under the pointer.
+            if region and (not message["again"] or before == region.value):
+                session.command(region.value)
         elif "scrub" in message:
             session.go_to(message["scrub"])
 

@@ -57,7 +57,8 @@ def dots(spec: RacerSpec, state: RaceState, seat: int, inset: Inset) -> list[Sha
     for index in sorted(range(len(spec.vehicles)), key=lambda index: index == seat):
         size = 5 if index == seat else 3.5
         at = inset.point(state.cars[index])
-        shapes.append(Ellipse(*at, size, size, fill=spec.vehicles[index].colour, stroke="#ffffff", line=1.2))
+        colour, ink = spec.vehicles[index].colour, spec.vehicles[index].ink
+        shapes.append(Ellipse(*at, size, size, fill=colour, stroke="#ffffff" if ink == colour else ink, line=1.2))
     return shapes
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from workbench.core.play import Play
 from workbench.games.racer.engine import moves
 from workbench.games.racer.engine.state import DT, TICKS_PER_SECOND, RaceState
-from workbench.games.racer.engine.timeline import Recording, handed_over, seek_tick
+from workbench.games.racer.engine.timeline import Recording, handed_over, seek_tick, without_removed_vehicle
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.view import hud, poses
 from workbench.games.racer.view.poses import HEIGHT, WIDTH, Poses
@@ -37,6 +37,8 @@ class Session:
     def __init__(self, play: Play, changed: Callable[[], None] = lambda: None) -> None:
         self.play, self._changed = play, changed
         self.keys: frozenset[str] = frozenset()
+        self.has_keys = False
+        """Whether the picture has the keyboard's focus."""
         self.ghost: Recording | None = None
         self.recording = Recording.of(play)
         self.state: RaceState = play.state.copy()
@@ -72,8 +74,9 @@ class Session:
         if self._quiet:
             return
         old, spec = self.recording, self.spec
-        if self.player != self.play.state.now["player"] or self.seat >= len(spec.vehicles):
-            self.seat = int(self.play.state.now["player"])
+        followed, player = old.spec.ids[self.seat], int(self.play.state.now["player"])
+        is_same_driver = old.spec.ids[self.player] == spec.ids[player]
+        self.seat = spec.seat(followed) if is_same_driver and followed in spec.ids else player
         if old.seed != self.play.seed:
             self.ghost = None
         elif old.spec is not spec:
@@ -143,7 +146,9 @@ class Session:
         self._settle(record=name == "race" or self.play.state.now["player"] != player)
 
     def _take_wheel(self) -> None:
-        if self.seat != self.player and (line := handed_over(self.play, self.seat)):
+        # The vehicle is named in a move, or an edit to the table's rows would give these keys to another.
+        is_named = self.seat == self.player and any("vehicle" in move for move in self.play.moves[:1])
+        if not is_named and (line := handed_over(self.play, self.seat)):
             with self._acting(), self.play.as_one_change():
                 self.play.seek(0)
                 for move in line:
@@ -167,6 +172,8 @@ class Session:
     def go_to(self, tick: int) -> None:
         self.pause()
         with self._acting():
+            if rest := without_removed_vehicle(self.play):
+                self.play.line_up(rest)
             seek_tick(self.play, max(tick, 0))
         self.mode = "review"
         self._settle(record=False)
@@ -186,7 +193,7 @@ class Session:
         self.go_to(0 if self.state.now["over"] else self.state.tick)
         if not self.recording.end.now["over"]:
             with self._acting():
-                rest = list(moves.bot_line(self.recording.end.copy()))
+                rest = list(moves.autopilot(self.recording.end.copy()))
                 self.play.line_up(self.play.upcoming + rest)
         self.mode, self._ahead = "watch", self.play.upcoming
         self._settle()
@@ -231,12 +238,12 @@ class Session:
     def screen(self) -> Picture:
         """What lies over the scene, besides the gauges."""
         if self.mode == "start":
-            return hud.start_screen(self.spec)
+            return hud.start_screen(self.spec, self.has_keys)
         if self.mode == "choose":
-            return hud.choice_screen(self.spec, self.seat)
+            return hud.choice_screen(self.spec, self.seat, self.has_keys)
         if self.state.now["over"]:
-            return hud.results_screen(self.spec, self.state)
-        return hud.paused_screen() if self.mode == "paused" else Picture(WIDTH, HEIGHT, "")
+            return hud.results_screen(self.spec, self.state, self.has_keys)
+        return hud.paused_screen(self.has_keys) if self.mode == "paused" else Picture(WIDTH, HEIGHT, "")
 
 
 def _played(state: RaceState, line: list[Move], ticks: int) -> list[Move]:

@@ -14,6 +14,8 @@ _DOING = {
 
 def status(session: Session) -> list[str]:
     """The text as a list of paragraphs."""
+    if session.mode == "choose" and not session.has_keys:
+        return [f"{hud.NO_KEYS}.", *_laps(session)]
     return [_DOING.get(session.mode) or _while_stopped(session), *_laps(session)]
 
 

@@ -52,7 +52,7 @@ class TelemetryPlots:
     def curves(self) -> list[Shape]:
         spec, ghost = self.recording.spec, self.ghost
         vehicle = spec.vehicles[self.seat]
-        series = [(self.channels, vehicle.colour)]
+        series = [(self.channels, vehicle.ink)]
         if ghost and vehicle.id in ghost.spec.ids:
             series.insert(0, (channels(ghost, ghost.spec.seat(vehicle.id)), "#b8bcc4"))
         shapes: list[Shape] = [Rect(0, 0, WIDTH, PLOTS_HEIGHT, fill="#ffffff")]
