@@ -150,8 +150,6 @@ SHORT_RUNS = SPEC.change({"study.gestures": 10})
     [
         bot_moves,
         next_on_a_bots_line,
-        undone_and_played_again_by_hand,
-        finished_and_restarted,
         lambda table: table.play.follow().redo(),
         lambda table: table.play.act(table.play.hint()),
     ],
@@ -161,12 +159,21 @@ def test_a_game_in_which_a_bot_has_moved_sets_no_records_and_the_next_game_does(
     help_(table)
     table.stroke(*table.play.hint())
     table.tap("breeze")
-    table.tap("records")
     assert table.play.snapshot()["score"] > 0 and (Records().best_score, Records().highest) == (0, 0)
     assert "No records: a bot or code moved in this game" in table.texts
+    table.tap("records")
     table.tap("new game")
     table.stroke(*table.play.hint())
     assert Records().best_score == table.play.snapshot()["score"] > 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("help_", [undone_and_played_again_by_hand, finished_and_restarted])
+def test_a_bots_moves_that_were_taken_back_stop_no_records(help_):
+    table = Table(wb.play(SHORT_RUNS, 3))
+    help_(table)
+    table.stroke(*table.play.hint())
+    assert Records().best_score == table.play.snapshot()["score"] > 0 and "Pop & Link" in table.texts
 
 
 def test_a_histogram_bar_and_moves_from_before_the_board_set_no_records():

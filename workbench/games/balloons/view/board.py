@@ -24,8 +24,8 @@ def tray_top(picture: Picture) -> float:
     return picture.height - _TRAY + 8
 
 
-def board(spec: BalloonsSpec, scene: Scene) -> Picture:
-    """Everything but the tools."""
+def board(spec: BalloonsSpec, scene: Scene, remark: str = "") -> Picture:
+    """Everything but the tools. A `remark` about the score takes the title's place."""
     width, height = spec.board.width, spec.board.height
     picture = Picture(width + 2 * LEFT, TOP + height + _FLOOR + _TRAY, _caption(spec, scene))
     picture.add(Rect(0, 0, picture.width, picture.height, fill=art.SKY))
@@ -40,7 +40,7 @@ def board(spec: BalloonsSpec, scene: Scene) -> Picture:
     for out, colour in enumerate(reversed(art.RAINBOW) if scene["rainbow"] else [EDGE], start=3):
         frame = (LEFT - out, TOP - out, width + 2 * out, height + _FLOOR - 4 + 2 * out, 12 + out)
         picture.add(Rect(*frame, stroke=colour, line=1.4))
-    _score(picture, scene)
+    _score(picture, scene, remark)
     _energy(picture, spec, scene)
     return picture
 
@@ -54,11 +54,12 @@ def _caption(spec: BalloonsSpec, scene: Scene) -> str:
     )
 
 
-def _score(picture: Picture, scene: Scene) -> None:
+def _score(picture: Picture, scene: Scene, remark: str) -> None:
     right = picture.width - LEFT
+    title = Text(picture.width / 2, 14, "Pop & Link", 16, ACCENT, bold=True)
     picture.add(
         Text(LEFT + 2, 15, "SCORE", 10, FAINT, "left", bold=True),
-        Text(picture.width / 2, 14, "Pop & Link", 16, ACCENT, bold=True),
+        fitted(Text(LEFT + 48, 15, remark, 11, art.BERRY, "left"), right - LEFT - 92) if remark else title,
         fitted(Text(LEFT + 1, 39, f"{scene['score']:,}", 26, INK, "left", bold=True), right - LEFT - 104),
         Text(right - 46, 36, "HIGHEST", 10, FAINT, "right", bold=True),
         *art.token(scene["highest"], right - 21, 27, 19),

@@ -39,7 +39,7 @@ class LiveBoard:
         self._hint: list[int] = []
         self._records_open = self._confirming = self._answering = False
         self._referee = referee_of(play)
-        self._referee.inspect(play)
+        self._objection = self._referee.objection(play)
         self._state, self._scene = play.state, play.snapshot()
         self._frames = FrameLoop(panel, lambda: self.canvas.show(self._picture()))
         self._inspector = Inspector(panel, play, self._frames.repaint)
@@ -102,9 +102,9 @@ class LiveBoard:
     def _follow(self) -> None:
         """Show the play's new state, whether a gesture, a button or code brought it about."""
         play, before = self._play, self._scene
-        self._referee.inspect(play)
         if play.state is self._state:
             return
+        self._objection = self._referee.objection(play)
         stepped = play.state_before is self._state
         self._state, self._scene = play.state, play.snapshot()
         self._drag, self._hint, self._records_open = None, [], False
@@ -128,7 +128,7 @@ class LiveBoard:
             self._play.act(move)
         finally:
             self._answering = False
-        if not self._referee.objection(self._play):
+        if not self._objection:
             self._records.raise_to(self._scene["score"], self._scene["highest"])
             self._show_records()
 
@@ -212,7 +212,7 @@ class LiveBoard:
             self._draft.add_brushes(picture)
             return picture
         animation, ms = self._frames.animation, self._frames.ms
-        picture = board.board(self._spec, animation.scene(ms) if animation else self._scene)
+        picture = board.board(self._spec, animation.scene(ms) if animation else self._scene, self._objection)
         board.add_tools(picture, disabled=[] if self._play.can_undo or self._is_new_game() else ["undo"])
         if animation is None or ms >= animation.busy:
             self._inspector.add_neighbours(picture, self._scene)
@@ -221,7 +221,7 @@ class LiveBoard:
             animation.decorate(picture, ms)
         self._add_chain(picture)
         if self._records_open:
-            remark = self._referee.objection(self._play) or "Undo never lowers a record"
+            remark = self._objection or "Undo never lowers a record"
             board.add_records(picture, self._records.best_score, self._records.highest, remark, self._confirming)
         return picture
 

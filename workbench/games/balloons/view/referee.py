@@ -17,26 +17,24 @@ _Tree = dict[str, Any]
 
 
 class Referee:
-    """Remembers every move made by hand. Once a bot or code has moved on a seed, that seed sets no records."""
+    """Remembers every move made by hand. A game that holds any other sets no records, until that is undone."""
 
     def __init__(self) -> None:
         self._by_hand: dict[int, _Tree] = {}
-        self._helped: set[int] = set()
 
     def witness(self, play: Play, move: Move) -> None:
         """Record that the player is about to make `move` by hand."""
-        tree = self._by_hand.setdefault(play.seed, {})
-        for made in [*play.moves, move]:
-            tree = tree.setdefault(repr(made), {})
+        if (tree := self._made_from_here(play)) is not None:
+            tree.setdefault(repr(move), {})
 
-    def inspect(self, play: Play) -> None:
-        """Call after every change. Upcoming moves count too, as a bot's may have been made and undone."""
-        tree = self._by_hand.get(play.seed, {})
-        for move in play.moves + play.upcoming:
+    def _made_from_here(self, play: Play) -> _Tree | None:
+        """None if some move on the way here was not made by hand."""
+        tree = self._by_hand.setdefault(play.seed, {})
+        for move in play.moves:
             if repr(move) not in tree:
-                self._helped.add(play.seed)
-                return
+                return None
             tree = tree[repr(move)]
+        return tree
 
     def objection(self, play: Play) -> str:
         """Why this game sets no records, if it doesn't."""
@@ -44,7 +42,7 @@ class Referee:
             return "A position set up by hand sets no records"
         if any(value != getattr(_shipped_spec(), name) for name, value in play.spec if name in _RULES):
             return "Edited rules set no records"
-        if play.seed in self._helped:
+        if self._made_from_here(play) is None:
             return "No records: a bot or code moved in this game"
         return ""
 
