@@ -41,6 +41,17 @@ def test_the_economys_curves_and_cells_follow_the_editor(lab):
         expect(live).to_contain_text(before, **WAIT)
 
 
+def test_curves_in_another_cell_follow_a_board_that_is_run_again(lab):
+    board = "import workbench as wb\nplay = wb.play(wb.load('farm').change({'economy.hours': 2}))\nplay"
+    with lab.notebook(board, "from workbench.games import farm\nfarm.curves(play, 2)") as notebook:
+        notebook.run_all()
+        curves = notebook.page.locator("img.wb-farm-curves")
+        opening = until(lambda: curves.get_attribute("src"))
+        notebook.edit_cell(0, ": 2", ": 3")
+        notebook.run_cell(0)
+        until(lambda: curves.get_attribute("src") != opening)
+
+
 def test_the_annealer_plants_its_field_on_the_notebooks_board(lab):
     path = "notebooks/05-farm-field.ipynb"
     with lab.notebook(path=path) as notebook:
@@ -55,3 +66,8 @@ def test_the_annealer_plants_its_field_on_the_notebooks_board(lab):
         assert notebook.evaluate("play.snapshot()['layout']") == notebook.evaluate("annealed.layout") != designs
         notebook.button("Undo").click()
         until(lambda: notebook.evaluate("play.snapshot()['layout']") == designs)
+
+        notebook.run_cell(cell_with(lab, path, "wb.play"))
+        expect(notebook.page.get_by_text("Planted on the board")).to_have_count(0, **WAIT)
+        notebook.button("Plant this field").click()
+        until(lambda: notebook.evaluate("play.snapshot()['layout'] == annealed.layout"))

@@ -21,6 +21,13 @@ def test_claims_show_beside_their_measurements(spec):
         farm.against_design(spec, "feild")
 
 
+def test_winters_two_best_scores_are_told_apart(spec):
+    winter = spec.change({"targets": [target for target in spec.targets if target.id.startswith("best-")]})
+    note = "best-winter is before winter's crop factor of 0.7. With it, as on the board, that field scores 41.21."
+    assert farm.against_design(winter).notes == [note]  # 58.867 * 0.7
+    assert "autumn 1, winter 0.7" in repr(farm.seasons(spec))
+
+
 def test_origins(spec):
     given = ["seasons.winter.animal_factor", "crops.strawberry.cap", "land.season_minutes"]
     assert {spec.origin(path) for path in given} == {"given"}

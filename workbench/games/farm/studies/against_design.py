@@ -5,7 +5,9 @@ import pandas as pd
 from workbench.core.errors import unknown
 from workbench.core.mending import unmeasurable
 from workbench.core.spec.model import Spec
-from workbench.games.farm.spec import farm_spec
+from workbench.games.farm.constants import SEASONS
+from workbench.games.farm.solvers.optimum import best
+from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.kit import SpecError
 from workbench.lab.scorecard import Scorecard, check, readable_readings, with_targets
 
@@ -29,4 +31,17 @@ def against_design(spec: Spec, topic: str | None = None) -> Scorecard:
         spoilt.setdefault(reason, []).append(name)
     card = _Claims(spec, check(spec, [target for target in chosen if target.id not in faults]).readings)
     card.notes[:0] = [f"Not measured: {', '.join(names)}. {reason}" for reason, names in spoilt.items()]
+    card.notes += _about_factors(farm_spec(spec), card)
     return card
+
+
+def _about_factors(spec: FarmSpec, card: Scorecard) -> list[str]:
+    """The figures `best_SEASON` leave out a factor that the board and every study include."""
+    factors = {f"best_{name}": (name, season.crop_factor) for name, season in zip(SEASONS, spec.seasons, strict=True)}
+    return [
+        f"{reading.target.id} is before {name}'s crop factor of {factor:g}. "
+        f"With it, as on the board, that field scores {best(spec, name).score:.2f}."
+        for reading in card.readings
+        for name, factor in [factors.get(reading.target.metric, ("", 1))]
+        if factor != 1
+    ]

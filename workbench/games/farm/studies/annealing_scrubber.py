@@ -7,8 +7,9 @@ import ipywidgets as widgets
 from workbench.core.play import Play
 from workbench.games.farm.view import field
 from workbench.kit import Picture
-from workbench.ui.board import board_widget
+from workbench.ui.board import board_widget, on_show
 from workbench.ui.canvas import LiveCanvas
+from workbench.ui.cell import after_each_cell
 from workbench.ui.panel import Panel
 
 if TYPE_CHECKING:
@@ -32,16 +33,18 @@ def scrubber(annealing: "Annealing") -> Any:
 
 
 def _planter(panel: Panel, annealing: "Annealing") -> Any:
-    play = annealing.play or Play(annealing.spec)
+    given = annealing.play or Play(annealing.spec)
     status, new_board, refusal = panel.own(widgets.HTML()), panel.row(), panel.error_line()
 
     def plant() -> None:
         status.value = ""
+        play = (shown := on_show(given)) or given
         moves = annealing.plant(play)
-        if annealing.play is None and not new_board.children:
+        if shown is None:
             new_board.children = [board_widget(panel, play)]
         undo = "Undo" if moves == 1 else f"Undo, {moves} times,"
         status.value = f"Planted on the board, where it scores {play.state['field']:.3f}. {undo} takes it back."
 
+    panel.on_close(after_each_cell(lambda: setattr(status, "value", "")))  # that cell may have replaced the board
     button = panel.button("Plant this field", "Put the best field that annealing found on the board", plant, refusal)
     return panel.column(panel.row(button, status, align_items="center"), refusal, new_board)

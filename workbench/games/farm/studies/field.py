@@ -109,9 +109,9 @@ def seasons(spec: Spec, plots: int = PLOTS) -> Study:
 
     finding = f"The most alike are {near}; the least, {far}."
     formats = {"score": ".3f"} | dict.fromkeys(SEASONS, ".1%")
-    return Study(
-        finding, table, formats, draw, _computed(spec), notes=unproven(optima.values()), layouts=_layouts(optima)
-    )
+    factors = [f"{name} {row.crop_factor:g}" for name, row in zip(SEASONS, spec.seasons, strict=True)]
+    notes = [f"Scores include the season's crop factor: {', '.join(factors)}.", *unproven(optima.values())]
+    return Study(finding, table, formats, draw, _computed(spec), notes=notes, layouts=_layouts(optima))
 
 
 def replanting(spec: Spec, plots: int = PLOTS) -> Study:

@@ -86,6 +86,8 @@ class Curves:
     def _live(self, png: bytes) -> Any:
         import ipywidgets as widgets
 
+        from workbench.ui.board import on_show
+        from workbench.ui.cell import after_each_cell
         from workbench.ui.latest import Latest
         from workbench.ui.panel import Panel
 
@@ -112,7 +114,16 @@ class Curves:
                 words.value = self._html(self._newest, stale=True)
                 latest.request(lambda checkpoint: work(spec, checkpoint), show)
 
-        panel.on_close(self._play.watch(follow_spec))
+        def follow_board() -> None:
+            nonlocal stop_watching
+            if (shown := on_show(self._play)) and shown is not self._play:
+                stop_watching()
+                self._play, stop_watching = shown, shown.watch(follow_spec)
+                follow_spec()
+
+        stop_watching = self._play.watch(follow_spec)
+        panel.on_close(lambda: stop_watching())
+        panel.on_close(after_each_cell(follow_board))
         panel.fill(image, words)
         return panel.root
 
