@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from workbench.core.errors import SpecError, brief
 from workbench.core.game import Metric
+from workbench.core.spec.references import loosely
 from workbench.lab.playtests import headings
 from workbench.lab.playtests.cells import DRAWS
 from workbench.lab.playtests.grouping import Grouping, WantedSession, grouping
@@ -23,7 +24,6 @@ from workbench.lab.provenance import Provenance
 from workbench.lab.result import Result
 from workbench.lab.wording.number_format import format_value
 from workbench.lab.wording.phrases import counted, listed
-from workbench.tables.identities import loosely
 from workbench.tables.sources import Source
 
 if TYPE_CHECKING:

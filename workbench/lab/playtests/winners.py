@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from workbench.core.errors import brief
 from workbench.core.sides import Sides
 from workbench.core.spec.model import Spec
+from workbench.core.spec.references import loosely
 from workbench.lab.playtests import headings
 from workbench.lab.playtests.cells import DRAWS, seat_number
 from workbench.lab.playtests.pairing import families
 from workbench.lab.playtests.reading import Recorded
 from workbench.lab.wording.phrases import listed
-from workbench.tables.identities import loosely
 
 Seating = Sequence[Sequence[str]]
 """For each session, the name in each seat."""
