@@ -150,6 +150,16 @@ def test_rows_that_are_unknown_ask_for_their_sheet(tmp_path):
     )
 
 
+def test_a_problem_of_the_sheet_itself_asks_for_no_other(starter, tmp_path):
+    message = refusal(tmp_path, starter("roguelike"), "cards", "Name,Qty\nZap,0\n")
+    assert message.endswith("between 1 and 54, to leave room for the rewards")
+
+
+def test_pairs_keep_their_ids_however_a_sheet_spells_and_turns_them():
+    pairs = FARM.table("pairs")
+    assert FARM.with_table("pairs", pairs.assign(a=pairs.b.str.title(), b=pairs.a.str.upper())).pairs == FARM.pairs
+
+
 CARDS = ("cards.csv", b"Name,Qty,Mana\nZap,5,1\nBig wall,5,1\n")
 EFFECTS = ("does.csv", b"Card,Keyword,Amount\nzap,Damage,7\nZap,damage,1\nbig-wall,Block,5\n")
 ENEMIES = ("foes.csv", b"Name,HP\nRat,9\nOgre,30\n")
@@ -176,6 +186,9 @@ def test_a_sheet_that_waits_does_not_hold_up_another_table(starter):
     assert play.spec is spec and "Choose intents above" in shown.text
     upload(shown, *CARDS)
     assert play.spec.enemies == spec.enemies and not play.spec.effects
+    upload(shown, "slip.csv", b"Card,Keyword,Amount\nZpa,damage,7\n")
+    upload(shown, "more.csv", CARDS[1] + b"Poke,1,0\n")
+    assert len(play.spec.cards) == 3 and "slip.csv still does not fit, and was left out" in shown.text
 
 
 @pytest.mark.slow

@@ -84,7 +84,7 @@ def mended_or_faults(before: Spec, after: AnySpec) -> Mended[AnySpec]:
         raise Faults(written)
     was_broken = unmeasurable(before) if broken else {}
     dropped = _without(after, {name: fault for name, fault in broken.items() if name not in was_broken})
-    return Mended(dropped.spec, remarks + dropped.remarks + uncovered_in_words(newly_uncovered(before, after)))
+    return Mended(dropped.spec, uncovered_in_words(newly_uncovered(before, after)) + remarks + dropped.remarks)
 
 
 def newly_uncovered(before: Spec, after: Spec) -> dict[tuple[str, str], list[Any]]:

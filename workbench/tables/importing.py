@@ -55,7 +55,7 @@ def imported(spec: AnySpec, sources: Sequence[Source]) -> Mended[AnySpec]:
     try:
         _refuse(sources, readings.values(), problems, untraced)
     except SpecError as error:
-        raise _asking_for_sheet(error, cleared, repair, tables, bool(untraced)) from None
+        raise _asking_for_sheet(error, cleared, repair, tables, " ".join(untraced)) from None
     try:
         result = mended_or_faults(before, cleared.change(repair.changes))
     except Faults as error:
@@ -65,7 +65,7 @@ def imported(spec: AnySpec, sources: Sequence[Source]) -> Mended[AnySpec]:
     for source in sources:
         unread = source.unread_sheets(type(spec))
         remarks += [f"{source.file}: sheet {name!r} is named for no table, and was not read" for name in unread]
-    return Mended(result.spec, [*dropped, *repair.remarks, *result.remarks, *remarks])
+    return Mended(result.spec, [*result.remarks, *dropped, *repair.remarks, *remarks])
 
 
 def _converted(spec: AnySpec, sources: Sequence[Source]) -> tuple[AnySpec, list[Source], list[str]]:
@@ -91,19 +91,18 @@ def _converted(spec: AnySpec, sources: Sequence[Source]) -> tuple[AnySpec, list[
     return spec, sheets, remarks
 
 
-def _asking_for_sheet(error: SpecError, spec: Spec, repair: Repair, given: Container[str], is_rest: bool) -> SpecError:
-    """The error, with the table that may put it right. `is_rest` says that the rest of the spec has a problem."""
+def _asking_for_sheet(error: SpecError, spec: Spec, repair: Repair, given: Container[str], rest: str) -> SpecError:
+    """The error, with the table that may put it right. `rest` has the problems that lie in no sheet."""
     reasons = {
         table: f"If {listed(each.name for each in repair.unknown if each.mark.table == table)} should be in {table}"
         for table in dict.fromkeys(each.mark.table for each in repair.unknown)
     }
-    if is_rest:
-        lacking = newly_uncovered(spec, repair.draft).items()
-        reasons |= {
-            holder: f"Nothing in {holder} names {listed(ids)}. To put that right" for (_, holder), ids in lacking
-        }
-        for key in repair.changes:
-            reasons.setdefault(key, f"That changes {key}. To say how")
+    for (_, holder), ids in newly_uncovered(spec, repair.draft).items():
+        if holder in rest:
+            reasons.setdefault(holder, f"Nothing in {holder} names {listed(ids)}. To put that right")
+    for key in repair.changes:
+        if key in rest:
+            reasons.setdefault(key, f"The new rows change {key}. To say how")
     for table, reason in reasons.items():
         if table not in given and table in spec.table_names():
             ways = "upload it next in the editor, or give them together to with_tables or --table"

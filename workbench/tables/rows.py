@@ -36,6 +36,7 @@ class SheetReading:
         self._kept: set[str] = set()
         self._strays: list[Problem] = []
         self._old = {row.id: row for row in old_rows if hasattr(row, "id")}
+        self._loose = {loosely(str(name)) for name in self._old}
         self._ids_by_name = ids_by_name(table, header, self._old)
         self._makes_ids = "id" in table.columns and table.columns["id"] != columns_of(table.row_type)["id"]
         self._in_percent = headed_as_percent(table, header)
@@ -227,7 +228,7 @@ class SheetReading:
             faults += [(inside, text) for inside, text in found if (inside[0] not in told if inside else not faults)]
             return None
         # If the sheet has the pair b-a and the spec has a-b, keep a-b, since paths and targets use that id.
-        if hasattr(row, "turned") and row.id not in self._old and row.turned().id in self._old:
+        if hasattr(row, "turned") and loosely(row.id) not in self._loose and loosely(row.turned().id) in self._loose:
             row = row.turned()
         old = self._old.get(getattr(row, "id", None))
         return old if type(old) is kind and dict(old or ()) == dict(row) else row

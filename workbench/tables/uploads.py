@@ -8,7 +8,7 @@ from workbench.tables.sources import Source
 
 
 class Uploads:
-    """`sources` has the files that are read together, with the latest last. `needed` is the table that they wait for."""
+    """`sources` has the files to read together, the latest last. `needed` is the table that they wait for."""
 
     def __init__(self) -> None:
         self.sources: list[Source] = []
@@ -26,12 +26,23 @@ class Uploads:
         self.needed = ""
         try:
             found = imported(spec, self.sources)
-        except SheetNeeded as error:
-            self.needed = error.table
-            self._awaited.update([error.table], *(_tables_in(spec, source) for source in self.sources))
-            raise
+        except SpecError as error:
+            if not (alone := self._latest_alone(spec)):
+                if isinstance(error, SheetNeeded):
+                    self.needed = error.table
+                    self._awaited.update([error.table], *(_tables_in(spec, source) for source in self.sources))
+                raise
+            waiting, self.sources = ", ".join(source.file for source in self.sources[:-1]), self.sources[-1:]
+            found = Mended(alone.spec, [f"{waiting} still does not fit, and was left out. {error}", *alone.remarks])
         self._awaited = set()
         return found
+
+    def _latest_alone(self, spec: AnySpec) -> Mended[AnySpec] | None:
+        """A waiting sheet with a slip in it must not keep a good one out."""
+        try:
+            return imported(spec, self.sources[-1:]) if self.sources[1:] else None
+        except SpecError:
+            return None
 
 
 def _tables_in(spec: Spec, source: Source) -> set[str]:

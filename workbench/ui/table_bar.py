@@ -101,6 +101,7 @@ class TableBar:
 
     def _forget(self) -> None:
         if self._play.spec is not self._shown_for:
+            self._uploads = None
             self._clear()
 
     def _clear(self) -> None:

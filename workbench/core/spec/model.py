@@ -255,7 +255,7 @@ class Spec(Model):
         return self, []
 
     def _part_in(self, file: str, content: bytes) -> tuple[str, Any, list[str]] | None:
-        """For a game to read a format of its own: the path of the table or group in the file, its value, and remarks."""
+        """For a game to read a format of its own: the path of what the file holds, its value, and remarks."""
         return None
 
     def __repr__(self) -> str:

@@ -243,7 +243,8 @@ class Spec(kit.Spec):
             )
         if not 1 <= len(self.floors) <= MOST_FLOORS:
             raise ValueError(f"floors: must have 1 to {MOST_FLOORS} rows")
-        if not 1 <= sum(card.count for card in self.cards) <= (most := MOST_CARDS - len(self.floors)):
+        most = MOST_CARDS - len(self.floors)
+        if not 1 <= sum(card.count for card in self.cards) <= most:
             raise ValueError(f"cards: the counts must add up to between 1 and {most}, to leave room for the rewards")
         return self
 
