@@ -11,6 +11,7 @@ python run.py quick [ARGS]     only the tests that are not marked slow
 python run.py lint             ruff, mypy and import-linter
 python run.py install [HOW]    try a wheel, a git URL or a fresh clone in a clean environment
 python run.py bench [NAMES]    the benchmarks
+python run.py fuzz [MINUTES]   random rules as machine code and as Python, for an hour by default
 """
 
 import hashlib
@@ -37,6 +38,7 @@ DEVELOPERS_TASKS = {
     "quick": [[*PYTEST, "-m", "not slow"]],
     "lint": [[RUFF, "check"], [RUFF, "format", "--check"], [str(TOOLS / "mypy")], [str(TOOLS / "lint-imports")]],
     "bench": [[PYTHON, "-m", "tests.benchmarks"]],
+    "fuzz": [[PYTHON, "-m", "tests.compiler.fuzz"]],
 }
 ALL_NOTEBOOKS = ["notebooks", *sorted(map(str, ROOT.glob("workbench/starters/*/notebook.ipynb")))]
 

@@ -1,18 +1,18 @@
 """The text of one LLVM function, as it is written."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 
 from workbench.compiler.kinds import NEVER, Kind, Layout, Value
 from workbench.compiler.refusals import DeadEnd
 
 # Every function gets %context, which holds these words, and returns whether it stopped short.
-TOP, END, REASON, DEPTH = range(4)
-CONTEXT_WORDS = 4
+TOP, END, REASON, DEPTH, MEMO = range(5)
+CONTEXT_WORDS = 5
 
 # The reasons for stopping that any line may have. After a FAULT, Python raises the error.
-FAULT, OVERFLOW, NO_MEMORY = range(3)
+FAULT, OVERFLOW, NO_MEMORY, FIRST_OWN_REASON = range(4)
 
 PRELUDE = """
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
@@ -82,12 +82,30 @@ class Assembly:
     def stop_unless(self, condition: str, reason: int = FAULT) -> None:
         self.stop_if(self.op(f"xor i1 {condition}, true"), reason)
 
+    def repeat(self, count: str, write_round: Callable[[str], None]) -> None:
+        position, test, body, after = self.scratch(1), self.new_block(), self.new_block(), self.new_block()
+        self.set_word(position, 0, "0")
+        self.jump(test)
+        self.here = test
+        self.branch(self.op(f"icmp slt i64 {(index := self.word(position))}, {count}"), body, after)
+        self.here = body
+        with suppress(DeadEnd):
+            write_round(index)
+            self.set_word(position, 0, self.op(f"add nsw i64 {index}, 1"))
+            self.jump(test)
+        self.here = after
+
+    def scratch(self, words: int) -> str:
+        """Memory that lasts until the next `yield`."""
+        with self.writing_in("entry"):
+            return self.op(f"alloca [{max(words, 1)} x i64]")
+
     def reserve(self, words: int) -> str:
         """Memory that lasts as long as this call does."""
+        if not self._is_generator:
+            return self.scratch(words)
+        self.frame_words += words
         with self.writing_in("entry"):
-            if not self._is_generator:
-                return self.op(f"alloca [{max(words, 1)} x i64]")
-            self.frame_words += words
             return self.offset("%frame", self.frame_words - words)
 
     def allocate(self, words: str | int) -> str:

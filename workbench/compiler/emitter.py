@@ -1,24 +1,26 @@
 """Writing code that works on values: turning one kind into another, and choosing between several."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial, wraps
+from typing import Any, Concatenate, ParamSpec
 
-from workbench.compiler.assembly import OVERFLOW, Assembly
-from workbench.compiler.joining import bare
+from workbench.compiler.assembly import Assembly
+from workbench.compiler.joining import TABLES
 from workbench.compiler.kinds import (
     BOOL,
-    FLOAT,
     INT,
     NEVER,
     NONE,
     Choice,
     Const,
-    DictOf,
+    Group,
     Kind,
     Layout,
-    ListOf,
+    Made,
     Maybe,
+    OneOf,
+    Site,
     TupleOf,
     Value,
     View,
@@ -27,9 +29,11 @@ from workbench.compiler.kinds import (
 from workbench.compiler.refusals import CannotCompile, DeadEnd
 from workbench.compiler.unit import Instance, Unit
 
-_EXACT_IN_A_FLOAT = 2**53
-
 Case = tuple[str, Callable[[], Value]]
+Named = dict[str, Value]
+Others = ParamSpec("Others")
+
+_BLANK = {"i1": "false", "i64": "0", "double": "0.0", "ptr": "null"}
 
 
 def whole(part: str | int) -> Value:
@@ -46,7 +50,7 @@ class Emitter(Assembly, ABC):
         self.unit = unit
 
     @abstractmethod
-    def invoke(self, callee: Value, arguments: Sequence[Value], named: dict[str, Value] | None = None) -> Value:
+    def invoke(self, callee: Value, arguments: Sequence[Value], named: Named | None = None) -> Value:
         """Call anything that can be called."""
 
     @abstractmethod
@@ -54,15 +58,18 @@ class Emitter(Assembly, ABC):
         """A Python function, written for these arguments."""
 
     @abstractmethod
-    def new_list_kind(self) -> ListOf:
-        """For a list that the present statement makes."""
-
-    @abstractmethod
-    def endless(self) -> int:
-        """The reason to stop with, when the present line's loop does not end."""
+    def new_site(self, what: Hashable) -> Site:
+        """For one such thing that the present statement makes."""
 
     def call(self, function: Callable[..., Any], *arguments: Value) -> Value:
         return self.invoke(constant(function), arguments)
+
+    def endless(self) -> int:
+        """The reason to stop with, when the present line's loop does not end."""
+        return self.unit.reason(self.unit.place)
+
+    def memory_for(self, site: Site, words: int) -> str:
+        return self.allocate(words) if site.root.escapes else self.reserve(words)
 
     def external(self, name: str, result: str, *arguments: tuple[str, str]) -> str:
         """Call LLVM's intrinsic or the C library's function. LLVM must not swap the latter for its own."""
@@ -82,72 +89,84 @@ class Emitter(Assembly, ABC):
             return value.inner()[0]
         return value
 
-    def bare(self, value: Value) -> Value:
-        """The same, and an enum's member or a named tuple as the number, text or tuple that it also is."""
-        kind = (value := self.present(value)).kind
-        if isinstance(kind, Const):
-            return constant(bare(kind.value))
-        if isinstance(kind, Choice) and all(bare(each.value) is not each.value for each in kind.options):
-            return self.look_up([bare(each.value) for each in kind.options], value.only)
-        return value
+    def opened(self, value: Value) -> Value:
+        """A dict or a set from outside the rules as the library's."""
+        return self.general(value) if isinstance(value.kind, Const) and type(value.kind.value) in TABLES else value
 
     def look_up(self, constants: Sequence[Any], index: str, kind: Kind | None = None) -> Value:
+        if kind is None and len(set(map(Const, constants))) == 1:
+            return constant(constants[0])
         kind = kind or self.unit.kinds.all(map(Const, constants))
         words = self.unit.packer.in_a_row(constants, Layout(kind))
         if kind.parts == ("i64",) and words == list(range(words[0], words[0] + len(words))):
             return Value(kind, (self.op(f"add i64 {index}, {words[0]}"),))
         return self.load(kind, self.offset(self.unit.table(words), self.op(f"mul i64 {index}, {len(kind.parts)}")))
 
-    def exact_float(self, part: str) -> str:
-        """Python would keep every digit of a larger number."""
-        shifted = self.op(f"add i64 {part}, {_EXACT_IN_A_FLOAT}")
-        self.stop_if(self.op(f"icmp ugt i64 {shifted}, {2 * _EXACT_IN_A_FLOAT}"), OVERFLOW)
-        return self.op(f"sitofp i64 {part} to double")
-
     def convert(self, value: Value, wanted: Kind) -> Value:
         """To a kind that `Joiner.join` gave."""
         kind = value.kind
         if kind == wanted:
             return value
+        if kind == NEVER:
+            raise DeadEnd
         if isinstance(kind, Const):
-            return self._from_constant(kind.value, wanted)
+            return self._from_constant(kind, wanted)
+        if isinstance(kind, Maybe | OneOf):
+            return self.cases(value, lambda case: self.convert(case, wanted))
         if isinstance(wanted, Maybe):
-            is_set, inner = (value.only, value.inner()[0]) if isinstance(kind, Maybe) else ("true", value)
-            return Value(wanted, (is_set, *self.convert(inner, wanted.kind).parts))
+            return Value(wanted, ("true", *self.convert(value, wanted.kind).parts))
         if isinstance(kind, Choice):
-            return self.look_up([each.value for each in kind.options], value.only, wanted)
-        if kind is BOOL and wanted in (INT, FLOAT):
-            return self.convert(whole(self.op(f"zext i1 {value.only} to i64")), wanted)
-        if kind is INT and wanted is FLOAT:
-            return Value(FLOAT, (self.exact_float(value.only),))
-        if isinstance(kind, TupleOf | DictOf) and type(wanted) is type(kind):
-            items = map(self.convert, value.inner(), wanted.inner)
+            return self.look_up(kind.values, value.only, wanted)
+        if isinstance(wanted, OneOf):
+            return self._as_case(value, wanted)
+        if isinstance(kind, Made) and kind.family == wanted.family:
+            return Value(wanted, value.parts)
+        if isinstance(kind, Group) and isinstance(wanted, Group):
+            items = [self.convert(*pair) for pair in zip(value.inner(), wanted.items, strict=True)]
             return Value(wanted, tuple(part for item in items for part in item.parts))
-        if isinstance(kind, TupleOf) and isinstance(wanted, View):
-            return self._in_memory(value.inner(), wanted)
-        if isinstance(kind, ListOf) and isinstance(wanted, ListOf):
-            return Value(wanted, value.parts)
-        if isinstance(kind, View) and isinstance(wanted, View) and kind.element in (wanted.element, Layout(NEVER)):
-            return Value(wanted, value.parts)
-        raise CannotCompile(f"one name or list has to hold two sorts of {kind.noun.removeprefix('a ')}")
+        assert isinstance(kind, TupleOf | View) and isinstance(wanted, View)
+        return self._in_memory(value.inner(), wanted) if isinstance(kind, TupleOf) else self._copied(value, wanted)
 
-    def _from_constant(self, value: Any, wanted: Kind) -> Value:
-        if isinstance(wanted, View):
-            items = self.unit.items_of(value)
-            return Value(wanted, (self.unit.table(self.unit.packer.in_a_row(items, wanted.element)), str(len(items))))
-        return Value(wanted, tuple(map(_literal, wanted.parts, self.unit.packer.words(value, wanted))))
+    def _from_constant(self, kind: Const, wanted: Kind) -> Value:
+        if (key := ("words", kind, wanted)) not in self.unit.objects:
+            self.unit.objects[key] = tuple(map(_literal, wanted.parts, self.unit.packer.words(kind.value, wanted)))
+        return Value(wanted, self.unit.objects[key])
+
+    def _as_case(self, value: Value, wanted: OneOf) -> Value:
+        index = [case.family for case in wanted.cases].index(value.kind.family)
+        parts, case = [str(index), *(_BLANK[llvm] for llvm in wanted.parts[1:])], wanted.cases[index]
+        for place, part in zip(wanted.places_of(case), self.convert(value, case).parts, strict=True):
+            parts[place] = part
+        return Value(wanted, tuple(parts))
 
     def _in_memory(self, items: list[Value], wanted: View) -> Value:
         size = wanted.element.words
+        self.unit.escape(wanted)
         address = self.allocate(size * len(items))
         for index, item in enumerate(items):
             self.store(self.convert(item, wanted.element.kind), self.offset(address, index * size))
         return Value(wanted, (address, str(len(items))))
 
+    def _copied(self, value: Value, wanted: View) -> Value:
+        """Neither can be changed, so a copy is as good."""
+        assert isinstance(value.kind, View) and not value.kind.writable
+        element, count = value.kind.element, value.parts[1]
+        address = self.allocate(self.op(f"mul i64 {count}, {wanted.element.words}"))
+
+        def copy(index: str) -> None:
+            item = self.load_laid_out(element, self.offset(value.only, self.op(f"mul i64 {index}, {element.words}")))
+            item = self.convert(item, wanted.element.kind)
+            self.store(item, self.offset(address, self.op(f"mul i64 {index}, {wanted.element.words}")))
+
+        self.repeat(count, copy)
+        return Value(wanted, (address, count))
+
     def first_of(self, cases: Iterable[Case]) -> Value:
         """Run the first case whose condition holds. If none does, that is a fault."""
         ends = []
         for condition, run in cases:
+            if condition == "false":
+                continue
             this, following = self.new_block(), self.new_block()
             self.branch(condition, this, following)
             self.here = this
@@ -157,10 +176,14 @@ class Emitter(Assembly, ABC):
             except DeadEnd:
                 pass
             self.here = following
+            if condition == "true":
+                break
+        if len(ends) == 1:
+            self.here, result = ends[0]
+            return result
         kind = self.joined(value for _, value in ends)
-        address, after = self.reserve(len(kind.parts)), self.new_block()
-        for label, value in ends:
-            self.here = label
+        address, after = self.scratch(len(kind.parts)), self.new_block()
+        for self.here, value in ends:
             self.store(self.convert(value, kind), address)
             self.jump(after)
         self.here = after
@@ -173,15 +196,60 @@ class Emitter(Assembly, ABC):
         return kind
 
     def for_each_option(self, index: str, values: Sequence[Value], run: Callable[[Value], Value]) -> Value:
-        def case(number: int) -> Case:
-            return self.op(f"icmp eq i64 {index}, {number}"), lambda: run(values[number])
+        return self.first_of(
+            (self.op(f"icmp eq i64 {index}, {number}"), partial(run, value)) for number, value in enumerate(values)
+        )
 
-        return self.first_of(map(case, range(len(values))))
+    def attempted(self, run: Callable[[], Value], refusals: list[CannotCompile] | None = None) -> Value:
+        """If it cannot be compiled, the code only stops when it gets here. `refusals` then gets the reason."""
+        known, found = len(self.unit.refusals), list[CannotCompile]()
+        try:
+            return run()
+        except CannotCompile as refusal:
+            refusal.place, found = self.unit.place, [refusal]
+            self.jump(self.stop_block(self.unit.reason(refusal)))
+            raise DeadEnd from None
+        finally:
+            found += [each for each in self.unit.refusals[known:] if each.is_librarys]
+            self.unit.refusals[known:] = [each for each in self.unit.refusals[known:] if not each.is_librarys]
+            if refusals is not None:
+                refusals += found[:1]
+
+    def cases(self, value: Value, run: Callable[[Value], Value]) -> Value:
+        """Run it on whichever case of a union the value is, None included.
+
+        The rules may have ruled out a case, as with `isinstance`. So one that cannot be compiled only stops the code.
+        """
+        kind = value.kind
+        if isinstance(kind, Maybe):
+            when_set = partial(self.cases, value.inner()[0], run)
+            return self.first_of([(value.only, when_set), ("true", partial(run, Value(NONE)))])
+        if not isinstance(kind, OneOf):
+            return run(value)
+        refusals: list[CannotCompile] = []
+        values = [Value(case, tuple(value.parts[place] for place in kind.places_of(case))) for case in kind.cases]
+        try:
+            return self.for_each_option(value.only, values, lambda case: self.attempted(partial(run, case), refusals))
+        finally:
+            if len(refusals) == len(kind.cases):
+                self.unit.refuse(refusals[0])
 
 
-def _literal(llvm: str, word: int) -> str:
+def by_case(
+    operation: Callable[Concatenate[Emitter, Value, Others], Value],
+) -> Callable[Concatenate[Emitter, Value, Others], Value]:
+    """Its first operand is never None, and it is written once for each case of a union."""
+
+    @wraps(operation)
+    def split(at: Emitter, value: Value, /, *others: Others.args, **named: Others.kwargs) -> Value:
+        return at.cases(at.present(value), lambda case: operation(at, case, *others, **named))
+
+    return split
+
+
+def _literal(llvm: str, word: Any) -> str:
     if llvm == "double":
         return f"0x{word % 2**64:016X}"
     if llvm == "ptr":
-        return f"inttoptr (i64 {word} to ptr)"
+        return word.split()[2] if isinstance(word, str) else "null"
     return ("true" if word else "false") if llvm == "i1" else str(word)

@@ -1,40 +1,23 @@
-"""A function as blocks of simple statements. numba reads the bytecode, so no source is needed, in any Python."""
+"""A function's statements in order, and the variables that they read and assign. No source is needed."""
 
 import dis
 import inspect
-import re
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from types import CellType, CodeType, FunctionType
-from typing import Any
 
-from numba.core import bytecode, interpreter, ir
-
+from workbench.compiler.bytecode import CELLS, DEFAULTS, ENTRY, KEYWORD_DEFAULTS, Statement, read_blocks, source_name
 from workbench.compiler.refusals import CannotCompile, Place
 
-LOOK_UP = object()
-"""The value of every global that the code itself names. numba adds others, such as `bool`."""
-
-_UNSUPPORTED = {
-    "STORE_GLOBAL": "it changes a global: keep all that changes in the state",
-    "IMPORT_NAME": "it imports inside a function",
-    "BEFORE_WITH": "it uses `with`",
-    "LOAD_SPECIAL": "it uses `with`",
-    "PUSH_EXC_INFO": "it uses `try`",
-    "UNPACK_EX": "it unpacks with a star",
-    "GET_YIELD_FROM_ITER": "it uses `yield from`: write a loop that yields",
-    "LOAD_BUILD_CLASS": "it defines a class",
-    "MATCH_CLASS": "`match` compiles only with plain values",
-    "MATCH_SEQUENCE": "`match` compiles only with plain values",
-    "MATCH_MAPPING": "`match` compiles only with plain values",
-}
+Blocks = dict[int, list[Statement]]
 
 
 @dataclass(eq=False)
 class Variable:
     """The assignments to one name that reach the same reads. A name that is used for two things is two variables."""
 
-    name: str
     assignments: int = 1
     may_be_unset: bool = False
     outlives_yield: bool = False
@@ -45,34 +28,13 @@ class Variable:
         return self.merged_into.root if self.merged_into else self
 
     @property
+    def outlives_round(self) -> bool:
+        """It may still hold what an earlier round of a loop made."""
+        return self.assignments > 1 or self.may_be_unset
+
+    @property
     def needs_memory(self) -> bool:
-        return self.assignments > 1 or self.may_be_unset or self.outlives_yield
-
-
-@dataclass(eq=False)
-class Statement:
-    node: Any
-    """numba's."""
-    before: list["Statement"] = field(default_factory=list)
-    target: Variable | None = None
-    reads: dict[str, Variable | None] = field(default_factory=dict)
-    """None for a name that has no value yet."""
-    alive: set[Variable] = field(default_factory=set)
-    """Where it assigns to a name that an inner function uses: the variables that are read later."""
-    is_needed: bool = False
-
-    @property
-    def source(self) -> Any:
-        return self.node.value if isinstance(self.node, ir.Assign) else None
-
-    @property
-    def operation(self) -> str:
-        return self.source.op if isinstance(self.source, ir.Expr) else ""
-
-    @property
-    def collects(self) -> bool:
-        """It fetches the method by which a comprehension adds to its list or set."""
-        return self.operation == "getattr" and "list_append" in self.node.target.name and self.source.attr == "append"
+        return self.outlives_round or self.outlives_yield
 
 
 class Flow:
@@ -81,68 +43,75 @@ class Flow:
     def __init__(self, code: CodeType) -> None:
         self.code = code
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
-        cells = tuple(CellType(None) for _ in code.co_freevars)
-        function = FunctionType(_readable(code), dict.fromkeys(code.co_names, LOOK_UP), closure=cells)
-        self.signature = inspect.signature(function)
-        _refuse_unsupported(code)
-        blocks = _read(function)
-        self.entry = min(blocks)
-        order = _in_order(blocks, self.entry)
-        self.blocks = {label: [Statement(node) for node in blocks[label].body] for label in order}
-        self._link()
-        self._find_variables()
+        cells = tuple(CellType() for _ in code.co_freevars)
+        self.signature = inspect.signature(FunctionType(code, {}, closure=cells))
+        _refuse_handlers(code)
+        blocks = read_blocks(code)
+        self.blocks = {label: blocks[label] for label in _in_order(blocks)}
+        self.iterates_at_once = self.is_generator and _iterates_at_once(blocks[0])
+        """From Python 3.15, a generator expression takes its first iterator as it is made."""
+        _drop_annotations(self.blocks)
+        _keep_arguments_apart(self._statements)
+        self._before = _predecessors(self.blocks)
+        self._unbox_cells()
+        self.targets = {each: Variable() for each in self._statements if each.target}
+        reads = {each: [self._trace_back(each, name) for name in each.operands] for each in self._statements}
+        self.targets = {each: variable.root for each, variable in self.targets.items()}
+        self.reads = {each: [variable and variable.root for variable in found] for each, found in reads.items()}
+        """For each operand. None is a name that has no value yet."""
 
-    def _link(self) -> None:
-        for statements in self.blocks.values():
-            for earlier, later in zip(statements, statements[1:], strict=False):  # noqa: RUF007
-                later.before.append(earlier)
-            for label in statements[-1].node.get_targets():
-                if label in self.blocks:
-                    self.blocks[label][0].before.append(statements[-1])
-            for statement in statements:
-                if isinstance(statement.node, ir.Assign):
-                    statement.target = Variable(statement.node.target.name)
+    @property
+    def _statements(self) -> list[Statement]:
+        return [statement for block in self.blocks.values() for statement in block]
 
-    def _find_variables(self) -> None:
-        statements = [statement for block in self.blocks.values() for statement in block]
-        # Python 3.12 saves and restores a comprehension's variable, set or not. Copies that nothing reads are dropped.
-        pending = [each for each in statements if not (isinstance(each.source, ir.Var) or each.operation == "undef")]
+    def _earlier(self, start: Statement, stops: Callable[[Statement], bool]) -> tuple[list[Statement], set[Statement]]:
+        """Going back from `start`: the first statement on each way for which `stops` holds, and all on the way."""
+        found, passed, pending = [], set[Statement](), list(self._before[start])
         while pending:
-            statement = pending.pop()
-            if not statement.is_needed:
-                statement.is_needed = True
-                source = statement.source or statement.node
-                for read in [source] if isinstance(source, ir.Var) else _names_read(source):
-                    pending += self._trace_back(statement, read.name)
-        for each in statements:
-            each.target = each.target and each.target.root
-            each.reads = {name: variable and variable.root for name, variable in each.reads.items()}
-            each.alive = {variable.root for variable in each.alive}
-
-    def _trace_back(self, reader: Statement, name: str) -> list[Statement]:
-        """Find the assignments that a read may see, and make them one variable."""
-        first = self.blocks[self.entry][0]
-        found, passed, pending = [], set[Statement](), list(reader.before)
-        while pending:
-            statement = pending.pop()
-            if statement.target and statement.target.name == name:
+            if stops(statement := pending.pop()):
                 found.append(statement)
             elif statement not in passed:
                 passed.add(statement)
-                pending += statement.before
-        variables = list(dict.fromkeys(each.target.root for each in found if each.target))
-        reader.reads[name] = variable = variables[0] if variables else None
-        if variable:
-            for other in variables[1:]:
-                other.merged_into = variable
-            variable.assignments = sum(each.assignments for each in variables)
-            variable.may_be_unset = first in passed or any(each.may_be_unset for each in variables)
-            yields = any(isinstance(each.source, ir.Yield) for each in passed)
-            variable.outlives_yield = yields or any(each.outlives_yield for each in variables)
-            for statement in passed:
-                if statement.target and statement.target.name in self.code.co_cellvars:
-                    statement.alive.add(variable)
-        return found
+                pending += self._before[statement]
+        return found, passed
+
+    def _unbox_cells(self) -> None:
+        """An inner function gets a plain copy of any variable that cannot change once it has been captured."""
+        statements = self._statements
+        for name in {each.target for each in statements if each.operation == "new_cell"}:
+            own = [each for each in statements if name in (each.target, *each.operands)]
+            stores = [each for each in own if each.operation == "store_cell"]
+            if self._needs_cell(str(name), own, stores):
+                continue
+            for each in stores:
+                each.operation, each.target, each.operands = "copy", name, each.operands[1:]
+            for each in own:
+                if each.operation == "new_cell":
+                    each.operation = "copy" if each.operands else "unset"
+
+    def _needs_cell(self, name: str, own: list[Statement], stores: list[Statement]) -> bool:
+        captures = {each for each in own if each.operation == "copy" and name in each.operands}
+        made = {each for each in own if each.operation == "new_cell"}
+        is_stored_later = any(captures & self._earlier(each, made.__contains__)[1] for each in stores)
+        reaching = (found for each in captures for found in self._earlier(each, {*stores, *made}.__contains__)[0])
+        is_captured_empty = any(not each.operands for each in reaching)
+        return is_stored_later or is_captured_empty or _is_nonlocal_inside(self.code, source_name(name))
+
+    def _trace_back(self, reader: Statement, name: str) -> Variable | None:
+        """Find the assignments that a read may see, and make them one variable."""
+        found, passed = self._earlier(reader, lambda each: each.target == name)
+        variables = list(dict.fromkeys(self.targets[each].root for each in found))
+        if not variables:
+            return None
+        variable = variables[0]
+        for other in variables[1:]:
+            other.merged_into = variable
+        variable.assignments = sum(each.assignments for each in variables)
+        is_unset = self.blocks[ENTRY][0] in passed or any(each.operation == "unset" for each in found)
+        variable.may_be_unset = is_unset or any(each.may_be_unset for each in variables)
+        yields = any(each.operation == "yield" for each in passed)
+        variable.outlives_yield = yields or any(each.outlives_yield for each in variables)
+        return variable
 
 
 @lru_cache(maxsize=2048)
@@ -154,76 +123,91 @@ def flow_of(code: CodeType) -> Flow:
     return _flow(code, code.co_filename, code.co_qualname)  # equal code may come from two files
 
 
-def _names_read(node: Any) -> list[Any]:
-    return node.list_vars() if hasattr(node, "list_vars") else []
+def _refuse_handlers(code: CodeType) -> None:
+    """No jump leads to them, so reading the blocks would never meet them."""
+    if code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
+        raise CannotCompile("it is `async`", Place(code, code.co_firstlineno))
+    instructions = list(dis.get_instructions(code))
+    names = [each.opname for each in instructions]
+    if "PUSH_EXC_INFO" in names:
+        lines = [each.positions.lineno if each.positions else None for each in instructions]
+        line = next(filter(None, lines[names.index("PUSH_EXC_INFO") :]), code.co_firstlineno)
+        raise CannotCompile(f"it uses `{'with' if 'WITH_EXCEPT_START' in names else 'try'}`", Place(code, line))
 
 
-def _readable(code: CodeType) -> CodeType:
-    """With the instructions replaced that numba cannot read, or misreads."""
-    patched = bytearray(code.co_code)
-    for each in dis.get_instructions(code):
-        name, argument = each.opname, each.arg or 0
-        if name == "FORMAT_WITH_SPEC" or (name == "FORMAT_VALUE" and argument & 4):
-            # Text is never compiled, but a `raise` may hold some. This also takes two values, and gives no text.
-            name, argument = "BUILD_SLICE", 2
-        elif name in ("FORMAT_VALUE", "CONVERT_VALUE"):
-            name, argument = "NOP" if name == "CONVERT_VALUE" else name, 0
-        elif name == "SET_ADD":  # numba would add to the wrong thing. `Statement.collects` tells of this
-            name = "LIST_APPEND"
-        else:
-            continue
-        patched[each.offset : each.offset + 2] = dis.opmap[name], argument
-    return code.replace(co_code=bytes(patched))
+def _is_nonlocal_inside(code: CodeType, name: str) -> bool:
+    users = [each for each in code.co_consts if isinstance(each, CodeType) and name in each.co_freevars]
+    steps = (step for each in users for step in dis.get_instructions(each))
+    is_stored = any(step.opname == "STORE_DEREF" and step.argval == name for step in steps)
+    return is_stored or any(_is_nonlocal_inside(each, name) for each in users)
 
 
-class _Reader(interpreter.Interpreter):  # type: ignore[misc]
-    def _remove_unused_temporaries(self) -> None:
-        """numba's would drop the value of `(name := ...)`, which is used twice."""
+def _iterates_at_once(first: list[Statement]) -> bool:
+    return any(each.detail is iter for each in first[: [each.operation for each in first].index("start")])
 
 
-def _refuse_unsupported(code: CodeType) -> None:
-    line = code.co_firstlineno
-    for instruction in dis.get_instructions(code):
-        line = (instruction.positions and instruction.positions.lineno) or line
-        if instruction.opname in _UNSUPPORTED:
-            raise CannotCompile(_UNSUPPORTED[instruction.opname], Place(code, line))
-        if instruction.opname == "STORE_DEREF" and instruction.argval in code.co_freevars:
-            raise CannotCompile(f"it changes `{instruction.argval}`, of the function around it", Place(code, line))
+def _drop_annotations(blocks: Blocks) -> None:
+    """Those of an inner function, such as `list[int]`, which nothing reads."""
+    statements = [statement for block in blocks.values() for statement in block]
+    makers, dropped = {each.target: each for each in statements}, set()
+    for each in statements:
+        if each.operation == "attach" and each.detail not in (DEFAULTS, KEYWORD_DEFAULTS, CELLS):
+            pending = [each.operands[1]]
+            each.operation, each.operands = "copy", each.operands[:1]
+            while pending:
+                if (name := pending.pop()).startswith("$") and not name.startswith("$join"):
+                    dropped.add(makers[name])
+                    pending += makers[name].operands
+    for block in blocks.values():
+        block[:] = [each for each in block if each not in dropped]
 
 
-def _read(function: FunctionType) -> dict[int, Any]:
-    code = function.__code__
-    try:
-        identity = bytecode.FunctionIdentity.from_function(function)
-        instructions = bytecode.ByteCode(identity)
-        instructions.exception_entries = ()  # Python 3.12 adds some to comprehensions, to tidy up after an error
-        return dict(_Reader(identity).interpret(instructions).blocks)
-    except Exception as error:
-        where = re.search(r"\((\d+)(:\d+)?\)|line (\d+)", str(error))
-        line = int(where[1] or where[3]) if where else code.co_firstlineno
-        raise CannotCompile("it uses syntax that the compiler does not know", Place(code, line)) from None
+def _keep_arguments_apart(statements: list[Statement]) -> None:
+    """Python gathers `(a, *rest)` in a list, and named arguments in a dict. That would blur their kinds."""
+    makers = {each.target: each for each in statements}
+    uses = Counter(name for each in statements for name in each.operands)
+    for each in statements:
+        if each.operation == "apply" and each.detail == "list_to_tuple":
+            _as_tuples(each, makers[each.operands[0]], statements)
+        has_names = len(each.operands) == 3 if each.operation == "call_spread" else each.operation == "attach"
+        if has_names and each.detail in (None, KEYWORD_DEFAULTS):
+            maker = makers[each.operands[-1]]
+            if maker.operation == "apply" and maker.detail == "new_dict" and uses[each.operands[-1]] == 1:
+                maker.detail = "new_keywords"
 
 
-def _in_order(blocks: dict[int, Any], entry: int) -> list[int]:
-    targets = {label: block.terminator.get_targets() for label, block in blocks.items()}
-    doomed = {label for label, block in blocks.items() if not targets[label] and not _returns(block)}
-    for label in sorted(blocks, reverse=True):
-        yields = any(isinstance(getattr(node, "value", None), ir.Yield) for node in blocks[label].body)
-        if targets[label] and doomed.issuperset(targets[label]) and not yields:
-            doomed.add(label)
-    order, seen = [], {entry}
-    path = [] if entry in doomed else [(entry, iter(targets[entry][::-1]))]
+def _as_tuples(last: Statement, maker: Statement, statements: Iterable[Statement]) -> None:
+    pieces = [each for each in statements if each.operands[:1] == last.operands and each is not last]
+    if maker.operation == "apply" and all(each.operation == "add" for each in pieces):
+        for each in pieces:
+            each.operation, each.operands = "apply", each.operands[1:]
+            each.detail = "new_tuple" if each.detail == "append" else tuple
+        maker.detail, last.detail = "new_tuple", "joined_tuples"
+        last.operands += tuple(str(each.target) for each in pieces)
+
+
+def _predecessors(blocks: Blocks) -> dict[Statement, list[Statement]]:
+    before: dict[Statement, list[Statement]] = {}
+    for block in blocks.values():
+        before |= {each: block[index - 1 : index] if index else [] for index, each in enumerate(block)}
+    for block in blocks.values():
+        for label in filter(blocks.__contains__, block[-1].exits):
+            before[blocks[label][0]].append(block[-1])
+    return before
+
+
+def _in_order(blocks: Blocks) -> list[int]:
+    exits = {label: block[-1].exits for label, block in blocks.items()}
+    silent = [label for label, block in blocks.items() if all(each.operation != "yield" for each in block)]
+    doomed = {label for label in silent if blocks[label][-1].operation == "raise"}
+    while more := {label for label in silent if exits[label] and doomed.issuperset(exits[label])} - doomed - {ENTRY}:
+        doomed |= more
+    order, seen, path = [], {ENTRY}, [(ENTRY, iter(exits[ENTRY]))]
     while path:
         following = next((label for label in path[-1][1] if label not in seen and label not in doomed), None)
         if following is None:
             order.append(path.pop()[0])
         else:
             seen.add(following)
-            path.append((following, iter(targets[following][::-1])))
+            path.append((following, iter(exits[following][::-1])))
     return order[::-1]
-
-
-def _returns(block: Any) -> bool:
-    return isinstance(block.terminator, ir.Return) or any(
-        isinstance(getattr(node, "value", None), ir.Yield) for node in block.body
-    )

@@ -1,79 +1,87 @@
 """One Python function as one of LLVM's: its variables, its blocks, and how it returns or yields."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from types import FunctionType
 from typing import Any
 
-from numba.core import ir
-
-from workbench.compiler import calls, operators
-from workbench.compiler.assembly import NO_MEMORY, TOP
-from workbench.compiler.attributes import get_attribute
-from workbench.compiler.emitter import Emitter, flag
-from workbench.compiler.expressions import evaluate, perform
-from workbench.compiler.flow import LOOK_UP, Statement, Variable, flow_of
+from workbench.compiler.assembly import TOP
+from workbench.compiler.bytecode import CELLS, DEFAULTS, ENTRY, KEYWORD_DEFAULTS, Statement, source_name
+from workbench.compiler.emitter import Emitter, Named, flag
+from workbench.compiler.flow import Variable, flow_of
 from workbench.compiler.kinds import (
+    ITEM,
     NEVER,
     NONE,
+    CellAt,
     Closure,
     Const,
-    Contents,
     Cursor,
     Generator,
     Kind,
-    ListOf,
+    Site,
     TupleOf,
     Value,
     constant,
     grouped,
     holds,
 )
+from workbench.compiler.library.intrinsics import ENDED
+from workbench.compiler.operations import calls, natives
+from workbench.compiler.operations.attributes import get_attribute, load_field, size_of, store_field
+from workbench.compiler.operations.equality import truth
+from workbench.compiler.operations.iteration import advance
+from workbench.compiler.operations.sequences import static_items
 from workbench.compiler.refusals import CannotCompile, DeadEnd, Place
-from workbench.compiler.sequences import flavour_of
+from workbench.compiler.sharing import can_keep_memory
 from workbench.compiler.unit import Instance, Unit
 
 MOST_ROUNDS = 100_000_000
-FIRST_ENDLESS_LOOP = NO_MEMORY + 1
-_DEEPEST = 40
+_DEEPEST, _LARGEST_PROGRAM = 50, 20_000_000  # calls, and characters; chosen
 _LONGEST_MERGED = 300  # lines; merging longer functions into their callers doubles the wait, and gains nothing
 _MISSING = object()
+_PARTS_OF_A_CLOSURE = (CELLS, DEFAULTS, KEYWORD_DEFAULTS)
+_RUNNING = "-2"
 
 
 def instance_for(unit: Unit, callee: Kind, arguments: tuple[Kind, ...]) -> Instance:
     if (instance := unit.instances.get((callee, arguments))) is None:
         flow = flow_of(callee.code if isinstance(callee, Closure) else callee.value.__code__)  # type: ignore[attr-defined]
-        # Each depth of a recursion would otherwise have lists of a new kind, and so need new code, without end.
-        outer = [each for each in unit.stack if each.flow is flow and not Place(flow.code, 0).is_ours]
-        instance = Instance(unit.new_name(flow.code.co_name), flow, callee, arguments, outer[0].lists if outer else {})
-        unit.instances[callee, arguments] = instance
-    if instance.written_in_pass != unit.pass_number:
-        if len(unit.stack) > _DEEPEST:
-            raise CannotCompile("its calls are nested too deeply")
-        instance.written_in_pass = unit.pass_number
+        unit.instances[callee, arguments] = instance = Instance(
+            unit.new_name(flow.code.co_name), flow, callee, arguments
+        )
+    if instance.written_in_pass == unit.pass_number:
+        unit.refusals += instance.refusals
+    else:
+        if len(unit.stack) > _DEEPEST or unit.size > _LARGEST_PROGRAM:
+            unit.give_up()
+        instance.written_in_pass, instance.refusals, known = unit.pass_number, [], len(unit.refusals)
+        instance.called_as = instance.name
         unit.stack.append(instance)
         unit.places.append(Place(instance.flow.code, instance.flow.code.co_firstlineno))
         try:
             FunctionWriter(unit, instance).write()
         finally:
             del unit.stack[-1], unit.places[-1]
+        if Place(instance.flow.code, 0).is_compilers:
+            instance.refusals = [each for each in unit.refusals[known:] if each.is_librarys][:1]
+        else:
+            for each in unit.refusals[known:]:
+                each.is_librarys = False
     return instance
 
 
 class Caller(Emitter):
     """It can call functions, which is all that a program's entry does."""
 
-    def invoke(self, callee: Value, arguments: Sequence[Value], named: dict[str, Value] | None = None) -> Value:
+    def invoke(self, callee: Value, arguments: Sequence[Value], named: Named | None = None) -> Value:
         return calls.invoke(self, callee, arguments, named or {})
 
     def instance_for(self, callee: Kind, arguments: tuple[Kind, ...]) -> Instance:
         return instance_for(self.unit, callee, arguments)
 
-    def new_list_kind(self) -> ListOf:
-        raise CannotCompile("a program's entry makes no list")
-
-    def endless(self) -> int:
-        self.unit.endless_loops.append(self.unit.place)
-        return FIRST_ENDLESS_LOOP + len(self.unit.endless_loops) - 1
+    def new_site(self, what: Hashable) -> Site:
+        raise CannotCompile("a program's entry makes nothing")
 
 
 class FunctionWriter(Caller):
@@ -83,50 +91,53 @@ class FunctionWriter(Caller):
         super().__init__(unit, instance.flow.is_generator)
         self._instance, self._flow = instance, instance.flow
         self._passed = TupleOf((instance.callee, *instance.arguments))
+        self._is_compilers = Place(self._flow.code, 0).is_compilers
         self._values: dict[Variable, Value] = {}
         self._memory: dict[tuple[Any, Kind | None], str] = {}
         self._read_as: dict[Variable, Kind] = {}
-        self._labels = {self._flow.entry: self.new_block()}
+        self._labels = {ENTRY: self.new_block()}
+        self._written: set[int] = set()
         self._exits: list[tuple[str, Value]] = []
         self._resumes = [self.start]
-        self._statement: Any = None
-        self._lists_made = 0
+        self._statement = self._flow.blocks[ENTRY][0]
+        self._sites_made = Counter[Hashable]()
         if self._flow.is_generator:
             self.reserve(1 + len(self._passed.parts))
 
     def write(self) -> None:
-        order = list(self._flow.blocks)
-        for position, label in enumerate(order):
+        for label, statements in self._flow.blocks.items():
+            self._written.add(label)
             if label in self._labels:
                 self.here = self._labels[label]
-                self._write_block(self._flow.blocks[label], set(order[: position + 1]))
+                self._write_block(statements)
         with self.writing_in(self.start):
-            self.jump(self._labels[self._flow.entry])
+            self.jump(self._labels[ENTRY])
         self._finish()
 
-    def _write_block(self, statements: list[Statement], earlier: set[int]) -> None:
-        for self._statement in filter(lambda each: each.is_needed, statements):
-            node, self._lists_made = self._statement.node, 0
-            self.unit.places[-1] = Place(self._flow.code, node.loc.line or self.unit.places[-1].line)
+    def _write_block(self, statements: list[Statement]) -> None:
+        for self._statement in statements:
+            self._sites_made.clear()
+            self.unit.places[-1] = Place(self._flow.code, self._statement.line)
             try:
-                if isinstance(node, ir.Assign):
-                    self._assign(self._source(node.value))
-                elif node.is_terminator:
-                    self._leave(node, earlier)
-                else:
-                    perform(self, node, self._read)
+                operands = list(map(self._read, self._statement.operands, self._flow.reads[self._statement]))
+                if self._statement is statements[-1]:
+                    self._leave(*operands)
+                elif (value := self._evaluate(*operands)) is not None:
+                    self._assign(value)
             except CannotCompile as refusal:
                 self.unit.refuse(refusal)  # a later pass may know better
+                self.jump(self.stop_block(self.unit.reason(refusal)))
                 return
             except DeadEnd:
                 return
             except Exception as error:  # a gap in the compiler must not cost the designer a game that Python can play
-                self.unit.refuse(CannotCompile(f"the compiler fails on it with {type(error).__name__}"))
+                self.unit.refuse(failure := CannotCompile(f"the compiler fails on it with {type(error).__name__}"))
+                failure.__cause__ = error
                 return
 
-    def new_list_kind(self) -> ListOf:
-        self._lists_made += 1
-        return ListOf(self._instance.lists.setdefault((self._statement, self._lists_made), Contents()))
+    def new_site(self, what: Hashable) -> Site:
+        self._sites_made[what] += 1
+        return self._instance.sites.setdefault((self._statement, what, self._sites_made[what]), Site(self._instance))
 
     def _arguments(self) -> list[Value]:
         if self._flow.is_generator:
@@ -138,44 +149,86 @@ class FunctionWriter(Caller):
         callee: Any = self._instance.callee
         return callee.outer if isinstance(callee, Closure) else callee.value
 
-    def _source(self, node: Any) -> Value:
-        if isinstance(node, ir.Var):
-            return self._read(node)
-        if isinstance(node, ir.Arg):
-            return self._arguments()[1 + int(node.index)]
-        if isinstance(node, ir.FreeVar):
-            return self._enclosed(node.name)
-        if isinstance(node, ir.Global | ir.Const):
-            return self._global(node.name) if node.value is LOOK_UP else constant(node.value)
-        if isinstance(node, ir.Yield):
-            return self._yield(self._read(node.value))
-        if self._statement.collects and flavour_of((made := self._read(node.value)).kind) == "set":
-            return get_attribute(self, made, "add")
-        if node.op == "make_function":
-            parts = [self._read(part) if part else constant(()) for part in (node.closure, node.defaults)]
-            return grouped(Closure, parts, node.code, self._outer)
-        if node.op == "call" and not node.args and self._read(node.func).kind == Const(super):
-            owner, receiver = self._enclosed("__class__").kind, self._arguments()[1].kind
-            if isinstance(owner, Const) and isinstance(receiver, Const):
-                return constant(self.unit.objects.setdefault((owner, receiver), super(owner.value, receiver.value)))
-        return evaluate(self, node, self._read)
+    def _evaluate(self, *operands: Value) -> Value | None:
+        detail = self._statement.detail
+        match self._statement.operation:
+            case "copy":
+                return operands[0]
+            case "constant":
+                return constant(detail)
+            case "apply":
+                return natives.NATIVES[detail](self, *operands)
+            case "call":
+                return self._call(operands[0], operands[1:], detail)
+            case "call_spread":
+                return calls.invoke_spread(self, *operands)
+            case "add" | "collect":
+                return self.invoke(get_attribute(self, operands[0], detail), operands[1:])
+            case "item":
+                return (static_items(operands[0]) or [])[int(detail)]
+            case "global":
+                return self._global(detail)
+            case "argument":
+                return self._arguments()[1 + int(detail)]
+            case "enclosed":
+                return self._enclosed(detail)
+            case "yield":
+                return self._yield(operands[0])
+            case "unset" if (variable := self._flow.targets[self._statement]).may_be_unset:
+                self.set_word(self._address(variable), 0, "0")
+            case "function" | "attach":
+                return self._closure(*operands)
+            case "new_cell" | "load_cell" | "store_cell" as operation:
+                return self._of_cell(operation, *operands)
+        return None
+
+    def _call(self, callee: Value, given: Sequence[Value], keywords: tuple[str, ...]) -> Value:
+        if callee.kind == Const(super) and not given and "__class__" in self._flow.code.co_freevars:
+            given = self._enclosed(self._flow.code.co_freevars.index("__class__")), self._arguments()[1]
+        count = len(given) - len(keywords)
+        return self.invoke(callee, given[:count], dict(zip(keywords, given[count:], strict=True)))
+
+    def _closure(self, function: Any, part: Value | None = None) -> Value:
+        if part is None:
+            return grouped(Closure, [constant(())] * 3, function.kind.value, self._outer)
+        parts = function.inner()
+        parts[_PARTS_OF_A_CLOSURE.index(self._statement.detail)] = part
+        return grouped(Closure, parts, function.kind.code, self._outer)
+
+    def _of_cell(self, operation: str, *operands: Value) -> Value | None:
+        if operation == "new_cell":
+            kind = CellAt(self.new_site(CellAt))
+            cell = Value(kind, (self.memory_for(kind.site, size_of(kind)),))
+            self.set_word(cell.only, 0, "0")
+            for value in operands:
+                store_field(self, cell, ITEM, value)
+            return cell
+        if operation == "load_cell":
+            return load_field(self, operands[0], ITEM) if isinstance(operands[0].kind, CellAt) else operands[0]
+        if not isinstance(operands[0].kind, CellAt):
+            name = source_name(self._statement.operands[0])
+            raise CannotCompile(f"it changes `{name}`, which is outside the state: keep all that changes in the state")
+        store_field(self, operands[0], ITEM, operands[1])
+        return None
 
     def _global(self, name: str) -> Value:
         names, builtins = self._outer.__globals__, self._outer.__builtins__  # type: ignore[attr-defined, unused-ignore]
-        value = self.unit.watched(names, name, lambda: names[name] if name in names else builtins.get(name, _MISSING))
-        if value is _MISSING:
+
+        def read() -> Any:
+            return names[name] if name in names else builtins.get(name, _MISSING)
+
+        if (value := read() if self._is_compilers else self.unit.watched(names, name, read)) is _MISSING:
             raise CannotCompile(f"`{name}` is not defined")
         return constant(value)
 
-    def _enclosed(self, name: str) -> Value:
-        index = self._flow.code.co_freevars.index(name)
+    def _enclosed(self, index: int) -> Value:
         if isinstance(self._instance.callee, Closure):
             return self._arguments()[0].inner()[0].inner()[index]
         cell = (self._outer.__closure__ or ())[index]
         try:
             return constant(self.unit.attribute(cell, "cell_contents"))
         except ValueError:
-            raise CannotCompile(f"`{name}` has no value yet") from None
+            raise CannotCompile(f"`{self._flow.code.co_freevars[index]}` has no value yet") from None
 
     def _address(self, key: Any, kind: Kind | None = None) -> str:
         """Without a kind, of a word that starts at 0."""
@@ -186,9 +239,9 @@ class FunctionWriter(Caller):
                     self.set_word(address, 0, "0")
         return self._memory[key, kind]
 
-    def _read(self, name: Any) -> Value:
-        if (variable := self._statement.reads[name.name]) is None:
-            raise CannotCompile(f"`{name.unversioned_name}` is used before it has a value")
+    def _read(self, name: str, variable: Variable | None) -> Value:
+        if variable is None:
+            raise CannotCompile(f"`{source_name(name)}` is used before it has a value")
         if not variable.needs_memory:
             return self._values[variable]
         kind = self._instance.variables.get(variable, NEVER)
@@ -198,11 +251,12 @@ class FunctionWriter(Caller):
         return self.load(kind, self._address(variable, kind))
 
     def _assign(self, value: Value) -> None:
-        variable, known = self._statement.target, self._instance.variables
-        self._check_closures(variable.name)
+        variable, known = self._flow.targets[self._statement], self._instance.variables
         if not variable.needs_memory:
             self._values[variable] = value
             return
+        if variable.outlives_round:
+            self.unit.escape(value.kind)
         kind = before = known.get(variable, NEVER)
         if variable.assignments == 1:
             kind = value.kind
@@ -215,20 +269,13 @@ class FunctionWriter(Caller):
         if variable.may_be_unset:
             self.set_word(self._address(variable), 0, "1")
 
-    def _check_closures(self, name: str) -> None:
-        """A closure holds its variables' values, so it would miss a later one."""
-        for variable in self._statement.alive:
-            kind = self._values[variable].kind if variable in self._values else self._instance.variables.get(variable)
-            if kind and any(isinstance(each, Closure) and name in each.code.co_freevars for each in kind.walk()):
-                raise CannotCompile(f"`{name}` changes while an inner function still uses it: pass it as an argument")
-
-    def _label(self, target: int, earlier: set[int]) -> str:
+    def _label(self, target: int) -> str:
         if target not in self._flow.blocks:
             return self.stop_block()
         if target not in self._labels:
             self._labels[target] = self.new_block()
-        is_for_loop = any(each.operation == "iternext" for each in self._flow.blocks[target])
-        if target not in earlier or is_for_loop or self.unit.places[-1].is_ours:
+        is_for_loop = self._flow.blocks[target][-1].operation == "next" and len(self._flow.blocks[target]) <= 2
+        if target not in self._written or is_for_loop or self.unit.places[-1].is_ours:
             return self._labels[target]
         with self.writing_in(counting := self.new_block()):
             rounds = self.op(f"add i64 {self.word(address := self._address('rounds'))}, 1")
@@ -237,38 +284,48 @@ class FunctionWriter(Caller):
             self.jump(self._labels[target])
         return counting
 
-    def _leave(self, node: Any, earlier: set[int]) -> None:
-        if isinstance(node, ir.Jump):
-            self.jump(self._label(node.target, earlier))
-        elif isinstance(node, ir.Branch):
-            answer = operators.truth(self, self._read(node.cond))
-            if isinstance(answer.kind, Const):
-                self.jump(self._label(node.truebr if answer.kind.value else node.falsebr, earlier))
-            else:
-                self.branch(answer.only, self._label(node.truebr, earlier), self._label(node.falsebr, earlier))
-        elif isinstance(node, ir.Return) and self._flow.is_generator:
-            self.jump(self._finished())
-        elif isinstance(node, ir.Return):
-            self._exit(self._read(node.value))
+    def _leave(self, *operands: Value) -> None:
+        exits = self._statement.exits
+        match self._statement.operation:
+            case "jump":
+                self.jump(self._label(exits[0]))
+            case "branch":
+                answer = truth(self, operands[0])
+                if isinstance(answer.kind, Const):
+                    self.jump(self._label(exits[not answer.kind.value]))
+                else:
+                    self.branch(answer.only, *map(self._label, exits))
+            case "next":
+                self._assign(advance(self, operands[0], self._label(exits[1])))
+                self.jump(self._label(exits[0]))
+            case "return" if self._flow.is_generator:
+                if operands[0].kind != NONE:
+                    raise CannotCompile("a generator returns a value")
+                self._pause("-1")
+            case "return":
+                self._exit(operands[0])
+            case "refuse":
+                raise CannotCompile(self._statement.detail)
 
     def _exit(self, value: Value) -> None:
-        if holds(value.kind, Cursor, Generator):
-            raise CannotCompile("it returns a generator: return a list, or use `yield`")
+        self.unit.escape(value.kind, self._instance)
         self._exits.append((self.here, value))
 
     def _yield(self, value: Value) -> Value:
-        self.set_word("%frame", 0, str(len(self._resumes)))
-        self._exit(value)
+        if value.kind == Const(ENDED):
+            self._pause(str(len(self._resumes)))
+        else:
+            self.set_word("%frame", 0, str(len(self._resumes)))
+            self._exit(value)
         self.here = self.new_block()
         self._resumes.append(self.here)
         return Value(NONE)
 
-    def _finished(self) -> str:
-        with self.writing_in(label := self.new_block()):
-            self.set_word("%frame", 0, "-1")
-            self.store(flag("false"), "%out")
-            self.do("ret i1 false")
-        return label
+    def _pause(self, resume: str) -> None:
+        """With no item."""
+        self.set_word("%frame", 0, resume)
+        self.store(flag("false"), "%out")
+        self.do("ret i1 false")
 
     def _finish(self) -> None:
         instance, is_generator = self._instance, self._flow.is_generator
@@ -276,7 +333,7 @@ class FunctionWriter(Caller):
         try:
             result = self.unit.kinds.join(result, self.joined(value for _, value in self._exits))
             # What it allocated is dead on return, unless the result or an argument can hold on to it.
-            can_free = not (is_generator or "ptr" in result.parts or holds(self._passed, ListOf, Generator))
+            can_free = not (is_generator or "ptr" in result.parts or can_keep_memory(self._passed))
             with self.writing_in("entry"):
                 top = self.word("%context", TOP, "ptr")
             for label, value in self._exits:
@@ -289,10 +346,10 @@ class FunctionWriter(Caller):
             instance.keeps_memory = self.allocates and not can_free
         except CannotCompile as refusal:
             self.unit.refuse(refusal)
-        if instance.is_recursive and result != instance.result:
+        if instance.is_recursive and (result, self.frame_words) != (instance.result, instance.frame_words):
             self.unit.learn()
         instance.result, instance.frame_words = result, self.frame_words
-        self.unit.add(self.text(self._header()))
+        self.unit.define(instance, self.text(self._header()))
 
     def _header(self) -> str:
         parameters = "".join(f", {llvm} %a{index}" for index, llvm in enumerate(self._passed.parts))
@@ -300,7 +357,11 @@ class FunctionWriter(Caller):
             parameters = ", ptr %frame"
             self.start = self.here = self.new_block()
             cases = " ".join(f"i64 {index}, label %{label}" for index, label in enumerate(self._resumes))
-            self.do(f"switch i64 {self.word('%frame')}, label %{self._finished()} [{cases}]")
+            with self.writing_in(finished := self.new_block()):
+                self._pause("-1")
+            resume = self.word("%frame")
+            self.set_word("%frame", 0, _RUNNING)
+            self.do(f"switch i64 {resume}, label %{self.stop_block()} [i64 -1, label %{finished} {cases}]")
         # An iterator's position can stay in a register only if all that touches it is in one function.
         is_merged = self._flow.is_generator or holds(self._passed, Cursor, Generator, Closure)
         hint = " alwaysinline" if is_merged and not self._instance.is_recursive else ""

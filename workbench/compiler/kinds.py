@@ -1,14 +1,15 @@
 """What the compiler knows about a value. `parts` are the LLVM types of what is left to know when the code runs."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from types import CodeType, FunctionType, MethodType
+from types import BuiltinMethodType, CodeType, FunctionType, MethodType
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-Flavour = Literal["list", "tuple", "set", "array"]
+Flavour = Literal["list", "tuple", "array"]
 """Which Python type a sequence stands for. An array is numpy's."""
 
 
@@ -29,9 +30,19 @@ class Kind:
     def noun(self) -> str:
         return "a value"
 
+    @property
+    def family(self) -> Hashable:
+        """Kinds of one family join into one kind. Others stay apart, in a `OneOf`."""
+        return self
+
+    @property
+    def held(self) -> tuple["Kind", ...]:
+        """The kinds of all that it holds, short of what can be put into it later."""
+        return self.inner
+
     def walk(self) -> Iterator["Kind"]:
         yield self
-        for kind in self.inner:
+        for kind in self.held:
             yield from kind.walk()
 
 
@@ -53,6 +64,7 @@ class Value(NamedTuple):
 
 @dataclass(frozen=True)
 class Scalar(Kind):
+    source: type
     name: str
     llvm: str
 
@@ -65,10 +77,18 @@ class Scalar(Kind):
         return self.name
 
 
-BOOL, INT, FLOAT = Scalar("a yes or no", "i1"), Scalar("a whole number", "i64"), Scalar("a float", "double")
-TEXT = Scalar("text", "i64")
+BOOL, INT = Scalar(bool, "a yes or no", "i1"), Scalar(int, "a whole number", "i64")
+FLOAT = Scalar(float, "a float", "double")
+TEXT = Scalar(str, "text", "i64")
 """Held as a hash, which is enough to compare and look up ids."""
 NUMBERS = (BOOL, INT, FLOAT)
+NUMPYS = tuple(
+    Scalar(source, f"numpy's {source.__name__}", kind.llvm)
+    for source, kind in zip((np.bool_, np.int64, np.float64), NUMBERS, strict=True)
+)
+"""They have arithmetic of their own."""
+SCALARS: dict[Any, Kind] = {kind.source: kind for kind in (*NUMBERS, TEXT)}
+ALL_SCALARS = SCALARS | {kind.source: kind for kind in NUMPYS}
 NEVER = Kind()
 """Of an empty list's items, and of a function that does not return."""
 
@@ -76,11 +96,18 @@ NEVER = Kind()
 def identity(value: Any) -> Any:
     if type(value) is tuple:
         return tuple(map(identity, value))
-    if isinstance(value, MethodType):
+    if type(value) is MethodType:
         return id(value.__func__), id(value.__self__)
-    if type(value) in (bool, int, float, str):
+    if type(value) is BuiltinMethodType:
+        return value.__name__, id(value.__self__)
+    if type(value) in ALL_SCALARS:
         return type(value), value.hex() if isinstance(value, float) else value
     return id(value)
+
+
+def a_noun(source: type) -> str:
+    name = getattr(source, "stands_for", source).__name__
+    return f"{'an' if name[0] in 'AEIOaeio' else 'a'} {name}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,31 +116,62 @@ class Const(Kind):
 
     value: Any
 
+    @cached_property
+    def _identity(self) -> Any:
+        return identity(self.value)
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Const) and (self.value is other.value or identity(self.value) == identity(other.value))
+        return isinstance(other, Const) and (self.value is other.value or self._identity == other._identity)
 
     def __hash__(self) -> int:
-        return hash(identity(self.value))
+        return hash(self._identity)
 
     @property
     def noun(self) -> str:
-        nouns = {type(None): "None", str: TEXT.name, int: INT.name, bool: BOOL.name}
-        return nouns.get(type(self.value), f"a {type(self.value).__name__}")
+        source = type(self.value)
+        return "None" if self.value is None else SCALARS[source].noun if source in SCALARS else a_noun(source)
 
 
 NONE = Const(None)
 
 
 @dataclass(frozen=True)
+class Opaque(Kind):
+    """A value in a spec that machine code cannot read. It can only be passed on."""
+
+    source: type
+
+    @property
+    def noun(self) -> str:
+        return f"{a_noun(self.source)} of the spec"
+
+
+@dataclass(frozen=True)
 class Choice(Kind):
-    """One of some constants, by its index: an enum's member, or a function or object from a table."""
+    """One of some constants of one class, by its index: an enum's member, or a function or object from a table."""
 
     options: tuple[Const, ...]
     own_parts = ("i64",)
 
     @property
+    def source(self) -> type:
+        return type(self.options[0].value)
+
+    @property
+    def values(self) -> list[Any]:
+        return [each.value for each in self.options]
+
+    @cached_property
+    def indexes(self) -> dict[Const, int]:
+        return {option: index for index, option in enumerate(self.options)}
+
+    @property
     def noun(self) -> str:
         return self.options[0].noun
+
+    @property
+    def family(self) -> Hashable:
+        return (tuple if issubclass(self.source, tuple) else Choice), self.source
 
 
 @dataclass(frozen=True)
@@ -133,6 +191,47 @@ class Maybe(Kind):
 
 
 @dataclass(frozen=True)
+class OneOf(Kind):
+    """A tagged union, such as a whole number or a float: the case's index, and parts that the cases share."""
+
+    cases: tuple[Kind, ...]
+
+    @cached_property
+    def parts(self) -> tuple[str, ...]:
+        most = Counter[str]()
+        for case in self.cases:
+            most |= Counter(case.parts)
+        return ("i64", *most.elements())
+
+    def places_of(self, case: Kind) -> list[int]:
+        return [
+            self.parts.index(llvm, 1) + case.parts[:index].count(llvm)  # parts of one type are neighbours
+            for index, llvm in enumerate(case.parts)
+        ]
+
+    @property
+    def held(self) -> tuple[Kind, ...]:
+        return self.cases
+
+    @property
+    def noun(self) -> str:
+        return " or ".join(dict.fromkeys(case.noun for case in self.cases))
+
+
+def union_of(kinds: Sequence[Kind]) -> Kind:
+    """Of kinds that are each of another family."""
+    cases = sorted((kind for kind in kinds if kind not in (NONE, NEVER)), key=lambda kind: kind.noun)
+    kind = OneOf(tuple(cases)) if len(cases) > 1 else cases[0] if cases else NEVER
+    return kind if NONE not in kinds else Maybe(kind) if cases else NONE
+
+
+def cases_of(kind: Kind) -> tuple[Kind, ...]:
+    if isinstance(kind, Maybe):
+        return (NONE, *cases_of(kind.kind))
+    return kind.cases if isinstance(kind, OneOf) else (kind,)
+
+
+@dataclass(frozen=True)
 class Group(Kind):
     """A kind that is only the sum of its items."""
 
@@ -147,37 +246,75 @@ class Group(Kind):
 class TupleOf(Group):
     named: Any = None
     """A NamedTuple's class."""
-    noun = "a tuple"
+
+    @property
+    def noun(self) -> str:
+        return a_noun(self.named or tuple)
+
+    @property
+    def family(self) -> Hashable:
+        return tuple, self.named
 
 
 @dataclass(frozen=True)
 class SliceOf(Group):
     noun = "a slice"
+    family = slice
 
 
 @dataclass(frozen=True)
-class DictOf(Group):
-    """A sequence of keys and one of values."""
+class Struct(Group):
+    """An object of the library that never changes: a dict's view, or a dict or set from outside the rules."""
 
-    counts: bool = False
-    """It is a Counter."""
-    noun = "a dict"
+    source: type
+    names: tuple[str, ...]
+
+    @property
+    def noun(self) -> str:
+        return a_noun(self.source)
+
+    @property
+    def family(self) -> Hashable:
+        return Struct, self.source, self.names
 
 
 @dataclass(frozen=True)
 class Method(Group):
-    """A function, and what it is bound to."""
+    """A function, and its first arguments."""
 
-    noun = "a method"
+    noun = "a function"
+
+    @property
+    def family(self) -> Hashable:
+        return Method, self.items[0], len(self.items)
+
+
+@dataclass(frozen=True)
+class Parent(Group):
+    """What `super()` gives: the object, and the class after which to look."""
+
+    after: type
+    noun = "super()"
+
+
+@dataclass(frozen=True)
+class Spread(Group):
+    """As a call's last argument: a tuple whose length is not known while compiling."""
+
+    noun = "a list spread with *"
 
 
 @dataclass(frozen=True)
 class Closure(Group):
-    """A lambda, an inner function or a comprehension: a tuple of the variables it uses, and one of its defaults."""
+    """A lambda, an inner function or a comprehension: the variables it uses, its defaults, and its named defaults."""
 
     code: CodeType
     outer: FunctionType
     noun = "a function"
+
+    @property
+    def family(self) -> Hashable:
+        return self.code, self.outer
 
 
 @dataclass(frozen=True)
@@ -194,6 +331,10 @@ class Layout:
         return self.inline or len(self.kind.parts)
 
 
+IDENTITY, EQUALITY = "(identity)", "(equality)"
+"""Two more fields of a spec's row. Rows have the same number in them if Python's `is`, or its `==`, holds."""
+
+
 @dataclass(frozen=True, eq=False)
 class RecordAt(Kind):
     """A state, a spec or a table's row. Each field has an offset in words."""
@@ -207,7 +348,7 @@ class RecordAt(Kind):
 
     @property
     def noun(self) -> str:
-        return f"a {self.source.__name__}"
+        return a_noun(self.source)
 
 
 @dataclass(frozen=True)
@@ -230,7 +371,15 @@ class View(Kind):
 
     @property
     def noun(self) -> str:
-        return "an array" if self.writable or self.flavour == "array" else f"a fixed {self.flavour}"
+        return "an array" if self.writable or self.flavour == "array" else f"a {self.flavour}"
+
+    @property
+    def family(self) -> Hashable:
+        return self if self.writable else (tuple, None) if self.flavour == "tuple" else (View, self.flavour)
+
+    @property
+    def held(self) -> tuple[Kind, ...]:
+        return (self.element.kind,)
 
 
 @dataclass(frozen=True)
@@ -244,31 +393,6 @@ class PileAt(Kind):
 PILE = PileAt()
 
 
-class Contents:
-    """What some lists hold, which is learnt from all that is put into them."""
-
-    def __init__(self) -> None:
-        self.kind: Kind = NEVER
-        self.same_as: Contents | None = None
-
-    @property
-    def root(self) -> "Contents":
-        return self.same_as.root if self.same_as else self
-
-
-@dataclass(frozen=True)
-class ListOf(Kind):
-    """Made by the rules. The address of three words: its length, its capacity and the address of its items."""
-
-    contents: Contents
-    flavour: Flavour = "list"
-    own_parts = ("ptr",)
-
-    @property
-    def noun(self) -> str:
-        return f"a {self.flavour}"
-
-
 @dataclass(frozen=True)
 class Range(Kind):
     """Its start, step and length."""
@@ -278,39 +402,109 @@ class Range(Kind):
 
 
 RANGE = Range()
+ITEM = "(item)"
+"""The one field of a list or a cell."""
+
+
+class Site:
+    """An allocation site, and what the passes have learnt of all that it makes."""
+
+    def __init__(self, owner: Any) -> None:
+        self.owner = owner
+        self.fields: dict[str, Kind] = {}
+        self.escapes = False
+        """What it makes may outlive its function or its round of a loop, and so cannot be kept on the stack."""
+        self.same_as: Site | None = None
+
+    @property
+    def root(self) -> "Site":
+        return self.same_as.root if self.same_as else self
 
 
 @dataclass(frozen=True)
-class Cursor(Group):
+class Made(Kind):
+    """The address of something that the rules made."""
+
+    site: Site
+    own_parts = ("ptr",)
+
+    def field(self, name: str = ITEM) -> Kind:
+        return self.site.root.fields.get(name, NEVER)
+
+
+@dataclass(frozen=True)
+class ListOf(Made):
+    """Three words: its length, its capacity and the address of its items."""
+
+    noun = "a list"
+    family = list
+
+
+@dataclass(frozen=True)
+class CellAt(Made):
+    """A variable that an inner function shares: whether it is set, and its value."""
+
+    family = "cell"
+
+
+@dataclass(frozen=True)
+class ObjectAt(Made):
+    """An instance of a class: a bit for each field that is set, and the fields. Dicts and sets are the library's."""
+
+    source: type
+
+    @property
+    def noun(self) -> str:
+        return a_noun(self.source)
+
+    @property
+    def family(self) -> Hashable:
+        return ObjectAt, self.source
+
+
+@dataclass(frozen=True)
+class Cursor(Made):
     """An iterator: the address of its position, and its sequence."""
 
-    own_parts = ("ptr",)
+    sequence: Kind
     noun = "an iterator"
+
+    @property
+    def inner(self) -> tuple[Kind, ...]:
+        return (self.sequence,)
 
 
 @dataclass(frozen=True)
-class Generator(Kind):
-    """The address of its variables. `made_from` are the kinds of its function and arguments."""
+class Generator(Made):
+    """Its variables. `made_from` are the kinds of its function and arguments."""
 
-    instance: Any
     made_from: tuple[Kind, ...] = field(compare=False)
-    own_parts = ("ptr",)
-    noun = "a generator"
+    noun = "an iterator"
 
-    def walk(self) -> Iterator[Kind]:
-        yield self
-        for kind in self.made_from:
-            yield from kind.walk()
+    @property
+    def held(self) -> tuple[Kind, ...]:
+        return self.made_from
 
 
 def constant(value: Any) -> Value:
     return Value(Const(value))
 
 
-def grouped(kind: type[Group], values: "list[Value] | tuple[Value, ...]", *details: Any) -> Value:
+def grouped(kind: type[Group], values: Sequence[Value], *details: Any) -> Value:
     parts = tuple(part for value in values for part in value.parts)
     return Value(kind(tuple(value.kind for value in values), *details), parts)
 
 
 def holds(kind: Kind, *wanted: type) -> bool:
     return any(isinstance(each, wanted) for each in kind.walk())
+
+
+def reachable(kind: Kind) -> Iterator[Kind]:
+    """`walk`, and on through whatever has been put into its lists and objects."""
+    pending, seen = [kind], set()
+    while pending:
+        for each in pending.pop().walk():
+            yield each
+            if isinstance(each, Made) and each.site.root not in seen:
+                seen.add(each.site.root)
+                pending += each.site.root.fields.values()

@@ -1,16 +1,24 @@
-"""Functions whose machine code is written by hand, in natives.py. Their Python does the same."""
+"""Functions whose machine code is written by hand, in operations/natives.py. Their Python does the same."""
 
+import hashlib
+import struct
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
-
-from workbench.compiler.packing import text_code
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 GOLDEN, MIXERS = 0x9E3779B97F4A7C15, ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 _MASK = 2**64 - 1
+
+
+@lru_cache(maxsize=65_536)
+def text_code(text: str) -> int:
+    """The same in every process. Empty text is 0, and so is false."""
+    digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, "little", signed=True) if text else 0
 
 
 def native(name: str) -> Callable[[Function], Function]:
@@ -27,11 +35,6 @@ def merges_calls(function: Function) -> Function:
     """What it calls is pasted into its machine code, however long. For the hottest loops, as it slows compiling."""
     vars(function)["__merges_calls__"] = True
     return function
-
-
-def compiled_only(name: str) -> Any:
-    """For the library, whose Python is never run."""
-    return native(name)(lambda *_: NotImplemented)
 
 
 @native("mixed")
@@ -52,6 +55,11 @@ def scaled(bits: int, count: int) -> int:
 @native("code_of")
 def code_of(name: str | int) -> int:
     return text_code(name) if isinstance(name, str) else name
+
+
+@native("float_word")
+def float_word(value: Any) -> int:
+    return int(struct.unpack("q", struct.pack("d", value))[0])
 
 
 @native("duplicate")

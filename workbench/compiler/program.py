@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from workbench.compiler.assembly import CONTEXT_WORDS, END, NO_MEMORY, OVERFLOW, REASON, TOP
-from workbench.compiler.function import FIRST_ENDLESS_LOOP, MOST_ROUNDS, Caller
+from workbench.compiler.assembly import CONTEXT_WORDS, END, FIRST_OWN_REASON, MEMO, NO_MEMORY, OVERFLOW, REASON, TOP
+from workbench.compiler.function import MOST_ROUNDS, Caller
 from workbench.compiler.kinds import Kind, TupleOf, constant
 from workbench.compiler.machine_code import engine_for
-from workbench.compiler.numbers import as_whole
+from workbench.compiler.operations.numbers import as_whole
 from workbench.compiler.refusals import CannotCompile, DeadEnd, Place
 from workbench.compiler.unit import Unit
 from workbench.core.compile.notices import compilation
@@ -32,6 +32,10 @@ class Stopped(Exception):
     def __init__(self, reason: str, endless_loop: Place | None) -> None:
         self.reason, self._endless_loop = reason, endless_loop
 
+    @property
+    def lacks_memory(self) -> bool:
+        return self.reason == _REASONS[NO_MEMORY]
+
     def raise_if_endless(self) -> None:
         """Python would only go round the same loop more slowly."""
         if self._endless_loop:
@@ -47,7 +51,9 @@ class Program:
 
     def __init__(self, function: Callable[..., int], arguments: Sequence[Kind]) -> None:
         self.arguments = TupleOf(tuple(arguments))
-        self._unit = Unit()
+        self._unit, self._threads = Unit(), threading.local()
+        self.checked: set[Any] = set()
+        """What has been tried beside Python. Whoever finds a difference sets `refusal`."""
         with _COMPILING, compilation("Compiling the rules..."):
             self.refusal = self._settle(function)
             if self.refusal is None:
@@ -70,7 +76,7 @@ class Program:
             except CannotCompile as refusal:
                 unit.refuse(refusal)
             unit.add(entry.text("zeroext i1 @entry(ptr noalias %context, ptr %words)"))
-            if unit.is_settled:
+            if unit.is_settled or (unit.is_hopeless and unit.refusals):
                 return unit.refusals[0] if unit.refusals else None
         return unit.refusals[0] if unit.refusals else CannotCompile("the types of its variables keep changing")
 
@@ -86,11 +92,19 @@ class Program:
         memory, passed = _memory(_SPARE_WORDS + extra_memory), np.array([*words, 0], np.int64)
         context = np.zeros(CONTEXT_WORDS, np.int64)
         context[TOP], context[END] = memory.ctypes.data, memory.ctypes.data + memory.nbytes
+        context[MEMO] = self._memos().ctypes.data if self._unit.memo_words else 0
         if self._entry(context.ctypes.data, passed.ctypes.data):
             reason = int(context[REASON])
-            loop = self._unit.endless_loops[reason - FIRST_ENDLESS_LOOP] if reason >= FIRST_ENDLESS_LOOP else None
-            raise Stopped(_REASONS.get(reason, ""), loop)
+            cause = self._unit.reasons[reason - FIRST_OWN_REASON] if reason >= FIRST_OWN_REASON else None
+            if isinstance(cause, CannotCompile):
+                raise Stopped(f"at {cause.place} {str(cause).partition(': ')[0]}", None)
+            raise Stopped(_REASONS.get(reason, ""), cause)
         return int(passed[0])
+
+    def _memos(self) -> Any:
+        if not hasattr(self._threads, "memos"):
+            self._threads.memos = np.zeros(self._unit.memo_words, np.int64)
+        return self._threads.memos
 
 
 def _memory(words: int) -> Any:

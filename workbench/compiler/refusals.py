@@ -5,11 +5,19 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType
+from typing import Any
 
 from workbench.core.inspection.libraries import is_library_file
 
 _PACKAGE = Path(__file__).parents[1]
 _OURS = tuple(f"{_PACKAGE / name}{os.sep}" for name in ("compiler", "state", "bots", "turns"))
+_LIBRARY = f"{_PACKAGE / 'compiler'}{os.sep}"
+_GENERATED = "__create_fn__."
+
+
+def is_generated(function: Any) -> bool:
+    """It is a method that `dataclass` wrote."""
+    return hasattr(function, "__code__") and function.__code__.co_qualname.startswith(_GENERATED)
 
 
 @dataclass(frozen=True)
@@ -20,7 +28,11 @@ class Place:
     @property
     def is_ours(self) -> bool:
         """Such a line would mean nothing to a designer."""
-        return self.code.co_filename.startswith(_OURS)
+        return self.code.co_filename.startswith(_OURS) or self.code.co_qualname.startswith(_GENERATED)
+
+    @property
+    def is_compilers(self) -> bool:
+        return self.code.co_filename.startswith(_LIBRARY)
 
     @property
     def is_pythons(self) -> bool:
@@ -39,6 +51,12 @@ class CannotCompile(Exception):
     def __init__(self, reason: str, place: Place | None = None) -> None:
         super().__init__(reason)
         self.place = place
+        self.is_librarys = False
+        """It arose inside a function of the library, and so is about the arguments of that call."""
+
+
+class Differs(CannotCompile):
+    """It compiled, and then did not do what Python does. Its text says how."""
 
 
 class DeadEnd(Exception):

@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
+from operator import is_
+from typing import Any, NoReturn
 
 import numpy as np
 
-from workbench.compiler.assembly import PRELUDE
+from workbench.compiler.assembly import FIRST_OWN_REASON, PRELUDE
 from workbench.compiler.flow import Flow, Variable
 from workbench.compiler.joining import Joiner
-from workbench.compiler.kinds import NEVER, Const, Contents, Kind, identity
+from workbench.compiler.kinds import NEVER, CellAt, Const, Cursor, Generator, Kind, Site, identity
 from workbench.compiler.packing import Packer
 from workbench.compiler.refusals import CannotCompile, Place
+
+_LARGEST_KIND = 1_000  # chosen
 
 
 @dataclass(eq=False)
@@ -23,7 +26,7 @@ class Instance:
     flow: Flow
     callee: Kind
     arguments: tuple[Kind, ...]
-    lists: dict[Any, Contents]
+    sites: dict[Any, Site] = field(default_factory=dict)
     variables: dict[Variable, Kind] = field(default_factory=dict)
     result: Kind = NEVER
     """What it returns, or yields."""
@@ -31,6 +34,10 @@ class Instance:
     frame_words: int = 0
     is_recursive: bool = False
     written_in_pass: int = -1
+    called_as: str = ""
+    """Its name, or that of another instance with the very same code."""
+    refusals: list[CannotCompile] = field(default_factory=list)
+    """Of the library's, which each call of it must report."""
 
     @property
     def merges_calls(self) -> bool:
@@ -44,6 +51,9 @@ class _ConstantPacker(Packer):
         super().__init__(unit.items_of)
         self._table = unit.table
 
+    def _table_fields(self, table: Any) -> tuple[Any, ...]:
+        return tuple(tuple(each) if isinstance(each, list) else each for each in super()._table_fields(table))
+
     def _kept(self, words: Any) -> Any:
         return f"ptrtoint (ptr {self._table(words)} to i64)"
 
@@ -54,22 +64,28 @@ class Unit:
         self.packer = _ConstantPacker(self)
         self.instances: dict[Any, Instance] = {}
         self.objects: dict[Any, Any] = {}
-        """Constants that compiling has made, which must be the same in every pass."""
-        self.pass_number = -1
+        """What compiling has made, and must be the same in every pass."""
+        self.unchanged: dict[Any, Callable[[], bool]] = {}
+        """A test for each thing from outside that the machine code has taken as fixed."""
+        self.pass_number, self.is_hopeless = -1, False
         self._numbers = count()
+        self._tables: dict[tuple[int, ...], str] = {}
         self.begin_pass()
 
     def begin_pass(self) -> None:
         self.pass_number += 1
         self.is_settled = True
         self.refusals: list[CannotCompile] = []
-        self.endless_loops: list[Place] = []
-        self.unchanged: dict[Any, Callable[[], bool]] = {}
-        """A test for each thing from outside that the machine code has taken as fixed."""
+        self.reasons: list[Place | CannotCompile] = []
+        """Why the code may stop: a loop that does not end, or a case of a union that could not be compiled."""
+        self.memos: dict[Instance, int] = {}
+        """Where the results of each cached function start."""
+        self.memo_words = 0
         self.stack: list[Instance] = []
         self.places: list[Place] = []
         self._lines = {PRELUDE: None}
-        self._tables: dict[tuple[int, ...], str] = {}
+        self._names: dict[str, str] = {}
+        self.size = 0
 
     def learn(self) -> None:
         self.is_settled = False
@@ -80,24 +96,53 @@ class Unit:
     def add(self, text: str) -> None:
         self._lines[text] = None
 
+    def define(self, instance: Instance, text: str) -> None:
+        """Each dict has its own instances of the library's functions, and LLVM need not compile them all."""
+        self.size += len(text)
+        if not instance.is_recursive:
+            instance.called_as = self._names.setdefault(text.replace(instance.name, ""), instance.name)
+        if instance.called_as == instance.name:
+            self.add(text)
+
     def text(self) -> str:
-        return "\n".join(self._lines)
+        tables = (
+            f"{name} = private constant [{len(words)} x i64] [{', '.join(f'i64 {word}' for word in words)}]"
+            for words, name in self._tables.items()
+        )
+        return "\n".join([*self._lines, *tables])
 
     def table(self, words: list[int]) -> str:
-        if (key := tuple(words)) not in self._tables:
-            self._tables[key] = name = self.new_name("table")
-            self.add(f"{name} = private constant [{len(words)} x i64] [{', '.join(f'i64 {word}' for word in words)}]")
-        return self._tables[key]
+        return self._tables.setdefault(tuple(words), f"@table.{len(self._tables)}")
+
+    def escape(self, kind: Kind, owner: Instance | None = None) -> None:
+        """The iterators and cells that it holds must outlive their stack: all of them, or those of `owner`."""
+        for size, each in enumerate(kind.walk()):
+            if size > _LARGEST_KIND:
+                self.give_up()
+            if isinstance(each, Cursor | Generator | CellAt) and owner in (None, each.site.owner):
+                self.is_settled &= each.site.root.escapes
+                each.site.root.escapes = True
+
+    def give_up(self) -> NoReturn:
+        """Another pass would only take longer."""
+        self.is_hopeless = True
+        raise CannotCompile("its values nest without end, as when an iterator is wrapped in another again and again")
 
     @property
     def place(self) -> Place:
         """The designer's line that is being compiled."""
-        return next((place for place in reversed(self.places) if not place.is_ours), self.places[-1])
+        theirs = (place for place in reversed(self.places) if not (place.is_ours or place.is_pythons))
+        return next(theirs, next((place for place in reversed(self.places) if not place.is_ours), self.places[-1]))
 
     def refuse(self, refusal: CannotCompile) -> None:
         if refusal.place is None or refusal.place.is_ours:
             refusal.place = self.place if self.places else refusal.place
+        refusal.is_librarys = bool(self.places) and self.places[-1].is_compilers
         self.refusals.append(refusal)
+
+    def reason(self, cause: Place | CannotCompile) -> int:
+        self.reasons.append(cause)
+        return FIRST_OWN_REASON + len(self.reasons) - 1
 
     def watched(self, owner: Any, name: Any, read: Callable[[], Any]) -> Any:
         value = read()
@@ -113,12 +158,16 @@ class Unit:
         return self.watched(owner, name, lambda: getattr(owner, name, default))
 
     def items_of(self, container: Any) -> list[Any]:
+        items = list(container)
         if isinstance(container, np.ndarray):
-            self._watch_array(container)
-        elif not isinstance(container, tuple | frozenset | range):
-            return list(self.watched(container, "items", lambda: tuple(container)))
-        return list(container)
+            content = container.shape, container.tobytes()
+            self.unchanged[id(container), "items"] = lambda: (container.shape, container.tobytes()) == content
+        elif not isinstance(container, tuple | frozenset | range | str):
+            self.unchanged[id(container), "items"] = lambda: _are_the_same(container, items)
+        return items
 
-    def _watch_array(self, array: Any) -> None:
-        content = array.tobytes()
-        self.unchanged[id(array), "items"] = lambda: array.tobytes() == content
+
+def _are_the_same(container: Any, items: list[Any]) -> bool:
+    if len(container) != len(items):
+        return False
+    return all(map(is_, container, items)) or identity(tuple(container)) == identity(tuple(items))

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any, Literal
 
 from workbench.compiler.kinds import PILE, Layout, Maybe, View
-from workbench.compiler.packing import layout_for
+from workbench.compiler.layouts import layout_for
 from workbench.core.errors import SpecError, brief, check_count
 from workbench.state.containers import Array, Fit, Pile, whole_number
 

@@ -7,8 +7,9 @@ from functools import lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Literal, Self, Union, get_args, get_origin, get_type_hints
 
-from workbench.compiler.kinds import Layout
-from workbench.compiler.packing import SCALARS, Packer, record_of
+from workbench.compiler.kinds import SCALARS, Layout
+from workbench.compiler.layouts import record_of
+from workbench.compiler.packing import Packer
 from workbench.compiler.primitives import native
 from workbench.core.errors import SpecError, unknown
 from workbench.core.plain import plain
@@ -49,6 +50,7 @@ class State(Part):
         vars(self).update({name: slot.make(f"{path}.{name}") for name, slot in slots.items()}, _name=path, _slots=slots)
         return self
 
+    @native("set_field")
     def __setattr__(self, name: str, value: Any) -> None:
         held = self.__dict__
         if (slot := held["_slots"].get(name)) is None:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.compiler.kinds import BOOL, FLOAT, INT, PILE, TEXT, Choice, Maybe
-from workbench.compiler.packing import text_code
+from workbench.compiler.primitives import text_code
 from workbench.core.errors import SpecError, brief, unknown
 from workbench.core.game import Columns, Metric
 from workbench.core.sides import Sides

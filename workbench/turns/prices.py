@@ -4,8 +4,6 @@ No clock is read, so work that is fitted to these prices is the same on every ma
 """
 
 import math
-import sys
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -13,9 +11,9 @@ import numpy as np
 
 from workbench.bots.rules import Terms, any_legal, list_legal
 from workbench.compiler.primitives import words_of
-from workbench.compiler.refusals import Place
 from workbench.core.spec.model import Spec
 from workbench.state.chance import Rng
+from workbench.turns.lines import lines_of
 from workbench.turns.referee import Referee
 
 # Fitted to the CPU time of the test games, to within a factor of about two.
@@ -98,29 +96,9 @@ def _lines_of_rules(game: Referee, spec: Spec, terms: Terms) -> list[float]:
             s = game.game.reset(spec, seed := seed + 1)
             continue
         seen, seat = s.copy(), game.to_move(spec, s)
-        totals[2] += _lines_of(game.imagine, spec, seen, seat, rng) if game.hides else 0
-        totals[1] += (listing := _lines_of(list_legal, game, spec, terms, s, []))
-        totals[3] += _lines_of(ask) if game.lists else listing
-        totals[0] += _lines_of(move)
+        totals[2] += lines_of(game.imagine, spec, seen, seat, rng) if game.hides else 0
+        totals[1] += (listing := lines_of(list_legal, game, spec, terms, s, []))
+        totals[3] += lines_of(ask) if game.lists else listing
+        totals[0] += lines_of(move)
     counted = max(_MOVES_COUNTED - seed, 1)
     return [total / counted for total in totals]
-
-
-def _lines_of(function: Callable[..., Any], *arguments: Any) -> int:
-    lines = 0
-
-    def on_line(frame: Any, event: str, _: Any) -> Any:
-        nonlocal lines
-        lines += event == "line"
-        return on_line
-
-    def on_call(frame: Any, *_: Any) -> Any:
-        return None if Place(frame.f_code, 0).is_pythons else on_line
-
-    before = sys.gettrace()
-    sys.settrace(on_call)
-    try:
-        function(*arguments)
-    finally:
-        sys.settrace(before)
-    return lines

@@ -4,17 +4,22 @@ import threading
 import warnings
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 from weakref import WeakSet
+
+import numpy as np
 
 from workbench.bots.names import Chooser
 from workbench.bots.rules import Terms
 from workbench.compiler.kinds import BOOL, FLOAT, INT, Foreign, Kind, Layout, TupleOf, View
-from workbench.compiler.packing import Packer, model_layout
+from workbench.compiler.layouts import spec_kind
+from workbench.compiler.packing import Packer
 from workbench.compiler.program import Program, Stopped
-from workbench.compiler.refusals import CannotCompile
+from workbench.compiler.refusals import CannotCompile, Differs
 from workbench.core.spec.model import Spec
 from workbench.state.model import State
+from workbench.turns.cross_check import MOST_PLAYOUTS, difference_in_choice
 from workbench.turns.referee import choose
 
 WHOLES, REALS = View(Layout(INT), writable=True), View(Layout(FLOAT), writable=True)
@@ -24,10 +29,11 @@ SLOWLY = "with the same results but more slowly"
 
 _NOTES = frozenset({"about", "spec_version", "origins", "targets"})
 _MOST_KEPT = 48
+_CHOICES_CHECKED = 3  # chosen
 _programs: OrderedDict[Any, Program] = OrderedDict()
 _lock = threading.RLock()
 _last_warning: list[Any] = []
-_last_packed: list[Any] = []
+_last_packed: list["Packed"] = []
 _warned_of: WeakSet[Program] = WeakSet()
 
 
@@ -35,20 +41,34 @@ class RunsAsPython(UserWarning):
     """Some rules cannot be compiled. The results are the same, and take longer."""
 
 
+class Packed(NamedTuple):
+    """The packer keeps the words' memory alive."""
+
+    spec: Spec
+    kind: Kind
+    packer: Packer
+    words: list[int] | CannotCompile
+
+
 def kind_of(value: Any) -> Kind:
     """Of a spec, a state, or a kernel's record."""
     if isinstance(value, Spec):
-        return model_layout(type(value), _NOTES).kind
+        return packed(value).kind
     return value._layout().kind if isinstance(value, State) else Foreign(value.dtype)
 
 
-def packed(spec: Spec) -> tuple[Packer, list[int]]:
+def packed(spec: Spec) -> Packed:
     """A tool asks for one spec's words several times in a row."""
-    last = _last_packed[:]
-    if not last or last[0] is not spec:
-        last = [spec, packer := Packer(), packer.words(spec, kind_of(spec))]
-        _last_packed[:] = last if _is_frozen(spec) else []
-    return last[1], last[2]
+    for last in _last_packed[:]:
+        if last.spec is spec:
+            return last
+    kind, packer = spec_kind(spec, _NOTES), Packer()
+    try:
+        made = Packed(spec, kind, packer, packer.words(spec, kind))
+    except CannotCompile as refusal:
+        made = Packed(spec, kind, packer, refusal)
+    _last_packed[:] = [made] if _is_frozen(spec) else []
+    return made
 
 
 def _is_frozen(spec: Spec) -> bool:
@@ -72,7 +92,21 @@ def program_for(rules: Any, bots: Any, entry: Callable[..., int], arguments: Seq
         return _programs[key]
 
 
+def cross_check(program: Program, what: Any, difference: Callable[[], str]) -> None:
+    """Once for each program and `what`. A difference ends all use of the program."""
+    with _lock:
+        if not program.refusal and what not in program.checked:
+            if found := difference():
+                program.refusal = Differs(found)
+            program.checked.add(what)
+
+
 def sentence(refusal: CannotCompile) -> str:
+    if isinstance(refusal, Differs):
+        return (
+            f"The compiled rules were tried beside Python, and {refusal}. This is a fault in the workbench. "
+            "These results are from plain Python, which is right but slower."
+        )
     reason, _, advice = str(refusal).partition(": ")
     subject = "A rule" if not refusal.place or refusal.place.is_ours else "L" + str(refusal.place)[1:]
     cause = f"{reason} ({advice})" if advice else reason
@@ -102,7 +136,7 @@ class CompiledBot:
         self._program: Program | None = None
 
     def __call__(self, game: Any, spec: Any, terms: Terms, s: Any, rng: Any, budget: int, report: Any) -> Any:
-        chooser, arguments = self._chooser, (spec, terms, s, rng, budget, report)
+        chooser = self._chooser
         if self._program is None:
 
             def entry(spec: Any, terms: Terms, s: Any, rng: Any, budget: int, report: Any) -> int:
@@ -110,13 +144,23 @@ class CompiledBot:
 
             kinds = kind_of(spec), TERMS, kind_of(s), kind_of(rng), INT, REALS
             self._program = program_for(game, chooser, entry, kinds)
-            warn_once(game, self._program)
-        if not self._program.refusal:
+        program, few = self._program, (min(budget, MOST_PLAYOUTS), np.empty(0))
+
+        def compiled(budget: int, report: Any) -> int:
             packer = Packer()
+            words = packer.words((spec, terms, s, rng, budget, report), program.arguments)
+            return program(words, budget * self._words_a_playout)
+
+        def python() -> int:
+            return choose(game, chooser, spec, terms, s, rng.copy(), *few)
+
+        with suppress(CannotCompile):  # a number of the spec is too large
+            if (checked := len(program.checked)) < _CHOICES_CHECKED:
+                cross_check(program, checked, lambda: difference_in_choice(lambda: compiled(*few), python))
+            warn_once(game, program)
             try:
-                return self._program(packer.words(arguments, self._program.arguments), budget * self._words_a_playout)
+                if not program.refusal:
+                    return compiled(budget, report)
             except Stopped as stop:
                 stop.raise_if_endless()
-            except (CannotCompile, TypeError, ValueError):
-                pass  # the spec holds what its annotations do not allow
-        return chooser(game, *arguments)
+        return chooser(game, spec, terms, s, rng, budget, report)

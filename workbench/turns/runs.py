@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,9 +15,10 @@ from workbench.bots.simple import OwnBot, random_bot
 from workbench.compiler.kinds import BOOL, FLOAT, INT, TupleOf
 from workbench.compiler.packing import Packer
 from workbench.compiler.program import Program, Stopped
-from workbench.compiler.refusals import CannotCompile
+from workbench.compiler.refusals import CannotCompile, Differs
 from workbench.state.chance import Rng
 from workbench.turns.columns import Readable
+from workbench.turns.cross_check import difference_in_runs
 from workbench.turns.faults import RuleError, explained
 from workbench.turns.programs import (
     REALS,
@@ -25,6 +26,8 @@ from workbench.turns.programs import (
     TERMS,
     WHOLES,
     CompiledBot,
+    Packed,
+    cross_check,
     kind_of,
     packed,
     program_for,
@@ -50,6 +53,7 @@ _PLAN = TupleOf((WHOLES, WHOLES, WHOLES, INT, BOOL, BOOL, BOOL), Plan)
 _SHEETS = TupleOf((WHOLES, WHOLES, WHOLES, WHOLES, REALS, WHOLES, REALS, REALS), Sheets)
 _FIRST_STEPS = 1024
 _MOVES_PROBED = 200
+_MORE_MEMORY = 2**26  # words, chosen: for rules whose lists outgrow the usual room
 
 
 @dataclass(frozen=True)
@@ -133,7 +137,7 @@ class Runs:
         self._referee, self._spec, self._terms, self._bot, self._seats = referee, spec, terms, bot, seats
         self._may_compile = referee.game.compiled and not as_python
         self._helped = {seat.chooser: self._with_help(seat.chooser) for seat in seats}
-        self._steps_a_run = 16.0
+        self._steps_a_run, self._more_memory = 16.0, 0
 
     def _with_help(self, chooser: Chooser) -> Chooser:
         is_worth_it = self._may_compile and chooser is not random_bot
@@ -157,20 +161,43 @@ class Runs:
         return self._lineup[0]
 
     @cached_property
-    def _compiled(self) -> tuple[Program, list[int]] | str:
+    def _compiled(self) -> tuple[Program, Packed] | str:
         """The program and the spec's words, or else why there are none."""
         referee, (_, program) = self._referee, self._lineup
         if program is None:
             return ""
+        spec = packed(self._spec)
+        if isinstance(spec.words, CannotCompile):
+            warn(referee, text := sentence(spec.words))
+            return text
+        for seats in ([Seat(random_bot)] * len(self._seats), self._seats):
+            bots = frozenset(seat.chooser for seat in seats)
+            cross_check(program, bots, partial(self._difference, program, spec, seats))
+        if isinstance(program.refusal, Differs):  # a compiled bot would have the same rules in it
+            self._helped = {chooser: chooser for chooser in self._helped}
         if program.refusal:
             warn_once(referee, program, unless=self._fails_at_once)
             return sentence(program.refusal)
-        try:
-            self._packer, words = packed(self._spec)  # the packer keeps them alive
-        except (CannotCompile, TypeError, ValueError) as error:
-            warn(referee, text := sentence(CannotCompile(f"a value of the spec does not fit its type: {error}")))
-            return text
-        return program, words
+        return program, spec
+
+    def _difference(self, program: Program, spec: Packed, seats: Sequence[Seat]) -> str:
+        def in_python(plan: Plan, out: Sheets) -> None:
+            play_runs(self._referee, self._choosers, self._spec, self._terms, plan, out, len(out.seeds))
+
+        numbered = [(self._choosers.index(seat.chooser), seat.budget) for seat in seats]
+        compiled = partial(self._in_machine_code, program, spec)
+        return difference_in_runs(self._referee.game, self._terms, numbered, compiled, in_python)
+
+    def _in_machine_code(self, program: Program, spec: Any, plan: Plan, out: Sheets) -> int:
+        packer, rest = Packer(), TupleOf(program.arguments.items[1:])
+        words = [*spec.words, *packer.words((self._terms, plan, out, len(out.seeds)), rest)]
+        while True:
+            try:
+                return program(words, self._more_memory + WORDS_A_PLAYOUT * int(plan.budget_at.max()))
+            except Stopped as stop:
+                if self._more_memory or not stop.lacks_memory:
+                    raise
+            self._more_memory, out.report[:] = _MORE_MEMORY, 0
 
     def _fails_at_once(self) -> bool:
         """A typo stops the compiler too, and Python's error says it better than a warning about speed."""
@@ -252,13 +279,9 @@ class Runs:
         with explained(self._spec, self._bot, lambda: (out.seeds[out.progress[ROW]], out.line[: out.progress[MADE]])):
             if isinstance(self._compiled, str):
                 return self._in_python_until(rows, plan, out)
-            program, spec_words = self._compiled
-            rest = TupleOf(program.arguments.items[1:])
-            packer = Packer()  # it keeps the words alive
-            words = [*spec_words, *packer.words((self._terms, plan, out, rows), rest)]
             while True:
                 try:
-                    return program(words, WORDS_A_PLAYOUT * int(plan.budget_at.max())) == rows
+                    return self._in_machine_code(*self._compiled, plan, out) == rows
                 except Stopped as stopped:
                     stop = stopped
                 stop.raise_if_endless()
