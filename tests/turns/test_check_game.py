@@ -5,7 +5,7 @@ import pytest
 import workbench as wb
 from tests.turns.games import Line, Race, Tricks, TricksSpec
 from workbench import kit
-from workbench.compiler import natives
+from workbench.compiler.operations import natives
 from workbench.core.game import register_kept
 
 pytestmark = pytest.mark.slow
@@ -72,7 +72,8 @@ def test_a_rare_overflow_is_found_by_compiled_runs():
 
 
 def test_machine_code_that_differs_is_caught(monkeypatch):
-    monkeypatch.setitem(natives.REPLACED, abs, lambda number: number)
+    monkeypatch.setitem(natives.NATIVES, abs, lambda at, number: number)
+    monkeypatch.setattr("workbench.turns.cross_check._MOST_LINES", 0)  # as if the fault came too late for it
 
     def setup(self, spec, s, rng):
         Tricks.setup(self, spec, s, rng)

@@ -210,8 +210,8 @@ class Emitter(Assembly, ABC):
             self.jump(self.stop_block(self.unit.reason(refusal)))
             raise DeadEnd from None
         finally:
-            found += [each for each in self.unit.refusals[known:] if each.is_librarys]
-            self.unit.refusals[known:] = [each for each in self.unit.refusals[known:] if not each.is_librarys]
+            found += [each for each in self.unit.refusals[known:] if each.is_about_operands]
+            self.unit.refusals[known:] = [each for each in self.unit.refusals[known:] if not each.is_about_operands]
             if refusals is not None:
                 refusals += found[:1]
 
@@ -233,6 +233,7 @@ class Emitter(Assembly, ABC):
         finally:
             if len(refusals) == len(kind.cases):
                 self.unit.refuse(refusals[0])
+                refusals[0].is_about_operands = True
 
 
 def by_case(

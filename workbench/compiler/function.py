@@ -64,10 +64,10 @@ def instance_for(unit: Unit, callee: Kind, arguments: tuple[Kind, ...]) -> Insta
         finally:
             del unit.stack[-1], unit.places[-1]
         if Place(instance.flow.code, 0).is_compilers:
-            instance.refusals = [each for each in unit.refusals[known:] if each.is_librarys][:1]
+            instance.refusals = [each for each in unit.refusals[known:] if each.is_about_operands][:1]
         else:
             for each in unit.refusals[known:]:
-                each.is_librarys = False
+                each.is_about_operands = False
     return instance
 
 

@@ -51,8 +51,8 @@ class CannotCompile(Exception):
     def __init__(self, reason: str, place: Place | None = None) -> None:
         super().__init__(reason)
         self.place = place
-        self.is_librarys = False
-        """It arose inside a function of the library, and so is about the arguments of that call."""
+        self.is_about_operands = False
+        """It arose within one operation, such as a call of the library, which another case of a union may get past."""
 
 
 class Differs(CannotCompile):

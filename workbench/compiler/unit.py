@@ -137,7 +137,7 @@ class Unit:
     def refuse(self, refusal: CannotCompile) -> None:
         if refusal.place is None or refusal.place.is_ours:
             refusal.place = self.place if self.places else refusal.place
-        refusal.is_librarys = bool(self.places) and self.places[-1].is_compilers
+        refusal.is_about_operands = bool(self.places) and self.places[-1].is_compilers
         self.refusals.append(refusal)
 
     def reason(self, cause: Place | CannotCompile) -> int:
