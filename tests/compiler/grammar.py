@@ -45,6 +45,7 @@ _COMPOUND = {
         ¦ (<N> or <N>) ¦ (<B> and <N>) ¦ bool(<B>) ¦ sum(<N x> for x in <X>) ¦ sum([<N>, <N>, 0.1, 0.2], <N>)
         ¦ MIXED[<I> % 4] ¦ Hand(<I> % 3) ¦ round(float(<N>), <I> % 3) ¦ math.hypot(<N>, <N>) ¦ math.dist(<P>, <P>)
         ¦ math.fsum(<N x> / 3 for x in <X>) ¦ math.sqrt(abs(<N>)) ¦ math.atan(<N>) ¦ math.modf(<N>)[0] ¦ <N> ** 2
+        ¦ (<I> or 2) ** (<I> % 5 - 2)
         ¦ math.log1p(abs(<N>)) ¦ math.degrees(<N>) ¦ math.prod([<N>, <N>]) ¦ {<N>: 1.5, <N>: 2}.get(<N>, True)
         ¦ sorted([<N>, <N>, <N>])[1] ¦ max({<I>, float(<N>)} & {<I>, 1.0, 2}, default=0) ¦ max([<N>, -math.inf])
         ¦ float(REALS[<I> % 3] * <I>) ¦ int((WHOLES[<I> % 3] > 0) + (REALS[<I> % 3] > 0)) ¦ WHOLES[<I> % 3] // 2""",
@@ -52,7 +53,7 @@ _COMPOUND = {
         ¦ (<M> is None) ¦ (<M> == <I>) ¦ <L> ¦ <D> ¦ <O> ¦ <Q> ¦ <T> ¦ (<I> in <X>) ¦ (<I> in <S>) ¦ (<N> in <D>)
         ¦ (<I> in ODD) ¦ (<I> in {1, 2, 5}) ¦ (<I> not in <Q>) ¦ (<P> in SPOTS) ¦ (<P> in {<P>, (1, 1)}) ¦ (<L> in <W>)
         ¦ (<L> == <L>) ¦ (<L> < <L>) ¦ (<T> >= <T>) ¦ (<P> != <P>) ¦ (<$L> is <$L>) ¦ (<$O> is <O>) ¦ (<O> == <O>)
-        ¦ (<D> == <D>) ¦ (<C> == <C>) ¦ (<C> <= <C>) ¦ (<C> != <D>) ¦ (<S> <= <S>) ¦ (<S> > <S>) ¦ (<S> == <S>)
+        ¦ (<D> == <D>) ¦ (<C> == <C>) ¦ (<C> < <C>) ¦ (<C> != <D>) ¦ (<S> <= <S>) ¦ (<S> > <S>) ¦ (<S> == <S>)
         ¦ (<D>.keys() == <S>) ¦ (<D>.keys() <= <C>.keys()) ¦ ((<I>, <I>) in <D>.items()) ¦ <S>.isdisjoint(<X>)
         ¦ <S>.issubset(<X>) ¦ (<Q> == <Q>) ¦ any(<B x> for x in <X>) ¦ all(<B x> for x in <X>) ¦ (<E> == <E>)
         ¦ isinstance(<N>, int) ¦ isinstance(<N>, float | bool) ¦ isinstance(<E>, (Hit, Pos)) ¦ isinstance(<O>, Chest)
@@ -75,7 +76,7 @@ _COMPOUND = {
         ¦ (<P> if <B> else <P>) ¦ next(enumerate(<X>, <I>), (0, 0)) ¦ min(<D>.items(), default=(1, 2))""",
     "D": """{<I x>: <I x> for x in <X>} ¦ dict(zip(<X>, <X>)) ¦ <D>.copy() ¦ (dict(<D>) | PRICES) ¦ {**<D>, <I>: <I>}
         ¦ dict.fromkeys(<X>, <I>) ¦ defaultdict(lambda: <I>, <D>) ¦ <C> ¦ (<D> if <B> else <D>)""",
-    "C": "Counter(<X>) ¦ (<C> + <C>) ¦ (<C> - <C>) ¦ (<C> & STOCK) ¦ (<C> | <C>) ¦ +<C> ¦ Counter(dict(<D>))",
+    "C": "Counter(<X>) ¦ (<C> + <C>) ¦ (<C> - <C>) ¦ (<C> & STOCK) ¦ (<C> | <C>) ¦ +<C> ¦ -<C> ¦ Counter(dict(<D>))",
     "S": """set(<X>) ¦ frozenset(<X>) ¦ {<I x> for x in <X>} ¦ (<S> | <S>) ¦ (<S> & <S>) ¦ (<S> - <S>) ¦ (<S> ^ <S>)
         ¦ <S>.union(<X>, <T>) ¦ <S>.intersection(<X>) ¦ <S>.difference(<X>) ¦ <S>.copy() ¦ (<D>.keys() & <S>)
         ¦ (<D>.keys() - <L>) ¦ (<S> | <C>.keys()) ¦ {<I>, *<X>} ¦ (ODD - <S>)""",

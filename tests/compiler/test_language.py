@@ -32,8 +32,6 @@ def test_machine_code_gives_pythons_result_and_stops_just_where_python_raises(fu
     both = Both(function)
     assert both.program.refusal is None, both.program.refusal.place
     results = {(a, b): both.python(function, a, b) for a, b in product(range(-5, 8), repeat=2)}
-    if function is written.shifts_and_powers:
-        results = {(a, b): result for (a, b), result in results.items() if b >= 0}
     assert {pair: both.compiled(function, *pair) for pair in results} == results
     assert set(map(str, results.values())) != {STOPPED}
 
@@ -237,6 +235,15 @@ def makes_up_an_attribute(s, a, b):
     return ANYTHING.luck
 
 
+@dataclass(unsafe_hash=True)
+class Token:
+    place: int
+
+
+def moves_a_key(s, a, b):
+    return len({Token(a)})
+
+
 def asks_which_equal_tuple(s, a, b):
     return (a, b) is tuple(s.row)
 
@@ -272,6 +279,7 @@ def hashes_hugely(s, a, b):
         (indexes_a_tuple_its_own_way, 1, "Indexed has a `__getitem__` of its own"),
         (converts_an_enum_its_own_way, 1, "Worth has a `__float__` of its own"),
         (makes_up_an_attribute, 1, "does not know `.luck`"),
+        (moves_a_key, 1, "Token is used as a key, and can change"),
         (asks_which_equal_tuple, 1, "with `is`: use =="),
         (misspells_a_field, 1, "a Table has no field `score`"),
         (hashes_hugely, 1, "does not fit in 64 bits"),

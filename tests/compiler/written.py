@@ -50,7 +50,7 @@ def whole_arithmetic(s, a, b):
 
 
 def shifts_and_powers(s, a, b):
-    return (a << b) + (a >> b) + a**b + 2**-1 + pow(a, 2)
+    return (a << abs(b)) + (a >> (b + 4)) + a**b + 2**-1 + pow(a, 2)
 
 
 def float_arithmetic(s, a, b):

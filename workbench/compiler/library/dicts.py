@@ -279,6 +279,9 @@ class Counter(Dict):
     def __pos__(self) -> Any:
         return self._combined(collections.Counter(), lambda count, _: count, None)
 
+    def __neg__(self: Any) -> Any:
+        return collections.Counter() - self
+
     def _positive(self) -> Any:
         for key in [key for key, count in self.items() if not count > 0]:
             del self[key]
@@ -312,6 +315,12 @@ class Counter(Dict):
 
     def __ge__(self, other: Any) -> Any:
         return self._always(other, lambda a, b: a >= b)
+
+    def __lt__(self, other: Any) -> Any:
+        return self <= other and self != other
+
+    def __gt__(self, other: Any) -> Any:
+        return self >= other and self != other
 
 
 def _first(items: Any, count: Index) -> Any:

@@ -83,3 +83,5 @@ def check_key(source: type) -> None:
     owner = next(base for base in source.__mro__ if "__eq__" in vars(base))
     if not is_known or (issubclass(owner, np.generic) and owner not in (np.int64, np.float64, np.bool_)):
         raise CannotCompile(f"{source.__name__} has an == or a hash of its own, and is used as a key")
+    if is_generated(source.__hash__) and not is_generated(source.__setattr__):
+        raise CannotCompile(f"{source.__name__} is used as a key, and can change: make it frozen")

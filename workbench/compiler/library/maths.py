@@ -8,9 +8,11 @@ from workbench.compiler.library.intrinsics import Index, Real, floored, fused, r
 _NEAR_A_TIE = 2.0**-30  # of the last correction. Python's own error in it is about 2**-50
 
 
+def power(base: int, exponent: int) -> float:
+    return whole_power(base, exponent) if exponent >= 0 else math.pow(base, exponent)
+
+
 def whole_power(base: int, exponent: int) -> int:
-    if exponent < 0:
-        raise ArithmeticError  # Python gives a float
     result = 1
     while exponent:
         if exponent & 1:
@@ -52,11 +54,11 @@ def round_to(number: Any, digits: Index) -> Any:
     if isinstance(number, int):
         if digits >= 0:
             return +number
-        tens, rest = divmod(number, scale := 10**-digits)
-        return (tens + (2 * rest > scale or (2 * rest == scale and tens % 2))) * scale
+        tens, rest = divmod(number, unit := whole_power(10, -digits))
+        return (tens + (2 * rest > unit or (2 * rest == unit and tens % 2))) * unit
     if not 0 <= digits <= 15:
         raise ArithmeticError
-    scale = float(10**digits)
+    scale = float(whole_power(10, digits))
     large = number * scale
     if not abs(large) < 2.0**51:
         raise ArithmeticError

@@ -90,7 +90,7 @@ def python_type(kind: Kind) -> tuple[type, bool]:
 
 def is_instance(kind: Kind, wanted: Any) -> bool:
     if not isinstance(wanted, type):
-        raise DeadEnd
+        raise CannotCompile("the class that it asks about must be written out")
     source, is_exact = python_type(kind)
     if type(wanted) in PLAIN_METACLASSES:
         if issubclass(source, wanted):

@@ -161,7 +161,7 @@ def _binary(at: Emitter, how: Operator, a: Value, b: Value) -> Value:
     if how is operator.truediv:
         return _of_floats(at, how, _exact_float(at, a), _exact_float(at, b))
     if how is operator.pow:
-        return at.call(maths.whole_power, index(at, a), index(at, b))
+        return at.call(maths.whole_power if b.only.isdigit() else maths.power, index(at, a), index(at, b))
     if how in _CHECKED:
         return whole(checked(at, _CHECKED[how], as_whole(at, a), as_whole(at, b)))
     return whole(divided(at, as_whole(at, a), as_whole(at, b))[how is operator.mod])

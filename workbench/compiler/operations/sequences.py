@@ -57,6 +57,8 @@ def as_sequence(at: Emitter, value: Value) -> Value:
             return at.general(value)
     elif flavour_of(kind) or kind is RANGE:
         return value
+    if hasattr(class_of(kind), "__iter__"):
+        raise CannotCompile(f"the compiler cannot read {kind.noun} from outside the rules: use a list, dict or set")
     raise CannotCompile(f"it treats {kind.noun} as a list")
 
 
