@@ -6,6 +6,8 @@ import threading
 import traceback
 from collections.abc import Iterable
 
+from workbench.core.collector import collector_paused
+
 _POLL_SECONDS = 0.05
 _TRIES = 20
 _COMPILERS = ("numba.core.dispatcher", "llvmlite.binding.ffi", "workbench.compiler.function")
@@ -43,6 +45,7 @@ def stop_after(threads: Iterable[threading.Thread], seconds: float) -> None:
 
 
 def _is_compiling(thread: threading.Thread) -> bool:
-    top = sys._current_frames().get(thread.ident or 0)
+    with collector_paused():  # in Python 3.11, a collection during this call can deadlock
+        top = sys._current_frames().get(thread.ident or 0)
     frames = traceback.walk_stack(top) if top else ()
     return any(frame.f_globals.get("__name__") in _COMPILERS for frame, _ in frames)

@@ -11,6 +11,7 @@ from scipy import stats
 from workbench.core.batch import Workers
 from workbench.core.errors import SpecError, brief
 from workbench.core.seeds import WantedSeeds
+from workbench.core.sides import Ties
 from workbench.core.spec.model import Parameter, Spec
 from workbench.lab.cells import measure_cells
 from workbench.lab.interrupts import keeping
@@ -20,7 +21,7 @@ from workbench.lab.ranges import Ranges, Span, spans_of
 from workbench.lab.result import Result
 from workbench.lab.simulate import bot_and_seeds
 from workbench.lab.sweep import MAX_CELLS, Sweep
-from workbench.lab.wording.cautions import Cell, about_means
+from workbench.lab.wording.cautions import Cell, about_means, no_verdict, ties_of
 from workbench.lab.wording.number_format import format_interval, format_value
 from workbench.lab.wording.phrases import listed, parameter_title
 from workbench.ui.progress import Progress
@@ -72,7 +73,9 @@ def sensitivity(
     means = np.array([cell[measure.name].mean for cell in cells]).reshape(-1, samples)
     if np.isnan(means).any():
         raise SpecError(f"{measure.name} has no value in some cells. Narrow the ranges, or pick another metric")
-    return Sensitivity(spec, _indices(spans, means), measure, provenance, about_means(spec, cells, [measure]))
+    return Sensitivity(
+        spec, _indices(spans, means), measure, provenance, about_means(spec, cells, [measure]), ties_of(cells)
+    )
 
 
 def _nearby(parameter: Parameter) -> tuple[float, float]:
@@ -142,13 +145,21 @@ class Sensitivity(Result):
     shows_table = False
 
     def __init__(
-        self, spec: Spec, table: pd.DataFrame, measure: Measure, provenance: Provenance, notes: list[str]
+        self,
+        spec: Spec,
+        table: pd.DataFrame,
+        measure: Measure,
+        provenance: Provenance,
+        notes: list[str],
+        ties: Ties | None,
     ) -> None:
         super().__init__(table, [provenance], notes)
-        self._spec, self._measure = spec, measure
+        self._spec, self._measure, self._ties = spec, measure, ties
 
     @property
     def finding(self) -> str:
+        if self._ties and self._ties.spoils(self._measure.name):
+            return no_verdict(self._ties)
         leaders = self.table["total"].head(3)
         if not leaders.iloc[0] > 0:
             return f"None of the parameters moves {self._measure.subject} over these ranges."

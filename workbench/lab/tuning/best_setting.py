@@ -9,6 +9,7 @@ import pandas as pd
 
 from workbench.core.batch import Workers
 from workbench.core.game import game_of
+from workbench.core.sides import Ties
 from workbench.core.spec.model import Spec
 from workbench.lab.provenance import Provenance
 from workbench.lab.readings import Reading
@@ -16,7 +17,7 @@ from workbench.lab.statistics.paired import Difference, paired_difference
 from workbench.lab.tuning.goal import Goal
 from workbench.lab.tuning.search import Point
 from workbench.lab.tuning.tuned import Tuning, setting_text
-from workbench.lab.wording.cautions import about_means, moments_by_name
+from workbench.lab.wording.cautions import about_means, moments_by_name, no_verdict
 from workbench.lab.wording.movements import Movement
 from workbench.lab.wording.number_format import format_interval, format_setting, format_value
 from workbench.lab.wording.phrases import counted, listed, parameter_title
@@ -38,6 +39,7 @@ class Confirmation:
     gain: Difference | None = None
     runner_up: Point | None = None
     lead: Difference | None = None
+    ties: Ties | None = None
 
 
 def confirm(
@@ -54,11 +56,10 @@ def confirm(
     old, new, *others = (measure.values(job.columns) for job in jobs)
     gain = paired_difference(old, new, identical=spec.hash == specs[1].hash)
     rows = [[side.mean, *side.interval(measure.is_rate)] for side in (gain.a, gain.b)]
-    notes = about_means(spec, [moments_by_name(specs[1], jobs[1].columns, [measure])], [measure])
+    notes = about_means(spec, [cell := moments_by_name(specs[1], jobs[1].columns, [measure])], [measure])
     source, table = Provenance.of(specs[1], goal.bot, seeds, notes), _table([*rows, [gain.diff, gain.low, gain.high]])
-    if not rivals:
-        return Confirmation(table, source, gain)
-    return Confirmation(table, source, gain, rivals[0], paired_difference(others[0], new))
+    lead = paired_difference(others[0], new) if rivals else None
+    return Confirmation(table, source, gain, rivals[0] if rivals else None, lead, cell.ties)
 
 
 def _table(rows: list[list[float]]) -> pd.DataFrame:
@@ -90,6 +91,8 @@ class BestSetting(Tuning):
 
     @property
     def finding(self) -> str:
+        if self._check and self._check.ties and self._check.ties.spoils(self._goal.name):
+            return no_verdict(self._check.ties)
         if not (self._check and self.met):
             return super().finding
         goal, gain = self._goal, self._check.gain
