@@ -2,7 +2,8 @@
 
 import json
 import pickle
-from typing import Annotated, Literal
+from dataclasses import dataclass
+from typing import Annotated, Literal, NamedTuple
 
 import cloudpickle
 import pandas as pd
@@ -254,3 +255,31 @@ def test_a_subclass_has_its_own_bounds_and_defaults_in_a_sheet(game):
 def test_golden_vectors_keep_the_class(lair):
     spec = variants(lair)[-1][0]
     assert damage(type(spec).from_data(game_vectors(spec)["spec"])) == [31, 32]
+
+
+def test_a_subclass_of_a_named_tuple_or_a_dataclass_is_refused():
+    class Step(NamedTuple):
+        id: str
+
+    class Leap(Step):
+        pass
+
+    @dataclass(frozen=True)
+    class Rune:
+        level: int
+
+    class Glyph(Rune):
+        pass
+
+    class Trail(kit.Spec):
+        game: str = "path-of-steps"
+        steps: kit.Table[Step] = (Step("a"),)
+        runes: dict[str, Rune] = {}
+
+    assert Trail().change({"runes": {"sun": Rune(1)}}).runes == {"sun": Rune(1)}
+    with pytest.raises(wb.SpecError, match="steps: has a Leap, and only a kit.Model keeps its subclass"):
+        Trail(steps=[Leap("b")])
+    with pytest.raises(wb.SpecError, match="runes: has a Glyph"):
+        Trail().change({"runes": {"sun": Glyph(1)}})
+    with pytest.raises(wb.SpecError, match="Longer.steps: the default has a Leap"):
+        type("Longer", (Trail,), {"__annotations__": {"steps": kit.Table[Step]}, "steps": (Leap("b"),)})

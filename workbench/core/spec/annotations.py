@@ -1,6 +1,7 @@
 """What a field's annotation says of the models and the containers in it."""
 
 from collections.abc import Mapping
+from dataclasses import is_dataclass
 from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
@@ -26,6 +27,13 @@ def models_in(annotation: Any) -> list[type[BaseModel]]:
     if _is_model(annotation):
         return [annotation]
     return [model for inner in get_args(annotation) for model in models_in(inner)]
+
+
+def records_in(annotation: Any) -> tuple[type, ...]:
+    """Every named tuple and dataclass that it names."""
+    if isinstance(annotation, type) and (hasattr(annotation, "_fields") or is_dataclass(annotation)):
+        return (annotation,)
+    return tuple(record for inner in get_args(annotation) for record in records_in(inner))
 
 
 def item_type(annotation: Any, container: Any, index: int = 0) -> Any:

@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     GetCoreSchemaHandler,
@@ -25,6 +26,7 @@ from pydantic import (
 from pydantic_core import CoreSchema, core_schema
 
 from workbench.core.errors import SpecError, brief
+from workbench.core.spec.annotations import records_in
 
 Row = TypeVar("Row")
 
@@ -50,6 +52,13 @@ class Model(BaseModel):
         """pydantic takes a default as it is written: even out of bounds, and a table's as a list, or with dicts."""
         must_rebuild = False
         for name, field in cls.model_fields.items():
+            if records := records_in(field.annotation):
+                try:
+                    _ExactRecords(records)(field.default)
+                except ValueError as error:
+                    raise SpecError(f"{cls.__name__}.{name}: the default {error}") from None
+                if (check := BeforeValidator(_ExactRecords(records))) not in field.metadata:
+                    field.metadata, must_rebuild = [*field.metadata, check], True
             if AfterValidator(_distinct_ids) in field.metadata and field.default is not None:
                 are_rows = isinstance(field.default, tuple) and all(isinstance(row, Model) for row in field.default)
                 is_settled = are_rows and len(field.metadata) == 1  # a limit on its length is yet to be checked
@@ -61,6 +70,21 @@ class Model(BaseModel):
                 field.metadata, must_rebuild = [*field.metadata, WrapValidator(_or_none)], True  # `note: str = None`
         if must_rebuild:
             cls.model_rebuild(force=True, raise_errors=False)
+
+
+@dataclass(frozen=True)
+class _ExactRecords:
+    """A subclass of a named tuple or a dataclass would silently become its base when it is checked or saved."""
+
+    named: tuple[type, ...]
+
+    def __call__(self, value: Any) -> Any:
+        if isinstance(value, self.named) and type(value) not in self.named:
+            raise ValueError(f"has a {type(value).__name__}, and only a kit.Model keeps its subclass in a spec")
+        if isinstance(value, dict | list | tuple):
+            for item in value.values() if isinstance(value, dict) else value:
+                self(item)
+        return value
 
 
 def _fault_of_default(model: type[Model], name: str) -> str:
