@@ -59,9 +59,9 @@ def test_a_wrong_bot_is_caught_in_runs_and_on_a_board():
 def test_pythons_part_is_bounded_and_done_once(monkeypatch):
     spent, count = [], cross_check.lines_of
 
-    def counted(*given, most):
-        spent.append(most)
-        return count(*given, most=most)
+    def counted(*given, **limits):
+        spent.append(limits)
+        return count(*given, **limits)
 
     monkeypatch.setattr(cross_check, "lines_of", counted)
     # Python would need minutes, counting its lines, for this rule.

@@ -1,4 +1,4 @@
-"""A new program plays beside Python before it is trusted. Python's part has a fixed budget of lines."""
+"""A new program plays beside Python before it is trusted. Python's part has a fixed budget of the rules' lines."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,7 +14,7 @@ from workbench.turns.referee import Plan, Sheets
 
 # Chosen.
 MOST_PLAYOUTS = 4
-_MOST_LINES = 150_000
+_MOST_LINES = 50_000
 _SEEDS = (1, 2, 3)
 _MOST_MOVES = 200
 _MOST_WORDS = 200_000
@@ -27,7 +27,7 @@ def _raises(function: Callable[..., Any], *arguments: Any) -> bool:
     """Running out of lines, or of Python's stack, shows nothing."""
     try:
         with suppress(OutOfLines, RecursionError):
-            lines_of(function, *arguments, most=_MOST_LINES)
+            lines_of(function, *arguments, most=_MOST_LINES, counts_ours=False)
     except Exception:
         return True
     return False

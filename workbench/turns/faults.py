@@ -28,7 +28,7 @@ def explained(spec: Any, bot: str, run: Callable[[], tuple[Any, Iterable[Any]]])
     """`run` gives the seed and the moves, the failing one included."""
     try:
         yield
-    except RuleError:
+    except (RuleError, Warning):  # a warning is raised only where the user has asked for that
         raise
     except Exception as error:
         seed, line = run()

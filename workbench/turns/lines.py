@@ -12,7 +12,7 @@ class OutOfLines(BaseException):
     """Not an Exception, so that the designer's code does not catch it."""
 
 
-def lines_of(function: Callable[..., Any], *arguments: Any, most: float = math.inf) -> int:
+def lines_of(function: Callable[..., Any], *arguments: Any, most: float = math.inf, counts_ours: bool = True) -> int:
     """Those of Python's own modules and of other libraries are left out."""
     lines, is_left_out = 0, dict[Any, bool]()
 
@@ -25,7 +25,8 @@ def lines_of(function: Callable[..., Any], *arguments: Any, most: float = math.i
 
     def on_call(frame: Any, *_: Any) -> Any:
         if (filename := frame.f_code.co_filename) not in is_left_out:
-            is_left_out[filename] = Place(frame.f_code, 0).is_pythons
+            place = Place(frame.f_code, 0)
+            is_left_out[filename] = place.is_pythons or (place.is_ours and not counts_ours)
         return None if is_left_out[filename] else on_line
 
     before = sys.gettrace()

@@ -137,7 +137,7 @@ class Runs:
         self._referee, self._spec, self._terms, self._bot, self._seats = referee, spec, terms, bot, seats
         self._may_compile = referee.game.compiled and not as_python
         self._helped = {seat.chooser: self._with_help(seat.chooser) for seat in seats}
-        self._steps_a_run, self._more_memory = 16.0, 0
+        self._steps_a_run = 16.0
 
     def _with_help(self, chooser: Chooser) -> Chooser:
         is_worth_it = self._may_compile and chooser is not random_bot
@@ -191,13 +191,14 @@ class Runs:
     def _in_machine_code(self, program: Program, spec: Any, plan: Plan, out: Sheets) -> int:
         packer, rest = Packer(), TupleOf(program.arguments.items[1:])
         words = [*spec.words, *packer.words((self._terms, plan, out, len(out.seeds)), rest)]
-        while True:
-            try:
-                return program(words, self._more_memory + WORDS_A_PLAYOUT * int(plan.budget_at.max()))
-            except Stopped as stop:
-                if self._more_memory or not stop.lacks_memory:
-                    raise
-            self._more_memory, out.report[:] = _MORE_MEMORY, 0
+        for_search = WORDS_A_PLAYOUT * int(plan.budget_at.max())
+        try:
+            return program(words, for_search)
+        except Stopped as stop:
+            if not stop.lacks_memory:
+                raise
+        out.report[:] = 0
+        return program(words, for_search + _MORE_MEMORY)
 
     def _fails_at_once(self) -> bool:
         """A typo stops the compiler too, and Python's error says it better than a warning about speed."""
