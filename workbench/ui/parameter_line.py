@@ -1,8 +1,11 @@
 """One parameter in the editor: a checkbox, or a slider over its usual range and a box that takes any value."""
 
 import math
+import sys
 from collections.abc import Callable, Collection
-from typing import Any
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Self
 
 import ipywidgets as widgets
 
@@ -35,61 +38,88 @@ class LineLooks:
         self.box["layout"].width = f"calc({max([_FEWEST_DIGITS, *lengths])}ch + 12px)"
 
 
+@dataclass(frozen=True)
+class _Scale:
+    """A slider counts whole notches of `step`, from `low` to `high`.
+
+    The browser reports any value that it had to round or clamp as if a person had moved the handle. A whole number
+    inside the range needs neither, so every report is a gesture.
+    """
+
+    low: float
+    high: float
+    step: Fraction
+
+    @classmethod
+    def of(cls, parameter: Parameter) -> Self:
+        low, high = parameter.usual
+        power = math.floor(math.log10(min(high - low, sys.float_info.max) or 1))
+        # Chosen: 100 to 1,000 notches for a decimal, and one for each whole number up to a million of them.
+        return cls(low, high, Fraction(10) ** (max(0, power - 5) if isinstance(parameter.value, int) else power - 2))
+
+    def notch(self, value: float) -> int:
+        return round(Fraction(value) / self.step)
+
+    def value(self, notch: int) -> Fraction:
+        return min(max(notch * self.step, Fraction(self.low)), Fraction(self.high))
+
+
 class ParameterLine:
     def __init__(
         self, panel: Panel, parameter: Parameter, looks: LineLooks, order: int, edit: Callable[[Any], None]
     ) -> None:
-        self._edit, self._value, self._is_dragged = edit, parameter.value, False
+        self._edit, self._kind, self._is_dragged = edit, type(parameter.value), False
+        self._scale = scale = _Scale.of(parameter)
         shared = {
-            "value": parameter.value,
             "description": _label(parameter),
             "tooltip": parameter.about + (f" ({parameter.unit})" if parameter.unit else ""),
         }
         self._boxes = []
         if isinstance(parameter.value, bool):
-            self._control = widgets.Checkbox(indent=False, layout=looks.slider["layout"], **shared)
+            self._control = widgets.Checkbox(parameter.value, indent=False, layout=looks.slider["layout"], **shared)
+            self._control.observe(lambda change: edit(change["new"]), "value")
         else:
-            slider = widgets.IntSlider if isinstance(parameter.value, int) else widgets.FloatSlider
-            self._control = slider(readout=False, **looks.slider, **_scale(parameter), **shared)
+            notches = map(scale.notch, (parameter.value, scale.low, scale.high))
+            self._control = widgets.IntSlider(*notches, readout=False, **looks.slider, **shared)
+            self._control.observe(self._moved, "value")
             about = f"Any value {Number(parameter.low, parameter.high).bounds} {parameter.unit}"
             self._boxes.append(widgets.FloatText(parameter.value, step=None, tooltip=about, **looks.box))
             self._boxes[0].observe(self._typed, "value")
-        self._control.observe(self._moved, "value")
         self._origin = widgets.HTML(_origin(parameter), **looks.origin)
         parts = [panel.own(part) for part in (self._control, *self._boxes, self._origin)]
         layout = {"align_items": "center", "order": str(order)}
         self.widget = panel.own(widgets.HBox(parts, layout=layout, _dom_classes=["wb-parameter"]))
 
     def show(self, parameter: Parameter, changed: bool) -> None:
-        control, self._value = self._control, parameter.value
+        self._kind = type(parameter.value)
         if self._boxes:
-            # The range goes first: the browser would clamp a value that came with it, and report that as a move.
-            control.min, control.max = min(control.min, parameter.value), max(control.max, parameter.value)
-        # Held, so that the range and the value are checked together, and reach the browser together.
-        with control.hold_sync(), control.hold_trait_notifications():
-            for box in self._boxes:
-                box.value = parameter.value
-                # Leave the range alone during a drag, or the handle would jump away from the pointer.
-                for name, value in {} if self._is_dragged else _scale(parameter).items():
-                    setattr(control, name, value)
-            control.value = parameter.value
-        (control.add_class if changed else control.remove_class)("wb-changed")
+            self._boxes[0].value = parameter.value
+            self._place_handle(parameter)
+        else:
+            self._control.value = parameter.value
+        (self._control.add_class if changed else self._control.remove_class)("wb-changed")
         self._origin.value = _origin(parameter)
 
+    def _place_handle(self, parameter: Parameter) -> None:
+        if not self._is_dragged:  # or the handle would jump away from the pointer
+            self._scale = _Scale.of(parameter)
+        slider, scale = self._control, self._scale
+        notch, low, high = map(scale.notch, (parameter.value, scale.low, scale.high))
+        # Widen, move, narrow, each in a message of its own: the handle is never outside the range.
+        slider.min, slider.max = min(slider.min, low), max(slider.max, high)
+        slider.value = notch
+        slider.min, slider.max = low, high
+
     def _typed(self, change: dict[str, Any]) -> None:
-        whole = isinstance(self._value, int) and change["new"].is_integer()
+        whole = self._kind is int and change["new"].is_integer()
         self._edit(int(change["new"]) if whole else change["new"])
 
     def _moved(self, change: dict[str, Any]) -> None:
-        self._is_dragged = True
+        was_dragged, self._is_dragged = self._is_dragged, True
         try:
-            if not isinstance(change["new"], float):
-                self._edit(change["new"])
-            # The browser snaps a slider to its step and reports that as a move, though nobody touched it.
-            elif abs(change["new"] - self._value) > 0.501 * self._control.step:
-                self._edit(float(f"{change['new']:.10g}"))
+            self._edit(self._kind(self._scale.value(change["new"])))
         finally:
-            self._is_dragged = False
+            self._is_dragged = was_dragged
 
 
 def _label(parameter: Parameter) -> str:
@@ -98,9 +128,3 @@ def _label(parameter: Parameter) -> str:
 
 def _origin(parameter: Parameter) -> str:
     return f'<small class="wb-quiet">{parameter.origin}</small>'
-
-
-def _scale(parameter: Parameter) -> dict[str, float]:
-    low, high = parameter.usual
-    step = 1 if isinstance(parameter.value, int) else 10 ** math.floor(math.log10((high - low) / 100 or 1))
-    return {"min": low, "max": high, "step": step}
