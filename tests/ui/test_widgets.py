@@ -1,5 +1,6 @@
 """The live views, driven through their widgets with no browser."""
 
+import base64
 import io
 import threading
 
@@ -54,13 +55,12 @@ def test_sliders_come_from_the_spec_and_edit_the_play(ashdeck):
     assert play.spec == ashdeck and not shown["exhaust"].value
 
 
-def test_a_slider_that_the_browser_only_snapped_edits_nothing():
+def test_a_decimals_slider_counts_notches_and_leaves_a_value_between_them_alone():
     play = wb.play(DiceSpec(skill=0.333))
-    shown = Shown(play)
-    shown["skill"].value = 0.33
-    assert play.spec.skill == 0.333
-    shown["skill"].value = 0.1 + 0.2
-    assert play.spec.skill == 0.3
+    slider = Shown(play)["skill"]
+    assert (slider.min, slider.value, slider.max, play.spec.skill) == (0, 33, 100, 0.333)
+    slider.value = 57
+    assert play.spec.skill == 0.57 != 57 * 0.01
 
 
 def test_the_editor_follows_a_spec_set_from_code(ashdeck):
@@ -169,7 +169,7 @@ def test_a_studio_plots_labels_and_missing_values():
         if not region.value.set_apart:
             shares[region.value.metric] += region.value.share
     assert shares == pytest.approx({"winner": 1, "prize": wb.simulate(DiceSpec(), range(1, 201))["won"].mean()})
-    assert Shown(studio)["skill"].step == 0.01
+    assert Shown(studio)["skill"].max == 100
 
 
 def test_only_the_newest_request_runs_to_its_end():
@@ -225,3 +225,12 @@ def test_a_png_puts_shapes_where_they_are_said_to_be():
     pixels = imread(io.BytesIO(picture_png(Picture(40, 20, "", shapes))))[..., :3]
     assert pixels.shape == (40, 80, 3)
     assert [pixels[y, x].tolist() for x, y in ((10, 10), (50, 18), (10, 30))] == [[1, 0, 0], [0, 0, 1], [1, 1, 1]]
+
+
+def test_a_picture_that_stands_in_for_a_board_has_a_strip_that_says_so(ashdeck):
+    play = wb.play(ashdeck)
+    (data, metadata), (still, _) = play._repr_mimebundle_(), play.still()._repr_mimebundle_()
+    saved, plain = (imread(io.BytesIO(base64.b64decode(each["image/png"]))) for each in (data, still))
+    strip = saved[: -len(plain)]
+    assert (saved[len(strip) :] == plain).all() and (strip[..., 0] < 0.5).mean() > 0.02
+    assert "Run All Cells" in metadata["image/png"]["alt"]

@@ -7,16 +7,26 @@ from workbench.core.shapes import Picture
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
+HOW_TO_REVIVE = "A saved picture. To bring it to life, open its notebook in JupyterLab and choose Run > Run All Cells."
+
 Bundle = tuple[dict[str, Any], dict[str, Any]]
 
 
 def bundle(text: str, png: bytes | None = None, widget: Any = None) -> Bundle:
-    """The data and metadata of one output. PNGs are drawn at twice their size on the page."""
+    """The data and metadata of one output. PNGs are drawn at twice their size on the page.
+
+    A PNG that stands in for a widget says so in its own pixels, which every viewer shows.
+    """
     data: dict[str, Any] = {"text/plain": text}
     metadata = {}
     if png is not None:
+        alt = text
+        if widget is not None:
+            from workbench.ui.png import headed
+
+            png, alt = headed(png, HOW_TO_REVIVE), f"{text}\n{HOW_TO_REVIVE}"
         data["image/png"] = base64.b64encode(png).decode()
-        metadata["image/png"] = {"width": int.from_bytes(png[16:20]) // 2, "alt": text}
+        metadata["image/png"] = {"width": int.from_bytes(png[16:20]) // 2, "alt": alt}
     if widget is not None:
         data[WIDGET_VIEW] = widget_view(widget)
     return data, metadata

@@ -4,6 +4,7 @@ It makes no Figure: importing one, and laying it out, would take longer than the
 """
 
 import io
+import textwrap
 from itertools import accumulate
 from typing import Any
 
@@ -16,7 +17,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
-from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Text
+from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Text, text_width
 from workbench.ui.fonts import families_for, missing_glyphs_allowed
 
 DENSITY = 2
@@ -33,6 +34,17 @@ def picture_png(*pictures: Picture) -> bytes:
 def stacked(*pngs: bytes) -> bytes:
     """The images, one under the other."""
     return _png([Image.open(io.BytesIO(png)) for png in pngs])
+
+
+def headed(png: bytes, words: str) -> bytes:
+    """The image, under a strip that holds the words."""
+    image = Image.open(io.BytesIO(png))
+    width = image.width // DENSITY
+    lines = textwrap.wrap(words, max(8, int(len(words) * (width - 24) / text_width(words, 12))))
+    height = 16 * len(lines) + 8
+    texts = [Text(8, 12 + 16 * row, line, 12, "#5c4400", align="left") for row, line in enumerate(lines)]
+    strip = Picture(width, height + 4, words, [Rect(0, 0, width, height, fill="#fff3cd"), *texts])
+    return _png([_painted(strip), image])
 
 
 def _png(images: list[Image.Image]) -> bytes:
