@@ -152,9 +152,12 @@ class Notebook:
             [index, wait],
         )
 
+    def source(self, index):
+        return self.page.evaluate(f"jupyterapp.shell.currentWidget.model.cells.get({index}).sharedModel.getSource()")
+
     def edit_cell(self, index, old, new):
         cell = f"jupyterapp.shell.currentWidget.model.cells.get({index}).sharedModel"
-        source = self.page.evaluate(f"{cell}.getSource()")
+        source = self.source(index)
         assert old in source
         self.page.evaluate(f"(source) => {cell}.setSource(source)", source.replace(old, new))
 

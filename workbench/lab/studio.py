@@ -1,10 +1,11 @@
 """The designer's loop on one screen: outcome plots, the board and the editor, each following the others."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from workbench.core.batch import Workers
+from workbench.core.bot import WantedBot
 from workbench.core.collector import collector_paused
 from workbench.core.errors import SpecError, unknown
 from workbench.core.fingerprint import rules_fingerprint
@@ -107,6 +108,16 @@ class Studio:
     @property
     def spec(self) -> Spec:
         return self.play.spec
+
+    @property
+    def unedited(self) -> Spec:
+        """The spec that the studio opened with, which the plots outline."""
+        return self._original
+
+    def edit(self, changes: Mapping[str, Any] | None = None, *, bot: WantedBot | None = None) -> Self:
+        """Change the spec, and the bot in the menu, as the board would. A board writes this call into its cell."""
+        self.play.edit(changes, bot=bot)
+        return self
 
     @property
     def picked(self) -> tuple[Bar, int] | None:

@@ -21,6 +21,18 @@ def running_cell() -> tuple[str, int] | None:
     return (cell_id, shell.execution_count) if cell_id else None
 
 
+def running_source() -> str:
+    """The code of the cell that is running."""
+    shell = kernel_shell()
+    return str(shell.kernel.get_parent().get("content", {}).get("code", "")) if shell else ""
+
+
+def cells_run() -> list[str]:
+    """The code of each cell that this kernel has run, oldest first, with its magics as Python."""
+    shell = kernel_shell()
+    return list(shell.history_manager.input_hist_parsed) if shell else []
+
+
 def notebook_path() -> str:
     """The notebook that this kernel was started for, or else its folder."""
     return os.environ.get("JPY_SESSION_NAME") or str(Path.cwd())

@@ -10,10 +10,10 @@ import ipywidgets as widgets
 from workbench.core.errors import SpecError
 from workbench.core.files import as_path
 from workbench.core.mending import checkable
-from workbench.core.play import Play
 from workbench.core.spec.changes import changes_in_words
 from workbench.core.spec.model import Parameter
-from workbench.ui.cell import name_of
+from workbench.ui.kept_edits import KeptEdits
+from workbench.ui.notebook_play import ShownPlay
 from workbench.ui.panel import Panel
 from workbench.ui.parameter_line import LineLooks, ParameterLine
 from workbench.ui.row_menus import RowMenus, menus_by_group
@@ -27,9 +27,9 @@ class Editor:
     `holder` is the object that the notebook's variable refers to, when that is a studio and not the play.
     """
 
-    def __init__(self, panel: Panel, play: Play, holder: object = None) -> None:
-        self._panel, self._play, self._holder = panel, play, holder or play
-        self._original = self._shown = play.spec
+    def __init__(self, panel: Panel, play: ShownPlay, holder: object = None) -> None:
+        self._panel, self._play, kept = panel, play, KeptEdits(panel, play, holder or play)
+        self._original, self._shown = play.unedited, play.spec
         self._lines: dict[str, ParameterLine] = {}
         self._syncing, self._looks = False, LineLooks(panel)
         self._group = panel.own(widgets.Dropdown(layout={"width": "auto"}))
@@ -45,7 +45,7 @@ class Editor:
         self._unsaved, tables = UnsavedEdits(panel, play), TableBar(panel, play)
         lines = panel.column(self._rows, self._menus.widget)
         parts = (self._unsaved.widget, self._group, lines, buttons, save_error, tables.widget, self._summary)
-        self.widget = panel.column(*parts, flex="3 1 250px", min_width="250px", max_width="420px")
+        self.widget = panel.column(*parts, kept.widget, flex="3 1 250px", min_width="250px", max_width="420px")
         self.widget.add_class("wb-editor")
         self._saved: set[Path] = set()
         self._group.observe(panel.guarded(lambda _: self._sync()), "value")
@@ -75,14 +75,9 @@ class Editor:
                 self._lines[path].show(parameter, path in changes)
             lines = changes_in_words(self._original, self._shown)
             heading = f'<span class="wb-quiet">{"All changes so far:" if lines else "No changes yet."}</span>'
-            self._summary.value = heading + lines_html(lines) + self._where_edits_live()
+            self._summary.value = heading + lines_html(lines)
         finally:
             self._syncing = False
-
-    def _where_edits_live(self) -> str:
-        name = name_of(self._holder)
-        where = f"<code>{html.escape(name)}.spec</code>" if name else "the <code>.spec</code> of this play or studio"
-        return f'<div class="wb-quiet">Edits live in {where}. Run the cells below again to use them.</div>'
 
     def _build(self, group: dict[str, Parameter]) -> None:
         old = [widget for line in self._lines.values() for widget in (line.widget, *line.widget.children)]

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 from workbench.core.errors import SpecError
 from workbench.core.play import Play
 from workbench.core.spec.changes import changes_in_words
-from workbench.core.spec.edits import with_edits
+from workbench.core.spec.edits import edits_between, with_edits
 from workbench.ui.cell import notebook_path, running_cell
 from workbench.ui.drafts import Draft, Drafts
 from workbench.ui.panel import Panel
@@ -43,6 +43,10 @@ class UnsavedEdits:
         self._notice.add_class("wb-notice")
         self.widget = panel.column(self._notice, self._error)
         panel.on_close(play.watch(self._follow))
+        for draft in list(self._waiting):
+            restored = with_edits(play.spec, draft.edits)
+            if not (restored.remarks or edits_between(play.spec, restored.spec)):  # the cell's code now holds it
+                self._forget(draft)
         self._offer()
 
     def saved(self) -> None:
