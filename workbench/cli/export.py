@@ -1,7 +1,10 @@
 """Run notebooks into an HTML site that needs no kernel and no network."""
 
 import argparse
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from workbench.cli.refresh import add_notebooks, chosen_notebooks, chosen_paths
@@ -14,6 +17,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--only", action="store_true", help="remove the site's other pages, which otherwise stay")
 
 
+@contextmanager
+def _stopping_as_on_ctrl_c() -> Iterator[None]:
+    """When a job is cancelled or its terminal closes, the designer's files must still be put back."""
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    fatal = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]  # nohup ignores one
+    for stop in fatal:
+        signal.signal(stop, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for stop in fatal:
+            signal.signal(stop, signal.SIG_DFL)
+
+
+@_stopping_as_on_ctrl_c()
 def run(options: argparse.Namespace) -> int:
     from workbench.site.exporting import export
 

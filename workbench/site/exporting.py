@@ -10,6 +10,7 @@ from pygments.formatters import HtmlFormatter
 from workbench.site import notebooks
 from workbench.site.earlier_pages import EarlierPage, earlier_pages
 from workbench.site.folder import INDEX, check_folder, replace_site
+from workbench.site.keeping import files_kept
 from workbench.site.page import Page, PageMaker
 from workbench.ui.pages import render
 
@@ -39,7 +40,8 @@ def export(
     made = {}
     for number, (path, notebook) in enumerate(loaded.items(), start=1):
         say(f"Running {path} ({number} of {len(loaded)})")
-        notebooks.run(notebook, path, "the site is unchanged")
+        with files_kept(say) as variables:
+            notebooks.run(notebook, path, "the site is unchanged", variables)
         made[files[path.resolve()]] = PageMaker(path, sources[path.resolve()], files, warn).make(notebook)
     # Read again, as another export may have ended while these ran.
     earlier = {old.page.file: old for old in earlier_pages(folder, near)}

@@ -4,6 +4,7 @@ import asyncio
 import atexit
 import os
 import threading
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
@@ -48,8 +49,11 @@ def read(path: Path) -> Notebook:
     return notebook
 
 
-def run(notebook: Notebook, path: Path, consequence: str) -> None:
-    """Replace the notebook's outputs by running it in its own folder. A failure says `consequence`."""
+def run(notebook: Notebook, path: Path, consequence: str, variables: Mapping[str, str] = {}) -> None:
+    """Replace the notebook's outputs by running it in its own folder. A failure says `consequence`.
+
+    `variables` are added to the kernel's environment.
+    """
     import zmq
     from nbclient import NotebookClient
     from nbclient.exceptions import DeadKernelError
@@ -83,7 +87,7 @@ def run(notebook: Notebook, path: Path, consequence: str) -> None:
     client = NotebookClient(
         notebook,
         kernel_name=kernel,
-        extra_arguments=["--ext=workbench.site.alt_text"] if is_python else [],
+        extra_arguments=[f"--ext=workbench.site.{name}" for name in ("alt_text", "keeping") if is_python],
         config=Config(KernelManager={"transport_encryption": "auto" if zmq.has("curve") else "disabled"}),
         allow_errors=True,
         record_timing=False,
@@ -93,7 +97,7 @@ def run(notebook: Notebook, path: Path, consequence: str) -> None:
     )
     try:
         # CI often sets MPLBACKEND=Agg, under which a notebook's plots would silently not show.
-        _execute(client, {name: value for name, value in os.environ.items() if name != "MPLBACKEND"})
+        _execute(client, {name: value for name, value in {**os.environ, **variables}.items() if name != "MPLBACKEND"})
     except DeadKernelError:
         raise failure("The kernel died.") from None
     except OSError as error:
