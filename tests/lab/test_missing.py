@@ -8,7 +8,7 @@ import workbench as wb
 from tests.lab.lottery import LotterySpec, mean_turns
 from workbench.cli import main
 from workbench.games import cards, racer
-from workbench.lab.statistics.paired import paired_difference
+from workbench.lab.statistics.paired import allowing_for_unfinished, paired_difference
 
 CAPPED = LotterySpec(cap=3)
 LOST = int(wb.simulate(CAPPED, 4000)["turns"].isna().sum())
@@ -102,3 +102,19 @@ def test_fights_that_outlast_the_script_are_called_unfinished(ashdeck):
 def test_races_that_a_car_does_not_finish_are_counted():
     spec = wb.load("racer").change({"race.slowest_pace": 30})
     assert "In 4 of 4 races a car did not finish" in repr(racer.balance(spec, 2))
+
+
+def test_a_comparison_takes_no_unfinished_fight_for_a_loss(ashdeck, tmp_path):
+    # The script runs out against 79 HP, with the player still standing.
+    result = wb.compare(ashdeck, ashdeck.change({"params.enemyHp": 79}), 50, "script")
+    heading = "The bot leaves 0 of 50 runs unfinished before the change, and 50 after, so it cannot tell"
+    assert result.finding.startswith(heading) and "becomes a loss" not in repr(result)
+    assert set(result.table.drop("over")["verdict"]) == {"cannot tell"}
+    assert heading in result.report(tmp_path / "change.html").read_text(encoding="utf-8")
+
+
+def test_a_rate_moves_only_by_more_than_unfinished_runs_could_explain():
+    found = paired_difference(np.ones(1000, bool), np.arange(1000) >= 300)  # -30 points, give or take 3
+    assert allowing_for_unfinished(found, True, 0, 0.3).verdict == "cannot tell"
+    fewer = allowing_for_unfinished(found, True, 0, 0.1)
+    assert fewer.verdict == "lower" and fewer.high == pytest.approx(-0.3 + 0.0285 + 0.1, abs=0.001)

@@ -181,6 +181,11 @@ def unfinished_measure(spec: Spec) -> Measure | None:
     return Measure(UNFINISHED, column, True, True, 0, title="share of unfinished runs") if column else None
 
 
+def unfinished_runs(spec: Spec, columns: Columns) -> NDArray[np.bool_]:
+    stopped = unfinished_measure(spec)
+    return stopped.values(columns) if stopped else np.zeros(len(columns["seed"]), bool)
+
+
 def one_measure(spec: Spec, metric: str | None) -> Measure:
     """A single measure, by default the game's outcome."""
     found = measures_of(spec, [metric or game_of(spec).outcome_for(spec)])

@@ -23,12 +23,12 @@ from workbench.lab.measures import (
     measures_of,
     metric_title,
     no_value_measures,
-    unfinished_measure,
+    unfinished_runs,
     winning_seat,
 )
 from workbench.lab.provenance import Provenance, check_rules
 from workbench.lab.second_opinion import SecondOpinion, second_opinion
-from workbench.lab.statistics.paired import Difference, are_unrelated, paired_difference
+from workbench.lab.statistics.paired import Difference, allowing_for_unfinished, are_unrelated, paired_difference
 from workbench.lab.statistics.percentiles import percentile_difference
 from workbench.lab.wording import cautions
 from workbench.lab.wording.movements import Movement, movement_cautions, movements
@@ -133,14 +133,21 @@ class PairedRuns:
         # A fingerprint can miss a data file that is read during play.
         identical = alike and all(self.differing(measure.column).empty for measure in self.judged.values())
         family = sum(not measure.hidden for measure in self.judged.values())
-        found = {}
+        found, shares = {}, [float(runs.mean()) for runs in self.unfinished]
         for name, measure in self.judged.items():
             (a, b), margin = self.values(name), self.margins.get(name)
             if measure.percentile:
                 found[name] = percentile_difference(a, b, measure.percentile, family, margin, identical)
             else:
                 found[name] = paired_difference(a, b, family, margin, identical)
+            if any(shares) and not identical and measure.column != self.sides[0].game.finished_metric:
+                found[name] = allowing_for_unfinished(found[name], measure.is_share, *shares)
         return found
+
+    @cached_property
+    def unfinished(self) -> list[NDArray[np.bool_]]:
+        """For each side, the runs that its bot left before the end."""
+        return [unfinished_runs(side.spec, columns) for side, columns in zip(self.sides, self.columns, strict=True)]
 
     @property
     def stat(self) -> str:
@@ -148,7 +155,8 @@ class PairedRuns:
 
     @cached_property
     def movements(self) -> list[Movement]:
-        return movements(self.sides[0].spec, self.judged, self.differences)
+        before, after = (int(runs.sum()) for runs in self.unfinished)
+        return movements(self.sides[0].spec, self.judged, self.differences, (before, after))
 
     @cached_property
     def second_opinion(self) -> SecondOpinion | None:
@@ -162,8 +170,7 @@ class PairedRuns:
     def cautions(self) -> list[str]:
         """What to know before trusting the verdicts."""
         spec, notes = self.sides[0].spec, movement_cautions(self.movements)
-        stopped = zip((unfinished_measure(side.spec) for side in self.sides), self.columns, strict=True)
-        if any(counts := [int(measure.values(columns).sum()) if measure else 0 for measure, columns in stopped]):
+        if any(counts := [int(runs.sum()) for runs in self.unfinished]):
             before, after = (cautions.out_of(count, len(self.seeds)) for count in counts)
             notes.insert(0, cautions.unfinished(f"{before} before and {after} after"))
         if self.sides[0].bot == self.sides[1].bot and not self.rules_differ:
@@ -246,14 +253,20 @@ class PairedRuns:
         if self.pairing_is_lost:
             return PAIRING_LOST
         rows, spec = self._differing_outcomes, self.sides[0].spec
+        stopped = self.unfinished[0] | self.unfinished[1]
+        if stopped.all():
+            return "No seed was played to its end on both sides."
+        rows = rows[~rows["seed"].isin(self.columns[0]["seed"][stopped])]
+        among = " that finished on both sides" if stopped.any() else ""
         if rows.empty:
-            return f"No seed differs in the outcome, {self.outcome}."
+            return f"No seed{among} differs in the outcome, {self.outcome}."
         a, b = rows["a"], rows["b"]
         ways: dict[str, pd.Series] = {}
-        text = f"{len(rows):,} of {len(self.seeds):,} seeds end differently"
+        some = f"{len(rows):,} of {np.count_nonzero(~stopped):,} seeds{among}"
+        text = f"{some} end differently"
         if self.outcome_is_quantity:
             title = metric_title(self.outcome, game_of(spec).metrics(spec)[self.outcome])
-            text = f"{len(rows):,} of {len(self.seeds):,} seeds differ in {title}"
+            text = f"{some} differ in {title}"
             ways = {"higher": b > a, "lower": b < a}
             ways |= {"no value any more": b.isna(), "a value at last": a.isna()}
         elif (seat := winning_seat(self.outcome)) is not None and b.dtype.kind == "f":

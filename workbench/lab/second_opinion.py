@@ -12,8 +12,8 @@ from workbench.core.game import game_of
 from workbench.core.seeds import Seeds
 from workbench.core.spec.model import Spec
 from workbench.lab.kept_runs import run_or_recall
-from workbench.lab.measures import every_measure
-from workbench.lab.statistics.paired import Difference, paired_difference
+from workbench.lab.measures import every_measure, unfinished_runs
+from workbench.lab.statistics.paired import Difference, allowing_for_unfinished, paired_difference
 from workbench.lab.statistics.percentiles import percentile_difference, runs_needed
 from workbench.lab.wording.movements import Movement
 from workbench.lab.wording.phrases import counted
@@ -69,8 +69,13 @@ def _played(specs: Sequence[Spec], bot: str, first: Movement, seeds: Seeds, work
         columns = [job.columns for job in run_or_recall(jobs, 2 * len(seeds), workers, progress.advance)]
     a, b = (every_measure(spec)[first.name].values(each) for spec, each in zip(specs, columns, strict=True))
     if share := first.measure.percentile:
-        return Movement(first.measure, percentile_difference(a, b, share, 1, None, False))
-    return Movement(first.measure, paired_difference(a, b))
+        found = percentile_difference(a, b, share, 1, None, False)
+    else:
+        found = paired_difference(a, b)
+    stopped = [unfinished_runs(spec, each).mean() for spec, each in zip(specs, columns, strict=True)]
+    if any(stopped) and not first.counts_finished:
+        found = allowing_for_unfinished(found, first.measure.is_share, *stopped)
+    return Movement(first.measure, found)
 
 
 def _too_few(stronger: str, first: Movement, seeds: int) -> SecondOpinion:

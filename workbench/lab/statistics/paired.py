@@ -1,7 +1,7 @@
 """The statistics of a paired difference: its interval, its verdict, and the seeds that would settle it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -112,6 +112,20 @@ def paired_difference(
     if verdict == "cannot tell" and needed is not None:
         more = round_up(max(needed * len(a) / seen.count, len(a) + 1))
     return Difference(side_a, side_b, seen, low, high, verdict, more, margin, pairs)
+
+
+def allowing_for_unfinished(found: Difference, is_share: bool, before: float, after: float) -> Difference:
+    """`before` and `after` are the shares of runs that stopped early, and so could have ended any way.
+
+    A share's interval widens by all of them. Nothing bounds a quantity, which is judged only if they are few.
+    """
+    if is_share:
+        low, high = max(found.low - before - after, -1), min(found.high + before + after, 1)
+    elif max(before, after) > RATE_MARGIN:
+        low, high = -math.inf, math.inf
+    else:
+        return found
+    return replace(found, low=low, high=high, verdict=verdict_of(low, high, found.margin), seeds_needed=None)
 
 
 def verdict_of(low: float, high: float, margin: float, identical: bool = False) -> Verdict:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from workbench.core.game import Columns, Metric, game_of
 from workbench.core.shapes import Picture, Polygon, Rect, Region, Text, fitted, shortened, text_width
 from workbench.core.spec.model import Spec
-from workbench.lab.measures import metric_title, unfinished_measure, winning_seat
+from workbench.lab.measures import metric_title, unfinished_runs, winning_seat
 from workbench.lab.provenance import Provenance
 from workbench.lab.statistics.moments import Moments
 from workbench.lab.wording import cautions
@@ -61,8 +61,7 @@ class Plots:
 def outcome_plots(spec: Spec, names: Sequence[str], runs: Columns, before: Columns, source: Provenance) -> Plots:
     """The runs' distributions, on bins that also fit the runs from before any edit."""
     game, count = game_of(spec), len(runs["seed"])
-    stopped = unfinished_measure(spec)
-    unfinished = [stopped.values(each) if stopped else np.zeros(count, bool) for each in (runs, before)]
+    unfinished = [unfinished_runs(spec, each) for each in (runs, before)]
     found = [_histogram(name, game.metrics(spec)[name], runs, before, unfinished) for name in names]
     warnings = []
     if unfinished[0].any():

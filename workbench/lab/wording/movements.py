@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from workbench.core.game import game_of
 from workbench.core.spec.model import Spec
 from workbench.lab.measures import Measure
-from workbench.lab.statistics.paired import Difference
+from workbench.lab.statistics.paired import RATE_MARGIN, Difference
 from workbench.lab.wording import cautions
 from workbench.lab.wording.number_format import format_difference, format_interval, format_pair
 from workbench.lab.wording.phrases import capitalised, counted, listed, stat_title
@@ -18,8 +18,12 @@ _MOST_IN_FINDING = 3
 
 @dataclass(frozen=True)
 class Movement:
+    """`unfinished` counts the runs that the bot left before the end, before and after the change."""
+
     measure: Measure
     found: Difference
+    unfinished: tuple[int, int] = (0, 0)
+    counts_finished: bool = False
 
     @property
     def name(self) -> str:
@@ -44,7 +48,8 @@ class Movement:
     @property
     def lacks_runs(self) -> bool:
         """It is a percentile, and the runs are too few to bound its difference."""
-        return bool(self.measure.percentile) and (self.found.low, self.found.high) == (-math.inf, math.inf)
+        is_unbounded = (self.found.low, self.found.high) == (-math.inf, math.inf)
+        return bool(self.measure.percentile) and is_unbounded and not any(self.unfinished)
 
     @property
     def slight(self) -> bool:
@@ -86,6 +91,8 @@ class Movement:
             remarks.append("too little to matter")
         if self.lacks_runs:
             remarks.append("too few runs lie beyond it" if self.measure.percentile != 0.5 else "too few runs")
+        if any(self.unfinished) and found.verdict == "cannot tell" and not self.counts_finished:
+            remarks.append("unfinished runs")
         if found.seeds_needed:
             remarks.append(f"try {found.seeds_needed:,} seeds")
         if found.no_seed_differs and found.a.is_constant and found.verdict == "cannot tell" and not remarks:
@@ -109,7 +116,9 @@ class Movement:
         return f"{text} among the runs that have one" if self.found.a.missing or self.found.b.missing else text
 
 
-def movements(spec: Spec, measures: Mapping[str, Measure], found: Mapping[str, Difference]) -> list[Movement]:
+def movements(
+    spec: Spec, measures: Mapping[str, Measure], found: Mapping[str, Difference], unfinished: tuple[int, int] = (0, 0)
+) -> list[Movement]:
     """Moved, then unsettled, then the same. Within each: lost values, percentiles, outcome, headline, then size."""
     outcome, headlined = game_of(spec).outcome_for(spec), game_of(spec).headline_for(spec)
 
@@ -128,11 +137,24 @@ def movements(spec: Spec, measures: Mapping[str, Measure], found: Mapping[str, D
             -size,
         )
 
-    return sorted((Movement(measures[name], found[name]) for name in found if not measures[name].hidden), key=rank)
+    finished = game_of(spec).finished_metric
+    rows = [Movement(measures[name], found[name], unfinished, measures[name].column == finished) for name in found]
+    return sorted((row for row in rows if not row.measure.hidden), key=rank)
 
 
 def headline(rows: Sequence[Movement], seeds: int, most: int = 1) -> str:
-    """The `most` main moves, as a sentence with no full stop."""
+    """The `most` main moves, as a sentence with no full stop. Unfinished runs come first."""
+    if not (rows and any(rows[0].unfinished)):
+        return _main_moves(rows, seeds, most)
+    before, after = rows[0].unfinished
+    stopped = f"The bot leaves {before:,} of {counted(seeds, 'run')} unfinished before the change, and {after:,} after"
+    others = [row for row in rows if not row.counts_finished]
+    if any(row.moved and not row.slight for row in others) or max(before, after) <= RATE_MARGIN * seeds:
+        return f"{stopped}. {_main_moves(others, seeds, most)}"
+    return f"{stopped}, so it cannot tell how the outcome changes"
+
+
+def _main_moves(rows: Sequence[Movement], seeds: int, most: int) -> str:
     leaders = {(row.measure.column, row.measure.counts_absences): row for row in reversed(rows)}.values()
     news = [row for row in rows if row.moved and not row.slight and row in leaders]
     # A score is often another metric under a second name.
