@@ -117,3 +117,10 @@ def test_refresh_keeps_an_edit_that_was_saved_while_the_notebook_ran(tmp_path, c
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell)]), path)
     assert main(["refresh", str(path)]) == 2 and "was changed while it ran" in capsys.readouterr().err
     assert path.read_bytes() == b"newer"
+
+
+@pytest.mark.parametrize("spec", ["my-own-game", "mine.py", "farm"])
+def test_page_advises_no_option_that_it_lacks(spec, capsys):
+    assert main(["page", spec]) == 2
+    error = capsys.readouterr().err
+    assert "--game" not in error and "Only the shipped card game" in error

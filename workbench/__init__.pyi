@@ -31,3 +31,4 @@ from .lab.tune import tune as tune
 from .lab.versus.matchups import matchups as matchups
 from .lab.versus.tournament import tournament as tournament
 from .lab.worth import worth as worth
+from .ui.cell_game import save_game as save_game

@@ -1,6 +1,7 @@
 """A case that is saved on a board is replayed by `workbench check`, run beside its notebook."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -43,3 +44,19 @@ def test_save_case_and_then_check(lab):
     case.write_text(json.dumps(data), encoding="utf-8")
     failed = check()
     assert failed.returncode == 1 and "playerHp is 61, expected 60" in failed.stderr
+
+
+def test_a_game_typed_in_cells_becomes_the_file_that_the_command_names(lab):
+    root = lab.root / "typed"
+    (root / "notebooks").mkdir(parents=True)
+    shutil.copy(lab.root / "notebooks" / "08-your-own-game.ipynb", root / "notebooks")
+    with lab.notebook(path="typed/notebooks/08-your-own-game.ipynb") as notebook:
+        notebook.edit_cell(3, "wb.check_game(Auction, seeds=2)", "")
+        for index in (1, 3, 1, 5):  # the spec's cell again, after the game's
+            notebook.run_cell(index)
+        notebook.button("Save case").click()
+        expect(notebook.page.locator(".wb-status")).to_contain_text("The game's cells are in auction.py")
+        command = notebook.page.locator(".wb-status code").inner_text()
+    assert command == "workbench check --game notebooks/auction.py"
+    done = subprocess.run([sys.executable, "-m", *command.split()], cwd=root, capture_output=True, text=True)
+    assert done.returncode == 0 and "1 case" in done.stdout

@@ -3,15 +3,19 @@
 import html
 import os
 import re
+import shlex
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from workbench.core.cases import is_shipped
 from workbench.core.errors import SpecError
+from workbench.core.files import path_from
 from workbench.core.folders import workspace
+from workbench.core.game_file import file_of
+from workbench.core.inspection.libraries import is_library_file
 from workbench.core.play import Play
+from workbench.ui.cell_game import save_beside_notebook
 from workbench.ui.panel import Panel
 
 
@@ -23,14 +27,30 @@ def save_case_button(panel: Panel, play: Play, status: Any, before: Callable[[],
         if not play.position:
             raise SpecError("there is no case to save yet: make some moves first")
         path = play.save_case(_free_path(play))
-        command = "workbench check" if is_shipped(play.spec) else "workbench check --game FILE.py"
-        status.value = f"Saved <b>{html.escape(path.as_posix())}</b>. <code>{command}</code> replays it."
+        status.value = f"Saved <b>{html.escape(path.as_posix())}</b>. "
+        status.value += _how_to_replay(play)
 
     return panel.button("Save case", "Keep these moves, and what they did, as a regression case", save)
 
 
+def _how_to_replay(play: Play) -> str:
+    """A command needs the game in a file, so one that was typed into cells is saved too."""
+    file, saved = file_of(play.game), ""
+    if file and is_library_file(str(file)):
+        return "<code>workbench check</code> replays it."
+    if file is None:
+        file = save_beside_notebook(play.game, _stem(play.spec.game))
+        saved = f"The game's cells are in <b>{html.escape(file.name)}</b>. "
+    command = f"workbench check --game {shlex.quote(path_from(workspace() / 'specs', file))}"
+    folder = html.escape(str(workspace().resolve()))
+    return f"{saved}<code>{html.escape(command)}</code> replays it, in the folder {folder}."
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", name)[:40].strip("_-") or "case"
+
+
 def _free_path(play: Play) -> Path:
     folder = workspace() / "specs" / "cases"
-    stem = re.sub(r"[^\w-]+", "_", play.spec.id)[:40].strip("_-") or "case"
-    paths = (folder / f"{stem}-seed{play.seed}-{number}.json" for number in count(1))
+    paths = (folder / f"{_stem(play.spec.id)}-seed{play.seed}-{number}.json" for number in count(1))
     return next(path for path in paths if not os.path.lexists(path))
