@@ -54,6 +54,19 @@ def test_a_notebook_names_its_spec_and_keeps_no_twin_of_it(path):
     assert assigned.count(name) == 1 and "spec" not in assigned
 
 
+@pytest.mark.slow
+def test_the_balancing_notebook_tests_the_designers_own_nerf_and_tunes_around_it(tmp_path):
+    lay_out(tmp_path)
+    opening, *rest = code_cells(path := tmp_path / "notebooks" / "03-balancing.ipynb")
+    sources = [opening + '.edit({"cards.inferno.damage": 16, "cards.strike.damage": 7})', *rest]
+    notebook = new_notebook(cells=[new_code_cell(with_fewer_runs(source)) for source in sources])
+    notebooks.run(notebook, path, "the nerf stopped it")
+    changed = re.findall("Changed: (.*)", words(notebook.cells))
+    assert changed == ["strike's damage from 6 HP to 7 HP and inferno's damage from 22 HP to 16 HP."] * 2
+    tuned = wb.load(tmp_path / "exports" / "emberdeck-tuned.json")
+    assert (tuned.get("cards.inferno.damage"), tuned.get("cards.strike.damage")) == (16, 7)
+
+
 def edit_the_files(folder):
     def edit(name, changes, spec=None):
         spec = spec or wb.load(name)
@@ -70,10 +83,14 @@ def edit_the_files(folder):
     edit("balloons", {"chain.shortest": 4, "study.gestures": 10})
 
 
+def with_fewer_runs(source):
+    for pattern, fewer in FEWER_RUNS.items():
+        source = re.sub(pattern, fewer, source)
+    return source
+
+
 def with_a_slider_moved(path):
-    for source in code_cells(path):
-        for pattern, fewer in FEWER_RUNS.items():
-            source = re.sub(pattern, fewer, source)
+    for source in map(with_fewer_runs, code_cells(path)):
         yield new_code_cell(source)
         if opening := OPENING.search(source):
             play = {"play": "play", "studio": "studio.play"}[opening[1]]
@@ -104,7 +121,7 @@ def test_every_notebook_runs_to_its_end_on_edited_files_and_follows_its_board(tm
         edit = next(index for index, cell in enumerate(cells) if cell.metadata.get("edit"))
         before, after = words([cells[edit]]).split()
         below[name] = words(cells[edit + 1 :])
-        assert before != after and before not in below[name], name
+        assert before != after and (before not in below[name] or name == "03-balancing"), name  # it compares the two
         assert after in below[name] or name in ("01-anatomy", "04-racer", "04-racer-tracks", "06-balloons"), name
     for name, result in {
         "01-anatomy": "No. The design has",

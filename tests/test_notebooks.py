@@ -11,6 +11,7 @@ import pytest
 import workbench as wb
 from workbench.site.notebooks import refresh
 from workbench.starters.copying import starters
+from workbench.ui.bundle import HOW_TO_REVIVE
 from workbench.workspace import START, lay_out
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
@@ -27,6 +28,12 @@ def test_a_notebook_is_executed_and_readable_with_no_kernel(path):
     assert not [output for output in outputs if output.output_type == "error" or output.get("name") == "stderr"]
     captions = [output.data["text/plain"] for output in outputs if "image/png" in output.get("data", {})]
     assert captions and not [caption for caption in captions if caption.startswith("<")]
+    boards = [
+        output
+        for output in outputs
+        if re.search(r", seed \d+, move \d+\. ", output.get("data", {}).get("text/plain", ""))
+    ]
+    assert boards and all(HOW_TO_REVIVE in output.metadata["image/png"]["alt"] for output in boards)
     words = " ".join(output.get("text") or output.data.get("text/plain", "") for output in outputs)
     assert not re.search(r"0x[0-9a-f]{6}|Box\(|/(home|root|tmp|work|Users)/", words)
     assert not re.search("targets cannot be met|Targets not met", words)  # a refresh would save a failed tuning
