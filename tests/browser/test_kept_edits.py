@@ -40,3 +40,15 @@ def test_a_nerf_outlasts_run_all_and_reaches_the_export(lab, tmp_path):
         notebook.edit_cell(0, "'greedy')\nstudio", "'greedy')")
         notebook.type_into_slider("enemyHp", 99)
         expect(editor).to_contain_text("These edits could not be written into the cell")
+
+
+def test_a_board_with_no_variable_keeps_its_edits_and_its_neighbour_is_left_alone(lab):
+    source = "import workbench as wb\nspec = wb.load('cards')\ndisplay(wb.play(spec))\nwb.play(spec, seed=2)"
+    with lab.notebook(source) as notebook:
+        notebook.run_all()
+        for board, hp in enumerate(("61", "62")):
+            box = notebook.slider("enemyHp").nth(board).locator("..").locator("input")
+            box.fill(hp)
+            box.press("Enter")
+        until(lambda: notebook.source(0) == source + '.edit({"params.enemyHp": 62})')
+        expect(notebook.page.locator(".wb-editor").first).to_contain_text("could not be written")

@@ -38,7 +38,8 @@ class KeptEdits:
         self._writer: CellWriter | None = None
         self.widget = panel.own(widgets.HTML())
         if self._cell and (shell := kernel_shell()):
-            self._expression = expression_showing(holder, self._source, shell.user_ns, shell.displayhook.is_active)
+            is_result = shell.displayhook.msg is not None  # ipykernel leaves `is_active` false
+            self._expression = expression_showing(holder, self._source, shell.user_ns, is_result)
             panel.on_close(play.watch(self._follow))
         self._tell()
 
