@@ -135,6 +135,7 @@ def test_scrubbing_stepping_and_the_ghost(lab):
             until(lambda tick=tick: cockpit.tick == tick)
         assert notebook.evaluate("play.snapshot()['tick']") == 2960
 
+        cockpit.hud.blur()  # the PNG has no ring of focus
         still = imread(io.BytesIO(bytes.fromhex(notebook.evaluate("play.png().hex()"))))[: 2 * 396, :, :3]
         until(lambda: np.abs(coarse(cockpit.pixels()) - coarse(still)).mean() < 0.03)
 

@@ -9,6 +9,7 @@ import pytest
 import workbench as wb
 from tests.turns.games import TricksSpec
 from workbench.core.move_names import distinct
+from workbench.lab.report.playthrough import _parting
 
 SAVED = Path(__file__).parents[1] / "fixtures" / "v3" / "counting"
 MOVES = '[f"add {step.id}" for step in spec.steps]'
@@ -62,6 +63,11 @@ def test_a_removed_rows_move_is_taken_back_by_name_and_returns_with_it():
     assert "unknown move 'add one'" in str(play.taken_back) and play.upcoming == ["add one", 0]
     play.use(spec)
     assert (play.moves, play.state.total) == ([2, 0, 1], 8)
+
+
+def test_a_report_does_not_take_a_shifted_index_for_another_move():
+    old, new = wb.play(spec := load()), wb.play(spec.change({"steps": spec.steps[::-1]}))
+    assert _parting(old.line_up([2, 0, 0]), new.line_up([0, 2, 1])) == 3
 
 
 def test_moves_that_share_a_name_stay_apart():

@@ -25,13 +25,22 @@ _cell_of: WeakKeyDictionary[Play, str] = WeakKeyDictionary()
 
 def board_widget(panel: Panel, play: Play) -> Any:
     """The game's own live board if it has one, or else the shared one."""
-    follow_rules(panel, play)
+    notice = follow_rules(panel, play)
     panel.own(BoardInput())
     _on_show.append(play)
     panel.on_close(lambda: _on_show.remove(play))
     if cell := running_cell():
         _cell_of[play] = cell[0]
-    return play.game.live_board(panel, play) or _clickable_board(panel, play)
+    board = play.game.live_board(panel, play) or _clickable_board(panel, play)
+    return _under_notice(panel, notice, board) if notice else board
+
+
+def _under_notice(panel: Panel, notice: str, board: Any) -> Any:
+    line = panel.own(widgets.HTML(html.escape(notice)))
+    line.add_class("wb-notice")
+    column = panel.column(line, board, flex=board.layout.flex, max_width=board.layout.max_width, min_width="0")
+    board.layout.flex = "0 0 auto"
+    return column
 
 
 def on_show(play: Play) -> Play | None:

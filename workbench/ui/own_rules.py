@@ -1,6 +1,5 @@
 """Keeping the board of a designer's own game in step with the cells or the file that define its rules."""
 
-import html
 from types import FunctionType
 from typing import Any
 
@@ -16,23 +15,22 @@ from workbench.ui.panel import Panel
 _OLD_NUMBERS = "This board has any new rules. For new numbers or rows, run the cell that makes the spec again."
 
 
-def follow_rules(panel: Panel, play: Play) -> None:
+def follow_rules(panel: Panel, play: Play) -> str:
     """Replay the moves once a cell has changed the rules, and say when a change cannot reach the game.
 
-    A cell that shows a board first loads the game's file again, if that has been edited.
+    A cell that shows a board first loads the game's file again, if that has been edited. Returns a notice of that.
     """
-    rules, complaint, failure = rules_fingerprint(play.game), "", ""
+    rules, complaint, failure, notice = rules_fingerprint(play.game), "", "", ""
 
     def load_if_edited() -> None:
-        nonlocal failure
+        nonlocal failure, notice
         if (names := _edited(play)) and (file := file_of(game_of(play.spec))):
             try:
                 run_game_file(file)
             except SpecError as error:
                 failure = f"\n{error}"
             else:
-                words = f"Loaded your edits to {names}. {_OLD_NUMBERS}"
-                panel.error.value = f'<div class="wb-notice" role="status">{html.escape(words)}</div>'
+                notice = f"Loaded your edits to {names}. {_OLD_NUMBERS}"
 
     def replay_if_changed() -> None:
         nonlocal rules
@@ -60,6 +58,7 @@ def follow_rules(panel: Panel, play: Play) -> None:
     if rules:
         check(is_opening=True)
         panel.on_close(after_each_cell(check))
+    return notice
 
 
 def _edited(play: Play) -> str:

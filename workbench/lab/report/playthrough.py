@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.game import game_of
+from workbench.core.move_names import by_name
 from workbench.core.play import Play
 from workbench.lab.measures import metric_title, winning_seat
 from workbench.lab.paired_runs import PairedRuns
@@ -81,7 +82,7 @@ def _telling_seed(runs: PairedRuns, metric: str, differing: pd.DataFrame) -> tup
 
 
 def _parting(old: Play, new: Play) -> int | None:
-    moves = old.upcoming, new.upcoming
+    moves = [by_name(play.upcoming, play.game.names_of_indexes(play.spec)) for play in (old, new)]
     # Under other rules the same move may read the same and do something else.
     by_caption = old.game is not new.game and old.picture().caption == new.picture().caption
     for position, (ours, theirs) in enumerate(zip(*moves, strict=False), start=1):

@@ -114,6 +114,8 @@ class Curves:
                 words.value = self._html(self._newest, stale=True)
                 latest.request(lambda checkpoint: work(spec, checkpoint), show)
 
+        stop_watching = self._play.watch(follow_spec)
+
         def follow_board() -> None:
             nonlocal stop_watching
             if (shown := on_show(self._play)) and shown is not self._play:
@@ -121,7 +123,6 @@ class Curves:
                 self._play, stop_watching = shown, shown.watch(follow_spec)
                 follow_spec()
 
-        stop_watching = self._play.watch(follow_spec)
         panel.on_close(lambda: stop_watching())
         panel.on_close(after_each_cell(follow_board))
         panel.fill(image, words)

@@ -160,9 +160,9 @@ class LiveRace:
             self._sync_controls()
         elif "click" in message:
             region = session.screen().region_at(*message["click"])
-            before, self._clicked = self._clicked, region and region.value
+            last, self._clicked = self._clicked, region.value if region else None
             # The second half of a double click must not press what the first put under the pointer.
-            if region and (not message["again"] or before == region.value):
+            if region and (not message["again"] or last == region.value):
                 session.command(region.value)
         elif "scrub" in message:
             session.go_to(message["scrub"])
