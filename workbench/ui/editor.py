@@ -12,8 +12,8 @@ from workbench.core.files import as_path
 from workbench.core.mending import checkable
 from workbench.core.spec.changes import changes_in_words
 from workbench.core.spec.model import Parameter
+from workbench.ui.edited_play import EditedPlay
 from workbench.ui.kept_edits import KeptEdits
-from workbench.ui.notebook_play import ShownPlay
 from workbench.ui.panel import Panel
 from workbench.ui.parameter_line import LineLooks, ParameterLine
 from workbench.ui.row_menus import RowMenus, menus_by_group
@@ -27,7 +27,7 @@ class Editor:
     `holder` is the object that the notebook's variable refers to, when that is a studio and not the play.
     """
 
-    def __init__(self, panel: Panel, play: ShownPlay, holder: object = None) -> None:
+    def __init__(self, panel: Panel, play: EditedPlay, holder: object = None) -> None:
         self._panel, self._play, kept = panel, play, KeptEdits(panel, play, holder or play)
         self._original, self._shown = play.unedited, play.spec
         self._lines: dict[str, ParameterLine] = {}

@@ -12,7 +12,7 @@ import traitlets
 from workbench.core.spec.edits import edits_between
 from workbench.ui.cell import kernel_shell, name_of, running_cell, running_source
 from workbench.ui.edit_call import edit_call, expression_showing, with_call
-from workbench.ui.notebook_play import ShownPlay
+from workbench.ui.edited_play import EditedPlay
 from workbench.ui.panel import Panel
 
 _LONGEST_CALL = 200_000  # Chosen: a track of a few thousand points fits.
@@ -29,7 +29,7 @@ class CellWriter(anywidget.AnyWidget):
 class KeptEdits:
     """`widget` says where the edits are. `holder` is what the cell shows: the play, or its studio."""
 
-    def __init__(self, panel: Panel, play: ShownPlay, holder: object) -> None:
+    def __init__(self, panel: Panel, play: EditedPlay, holder: object) -> None:
         self._panel, self._play, self._holder = panel, play, holder
         self._opening, self._last = play._open_for_edits(), (play.spec, play.bot)
         self._cell, self._source = running_cell(), running_source()
@@ -38,7 +38,7 @@ class KeptEdits:
         self._writer: CellWriter | None = None
         self.widget = panel.own(widgets.HTML())
         if self._cell and (shell := kernel_shell()):
-            is_result = shell.displayhook.msg is not None  # ipykernel leaves `is_active` false
+            is_result = getattr(shell.displayhook, "msg", None) is not None  # ipykernel never sets `is_active`
             self._expression = expression_showing(holder, self._source, shell.user_ns, is_result)
             panel.on_close(play.watch(self._follow))
         self._tell()

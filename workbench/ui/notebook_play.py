@@ -1,39 +1,14 @@
 """A play that shows itself. Widgets are made only when it is displayed."""
 
-from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any
 
-from workbench.core.bot import WantedBot
 from workbench.core.collector import collector_paused
-from workbench.core.play import Play
-from workbench.core.spec.model import Spec
 from workbench.ui.bundle import Bundle, Still, bundle
+from workbench.ui.edited_play import EditedPlay
 
 
-class ShownPlay(Play):
+class ShownPlay(EditedPlay):
     """In a notebook, the game's board with the spec's editor beside it. Outside one, just a play."""
-
-    _opening: tuple[Spec, str] | None = None
-
-    @property
-    def unedited(self) -> Spec:
-        """The spec before its edits, whether the board or `edit` made them. Reset goes back to it."""
-        return self._opening[0] if self._opening else self.spec
-
-    def edit(self, changes: Mapping[str, Any] | None = None, *, bot: WantedBot | None = None) -> Self:
-        """Change the spec, and the bot in the menu, as the board would. A board writes this call into its cell."""
-        self._open_for_edits()
-        with self.as_one_change():
-            if changes is not None:
-                self.use(self.spec.change(changes))
-            if bot is not None:
-                self.choose_bot(bot)
-        return self
-
-    def _open_for_edits(self) -> tuple[Spec, str]:
-        """The spec and the bot that edits are counted from."""
-        self._opening = self._opening or (self.spec, self.bot)
-        return self._opening
 
     def still(self) -> Still:
         """The board as it stands, as a picture that later moves leave alone."""
