@@ -216,6 +216,7 @@ class Canvas:
         url = self.locator.evaluate("canvas => canvas.toDataURL()")
         return imread(io.BytesIO(base64.b64decode(url.partition(",")[2])))[..., :3]
 
-    def unlike(self, png):
-        """The share of pixels that clearly differ from a PNG of the same size."""
-        return float((np.abs(self.pixels() - imread(io.BytesIO(png))[..., :3]).max(axis=2) > 0.25).mean())
+    def unlike(self, png, below=0):
+        """The share of pixels that clearly differ from a PNG of the same size, below some height in the picture."""
+        gaps = np.abs(self.pixels() - imread(io.BytesIO(png))[..., :3])[2 * below :]
+        return float((gaps.max(axis=2) > 0.25).mean())

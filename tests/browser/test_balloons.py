@@ -46,7 +46,7 @@ def wait_for_moves(notebook, count):
 
 def wait_until_it_shows_the_play(notebook):
     png = bytes.fromhex(notebook.evaluate("play.png().hex()"))
-    until(lambda: notebook.canvas().unlike(png) < 0.006)
+    until(lambda: notebook.canvas().unlike(png, below=24) < 0.006)  # only the live title says why no records are set
 
 
 def test_mouse_drags_tools_tones_and_a_reload(lab):
