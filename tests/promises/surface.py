@@ -23,6 +23,7 @@ INTERNAL = {
         "Game.bot_named",
         "Game.stronger_bot",
         "Game.run_notes",
+        "Game.names_of_indexes",
         "Game.outcome_for",
         "Game.sides_for",
         "Game.headline_for",
