@@ -80,7 +80,15 @@ def nonlocals(s, a, b):
 def stars(s, a, b):
     first, *middle, last = s.hand[a:]
     *_, top = sorted((a, *s.row, b))
-    return first + digits(middle) + last + top + weighed(b, *middle, scale=3, luck=1) + max(a, b, *middle)
+    return (
+        first
+        + digits(middle)
+        + last
+        + top
+        + weighed(b, *middle, scale=3, luck=1)
+        + max(a, b, *middle)
+        + weighed(*middle)
+    )
 
 
 def matching_tuples_and_classes(s, a, b):

@@ -7,7 +7,7 @@ from functools import cache, partial
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType, WrapperDescriptorType
 from typing import Any
 
-from workbench.compiler.emitter import Emitter, Named, whole
+from workbench.compiler.emitter import Case, Emitter, Named, whole
 from workbench.compiler.flow import Flow, flow_of
 from workbench.compiler.kinds import (
     Choice,
@@ -30,8 +30,9 @@ from workbench.compiler.operations.classes import bare, class_of, is_compiled, o
 from workbench.compiler.operations.equality import hash_of, options_of
 from workbench.compiler.operations.iteration import iterator, run, spread, to_tuple, unpacked
 from workbench.compiler.operations.kernels import call_kernel
+from workbench.compiler.operations.numbers import as_whole
 from workbench.compiler.operations.objects import construct
-from workbench.compiler.operations.sequences import static_items
+from workbench.compiler.operations.sequences import length, static_items
 from workbench.compiler.refusals import CannotCompile, Place
 from workbench.core.inspection.libraries import is_library
 from workbench.core.inspection.uses import compiled_from
@@ -222,6 +223,23 @@ def _as_outer_call(at: Emitter, flow: Flow, values: list[Value]) -> list[Value]:
 
 
 def _call_python(at: Emitter, callee: Value, flow: Flow, arguments: Sequence[Value], named: Named) -> Value:
+    call = partial(_call_with, at, callee, flow, named)
+    if not (arguments and isinstance(arguments[-1].kind, Spread)):
+        return call(arguments)
+    # A spread list may be too short to reach the parameters that have defaults.
+    *known, (rest,) = *arguments[:-1], arguments[-1].inner()
+    open_names, defaults = flow.code.co_varnames[len(known) : flow.code.co_argcount], _defaults(at, callee, flow)
+    count = as_whole(at, length(at, rest))
+
+    def with_only(items: int) -> Case:
+        is_so = at.op(f"icmp eq i64 {count}, {items}")
+        return is_so, lambda: call([*known, *unpacked(at, rest, constant(items)).inner()])
+
+    shorter = [with_only(items) for items, name in enumerate(open_names) if name in defaults and name not in named]
+    return at.first_of([*shorter, ("true", lambda: call(arguments))])
+
+
+def _call_with(at: Emitter, callee: Value, flow: Flow, named: Named, arguments: Sequence[Value]) -> Value:
     values = _bound(at, callee, flow, arguments, named)
     if flow.iterates_at_once:
         values[0] = iterator(at, values[0])
