@@ -80,7 +80,11 @@ class Packer:
                 return [self._kept(self.laid_out(value, Layout(kind, kind.words)))]
             case Foreign():
                 return [self._kept(np.frombuffer(value.tobytes() + bytes(-value.nbytes % 8), np.int64))]
-        return list(map(whole_word, (value.start, value.step, len(value), value.stop)))[:3] if kind is RANGE else []
+        if kind is not RANGE:
+            return []
+        for size in (value.stop, value.stop - value.start):
+            whole_word(size)
+        return list(map(whole_word, (value.start, value.step, len(value))))
 
     def _of_each(self, values: Iterable[Any], kinds: Iterable[Kind]) -> list[int]:
         return [word for pair in zip(values, kinds, strict=True) for word in self.words(*pair)]

@@ -6,10 +6,12 @@ from workbench.compiler.assembly import DEPTH
 from workbench.compiler.emitter import Emitter, by_case
 from workbench.compiler.joining import LONGEST_TUPLE
 from workbench.compiler.kinds import (
+    PILE,
     RANGE,
     Const,
     Cursor,
     Generator,
+    ListOf,
     Range,
     TupleOf,
     Value,
@@ -74,7 +76,8 @@ def advance(at: Emitter, source: Value, at_the_end: str) -> Value:
     (sequence,), position = source.inner(), at.word(source.only)
     has_more = at.op(f"icmp slt i64 {position}, {as_whole(at, length(at, sequence))}")
     with at.writing_in(spent := at.new_block()):
-        at.set_word(source.only, 0, str(_SPENT))  # even if the list grows again
+        if sequence.kind is PILE or isinstance(sequence.kind, ListOf):  # it stays spent even if the list grows
+            at.set_word(source.only, 0, str(_SPENT))
         at.jump(at_the_end)
     at.branch(has_more, onward, spent)
     at.here = onward

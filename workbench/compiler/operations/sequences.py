@@ -140,7 +140,7 @@ def item_at(at: Emitter, sequence: Value, position: str) -> Value:
     if isinstance(kind, TupleOf):
         return at.for_each_option(position, sequence.inner(), lambda item: item)
     if kind is RANGE:
-        return whole(at.op(f"add i64 {sequence.only}, {at.op(f'mul i64 {position}, {sequence.parts[1]}')}"))
+        return whole(at.op(f"add nsw i64 {sequence.only}, {at.op(f'mul nsw i64 {position}, {sequence.parts[1]}')}"))
     return at.load_laid_out(element_of(kind), address_of(at, sequence, position))
 
 
