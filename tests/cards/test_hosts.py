@@ -277,7 +277,10 @@ def test_the_page_command(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert main(["page", "cards", "--set", "params.enemyHp=77"]) == 0
     assert '"enemyHp": 77' in (tmp_path / "exports" / "cards.html").read_text(encoding="utf-8")
-    for arguments, message in ((["farm"], "the card game"), (["cards", "--out", "cards.json"], "must end in .html")):
+    for arguments, message in (
+        (["farm"], "the shipped card game"),
+        (["cards", "--out", "cards.json"], "must end in .html"),
+    ):
         assert main(["page", *arguments]) == 2 and message in capsys.readouterr().err
 
 
