@@ -13,7 +13,7 @@ from workbench.checks.imagining_checks import Imagining
 from workbench.checks.run_checks import CheckFailure, Probe
 from workbench.core.sides import ties_in
 from workbench.core.spec.model import Spec
-from workbench.state.model import leaves_of
+from workbench.state.model import leaf_at
 from workbench.turns.columns import standard_columns
 from workbench.turns.faults import RuleError
 from workbench.turns.game import TurnGame
@@ -123,7 +123,7 @@ class TurnProbe(Probe):
         played, state = runs.play([self.seed], [whole], log=True), self._reset()
         for made, (move, words) in enumerate(zip(played.moves.tolist(), played.step_fields[0], strict=True)):
             if len(wrong := np.flatnonzero(words != np.array(state._words()))):
-                leaf = [each for each in leaves_of(self.game.state_type) if each.offset <= wrong[0]][-1]
+                leaf = leaf_at(self.game.state_type, int(wrong[0]))
                 raise CheckFailure(_DIFFERS, f"{leaf.name} is {leaf.inside(state)!r} in Python. Set compiled = False")
             if move < 0:
                 return

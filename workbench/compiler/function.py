@@ -29,6 +29,7 @@ from workbench.compiler.kinds import (
 from workbench.compiler.library.intrinsics import ENDED
 from workbench.compiler.operations import calls, natives
 from workbench.compiler.operations.attributes import get_attribute, load_field, size_of, store_field
+from workbench.compiler.operations.classes import MISSING
 from workbench.compiler.operations.equality import truth
 from workbench.compiler.operations.iteration import advance
 from workbench.compiler.operations.sequences import static_items
@@ -39,7 +40,6 @@ from workbench.compiler.unit import Instance, Unit
 MOST_ROUNDS = 100_000_000
 _DEEPEST, _LARGEST_PROGRAM = 50, 20_000_000  # calls, and characters; chosen
 _LONGEST_MERGED = 300  # lines; merging longer functions into their callers doubles the wait, and gains nothing
-_MISSING = object()
 _PARTS_OF_A_CLOSURE = (CELLS, DEFAULTS, KEYWORD_DEFAULTS)
 _RUNNING = "-2"
 
@@ -215,9 +215,9 @@ class FunctionWriter(Caller):
         names, builtins = self._outer.__globals__, self._outer.__builtins__  # type: ignore[attr-defined, unused-ignore]
 
         def read() -> Any:
-            return names[name] if name in names else builtins.get(name, _MISSING)
+            return names[name] if name in names else builtins.get(name, MISSING)
 
-        if (value := read() if self._is_compilers else self.unit.watched(names, name, read)) is _MISSING:
+        if (value := read() if self._is_compilers else self.unit.watched(names, name, read)) is MISSING:
             raise CannotCompile(f"`{name}` is not defined")
         return constant(value)
 

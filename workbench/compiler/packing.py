@@ -60,7 +60,7 @@ class Packer:
             case Scalar():
                 return [float_word(value) if kind.llvm == "double" else int(value)]
             case Choice():
-                return [_index_in(kind, value)]
+                return [kind.indexes[Const(value)]]
             case Maybe():
                 return [0] * len(kind.parts) if value is None else [1, *self.words(value, kind.kind)]
             case OneOf():
@@ -138,10 +138,6 @@ class Packer:
     def _kept(self, words: Any) -> int:
         self._buffers.append(np.array(words, np.int64))
         return int(self._buffers[-1].ctypes.data)
-
-
-def _index_in(choice: Choice, value: Any) -> int:
-    return choice.indexes[Const(value)]
 
 
 def _is_of(value: Any, kind: Kind) -> bool:

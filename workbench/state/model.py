@@ -178,6 +178,11 @@ def _leaves_of(slot: Slot) -> list[Leaf]:
     return list(leaves(slot))
 
 
+def leaf_at(kind: type[State], word: int) -> Leaf:
+    """The one that holds that word of the state."""
+    return [leaf for leaf in leaves_of(kind) if leaf.offset <= word][-1]
+
+
 def hidden_words(kind: type[State]) -> tuple[tuple[int, int, int, bool], ...]:
     """Where each run of hidden words starts and stops, the seat that sees it, and whether it is a pile's cards."""
     return _hidden_words(slot_of(kind))

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.bots.rules import Terms
 from workbench.compiler.program import Stopped
-from workbench.state.model import leaves_of
+from workbench.state.model import leaf_at
 from workbench.turns.lines import OutOfLines, lines_of
 from workbench.turns.referee import Plan, Sheets
 
@@ -66,7 +66,7 @@ def difference_in_runs(game: Any, terms: Terms, seats: list[tuple[int, int]], co
 def _word_named(game: Any, column: int) -> str:
     if column < 2:
         return ("the seat to move", "a bot's move")[column]
-    return f"`{[each for each in leaves_of(game.state_type) if each.offset <= column - 2][-1].name}`"
+    return f"`{leaf_at(game.state_type, column - 2).name}`"
 
 
 def difference_in_choice(compiled: Callable[[], int], python: Callable[[], Any]) -> str:
