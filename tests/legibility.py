@@ -7,8 +7,8 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Bbox
 
-from workbench.core.shapes import Rect, Text
-from workbench.ui.fonts import families_for
+from workbench.draw.fonts import families_for
+from workbench.draw.shapes import Rect, Text
 
 _SMALLEST = 6.5
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.programs import require
 from workbench.cli import main
-from workbench.core.game import register_kept
+from workbench.game.interface import register_kept
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

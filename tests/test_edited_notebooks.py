@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 import workbench as wb
 from workbench.games.farm.spec import crop_removed
-from workbench.site import notebooks
+from workbench.reports.notebooks import running as notebooks
 from workbench.workspace import lay_out
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))

@@ -7,8 +7,8 @@ import pytest
 
 import workbench as wb
 from workbench.api import shipped_specs
-from workbench.core.spec.paths import leaves
-from workbench.ui.bundle import WIDGET_VIEW
+from workbench.spec.paths import leaves
+from workbench.widgets.bundle import WIDGET_VIEW
 
 
 @pytest.fixture(scope="module", params=shipped_specs())

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import workbench as wb
-from tests.ui.test_widgets import Shown
+from tests.widgets.test_widgets import Shown
 from workbench.games import balloons, cards, farm, racer, read_spec
 
 pytestmark = pytest.mark.slow

@@ -4,7 +4,7 @@ import pytest
 
 import workbench as wb
 from tests.legibility import unreadable, words, words_in
-from workbench.core.shapes import Picture
+from workbench.draw.shapes import Picture
 from workbench.games.balloons.view import board as balloons_view
 from workbench.games.farm.engine.describe import short
 from workbench.games.farm.view import board as farm_view

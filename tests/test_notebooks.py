@@ -9,9 +9,9 @@ import nbformat
 import pytest
 
 import workbench as wb
-from workbench.site.notebooks import refresh
+from workbench.reports.notebooks.running import refresh
 from workbench.starters.copying import starters
-from workbench.ui.bundle import HOW_TO_REVIVE
+from workbench.widgets.bundle import HOW_TO_REVIVE
 from workbench.workspace import START, lay_out
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))

@@ -64,7 +64,7 @@ def test_a_failed_install_is_tried_again_and_a_typo_installs_nothing(clone):
 
 
 def test_a_path_counts_from_where_it_is_typed(clone):
-    lines = ("lab mine", "check mine.json", "new a", "lab --port=8890", "check", "refresh", "test tests/core")
+    lines = ("lab mine", "check mine.json", "new a", "lab --port=8890", "check", "refresh", "test tests/base")
     assert [clone.run(line)[2] for line in lines] == [Path.cwd()] * 3 + [clone.ROOT] * 4
 
 

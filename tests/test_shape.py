@@ -26,9 +26,14 @@ def test_each_game_has_the_same_parts(game):
 def test_a_game_takes_from_the_kit_all_that_it_has(game):
     trees = [ast.parse(path.read_bytes()) for path in (FOLDER / game).rglob("*.py")]
     imports = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
-    from_core = {alias.name for node in imports if node.module.startswith("workbench.core") for alias in node.names}
-    # Annotations name the core's Spec, which any play's spec is.
-    assert from_core & set(kit.__all__) <= {"Spec"}
+    internal = {
+        alias.name
+        for node in imports
+        if not node.module.startswith(("workbench.kit", "workbench.games"))
+        for alias in node.names
+    }
+    # Annotations name the base Spec, which any play's spec is.
+    assert internal & set(kit.__all__) <= {"Spec"}
     assert isinstance(workbench.load(game), kit.Spec)
 
 

@@ -11,8 +11,8 @@ import pytest
 
 import workbench as wb
 from workbench.api import shipped_specs
-from workbench.core.game import game_of
-from workbench.core.snapshots import Tolerance, difference, recorded
+from workbench.game.interface import game_of
+from workbench.game.replays.snapshots import Tolerance, difference, recorded
 from workbench.games import cards, farm
 
 

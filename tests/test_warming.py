@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from tests.browser.lab import until
-from tests.core.test_jit import run
+from tests.compiler.test_jit import run
 
 pytestmark = pytest.mark.slow
 

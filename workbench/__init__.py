@@ -2,7 +2,7 @@
 
 import lazy_loader
 
-from workbench.core.collector import collector_paused as _collector_paused
+from workbench.base.collector import collector_paused as _collector_paused
 
 # The public names are listed in __init__.pyi. Each imports its module on first use.
 _find, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

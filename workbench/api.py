@@ -4,19 +4,20 @@ import os
 from pathlib import Path
 from typing import Any
 
+from workbench.base.errors import SpecError, brief, unknown
+from workbench.base.json_files import read_json
+from workbench.base.paths import PathLike, shipped
 from workbench.checks.replays import open_replay
-from workbench.core.bot import WantedBot
-from workbench.core.errors import SpecError, brief, unknown
-from workbench.core.files import PathLike, read_json, shipped
-from workbench.core.game import Game, registered
-from workbench.core.game_file import run_game_file
-from workbench.core.spec.loaded_files import note_file
-from workbench.core.spec.model import Spec as AnySpec
-from workbench.core.spec.model import opening_as_saved
+from workbench.game.bot import WantedBot
+from workbench.game.interface import Game, registered
+from workbench.game.loading.game_file import run_game_file
 from workbench.games import HOW_TO_LOAD, read_spec
 from workbench.kit import Spec
-from workbench.ui.against_bots import AgainstBots
-from workbench.ui.notebook_play import ShownPlay
+from workbench.spec.loaded_files import note_file
+from workbench.spec.model import Spec as AnySpec
+from workbench.spec.model import opening_as_saved
+from workbench.widgets.board.against_bots import AgainstBots
+from workbench.widgets.board.notebook_play import ShownPlay
 
 
 def specs_in(folder: Path) -> list[Path]:

@@ -2,17 +2,18 @@
 
 from typing import Any
 
-from workbench.core.board.scene import FACE_DOWN
-from workbench.core.bot import Bot
-from workbench.core.compile.jit import inlined, kernel
-from workbench.core.errors import IllegalMove, SpecError
-from workbench.core.game import Columns, Event, Game, Metric, Move, Runner, registered
-from workbench.core.own_pools import send_with_its_game
-from workbench.core.records import Record, blank, record
-from workbench.core.rng import advance, below, stream
-from workbench.core.shapes import Ellipse, Picture, Polygon, Rect, Region, Shape, Text, placed, shortened
-from workbench.core.spec.fields import Id, Model, Number, Switch, Table
-from workbench.core.spec.references import RowOf
+from workbench.base.errors import IllegalMove, SpecError
+from workbench.compiler.kernels.jit import inlined, kernel
+from workbench.compiler.kernels.minstd import advance, below, stream
+from workbench.compiler.kernels.records import Record, blank, record
+from workbench.draw.default_board.scene import FACE_DOWN
+from workbench.draw.shapes import Ellipse, Picture, Polygon, Rect, Region, Shape, Text, placed, shortened
+from workbench.game.bot import Bot
+from workbench.game.interface import Event, Game, Move, registered
+from workbench.game.metrics import Columns, Metric, Runner
+from workbench.run.own_pools import send_with_its_game
+from workbench.spec.fields import Id, Model, Number, Switch, Table
+from workbench.spec.references import RowOf
 from workbench.state.chance import Rng
 from workbench.state.containers import Pile
 from workbench.state.fields import array, hidden, pile, piles

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from workbench.core.files import shipped
+from workbench.base.paths import shipped
 
 
 def trust_shipped_notebooks() -> None:

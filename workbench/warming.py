@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 import psutil
 
 from workbench.api import load, play, shipped_specs
-from workbench.core.errors import SpecError
+from workbench.base.errors import SpecError
 
 _POLL_SECONDS = 0.5
 
@@ -37,8 +37,8 @@ def warming() -> Iterator[None]:
 
 def warm() -> None:
     """Use each shipped game as a designer would: all the boards first, then the bots and the design targets."""
-    from workbench.core.game import game_of
-    from workbench.lab.simulate import simulate
+    from workbench.game.interface import game_of
+    from workbench.tools.simulate import simulate
 
     specs = [load(name) for name in shipped_specs()]
     play(specs[0]).png()  # matplotlib's list of fonts is built on first use too
@@ -69,7 +69,7 @@ if __name__ == "__main__":
             os.nice(19)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Jupyter asks before it stops, and the answer may be no
     threading.Thread(target=_end_with, args=(int(sys.argv[1]),), daemon=True).start()
-    from workbench.core.compile.kernel_cache import can_be_written
+    from workbench.compiler.kernels.kernel_cache import can_be_written
 
     if can_be_written():
         warm()

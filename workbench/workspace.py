@@ -3,8 +3,9 @@
 import os
 from pathlib import Path
 
-from workbench.core.files import shipped, write_atomically
-from workbench.core.folders import workspace
+from workbench.base.atomic import write_atomically
+from workbench.base.folders import workspace
+from workbench.base.paths import shipped
 
 START = Path("notebooks", "00-start.ipynb")
 

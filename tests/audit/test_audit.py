@@ -13,16 +13,16 @@ import workbench as wb
 from tests.audit.games import Sail, SailSpec, sail
 from workbench import kit
 from workbench.cli import main
-from workbench.core.game import game_of
-from workbench.lab.audit import review
-from workbench.lab.audit.bench import Bench
-from workbench.lab.audit.estimates import share_of
-from workbench.lab.audit.findings import Findings
-from workbench.lab.audit.limits import Limits
-from workbench.lab.audit.moves import check_moves
-from workbench.lab.audit.records import Games
-from workbench.lab.audit.result import Audit
-from workbench.lab.audit.seats import check_seats, seat_gap
+from workbench.game.interface import game_of
+from workbench.tools.audit import tool as review
+from workbench.tools.audit.bench import Bench
+from workbench.tools.audit.estimates import share_of
+from workbench.tools.audit.findings import Findings
+from workbench.tools.audit.limits import Limits
+from workbench.tools.audit.moves import check_moves
+from workbench.tools.audit.records import Games
+from workbench.tools.audit.result import Audit
+from workbench.tools.audit.seats import check_seats, seat_gap
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ from workbench.lab.audit.seats import check_seats, seat_gap
     ],
 )
 def test_bad_input_is_refused_before_any_work(arguments, cause, monkeypatch):
-    monkeypatch.delattr("workbench.lab.audit.review.Bench")
+    monkeypatch.delattr("workbench.tools.audit.tool.Bench")
     with pytest.raises(wb.SpecError, match=cause):
         wb.audit(**{"spec": sail()} | arguments)
 

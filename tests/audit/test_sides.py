@@ -7,8 +7,8 @@ import pytest
 import workbench as wb
 from tests.turns.sided_games import RelaySpec, StakesSpec, ThrowsSpec, Toss, TossSpec, TossState
 from workbench import kit
-from workbench.core.game import game_of, register_kept
-from workbench.lab.audit.factions import factions_of
+from workbench.game.interface import game_of, register_kept
+from workbench.tools.audit.factions import factions_of
 
 pytestmark = pytest.mark.slow
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.core.compile.jit import kernel
+from workbench.compiler.kernels.jit import kernel
 from workbench.games.balloons.bots.runs import BotRunner
 from workbench.games.balloons.engine import rules
 from workbench.games.balloons.engine.state import DROP, MERGE

@@ -9,13 +9,13 @@ import pytest
 
 import workbench as wb
 from tests.balloons.positions import SPEC, by_id, grid, position
-from tests.ui.test_widgets import Shown
-from workbench.core.shapes import Text
+from tests.widgets.test_widgets import Shown
+from workbench.draw.shapes import Text
 from workbench.games.balloons import Records
 from workbench.games.balloons.view import board, frame_loop
 from workbench.games.balloons.view.animation import Animation
 from workbench.games.balloons.view.live import LiveBoard
-from workbench.ui.panel import Panel
+from workbench.widgets.panel import Panel
 
 
 class Table:

@@ -8,7 +8,7 @@ from pathlib import Path
 import workbench as wb
 from tests.benchmarks.timing import Figure, best_seconds, two_threads_against_one
 from tests.cards.oracle import Fight
-from workbench.core.game import game_of
+from workbench.game.interface import game_of
 
 FIGHTS, ORACLE_FIGHTS = 3_000_000, 5_000
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import workbench as wb
 from tests.benchmarks.timing import Figure, best_seconds
-from workbench.core.batch.worker import worker_at
+from workbench.run.worker import worker_at
 
 PIG = Path(__file__).parents[1] / "fixtures" / "v1" / "pig" / "pig.py"
 SECONDS = 5

@@ -14,8 +14,8 @@ from workbench.games.farm.bots.runs import plan
 from workbench.games.farm.solvers.annealing import SWAPS, temperatures
 from workbench.games.farm.solvers.best_field import solve
 from workbench.games.farm.solvers.optimum import puzzle_of
-from workbench.ui.board import board_widget
-from workbench.ui.panel import Panel
+from workbench.widgets.board.live_board import board_widget
+from workbench.widgets.panel import Panel
 
 ROUNDS, ITERS, PEER_ROUNDS = 40, 12_000, 3
 

@@ -10,7 +10,7 @@ import pyspiel
 from tests.benchmarks.timing import Figure, best_seconds
 from tests.turns.games import LineSpec
 from tests.turns.peers import OhHellSpec, openings
-from workbench.core.game import game_of
+from workbench.game.interface import game_of
 
 PLAYOUTS, GAMES = 1000, 400
 # The textbook's root of 2, for results from -1 to 1, and the same scaled to Oh Hell's 0 to 15.

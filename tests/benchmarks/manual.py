@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numba
 
-from workbench.core.files import write_atomically
+from workbench.base.atomic import write_atomically
 
 PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
 

@@ -9,7 +9,7 @@ from tests.browser.lab import PATIENCE
 # Compiling `slow` lasts until the test makes the file "go".
 SETUP = """
 import pathlib, time, numba, ipywidgets, workbench.api
-from workbench.core.compile.jit import kernel
+from workbench.compiler.kernels.jit import kernel
 def held(): ...
 @numba.extending.overload(held)
 def hold():

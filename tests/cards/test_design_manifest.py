@@ -10,8 +10,8 @@ import pytest
 import workbench as wb
 from tests.cards.test_manifest import SHIPPED, edit
 from tests.programs import require
+from workbench.base.json_files import read_json, write_json
 from workbench.cli import main
-from workbench.core.files import read_json, write_json
 from workbench.games import cards
 
 KEYS = ["enemyAttack", "enemyHp", "energyMax", "handSize", "playerHp", "punishHp", "rewardGold", "turnLimit"]

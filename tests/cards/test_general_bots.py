@@ -7,7 +7,7 @@ import pytest
 
 import workbench as wb
 from workbench import kit
-from workbench.core.game import game_of
+from workbench.game.interface import game_of
 from workbench.games import cards
 
 

@@ -16,8 +16,8 @@ import workbench as wb
 from tests.cards.decks import fight
 from tests.cards.test_published import DIGEST
 from tests.programs import require, require_chromium
+from workbench.base.paths import shipped
 from workbench.cli import main
-from workbench.core.files import shipped
 from workbench.games import cards
 from workbench.games.cards.spec import Card, CardsSpec, Params, Rules
 

@@ -10,8 +10,9 @@ import pytest
 
 import workbench as wb
 from tests.cards.test_published import DIGEST
+from workbench.base.json_files import read_json
+from workbench.base.paths import shipped
 from workbench.cli import main
-from workbench.core.files import read_json, shipped
 from workbench.games import cards
 from workbench.workspace import lay_out
 

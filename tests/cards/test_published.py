@@ -5,7 +5,7 @@ import json
 import pytest
 
 import workbench as wb
-from workbench.core import rng
+from workbench.compiler.kernels import minstd as rng
 from workbench.games import cards
 
 DIGEST = (

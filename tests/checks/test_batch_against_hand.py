@@ -5,7 +5,7 @@ import pytest
 import workbench as wb
 from tests.checks.pig import COMPILED, edited, run_cell
 from workbench.checks.run_checks import CheckFailure, Probe
-from workbench.core.game import game_of
+from workbench.game.interface import game_of
 from workbench.games.farm.bots import runs
 
 pytestmark = pytest.mark.slow

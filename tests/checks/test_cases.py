@@ -10,10 +10,10 @@ import pytest
 
 import workbench as wb
 from tests.checks.pig import PLAIN, edited, run_cell
-from workbench.core.files import shipped
-from workbench.core.snapshots import Tolerance, difference
-from workbench.ui.case_button import save_case_button
-from workbench.ui.panel import Panel
+from workbench.base.paths import shipped
+from workbench.game.replays.snapshots import Tolerance, difference
+from workbench.widgets.board.case_button import save_case_button
+from workbench.widgets.panel import Panel
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
-from workbench.core.game_file import edited_files
+from workbench.game.loading.game_file import edited_files
 
 NIM = """
 from nim_numbers import HEAP

@@ -10,8 +10,8 @@ import pytest
 
 import workbench as wb
 from tests.checks.pig import COMPILED, PLAIN, edited, run_cell
-from workbench.core.fingerprint import rules_fingerprint
-from workbench.core.game import game_of, registered
+from workbench.game.fingerprint import rules_fingerprint
+from workbench.game.interface import game_of, registered
 
 IMPORTS = """
 import collections, dataclasses, enum, fractions, functools, json, random, re, types, typing
@@ -186,8 +186,8 @@ def test_a_file_that_is_edited_after_loading_does_not_count():
 IN_A_NOTEBOOK = """
 import sys
 from IPython.core.interactiveshell import InteractiveShell
-from workbench.core.fingerprint import rules_fingerprint
-from workbench.core.game import registered
+from workbench.game.fingerprint import rules_fingerprint
+from workbench.game.interface import registered
 shell = InteractiveShell.instance()
 for cell in sys.stdin.read().split("# %%"):
     shell.run_cell(cell, store_history=True).raise_error()

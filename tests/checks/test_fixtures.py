@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
-from workbench.core.snapshots import EXACT, difference
-from workbench.core.spec.edits import with_edits
+from workbench.game.edits import with_edits
+from workbench.game.replays.snapshots import EXACT, difference
 from workbench.games import balloons, racer
-from workbench.site.folder import LISTING, replace_site
-from workbench.ui.drafts import read_draft
+from workbench.reports.notebooks.folder import LISTING, replace_site
+from workbench.widgets.editor.drafts import read_draft
 
 V1 = Path(__file__).parents[1] / "fixtures" / "v1"
 

@@ -8,8 +8,8 @@ import pytest
 
 import workbench as wb
 from tests.turns.games import TricksSpec
-from workbench.core.move_names import distinct
-from workbench.lab.report.playthrough import _parting
+from workbench.game.replays.move_names import distinct
+from workbench.tools.compare.report.playthrough import _parting
 
 SAVED = Path(__file__).parents[1] / "fixtures" / "v3" / "counting"
 MOVES = '[f"add {step.id}" for step in spec.steps]'

@@ -7,7 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.cards.oracle import Fight
-from workbench.core.snapshots import Tolerance, difference
+from workbench.game.replays.snapshots import Tolerance, difference
 
 COMMITTED = Path(__file__).parents[2] / "exports" / "vectors"
 MODULUS = 2**31 - 1

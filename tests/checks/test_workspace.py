@@ -6,9 +6,9 @@ import nbformat
 import pytest
 
 import workbench as wb
-from workbench.core.files import read_json
-from workbench.core.folders import workspace
-from workbench.core.game import registered
+from workbench.base.folders import workspace
+from workbench.base.json_files import read_json
+from workbench.game.interface import registered
 from workbench.workspace import START, laid_out_around
 
 
@@ -101,7 +101,8 @@ def test_the_other_commands_keep_to_the_workspaces_folders(case, command, monkey
     monkeypatch.chdir("notebooks/drafts")
     assert [command(*words.split())[0] for words in ("vectors", "page cards", "export", "refresh")] == [0] * 4
     assert all(
-        (root / "exports" / name).is_file() for name in ("vectors/mine.json", "cards.html", "site/00-start.html")
+        (root / "exports" / name).is_file()
+        for name in ("vectors/mine.json", "cards.html", "reports/notebooks/00-start.html")
     )
     assert read_json(root / START)["cells"][0]["outputs"][0]["data"] == {"text/plain": ["42"]}
     assert laid_out_around().resolve() == root and list(Path().iterdir()) == []

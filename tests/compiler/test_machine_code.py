@@ -5,7 +5,7 @@ import pytest
 from tests.compiler.running import Both
 from workbench import kit
 from workbench.compiler import machine_code
-from workbench.core.compile import kernel_cache
+from workbench.compiler.kernels import kernel_cache
 
 pytestmark = pytest.mark.slow
 

@@ -8,8 +8,8 @@ import pytest
 import workbench as wb
 from tests.curves.purse import Purse, history
 from workbench.cli import main
-from workbench.lab.report.recipe import read_recipe
-from workbench.lab.view.studio_view import StudioView
+from workbench.tools.compare.report.recipe import read_recipe
+from workbench.tools.studio.view import StudioView
 
 pytestmark = pytest.mark.slow
 

@@ -10,8 +10,8 @@ import pytest
 
 import workbench as wb
 from tests.curves.purse import Purse, history
-from workbench.lab.curves import blocks, subject, tally
-from workbench.lab.curves.gathering import gather
+from workbench.tools.curves import blocks, subject, tally
+from workbench.tools.curves.gathering import gather
 
 SEEDS = range(1, 301)
 SHARES = {"p1": 0.01, "p10": 0.1, "p50": 0.5, "p90": 0.9, "p99": 0.99}

@@ -4,7 +4,7 @@ import pytest
 
 import workbench as wb
 from tests.farm.test_play import played
-from tests.ui.test_widgets import Shown
+from tests.widgets.test_widgets import Shown
 from workbench.games.farm.spec import crop_removed
 
 BARE = [None] * 6

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import workbench as wb
-from workbench.core.shapes import Text
+from workbench.draw.shapes import Text
 from workbench.games import farm
 from workbench.games.farm.view import board
 

@@ -7,8 +7,8 @@ import pytest
 import workbench as wb
 from tests.playtests.climb import ClimbSpec, generated
 from tests.turns.games import RaceSpec
-from workbench.lab.playtests.closest_bot import _scores
-from workbench.lab.statistics.unpaired import Sample, unpaired_difference
+from workbench.stats.unpaired import Sample, unpaired_difference
+from workbench.tools.playtests.closest_bot import _scores
 
 
 @pytest.mark.slow

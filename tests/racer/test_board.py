@@ -7,7 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.racer.circuits import SHIPPED
-from tests.ui.test_widgets import Shown
+from tests.widgets.test_widgets import Shown
 from workbench.games.racer.engine import moves
 from workbench.games.racer.engine.describe import clock_text
 from workbench.games.racer.view import live, scenery
@@ -15,7 +15,7 @@ from workbench.games.racer.view.live import LiveRace
 from workbench.games.racer.view.session import Session
 from workbench.games.racer.view.status import status as paragraphs
 from workbench.games.racer.view.telemetry import telemetry
-from workbench.ui.panel import Panel
+from workbench.widgets.panel import Panel
 
 SPRINT = SHIPPED.change({"race.laps": 1})
 MONSTER_NERF = SPRINT.change({"vehicles.monster.top_speed": 24})

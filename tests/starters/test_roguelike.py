@@ -6,10 +6,10 @@ import pytest
 
 import workbench as wb
 from tests.legibility import unreadable
-from workbench.core.fingerprint import rules_fingerprint
-from workbench.core.game import register_kept
-from workbench.lab.statistics.paired import paired_difference
+from workbench.game.fingerprint import rules_fingerprint
+from workbench.game.interface import register_kept
 from workbench.starters.copying import starters
+from workbench.stats.paired import paired_difference
 
 
 @pytest.fixture(scope="module")

@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from tests.ui.test_widgets import Shown, upload
+from tests.widgets.test_widgets import Shown, upload
 from workbench.cli import main
-from workbench.core.game import game_of
-from workbench.core.mending import target_fault
+from workbench.game.interface import game_of
+from workbench.game.mending import target_fault
 from workbench.games import farm, racer
-from workbench.lab.readings import plan_target
+from workbench.tools.check.readings import plan_target
 
 QUARRY = b"""x_m,y_m,w_tr_right_m,w_tr_left_m
 0,0,6,6

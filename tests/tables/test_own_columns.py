@@ -7,8 +7,8 @@ import pytest
 from pydantic import create_model
 
 from tests.tables.files import SAMPLES, load, refusal
-from workbench.core.spec.fields import Id, Model, Table
 from workbench.kit import Spec
+from workbench.spec.fields import Id, Model, Table
 
 
 class Element(enum.Enum):

@@ -7,7 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.tables.files import CARDS, FARM, RACER, SAMPLES, load, refusal, workbook
-from tests.ui.test_widgets import Shown, upload
+from tests.widgets.test_widgets import Shown, upload
 from workbench.cli import main
 
 DECK = CARDS.change({"targets": []})

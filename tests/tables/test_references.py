@@ -7,9 +7,9 @@ import pytest
 import workbench as wb
 from tests.tables.files import FARM, load, refusal, workbook
 from tests.tables.test_mending import told
-from tests.ui.test_widgets import Shown, upload
+from tests.widgets.test_widgets import Shown, upload
 from workbench import kit
-from workbench.core.game import register_kept
+from workbench.game.interface import register_kept
 from workbench.starters.copying import copy_starter, starters
 
 

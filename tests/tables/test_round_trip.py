@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import workbench as wb
 from tests.tables.files import CARDS, FARM, RACER
-from workbench.core.files import shipped
-from workbench.core.spec.schema import schema_of
+from workbench.base.paths import shipped
+from workbench.spec.schema import schema_of
 from workbench.tables.exporting import exported
 from workbench.tables.importing import imported
 from workbench.tables.sources import Source

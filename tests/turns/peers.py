@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from workbench import kit
-from workbench.core.game import game_of
+from workbench.game.interface import game_of
 
 SUITS, SEATS = 4, 3
 

@@ -7,9 +7,9 @@ from tests.legibility import words
 from tests.turns.shown_games import PlainRaceSpec, PlainTricksSpec
 from workbench import kit
 from workbench.cli import main
-from workbench.ui.board import Controls
-from workbench.ui.bot_menu import bot_menu
-from workbench.ui.panel import Panel
+from workbench.widgets.board.bot_menu import bot_menu
+from workbench.widgets.board.live_board import Controls
+from workbench.widgets.panel import Panel
 
 TRICKS, RACE = PlainTricksSpec(), PlainRaceSpec()
 

@@ -15,7 +15,7 @@ from tests.turns import games
 from tests.turns.games import Race, RaceSpec, Tricks, TricksSpec, TricksState
 from workbench import kit
 from workbench.compiler import program
-from workbench.core.game import game_of, register_kept
+from workbench.game.interface import game_of, register_kept
 from workbench.turns.programs import RunsAsPython
 from workbench.turns.runs import Runs
 

@@ -13,7 +13,7 @@ import workbench as wb
 from tests.turns.games import LineSpec, RaceSpec, TricksSpec
 from workbench import kit
 from workbench.bots.rules import Terms, drawn_legal, new_lottery
-from workbench.core.game import game_of
+from workbench.game.interface import game_of
 from workbench.state.imagining import redeal
 
 slow = pytest.mark.slow

@@ -6,7 +6,7 @@ import workbench as wb
 from tests.legibility import unreadable, words
 from tests.turns.sided_games import Relay, RelaySpec, Stakes, StakesSpec
 from workbench import kit
-from workbench.core.game import game_of, register_kept
+from workbench.game.interface import game_of, register_kept
 
 slow = pytest.mark.slow
 

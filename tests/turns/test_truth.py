@@ -11,7 +11,7 @@ import workbench as wb
 from tests.programs import needs_package
 from tests.turns.games import HOLD, ROLL, LineSpec, RaceSpec
 from tests.turns.peers import OhHellSpec, openings
-from workbench.core.game import game_of
+from workbench.game.interface import game_of
 
 pytestmark = pytest.mark.slow
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from workbench import kit
-from workbench.core.bot import seats_of
+from workbench.game.bot import seats_of
 
 SIDES = "abcdefgh"
 

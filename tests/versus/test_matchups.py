@@ -10,8 +10,8 @@ import workbench as wb
 from tests.versus.odds import Odds, OddsSpec, paths, table_of
 from tests.versus.test_tournament import samples
 from workbench import kit
-from workbench.lab.versus.equilibrium import Odds as Table
-from workbench.lab.versus.equilibrium import solve
+from workbench.tools.versus.equilibrium import Odds as Table
+from workbench.tools.versus.equilibrium import solve
 
 # In a circle, each option is picked in proportion to the edge between the other two: 0.1, 0.3 and 0.2.
 CIRCLE = {"ab": 0.7, "bc": 0.6, "ca": 0.8}

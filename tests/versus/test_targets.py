@@ -7,7 +7,7 @@ import pytest
 import workbench as wb
 from tests.versus.odds import OddsSpec, paths, table_of
 from workbench.cli import main
-from workbench.core.mending import mended
+from workbench.game.mending import mended
 
 ABC = {"paths": ["sides.0", "sides.1"], "options": ["a", "b", "c"]}
 LOPSIDED = table_of(3, ab=0.7, ac=0.8, bc=0.4)

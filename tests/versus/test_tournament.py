@@ -8,8 +8,8 @@ import pytest
 import workbench as wb
 from tests.turns.games import RaceSpec, hold_at_ten
 from tests.versus.odds import Odds, OddsSpec, table_of
-from workbench.core.contests import bots_contest
-from workbench.lab.versus.standings import Shares
+from workbench.game.contests import bots_contest
+from workbench.tools.versus.standings import Shares
 
 
 def samples(count, size):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from workbench.base.errors import SpecError
 from workbench.bots.search import DEFAULT_PLAYOUTS, MOST_PLAYOUTS, search_bot
 from workbench.bots.simple import OwnBot, greedy_bot, random_bot
-from workbench.core.bot import Bot, seats_of
-from workbench.core.errors import SpecError
+from workbench.game.bot import Bot, seats_of
 
 Chooser = Callable[..., Any]
 

@@ -6,7 +6,7 @@ from typing import Any
 from workbench.bots.rules import Rules, Terms, any_legal, fate, list_legal, side_standing
 from workbench.bots.secrecy import ONLOOKER, has_secret_choice, make_move, new_secrecy, play_blind_moves
 from workbench.compiler.primitives import duplicate, overwrite
-from workbench.core.bot import Choose
+from workbench.game.bot import Choose
 from workbench.state.chance import Rng
 
 GREEDY_SAMPLES = 8  # chosen

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from workbench.core.cases import Answer, Fields, record_run
-from workbench.core.game import Move
-from workbench.core.seeds import MAX_SEED
+from workbench.game.interface import Move
+from workbench.game.replays.cases import Answer, Fields, record_run
+from workbench.spec.seeds import MAX_SEED
 
 ABOUT = "The generator that every game uses. All values are exact."
 
@@ -27,7 +27,7 @@ def runs() -> list[Fields]:
 
 
 def answers(seed: int, moves: Iterable[Move]) -> Iterator[Answer]:
-    from workbench.core import rng
+    from workbench.compiler.kernels import minstd as rng
 
     state = seed
     yield Answer({"rng": state, "value": None})

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from workbench.checks.run_checks import CheckFailure
-from workbench.core.spec.model import Spec
+from workbench.spec.model import Spec
 from workbench.state.chance import Rng
 from workbench.state.fields import Leaf
 from workbench.state.imagining import redeal

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Literal
 
-from workbench.core.errors import SpecError
-from workbench.core.files import read_json
-from workbench.core.folders import json_files, workspace
+from workbench.base.errors import SpecError
+from workbench.base.folders import json_files, workspace
+from workbench.base.json_files import read_json
 from workbench.games import is_manifest
 
 Kind = Literal["spec", "manifest", "case", "replay", "answers", "check_report"]

@@ -5,19 +5,20 @@ from typing import Any
 
 from pydantic import Field
 
-from workbench.core import cases
-from workbench.core.cases import Case, Fields
-from workbench.core.errors import IllegalMove, SpecError, brief, unknown
-from workbench.core.files import PathLike, as_path, read_json
-from workbench.core.game import Move
-from workbench.core.move_names import Legend, by_legend
-from workbench.core.play import REPLAY_VERSION
-from workbench.core.seeds import Seed
-from workbench.core.snapshots import Tolerance, difference, recorded
-from workbench.core.spec.fields import Model
-from workbench.core.spec.model import Spec
+from workbench.base.errors import IllegalMove, SpecError, brief, unknown
+from workbench.base.json_files import read_json
+from workbench.base.paths import PathLike, as_path
+from workbench.game.interface import Move
+from workbench.game.play import REPLAY_VERSION
+from workbench.game.replays import cases
+from workbench.game.replays.cases import Case, Fields
+from workbench.game.replays.move_names import Legend, by_legend
+from workbench.game.replays.snapshots import Tolerance, difference, recorded
 from workbench.games import read_spec
-from workbench.ui.notebook_play import ShownPlay
+from workbench.spec.fields import Model
+from workbench.spec.model import Spec
+from workbench.spec.seeds import Seed
+from workbench.widgets.board.notebook_play import ShownPlay
 
 
 class Replay(Model):

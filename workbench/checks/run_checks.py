@@ -10,13 +10,13 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from workbench.core.batch import empty_columns
-from workbench.core.errors import IllegalMove, brief
-from workbench.core.game import Game, Move
-from workbench.core.plain import plain
-from workbench.core.shapes import Picture
-from workbench.core.snapshots import EXACT, difference
-from workbench.core.spec.model import Spec
+from workbench.base.errors import IllegalMove, brief
+from workbench.base.plain import plain
+from workbench.draw.shapes import Picture
+from workbench.game.interface import Game, Move
+from workbench.game.replays.snapshots import EXACT, difference
+from workbench.run import empty_columns
+from workbench.spec.model import Spec
 
 NOT_DETERMINISTIC = "not deterministic"
 NEVER_ENDS = "never ends"
@@ -182,7 +182,7 @@ class Probe:
                     self._expect(before, state, "a bot changes the state", "after it chooses, {}. Think on a copy")
 
     def drawing(self) -> None:
-        from workbench.ui.png import picture_png
+        from workbench.draw.png import picture_png
 
         for position, state in enumerate(chain(self._walk(self.line[:_FIRST_MOVES]), [self._end])):
             if state is self._end:

@@ -7,14 +7,15 @@ from typing import Any
 
 from pydantic import BaseModel, Field, StrictBool
 
+from workbench.base.errors import SpecError
+from workbench.base.folders import workspace
+from workbench.base.json_files import read_json
+from workbench.base.paths import shipped
 from workbench.checks import generator_game
 from workbench.checks.replays import play_replay, read_replay, spec_of
-from workbench.core import cases
-from workbench.core.cases import Answer, Case, Fields, Run
-from workbench.core.errors import SpecError
-from workbench.core.files import read_json, shipped
-from workbench.core.folders import workspace
-from workbench.core.spec.fields import Id, Table
+from workbench.game.replays import cases
+from workbench.game.replays.cases import Answer, Case, Fields, Run
+from workbench.spec.fields import Id, Table
 
 ANSWERS_VERSION = 1
 _VECTORS = "exports/vectors"

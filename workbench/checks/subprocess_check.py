@@ -11,7 +11,7 @@ import sys
 from collections.abc import Sequence
 
 from workbench.checks.run_checks import NOT_DETERMINISTIC, CheckFailure, Probe
-from workbench.core.snapshots import EXACT, difference
+from workbench.game.replays.snapshots import EXACT, difference
 
 _START_SECONDS = 120  # for imports and compiling
 _MOST_SECONDS = 86_400  # a timeout cannot be infinite

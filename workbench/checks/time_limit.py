@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from workbench.core.threads import Stop, ends_within, stop
+from workbench.base.threads import Stop, ends_within, stop
 
 
 def finishes(work: Callable[[], None], seconds: float) -> bool:

@@ -11,8 +11,8 @@ import numpy as np
 from workbench.bots.names import FREE_BOTS
 from workbench.checks.imagining_checks import Imagining
 from workbench.checks.run_checks import CheckFailure, Probe
-from workbench.core.sides import ties_in
-from workbench.core.spec.model import Spec
+from workbench.game.sides import ties_in
+from workbench.spec.model import Spec
 from workbench.state.model import leaf_at
 from workbench.turns.columns import standard_columns
 from workbench.turns.faults import RuleError

@@ -6,13 +6,13 @@ from itertools import islice
 from typing import Any
 
 from workbench.checks import generator_game
-from workbench.core import cases
-from workbench.core.cases import Fields, Recipe, Script
-from workbench.core.game import game_of
-from workbench.core.seeds import MAX_SEED
-from workbench.core.snapshots import EXACT, recorded
-from workbench.core.spec.model import Spec
-from workbench.core.spec.subclasses import with_classes
+from workbench.game.interface import game_of
+from workbench.game.replays import cases
+from workbench.game.replays.cases import Fields, Recipe, Script
+from workbench.game.replays.snapshots import EXACT, recorded
+from workbench.spec.model import Spec
+from workbench.spec.seeds import MAX_SEED
+from workbench.spec.subclasses import with_classes
 
 _MOST_MOVES = 60
 _NOTES = {"about", "origins", "targets"}

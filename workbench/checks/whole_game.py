@@ -6,17 +6,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from workbench.base.errors import SpecError, brief, unknown
+from workbench.base.json_files import read_json
+from workbench.base.paths import shipped
 from workbench.checks.run_checks import NEVER_ENDS, CheckFailure, Probe
 from workbench.checks.subprocess_check import repeat_in_subprocess
 from workbench.checks.time_limit import finishes
 from workbench.checks.turn_checks import TurnProbe, bots_to_check, undeclared_teams
 from workbench.compiler.program import Endless
-from workbench.core.errors import SpecError, brief, unknown
-from workbench.core.files import read_json, shipped
-from workbench.core.game import Game, Metric, Move, game_of, registered, seeds_for
-from workbench.core.spec.model import Spec
+from workbench.game.interface import Game, Move, game_of, registered, seeds_for
+from workbench.game.metrics import Metric
 from workbench.games import read_spec
-from workbench.lab.wording.phrases import counted
+from workbench.spec.model import Spec
+from workbench.tools.common.phrases import counted
 from workbench.turns.faults import RuleError
 from workbench.turns.game import TurnGame
 from workbench.turns.referee import Unending

@@ -11,9 +11,9 @@ from importlib import import_module
 from pathlib import Path
 
 import workbench as wb
+from workbench.base.errors import SpecError
+from workbench.base.paths import as_path
 from workbench.cli.jupyter import with_values_joined
-from workbench.core.errors import SpecError
-from workbench.core.files import as_path
 
 # Each is a module here: its docstring is the help, and it has `add_arguments` and `run`.
 _TAKE_ANY_GAME = ("simulate", "compare", "audit", "check", "edit", "table", "schema", "vectors")

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import workbench as wb
+from workbench.base import strict_json
+from workbench.base.errors import SpecError
 from workbench.cli.options import add_runs, add_spec, edited, named_spec, reporting_part, seeds, write_results
-from workbench.core import strict_json
-from workbench.core.errors import SpecError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from workbench.lab.audit.page import checked_page
+    from workbench.tools.audit.page import checked_page
 
     def show(audit: Any) -> None:
         print(audit, flush=True)

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import workbench as wb
+from workbench.base.errors import SpecError
 from workbench.cli.options import add_workers
-from workbench.core.elsewhere import PlayedElsewhere
-from workbench.core.errors import SpecError
+from workbench.game.external import PlayedElsewhere
 
 if TYPE_CHECKING:
     from workbench.games.cards.handoff.check_reports import Reports
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from workbench.core.game_file import games_from
+    from workbench.game.loading.game_file import games_from
     from workbench.games.cards.handoff.check_reports import Reports
 
     tally, check_file = _Tally(), partial(_file, workers=options.workers, reports=Reports(options.reports))
@@ -65,9 +65,9 @@ def run(options: argparse.Namespace) -> int:
 
 def _by_default(has_game: bool) -> tuple[list[str], str]:
     """The folders to check, and a sentence that says which they are."""
+    from workbench.base.folders import workspace
+    from workbench.base.paths import shipped
     from workbench.checks.inventory import spec_folders
-    from workbench.core.files import shipped
-    from workbench.core.folders import workspace
 
     if folders := spec_folders():
         return list(map(str, folders)), f"The files are those in {' and '.join(str(f.resolve()) for f in folders)}."
@@ -136,9 +136,9 @@ class _Tally:
 
 def _file(source: str, workers: int | None, reports: "Reports") -> Findings:
     from workbench.api import is_spec_name
+    from workbench.base.json_files import read_json
     from workbench.checks.inventory import kind_at
     from workbench.checks.saved_files import answers_check, case_check, replay_check
-    from workbench.core.files import read_json
 
     path = Path(source)
     kind = "spec" if is_spec_name(source) else kind_at(path)

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import workbench as wb
+from workbench.base.collector import collector_paused
+from workbench.base.errors import SpecError
 from workbench.cli.options import SPEC_HELP, add_runs, edited, reporting_part, seeds, write_results
-from workbench.core.collector import collector_paused
-from workbench.core.errors import SpecError
 
 if TYPE_CHECKING:
     from workbench.cli.two_sides import TwoSides
@@ -44,10 +44,10 @@ def run(options: argparse.Namespace) -> int:
 
     with collector_paused():
         from workbench.cli.two_sides import TwoSides
-        from workbench.core.compile.kernel_cache import cache_home
-        from workbench.lab.kept_runs import keeping_runs
-        from workbench.lab.report.curves import WantedCurves
-        from workbench.lab.report.files import is_page, report_files
+        from workbench.compiler.kernels.kernel_cache import cache_home
+        from workbench.reports.files import is_page, report_files
+        from workbench.tools.common.kept_runs import keeping_runs
+        from workbench.tools.compare.report.curves import WantedCurves
     if not options.game:  # a designer's file may leave a log for the collector to close
         atexit.register(gc.freeze)  # or Python spends half a second on looking for garbage as it exits
 
@@ -84,9 +84,9 @@ def _from_specs(options: argparse.Namespace, sides: "TwoSides") -> dict[str, Any
 
 def _from_page(options: argparse.Namespace, sides: "TwoSides") -> dict[str, Any]:
     """Options that are given replace the page's own, so that a reviewer can ask for more seeds or another bot."""
-    from workbench.core.fingerprint import rules_fingerprint
-    from workbench.core.game import game_of
-    from workbench.lab.report.recipe import read_recipe
+    from workbench.game.fingerprint import rules_fingerprint
+    from workbench.game.interface import game_of
+    from workbench.tools.compare.report.recipe import read_recipe
 
     if options.new:
         raise SpecError(f"{options.old}: a report holds both specs, so give no second one")

@@ -14,8 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from workbench.core.mending import mended, unmeasurable
-    from workbench.core.spec.changes import changes_in_words
+    from workbench.game.mending import mended, unmeasurable
+    from workbench.spec.changes import changes_in_words
 
     old = named_spec(options)
     result = mended(old, edited(old, options))

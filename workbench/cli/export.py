@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from workbench.base.folders import workspace
 from workbench.cli.refresh import add_notebooks, chosen_notebooks, chosen_paths
-from workbench.core.folders import workspace
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def _stopping_as_on_ctrl_c() -> Iterator[None]:
 
 @_stopping_as_on_ctrl_c()
 def run(options: argparse.Namespace) -> int:
-    from workbench.site.exporting import export
+    from workbench.reports.notebooks.exporting import export
 
     index = export(
         chosen_notebooks(options),

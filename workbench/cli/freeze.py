@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from workbench.core.errors import SpecError
+from workbench.base.errors import SpecError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

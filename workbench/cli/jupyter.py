@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from workbench.core.files import as_path
+from workbench.base.paths import as_path
 
-_EXTENSIONS = Path(__file__).parents[1] / "ui" / "labextension"
+_EXTENSIONS = Path(__file__).parents[1] / "widgets" / "labextension"
 _OPTION = re.compile(r"--?(?:(?:Server|Lab|Notebook)App\.)?([\w-]+)(?:=(.*))?", re.DOTALL)
 
 

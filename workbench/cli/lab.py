@@ -5,8 +5,8 @@ import signal
 import subprocess
 from pathlib import Path
 
+from workbench.base.errors import SpecError
 from workbench.cli import jupyter
-from workbench.core.errors import SpecError
 from workbench.trust import trust_shipped_notebooks
 from workbench.warming import warming
 from workbench.workspace import START, laid_out_around, lay_out

@@ -4,7 +4,7 @@ import argparse
 import shlex
 from pathlib import Path
 
-from workbench.core.errors import SpecError
+from workbench.base.errors import SpecError
 from workbench.starters.copying import copy_starter, starters, summary_of
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import workbench as wb
-from workbench.core import strict_json
-from workbench.core.errors import SpecError
+from workbench.base import strict_json
+from workbench.base.errors import SpecError
 
 if TYPE_CHECKING:
-    from workbench.core.spec.model import Spec
+    from workbench.spec.model import Spec
 
 AnySpec = TypeVar("AnySpec", bound="Spec")
 
@@ -25,8 +25,8 @@ def add_spec(parser: argparse.ArgumentParser) -> None:
 
 
 def named_spec(options: argparse.Namespace) -> Any:
-    from workbench.core.game_file import games_from
-    from workbench.core.versions import name_of_game
+    from workbench.game.loading.game_file import games_from
+    from workbench.game.loading.pinned import name_of_game
 
     if options.spec is None and not options.game:
         raise SpecError("name a spec, or give --game FILE.py to play that game's defaults")
@@ -87,7 +87,7 @@ def seeds(options: argparse.Namespace) -> int | Sequence[int] | None:
 
 def write_results(options: argparse.Namespace, table: Any) -> None:
     """Write a DataFrame's columns to --out, if that was given."""
-    from workbench.core.files import write_atomically
+    from workbench.base.atomic import write_atomically
     from workbench.tables.exporting import frame_as_file
 
     if options.out:

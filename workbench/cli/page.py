@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 import workbench as wb
+from workbench.base.errors import SpecError
+from workbench.base.folders import workspace
 from workbench.cli.options import SPEC_HELP, add_edits, edited
-from workbench.core.errors import SpecError
-from workbench.core.folders import workspace
 
 _ONLY_CARDS = (
     "Only the shipped card game has a playable page. To show a game of your own, run `workbench export` on its "

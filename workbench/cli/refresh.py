@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from workbench.core.errors import SpecError
-from workbench.core.folders import workspace
+from workbench.base.errors import SpecError
+from workbench.base.folders import workspace
 
 
 def add_notebooks(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ add_arguments = add_notebooks
 
 
 def run(options: argparse.Namespace) -> int:
-    from workbench.site.notebooks import refresh
+    from workbench.reports.notebooks.running import refresh
 
     for path in chosen_notebooks(options):
         refresh(path)

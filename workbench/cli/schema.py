@@ -14,8 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from workbench.core.files import write_json
-    from workbench.core.spec.schema import schema_of
+    from workbench.base.json_files import write_json
+    from workbench.spec.schema import schema_of
 
     schema = schema_of(type(wb.load(options.spec)))
     print(f"Wrote {write_json(options.out, schema)}" if options.out else json.dumps(schema, indent=2))

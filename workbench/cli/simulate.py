@@ -15,10 +15,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     import pandas as pd
 
-    from workbench.core.game import game_of
-    from workbench.lab.provenance import Provenance
-    from workbench.lab.statistics.moments import Moments
-    from workbench.lab.wording.cautions import few_runs
+    from workbench.game.interface import game_of
+    from workbench.stats.moments import Moments
+    from workbench.tools.common.cautions import few_runs
+    from workbench.tools.common.provenance import Provenance
 
     def report(runs: Any) -> None:
         numbers = pd.get_dummies(runs.drop(columns=["seed", *game_of(spec).replaced_metrics]), prefix_sep="=")

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from workbench.api import is_spec_name, load, shipped_specs
-from workbench.core.errors import SpecError
-from workbench.core.files import read_json
-from workbench.core.game import game_of
-from workbench.core.game_file import games_from, run_game_file_aside
-from workbench.core.revisions import Revision, revision_of
-from workbench.core.spec.loaded_files import note_revision
-from workbench.core.spec.model import Spec
-from workbench.core.versions import AnyGame, name_of_game, pinned
+from workbench.base.errors import SpecError
+from workbench.base.json_files import read_json
+from workbench.base.revisions import Revision, revision_of
+from workbench.game.interface import game_of
+from workbench.game.loading.game_file import games_from, run_game_file_aside
+from workbench.game.loading.pinned import AnyGame, name_of_game, pinned
 from workbench.games import read_spec
+from workbench.spec.loaded_files import note_revision
+from workbench.spec.model import Spec
 
 
 class TwoSides:

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 import workbench as wb
+from workbench.base.errors import SpecError
 from workbench.cli.options import SPEC_HELP
-from workbench.core.errors import SpecError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,10 +14,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from workbench.base.json_files import read_json, write_json
+    from workbench.base.paths import shipped
     from workbench.checks.inventory import spec_folders, specs_in
     from workbench.checks.saved_files import vectors_folder
     from workbench.checks.vectors import are_vectors, game_vectors, generator_vectors
-    from workbench.core.files import read_json, shipped, write_json
 
     folder, specs = options.out or vectors_folder(), {}
     sources = options.specs or [path for place in spec_folders() for path in specs_in(place)]

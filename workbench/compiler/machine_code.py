@@ -7,8 +7,8 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from workbench.core.compile.kernel_cache import program_path, write_entry
-from workbench.core.files import read_if_intact
+from workbench.base.atomic import read_if_intact
+from workbench.compiler.kernels.kernel_cache import program_path, write_entry
 
 _SPEED_LEVEL = 2
 _AN_ADDRESS = re.compile(r"inttoptr \(i64 [1-9]")

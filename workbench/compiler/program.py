@@ -10,12 +10,12 @@ import numpy as np
 
 from workbench.compiler.assembly import CONTEXT_WORDS, END, FIRST_OWN_REASON, MEMO, NO_MEMORY, OVERFLOW, REASON, TOP
 from workbench.compiler.function import MOST_ROUNDS, Caller
+from workbench.compiler.kernels.notices import compilation
 from workbench.compiler.kinds import Kind, TupleOf, constant
 from workbench.compiler.machine_code import engine_for
 from workbench.compiler.operations.numbers import as_whole
 from workbench.compiler.refusals import CannotCompile, DeadEnd, Place
 from workbench.compiler.unit import Unit
-from workbench.core.compile.notices import compilation
 
 _MOST_PASSES = 40
 _SPARE_WORDS = 4_000_000  # for the rules' own lists; only the pages that they touch are ever used

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from workbench.core.inspection.libraries import is_library_file
+from workbench.inspection.libraries import is_library_file
 
 _PACKAGE = Path(__file__).parents[1]
 _OURS = tuple(f"{_PACKAGE / name}{os.sep}" for name in ("compiler", "state", "bots", "turns"))

@@ -9,9 +9,9 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from workbench.core.errors import SpecError, brief, unknown
-from workbench.core.files import shipped
-from workbench.core.inspection.libraries import is_library_spec
+from workbench.base.errors import SpecError, brief, unknown
+from workbench.base.paths import shipped
+from workbench.inspection.libraries import is_library_spec
 
 _LONGEST_NAME = 40
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)

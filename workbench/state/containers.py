@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn, Self, SupportsIndex
 
+from workbench.base.errors import brief
 from workbench.compiler.packing import LARGEST, SMALLEST
-from workbench.core.errors import brief
 
 Fit = Callable[[Any, str], Any]
 """(value, the field's name) -> the value as the field holds it."""

@@ -7,9 +7,9 @@ from functools import partial
 from numbers import Real
 from typing import Any, Literal
 
+from workbench.base.errors import SpecError, brief, check_count
 from workbench.compiler.kinds import PILE, Layout, Maybe, View
 from workbench.compiler.layouts import layout_for
-from workbench.core.errors import SpecError, brief, check_count
 from workbench.state.containers import Array, Fit, Pile, whole_number
 
 MOST_PLAYERS = 8

@@ -7,12 +7,12 @@ from functools import lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Literal, Self, Union, get_args, get_origin, get_type_hints
 
+from workbench.base.errors import SpecError, unknown
+from workbench.base.plain import plain
 from workbench.compiler.kinds import SCALARS, Layout
 from workbench.compiler.layouts import record_of
 from workbench.compiler.packing import Packer
 from workbench.compiler.primitives import native
-from workbench.core.errors import SpecError, unknown
-from workbench.core.plain import plain
 from workbench.state.containers import Part, Pile
 from workbench.state.fields import Declared, Leaf, Slot, array_slot, leaves, pile_slot, value_slot
 

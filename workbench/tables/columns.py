@@ -13,11 +13,11 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
-from workbench.core.errors import Location, SpecError, unknown
-from workbench.core.spec import paths
-from workbench.core.spec.fields import Number, row_types
-from workbench.core.spec.references import marks_of
-from workbench.core.spec.subclasses import CLASS, classes_by_name, parts_of, with_classes
+from workbench.base.errors import Location, SpecError, unknown
+from workbench.spec import paths
+from workbench.spec.fields import Number, row_types
+from workbench.spec.references import marks_of
+from workbench.spec.subclasses import CLASS, classes_by_name, parts_of, with_classes
 
 _ANY_NUMBER = Number(-math.inf, math.inf)
 

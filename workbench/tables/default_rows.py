@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from pydantic import create_model
 
-from workbench.core.errors import SpecError, brief
-from workbench.core.files import PathLike, as_path
-from workbench.core.spec.fields import Model, Table
-from workbench.core.spec.references import Reference
+from workbench.base.errors import SpecError, brief
+from workbench.base.paths import PathLike, as_path
+from workbench.spec.fields import Model, Table
+from workbench.spec.references import Reference
 from workbench.tables.spec_methods import SpecWithTables
 
 Row = TypeVar("Row", bound=Model)

@@ -5,12 +5,12 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from workbench.core.errors import SpecError
-from workbench.core.files import PathLike, as_path
-from workbench.core.spec.model import Spec
+from workbench.base.errors import SpecError
+from workbench.base.paths import PathLike, as_path
+from workbench.spec.model import Spec
 from workbench.tables.columns import Column, table_named
-from workbench.tables.dates import is_at_risk
-from workbench.tables.delimited import write_delimited
+from workbench.tables.files.dates import is_at_risk
+from workbench.tables.files.delimited import write_delimited
 from workbench.tables.numerals import reads_two_ways
 from workbench.tables.values import FORMULA_STARTS, NONE_WORD, needs_guard, tidy
 
@@ -50,7 +50,7 @@ def _spreadsheet(sheets: Mapping[str, Sequence[Sequence[Any]]], path: PathLike) 
     in_workbook = ending == ".xlsx"
     written = {name: [[_written(value, in_workbook) for value in row] for row in rows] for name, rows in sheets.items()}
     if in_workbook:
-        from workbench.tables.workbook_writing import write_workbook
+        from workbench.tables.files.workbook_writing import write_workbook
 
         return write_workbook(written)
     if len(written) > 1:

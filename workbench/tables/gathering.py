@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.tables.sheet import Problem
+from workbench.tables.files.sheet import Problem
 
 _FEWEST_GATHERED = 5
 _MOST_LISTED = 8

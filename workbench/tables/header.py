@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from workbench.core.spec.subclasses import CLASS
+from workbench.spec.subclasses import CLASS
 from workbench.tables.columns import Column, TableType, name_key
-from workbench.tables.delimited import HEADER_REACH
+from workbench.tables.files.delimited import HEADER_REACH
+from workbench.tables.files.sheet import Cell, Problem, Row, Sheet, is_empty, letters
 from workbench.tables.headings import heading_key, is_passed_over, named
 from workbench.tables.numerals import is_number, is_unit
-from workbench.tables.sheet import Cell, Problem, Row, Sheet, is_empty, letters
 from workbench.tables.values import text_of
 
 

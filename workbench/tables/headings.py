@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from workbench.core.spec.references import row_word
-from workbench.core.spec.subclasses import CLASS
+from workbench.spec.references import row_word
+from workbench.spec.subclasses import CLASS
 from workbench.tables.columns import Column, TableType, name_key
-from workbench.tables.sheet import Cell
+from workbench.tables.files.sheet import Cell
 from workbench.tables.values import text_of
 
 # Only words that can hardly mean anything else. "Number" is as often a card's number as its copies.

@@ -4,13 +4,13 @@ from collections.abc import Container, Iterator, Mapping
 from itertools import count
 from typing import Any
 
-from workbench.core.errors import Fault
-from workbench.core.spec.references import ids_by_loose_name, loosely
+from workbench.base.errors import Fault
+from workbench.spec.references import ids_by_loose_name, loosely
 from workbench.tables.columns import TableType, name_key
-from workbench.tables.dates import is_saved_date, name_behind
+from workbench.tables.files.dates import is_saved_date, name_behind
+from workbench.tables.files.sheet import Cell
 from workbench.tables.header import Header
 from workbench.tables.headings import heading_key
-from workbench.tables.sheet import Cell
 
 
 def ids_by_name(table: TableType, header: Header, old: Mapping[str, Any]) -> dict[str, str]:

@@ -6,19 +6,19 @@ from dataclasses import replace
 
 from pydantic import BaseModel, ValidationError
 
-from workbench.core.errors import Fault, Faults, Location, SpecError, listing
-from workbench.core.mending import AnySpec, Mended, mended_or_faults, newly_uncovered
-from workbench.core.spec.model import Spec
-from workbench.core.spec.references import listed
-from workbench.core.spec.repairs import Repair, repaired
-from workbench.core.spec.validation_errors import described, faults_of
+from workbench.base.errors import Fault, Faults, Location, SpecError, listing
+from workbench.game.mending import AnySpec, Mended, mended_or_faults, newly_uncovered
+from workbench.spec.model import Spec
+from workbench.spec.references import listed
+from workbench.spec.repairs import Repair, repaired
+from workbench.spec.validation_errors import described, faults_of
 from workbench.tables.columns import TableType, table_named, tables_of
-from workbench.tables.delimited import HEADER_REACH, write_delimited
+from workbench.tables.files.delimited import HEADER_REACH, write_delimited
+from workbench.tables.files.sheet import Problem, Row, Sheet
 from workbench.tables.gathering import gathered
 from workbench.tables.header import clear_fits, find_header, is_complete, likely_header
 from workbench.tables.renaming import check_used
 from workbench.tables.rows import SAY_WHICH, SheetReading
-from workbench.tables.sheet import Problem, Row, Sheet
 from workbench.tables.sources import Source
 
 _MOST_SHOWN = 200

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 
 from workbench.tables.columns import TableType
+from workbench.tables.files.sheet import Row, Sheet, is_empty, letters
 from workbench.tables.header import Header
 from workbench.tables.headings import is_passed_over, marker_place
 from workbench.tables.numerals import is_number
-from workbench.tables.sheet import Row, Sheet, is_empty, letters
 from workbench.tables.values import is_spreadsheet_error, is_unticked, text_of
 
 _COUNTER_HEADS = ("", "#", "no", "no.", "nr", "nr.", "row", "index", "序号")

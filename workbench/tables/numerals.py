@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 
-from workbench.core.errors import brief
+from workbench.base.errors import brief
 from workbench.tables.columns import Column
-from workbench.tables.sheet import Cell, Percent
+from workbench.tables.files.sheet import Cell, Percent
 
 _WRITTEN = re.compile(
     r"(?P<sign>[+-]?) ?[$€£¥]? ?(?P<late_sign>-?)(?P<digits>[0-9.,][0-9.,' ]*?)(?P<power>[eE][+-]?[0-9]{1,3})?"

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from workbench.core.errors import SpecError, brief, unknown
+from workbench.base.errors import SpecError, brief, unknown
 from workbench.tables.columns import TableType, name_key
-from workbench.tables.delimited import HEADER_REACH
+from workbench.tables.files.delimited import HEADER_REACH
+from workbench.tables.files.sheet import Sheet, is_empty
 from workbench.tables.header import likely_header
 from workbench.tables.headings import heading_key
-from workbench.tables.sheet import Sheet, is_empty
 from workbench.tables.values import text_of
 
 Columns = Mapping[str, str | None]

@@ -6,17 +6,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from workbench.core.errors import Fault, Faults, unknown
-from workbench.core.spec.references import loosely
-from workbench.core.spec.subclasses import CLASS, classes_by_name, restored
-from workbench.core.spec.validation_errors import faults_of
+from workbench.base.errors import Fault, Faults, unknown
+from workbench.spec.references import loosely
+from workbench.spec.subclasses import CLASS, classes_by_name, restored
+from workbench.spec.validation_errors import faults_of
 from workbench.tables.columns import TableType, columns_of
+from workbench.tables.files.sheet import Problem, Row, Sheet, is_empty
 from workbench.tables.gathering import gathered
 from workbench.tables.header import Header, fit, headed_as_percent, header_problems, is_complete
 from workbench.tables.identities import date_faults, ids_by_name, made_id
 from workbench.tables.layout import Layout
 from workbench.tables.numerals import decimal_mark, is_number, is_percentage
-from workbench.tables.sheet import Problem, Row, Sheet, is_empty
 from workbench.tables.totals import TOTALS_PROBLEM, summary_rows
 from workbench.tables.values import is_checklist, text_of, value_of
 

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel
 
-from workbench.core.errors import SpecError, unknown
-from workbench.core.files import read_bytes
+from workbench.base.errors import SpecError, unknown
+from workbench.base.paths import read_bytes
 from workbench.tables.columns import TableType, table_named, tables_of
-from workbench.tables.decoding import decoded
-from workbench.tables.delimited import HEADER_REACH, read_delimited
 from workbench.tables.exporting import frame_as_file
+from workbench.tables.files.decoding import decoded
+from workbench.tables.files.delimited import HEADER_REACH, read_delimited
+from workbench.tables.files.sheet import Sheet
 from workbench.tables.header import clear_fits, find_header, fit, is_complete, likely_header
 from workbench.tables.headings import is_passed_over
 from workbench.tables.renaming import Columns, checked, renamed
-from workbench.tables.sheet import Sheet
 from workbench.tables.values import text_of
 
 if TYPE_CHECKING:
-    from workbench.tables.workbook import Workbook
+    from workbench.tables.files.workbook import Workbook
 
 _ZIP = b"PK\x03\x04"
 _FRAME = "the DataFrame"
@@ -112,7 +112,7 @@ class Source:
 
     @cached_property
     def _book(self) -> "Workbook":
-        from workbench.tables.workbook import Workbook
+        from workbench.tables.files.workbook import Workbook
 
         return Workbook(self.file, self.content)
 

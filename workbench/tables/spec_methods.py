@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeAlias
 
-from workbench.core.files import PathLike, write_atomically
-from workbench.core.spec.model import Spec
+from workbench.base.atomic import write_atomically
+from workbench.base.paths import PathLike
+from workbench.spec.model import Spec
 
 if TYPE_CHECKING:
     import pandas as pd

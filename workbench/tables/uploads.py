@@ -1,8 +1,8 @@
 """Files that come one at a time, as in the editor. A sheet that needs another waits for it."""
 
-from workbench.core.errors import SpecError
-from workbench.core.mending import AnySpec, Mended
-from workbench.core.spec.model import Spec
+from workbench.base.errors import SpecError
+from workbench.game.mending import AnySpec, Mended
+from workbench.spec.model import Spec
 from workbench.tables.importing import SheetNeeded, imported
 from workbench.tables.sources import Source
 

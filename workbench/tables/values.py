@@ -6,12 +6,12 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from workbench.core import strict_json
-from workbench.core.errors import brief, unknown
+from workbench.base import strict_json
+from workbench.base.errors import brief, unknown
 from workbench.tables.columns import Column
-from workbench.tables.dates import is_at_risk
+from workbench.tables.files.dates import is_at_risk
+from workbench.tables.files.sheet import Cell, Percent, Unreadable, is_empty
 from workbench.tables.numerals import number_in
-from workbench.tables.sheet import Cell, Percent, Unreadable, is_empty
 
 _TICKS = ("☑", "✓", "✔", "✅", "√")
 _TICKED = ("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", *_TICKS)

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.board.drawing import picture_of
-from workbench.core.board.layout import Layout, layout_for, once_a_spec
-from workbench.core.board.scene import FACE_DOWN, Cards, Scene, Seat, Viewer, cell_of, items_of
-from workbench.core.errors import SpecError
-from workbench.core.shapes import Picture
-from workbench.core.sides import Sides
+from workbench.base.errors import SpecError
+from workbench.draw.default_board.drawing import picture_of
+from workbench.draw.default_board.layout import Layout, layout_for, once_a_spec
+from workbench.draw.default_board.scene import FACE_DOWN, Cards, Scene, Seat, Viewer, cell_of, items_of
+from workbench.draw.shapes import Picture
+from workbench.game.sides import Sides
 from workbench.state.containers import Pile
 from workbench.state.model import State, leaves_of
 from workbench.turns.sight import as_known_to, as_seen_by

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.base.errors import SpecError, brief, unknown
 from workbench.compiler.kinds import BOOL, FLOAT, INT, PILE, TEXT, Choice, Maybe
 from workbench.compiler.primitives import text_code
-from workbench.core.errors import SpecError, brief, unknown
-from workbench.core.game import Columns, Metric
-from workbench.core.sides import Sides
+from workbench.game.metrics import Columns, Metric
+from workbench.game.sides import Sides
 from workbench.state.fields import Leaf, Slot, leaves
 from workbench.state.model import State, slot_of
 

@@ -4,9 +4,9 @@ import inspect
 from types import FunctionType
 from typing import Any
 
+from workbench.base.errors import SpecError, brief, check_count
 from workbench.bots.names import FREE_BOTS
-from workbench.core.bot import Bot, seats_of
-from workbench.core.errors import SpecError, brief, check_count
+from workbench.game.bot import Bot, seats_of
 from workbench.state.model import State, leaves_of
 
 _NEEDED = ("moves", "apply", "over", "score")
@@ -48,7 +48,7 @@ def check_definition(game: Any, base: Any) -> None:
 def _check_method(game: Any, name: str, function: FunctionType, inherited: Any) -> None:
     label = f"{game.__name__}.{name}"
     if name not in (*_RULES, *_ALSO_REPLACEABLE):
-        if game.__module__.startswith("workbench.engines"):
+        if game.__module__.startswith("workbench.adapters"):
             return
         raise SpecError(f"{label}: the workbench uses that name itself. Give yours another")
     wanted = list(inspect.signature(getattr(inherited, "func", inherited)).parameters)

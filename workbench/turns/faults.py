@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from workbench.base.errors import SpecError
+from workbench.base.plain import plain
 from workbench.compiler.program import Endless
 from workbench.compiler.refusals import Place
-from workbench.core.errors import SpecError
-from workbench.core.plain import plain
 
 _MOST_MOVES_SHOWN = 60
 _IMAGINING = ("search_bot", "greedy_bot")

@@ -9,16 +9,17 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
+from workbench.base.errors import IllegalMove, SpecError, brief, check_count, unknown
 from workbench.bots.names import FREE_BOTS, search_named, seat_for
 from workbench.bots.rules import Terms, fate, seat_to_move
 from workbench.compiler.kinds import NUMBERS
-from workbench.core.board.scene import Viewer
-from workbench.core.bot import Bot, BotName, WantedBot, given_with, name_of, seats_of
-from workbench.core.errors import IllegalMove, SpecError, brief, check_count, unknown
-from workbench.core.game import Columns, Event, Game, Metric, Move, Runner
-from workbench.core.move_names import distinct, index_in
-from workbench.core.shapes import Picture
-from workbench.core.sides import Sides
+from workbench.draw.default_board.scene import Viewer
+from workbench.draw.shapes import Picture
+from workbench.game.bot import Bot, BotName, WantedBot, given_with, name_of, seats_of
+from workbench.game.interface import Event, Game, Move
+from workbench.game.metrics import Columns, Metric, Runner
+from workbench.game.replays.move_names import distinct, index_in
+from workbench.game.sides import Sides
 from workbench.state.chance import Rng
 from workbench.state.fields import MOST_PLAYERS
 from workbench.state.imagining import redeal

@@ -11,7 +11,7 @@ import numpy as np
 
 from workbench.bots.rules import Terms, any_legal, list_legal
 from workbench.compiler.primitives import words_of
-from workbench.core.spec.model import Spec
+from workbench.spec.model import Spec
 from workbench.state.chance import Rng
 from workbench.turns.lines import lines_of
 from workbench.turns.referee import Referee

@@ -17,7 +17,7 @@ from workbench.compiler.layouts import spec_kind
 from workbench.compiler.packing import Packer
 from workbench.compiler.program import Program, Stopped
 from workbench.compiler.refusals import CannotCompile, Differs
-from workbench.core.spec.model import Spec
+from workbench.spec.model import Spec
 from workbench.state.model import State
 from workbench.turns.cross_check import MOST_PLAYOUTS, difference_in_choice
 from workbench.turns.referee import choose

@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from workbench.core.board.scene import FACE_DOWN, FaceDown
-from workbench.core.errors import SpecError
+from workbench.base.errors import SpecError
+from workbench.draw.default_board.scene import FACE_DOWN, FaceDown
 from workbench.state.containers import Array
 from workbench.state.fields import Leaf
 from workbench.state.model import leaves_of

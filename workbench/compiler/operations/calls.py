@@ -34,8 +34,8 @@ from workbench.compiler.operations.numbers import as_whole
 from workbench.compiler.operations.objects import construct
 from workbench.compiler.operations.sequences import length, static_items
 from workbench.compiler.refusals import CannotCompile, Place
-from workbench.core.inspection.libraries import is_library
-from workbench.core.inspection.uses import compiled_from
+from workbench.inspection.libraries import is_library
+from workbench.inspection.uses import compiled_from
 
 _CACHED = type(cache(len))
 _LISTED = (type, BuiltinFunctionType, FunctionType, MethodDescriptorType, WrapperDescriptorType)

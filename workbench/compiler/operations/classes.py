@@ -37,7 +37,7 @@ from workbench.compiler.kinds import (
     grouped,
 )
 from workbench.compiler.refusals import CannotCompile, DeadEnd, is_generated
-from workbench.core.inspection.libraries import is_library_file
+from workbench.inspection.libraries import is_library_file
 
 MISSING: Any = object()
 PLAIN_METACLASSES = (type, ABCMeta, EnumType, type(BaseModel))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from workbench.core.recording import Recorder, recorder_of_records
+from workbench.game.recording import Recorder, recorder_of_records
 from workbench.games.balloons.bots import choices, runs
 from workbench.games.balloons.engine import describe, moves, timeline
 from workbench.games.balloons.engine.state import WORK, pack

@@ -6,9 +6,9 @@ from typing import Annotated, Literal, Self
 from pydantic import model_validator
 
 from workbench import kit
-from workbench.core.errors import brief
-from workbench.core.spec.model import Spec
+from workbench.base.errors import brief
 from workbench.kit import Id, Model, Number, SpecError, Switch, Table
+from workbench.spec.model import Spec
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.
 MAX_BALLOONS = 40

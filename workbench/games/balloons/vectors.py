@@ -2,9 +2,9 @@
 
 from itertools import islice
 
-from workbench.core.cases import Fields, Recipe, Script
-from workbench.core.game import game_of
-from workbench.core.snapshots import Tolerance
+from workbench.game.interface import game_of
+from workbench.game.replays.cases import Fields, Recipe, Script
+from workbench.game.replays.snapshots import Tolerance
 from workbench.games.balloons.spec import BalloonsSpec
 from workbench.kit import Move
 

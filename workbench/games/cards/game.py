@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 from workbench.bots.names import FREE_BOTS, search_named
-from workbench.core.recording import Recorder
+from workbench.game.recording import Recorder
 from workbench.games.cards.bots import general, runs, tape
 from workbench.games.cards.engine import describe, moves
 from workbench.games.cards.spec import CardsSpec

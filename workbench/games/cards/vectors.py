@@ -1,10 +1,10 @@
 """What Ashdeck's golden vectors record."""
 
-from workbench.core.cases import Recipe, Script
-from workbench.core.play import Play
-from workbench.core.seeds import MAX_SEED
-from workbench.core.snapshots import EXACT
+from workbench.game.play import Play
+from workbench.game.replays.cases import Recipe, Script
+from workbench.game.replays.snapshots import EXACT
 from workbench.games.cards.spec import CardsSpec
+from workbench.spec.seeds import MAX_SEED
 
 
 def recipe(spec: CardsSpec) -> Recipe:

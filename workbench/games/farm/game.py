@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from workbench.core.recording import Recorder, recorder_of_records
+from workbench.game.recording import Recorder, recorder_of_records
 from workbench.games.farm.bots import choices, runs
 from workbench.games.farm.engine import describe, moves, rules
 from workbench.games.farm.engine.state import pack

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from workbench.core.errors import Fault, refuse
+from workbench.base.errors import Fault, refuse
 from workbench.games.farm.constants import BARE, SEASONS
 from workbench.games.farm.engine.layouts import read_layout
 from workbench.kit import SpecError

@@ -6,14 +6,14 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from workbench import kit
-from workbench.core.errors import brief, refuse, unknown
-from workbench.core.mending import Mended, mended
-from workbench.core.play import Play
-from workbench.core.spec.model import Spec
-from workbench.core.spec.repairs import repaired
+from workbench.base.errors import brief, refuse, unknown
+from workbench.game.mending import Mended, mended
+from workbench.game.play import Play
 from workbench.games.farm.constants import BARE, PLOTS, SEASONS, SeasonId
 from workbench.games.farm.recorded_boards import board_problem, redrawn
 from workbench.kit import Id, Model, Number, RowOf, SpecError, Table
+from workbench.spec.model import Spec
+from workbench.spec.repairs import repaired
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.
 MAX_CROPS = 40

@@ -2,9 +2,9 @@
 
 from itertools import islice
 
-from workbench.core.cases import Fields, Recipe, Script
-from workbench.core.play import Play
-from workbench.core.snapshots import Tolerance
+from workbench.game.play import Play
+from workbench.game.replays.cases import Fields, Recipe, Script
+from workbench.game.replays.snapshots import Tolerance
 from workbench.games.farm.constants import SEASONS
 from workbench.games.farm.spec import FarmSpec
 from workbench.kit import Move

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from workbench.core import strict_json
-from workbench.core.errors import brief
+from workbench.base import strict_json
+from workbench.base.errors import brief
 
 Position = tuple[float, float, float | None]
 

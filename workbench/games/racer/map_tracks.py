@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise
 
-from workbench.core.errors import Faults
+from workbench.base.errors import Faults
 from workbench.games.racer.map_files import Line, Position, lines_in
 from workbench.games.racer.track_parts import MIN_LENGTH, Point, closed_loop, is_too_steep
 from workbench.kit import SpecError

@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from workbench import kit
-from workbench.core.errors import brief, unknown
-from workbench.core.spec.model import Spec
+from workbench.base.errors import brief, unknown
 from workbench.games.racer.map_tracks import map_points
 from workbench.games.racer.track_json import is_json, track_in
 from workbench.games.racer.track_spec import Track
 from workbench.games.racer.track_swaps import cleared_for
 from workbench.kit import Id, Model, Number, SpecError, Switch, Table
+from workbench.spec.model import Spec
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.
 MAX_CARS = 8

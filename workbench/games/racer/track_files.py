@@ -5,16 +5,17 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from workbench.core.errors import brief
-from workbench.core.files import PathLike, read_bytes, write_json
-from workbench.core.mending import Mended, mended
-from workbench.core.spec.model import Spec
+from workbench.base.errors import brief
+from workbench.base.json_files import write_json
+from workbench.base.paths import PathLike, read_bytes
+from workbench.game.mending import Mended, mended
 from workbench.games.racer.map_tracks import map_points
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.track_json import TRACK_VERSION, is_json, track_in
 from workbench.games.racer.track_parts import MAX_WIDTH, MIN_WIDTH
 from workbench.games.racer.track_swaps import on_track
 from workbench.kit import SpecError
+from workbench.spec.model import Spec
 
 
 def with_track(

@@ -4,7 +4,7 @@ import json
 from pathlib import PurePath
 from typing import Any
 
-from workbench.core.files import check_version, json_in
+from workbench.base.json_files import check_version, json_in
 from workbench.kit import SpecError
 
 TRACK_VERSION = 1

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Protocol, Self, cast
 
 from pydantic import model_validator
 
-from workbench.core.errors import Fault, Faults, brief, refuse
+from workbench.base.errors import Fault, Faults, brief, refuse
 from workbench.kit import Id, Model, Number
 
 MAX_ZONES = 48

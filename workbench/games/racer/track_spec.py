@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import field_validator, model_validator
 
-from workbench.core.errors import brief, refuse, unknown
+from workbench.base.errors import brief, refuse, unknown
 from workbench.games.racer.engine.course import course_of
 from workbench.games.racer.track_parts import MAIN_ROAD, MAX_ZONES, Landmark, Point, Zone, closed_loop
 from workbench.kit import Id, Model, Table

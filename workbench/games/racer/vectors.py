@@ -1,7 +1,7 @@
 """What the racer's golden vectors record. Runs are short, because a race magnifies the least error."""
 
-from workbench.core.cases import Fields, Recipe, Script
-from workbench.core.snapshots import Tolerance
+from workbench.game.replays.cases import Fields, Recipe, Script
+from workbench.game.replays.snapshots import Tolerance
 from workbench.games.racer.engine.state import TICKS_PER_SECOND
 from workbench.games.racer.spec import RacerSpec
 from workbench.kit import Move

@@ -1,8 +1,8 @@
 """The bots. None of them sees the generator, or more of the supply than the preview gives away."""
 
 from workbench import kit
-from workbench.core import rng
-from workbench.core.compile.jit import put
+from workbench.compiler.kernels import minstd as rng
+from workbench.compiler.kernels.jit import put
 from workbench.games.balloons.engine import chains
 from workbench.games.balloons.engine.rules import cascade, gesture
 from workbench.kit import Bot, Record, inlined, kernel

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from workbench.core.recording import Reader, reader
+from workbench.game.recording import Reader, reader
 from workbench.games.balloons.engine.state import DROP, ENERGY, FLY, MERGE, REBUILD, SETTLE, TALLIES, slots_of
 from workbench.games.balloons.engine.timeline import Balloon
 from workbench.games.balloons.spec import BalloonsSpec

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from workbench.core.errors import brief, unknown
+from workbench.base.errors import brief, unknown
 from workbench.games.balloons.engine import chains, describe, physics, rules, supply
 from workbench.games.balloons.engine.state import CHAIN, STATE, WORK, pack
 from workbench.games.balloons.engine.timeline import Balloon

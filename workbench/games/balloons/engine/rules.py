@@ -7,7 +7,7 @@ chain -> merge -> relays -> settle, refill -> energy -> a breeze, if no chain is
 import numpy as np
 
 from workbench import kit
-from workbench.core.compile.jit import template
+from workbench.compiler.kernels.jit import template
 from workbench.games.balloons.engine import chains, physics, supply
 from workbench.games.balloons.engine.state import DROP, ENERGY, FLY, MERGE, NOBODY, SETTLE, note
 from workbench.kit import Record, inlined, kernel

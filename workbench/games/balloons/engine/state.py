@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.compile.jit import put
+from workbench.compiler.kernels.jit import put
 from workbench.games.balloons.spec import (
     MAX_BAG_SIZE,
     MAX_BAGS,

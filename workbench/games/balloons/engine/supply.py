@@ -1,7 +1,7 @@
 """Where balloons come from: the bags, the drop search and the breeze."""
 
 from workbench import kit
-from workbench.core.compile.jit import put
+from workbench.compiler.kernels.jit import put
 from workbench.games.balloons.engine import chains, physics
 from workbench.games.balloons.engine.state import BREEZE, NOBODY, REBUILD, note
 from workbench.games.balloons.spec import MAX_BAGS, MAX_CANDIDATES, MAX_NUMBER

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import Any
 
-from workbench.core.play import Play
+from workbench.game.play import Play
 from workbench.kit import Event
 
 Balloon = dict[str, Any]

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from workbench.core.game import game_of, seeds_for
-from workbench.core.spec.model import Spec
+from workbench.game.interface import game_of, seeds_for
 from workbench.games.balloons.bots.runs import BotRunner, measure
 from workbench.games.balloons.spec import BalloonsSpec, balloons_spec
 from workbench.kit import Record, SpecError
-from workbench.lab.interrupts import keeping
-from workbench.lab.provenance import Provenance
-from workbench.lab.result import Result
-from workbench.ui.progress import Progress
+from workbench.spec.model import Spec
+from workbench.tools.common.interrupts import keeping
+from workbench.tools.common.provenance import Provenance
+from workbench.tools.common.result import Result
+from workbench.widgets.progress import Progress
 
 if TYPE_CHECKING:
-    from workbench.ui.charts import Chart
+    from workbench.widgets.charts import Chart
 
 _ROWS = {
     "combo_rate": ("gestures with 2 or more merges", ".1%"),
@@ -100,7 +100,8 @@ class BotStudy(Result):
         return format(value, layout)
 
     def _chart(self) -> "Chart":
-        from workbench.ui import charts, palette
+        from workbench.draw import palette
+        from workbench.widgets import charts
 
         lengths = self.lengths.groupby(np.minimum(self.lengths.index, _LONGEST_SHOWN)).sum()
         lengths = lengths.rename({_LONGEST_SHOWN: f"{_LONGEST_SHOWN}+"})

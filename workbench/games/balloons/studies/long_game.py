@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from workbench.core.errors import check_count
-from workbench.core.game import game_of, seeds_for
-from workbench.core.spec.model import Spec
+from workbench.base.errors import check_count
+from workbench.game.interface import game_of, seeds_for
 from workbench.games.balloons.bots.runs import BotRunner
 from workbench.games.balloons.spec import balloons_spec
 from workbench.games.balloons.view import art
-from workbench.lab.interrupts import keeping
-from workbench.lab.provenance import Provenance
-from workbench.lab.result import Result
-from workbench.ui.progress import Progress
+from workbench.spec.model import Spec
+from workbench.tools.common.interrupts import keeping
+from workbench.tools.common.provenance import Provenance
+from workbench.tools.common.result import Result
+from workbench.widgets.progress import Progress
 
 if TYPE_CHECKING:
-    from workbench.ui.charts import Chart
+    from workbench.widgets.charts import Chart
 
 _STRETCHES = 20
 
@@ -85,7 +85,8 @@ class LongGame(Result):
         return rows.rename(columns={"tens_per_100": f"{self._top}s per 100"}).reset_index()
 
     def _chart(self) -> "Chart":
-        from workbench.ui import charts, palette
+        from workbench.draw import palette
+        from workbench.widgets import charts
 
         figure, (board, tens) = charts.chart(1, 2, height=3, width_ratios=(3, 2))
         shares, colours = self.numbers, [art.colours(number) for number in self.numbers]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from workbench.core.shapes import Point
+from workbench.draw.shapes import Point
 from workbench.games.balloons.engine.timeline import Balloon
 from workbench.kit import Ellipse, Polygon, Rect, Shape, Text, placed
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from workbench.core.shapes import Point, fitted, text_width
+from workbench.draw.shapes import Point, fitted, text_width
 from workbench.games.balloons.engine.timeline import Balloon, Scene
 from workbench.games.balloons.spec import BalloonsSpec
 from workbench.games.balloons.view import art

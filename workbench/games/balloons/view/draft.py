@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from workbench.core.shapes import Point
+from workbench.draw.shapes import Point
 from workbench.games.balloons.engine.timeline import Balloon
 from workbench.games.balloons.spec import MAX_BALLOONS, BalloonsSpec
 from workbench.games.balloons.view import art

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from workbench.core.shapes import Point
+from workbench.draw.shapes import Point
 from workbench.games.balloons.engine import chains, describe, moves, rules
 from workbench.games.balloons.engine.state import pack
 from workbench.games.balloons.engine.timeline import Balloon

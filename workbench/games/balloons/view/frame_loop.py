@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from workbench.games.balloons.view.animation import Animation
-from workbench.ui.panel import Panel
+from workbench.widgets.panel import Panel
 
 _FRAME_SECONDS = 1 / 60
 _LEAST_REST_SECONDS = 0.004  # between frames, so that Jupyter's kernel can handle pointer events

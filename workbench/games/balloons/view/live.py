@@ -6,8 +6,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from workbench.core.play import Play
-from workbench.core.shapes import Point
+from workbench.draw.shapes import Point
+from workbench.game.play import Play
 from workbench.games.balloons.engine import moves
 from workbench.games.balloons.spec import BalloonsSpec, balloons_spec
 from workbench.games.balloons.view import art, board, overlays
@@ -20,9 +20,9 @@ from workbench.games.balloons.view.records import Records
 from workbench.games.balloons.view.referee import referee_of
 from workbench.games.balloons.view.speaker import Speaker
 from workbench.kit import Picture
-from workbench.ui.board import Controls
-from workbench.ui.canvas import LiveCanvas
-from workbench.ui.panel import Panel
+from workbench.widgets.board.canvas import LiveCanvas
+from workbench.widgets.board.live_board import Controls
+from workbench.widgets.panel import Panel
 
 _SIDE_WIDTH = 290
 _SETUP_ADVICE = (

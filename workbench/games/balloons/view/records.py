@@ -10,8 +10,10 @@ from typing import Any
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
-from workbench.core.errors import brief
-from workbench.core.files import as_path, read_json, write_atomically
+from workbench.base.atomic import write_atomically
+from workbench.base.errors import brief
+from workbench.base.json_files import read_json
+from workbench.base.paths import as_path
 from workbench.kit import SpecError
 
 KEY = "mode:02-connect-1234:balloons-v2"

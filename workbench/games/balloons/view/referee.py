@@ -4,11 +4,12 @@ from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from workbench.core.files import read_json, shipped
-from workbench.core.play import Play
-from workbench.core.spec.model import Spec
+from workbench.base.json_files import read_json
+from workbench.base.paths import shipped
+from workbench.game.play import Play
 from workbench.games.balloons.spec import BalloonsSpec
 from workbench.kit import Move
+from workbench.spec.model import Spec
 
 _RULES = BalloonsSpec.model_fields.keys() - Spec.model_fields.keys() - {"feel", "study"}
 

@@ -1,13 +1,13 @@
 """The designer's overlays as pictures that stay in a notebook."""
 
-from workbench.core.errors import check_count
-from workbench.core.play import Play
-from workbench.core.shapes import moved
+from workbench.base.errors import check_count
+from workbench.draw.shapes import moved
+from workbench.game.play import Play
 from workbench.games.balloons.engine import moves, timeline
 from workbench.games.balloons.spec import balloons_spec
 from workbench.games.balloons.view import art, board, overlays
 from workbench.kit import Picture, Rect, SpecError, Text, shortened
-from workbench.ui.bundle import Still
+from workbench.widgets.bundle import Still
 
 _PER_ROW, _FRAME_WIDTH, _GAP, _HEADING = 4, 200, 6, 24
 

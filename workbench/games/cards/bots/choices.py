@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench import kit
-from workbench.core import rng
+from workbench.compiler.kernels import minstd as rng
 from workbench.games.cards.engine.rules import LEGAL, attack, refusal, shuffle, sort_bag, step
 from workbench.games.cards.engine.state import END_TURN
 from workbench.kit import Record, inlined, kernel

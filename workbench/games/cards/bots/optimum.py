@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.rng import mix
+from workbench.compiler.kernels.minstd import mix
 from workbench.games.cards.bots.choices import is_new_choice
 from workbench.games.cards.engine.rules import step
 from workbench.games.cards.engine.state import END_TURN, STATE

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench import kit
-from workbench.core import rng
-from workbench.core.compile.jit import template
-from workbench.core.recording import Recording
+from workbench.compiler.kernels import minstd as rng
+from workbench.compiler.kernels.jit import template
+from workbench.game.recording import Recording
 from workbench.games.cards.bots.choices import FUTURES, greedy_move, lookahead_move, random_move
 from workbench.games.cards.bots.optimum import GAVE_UP, MAX_POSITIONS, best_line
 from workbench.games.cards.bots.tape import Tape, begin, blank_tape, note

@@ -7,7 +7,7 @@ bag --draw--> hand --play--> discard --reshuffle--> bag
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core import rng
+from workbench.compiler.kernels import minstd as rng
 from workbench.games.cards.engine import piles
 from workbench.games.cards.engine.piles import at
 from workbench.games.cards.engine.state import END_TURN

@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from workbench.core.files import read_json, write_atomically, write_json
-from workbench.core.folders import workspace
+from workbench.base.atomic import write_atomically
+from workbench.base.folders import workspace
+from workbench.base.json_files import read_json, write_json
 from workbench.kit import SpecError
 
 if TYPE_CHECKING:

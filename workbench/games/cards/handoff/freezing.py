@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from workbench.core.errors import brief
-from workbench.core.files import PathLike, as_path, path_from, read_json, write_json
+from workbench.base.errors import brief
+from workbench.base.json_files import read_json, write_json
+from workbench.base.paths import PathLike, as_path, path_from
 from workbench.games.cards.handoff.hard_checks import hard_checks
 from workbench.games.cards.handoff.manifest import frozen_from, read_cards_spec, read_manifest, spec_file_of
 from workbench.games.cards.spec import CardsSpec

@@ -7,9 +7,10 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any
 
-from workbench.core.errors import brief, unknown
-from workbench.core.files import PathLike, as_path, check_version, read_json
-from workbench.core.folders import json_files, workspace
+from workbench.base.errors import brief, unknown
+from workbench.base.folders import json_files, workspace
+from workbench.base.json_files import check_version, read_json
+from workbench.base.paths import PathLike, as_path
 from workbench.games.cards.handoff.proxies import PROXIES, SAMPLING
 from workbench.games.cards.handoff.published_figures import digest
 from workbench.games.cards.spec import CardsSpec, Rng

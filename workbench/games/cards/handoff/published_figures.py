@@ -5,12 +5,12 @@ import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 
-from workbench.core.play import Play
-from workbench.core.spec.model import Spec
+from workbench.game.play import Play
 from workbench.games.cards.spec import CardsSpec, cards_spec, check_move
 from workbench.kit import IllegalMove
-from workbench.lab.simulate import simulate
-from workbench.lab.wording.cautions import out_of, unfinished
+from workbench.spec.model import Spec
+from workbench.tools.common.cautions import out_of, unfinished
+from workbench.tools.simulate import simulate
 
 _COPIED_KEYS = ("block", "dealt", "enemyHp", "energy", "hand", "over", "played", "playerHp", "turn", "won")
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from workbench.core.spec.model import Origin
 from workbench.games.cards.handoff.proxies import FIRST_SEED, Pool, Sampling, sample_size
 from workbench.games.cards.spec import CardsSpec
+from workbench.spec.model import Origin
 
 POOL_SHIFTS = (0, 100, 200, 400)  # given
 

@@ -5,23 +5,23 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from workbench.core.batch import Workers
-from workbench.core.seeds import WantedSeeds
-from workbench.core.spec.model import Spec
+from workbench.draw.palette import BLUE, INK, ORANGE
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.kit import SpecError
-from workbench.lab.content.variant_runs import VariantRuns
-from workbench.lab.interrupts import keeping
-from workbench.lab.measures import Measure, one_measure
-from workbench.lab.provenance import Provenance
-from workbench.lab.result import Result
-from workbench.lab.simulate import bot_and_seeds
-from workbench.lab.statistics.paired import Difference
-from workbench.lab.wording.movements import Movement
-from workbench.lab.wording.phrases import capitalised
-from workbench.ui.charts import Chart, chart, percent, plain, title
-from workbench.ui.palette import BLUE, INK, ORANGE
-from workbench.ui.progress import Progress
+from workbench.run import Workers
+from workbench.spec.model import Spec
+from workbench.spec.seeds import WantedSeeds
+from workbench.stats.paired import Difference
+from workbench.tools.common.interrupts import keeping
+from workbench.tools.common.measures import Measure, one_measure
+from workbench.tools.common.phrases import capitalised
+from workbench.tools.common.provenance import Provenance
+from workbench.tools.common.result import Result
+from workbench.tools.compare.movements import Movement
+from workbench.tools.simulate import bot_and_seeds
+from workbench.tools.worth.variant_runs import VariantRuns
+from workbench.widgets.charts import Chart, chart, percent, plain, title
+from workbench.widgets.progress import Progress
 
 _WAYS = {"banned": "banned: its copies are dead cards", "removed": "removed: one copy leaves the deck"}
 

@@ -5,22 +5,22 @@ from itertools import islice, pairwise
 
 import pandas as pd
 
-from workbench.core.batch import Workers
-from workbench.core.errors import brief
-from workbench.core.seeds import WantedSeeds
-from workbench.core.spec.model import Spec
+from workbench.base.errors import brief
 from workbench.games.cards.spec import MAX_DECK, CardsSpec, cards_spec
 from workbench.kit import SpecError
-from workbench.lab.cells import cell_table, measure_cells, readable_cells
-from workbench.lab.interrupts import keeping
-from workbench.lab.measures import Measure, measures_of
-from workbench.lab.provenance import Provenance
-from workbench.lab.result import Result
-from workbench.lab.simulate import bot_and_seeds
-from workbench.lab.view import result_plots
-from workbench.lab.wording.cautions import Cell, about_means
-from workbench.ui.charts import Chart
-from workbench.ui.progress import Progress
+from workbench.run import Workers
+from workbench.spec.model import Spec
+from workbench.spec.seeds import WantedSeeds
+from workbench.tools.common.cautions import Cell, about_means
+from workbench.tools.common.cells import cell_table, measure_cells, readable_cells
+from workbench.tools.common.interrupts import keeping
+from workbench.tools.common.measures import Measure, measures_of
+from workbench.tools.common.provenance import Provenance
+from workbench.tools.common.result import Result
+from workbench.tools.simulate import bot_and_seeds
+from workbench.tools.sweep import plots
+from workbench.widgets.charts import Chart
+from workbench.widgets.progress import Progress
 
 _EVEN = 0.5
 
@@ -92,7 +92,7 @@ class DeckSizes(Result):
         return readable_cells(self.table, ["size", "deck"], self._measures)
 
     def _chart(self) -> Chart:
-        figure = result_plots.curve(self.table, "size", self._measures[0], self._runs)
+        figure = plots.curve(self.table, "size", self._measures[0], self._runs)
         figure.axes[0].set_xlabel("cards in the deck")
-        result_plots.mark_level(figure.axes[0], _EVEN, {size: f"tips at {size}" for size in self.tips})
+        plots.mark_level(figure.axes[0], _EVEN, {size: f"tips at {size}" for size in self.tips})
         return figure

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.core.batch import empty_columns
-from workbench.core.game import game_of
-from workbench.core.spec.model import Spec
+from workbench.game.interface import game_of
 from workbench.games.cards.bots.runs import BOTS, METRICS, Fights
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.kit import SpecError, kernel
-from workbench.lab.provenance import Provenance
-from workbench.lab.wording import cautions
-from workbench.ui.progress import Progress
+from workbench.run import empty_columns
+from workbench.spec.model import Spec
+from workbench.tools.common import cautions
+from workbench.tools.common.provenance import Provenance
+from workbench.widgets.progress import Progress
 
 MAX_ORDERS = 20_000_000
 

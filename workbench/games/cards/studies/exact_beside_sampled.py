@@ -3,17 +3,17 @@
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from workbench.core.seeds import WantedSeeds
-from workbench.core.spec.model import Spec
+from workbench.draw.palette import BLUE, ORANGE
 from workbench.games.cards.studies.exact import exact
-from workbench.lab.measures import Measure, one_measure
-from workbench.lab.provenance import Provenance
-from workbench.lab.result import Result
-from workbench.lab.simulate import simulate
-from workbench.lab.wording.cautions import replaced
-from workbench.lab.wording.phrases import capitalised
-from workbench.ui.charts import Chart, chart, percent, title
-from workbench.ui.palette import BLUE, ORANGE
+from workbench.spec.model import Spec
+from workbench.spec.seeds import WantedSeeds
+from workbench.tools.common.cautions import replaced
+from workbench.tools.common.measures import Measure, one_measure
+from workbench.tools.common.phrases import capitalised
+from workbench.tools.common.provenance import Provenance
+from workbench.tools.common.result import Result
+from workbench.tools.simulate import simulate
+from workbench.widgets.charts import Chart, chart, percent, title
 
 
 def exact_beside_sampled(

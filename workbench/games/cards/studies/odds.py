@@ -3,12 +3,12 @@
 import pandas as pd
 from scipy.stats import hypergeom
 
-from workbench.core.errors import check_count
-from workbench.core.spec.model import Spec
+from workbench.base.errors import check_count
 from workbench.games.cards.spec import MAX_DECK, CardsSpec, cards_spec
-from workbench.lab.provenance import Provenance
-from workbench.lab.result import Result
-from workbench.ui.charts import Chart, chart, plain, title
+from workbench.spec.model import Spec
+from workbench.tools.common.provenance import Provenance
+from workbench.tools.common.result import Result
+from workbench.widgets.charts import Chart, chart, plain, title
 
 
 def hand_odds(spec: Spec) -> "Odds":

@@ -6,9 +6,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
+from workbench.draw.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
 from workbench.games.cards.handoff.strategy_set import STRATEGIES
-from workbench.ui.charts import Chart, chart, percent, plain, title
-from workbench.ui.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
+from workbench.widgets.charts import Chart, chart, percent, plain, title
 
 _HEADINGS = ("Entropy", "Dominance gap", "Emergence", "Flow", "HP margin", "Solvable")
 

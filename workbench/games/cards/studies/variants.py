@@ -6,19 +6,19 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.core.errors import brief
-from workbench.core.game import game_of, seeds_for
-from workbench.core.seeds import WantedSeeds, seed_array
-from workbench.core.spec.model import Spec
+from workbench.base.errors import brief
+from workbench.game.interface import game_of, seeds_for
 from workbench.games.cards.handoff.proxies import PROXIES, Pool
 from workbench.games.cards.handoff.strategy_set import mean_choices
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.games.cards.studies import variant_plots
 from workbench.kit import SpecError
-from workbench.lab.provenance import Provenance
-from workbench.lab.result import Result
-from workbench.lab.simulate import simulate
-from workbench.ui.charts import Chart
+from workbench.spec.model import Spec
+from workbench.spec.seeds import WantedSeeds, seed_array
+from workbench.tools.common.provenance import Provenance
+from workbench.tools.common.result import Result
+from workbench.tools.simulate import simulate
+from workbench.widgets.charts import Chart
 
 # Chosen. The contract's 32 seeds are too few to tell neighbouring variants apart.
 _SEEDS = 500

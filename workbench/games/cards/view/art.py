@@ -1,6 +1,6 @@
 """Ashdeck's palette and drawings: fighters, icons and the face of a card."""
 
-from workbench.core.shapes import fitted
+from workbench.draw.shapes import fitted
 from workbench.games.cards.spec import Card
 from workbench.kit import Ellipse, Polygon, Rect, Shape, Text, placed
 

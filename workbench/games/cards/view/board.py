@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from workbench.core.shapes import fitted, text_width
+from workbench.draw.shapes import fitted, text_width
 from workbench.games.cards.engine import rules
 from workbench.games.cards.engine.describe import last_turn, snapshot
 from workbench.games.cards.engine.state import intents_of, pack

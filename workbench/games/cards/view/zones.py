@@ -1,11 +1,11 @@
 """A fight's zones laid face up, for looking inside it."""
 
-from workbench.core.errors import unknown
-from workbench.core.play import Play
+from workbench.base.errors import unknown
+from workbench.game.play import Play
 from workbench.games.cards.spec import cards_spec
 from workbench.games.cards.view import art
 from workbench.kit import Picture, Rect, SpecError, Text
-from workbench.ui.bundle import Still
+from workbench.widgets.bundle import Still
 
 _ZONES = ("hand", "draw", "discard", "exhausted")
 _PER_LINE, _PITCH, _LINE_HEIGHT = 8, art.CARD_WIDTH + 12, art.CARD_HEIGHT + 14

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core import rng
+from workbench.compiler.kernels import minstd as rng
 from workbench.games.farm.constants import PLOTS
 from workbench.games.farm.engine.layouts import RANK
 from workbench.games.farm.engine.rules import can_buy, is_unlocked, passive_income, ribbons_due, step, wait

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.compile.jit import put
+from workbench.compiler.kernels.jit import put
 from workbench.games.farm.bots import choices
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import rules

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from workbench.core.recording import Reader, reader
+from workbench.game.recording import Reader, reader
 from workbench.games.farm.constants import SEASONS
 from workbench.games.farm.engine import layouts
 from workbench.games.farm.engine.state import CLICKS
 from workbench.games.farm.spec import TRACKS, Crop, FarmSpec
 from workbench.kit import Event, Record
-from workbench.lab.wording.phrases import counted
+from workbench.tools.common.phrases import counted
 
 LANGUAGES = {"English": "en", "中文": "zh"}
 _SEASONS_ZH = ("春季", "夏季", "秋季", "冬季")

@@ -2,14 +2,14 @@
 
 from itertools import chain
 
-from workbench.core.former_games import FormerGame, TakenBack
-from workbench.core.play import Play
+from workbench.game.former_games import FormerGame, TakenBack
+from workbench.game.play import Play
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import layouts
 from workbench.games.farm.engine.layouts import Cells, Layout
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.kit import IllegalMove, Move, Record, SpecError
-from workbench.lab.wording.phrases import counted
+from workbench.tools.common.phrases import counted
 
 
 def rescue_field(play: Play) -> str:

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.errors import brief, check_count, unknown
+from workbench.base.errors import brief, check_count, unknown
 from workbench.games.farm.constants import BARE, COLUMNS, PLOTS, ROWS, SEASONS
 from workbench.kit import SpecError
-from workbench.lab.wording.phrases import counted
+from workbench.tools.common.phrases import counted
 
 if TYPE_CHECKING:
     from workbench.games.farm.spec import FarmSpec

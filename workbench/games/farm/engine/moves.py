@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from workbench.core.errors import brief, check_count, unknown
+from workbench.base.errors import brief, check_count, unknown
 from workbench.games.farm.bots.choices import BOTS
 from workbench.games.farm.bots.runs import Farmer
 from workbench.games.farm.constants import PLOTS, SEASONS

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from workbench import kit
-from workbench.core import rng
+from workbench.compiler.kernels import minstd as rng
 from workbench.games.farm.constants import PLOTS
 from workbench.games.farm.engine.layouts import NEIGHBOURS, RANK, Cells
 from workbench.games.farm.engine.state import ANIMALS, BUY, CLICKS, FACILITIES, FIELD, PLANT, PRESTIGE, WAIT

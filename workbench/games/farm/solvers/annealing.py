@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from workbench import kit
-from workbench.core import rng
+from workbench.compiler.kernels import minstd as rng
 from workbench.games.farm.constants import PLOTS
 from workbench.games.farm.engine.layouts import NEIGHBOURS, Cells
 from workbench.games.farm.solvers.puzzle import Floats, Integers, Puzzle

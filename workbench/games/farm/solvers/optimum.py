@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.errors import brief, check_count
-from workbench.core.spec.model import Spec
+from workbench.base.errors import brief, check_count
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import layouts, rules
 from workbench.games.farm.engine.layouts import Cells, Layout, LayoutLike
@@ -18,7 +17,8 @@ from workbench.games.farm.solvers.puzzle import Puzzle
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.games.farm.view.field import FieldView, gallery
 from workbench.kit import Picture, SpecError
-from workbench.ui.bundle import Bundle, Still, bundle
+from workbench.spec.model import Spec
+from workbench.widgets.bundle import Bundle, Still, bundle
 
 Locks = Mapping[tuple[int, int], str | None] | LayoutLike | None
 """Crops by (row, column), where None keeps a plot bare; or a layout, whose crops are all locked."""

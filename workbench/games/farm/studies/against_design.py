@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from workbench.core.errors import unknown
-from workbench.core.mending import unmeasurable
-from workbench.core.spec.model import Spec
+from workbench.base.errors import unknown
+from workbench.game.mending import unmeasurable
 from workbench.games.farm.constants import SEASONS
 from workbench.games.farm.solvers.optimum import best
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.kit import SpecError
-from workbench.lab.scorecard import Scorecard, check, readable_readings, with_targets
+from workbench.spec.model import Spec
+from workbench.tools.check.tool import Scorecard, check, readable_readings, with_targets
 
 
 class _Claims(Scorecard):

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
-from workbench.core.play import Play
+from workbench.game.play import Play
 from workbench.games.farm.view import field
 from workbench.kit import Picture
-from workbench.ui.board import board_widget, on_show
-from workbench.ui.canvas import LiveCanvas
-from workbench.ui.cell import after_each_cell
-from workbench.ui.panel import Panel
+from workbench.widgets.board.canvas import LiveCanvas
+from workbench.widgets.board.live_board import board_widget, on_show
+from workbench.widgets.cell import after_each_cell
+from workbench.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from workbench.games.farm.studies.annealing_study import Annealing

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.core.errors import brief, check_count
-from workbench.core.play import Play
-from workbench.core.seeds import check_seed
-from workbench.core.spec.model import Spec
+from workbench.base.errors import brief, check_count
+from workbench.draw.palette import BLUE, GREEN, GREY, INK, ORANGE
+from workbench.game.play import Play
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine.layouts import place_of
 from workbench.games.farm.solvers.annealing import SWAPS, Round, anneal_rounds, frame_steps
@@ -20,13 +19,14 @@ from workbench.games.farm.solvers.puzzle import Floats
 from workbench.games.farm.spec import farm_play, farm_spec
 from workbench.games.farm.view import field
 from workbench.kit import Move, SpecError, Text, shortened
-from workbench.lab.interrupts import keeping
-from workbench.ui.bundle import Bundle, Still, bundle
-from workbench.ui.palette import BLUE, GREEN, GREY, INK, ORANGE
-from workbench.ui.progress import Progress
+from workbench.spec.model import Spec
+from workbench.spec.seeds import check_seed
+from workbench.tools.common.interrupts import keeping
+from workbench.widgets.bundle import Bundle, Still, bundle
+from workbench.widgets.progress import Progress
 
 if TYPE_CHECKING:
-    from workbench.ui.charts import Chart
+    from workbench.widgets.charts import Chart
 
 _FRAMES = 60
 _MOST_ITERS = 20_000_000  # a round cannot be interrupted
@@ -173,7 +173,7 @@ class Annealing(Planting):
 
     def plot(self) -> "Chart":
         """The convergence plot: each round's score as it cools, and where the rounds ended."""
-        from workbench.ui.charts import chart, title
+        from workbench.widgets.charts import chart, title
 
         figure, (traces, ends) = chart(1, 2, width_ratios=[3, 2])
         for number in range(min(len(self.rounds), _MOST_PLOTTED)):

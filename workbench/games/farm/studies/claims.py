@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from workbench.core.game import seeds_for
+from workbench.game.interface import seeds_for
 from workbench.games.farm.bots.runs import Farmer
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import layouts

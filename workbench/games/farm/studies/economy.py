@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from workbench.core.game import seeds_for
-from workbench.core.spec.model import Spec
+from workbench.draw.palette import BLUE
+from workbench.game.interface import seeds_for
 from workbench.games.farm.constants import SEASONS
 from workbench.games.farm.engine.describe import short
 from workbench.games.farm.spec import TRACKS, farm_spec
@@ -22,8 +22,8 @@ from workbench.games.farm.studies.history import (
     shares_of,
 )
 from workbench.games.farm.studies.result import Format, Study, formatted
-from workbench.ui.charts import Chart, chart, title
-from workbench.ui.palette import BLUE
+from workbench.spec.model import Spec
+from workbench.widgets.charts import Chart, chart, title
 
 
 def income(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS, bot: str = "greedy") -> Study:

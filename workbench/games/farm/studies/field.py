@@ -7,9 +7,8 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from workbench.core.errors import brief, check_count
-from workbench.core.seeds import check_seed
-from workbench.core.spec.model import Spec
+from workbench.base.errors import brief, check_count
+from workbench.draw.palette import BLUE, GREEN, GREY, INK, ORANGE
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import layouts
 from workbench.games.farm.engine.layouts import Cells, Layout
@@ -22,11 +21,12 @@ from workbench.games.farm.studies.claims import FEWEST_PLOTS
 from workbench.games.farm.studies.result import SEASON_INKS, Study, as_chart, formatted, times, unproven
 from workbench.games.farm.view.field import FieldView, gallery
 from workbench.kit import SpecError
-from workbench.lab.interrupts import keeping
-from workbench.lab.provenance import Provenance
-from workbench.ui.charts import Chart, chart, title
-from workbench.ui.palette import BLUE, GREEN, GREY, INK, ORANGE
-from workbench.ui.progress import Progress
+from workbench.spec.model import Spec
+from workbench.spec.seeds import check_seed
+from workbench.tools.common.interrupts import keeping
+from workbench.tools.common.provenance import Provenance
+from workbench.widgets.charts import Chart, chart, title
+from workbench.widgets.progress import Progress
 
 
 def _computed(spec: FarmSpec) -> list[Provenance]:

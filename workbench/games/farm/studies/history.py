@@ -8,19 +8,19 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from numpy.typing import NDArray
 
-from workbench.core.game import game_of, seeds_for
-from workbench.core.seeds import Seeds
-from workbench.core.spec.model import Spec
+from workbench.draw.palette import BLUE, GREEN, GREY, ORANGE
+from workbench.game.interface import game_of, seeds_for
 from workbench.games.farm.bots.runs import Farmer
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine.describe import short
 from workbench.games.farm.solvers.puzzle import Floats
 from workbench.games.farm.spec import TRACKS, FarmSpec, farm_spec
-from workbench.lab.interrupts import keeping
-from workbench.lab.provenance import Provenance
-from workbench.ui.charts import percent, title
-from workbench.ui.palette import BLUE, GREEN, GREY, ORANGE
-from workbench.ui.progress import Progress
+from workbench.spec.model import Spec
+from workbench.spec.seeds import Seeds
+from workbench.tools.common.interrupts import keeping
+from workbench.tools.common.provenance import Provenance
+from workbench.widgets.charts import percent, title
+from workbench.widgets.progress import Progress
 
 TRACK_INKS = (BLUE, GREEN, ORANGE, GREY)
 _KEPT = ("earned", "plots", "prestiges")

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.game import seeds_for
-from workbench.core.play import Play
+from workbench.draw.palette import INK
+from workbench.game.interface import seeds_for
+from workbench.game.play import Play
 from workbench.games.farm.engine.describe import short
 from workbench.games.farm.spec import FarmSpec, farm_play, farm_spec
 from workbench.games.farm.studies.claims import DESIGN_SEEDS
@@ -21,9 +22,8 @@ from workbench.games.farm.studies.history import (
     hours_axis,
     plots_axis,
 )
-from workbench.ui.bundle import Bundle, bundle
-from workbench.ui.charts import Chart, chart, title
-from workbench.ui.palette import INK
+from workbench.widgets.bundle import Bundle, bundle
+from workbench.widgets.charts import Chart, chart, title
 
 _FAINT: dict[str, Any] = {"linestyle": "--", "linewidth": 0.9, "alpha": 0.7}
 
@@ -86,10 +86,10 @@ class Curves:
     def _live(self, png: bytes) -> Any:
         import ipywidgets as widgets
 
-        from workbench.ui.board import on_show
-        from workbench.ui.cell import after_each_cell
-        from workbench.ui.latest import Latest
-        from workbench.ui.panel import Panel
+        from workbench.widgets.board.live_board import on_show
+        from workbench.widgets.cell import after_each_cell
+        from workbench.widgets.latest import Latest
+        from workbench.widgets.panel import Panel
 
         panel = Panel()
         latest, wanted = Latest(panel), self._play.spec

@@ -7,15 +7,15 @@ from typing import Any
 import pandas as pd
 from matplotlib.image import imread
 
+from workbench.draw.png import picture_png
 from workbench.games.farm.constants import SEASONS
 from workbench.games.farm.engine.layouts import Layout
 from workbench.games.farm.solvers.optimum import Planting
 from workbench.games.farm.view import field
 from workbench.kit import Picture
-from workbench.lab.provenance import Provenance
-from workbench.lab.result import Result
-from workbench.ui.charts import Chart
-from workbench.ui.png import picture_png
+from workbench.tools.common.provenance import Provenance
+from workbench.tools.common.result import Result
+from workbench.widgets.charts import Chart
 
 Format = str | Callable[[float], str]
 

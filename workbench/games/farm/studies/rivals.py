@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import LogLocator
 
-from workbench.core.game import seeds_for
-from workbench.core.spec.model import Spec
+from workbench.draw.palette import BLUE, GREY, INK, ORANGE
+from workbench.game.interface import seeds_for
 from workbench.games.farm.engine.describe import short
 from workbench.games.farm.solvers.puzzle import Floats
 from workbench.games.farm.spec import farm_spec
 from workbench.games.farm.studies.claims import DESIGN_SEEDS
 from workbench.games.farm.studies.history import coins_axis, history, shares_of
 from workbench.games.farm.studies.result import Format, Study, times
-from workbench.ui.charts import Chart, chart, title
-from workbench.ui.palette import BLUE, GREY, INK, ORANGE
+from workbench.spec.model import Spec
+from workbench.widgets.charts import Chart, chart, title
 
 _SAMPLES = 48
 

@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from workbench.core.spec.model import Spec
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine.state import pack
 from workbench.games.farm.solvers.optimum import Planting, best
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.games.farm.studies.claims import FEWEST_PLOTS
-from workbench.lab.provenance import Provenance
-from workbench.lab.wording.phrases import counted
-from workbench.ui.progress import Progress
+from workbench.spec.model import Spec
+from workbench.tools.common.phrases import counted
+from workbench.tools.common.provenance import Provenance
+from workbench.widgets.progress import Progress
 
 if TYPE_CHECKING:
     from workbench.games.farm.studies.result import Study
-    from workbench.ui.charts import Chart
+    from workbench.widgets.charts import Chart
 
 FEWEST_PARTNERS, MOST_PARTNERS = 2, 5
 # A pair's chequerboard gives each crop half of the field, so a larger share means that partners matter little.
@@ -69,7 +69,7 @@ def lint(spec: Spec) -> "Study":
             warnings.append((crop.id, "dominant", f"{crop.id} dominates {', '.join(ruled)}, with up to {share}."))
 
     def draw() -> "Chart":
-        from workbench.ui.charts import chart, percent, plain, title
+        from workbench.widgets.charts import chart, percent, plain, title
 
         figure, (axes,) = chart(height=1 + 0.24 * len(spec.crops))
         shares, names = counts.sum(axis=1) / (len(SEASONS) * sum(sizes)), [plain(crop.id) for crop in spec.crops]

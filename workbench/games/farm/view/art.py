@@ -4,7 +4,7 @@ import math
 import zlib
 from functools import cache
 
-from workbench.core.shapes import Point
+from workbench.draw.shapes import Point
 from workbench.games.farm.spec import Crop
 from workbench.kit import Ellipse, Polygon, Rect, Shape, Text, placed
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from workbench.core.shapes import fitted, moved, text_width
+from workbench.draw.shapes import fitted, moved, text_width
 from workbench.games.farm.constants import COLUMNS, PLOTS, ROWS, SEASONS
 from workbench.games.farm.engine import layouts, rules
 from workbench.games.farm.engine.describe import clock, crop_name, exact, points, season_name, short

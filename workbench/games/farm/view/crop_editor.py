@@ -5,13 +5,13 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from workbench.core.mending import Mended, mended
-from workbench.core.play import Play
+from workbench.game.mending import Mended, mended
+from workbench.game.play import Play
 from workbench.games.farm.spec import FarmSpec, crop_removed, farm_spec, with_crop, with_pair
 from workbench.games.farm.studies.table_lint import structural_warnings
 from workbench.kit import SpecError
-from workbench.ui.panel import Panel
-from workbench.ui.table_bar import lines_html
+from workbench.widgets.editor.table_bar import lines_html
+from workbench.widgets.panel import Panel
 
 
 class CropEditor:

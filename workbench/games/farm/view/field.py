@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.core.shapes import moved
+from workbench.draw.shapes import moved
 from workbench.games.farm.constants import COLUMNS, PLOTS, ROWS
 from workbench.games.farm.engine import rules
 from workbench.games.farm.engine.describe import points

@@ -10,8 +10,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from workbench.core.play import Play
-from workbench.core.shapes import Point
+from workbench.draw.shapes import Point
+from workbench.game.play import Play
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import layouts
 from workbench.games.farm.engine.describe import LANGUAGES, is_over, season_name
@@ -22,9 +22,9 @@ from workbench.games.farm.view import board
 from workbench.games.farm.view.board import Hand, Pick
 from workbench.games.farm.view.crop_editor import CropEditor
 from workbench.kit import IllegalMove, Move
-from workbench.ui.board import Controls
-from workbench.ui.canvas import LiveCanvas
-from workbench.ui.panel import Panel
+from workbench.widgets.board.canvas import LiveCanvas
+from workbench.widgets.board.live_board import Controls
+from workbench.widgets.panel import Panel
 
 _SPEEDS = {"Paused": 0, "1×": 1, "10×": 10, "60×": 60, "600×": 600}
 _TICK_SECONDS = 0.25

@@ -3,7 +3,7 @@
 import math
 
 from workbench import kit
-from workbench.core import rng
+from workbench.compiler.kernels import minstd as rng
 from workbench.games.racer.engine.course import CAR_RADIUS, Array
 from workbench.games.racer.engine.physics import TRAIN_HALF_WIDTH, clamp, full_lock, grip_of, locate, train_nose
 from workbench.games.racer.engine.state import SECTORS

@@ -11,7 +11,7 @@ from workbench.games.racer.engine import moves
 from workbench.games.racer.engine.state import STATE, RaceState, Setup, pack
 from workbench.games.racer.spec import RacerSpec
 from workbench.kit import Metric
-from workbench.lab.wording.phrases import words_of
+from workbench.tools.common.phrases import words_of
 
 _COUNTS = {
     "rescues": "Returns to a checkpoint",

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.recording import Reader, reader
+from workbench.game.recording import Reader, reader
 from workbench.games.racer.engine.course import Array
 from workbench.games.racer.engine.state import CAR, SECTORS, TICKS_PER_SECOND, RaceState, ranked
 from workbench.games.racer.spec import RacerSpec

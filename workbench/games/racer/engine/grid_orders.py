@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from workbench.core.seeds import Seeds, seed_array
+from workbench.spec.seeds import Seeds, seed_array
 
 _MOST_CARS_IN_TURN = 4  # `rules.start` draws a larger grid at random
 _BY_CHANCE = 1e-4  # Chosen: how seldom random seeds may be called uneven.

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.errors import brief, unknown
+from workbench.base.errors import brief, unknown
 from workbench.games.racer.bots.choices import THINK_TICKS
 from workbench.games.racer.engine import rules
 from workbench.games.racer.engine.course import Array

@@ -3,7 +3,7 @@
 import math
 
 from workbench import kit
-from workbench.core import rng
+from workbench.compiler.kernels import minstd as rng
 from workbench.games.racer.bots.choices import THINK_TICKS, around, roll, think
 from workbench.games.racer.engine import physics
 from workbench.games.racer.engine.course import CAR_RADIUS, Array

@@ -6,8 +6,8 @@ from numbers import Real
 
 import numpy as np
 
-from workbench.core.errors import brief
-from workbench.core.play import Play
+from workbench.base.errors import brief
+from workbench.game.play import Play
 from workbench.games.racer.bots.time_trial import time_trial
 from workbench.games.racer.engine import moves
 from workbench.games.racer.engine.course import Array

@@ -7,21 +7,21 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from workbench.core.seeds import WantedSeeds
-from workbench.core.spec.model import Spec
+from workbench.draw.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
 from workbench.games.racer.engine import state
 from workbench.games.racer.engine.course import beside, course_of
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.studies.races import Races, race_all, unfinished_note
 from workbench.kit import SpecError
-from workbench.lab.interrupts import keeping
-from workbench.lab.provenance import Provenance
-from workbench.lab.result import Result
-from workbench.lab.simulate import bot_and_seeds
-from workbench.lab.statistics.moments import Moments
-from workbench.ui.charts import Chart, chart, percent, plain, title
-from workbench.ui.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
-from workbench.ui.progress import Progress
+from workbench.spec.model import Spec
+from workbench.spec.seeds import WantedSeeds
+from workbench.stats.moments import Moments
+from workbench.tools.common.interrupts import keeping
+from workbench.tools.common.provenance import Provenance
+from workbench.tools.common.result import Result
+from workbench.tools.simulate import bot_and_seeds
+from workbench.widgets.charts import Chart, chart, percent, plain, title
+from workbench.widgets.progress import Progress
 
 _COUNTS = ["boosts", "contacts", "crashes", "train_hits", "rescues", "shortcuts"]
 _MAPPED = {

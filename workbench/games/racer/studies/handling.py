@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.core.spec.model import Spec
 from workbench.games.racer.engine import physics
 from workbench.games.racer.engine.course import CAR_RADIUS
 from workbench.games.racer.engine.state import CAR, DT, GRAVITY, TICKS_PER_SECOND, pack
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.view.poses import LEAN
 from workbench.kit import Record
-from workbench.lab.provenance import Provenance
-from workbench.lab.result import Result
-from workbench.ui.charts import Chart, chart, title
+from workbench.spec.model import Spec
+from workbench.tools.common.provenance import Provenance
+from workbench.tools.common.result import Result
+from workbench.widgets.charts import Chart, chart, title
 
 _TEST_SPEED = 20.0
 _TARGET_MASS = 2000.0

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.batch import check_workers
-from workbench.core.seeds import Seeds
 from workbench.games.racer.engine import moves
 from workbench.games.racer.engine.course import Array
 from workbench.games.racer.engine.state import SECTORS, pack
 from workbench.games.racer.spec import RacerSpec
 from workbench.kit import SpecError
+from workbench.run import check_workers
+from workbench.spec.seeds import Seeds
 
 _CHUNK = 12
 

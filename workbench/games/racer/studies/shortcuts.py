@@ -5,22 +5,22 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from workbench.core.seeds import WantedSeeds
-from workbench.core.spec.model import Spec
+from workbench.draw.palette import GREY
 from workbench.games.racer.engine.course import Array
 from workbench.games.racer.engine.state import SECTORS, pack
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.studies.races import Races, race_all, unfinished_note
 from workbench.kit import SpecError
-from workbench.lab.interrupts import keeping
-from workbench.lab.provenance import Provenance
-from workbench.lab.result import Result
-from workbench.lab.simulate import bot_and_seeds
-from workbench.lab.statistics.moments import Moments
-from workbench.lab.wording.number_format import format_interval
-from workbench.ui.charts import Chart, chart, title
-from workbench.ui.palette import GREY
-from workbench.ui.progress import Progress
+from workbench.spec.model import Spec
+from workbench.spec.seeds import WantedSeeds
+from workbench.stats.moments import Moments
+from workbench.tools.common.interrupts import keeping
+from workbench.tools.common.number_format import format_interval
+from workbench.tools.common.provenance import Provenance
+from workbench.tools.common.result import Result
+from workbench.tools.simulate import bot_and_seeds
+from workbench.widgets.charts import Chart, chart, title
+from workbench.widgets.progress import Progress
 
 
 def shortcut_worth(spec: Spec, seeds: WantedSeeds = None, workers: int | None = None) -> "ShortcutWorth":

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from workbench.core.play import Play
+from workbench.game.play import Play
 from workbench.games.racer.engine.course import Array, course_of
 from workbench.games.racer.engine.timeline import Recording
 from workbench.games.racer.spec import RacerSpec, Vehicle

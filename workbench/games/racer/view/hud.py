@@ -10,7 +10,7 @@ from workbench.games.racer.spec import RacerSpec, Vehicle
 from workbench.games.racer.view import maps
 from workbench.games.racer.view.poses import HEIGHT, WIDTH
 from workbench.kit import Picture, Polygon, Rect, Region, Shape, Text, placed, shortened
-from workbench.lab.wording.phrases import counted
+from workbench.tools.common.phrases import counted
 
 _NIGHT, _WHITE, _PALE, _GOLD = "#141b29", "#ffffff", "#b9c6da", "#ffd23c"
 _BOLT = [(2, -10), (-6, 2), (-1, 2), (-3, 10), (6, -3), (1, -3)]

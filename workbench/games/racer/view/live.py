@@ -11,7 +11,7 @@ import anywidget
 import ipywidgets as widgets
 import traitlets
 
-from workbench.core.play import Play
+from workbench.game.play import Play
 from workbench.games.racer.engine.state import DT, TICKS_PER_SECOND
 from workbench.games.racer.view import hud, telemetry
 from workbench.games.racer.view.poses import HEIGHT, WIDTH, Poses
@@ -19,10 +19,10 @@ from workbench.games.racer.view.scene_3d import Parts, Scene3D, looks, new_camer
 from workbench.games.racer.view.session import LOOKAHEAD_TICKS, Session, controls
 from workbench.games.racer.view.status import status
 from workbench.kit import Shape
-from workbench.ui.case_button import save_case_button
-from workbench.ui.former_games import FormerGames
-from workbench.ui.latest import Checkpoint, Latest
-from workbench.ui.panel import Panel
+from workbench.widgets.board.case_button import save_case_button
+from workbench.widgets.board.former_games import FormerGames
+from workbench.widgets.latest import Checkpoint, Latest
+from workbench.widgets.panel import Panel
 
 _FRAME_SECONDS = 1 / 15
 """The browser draws faster, by blending each frame with a prediction of the next. A key press sends a frame at once."""

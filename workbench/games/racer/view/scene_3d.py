@@ -14,7 +14,7 @@ from workbench.games.racer.engine.course import Array
 from workbench.games.racer.spec import RacerSpec
 from workbench.games.racer.view import poses
 from workbench.games.racer.view.scenery import scenery_of
-from workbench.ui.panel import Panel
+from workbench.widgets.panel import Panel
 
 _TILE = 16.0
 

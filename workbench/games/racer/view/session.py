@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-from workbench.core.play import Play
+from workbench.game.play import Play
 from workbench.games.racer.engine import moves
 from workbench.games.racer.engine.state import DT, TICKS_PER_SECOND, RaceState
 from workbench.games.racer.engine.timeline import Recording, handed_over, seek_tick, without_removed_vehicle

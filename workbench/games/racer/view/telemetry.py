@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.play import Play
+from workbench.draw.palette import GREY, GRID, INK, RED
+from workbench.game.play import Play
 from workbench.games.racer.engine.course import Array
 from workbench.games.racer.engine.describe import clock_text
 from workbench.games.racer.engine.timeline import Recording
 from workbench.games.racer.spec import racer_spec
 from workbench.games.racer.view.poses import WIDTH
 from workbench.kit import Picture, Polygon, Rect, Shape, SpecError, Text
-from workbench.ui.bundle import Still
-from workbench.ui.palette import GREY, GRID, INK, RED
+from workbench.widgets.bundle import Still
 
 LEFT, RIGHT = 96, WIDTH - 38
 _ROW, _TOP = 37, 4

@@ -1,0 +1,1 @@
+"""Errors, files and threads. Nothing here knows what a game is."""

@@ -1,1 +1,0 @@
-"""What a game is: spec, generator, play, batch driver and shapes. Imports nothing else of ours."""

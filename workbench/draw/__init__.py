@@ -1,0 +1,1 @@
+"""Shapes, the default board, and the painters that need no notebook."""

@@ -1,0 +1,1 @@
+"""What a saved game holds: its moves, and snapshots of its state."""

@@ -1,1 +1,0 @@
-"""The experiment tools. They work on any game and name none."""

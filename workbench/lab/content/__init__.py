@@ -1,1 +1,0 @@
-"""The parts of `worth`: adding to a table's rows, playing the variants, and setting worth against cost."""

@@ -1,1 +1,0 @@
-"""The searches behind `tune`, their results, and where they keep their trials."""

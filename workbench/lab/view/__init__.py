@@ -1,1 +1,0 @@
-"""The plots and widgets of results."""

@@ -1,0 +1,1 @@
+"""Spreadsheet files as sheets of cells. Nothing here knows what a spec is."""

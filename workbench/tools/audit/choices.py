@@ -1,0 +1,37 @@
+"""How many choices a turn offers, and how many of them are real."""
+
+import numpy as np
+
+from workbench.tools.audit.bench import Bench
+from workbench.tools.audit.estimates import CHECK_ALPHA, PROBLEM, Estimate, mean_of, share_of
+from workbench.tools.audit.findings import Findings, Problem, Row
+from workbench.tools.audit.records import Array, Log
+
+
+def check_choices(bench: Bench, found: Findings) -> None:
+    log, most = bench.log, bench.limits.forced
+    found.rows.append(
+        Row("legal moves", "moves on offer in a turn", a_turn(log, log.option_count), len(log), is_share=False)
+    )
+    if bench.playouts:
+        about = "moves a turn that the search tries at least half as often as its best"
+        found.rows.append(Row("real choices", about, a_turn(log, real_choices(log)), len(log), is_share=False))
+    forced = log.by_game(log.option_count == 1)
+    share = share_of(forced, log.length)
+    found.rows.append(Row("forced", "turns with one legal move", share, len(log), share.above(most), most))
+    if share.above(most) == PROBLEM and not found.has("no skill"):
+        example = bench.example(bench.bot, log.seeds[np.argmax(forced > most * log.length)], "it plays itself.", 0)
+        found.problems.append(Problem("few choices", f"{share} of turns have only one legal move.", 0.45, example))
+
+
+def real_choices(log: Log) -> Array:
+    is_close = 2 * log.playouts >= log.by_turn(np.maximum, log.playouts)[log.turn_of_option]
+    return log.by_turn(np.add, is_close.astype(int))
+
+
+def a_turn(log: Log, counts: Array, alpha: float = CHECK_ALPHA) -> Estimate:
+    """The mean over all turns. Only games are independent, so it is a ratio of two means, by the delta method."""
+    if not len(counts):
+        return Estimate()
+    mean = counts.mean()
+    return mean_of(mean + (log.by_game(counts) - mean * log.length) / log.length.mean(), alpha)

@@ -1,0 +1,67 @@
+"""How games end: whether they do, how soon, and how often in a draw."""
+
+import numpy as np
+import pandas as pd
+
+from workbench.tools.audit.bench import Bench
+from workbench.tools.audit.estimates import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM, mean_of, share_of
+from workbench.tools.audit.findings import Findings, Problem, Row
+from workbench.tools.common.phrases import counted
+
+_FEWEST_ENDED = 100  # chosen
+
+
+def check_length(bench: Bench, found: Findings) -> None:
+    lengths = bench.log.length[bench.log.ended]
+    if len(lengths):
+        low, high = np.quantile(lengths, (0.1, 0.9), method="inverted_cdf")
+        about = f"moves in a game that ends; 80% take {low:,} to {high:,}" if low < high else "moves in a game"
+        mean = mean_of(lengths)
+        found.rows.append(Row("length", about, mean._replace(low=max(mean.low, 0)), len(lengths), is_share=False))
+        found.tables["lengths"] = (
+            pd.Series(lengths, name="length").value_counts().sort_index().reset_index(name="games")
+        )
+
+
+def check_endings(bench: Bench, found: Findings) -> None:
+    """Random play counts too where it usually ends, since it walks into traps that the search avoids."""
+    most, games = bench.limits.unfinished, bench.log
+    worst, bot = (games, bench.bot) if bench.random_stalls is None else (bench.survey, "random")
+    share = share_of(~worst.ended, alpha=CHECK_ALPHA / 2)
+    about = f"games still going after {counted(bench.cut_at, 'move')}"
+    by_chance = share_of(~bench.survey.ended, alpha=CHECK_ALPHA / 2)
+    if (
+        share.above(most) == CANNOT_TELL
+        and by_chance.above(most) == FINE
+        and len(games) >= _FEWEST_ENDED
+        and games.ended.all()
+    ):
+        worst, share, about = bench.survey, by_chance, f"random {about}; all {len(games):,} of {bot} ended"
+    found.rows.append(Row("unfinished", about, share, len(worst), share.above(most), most))
+    if share.above(most) == PROBLEM:
+        detail = (
+            f"{share} of games are still going after {counted(bench.cut_at, 'move')}, when {bot} plays. "
+            "If a game may be that long, raise the limit `longest`."
+        )
+        example = bench.example(bot, worst.seeds[worst.ended.argmin()], "this game does not end.")
+        found.problems.append(Problem("stalemate", detail, 0.6 + share.value / 2, example))
+    if games.ended.any() and (left_out := int(np.count_nonzero(~games.ended))):
+        found.notes.append(f"Wins, draws and lengths leave out {counted(left_out, 'game')} that did not end.")
+
+
+def check_goal(bench: Bench, found: Findings) -> None:
+    """How hard a game should be is the designer's choice, so there is no limit."""
+    if bench.sides.has_goal:
+        beaten, about = bench.log.beaten[bench.log.ended], f"games that {bench.bot} beats"
+        found.rows.append(Row("win rate", about, share_of(beaten), len(beaten)))
+
+
+def check_draws(bench: Bench, found: Findings) -> None:
+    log, most = bench.log, bench.limits.draws
+    is_draw = log.ended & ~bench.is_won(log)
+    share = share_of(is_draw[log.ended])
+    found.rows.append(Row("draws", "games with no single winner", share, log.ended.sum(), share.above(most), most))
+    if share.above(most) == PROBLEM:
+        detail = f"{share} of games end in a draw when {bench.bot} plays itself."
+        example = bench.example(bench.bot, log.seeds[is_draw.argmax()], "a draw.")
+        found.problems.append(Problem("stalemate", detail, 0.85 * share.value, example))

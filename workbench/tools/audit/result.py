@@ -1,0 +1,128 @@
+"""What an audit found, as a table, a picture and plain words."""
+
+import re
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from workbench.base.paths import PathLike
+from workbench.tools.audit.bench import Bench
+from workbench.tools.audit.estimates import CANNOT_TELL
+from workbench.tools.audit.findings import Findings
+from workbench.tools.common.phrases import counted, listed
+from workbench.tools.common.provenance import check_rules
+from workbench.tools.common.result import Result
+
+if TYPE_CHECKING:
+    from workbench.widgets.charts import Chart
+
+_COLUMNS = ["measure", "value", "low", "high", "at_least", "at_most", "verdict", "games", "about"]
+_QUESTIONS = {
+    "seat advantage": "whether the seats are even enough",
+    "faction advantage": "whether the factions are even enough",
+    "draws": "whether draws are too common",
+    "unfinished": "whether nearly all games end",
+    "comebacks": "whether the leader runs away",
+    "skill": "whether skill matters",
+    "forced": "whether there are enough choices",
+    "never legal": "whether every move is ever legal",
+    "never worth making": "whether every move is ever worth making",
+    "always right": "whether a move is always right",
+}
+
+
+class Audit(Result):
+    """`problems` come worst first. `table` has a row a measure, and `limits` are those that it was judged by.
+
+    `seats`, `factions`, `lengths`, `ladder`, `leads` and `moves` hold the evidence. One that does not apply is empty.
+    """
+
+    def __init__(self, bench: Bench, found: Findings, *, is_whole: bool = True) -> None:
+        self._bench, self._measures, self._is_whole = bench, found.rows, is_whole
+        self.problems = sorted(found.problems, key=lambda problem: -problem._severity)
+        self.limits = asdict(bench.limits)
+        self.seats, self.lengths, self.ladder, self.leads, self.moves = (
+            found.tables.get(name, pd.DataFrame()) for name in ("seats", "lengths", "ladder", "leads", "moves")
+        )
+        self.factions = found.tables.get("factions", pd.DataFrame())
+        rows = [
+            (row.measure, *row.estimate, row.least, row.most, row.verdict, row.games, row.about) for row in found.rows
+        ]
+        notes = [*found.notes, *self._doubts(), *(_about_play(bench) if is_whole else [])]
+        super().__init__(pd.DataFrame(rows, columns=_COLUMNS), bench.provenance(), notes)
+
+    @property
+    def finding(self) -> str:
+        kinds = [problem.kind for problem in self.problems]
+        named = [kind if kinds.count(kind) == 1 else counted(kinds.count(kind), kind) for kind in dict.fromkeys(kinds)]
+        text = f"{self._bench.spec.id} has {counted(len(kinds), 'problem')}: {listed(named, 8)}."
+        unsure = [row for row in self._measures if row.verdict == CANNOT_TELL]
+        looming = [row for row in unsure if row.looks_past_limit]
+        if not kinds:
+            text = f"No problem {'is certain' if looming else 'found'} in {self._bench.spec.id}."
+        if unsure:
+            text += f" Cannot tell {listed([_QUESTIONS[row.measure] for row in unsure], 4)}."
+        for row in looming[:2]:
+            text += f" As measured, {row.measure!r} is past its limit: {row.estimate}, for {row.limit}."
+        return text if self._is_whole else f"{text} The audit stopped there, before its other checks."
+
+    def report(self, path: PathLike) -> Path:
+        """Write one self-contained page for a reviewer, with a game to watch for each problem."""
+        from workbench.reports.pictures import Image
+        from workbench.tools.audit.page import Page, checked_page, write_page
+
+        file, bench, figure = checked_page(path), self._bench, self.plot()
+        check_rules(bench.spec, bench.rules, "audit")
+        plot = None if figure is None else Image.of_png(figure.png(), "Plots of the measures in the table above.")
+        typical = None if self.problems or not self._is_whole else bench.typical_game()
+        page = Page(self.finding, self.problems, self._measures, self.notes, self.provenance, plot, typical)
+        return write_page(bench, page, file)
+
+    def _doubts(self) -> list[str]:
+        unsure = [row for row in self._measures if row.verdict == CANNOT_TELL]
+        notes = [
+            f"Cannot tell {', or '.join(_QUESTIONS[row.measure] for row in unsure if row.doubt == doubt)}: {doubt}."
+            for doubt in dict.fromkeys(row.doubt for row in unsure if row.doubt)
+        ]
+        if close := [repr(row.measure) for row in unsure if not row.doubt]:
+            notes.append(f"For {listed(close)}, the interval spans the limit. More effort or seeds narrow it.")
+        return notes
+
+    def _readable(self) -> pd.DataFrame:
+        width = max((len(row.about) for row in self._measures), default=0)  # padded, so that it reads from the left
+        return pd.DataFrame(
+            [
+                (row.measure, row.value, row.interval, row.limit, row.verdict, row.about.ljust(width))
+                for row in self._measures
+            ],
+            columns=["measure", "value", "interval", "limit", "verdict", "what it counts".ljust(width)],
+        )
+
+    def _html(self) -> str:
+        """Jupyter would set the words flush right, and wrap the figures to make room for them."""
+        text = re.sub(r"<(t[dh])>(?=[^<]*</t[dh]>\s*</tr>)", r'<\1 style="text-align: left">', super()._html())
+        return text.replace("<td>", '<td style="white-space: nowrap">')
+
+    def _details(self) -> list[str]:
+        return [f"{number}. {problem!r}" for number, problem in enumerate(self.problems, 1)]
+
+    def _chart(self) -> "Chart | None":
+        from workbench.tools.audit.plots import overview
+
+        return overview(self)
+
+
+def _about_play(bench: Bench) -> list[str]:
+    notes = [
+        f"{bench.bot} played {counted(len(bench.log), 'game')}{' against itself' if bench.players > 1 else ''}, and "
+        "people may find what it missed. A problem needs its whole interval past a chosen limit. "
+        "The intervals are wider than 95% ones, to allow for the number of checks."
+    ]
+    if bench.ties:
+        as_teams = " This audit judges them as partners, but its bots do not play as such."
+        notes.insert(0, f"{bench.ties}{as_teams if bench.has_undeclared_teams else ''}")
+    if bench.bot == "greedy" and not bench.given_bot:
+        notes.append("The game is too slow to search at this effort. Raise `effort`, or give the game an `estimate`.")
+    return notes

@@ -1,0 +1,1 @@
+"""`wb.check`: measuring a spec's design targets."""

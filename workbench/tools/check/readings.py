@@ -1,0 +1,185 @@
+"""Measuring a spec's design targets."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.base.errors import SpecError
+from workbench.game.interface import game_of
+from workbench.game.mending import target_fault
+from workbench.game.metrics import Columns
+from workbench.game.sides import Ties, ties_in
+from workbench.run import Job, Workers
+from workbench.spec.model import Spec
+from workbench.spec.seeds import Seeds
+from workbench.spec.target import Target, share_of
+from workbench.stats.moments import Moments
+from workbench.stats.percentiles import Percentile
+from workbench.tools.check.tool_readings import ToolReader
+from workbench.tools.common.kept_runs import run_or_recall
+from workbench.tools.common.measures import Measure, every_measure, unfinished_measure
+from workbench.tools.common.number_format import format_interval, format_value
+from workbench.tools.common.provenance import Provenance
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A target's measured value. `low` to `high` is its 95% interval, and an end that the runs cannot give is infinite.
+
+    `sample` sums up the runs behind it, of which `missing` had no value. A figure has none, and is exact.
+    """
+
+    target: Target
+    value: float
+    low: float
+    high: float
+    is_share: bool
+    provenance: Provenance
+    sample: Moments = field(default_factory=Moments)
+    missing: int = 0
+    unfinished: int = 0
+    is_rate: bool = False
+    too_few: bool = False
+    """It is a percentile, and so few runs lie beyond it that its interval lacks an end."""
+    is_spoiled: bool = False
+    """It is a share of the win, in a game that seems not to have declared its teams."""
+
+    @property
+    def cannot_tell(self) -> bool:
+        """Whether the runs are too few for this percentile, and the end that they do give does not settle it."""
+        if self.target.tool or self.is_spoiled:
+            return self.is_spoiled or math.isnan(self.value)
+        return self.too_few and not self.lacks_values and self._spans_a_limit(self.low, self.high)
+
+    def _spans_a_limit(self, low: float, high: float) -> bool:
+        """A percentile of whole numbers often lies right on a limit."""
+        least, most = self.target.low, self.target.high
+        return (least is not None and low < least <= high) or (most is not None and low <= most < high)
+
+    @property
+    def lacks_values(self) -> bool:
+        """Whether runs have no value, and the target does not allow that."""
+        return bool(self.missing) and not self.target.skip_missing
+
+    @property
+    def met(self) -> bool:
+        return self.target.miss(self.value) == 0 and not (self.lacks_values or self.cannot_tell)
+
+    @property
+    def status(self) -> str:
+        word = "cannot tell" if self.cannot_tell else "missed"
+        return "met" if self.met else word if self.target.hard else f"{word} (soft)"
+
+    @property
+    def noise(self) -> tuple[float, float]:
+        """The interval, with the value itself for an end that is unknown."""
+        low, high = (end if math.isfinite(end) else self.value for end in (self.low, self.high))
+        return low, high
+
+    @property
+    def close(self) -> bool:
+        """Whether other seeds could well give the other status."""
+        (low, high), edges = self.noise, (self.target.low, self.target.high)
+        if share_of(self.target.stat) and self.sample.runs:
+            return not (self.lacks_values or self.cannot_tell) and self._spans_a_limit(low, high)
+        return not (self.lacks_values or self.cannot_tell) and any(e is not None and low < e < high for e in edges)
+
+    @property
+    def measure(self) -> str:
+        target, bot = self.target, self.provenance.bot
+        what = f"{target.tool or target.stat} {target.metric}, {bot}" if bot else target.metric
+        return what + "".join(f", {path} {value}" for path, value in target.under.items())
+
+    @property
+    def wanted(self) -> str:
+        low, high = (
+            None if edge is None else f"{100 * edge:g}%" if self.is_share else format_value(edge)
+            for edge in (self.target.low, self.target.high)
+        )
+        if low and high:
+            return low if low == high else f"{low} to {high}"
+        return f"at least {low}" if low else f"at most {high}"
+
+    @property
+    def measured(self) -> str:
+        """The value, with enough digits to show on which side of each limit it lies."""
+        gaps = [3 * abs(self.value - edge) for edge in (self.target.low, self.target.high) if edge is not None]
+        error = (self.high - self.low) / 2
+        text = format_value(self.value, self.is_share, error=min(error, *gaps) if 0 < error < math.inf else math.nan)
+        return f"{text} ({self.missing:,} with no value)" if self.missing else text
+
+    @property
+    def interval(self) -> str:
+        return format_interval(self.low, self.high, self.is_share) if self.low < self.high else ""
+
+
+def read_targets(
+    spec: Spec, workers: Workers, report: Callable[[int], None], block: int = 0, seeds: Seeds | None = None
+) -> Iterator[Reading]:
+    """Measure each target in turn, once all are known to be sound. Targets on the same runs share them.
+
+    Each plays its own fair sample, from `block`, unless `seeds` are given.
+    """
+    plans = [plan_target(spec, target) for target in spec.targets]
+    played: dict[tuple[str, str, int], tuple[Provenance, Columns, Ties | None]] = {}
+    tools = ToolReader(workers, report, block, seeds)
+    for target, (variant, bot, measure) in zip(spec.targets, plans, strict=True):
+        game = game_of(variant)
+        if target.tool:
+            (value, low, high, is_share), source, runs = tools.read(variant, target)
+            yield Reading(target, value, low, high, is_share, source, Moments(runs))
+            continue
+        if measure is None:
+            value = float(game.figures(variant)[target.metric]())
+            yield Reading(target, value, value, value, False, Provenance.of(variant, None, ""))
+            continue
+        if (key := (variant.hash, bot, target.runs if seeds is None else 0)) not in played:
+            own_seeds = game.sample_seeds(variant, target.runs, block) if seeds is None else seeds
+            (job,) = run_or_recall([Job(variant, bot, own_seeds)], len(own_seeds), workers, report)
+            ties = ties_in(game.sides_for(variant), job.columns)
+            played[key] = Provenance.of(variant, bot, own_seeds, [str(ties)] if ties else []), job.columns, ties
+        source, columns, ties = played[key]
+        is_spoiled = bool(ties and ties.spoils(measure.column))
+        values, stopped = measure.values(columns), unfinished_measure(variant)
+        sample, unfinished = Moments.of(values), int(stopped.values(columns).sum()) if stopped else 0
+        too_few = False
+        if target.stat == "mean":
+            estimate, missing = (sample.mean, *sample.interval(measure.is_rate)), sample.missing
+        elif share := share_of(target.stat):
+            found = Percentile.among(values, share)
+            estimate, missing, too_few = (found.estimate, found.low, found.high), found.missing, found.too_few
+        else:
+            kept = values[~np.isnan(values)]
+            estimate, missing = _extreme(kept, target.stat), len(values) - len(kept)
+        yield Reading(
+            target,
+            *estimate,
+            measure.is_share,
+            source,
+            sample,
+            missing,
+            unfinished,
+            measure.is_rate,
+            too_few,
+            is_spoiled,
+        )
+
+
+def plan_target(spec: Spec, target: Target) -> tuple[Spec, str, Measure | None]:
+    """The spec, the bot and the measure that a target asks for. The measure is None for a figure."""
+    if fault := target_fault(spec, target):
+        key, cause = fault
+        raise SpecError(f"{spec.id}: targets.{target.id}: {f'{key}: ' if key in ('low', 'high') else ''}{cause}")
+    variant = spec.change(target.under) if target.under else spec
+    return variant, game_of(variant).check_bot(variant, target.bot), every_measure(variant).get(target.metric)
+
+
+def _extreme(values: NDArray[Any], stat: str) -> tuple[float, float, float]:
+    if not len(values):
+        return math.nan, math.nan, math.nan
+    least, most = float(values.min()), float(values.max())
+    return (least, -math.inf, least) if stat == "min" else (most, most, math.inf)

@@ -1,0 +1,1 @@
+"""What the tools share: measures, provenance, results and their words."""

@@ -1,0 +1,1 @@
+"""`wb.compare`: whether a change is real, and the report that shows it."""

@@ -1,0 +1,1 @@
+"""`wb.sensitivity`: which parameters matter most."""

@@ -1,0 +1,1 @@
+"""`wb.studio`: plots, the board and the editor on one screen."""

@@ -1,0 +1,1 @@
+"""`wb.sweep` and `wb.threshold`: how a metric moves with a parameter."""

@@ -1,0 +1,1 @@
+"""`wb.tune`: searching for a setting that meets the targets, or is best for a metric."""

@@ -1,0 +1,185 @@
+"""What a tournament and a table of matchups share: the pairs, the games to watch, and their sentences."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from workbench.base.errors import SpecError, unknown
+from workbench.game.bot import seats_of
+from workbench.game.contests import Contest, entrant_name
+from workbench.run import Workers
+from workbench.spec.seeds import WantedSeeds
+from workbench.stats.moments import ALPHA
+from workbench.tools.common.cautions import no_verdict
+from workbench.tools.common.interrupts import keeping
+from workbench.tools.common.number_format import format_interval, format_value
+from workbench.tools.common.phrases import counted, listed
+from workbench.tools.common.provenance import check_rules
+from workbench.tools.common.result import Result
+from workbench.tools.versus.standings import Shares, Standings
+from workbench.tools.versus.tally import Floats, Tally, seeds_of
+from workbench.widgets.progress import Progress
+
+if TYPE_CHECKING:
+    from workbench.widgets.board.notebook_play import ShownPlay
+
+_SEAT_EDGE = 0.02  # chosen: a seat that surely wins this much over its share gets a note
+
+Kind = TypeVar("Kind", bound="Contested")
+
+
+def played(
+    kind: Callable[[Standings], Kind], label: str, contest: Contest, seeds: WantedSeeds, workers: Workers
+) -> Kind:
+    checked = seeds_of(contest, seeds)
+    tally, progress = Tally(contest, checked), Progress(label, len(checked) * len(contest.seatings), " games")
+    with keeping(lambda: kind(Standings(tally)) if tally.done else None), progress:
+        tally.play(workers, progress.advance)
+    return kind(Standings(tally))
+
+
+class Contested(Result):
+    """`pairs` is the row's share of wins against the column, from `pairs_low` to `pairs_high`.
+
+    `circle` lists some that each clearly beat the next, as the last does the first. It is empty if there are none.
+    `examples` has a game that each won against each other, for `watch`. `seats` has each seat's share of wins.
+    In a game that is played for its score, `pairs` is the row's mean lead, and `table` and `seats` also have `score`.
+    """
+
+    def __init__(self, standings: Standings, index: pd.Index, more: dict[str, Floats], notes: Sequence[str]) -> None:
+        tally, self._standings, self._index = standings.tally, standings, index
+        self._names = tally.contest.names
+        self._sides, self._ties = tally.contest.sides, tally.ties
+        self._order = np.argsort(-standings.ranked.value.round(12), kind="stable")
+        self.pairs, self.pairs_low, self.pairs_high = (
+            pd.DataFrame(np.where(np.eye(len(index)), standings.level, shares), index, index.rename("against"))
+            for shares in (standings.pairs.value, *standings.pairs.interval())
+        )
+        by_side = self._columns(standings.by_seat, standings.ranked_seats)
+        by_seat = {name: self._sides.by_seat(values) for name, values in by_side.items()}
+        self.seats = pd.DataFrame(by_seat, pd.RangeIndex(self._sides.seats, name="seat"))
+        self.circle = [index[each] for each in standings.circle]
+        rows = [
+            (index[winner], index[loser], seed, " vs ".join(self._names[each] for each in seating.entrants))
+            for (winner, loser), (seed, seating) in sorted(tally.examples.items())
+        ]
+        self.examples = pd.DataFrame(rows, columns=["winner", "loser", "seed", "seats"])
+        table = pd.DataFrame(self._columns(standings.wins, standings.ranked) | more, index)
+        super().__init__(table, [tally.provenance()], [*notes, *self._cautions()])
+
+    def _columns(self, wins: Shares, ranked: Shares) -> dict[str, Floats]:
+        found = dict(zip(("win", "low", "high"), (wins.value, *wins.interval()), strict=True))
+        if self._standings.for_score:
+            found |= zip(("score", "score_low", "score_high"), (ranked.value, *ranked.interval()), strict=True)
+        return found
+
+    @property
+    def finding(self) -> str:
+        """Partners that the game does not declare have been seated against each other."""
+        return no_verdict(self._ties) if self._ties and not self._ties.is_level else self._verdict()
+
+    @abstractmethod
+    def _verdict(self) -> str: ...
+
+    def watch(self, winner: Any, loser: Any) -> "ShownPlay":
+        """A game that `winner` won against `loser`, at its opening and ready to step through."""
+        from workbench.widgets.board.notebook_play import ShownPlay
+
+        pair = self._place(winner), self._place(loser)
+        if pair not in (examples := self._standings.tally.examples):
+            raise SpecError(f"{self._names[pair[0]]} won none of these games outright against {self._names[pair[1]]}")
+        seed, seating = examples[pair]
+        check_rules(seating.spec, self.provenance[0].rules, "result")
+        return ShownPlay(seating.spec, seed).follow(seating.bot)
+
+    def _place(self, entrant: Any) -> int:
+        name = entrant.__name__ if callable(entrant) and hasattr(entrant, "__name__") else entrant_name(entrant)
+        if name not in self._names:
+            raise SpecError(unknown(str(self._index.name), name, self._names))
+        return self._names.index(name)
+
+    def _cautions(self) -> list[str]:
+        standings, tally, sides = self._standings, self._standings.tally, self._sides
+        notes = [str(self._ties)] if self._ties and self._ties.is_level else []
+        if tally.done > 1 and not (tally.varies or standings.for_score):
+            notes.append(
+                "The seed never changed who won. If neither the game nor its bots use chance, these are the same few "
+                "games over and over, and more seeds add nothing."
+            )
+        if sides.has_teams:
+            notes.append(f"Each {self._index.name} takes all the seats of a team.")
+        notes += self._seat_edge()
+        if standings.seats > 2 and not standings.for_score:
+            notes.append(
+                f"With {standings.seats} {sides.noun}s, an even share of the wins is {self._even}. "
+                "A pair's share counts only the wins of those two, at the tables where both sat."
+            )
+        return notes
+
+    def _seat_edge(self) -> list[str]:
+        standings, by_side = self._standings, self._standings.ranked_seats
+        best, (low, high) = int(by_side.value.argmax()), by_side.interval()
+        edge = 0 if standings.for_score else _SEAT_EDGE
+        if not by_side.interval(ALPHA / standings.seats)[0][best] > by_side.value.mean() + edge:
+            return []
+        is_one_bot = all(len(seats_of(each.bot)) == 1 for each in standings.tally.contest.seatings)
+        name, value = self._sides.name(best), self._text(by_side.value[best], low[best], high[best])
+        cause = name.capitalize() if is_one_bot or self._index.name == "bot" else f"The bot in {name}"
+        result = f"has the best mean score, {value}" if standings.for_score else f"wins {value} of all these games"
+        return [f"{cause} {result}. Every {self._index.name} sits there equally often."]
+
+    def _text(self, value: float, low: float, high: float) -> str:
+        return format_value(value, not self._standings.for_score, error=(high - low) / 2)
+
+    @property
+    def _verb(self) -> str:
+        return "scores" if self._standings.for_score else "wins"
+
+    @property
+    def _even(self) -> str:
+        return f"{100 / self._standings.seats:.3g}%"
+
+    def _named(self, places: Sequence[int]) -> str:
+        return listed(self._names[place] for place in places)
+
+    def _win_text(self, place: int) -> str:
+        ranked, is_share = self._standings.ranked, not self._standings.for_score
+        value, low, high = (each[place] for each in (ranked.value, *ranked.interval()))
+        unit = "of its games" if is_share else "a game"
+        return f"{self._text(value, low, high)} {unit} ({format_interval(low, high, is_share)})"
+
+    def _champion_text(self, place: int, verdict: str) -> str:
+        others = f"every other {self._index.name}" if len(self._names) > 2 else self._names[1 - place]
+        even = f", where {self._even} is even" if self._standings.seats > 2 and not self._standings.for_score else ""
+        return f"{self._names[place]} is {verdict}: it beats {others}, and {self._verb} {self._win_text(place)}{even}."
+
+    def _pair_text(self, one: int, other: int) -> str:
+        text = self._text(*(shares.iloc[one, other] for shares in (self.pairs, self.pairs_low, self.pairs_high)))
+        return f"by {text} a game" if self._standings.for_score else text
+
+    def _circle_text(self) -> str:
+        circle = self._standings.circle
+        steps = [
+            f"{self._names[one]} beats {self._names[other]} ({self._pair_text(one, other)})"
+            for one, other in zip(circle, [*circle[1:], circle[0]], strict=True)
+        ]
+        return f"Strength is circular: {listed(steps, len(steps))}."
+
+    def _shown(self, more: dict[str, list[str]]) -> pd.DataFrame:
+        ranked, is_share = self._standings.ranked, not self._standings.for_score
+        rows = np.transpose([ranked.value, *ranked.interval()]).tolist()
+        columns = {
+            self._index.name: self._names,
+            "wins" if is_share else "mean score": [self._text(*row) for row in rows],
+            "95% interval": [format_interval(low, high, is_share) for _, low, high in rows],
+        }
+        return pd.DataFrame(columns | more).iloc[self._order]
+
+    def _sources(self) -> list[str]:
+        tally = self._standings.tally
+        seatings = len(tally.contest.seatings)
+        games = f"{counted(tally.done * seatings, 'game')}: each seed in {seatings:,} seatings."
+        return [*super()._sources(), f"{games} .examples has seeds to replay, and .watch(winner, loser) opens one"]

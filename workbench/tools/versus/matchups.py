@@ -1,0 +1,135 @@
+"""Which faction, deck or character is too strong, and which should no one pick?"""
+
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.game.bot import WantedBot
+from workbench.game.contests import options_contest
+from workbench.run import Workers
+from workbench.spec.model import Spec
+from workbench.spec.seeds import WantedSeeds
+from workbench.stats.moments import ALPHA
+from workbench.tools.common.number_format import format_interval
+from workbench.tools.common.phrases import listed
+from workbench.tools.versus.contested import Contested, played
+from workbench.tools.versus.standings import Standings
+
+if TYPE_CHECKING:
+    from workbench.widgets.charts import Chart
+
+_CLOSE = 0.55  # chosen: the most that the favourite wins of a close matchup
+
+
+def matchups(
+    spec: Spec,
+    paths: Iterable[str],
+    options: Iterable[Any] | str,
+    seeds: WantedSeeds = None,
+    bot: WantedBot | None = None,
+    *,
+    workers: Workers = None,
+) -> "Matchups":
+    """Play each option against each other, in every seat, on the same seeds.
+
+    `paths` names one parameter a seat, or a team. `options` lists their values, or names a table whose ids they are.
+    """
+    return played(Matchups, "matchups", options_contest(spec, paths, options, bot), seeds, workers)
+
+
+class Matchups(Contested):
+    """`table` has a row an option: its share of wins, and `mix`, how often players who know the odds would pick it.
+
+    `never_pick` lists the options that are surely in no equilibrium. `dominant` is the one that is left, if it also
+    clearly beats every other, or else None.
+    """
+
+    def __init__(self, standings: Standings) -> None:
+        from workbench.tools.versus.equilibrium import equilibrium_of
+
+        self._found = found = equilibrium_of(standings)
+        index = pd.Index(list(standings.tally.contest.entrants), name="option", tupleize_cols=False)
+        more = {"mix": found.mix, "mix_low": found.low, "mix_high": found.high, "against_mix": found.wins}
+        # At a larger table the strongest option can still suffer from company, and leave room for others.
+        is_dominant = standings.champion is not None and found.is_unwise.sum() == standings.size - 1
+        self.dominant = index[standings.champion] if is_dominant else None
+        self.never_pick = index[found.is_unwise].tolist()
+        super().__init__(standings, index, more, [])
+        self.notes[:0] = self._mix_notes()
+
+    def _verdict(self) -> str:
+        standings = self._standings
+        sentences = [self._circle_text()] if standings.circle else []
+        # Enough seeds find an edge in any game, and a slight one must not read as a flaw.
+        if is_close := (most := float(self.pairs_high.max(axis=None))) <= _CLOSE and not standings.for_score:
+            sentences = [f"Every matchup is close: no option wins over {math.ceil(100 * most)}% against another."]
+        if (champion := standings.champion) is not None:
+            verdict = "slightly ahead" if is_close else "the strongest" if self.dominant is None else "dominant"
+            sentences.insert(int(is_close), self._champion_text(champion, verdict))
+        elif not sentences:
+            sentences.append(self._spread_text())
+        return " ".join([*sentences, *self._unwise_text("Strictly, no one" if is_close else "No one")])
+
+    def _unwise_text(self, no_one: str) -> list[str]:
+        if not (unwise := [place for place in self._order if self._found.is_unwise[place]]):
+            return []
+        names = " or ".join(self._named(unwise).rsplit(" and ", 1))
+        who = "it" if len(unwise) == 1 else "the best of them"
+        best, ends = self._found.wins[unwise].max(), [end[unwise[0]] for end in self._standings.ranked.interval()]
+        result = (
+            f"trails by {self._text(-best, *ends)} a game"
+            if self._standings.for_score
+            else f"wins {self._text(best, *ends)}"
+        )
+        return [f"{no_one} who plays to win should pick {names}: against the best mix, {who} {result}."]
+
+    def _spread_text(self) -> str:
+        standings, even = self._standings, self._standings.ranked_seats.value.mean()
+        low, high = standings.ranked.interval(ALPHA / standings.size)
+        parts = [
+            f"{self._names[place]} {self._verb} {self._win_text(place)}"
+            for place, is_clear in ((self._order[0], low > even), (self._order[-1], high < even))
+            if is_clear[place]
+        ]
+        if parts:
+            return f"No option clearly beats every other, but {listed(parts)}."
+        if standings.beats.any():
+            margins = np.where(standings.beats, standings.pairs.value, 0)
+            one, other = map(int, np.unravel_index(margins.argmax(), margins.shape))
+            pair = f"{self._names[one]} beats {self._names[other]} ({self._pair_text(one, other)})"
+            return f"No option clearly beats every other, but {pair}."
+        least, most = standings.ranked.interval()[0].min(), standings.ranked.interval()[1].max()
+        if standings.for_score:
+            return f"Cannot tell the options apart: each scores {format_interval(least, most)} a game."
+        return f"Cannot tell the options apart: each wins between {least:.0%} and {most:.0%} of its games."
+
+    def _mix_notes(self) -> list[str]:
+        standings, found, notes = self._standings, self._found, []
+        if not found.is_found:
+            notes.append("No exact equilibrium was found. The mix is the least beatable one that was.")
+        if standings.seats > 2 and standings.for_score:
+            notes.append("The mix is that of the pairs' leads, as if one on one.")
+        elif standings.seats > 2 and not standings.tally.contest.is_complete:
+            notes.append("The spec lets no two seats pick the same, so the mix is that of the pairs, as if one on one.")
+        if found.is_unsettled.any():
+            notes.append("The mix is unsettled: where options are close, a point or two moves it far. Go by its range.")
+        return notes
+
+    def _readable(self) -> pd.DataFrame:
+        found = self._found
+        ranges = [
+            "never" if is_unwise else f"{low:.0%} to {high:.0%}"
+            for low, high, is_unwise in zip(found.low, found.high, found.is_unwise, strict=True)
+        ]
+        shares = np.where(found.is_unsettled, "cannot tell", [f"{share:.0%}" for share in found.mix]).tolist()
+        return self._shown({"best mix": shares, "could be": ranges})
+
+    def _chart(self) -> "Chart":
+        from workbench.tools.versus import plots
+
+        figure, beside = plots.pairs(self._standings, self._order)
+        plots.mix(beside, self._found, self._order)
+        return figure

@@ -1,0 +1,95 @@
+"""Variants of a spec on the same seeds, each set against the spec itself."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.run import Job, Workers, run_jobs
+from workbench.spec.model import Spec
+from workbench.spec.seeds import Seeds
+from workbench.stats.moments import ROUNDING, Moments
+from workbench.stats.paired import DEVIATIONS_MARGIN, RATE_MARGIN, Difference, paired_difference
+from workbench.tools.common.cautions import Cell, about_means, moments_by_name
+from workbench.tools.common.measures import Measure, every_measure
+from workbench.tools.common.provenance import Provenance
+
+Key = TypeVar("Key", bound=Hashable)
+Values = NDArray[Any]
+
+
+class VariantRuns(Generic[Key]):
+    """One bot's runs. `differences` and `synergies` fill as the runs finish, so an interrupt keeps them.
+
+    Each of the two is a family of tests: its intervals hold at 95% all at once.
+    """
+
+    def __init__(
+        self,
+        spec: Spec,
+        variants: Mapping[Key, Spec],
+        bot: str,
+        seeds: Seeds,
+        measure: Measure,
+        pairs: Mapping[tuple[Key, Key], Spec] | None = None,
+    ) -> None:
+        self.spec, self.bot, self.seeds, self.measure = spec, bot, seeds, measure
+        self._variants, self._pairs = variants, pairs or {}
+        self.differences: dict[Key, Difference] = {}
+        self.synergies: dict[tuple[Key, Key], Difference] = {}
+        self.base_values: Values = np.empty(0)
+        self._cells: list[Cell] = []
+
+    @property
+    def total(self) -> int:
+        return (1 + len(self._variants) + len(self._pairs)) * len(self.seeds)
+
+    @property
+    def base(self) -> Moments:
+        return self._cells[0][self.measure.name]
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance.of(self.spec, self.bot, self.seeds, about_means(self.spec, self._cells, [self.measure]))
+
+    def play(self, workers: Workers, report: Callable[[int], None]) -> None:
+        finished = self._values(workers, report)
+        base = self.base_values = next(finished)
+        alone = {}
+        paired = {key for pair in self._pairs for key in pair}
+        for key, variant in self._variants.items():
+            values = next(finished)
+            identical = variant.hash == self.spec.hash
+            self.differences[key] = paired_difference(base, values, len(self._variants), identical=identical)
+            if key in paired:
+                alone[key] = values
+        for (a, b), both in zip(self._pairs, finished, strict=True):
+            self.synergies[a, b] = synergy(base, alone[a], alone[b], both, len(self._pairs))
+
+    def _values(self, workers: Workers, report: Callable[[int], None]) -> Iterator[Values]:
+        specs = [self.spec, *self._variants.values(), *self._pairs.values()]
+        for job in run_jobs((Job(spec, self.bot, self.seeds) for spec in specs), self.total, workers, report):
+            # A label may have another index in a variant.
+            measure = every_measure(job.spec).get(self.measure.name, self.measure)
+            self._cells.append(moments_by_name(job.spec, job.columns, [measure]))
+            yield measure.values(job.columns)
+
+
+def synergy(base: Values, a: Values, b: Values, both: Values, family: int) -> Difference:
+    """What `both` gains over `base`, less the gains of `a` and of `b`, seed by seed."""
+    margin = RATE_MARGIN if base.dtype.kind == "b" else DEVIATIONS_MARGIN * Moments.of(base).deviation
+    base, a, b, both = map(_without_gaps, (base, a, b, both))
+    beyond = (both - a) - (b - base)
+    beyond[np.abs(beyond) <= ROUNDING * np.abs([base, a, b, both]).max(axis=0)] = 0
+    return paired_difference(base, base + beyond, family, margin)
+
+
+def _without_gaps(values: Values) -> NDArray[np.float64]:
+    """Stand-ins with the mean of the runs that have a value, and the same standard error (the delta method)."""
+    known = Moments.of(values)
+    if not known.missing:
+        return values.astype(np.float64)
+    if known.count < 2:
+        return np.full(len(values), np.nan)
+    return np.asarray(known.mean + np.where(np.isfinite(values), values - known.mean, 0) * known.runs / known.count)

@@ -1,0 +1,1 @@
+"""All that needs Jupyter. Nothing here names a game."""

@@ -1,0 +1,42 @@
+"""A menu of a game's bots. All the menus of one play agree."""
+
+from contextlib import suppress
+from typing import Any
+
+import ipywidgets as widgets
+
+from workbench.base.errors import SpecError
+from workbench.game.play import Play
+from workbench.widgets.panel import Panel
+
+
+def bot_menu(panel: Panel, play: Play, width: str) -> Any:
+    menu = panel.own(widgets.Dropdown(layout={"width": width, "flex": "none"}))
+    menu.add_class("wb-bot")
+    unlisted: dict[str, str] = {}  # lineups, mcts:N and functions stay on offer. A function's name carries it
+    choose, is_syncing = panel.guarded(lambda name: play.choose_bot(unlisted.get(name) or name)), False
+
+    def sync() -> None:
+        nonlocal is_syncing
+        game, chosen, is_syncing = play.game, play.bot, True
+        try:
+            if chosen not in game.bots:
+                unlisted[str(chosen)] = chosen
+            bots = dict(game.bots)
+            for label, name in unlisted.items():
+                with suppress(SpecError):  # an edit may have made it unfit
+                    bots[label] = game.bot_named(game.check_bot(play.spec, name))
+            options = tuple((f"{name} ({bot.caveat})" if bot.caveat else name, name) for name, bot in bots.items())
+            if options != menu.options:
+                menu.options = options
+            menu.value, menu.tooltip = (
+                str(chosen),
+                f"{chosen}: {bots[chosen].about}" if unlisted else bots[chosen].about,
+            )
+        finally:
+            is_syncing = False
+
+    sync()
+    menu.observe(lambda change: None if is_syncing else choose(change["new"]), "value")
+    panel.on_close(play.watch(sync))
+    return menu
