@@ -8,10 +8,10 @@ import grimp
 import pytest
 
 import workbench
-from tests.promises.surface import GAMES
 from workbench import kit
 
 FOLDER = Path(workbench.__file__).parent / "games"
+GAMES = ("cards", "farm", "racer", "balloons")
 
 
 @pytest.mark.parametrize("game", GAMES)
