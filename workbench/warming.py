@@ -13,6 +13,7 @@ import psutil
 
 from workbench.api import load, play, shipped_specs
 from workbench.base.errors import SpecError
+from workbench.base.store import can_be_written
 
 _POLL_SECONDS = 0.5
 
@@ -69,7 +70,5 @@ if __name__ == "__main__":
             os.nice(19)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Jupyter asks before it stops, and the answer may be no
     threading.Thread(target=_end_with, args=(int(sys.argv[1]),), daemon=True).start()
-    from workbench.compiler.kernels.kernel_cache import can_be_written
-
     if can_be_written():
         warm()

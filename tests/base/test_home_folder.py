@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
+from workbench.base.store import cache_home
 from workbench.cli import main
-from workbench.compiler.kernels.kernel_cache import cache_home
 from workbench.games import cards
 from workbench.games.balloons.view.records import Records
 

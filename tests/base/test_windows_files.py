@@ -12,7 +12,7 @@ import pytest
 
 import workbench
 from workbench.base import atomic
-from workbench.compiler.kernels.kernel_cache import can_be_written
+from workbench.base.store import can_be_written
 from workbench.reports.notebooks.folder import replace_site
 
 

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from tests.benchmarks.timing import Figure, best_seconds
-from workbench.compiler.kernels.kernel_cache import cache_home
+from workbench.base.store import cache_home
 
 ROOT = Path(__file__).parents[2]
 STACK = "import numba, matplotlib.pyplot, pandas, scipy.stats, ipywidgets"

@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +45,11 @@ def package(tmp_path):
 
 
 SCORE = "from toy.outer import score; print(score(10))"
+BONUS = 0
+
+
+def with_bonus(x):
+    return x + BONUS
 
 
 @pytest.mark.slow
@@ -61,7 +65,7 @@ def test_the_cache_is_hit_until_anything_that_the_kernel_uses_changes(package):
 @pytest.mark.slow
 def test_kernels_run_when_the_cache_cannot_be_written(package):
     assert run(SCORE, package, WORKBENCH_CACHE_DIR=str(package / "toy/numbers.py/cache"))[0] == ["11"]
-    assert not list(package.rglob("*.nb?"))
+    assert not list(package.rglob("*.entry"))
 
 
 @pytest.mark.slow
@@ -131,33 +135,13 @@ def test_a_read_only_cache_is_still_read(package, read_only):
     assert run(SCORE.replace("10", "0.5"), package, prefix, **cache)[0] == ["1.5"]
 
 
-@pytest.mark.slow
-def test_compiling_prunes_old_folders_and_nothing_else(package):
-    home = package / "cache"
-
-    def folder(name, days, file="f.nbc"):
-        (home / name / file).parent.mkdir(parents=True)
-        (home / name / file).touch()
-        os.utime(home / name, (time.time() - days * 86_400,) * 2)
-        return name
-
-    versions = [folder(f"game.rules-{days:016x}", days) for days in range(1, 9)]
-    spared = [folder(f"other-{0:016x}", 29), folder("notes", 99), folder(f"mine-{0:016x}", 99, "design.txt")]
-    folder(f"unused-{0:016x}", 31)
-    folder(f"numbas-{0:016x}", 31, "game_1f/rules.step-8.py311.nbi")
-    run(SCORE, package, WORKBENCH_CACHE_DIR=str(home))
-    left = {path.name for path in home.iterdir() if not path.name.startswith("toy.")}
-    assert left == {*versions[: kernel_cache.KEPT_VERSIONS], *spared}
-
-
-@pytest.mark.slow
-def test_a_folder_in_use_does_not_age(package):
-    run(SCORE, package, WORKBENCH_CACHE_DIR=str(package / "cache"))
-    for folder in package.glob("cache/*"):
-        os.utime(folder, (0, 0))
-    run(SCORE, package, WORKBENCH_CACHE_DIR=str(package / "cache"))
-    kernel_cache.prune(package / "cache")
-    assert run(SCORE, package, WORKBENCH_CACHE_DIR=str(package / "cache")) == (["11"], 0)
+def test_a_kernels_latest_versions_are_kept(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORKBENCH_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(kernel_cache, "KEPT_VERSIONS", 2)
+    for bonus in (1, 2, 3):
+        monkeypatch.setitem(globals(), "BONUS", bonus)
+        assert kernel(with_bonus)(10) == 10 + bonus
+    assert len(list(tmp_path.glob("*with_bonus*/*"))) == 2
 
 
 @pytest.mark.slow

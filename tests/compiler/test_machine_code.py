@@ -5,7 +5,6 @@ import pytest
 from tests.compiler.running import Both
 from workbench import kit
 from workbench.compiler import machine_code
-from workbench.compiler.kernels import kernel_cache
 
 pytestmark = pytest.mark.slow
 
@@ -38,19 +37,11 @@ def test_it_is_reused_until_a_global_changes(optimised, monkeypatch):
 
 def test_a_damaged_file_is_compiled_again(optimised, tmp_path):
     result_of(loot)
-    (kept,) = tmp_path.glob("program-*/*")
+    (kept,) = tmp_path.glob("programs/*")
     kept.write_bytes(kept.read_bytes()[:-9])
     assert (result_of(loot), result_of(loot), len(optimised)) == (50, 50, 2)
 
 
 def test_code_that_calls_a_kernel_is_not_kept(optimised, tmp_path):
     assert result_of(lambda s, a, b: kit.advance(a)) == 48_271
-    assert not list(tmp_path.glob("program-*"))
-
-
-def test_many_more_programs_are_kept_than_versions_of_a_kernel(tmp_path, monkeypatch):
-    monkeypatch.setattr(kernel_cache, "KEPT_PROGRAMS", 9)
-    for number in range(12):
-        (tmp_path / f"program-{number:016x}").mkdir()
-    kernel_cache.prune(tmp_path)
-    assert len(list(tmp_path.iterdir())) == 9
+    assert not list(tmp_path.glob("programs/*"))

@@ -81,7 +81,7 @@ def test_the_command_keeps_the_old_side_for_the_next_change(fights, tmp_path, mo
         return sum(fights), capsys.readouterr().out
 
     compared(50, "--bot", "random")  # so that the kernels are loaded
-    monkeypatch.setattr("workbench.compiler.kernels.kernel_cache.cache_home", lambda: tmp_path)
+    monkeypatch.setattr("workbench.base.store.cache_home", lambda: tmp_path)
     count, first = compared(55, "--bot", "greedy")
     assert (count, compared(56, "--bot", "greedy")[0], compared(56, "--bot", "random")[0]) == (80, 40, 80)
     assert compared(55, "--bot", "greedy") == (0, first)

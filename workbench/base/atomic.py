@@ -1,7 +1,6 @@
 """Writing a file whole or not at all."""
 
 import errno
-import hashlib
 import os
 import secrets
 import stat
@@ -13,7 +12,6 @@ from pathlib import Path
 from workbench.base.errors import SpecError
 from workbench.base.paths import PathLike, as_path
 
-_CHECKSUM_BYTES = hashlib.sha256().digest_size
 _WINDOWS_IN_USE = (5, 32)  # "access is denied" and "sharing violation"
 _IN_USE_PAUSES = (0.01, 0.05, 0.2, 0.5)
 
@@ -27,20 +25,6 @@ def write_atomically(path: PathLike, content: bytes) -> Path:
     except OSError as error:
         raise SpecError(f"{path}: cannot be written: {error.strerror}") from None
     return as_path(path)
-
-
-def write_with_checksum(path: Path, body: bytes) -> None:
-    write_atomically(path, hashlib.sha256(body).digest() + body)
-
-
-def read_if_intact(path: Path) -> bytes | None:
-    """What `write_with_checksum` wrote. None if it is missing or damaged."""
-    try:
-        saved = path.read_bytes()
-    except OSError:
-        return None
-    checksum, body = saved[:_CHECKSUM_BYTES], saved[_CHECKSUM_BYTES:]
-    return body if checksum == hashlib.sha256(body).digest() else None
 
 
 @contextmanager

@@ -43,8 +43,8 @@ def run(options: argparse.Namespace) -> int:
         write_results(options, comparison.table.reset_index())
 
     with collector_paused():
+        from workbench.base.store import cache_home
         from workbench.cli.two_sides import TwoSides
-        from workbench.compiler.kernels.kernel_cache import cache_home
         from workbench.reports.files import is_page, report_files
         from workbench.tools.common.kept_runs import keeping_runs
         from workbench.tools.compare.report.curves import WantedCurves

@@ -1,15 +1,14 @@
 """LLVM's text as machine code. That is most of the wait, so the code is kept on disk, under a hash of the text."""
 
-import hashlib
 import re
 from functools import cache, lru_cache
 from typing import Any
 
 import llvmlite.binding as llvm
 
-from workbench.base.atomic import read_if_intact
-from workbench.compiler.kernels.kernel_cache import program_path, write_entry
+from workbench.base.store import Store
 
+_PROGRAMS = Store("programs", most=500)  # chosen; one takes about 30 KB
 _SPEED_LEVEL = 2
 _AN_ADDRESS = re.compile(r"inttoptr \(i64 [1-9]")
 
@@ -20,12 +19,11 @@ def engine_for(text: str) -> Any:
     target, cpu, features = _target()
     machine = target.create_target_machine(cpu=cpu, features=features, opt=_SPEED_LEVEL, jit=True)
     key = repr((llvm.llvm_version_info, machine.triple, cpu, features, _SPEED_LEVEL, text))
-    path = program_path(hashlib.sha256(key.encode()).hexdigest())
-    kept = read_if_intact(path)
+    kept = _PROGRAMS.get(key)
 
     def keep(_: Any, code: bytes) -> None:
         if not _AN_ADDRESS.search(text):  # such as a kernel's, which no other process would share
-            write_entry(path, code)
+            _PROGRAMS.put(key, code)
 
     module = llvm.parse_assembly("" if kept else text)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)

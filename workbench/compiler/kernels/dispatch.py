@@ -1,6 +1,5 @@
 """Numba's dispatcher, made to use our cache, and to compile again when anything that a kernel uses has changed."""
 
-import itertools
 import secrets
 import sys
 from collections.abc import Callable
@@ -8,19 +7,29 @@ from types import CodeType
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from numba.core.bytecode import FunctionIdentity
+from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.types.misc import unliteral
 from numba.core.typing.templates import builtin_registry
 
-from workbench.compiler.kernels.kernel_cache import cache_for
+from workbench.compiler.kernels.kernel_cache import KernelCache
 from workbench.compiler.kernels.kernel_uses import KernelUses, kernels_in
 from workbench.compiler.kernels.notices import compilation
 
-# Numba names machine code by a count from 1. Two versions of a kernel, cached by two processes, would share a name,
-# and a process that loaded both would run the first for each.
-FunctionIdentity._unique_ids = itertools.count(secrets.randbits(56))
+
+class _UniquelyNamed(Compiler):  # type: ignore[misc]
+    """Numba names machine code by a count from 1.
+
+    Two versions of a kernel, cached by two processes, would share a name, and a process that loaded both would run the
+    first for each.
+    """
+
+    def define_pipelines(self) -> Any:
+        identity = self.state.func_id
+        identity.unique_id = secrets.randbits(56)
+        identity.unique_name = f"{identity.func_qualname}${identity.unique_id}"
+        return super().define_pipelines()
 
 
 def kernel_class(function: Callable[..., Any]) -> "type[Kernel]":
@@ -39,7 +48,7 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         self._start(py_func, *arguments, **options)
 
     def _start(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
+        super().__init__(*arguments, **options, pipeline_class=_UniquelyNamed)
         compile_anew = self._compiler.compile  # called only when the cache has nothing
 
         def compile_aloud(*signature: Any) -> Any:
@@ -76,7 +85,7 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
                 self._start(self.py_func, self.locals, self.targetoptions)
             for uses in now.values():
                 _catch_up_with_numbas(uses.compiled_by_numba)
-            self._cache = cache_for(self.py_func, now[self])
+            self._cache = KernelCache(self.py_func, now[self])
             self._uses = now
 
 

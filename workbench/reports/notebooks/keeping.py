@@ -24,7 +24,7 @@ _VARIABLE = "WORKBENCH_KEPT_FILES"
 @contextmanager
 def files_kept(say: Callable[[str], None]) -> Iterator[dict[str, str]]:
     """Yields the environment under which a kernel keeps copies."""
-    from workbench.compiler.kernels.kernel_cache import cache_home
+    from workbench.base.store import cache_home
 
     folder = Path(tempfile.mkdtemp(prefix="workbench-export-"))
     try:

@@ -7,7 +7,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,8 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.base.atomic import read_if_intact, write_with_checksum
-from workbench.base.errors import SpecError
+from workbench.base.store import Store
 from workbench.game.bot import given_with
 from workbench.game.interface import Game, game_of
 from workbench.game.metrics import Columns
@@ -63,7 +62,7 @@ class KeptRuns:
     """
 
     def __init__(self, folder: Path | None = None) -> None:
-        self._folder = folder
+        self._store = Store(folder, MOST_FILES) if folder else None
         self._rows: dict[tuple[Game[Any, Any], str, str], _Rows] = {}
 
     def rows(self, spec: Spec, bot: str) -> _Rows:
@@ -71,11 +70,9 @@ class KeptRuns:
             return _Rows()
         if (key := (game_of(spec), _as_played(spec), bot)) not in self._rows:
             self._rows[key] = rows = _Rows()
-            if (file := self._file(*key)) and (content := read_if_intact(file)):
+            if (store := self._store_for(key[0])) and (content := store.get(self._key(*key[1:]))):
                 with np.load(io.BytesIO(content)) as saved:
                     rows.add({name: saved[name] for name in ("seed", *key[0].metrics(spec))})
-                with suppress(OSError):
-                    file.touch()
         return self._rows[key]
 
     def offer(self, spec: Spec, bot: str, columns: Columns) -> None:
@@ -84,20 +81,16 @@ class KeptRuns:
             rows.add(columns)
 
     def save(self) -> None:
-        """A cache that cannot be written costs only time."""
-        with suppress(SpecError, OSError):
-            for key, rows in self._rows.items():
-                if rows.seconds >= WORTH_A_FILE_SECONDS and (file := self._file(*key)):
-                    np.savez(content := io.BytesIO(), allow_pickle=False, **rows.columns)
-                    write_with_checksum(file, content.getvalue())
-            files = self._folder.glob("*.runs") if self._folder else ()
-            for file in sorted(files, key=lambda file: file.stat().st_mtime)[:-MOST_FILES]:
-                file.unlink()
+        for (game, spec, bot), rows in self._rows.items():
+            if rows.seconds >= WORTH_A_FILE_SECONDS and (store := self._store_for(game)):
+                np.savez(content := io.BytesIO(), allow_pickle=False, **rows.columns)
+                store.put(self._key(spec, bot), content.getvalue())
 
-    def _file(self, game: Game[Any, Any], spec: str, bot: str) -> Path | None:
-        if not (self._folder and is_shipped_class(type(game))):
-            return None
-        return self._folder / f"{hashlib.sha256(f'{self._code} {spec} {bot}'.encode()).hexdigest()[:24]}.runs"
+    def _store_for(self, game: Game[Any, Any]) -> Store | None:
+        return self._store if is_shipped_class(type(game)) else None
+
+    def _key(self, spec: str, bot: str) -> str:
+        return f"{self._code} {spec} {bot}"
 
     @cached_property
     def _code(self) -> str:
