@@ -186,7 +186,8 @@ def test_a_move_is_secret_if_another_would_look_the_same():
 def test_against_a_bot_its_hidden_move_is_not_told_and_its_label_is():
     play = wb.play(wb.from_openspiel("phantom_ttt"), against="greedy", seat=1)
     assert play.story == "Seat 0 (greedy): a hidden move"
-    assert words_on(play.picture()).startswith("Your move. greedy sees hidden information.")
+    assert play.picture().caption == "Your move. Scores: ?, ?"
+    assert "greedy sees hidden information." in words_on(play.picture())
     assert "x" not in words_on(play.picture()).split()
 
 

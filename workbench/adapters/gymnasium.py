@@ -11,9 +11,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from workbench.adapters.adapter import Adapter, Wrapper, define, engine, spec_of, spec_type_of
-from workbench.adapters.gymnasium_board import board
+from workbench.adapters.gymnasium_board import items_shown
 from workbench.adapters.gymnasium_known import known
 from workbench.adapters.gymnasium_stage import Position, Source, Stage, check_repeats, digest, forget_stages, stage_for
+from workbench.adapters.text_board import board
 from workbench.base.errors import SpecError, brief, unknown
 from workbench.base.plain import plain
 from workbench.game.bot import WantedBot, given_with
@@ -235,8 +236,8 @@ class GymnasiumGame(Adapter):
     def draw(self, spec: Any, state: GymnasiumState) -> Picture:
         stage = self._stage(spec)
         ending = "Out of time. " if state.timed_out else "The episode is over. " if state._has_ended else ""
-        heading = f"{ending}Step {state._steps:,}, total reward {state.total:,.6g}."
+        heading = f"{ending}Step {state._steps:,}, total reward {state.total:,.6g}"
         names = [] if state._has_ended else self.moves(spec)
         moves = {move: name for move, name in enumerate(names) if self.legal(spec, state, move)}
         text, space = stage.text(state._position), stage.env.observation_space
-        return board(heading, text, state.observation, space, self.source.known, moves)
+        return board(heading, dict(items_shown(text, state.observation, space, self.source.known)), moves)

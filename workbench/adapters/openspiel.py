@@ -7,7 +7,7 @@ from importlib.metadata import version
 from typing import Any, ClassVar, Self
 
 from workbench.adapters.adapter import Adapter, Wrapper, define, engine, spec_of, spec_type_of
-from workbench.adapters.openspiel_board import board
+from workbench.adapters.openspiel_board import openspiel_board
 from workbench.adapters.openspiel_trial import Trial, hides, known_to, tried
 from workbench.base.errors import IllegalMove, SpecError, brief, unknown
 from workbench.draw.default_board.scene import Viewer
@@ -225,9 +225,8 @@ class OpenSpielGame(Adapter):
 
     def picture_for(self, spec: Any, state: OpenSpielState, viewer: Viewer | None = None) -> Picture:
         viewer = viewer or Viewer(self.to_move(spec, state))
-        caveats = {bot: self.bot_named(bot).caveat for bot in viewer.bots.values()}
-        notes = [f"{bot} {caveat}." for bot, caveat in caveats.items() if caveat]
-        return board(state.state, _names_now(state) if viewer.seat == self.to_move(spec, state) else {}, viewer, notes)
+        names = _names_now(state) if viewer.seat == self.to_move(spec, state) else {}
+        return openspiel_board(self, spec, state, viewer, names)
 
     def draw(self, spec: Any, state: OpenSpielState) -> Picture:
         return self.picture_for(spec, state)

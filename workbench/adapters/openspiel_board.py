@@ -2,46 +2,53 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import zip_longest
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from workbench.adapters.openspiel_trial import hides, seen_by
-from workbench.adapters.text_board import EMPTY, PIECES, Cell, TextBoard, cells_of
+from workbench.adapters.text_board import EMPTY, PIECES, Place, board, cells_of, items_in, text_item
 from workbench.draw.default_board.scene import Viewer
 from workbench.kit import Picture
+from workbench.turns.board import status_and_seats
 
 _CHESS = re.compile(r"((?:[\d?pnbrqkPNBRQK]+/){3,}[\d?pnbrqkPNBRQK]+)(\S* [wb] .*)", re.DOTALL)
 _CHESSMEN = str.maketrans("KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟")
-_MOST_BUTTONS_BESIDE_CELLS, _MOST_CELLS = 12, 1000
+_MOST_BUTTONS_BESIDE_CELLS, _MOST_CELLS, _LETTERS_ON_BUTTONS = 12, 1000, 600  # chosen
 
 
-def board(state: Any, names: Mapping[int, str], viewer: Viewer, notes: Sequence[str]) -> Picture:
-    page = TextBoard(_heading(state, viewer))
-    page.write("\n".join(notes))
+def openspiel_board(game: Any, spec: Any, s: Any, viewer: Viewer, names: Mapping[int, str]) -> Picture:
+    state, (status, seats) = s.state, status_and_seats(game, spec, s, viewer)
+    if hides(state.get_game().get_type()) and not state.is_terminal():  # a return so far may give something away
+        seats = [replace(seat, score="?") for seat in seats]
+    caveats = {bot: game.bot_named(bot).caveat for bot in viewer.bots.values()}
+    notes = text_item([f"{bot} {caveat}." for bot, caveat in caveats.items() if caveat])
+    text = _text(state, viewer)
+    cells = _cells_to_click(state, text, names)
+    on_cells = set(cells.values()) if len(names) > _MOST_BUTTONS_BESIDE_CELLS else ()
+    shared, moves = _shared_words({action: name for action, name in names.items() if action not in on_cells})
+    items = {"notes": notes, **dict(items_in(cells_of(text), cells)), "moves": text_item([shared])}
+    return board(status, {label: item for label, item in items.items() if item.rows}, moves, seats)
+
+
+def _text(state: Any, viewer: Viewer) -> str:
     text = str(state) if state.is_terminal() else seen_by(state, viewer.seat)
     if (name := state.get_game().get_type().short_name) == "kuhn_poker":
-        text = _kuhn_poker(state, viewer.seat)
-    elif "chess" in name or name in ("crazyhouse", "kriegspiel", "rbc"):
-        text = _CHESS.sub(_chessboard, text)
-    elif text.startswith("["):  # poker's "[Private: 5][Pot: 6]"
-        text = re.sub(r"\[(\w[^][]*)\]", r"\1\n", text)
-    cells = _cells_to_click(state, text, names)
-    page.write(text, clicks=cells, has_pieces=True)
-    on_cells = set(cells.values()) if len(names) > _MOST_BUTTONS_BESIDE_CELLS else ()
-    return page.with_buttons({action: name for action, name in names.items() if action not in on_cells})
+        return _kuhn_poker(state, viewer.seat)
+    if "chess" in name or name in ("crazyhouse", "kriegspiel", "rbc"):
+        return _CHESS.sub(_chessboard, text)
+    return re.sub(r"\[(\w[^][]*)\]", r"\1\n", text) if text.startswith("[") else text  # poker's "[Private: 5][Pot: 6]"
 
 
-def _heading(state: Any, viewer: Viewer) -> str:
-    is_alone, mover = state.num_players() == 1, state.current_player()
-    if not state.is_terminal():
-        return (
-            "Your move." if is_alone or (viewer.bots and mover == viewer.seat) else f"{viewer.name_of(mover)} to move."
-        )
-    scores = [
-        f"{'Score' if is_alone else viewer.name_of(seat)}: {score:,.6g}" for seat, score in enumerate(state.returns())
-    ]
-    return f"Game over. {', '.join(scores)}."
+def _shared_words(moves: dict[int, str]) -> tuple[str, dict[int, str]]:
+    """Many long names take less room if the words that they all have stand once, above them."""
+    words = [name.split() for name in moves.values()]
+    is_shared = [len(set(column)) == 1 for column in zip(*words, strict=False)]
+    if sum(map(len, moves.values())) < _LETTERS_ON_BUTTONS or len(set(map(len, words))) > 1 or len(set(is_shared)) < 2:
+        return "", moves
+    pattern = " ".join(word if shared else "…" for word, shared in zip(words[0], is_shared, strict=True))
+    own = (" ".join(word for word, shared in zip(each, is_shared, strict=True) if not shared) for each in words)
+    return pattern, dict(zip(moves, own, strict=True))
 
 
 def _kuhn_poker(state: Any, viewer: int) -> str:
@@ -63,17 +70,21 @@ def _chessboard(found: re.Match[str]) -> str:
     return "\n".join([*lines, " " + "abcdefgh"[: len(ranks[0])], f"Position: {found[2].strip()}"])
 
 
-def _cells_to_click(state: Any, text: str, names: Mapping[int, str]) -> dict[Cell, int]:
+def _lines(text: str) -> list[str]:
+    return re.sub(r"\x1b\[[\d;]*m", "", text.expandtabs()).split("\n")
+
+
+def _cells_to_click(state: Any, text: str, names: Mapping[int, str]) -> dict[Place, int]:
     """The empty cells that just one move would fill. Where anything is hidden, to try a move could give it away."""
     if hides(state.get_game().get_type()) or len(names) > _MOST_CELLS:
         return {}
-    before, claims = cells_of(text), defaultdict(list)
+    before, claims = _lines(text), defaultdict(list)
     for action in names if text == str(state) else ():
         filled = [
             (row, column)
-            for row, lines in enumerate(zip(before, cells_of(str(state.child(action))), strict=False))
+            for row, lines in enumerate(zip(before, _lines(str(state.child(action))), strict=False))
             if lines[0] != lines[1]
-            for column, ((old, _), (new, _)) in enumerate(zip_longest(*lines, fillvalue=(" ", "")))
+            for column, (old, new) in enumerate(zip(*lines, strict=False))
             if old in EMPTY and new in PIECES
         ]
         if len(filled) == 1:

@@ -2,6 +2,7 @@
 
 import inspect
 import random
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -9,15 +10,15 @@ import numpy as np
 
 from workbench.base.errors import SpecError
 from workbench.draw.default_board.drawing import picture_of
-from workbench.draw.default_board.layout import Layout, layout_for, once_a_spec
-from workbench.draw.default_board.scene import FACE_DOWN, Cards, Scene, Seat, Viewer, cell_of, items_of
+from workbench.draw.default_board.layout import Layout, layout_for, once_a_spec, sample_states
+from workbench.draw.default_board.scene import FACE_DOWN, Cards, Item, Scene, Seat, Viewer, items_of, text_of
 from workbench.draw.shapes import Picture
 from workbench.game.sides import Sides
 from workbench.state.containers import Pile
 from workbench.state.model import State, leaves_of
 from workbench.turns.sight import as_known_to, as_seen_by
 
-_SAMPLE_SEEDS, _MOST_SAMPLE_MOVES, _MOST_SAMPLE_WORK = (1, 2, 3), 80, 10_000
+_MOST_SAMPLE_MOVES, _MOST_SAMPLE_WORK = 80, 10_000  # chosen
 
 
 def hot_seat(game: Any, spec: Any, state: Any) -> Viewer:
@@ -42,27 +43,26 @@ def drawn_for(game: Any, spec: Any, state: Any, viewer: Viewer) -> Any:
 
 def default_board(game: Any, spec: Any, given: Any, seat: int | None = None) -> Picture:
     state, viewer = vars(given).get("_shown") or (given, hot_seat(game, spec, given) if seat is None else Viewer(seat))
-    return picture_of(_scene(game, spec, state, viewer), _layout(game, spec))
+    names, items = game.move_names(spec), _items(game, spec, as_seen_by(game, state, viewer.seat))
+    status, seats = status_and_seats(game, spec, state, viewer)
+    has_turn = not game.over(spec, state) and game.seat_to_move(spec, state) == viewer.seat
+    moves = [(names[move], move) for move in game.legal_moves(spec, state)] if has_turn else []
+    return picture_of(Scene(status, items, moves, seats), _layout(game, spec))
 
 
 @once_a_spec
 def _layout(game: Any, spec: Any) -> Layout:
-    names, players = game.move_names(spec), game.players(spec)
+    names, counts = game.move_names(spec), [0]
+
+    def at_random(state: Any, seed: int) -> Iterator[int]:
+        chance = random.Random(seed)
+        while legal := game.legal_moves(spec, state):
+            counts.append(len(legal))
+            yield chance.choice(legal)
+
     most = min(_MOST_SAMPLE_MOVES, 2 + _MOST_SAMPLE_WORK // (len(names) + len(leaves_of(game.state_type))))
-    blank = Scene("", dict(items_of(_tree(game, spec, game.state_type()))), [], [Seat("", "", False)] * players)
-    scenes = [blank]
-    for seed in _SAMPLE_SEEDS:
-        with suppress(SpecError):  # a fault in the rules is reported when a real game meets it
-            state, chance = game.reset(spec, seed), random.Random(seed)
-            for _ in range(most):
-                legal = game.legal_moves(spec, state)
-                scenes.append(
-                    Scene("", dict(items_of(_tree(game, spec, _seen_by_some(state)))), [("", 0)] * len(legal))
-                )
-                if not legal:
-                    break
-                game.step(spec, state, chance.choice(legal))
-    return layout_for(scenes, names)
+    samples = [_items(game, spec, _seen_by_some(state)) for state in sample_states(game, spec, at_random, most)]
+    return layout_for([_items(game, spec, game.state_type()), *samples], game.players(spec), names, max(counts))
 
 
 def _seen_by_some(state: Any) -> Any:
@@ -75,23 +75,19 @@ def _seen_by_some(state: Any) -> Any:
     return seen
 
 
-def _scene(game: Any, spec: Any, state: Any, viewer: Viewer) -> Scene:
-    seats, names = range(game.players(spec)), game.move_names(spec)
-    items, sides = dict(items_of(_tree(game, spec, as_seen_by(game, state, viewer.seat)))), game.sides_for(spec)
+def status_and_seats(game: Any, spec: Any, state: Any, viewer: Viewer) -> tuple[str, list[Seat]]:
+    seats, sides = range(game.players(spec)), game.sides_for(spec)
     if game.over(spec, state):
         scores = [game.score(spec, state, seat) for seat in seats]
         is_beaten = not sides.has_goal or bool(game.beat_game(spec, state))
         winners = np.flatnonzero(sides.wins(np.array([scores], float), np.array([is_beaten]))[0]).tolist()
-        marked, legal = [seat for seat in seats if sides.of_seat[seat] in winners], list[int]()
-        status = _result(winners, sides, viewer)
+        marked, status = [seat for seat in seats if sides.of_seat[seat] in winners], _result(winners, sides, viewer)
     else:
         scores, marked = _scores_so_far(game, spec, state, viewer.seat), [game.seat_to_move(spec, state)]
-        legal = game.legal_moves(spec, state) if marked == [viewer.seat] else []
         is_yours = len(seats) == 1 or (viewer.bots and marked == [viewer.seat])
         status = "Your move" if is_yours else f"{viewer.name_of(marked[0])} to move"
-    shown = ["?" if score is None else cell_of(float(score)) or "" for score in scores]
-    chips = [Seat(_title(seat, sides, viewer), shown[seat], seat in marked, sides.of_seat[seat]) for seat in seats]
-    return Scene(status, items, [(names[move], move) for move in legal], chips)
+    shown = ["?" if score is None else text_of(float(score)) for score in scores]
+    return status, [Seat(_title(n, sides, viewer), shown[n], n in marked, sides.of_seat[n]) for n in seats]
 
 
 def _scores_so_far(game: Any, spec: Any, state: Any, viewer: int) -> list[float | None]:
@@ -126,6 +122,10 @@ def _result(winners: list[int], sides: Sides, viewer: Viewer) -> str:
     if len(names) == 1:
         return "You win" if names == ["You"] else f"{names[0]} wins"
     return f"{', '.join(names[:-1])} and {names[-1]} share the win"
+
+
+def _items(game: Any, spec: Any, state: Any) -> dict[str, Item]:
+    return dict(items_of(_tree(game, spec, state)))
 
 
 def _tree(game: Any, spec: Any, value: Any, field: str = "") -> Any:

@@ -1,25 +1,25 @@
 """Where things go on the default board. It is settled from sample games, so that nothing moves during a real one."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from math import ceil
 from typing import Any, NamedTuple, TypeVar
 
-from workbench.draw.default_board.scene import Item, Scene
+from workbench.draw.default_board.scene import HIDDEN, Item
 from workbench.draw.shapes import text_width
 
 Found = TypeVar("Found")
 
-WIDTH, MARGIN, GAP = 620, 14, 8
+# All chosen. Sizes are in pixels.
+WIDTH, MARGIN, GAP, TOP = 620, 14, 8, 46
 INNER = WIDTH - 2 * MARGIN
-PAD, LABEL, INDEX = 8, 24, 16
-"""In a tile: its padding, the height of its label, and the room for the indexes of a grid."""
-SEAT_HEIGHT, SEATS_A_ROW, CARD_HEIGHT = 40, 4, 50
-TOP = 46
-
-_MOST_TILES, _MOST_GRID_ROWS, _MOST_CARD_ROWS = 60, 24, 3
-_MOST_BUTTONS_HEIGHT = 480
+PAD, LABEL, INDEX = 8, 24, 12
+"""In a tile: its padding, the height of its label, and the room for a line of indexes."""
+SEAT_HEIGHT, SEATS_A_ROW = 40, 4
+_MOST_TILES, _MOST_GRID_ROWS, _MOST_LIST_ROWS, _MOST_CARD_ROWS = 60, 24, 6, 3
+_SEEDS = (1, 2, 3)
 
 
 class Box(NamedTuple):
@@ -29,21 +29,15 @@ class Box(NamedTuple):
     height: float
 
 
-@dataclass(frozen=True)
-class Layout:
-    """`cells` has the size of a cell or a card in each tile."""
-
+class Layout(NamedTuple):
     tiles: Mapping[str, Box]
     cells: Mapping[str, tuple[float, float]]
+    """The size of a cell in each tile."""
     left_out: int
     buttons: Box
     button_width: float
     places: Sequence[str]
     """Where there is room for every move, their names. A button then keeps its place while others come and go."""
-
-    @property
-    def height(self) -> int:
-        return ceil(self.buttons.y + self.buttons.height + MARGIN)
 
 
 def once_a_spec(function: Callable[[Any, Any], Found]) -> Callable[[Any, Any], Found]:
@@ -58,48 +52,65 @@ def once_a_spec(function: Callable[[Any, Any], Found]) -> Callable[[Any, Any], F
     return remembered
 
 
-def layout_for(samples: Sequence[Scene], move_names: Sequence[str]) -> Layout:
-    labels = list(dict.fromkeys(label for scene in samples for label in scene.items))
-    seen = {label: [scene.items[label] for scene in samples if label in scene.items] for label in labels[:_MOST_TILES]}
-    order = sorted(seen, key=lambda label: ("value", "grid", "cards").index(seen[label][-1].kind))
+def sample_states(game: Any, spec: Any, moves_from: Callable[[Any, int], Iterable[Any]], most: int) -> Iterator[Any]:
+    """Those of a few games, which `moves_from` an opening and its seed plays. Each changes when the next is taken."""
+    for seed in _SEEDS:
+        with suppress(Exception):  # a fault in the rules or a bot is reported when a real game meets it
+            yield (state := game.reset(spec, seed))
+            for move in islice(moves_from(state, seed), most):
+                game.step(spec, state, move)
+                yield state
+
+
+def layout_for(
+    samples: Sequence[Mapping[str, Item]], seats: int, moves: Sequence[str], most_legal: int, tallest: float = 480
+) -> Layout:
+    """Room for the items of every sample. Buttons shrink if they would be taller than `tallest` together."""
+    labels = list(dict.fromkeys(label for items in samples for label in items))
+    seen = {label: [items[label] for items in samples if label in items] for label in labels[:_MOST_TILES]}
+    order = sorted(seen, key=lambda label: {"value": 0, "cards": 2}.get(seen[label][-1].kind, 1))
     sizes = {label: _sizes(label, seen[label]) for label in order}
-    top = TOP + ceil(len(samples[0].seats) / SEATS_A_ROW) * (SEAT_HEIGHT + GAP)
+    top = TOP + ceil(seats / SEATS_A_ROW) * (SEAT_HEIGHT + GAP)
     tiles = _flowed({label: size[:2] for label, size in sizes.items()}, top)
     bottom = max((box.y + box.height + GAP for box in tiles.values()), default=top)
     left_out = len(labels) - len(seen)
 
-    most = max(1, min(len(move_names), ceil(1.3 * max(len(scene.moves) for scene in samples))))
-    button_width = min(max(_widest(move_names, 13) + 18, 44), INNER / 2)
+    most = max(1, min(len(moves), ceil(1.3 * most_legal)))
+    button_width = min(max(_widest(moves, 13) + 18, 44), INNER / 2)
     rows = ceil(most / (INNER // button_width))
-    height = min(rows * (40 if rows <= 4 else 28), _MOST_BUTTONS_HEIGHT)
-    buttons = Box(MARGIN, bottom + (20 if left_out else 2), INNER, height)
-    places = move_names if most == len(move_names) == len(set(move_names)) else ()
+    buttons = Box(MARGIN, bottom + (20 if left_out else 2), INNER, min(rows * (40 if rows <= 4 else 28), tallest))
+    places = moves if most == len(moves) == len(set(moves)) else ()
     return Layout(tiles, {label: size[2:] for label, size in sizes.items()}, left_out, buttons, button_width, places)
 
 
 def _sizes(label: str, seen: Sequence[Item]) -> tuple[float, float, float, float]:
     """The width and height of the tile, and then of a cell in it."""
     last, room, least = seen[-1], INNER - 2 * PAD, min(text_width(label, 11) + 2 * PAD + 2, INNER / 2)
-    cells = {cell for item in seen for row in item.rows for cell in row if cell}
-    rows, columns = max(len(item.rows) for item in seen), max(len(row) for item in seen for row in item.rows)
+    texts = {cell.text for item in seen for row in item.rows for cell in row if cell is not HIDDEN}
+    rows, columns = max(len(item.rows) for item in seen), max(len(row) or 1 for item in seen for row in item.rows)
     if last.kind == "value":
-        return max(least, 72, min(_widest(cells, 17) * 1.15 + 2 * PAD + 8, INNER / 2)), LABEL + 32, 0, 0
+        wide = min(_widest(texts, 17) * 1.15 + 2 * PAD + 8, INNER / 2) if last.gauge is None else INNER / 2 - GAP
+        return max(least, 72, wide), LABEL + 32, 40, 28
+    if last.kind == "text":
+        return INNER, rows * 19 + 2 * PAD, room, 19
+    if last.kind == "map":
+        largest = 56 if any(cell.fill for row in last.rows for cell in row) else 22
+        side = min(largest, room / (columns * last.aspect), max(360 / rows, 13))
+        return INNER, rows * side + 2 * PAD, side * last.aspect, side
+    width = min(max(30, _widest(texts, 12) + 14, _widest(last.headings, 9) + 8), 130)
     if last.kind == "cards":
-        words = [word for cell in cells for word in cell.split()]
-        width = min(max(38, _widest(words, 11) + 16, _widest(cells, 11) / 2 + 20), 110)
-        count = max(2, ceil(1.2 * columns)) if cells else 3
-        across = min(count, room // width)
-        height = min(ceil(count / across), _MOST_CARD_ROWS) * (CARD_HEIGHT + 4)
-        return max(least + 30, across * width + 2 * PAD), LABEL + height + PAD - 4, width, CARD_HEIGHT + 4
-    side = INDEX if rows > 1 or last.headings else 0
-    width = min(max(30, _widest(cells, 12) + 14, _widest(last.headings, 9) + 8), 130)
-    if not side:  # a long list wraps
-        across = min(max(columns, 1), room // width)
-        height = min(ceil(max(columns, 1) / across), _MOST_CARD_ROWS * 2) * (28 + INDEX - 4)
-        return max(least, across * width + 2 * PAD), LABEL + height + PAD - 4, width, 28 + INDEX - 4
-    width, height = max(16, min(width, (room - side) / max(columns, 1))), 28 if rows <= 12 else 18
-    whole = min(side + columns * width, room) + 2 * PAD
-    return max(least, whole), LABEL + INDEX - 4 + min(rows, _MOST_GRID_ROWS) * height + PAD, width, height
+        words = [word for text in texts for word in text.split()]
+        width, height = min(max(38, _widest(words, 11) + 16, _widest(texts, 11) / 2 + 20), 110), 54
+        count, most_rows, least = max(2, ceil(1.2 * columns)) if texts else 3, _MOST_CARD_ROWS, least + 30
+    elif rows == 1 and not last.headings:  # a long list wraps
+        count, most_rows, height = columns, _MOST_LIST_ROWS, 28 + INDEX
+    else:
+        width, height = max(16, min(width, (room - INDEX - 4) / columns)), 28 if rows <= 12 else 18
+        whole = min(INDEX + 4 + columns * width, room) + 2 * PAD
+        return max(least, whole), LABEL + INDEX + min(rows, _MOST_GRID_ROWS) * height + PAD, width, height
+    across = min(count, room // width)
+    down = min(ceil(count / across), most_rows)
+    return max(least, across * width + 2 * PAD), LABEL + down * height + 4, width, height
 
 
 def _flowed(sizes: Mapping[str, tuple[float, float]], top: float) -> dict[str, Box]:
