@@ -1,6 +1,7 @@
 """The games keep one shape and are built from the kit, and no modules import each other in a circle."""
 
 import ast
+from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -13,6 +14,16 @@ from workbench import kit
 FOLDER = Path(workbench.__file__).parent / "games"
 GAMES = ("cards", "farm", "racer", "balloons")
 
+# Ashdeck borrows the search and the recording of a game of turns, which a `kit.Game` is not offered.
+JOINED_TO_THE_SEARCH = {"cards/game.py", "cards/bots/general.py", "cards/bots/runs.py"}
+# What one game alone needs, and the kit therefore lacks.
+EXCEPTIONS = {
+    "cards": {"leap", "below_small"},  # a faster shuffle
+    "farm": {"counted", "Mended", "mended", "repaired"},  # a plural, and removing a crop with all that names it
+    "racer": {"MODULUS", "Seeds", "seed_array"},  # a random fraction, and the warning about grid orders
+    "balloons": set(),
+}
+
 
 @pytest.mark.parametrize("game", GAMES)
 def test_each_game_has_the_same_parts(game):
@@ -21,20 +32,40 @@ def test_each_game_has_the_same_parts(game):
     assert [part for part in [*parts, "studies/__init__"] if not (FOLDER / game / f"{part}.py").is_file()] == []
 
 
-@pytest.mark.slow
+def beyond_the_kit(path, game):
+    """The names that a file imports from the workbench, other than from the kit and from its own game."""
+    nodes = list(ast.walk(ast.parse(path.read_bytes())))
+    imports = [(node.module, alias.name) for node in nodes if isinstance(node, ast.ImportFrom) for alias in node.names]
+    imports += [(alias.name, alias.name) for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    allowed = ("workbench.kit", f"workbench.games.{game}")
+    return {
+        name
+        for module, name in imports
+        if module.startswith("workbench") and not module.startswith(allowed) and name != "kit"
+    }
+
+
+def files_of(game, *patterns):
+    paths = [path for pattern in patterns for path in (FOLDER / game).glob(pattern)]
+    return [path for path in paths if path.relative_to(FOLDER).as_posix() not in JOINED_TO_THE_SEARCH]
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_a_game_takes_from_the_kit_all_that_it_has(game):
-    trees = [ast.parse(path.read_bytes()) for path in (FOLDER / game).rglob("*.py")]
-    imports = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
-    internal = {
-        alias.name
-        for node in imports
-        if not node.module.startswith(("workbench.kit", "workbench.games"))
-        for alias in node.names
-    }
-    # Annotations name the base Spec, which any play's spec is.
-    assert internal & set(kit.__all__) <= {"Spec"}
-    assert isinstance(workbench.load(game), kit.Spec)
+    names = {name for path in files_of(game, "**/*.py") for name in beyond_the_kit(path, game)}
+    assert names & set(kit.__all__) == set()
+    assert issubclass(type(workbench.load(game)), kit.Spec)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_rules_of_a_game_need_only_the_kit(game):
+    paths = files_of(game, "spec.py", "game.py", "engine/*.py", "bots/*.py", "view/board.py", "view/exhibits.py")
+    assert {name for path in paths for name in beyond_the_kit(path, game)} == EXCEPTIONS[game]
+
+
+def test_no_folder_is_a_long_flat_list():
+    sizes = Counter(path.parent for path in FOLDER.parent.rglob("*.py") if path.name != "__init__.py")
+    assert {folder: size for folder, size in sizes.items() if size > 20} == {}
 
 
 def test_there_is_no_import_circle():

@@ -2,15 +2,31 @@
 
 from typing import Any
 
-from workbench.base.errors import IllegalMove, SpecError
-from workbench.compiler.kernels.jit import inlined, kernel
-from workbench.compiler.kernels.minstd import advance, below, stream
+from workbench.base.errors import IllegalMove, SpecError, brief, check_count, refuse, unknown
+from workbench.compiler.kernels.jit import inlined, kernel, put, template
+from workbench.compiler.kernels.minstd import BOT_STREAM, advance, below, mix, stream
 from workbench.compiler.kernels.records import Record, blank, record
 from workbench.draw.default_board.scene import FACE_DOWN
-from workbench.draw.shapes import Ellipse, Picture, Polygon, Rect, Region, Shape, Text, placed, shortened
+from workbench.draw.shapes import (
+    Ellipse,
+    Picture,
+    Point,
+    Polygon,
+    Rect,
+    Region,
+    Shape,
+    Text,
+    fitted,
+    moved,
+    placed,
+    shortened,
+    text_width,
+)
 from workbench.game.bot import Bot
 from workbench.game.interface import Event, Game, Move, registered
 from workbench.game.metrics import Columns, Metric, Runner
+from workbench.game.play import Play
+from workbench.game.recording import Reader, Recorder, reader, recorder_of_records
 from workbench.run.own_pools import send_with_its_game
 from workbench.spec.fields import Id, Model, Number, Switch, Table
 from workbench.spec.references import RowOf
@@ -23,6 +39,7 @@ from workbench.tables.spec_methods import SpecWithTables
 from workbench.turns.game import TurnGame
 
 __all__ = [
+    "BOT_STREAM",
     "FACE_DOWN",
     "Bot",
     "Columns",
@@ -37,8 +54,12 @@ __all__ = [
     "Number",
     "Picture",
     "Pile",
+    "Play",
+    "Point",
     "Polygon",
+    "Reader",
     "Record",
+    "Recorder",
     "Rect",
     "Region",
     "Rng",
@@ -56,16 +77,28 @@ __all__ = [
     "array",
     "below",
     "blank",
+    "brief",
+    "check_count",
+    "fitted",
     "hidden",
     "inlined",
     "kernel",
+    "mix",
+    "moved",
     "pile",
     "piles",
     "placed",
+    "put",
     "read_table",
+    "reader",
     "record",
+    "recorder_of_records",
+    "refuse",
     "shortened",
     "stream",
+    "template",
+    "text_width",
+    "unknown",
 ]
 
 

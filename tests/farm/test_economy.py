@@ -9,7 +9,7 @@ from tests.farm.tables import random_table
 from workbench.games import farm
 from workbench.games.farm.bots.choices import BOTS
 from workbench.games.farm.bots.runs import Farmer
-from workbench.games.farm.view.gap_to_best import gap_to_best
+from workbench.games.farm.solvers.gap_to_best import gap_to_best
 
 SEEDS = range(1, 6)
 

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from workbench.game.recording import Recorder, recorder_of_records
 from workbench.games.balloons.bots import choices, runs
 from workbench.games.balloons.engine import describe, moves, timeline
 from workbench.games.balloons.engine.state import WORK, pack
 from workbench.games.balloons.spec import BalloonsSpec
 from workbench.games.balloons.view import board
-from workbench.kit import Event, Game, Metric, Move, Picture, Record, blank
+from workbench.kit import Event, Game, Metric, Move, Picture, Record, Recorder, blank, recorder_of_records
 
 
 class Balloons(Game[BalloonsSpec, Record]):

@@ -5,10 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
-from workbench import kit
-from workbench.base.errors import brief
-from workbench.kit import Id, Model, Number, SpecError, Switch, Table
-from workbench.spec.model import Spec
+from workbench.kit import Id, Model, Number, Spec, SpecError, Switch, Table, brief
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.
 MAX_BALLOONS = 40
@@ -171,7 +168,7 @@ class Study(Model):
     ]
 
 
-class BalloonsSpec(kit.Spec):
+class BalloonsSpec(Spec):
     game: Literal["balloons"] = "balloons"
     chain: Chain
     score: Score
@@ -233,7 +230,7 @@ class BalloonsSpec(kit.Spec):
         return self
 
 
-def balloons_spec(spec: Spec) -> BalloonsSpec:
+def balloons_spec(spec: object) -> BalloonsSpec:
     if not isinstance(spec, BalloonsSpec):
         raise SpecError(f'expected a spec of the balloon game, such as wb.load("balloons"), not {brief(spec)}')
     return spec

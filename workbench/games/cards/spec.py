@@ -5,10 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, field_validator
 
-from workbench import kit
-from workbench.base.errors import brief
-from workbench.kit import Id, IllegalMove, Model, Number, SpecError, Switch, Table
-from workbench.spec.model import Spec
+from workbench.kit import Id, IllegalMove, Model, Number, Spec, SpecError, Switch, Table, brief
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.
 MAX_DECK = 120
@@ -112,7 +109,7 @@ def check_move(move: str) -> str:
     return move
 
 
-class CardsSpec(kit.Spec):
+class CardsSpec(Spec):
     game: Literal["cards"] = "cards"
     rng: Rng = Rng()
     params: Params
@@ -141,7 +138,7 @@ class CardsSpec(kit.Spec):
         return sum(card.count for card in self.cards)
 
 
-def cards_spec(spec: Spec) -> CardsSpec:
+def cards_spec(spec: object) -> CardsSpec:
     if not isinstance(spec, CardsSpec):
         raise SpecError(f'expected a spec of the card game, such as wb.load("cards"), not {brief(spec)}')
     return spec

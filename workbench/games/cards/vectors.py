@@ -1,9 +1,9 @@
 """What Ashdeck's golden vectors record."""
 
-from workbench.game.play import Play
 from workbench.game.replays.cases import Recipe, Script
 from workbench.game.replays.snapshots import EXACT
 from workbench.games.cards.spec import CardsSpec
+from workbench.kit import Play
 from workbench.spec.seeds import MAX_SEED
 
 

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from workbench.game.recording import Recorder, recorder_of_records
 from workbench.games.farm.bots import choices, runs
 from workbench.games.farm.engine import describe, moves, rules
 from workbench.games.farm.engine.state import pack
 from workbench.games.farm.spec import FarmSpec
 from workbench.games.farm.studies import claims
 from workbench.games.farm.view import board
-from workbench.kit import Event, Game, Metric, Move, Picture, Record
+from workbench.kit import Event, Game, Metric, Move, Picture, Record, Recorder, recorder_of_records
 
 
 class Farm(Game[FarmSpec, Record]):

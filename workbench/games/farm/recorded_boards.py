@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from workbench.base.errors import Fault, refuse
+from workbench.base.errors import Fault
 from workbench.games.farm.constants import BARE, SEASONS
 from workbench.games.farm.engine.layouts import read_layout
-from workbench.kit import SpecError
+from workbench.kit import SpecError, refuse
 
 if TYPE_CHECKING:
     from workbench.games.farm.spec import Board, FarmSpec

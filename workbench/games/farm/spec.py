@@ -5,14 +5,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from workbench import kit
-from workbench.base.errors import brief, refuse, unknown
 from workbench.game.mending import Mended, mended
-from workbench.game.play import Play
 from workbench.games.farm.constants import BARE, PLOTS, SEASONS, SeasonId
 from workbench.games.farm.recorded_boards import board_problem, redrawn
-from workbench.kit import Id, Model, Number, RowOf, SpecError, Table
-from workbench.spec.model import Spec
+from workbench.kit import Id, Model, Number, Play, RowOf, Spec, SpecError, Table, brief, refuse, unknown
 from workbench.spec.repairs import repaired
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.
@@ -175,7 +171,7 @@ class Player(Model):
     ] = 90
 
 
-class FarmSpec(kit.Spec):
+class FarmSpec(Spec):
     game: Literal["farm"] = "farm"
     crops: Table[Crop]
     pairs: tuple[Pair, ...] = ()
@@ -236,7 +232,7 @@ class FarmSpec(kit.Spec):
         )
         return self
 
-    def _refitted(self, before: Spec) -> tuple[Self, list[str]]:
+    def _refitted(self, before: object) -> tuple[Self, list[str]]:
         changes, remarks = redrawn(farm_spec(before), self)
         return self.change(changes) if changes else self, remarks
 
@@ -254,7 +250,7 @@ class FarmSpec(kit.Spec):
         return dict(sorted(found.items(), key=lambda entry: -entry[1]))
 
 
-def farm_spec(spec: Spec) -> FarmSpec:
+def farm_spec(spec: object) -> FarmSpec:
     if not isinstance(spec, FarmSpec):
         raise SpecError(f'expected a spec of the farm, such as wb.load("farm"), not {brief(spec)}')
     return spec

@@ -2,12 +2,11 @@
 
 from itertools import islice
 
-from workbench.game.play import Play
 from workbench.game.replays.cases import Fields, Recipe, Script
 from workbench.game.replays.snapshots import Tolerance
 from workbench.games.farm.constants import SEASONS
 from workbench.games.farm.spec import FarmSpec
-from workbench.kit import Move
+from workbench.kit import Move, Play
 
 _TOOLS_OWN = ("set_aside", "locked", "following", "rng")
 _EARLY_MOVES = 40

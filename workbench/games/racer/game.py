@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
-from workbench.game.recording import Recorder, recorder_of_records
 from workbench.games.racer.bots import runs
 from workbench.games.racer.engine import describe, grid_orders, moves
 from workbench.games.racer.engine.course import course_of
 from workbench.games.racer.engine.state import RaceState, pack
 from workbench.games.racer.spec import RacerSpec
-from workbench.kit import Bot, Event, Game, Metric, Move, Picture
+from workbench.kit import Bot, Event, Game, Metric, Move, Picture, Recorder, recorder_of_records
 from workbench.spec.seeds import Seeds
 
 

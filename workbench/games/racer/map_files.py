@@ -9,7 +9,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from workbench.base import strict_json
-from workbench.base.errors import brief
+from workbench.kit import brief
 
 Position = tuple[float, float, float | None]
 

@@ -5,14 +5,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from workbench import kit
-from workbench.base.errors import brief, unknown
 from workbench.games.racer.map_tracks import map_points
 from workbench.games.racer.track_json import is_json, track_in
 from workbench.games.racer.track_spec import Track
 from workbench.games.racer.track_swaps import cleared_for
-from workbench.kit import Id, Model, Number, SpecError, Switch, Table
-from workbench.spec.model import Spec
+from workbench.kit import Id, Model, Number, Spec, SpecError, Switch, Table, brief, unknown
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.
 MAX_CARS = 8
@@ -151,7 +148,7 @@ WAGON_LENGTH = 11.0
 _LEAST_OPEN_SECONDS = 3
 
 
-class RacerSpec(kit.Spec):
+class RacerSpec(Spec):
     game: Literal["racer"] = "racer"
     vehicles: Table[Vehicle]
     race: Race = Race()
@@ -198,7 +195,7 @@ class RacerSpec(kit.Spec):
         return self.ids.index(vehicle)
 
 
-def racer_spec(spec: Spec) -> RacerSpec:
+def racer_spec(spec: object) -> RacerSpec:
     if not isinstance(spec, RacerSpec):
         raise SpecError(f'expected a spec of the racer, such as wb.load("racer"), not {brief(spec)}')
     return spec

@@ -5,7 +5,6 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from workbench.base.errors import brief
 from workbench.base.json_files import write_json
 from workbench.base.paths import PathLike, read_bytes
 from workbench.game.mending import Mended, mended
@@ -14,8 +13,7 @@ from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.track_json import TRACK_VERSION, is_json, track_in
 from workbench.games.racer.track_parts import MAX_WIDTH, MIN_WIDTH
 from workbench.games.racer.track_swaps import on_track
-from workbench.kit import SpecError
-from workbench.spec.model import Spec
+from workbench.kit import Spec, SpecError, brief
 
 
 def with_track(

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, NamedTuple, Protocol, Self, cast
 
 from pydantic import model_validator
 
-from workbench.base.errors import Fault, Faults, brief, refuse
-from workbench.kit import Id, Model, Number
+from workbench.base.errors import Fault, Faults
+from workbench.kit import Id, Model, Number, brief, refuse
 
 MAX_ZONES = 48
 MIN_POINTS, MAX_POINTS = 4, 50_000

@@ -1,11 +1,8 @@
 """The bots. None of them sees the generator, or more of the supply than the preview gives away."""
 
-from workbench import kit
-from workbench.compiler.kernels import minstd as rng
-from workbench.compiler.kernels.jit import put
 from workbench.games.balloons.engine import chains
 from workbench.games.balloons.engine.rules import cascade, gesture
-from workbench.kit import Bot, Record, inlined, kernel
+from workbench.kit import BOT_STREAM, Bot, Record, below, inlined, kernel, put, stream
 
 BOTS = {
     "hint": Bot("Follows the hint: the most merges that the board shows, then the highest score"),
@@ -45,7 +42,7 @@ def pick(rules: Record, state: Record, work: Record, bot: int, seed: int) -> Non
     """Put the random or the hint bot's chain in `work.chosen[0]`."""
     if bot == RANDOM:
         listed = chains.search(rules, state, work, chains.LIST)[0]
-        put(work.chosen, 0, work.found[kit.below(kit.stream(seed, rng.BOT_STREAM + state.gestures), listed)])
+        put(work.chosen, 0, work.found[below(stream(seed, BOT_STREAM + state.gestures), listed)])
     else:
         put(work.chosen, 0, work.found[_best(work, rank(rules, state, work))])
 
@@ -71,7 +68,7 @@ def look_ahead(rules: Record, state: Record, work: Record) -> None:
     for index in range(tried):
         put(work.imagined, 1, state)
         future = work.imagined[1]
-        future.rng = kit.stream(state.score, rng.BOT_STREAM + state.gestures)
+        future.rng = stream(state.score, BOT_STREAM + state.gestures)
         gesture(rules, future, work, work.shortlist[index])
         score = future.score + work.worth[_best(work, rank(rules, future, work))] % _A_MERGE
         if score > most:

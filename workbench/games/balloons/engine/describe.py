@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from workbench.game.recording import Reader, reader
 from workbench.games.balloons.engine.state import DROP, ENERGY, FLY, MERGE, REBUILD, SETTLE, TALLIES, slots_of
 from workbench.games.balloons.engine.timeline import Balloon
 from workbench.games.balloons.spec import BalloonsSpec
-from workbench.kit import Event, Record
+from workbench.kit import Event, Reader, Record, reader
 
 
 def balloons(spec: BalloonsSpec, state: Record) -> list[Balloon]:

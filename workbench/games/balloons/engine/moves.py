@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from workbench.base.errors import brief, unknown
 from workbench.games.balloons.engine import chains, describe, physics, rules, supply
 from workbench.games.balloons.engine.state import CHAIN, STATE, WORK, pack
 from workbench.games.balloons.engine.timeline import Balloon
 from workbench.games.balloons.spec import MAX_BALLOONS, BalloonsSpec
-from workbench.kit import Event, IllegalMove, Move, Record, blank
+from workbench.kit import Event, IllegalMove, Move, Record, blank, brief, unknown
 
 BREEZE = "breeze"
 _SETUP_KEYS = ("setup", "preview", "energy", "rainbow")

@@ -6,11 +6,9 @@ chain -> merge -> relays -> settle, refill -> energy -> a breeze, if no chain is
 
 import numpy as np
 
-from workbench import kit
-from workbench.compiler.kernels.jit import template
 from workbench.games.balloons.engine import chains, physics, supply
 from workbench.games.balloons.engine.state import DROP, ENERGY, FLY, MERGE, NOBODY, SETTLE, note
-from workbench.kit import Record, inlined, kernel
+from workbench.kit import Record, inlined, kernel, stream, template
 
 _GAME_STREAM = 0
 _MOST_DEALS = 20
@@ -19,7 +17,7 @@ _MOST_DEALS = 20
 @kernel
 def start(rules: Record, state: Record, work: Record, seed: int) -> None:
     """Deal the opening into a blank state. If it has no chain, the caller must apply a breeze."""
-    state.rng = kit.stream(seed, _GAME_STREAM)
+    state.rng = stream(seed, _GAME_STREAM)
     for _ in range(_MOST_DEALS):
         state.count, state.next_id, state.highest = 0, 1, 1
         for _ in range(2 * rules.board.balloons):

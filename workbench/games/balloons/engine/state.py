@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from workbench.compiler.kernels.jit import put
 from workbench.games.balloons.spec import (
     MAX_BAG_SIZE,
     MAX_BAGS,
@@ -17,7 +16,7 @@ from workbench.games.balloons.spec import (
     Bag,
     BalloonsSpec,
 )
-from workbench.kit import Record, inlined, record
+from workbench.kit import Record, inlined, put, record
 
 NOBODY = -1
 CHAINS_PER_START = 48

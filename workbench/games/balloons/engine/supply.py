@@ -1,11 +1,10 @@
 """Where balloons come from: the bags, the drop search and the breeze."""
 
 from workbench import kit
-from workbench.compiler.kernels.jit import put
 from workbench.games.balloons.engine import chains, physics
 from workbench.games.balloons.engine.state import BREEZE, NOBODY, REBUILD, note
 from workbench.games.balloons.spec import MAX_BAGS, MAX_CANDIDATES, MAX_NUMBER
-from workbench.kit import Record, inlined, kernel
+from workbench.kit import Record, inlined, kernel, put
 
 
 @inlined

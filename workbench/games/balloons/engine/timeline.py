@@ -7,8 +7,7 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import Any
 
-from workbench.game.play import Play
-from workbench.kit import Event
+from workbench.kit import Event, Play
 
 Balloon = dict[str, Any]
 Scene = dict[str, Any]

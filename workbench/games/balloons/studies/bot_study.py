@@ -9,8 +9,7 @@ import pandas as pd
 from workbench.game.interface import game_of, seeds_for
 from workbench.games.balloons.bots.runs import BotRunner, measure
 from workbench.games.balloons.spec import BalloonsSpec, balloons_spec
-from workbench.kit import Record, SpecError
-from workbench.spec.model import Spec
+from workbench.kit import Record, Spec, SpecError
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from workbench.base.errors import check_count
 from workbench.game.interface import game_of, seeds_for
 from workbench.games.balloons.bots.runs import BotRunner
 from workbench.games.balloons.spec import balloons_spec
 from workbench.games.balloons.view import art
-from workbench.spec.model import Spec
+from workbench.kit import Spec, check_count
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result

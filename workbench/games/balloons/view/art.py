@@ -3,9 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from workbench.draw.shapes import Point
 from workbench.games.balloons.engine.timeline import Balloon
-from workbench.kit import Ellipse, Polygon, Rect, Shape, Text, placed
+from workbench.kit import Ellipse, Point, Polygon, Rect, Shape, Text, placed
 
 SKY, BOARD, EDGE, WHITE = "#d9eefc", "#f1f9ff", "#bcdcf3", "#ffffff"
 INK, FAINT, ACCENT, GOLD, BERRY = "#2d4a66", "#5f809d", "#2f8fdd", "#e08a00", "#e0558c"

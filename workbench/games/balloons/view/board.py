@@ -3,12 +3,11 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from workbench.draw.shapes import Point, fitted, text_width
 from workbench.games.balloons.engine.timeline import Balloon, Scene
 from workbench.games.balloons.spec import BalloonsSpec
 from workbench.games.balloons.view import art
 from workbench.games.balloons.view.art import ACCENT, EDGE, FAINT, INK, WHITE
-from workbench.kit import Picture, Rect, Region, Text
+from workbench.kit import Picture, Point, Rect, Region, Text, fitted, text_width
 
 LEFT, TOP = 12, 106
 """Where the board's own (0, 0) lies in the picture."""

@@ -3,13 +3,12 @@
 import math
 from typing import Any
 
-from workbench.draw.shapes import Point
 from workbench.games.balloons.engine.timeline import Balloon
 from workbench.games.balloons.spec import MAX_BALLOONS, BalloonsSpec
 from workbench.games.balloons.view import art
 from workbench.games.balloons.view.board import LEFT, tray_top
 from workbench.games.balloons.view.drag import balloon_at
-from workbench.kit import IllegalMove, Picture, Rect, Region, Text
+from workbench.kit import IllegalMove, Picture, Point, Rect, Region, Text
 
 ERASER = 0
 _TAP = 6  # px: a pointer that strays further is dragging

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from workbench.draw.shapes import Point
 from workbench.games.balloons.engine import chains, describe, moves, rules
 from workbench.games.balloons.engine.state import pack
 from workbench.games.balloons.engine.timeline import Balloon
 from workbench.games.balloons.spec import BalloonsSpec
-from workbench.kit import Record
+from workbench.kit import Point, Record
 
 _CORE = 0.85
 """A moving pointer must come within this share of a radius, so that brushing past a balloon does not link it."""

@@ -5,12 +5,11 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from workbench.game.play import Play
 from workbench.games.balloons.engine import timeline
 from workbench.games.balloons.engine.timeline import Scene
 from workbench.games.balloons.spec import balloons_spec
 from workbench.games.balloons.view import overlays
-from workbench.kit import Event, Picture
+from workbench.kit import Event, Picture, Play
 from workbench.widgets.panel import Panel
 
 _NOW = -1

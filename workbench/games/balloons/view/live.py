@@ -6,8 +6,6 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from workbench.draw.shapes import Point
-from workbench.game.play import Play
 from workbench.games.balloons.engine import moves
 from workbench.games.balloons.spec import BalloonsSpec, balloons_spec
 from workbench.games.balloons.view import art, board, overlays
@@ -19,7 +17,7 @@ from workbench.games.balloons.view.inspector import Inspector, checkbox
 from workbench.games.balloons.view.records import Records
 from workbench.games.balloons.view.referee import referee_of
 from workbench.games.balloons.view.speaker import Speaker
-from workbench.kit import Picture
+from workbench.kit import Picture, Play, Point
 from workbench.widgets.board.canvas import LiveCanvas
 from workbench.widgets.board.live_board import Controls
 from workbench.widgets.panel import Panel

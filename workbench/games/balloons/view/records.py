@@ -11,10 +11,9 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from workbench.base.atomic import write_atomically
-from workbench.base.errors import brief
 from workbench.base.json_files import read_json
 from workbench.base.paths import as_path
-from workbench.kit import SpecError
+from workbench.kit import SpecError, brief
 
 KEY = "mode:02-connect-1234:balloons-v2"
 VERSION = 1

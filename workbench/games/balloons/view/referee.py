@@ -6,10 +6,8 @@ from weakref import WeakKeyDictionary
 
 from workbench.base.json_files import read_json
 from workbench.base.paths import shipped
-from workbench.game.play import Play
 from workbench.games.balloons.spec import BalloonsSpec
-from workbench.kit import Move
-from workbench.spec.model import Spec
+from workbench.kit import Move, Play, Spec
 
 _RULES = BalloonsSpec.model_fields.keys() - Spec.model_fields.keys() - {"feel", "study"}
 

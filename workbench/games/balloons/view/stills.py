@@ -1,12 +1,9 @@
 """The designer's overlays as pictures that stay in a notebook."""
 
-from workbench.base.errors import check_count
-from workbench.draw.shapes import moved
-from workbench.game.play import Play
 from workbench.games.balloons.engine import moves, timeline
 from workbench.games.balloons.spec import balloons_spec
 from workbench.games.balloons.view import art, board, overlays
-from workbench.kit import Picture, Rect, SpecError, Text, shortened
+from workbench.kit import Picture, Play, Rect, SpecError, Text, check_count, moved, shortened
 from workbench.widgets.bundle import Still
 
 _PER_ROW, _FRAME_WIDTH, _GAP, _HEADING = 4, 200, 6, 24

@@ -5,11 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench import kit
-from workbench.compiler.kernels import minstd as rng
 from workbench.games.cards.engine.rules import LEGAL, attack, refusal, shuffle, sort_bag, step
 from workbench.games.cards.engine.state import END_TURN
-from workbench.kit import Record, inlined, kernel
+from workbench.kit import BOT_STREAM, Record, below, inlined, kernel, stream
 
 # Chosen: more futures or a longer horizon cost time and add little on the shipped decks.
 FUTURES = 12
@@ -24,7 +22,7 @@ def random_move(rules: Record, state: Record, roll: int) -> int:
     for slot in range(state.held):
         playable += refusal(rules, state, slot) == LEGAL
     if playable:
-        skip = kit.below(roll, playable)
+        skip = below(roll, playable)
         for slot in range(state.held):
             if refusal(rules, state, slot) == LEGAL:
                 if skip == 0:
@@ -78,7 +76,7 @@ def lookahead_move(rules: Record, state: Record, scratch: NDArray[Any]) -> int:
     for future in range(FUTURES):
         scratch[0] = state
         imagined = scratch[0]
-        imagined.rng = kit.stream(view, rng.BOT_STREAM + future)
+        imagined.rng = stream(view, BOT_STREAM + future)
         sort_bag(imagined)
         shuffle(imagined)
         for move in range(END_TURN, state.held):

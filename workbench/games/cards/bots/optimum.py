@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiler.kernels.minstd import mix
 from workbench.games.cards.bots.choices import is_new_choice
 from workbench.games.cards.engine.rules import step
 from workbench.games.cards.engine.state import END_TURN, STATE
-from workbench.kit import Record, inlined, kernel
+from workbench.kit import Record, inlined, kernel, mix
 
 MAX_OPEN = 400_000
 MAX_POSITIONS = 4_000_000

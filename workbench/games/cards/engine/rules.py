@@ -7,7 +7,7 @@ bag --draw--> hand --play--> discard --reshuffle--> bag
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiler.kernels import minstd as rng
+from workbench.compiler.kernels.minstd import below_small, leap
 from workbench.games.cards.engine import piles
 from workbench.games.cards.engine.piles import at
 from workbench.games.cards.engine.state import END_TURN
@@ -42,8 +42,8 @@ def shuffle(state: Record) -> None:
     bag, size, first = state.bag, state.bag_size, state.rng
     generator = first
     for index in range(size - 1, 0, -1):
-        generator = rng.leap(first, size - index)
-        other = rng.below_small(generator, index + 1)
+        generator = leap(first, size - index)
+        other = below_small(generator, index + 1)
         piles.swap(bag, index, other)
     state.rng = generator
 

@@ -4,13 +4,12 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from workbench.base.errors import brief
 from workbench.base.json_files import read_json, write_json
 from workbench.base.paths import PathLike, as_path, path_from
 from workbench.games.cards.handoff.hard_checks import hard_checks
 from workbench.games.cards.handoff.manifest import frozen_from, read_cards_spec, read_manifest, spec_file_of
 from workbench.games.cards.spec import CardsSpec
-from workbench.kit import SpecError
+from workbench.kit import SpecError, brief
 
 
 def freeze(

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.base.errors import unknown
 from workbench.base.json_files import read_json
 from workbench.base.paths import PathLike
 from workbench.games.cards.handoff.manifest import frozen_from, located, playable, read_manifest, spec_file_of
@@ -15,7 +14,7 @@ from workbench.games.cards.handoff.page import spec_in_page
 from workbench.games.cards.handoff.proxies import PROXIES, Pool, Sampling
 from workbench.games.cards.handoff.soft_check import Pools, Spread, pools_of, spreads
 from workbench.games.cards.spec import CardsSpec
-from workbench.kit import SpecError
+from workbench.kit import SpecError, unknown
 from workbench.spec.changes import changes_in_words
 
 _MOST_SAMPLED = 10_000

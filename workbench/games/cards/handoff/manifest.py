@@ -7,14 +7,13 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any
 
-from workbench.base.errors import brief, unknown
 from workbench.base.folders import json_files, workspace
 from workbench.base.json_files import check_version, read_json
 from workbench.base.paths import PathLike, as_path
 from workbench.games.cards.handoff.proxies import PROXIES, SAMPLING
 from workbench.games.cards.handoff.published_figures import digest
 from workbench.games.cards.spec import CardsSpec, Rng
-from workbench.kit import SpecError
+from workbench.kit import SpecError, brief, unknown
 
 MANIFEST_VERSION = 1
 

@@ -12,8 +12,7 @@ from workbench.base.atomic import write_atomically
 from workbench.base.paths import PathLike, as_path, read_bytes, shipped
 from workbench.games.cards.spec import CardsSpec, Rules, cards_spec
 from workbench.games.cards.view import art
-from workbench.kit import Polygon, Shape, SpecError
-from workbench.spec.model import Spec
+from workbench.kit import Polygon, Shape, Spec, SpecError
 
 _SUFFIXES = (".html", ".htm")
 _FROZEN_CARD_KEYS = {"id", "name", "count", "cost", "damage", "block"}

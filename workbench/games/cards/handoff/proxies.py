@@ -12,8 +12,7 @@ from workbench.game.interface import game_of, seeds_for
 from workbench.games.cards.handoff.published_figures import hp_margin
 from workbench.games.cards.handoff.strategy_set import STRATEGIES, Integers, outcomes, scores, strategy_scores
 from workbench.games.cards.spec import CardsSpec, cards_spec
-from workbench.kit import Columns
-from workbench.spec.model import Spec
+from workbench.kit import Columns, Spec
 from workbench.spec.seeds import Seeds, WantedSeeds, seed_array
 from workbench.tools.simulate import simulate
 

@@ -5,10 +5,8 @@ import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 
-from workbench.game.play import Play
 from workbench.games.cards.spec import CardsSpec, cards_spec, check_move
-from workbench.kit import IllegalMove
-from workbench.spec.model import Spec
+from workbench.kit import IllegalMove, Play, Spec
 from workbench.tools.common.cautions import out_of, unfinished
 from workbench.tools.simulate import simulate
 

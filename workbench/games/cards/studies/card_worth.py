@@ -7,9 +7,8 @@ import pandas as pd
 
 from workbench.draw.palette import BLUE, INK, ORANGE
 from workbench.games.cards.spec import CardsSpec, cards_spec
-from workbench.kit import SpecError
+from workbench.kit import Spec, SpecError
 from workbench.run import Workers
-from workbench.spec.model import Spec
 from workbench.spec.seeds import WantedSeeds
 from workbench.stats.paired import Difference
 from workbench.tools.common.interrupts import keeping

@@ -5,11 +5,9 @@ from itertools import islice, pairwise
 
 import pandas as pd
 
-from workbench.base.errors import brief
 from workbench.games.cards.spec import MAX_DECK, CardsSpec, cards_spec
-from workbench.kit import SpecError
+from workbench.kit import Spec, SpecError, brief
 from workbench.run import Workers
-from workbench.spec.model import Spec
 from workbench.spec.seeds import WantedSeeds
 from workbench.tools.common.cautions import Cell, about_means
 from workbench.tools.common.cells import cell_table, measure_cells, readable_cells

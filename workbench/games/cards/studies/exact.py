@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from workbench.game.interface import game_of
 from workbench.games.cards.bots.runs import BOTS, METRICS, Fights
 from workbench.games.cards.spec import CardsSpec, cards_spec
-from workbench.kit import SpecError, kernel
+from workbench.kit import Spec, SpecError, kernel
 from workbench.run import empty_columns
-from workbench.spec.model import Spec
 from workbench.tools.common import cautions
 from workbench.tools.common.provenance import Provenance
 from workbench.widgets.progress import Progress

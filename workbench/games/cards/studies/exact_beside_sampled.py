@@ -5,7 +5,7 @@ from matplotlib.ticker import MaxNLocator
 
 from workbench.draw.palette import BLUE, ORANGE
 from workbench.games.cards.studies.exact import exact
-from workbench.spec.model import Spec
+from workbench.kit import Spec
 from workbench.spec.seeds import WantedSeeds
 from workbench.tools.common.cautions import replaced
 from workbench.tools.common.measures import Measure, one_measure

@@ -3,9 +3,8 @@
 import pandas as pd
 from scipy.stats import hypergeom
 
-from workbench.base.errors import check_count
 from workbench.games.cards.spec import MAX_DECK, CardsSpec, cards_spec
-from workbench.spec.model import Spec
+from workbench.kit import Spec, check_count
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result
 from workbench.widgets.charts import Chart, chart, plain, title

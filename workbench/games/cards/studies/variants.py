@@ -6,14 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.base.errors import brief
 from workbench.game.interface import game_of, seeds_for
 from workbench.games.cards.handoff.proxies import PROXIES, Pool
 from workbench.games.cards.handoff.strategy_set import mean_choices
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.games.cards.studies import variant_plots
-from workbench.kit import SpecError
-from workbench.spec.model import Spec
+from workbench.kit import Spec, SpecError, brief
 from workbench.spec.seeds import WantedSeeds, seed_array
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result

@@ -1,8 +1,7 @@
 """Ashdeck's palette and drawings: fighters, icons and the face of a card."""
 
-from workbench.draw.shapes import fitted
 from workbench.games.cards.spec import Card
-from workbench.kit import Ellipse, Polygon, Rect, Shape, Text, placed
+from workbench.kit import Ellipse, Polygon, Rect, Shape, Text, fitted, placed
 
 NIGHT, PANEL, EDGE = "#1d1a24", "#2a2533", "#4a4258"
 INK, FAINT, PAPER = "#f4ecdf", "#aaa0b8", "#f6eedd"

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from workbench.draw.shapes import fitted, text_width
 from workbench.games.cards.engine import rules
 from workbench.games.cards.engine.describe import last_turn, snapshot
 from workbench.games.cards.engine.state import intents_of, pack
 from workbench.games.cards.spec import CardsSpec
 from workbench.games.cards.view import art
 from workbench.games.cards.view.art import CARD_HEIGHT, CARD_WIDTH, FAINT, INK, SMALL_HEIGHT
-from workbench.kit import Ellipse, Picture, Polygon, Record, Rect, Region, Text, shortened
+from workbench.kit import Ellipse, Picture, Polygon, Record, Rect, Region, Text, fitted, shortened, text_width
 
 WIDTH, HEIGHT = 620, 480
 _GROUND, _HAND_TOP, _TRAY_TOP = 148, 222, 380

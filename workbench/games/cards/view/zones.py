@@ -1,10 +1,8 @@
 """A fight's zones laid face up, for looking inside it."""
 
-from workbench.base.errors import unknown
-from workbench.game.play import Play
 from workbench.games.cards.spec import cards_spec
 from workbench.games.cards.view import art
-from workbench.kit import Picture, Rect, SpecError, Text
+from workbench.kit import Picture, Play, Rect, SpecError, Text, unknown
 from workbench.widgets.bundle import Still
 
 _ZONES = ("hand", "draw", "discard", "exhausted")

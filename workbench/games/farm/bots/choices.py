@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiler.kernels import minstd as rng
 from workbench.games.farm.constants import PLOTS
 from workbench.games.farm.engine.layouts import RANK
 from workbench.games.farm.engine.rules import can_buy, is_unlocked, passive_income, ribbons_due, step, wait
 from workbench.games.farm.engine.state import ANIMALS, BUY, CLICKS, FIELD, PLANT, PRESTIGE, WAIT
-from workbench.kit import Bot, Record, inlined, kernel
+from workbench.kit import Bot, Record, inlined, kernel, mix
 
 BOTS = {
     "greedy": Bot("Buys what pays back soonest, replants each season for the most income, and clicks part of the time"),
@@ -32,7 +31,7 @@ Plans = NDArray[np.uint8]
 @inlined
 def _roll(state: Record, key: int) -> float:
     """A number from 0 to 1. It depends on the seed and `key`, not on earlier draws, so two specs share their luck."""
-    return (rng.mix((state.rng << 32) + key) & 0xFFFFFFFF) / 0x100000000
+    return (mix((state.rng << 32) + key) & 0xFFFFFFFF) / 0x100000000
 
 
 @inlined

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiler.kernels.jit import put
 from workbench.games.farm.bots import choices
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import rules
@@ -16,7 +15,7 @@ from workbench.games.farm.engine.state import CLICKS, MOVE, STATE, pack, per_spe
 from workbench.games.farm.solvers.best_field import annealed
 from workbench.games.farm.solvers.puzzle import Floats, Integers, Puzzle
 from workbench.games.farm.spec import TRACKS, FarmSpec
-from workbench.kit import Metric, Record, blank, kernel
+from workbench.kit import Metric, Record, blank, kernel, put
 
 METRICS = {
     "plots": Metric("Open plots at the end", "int32", title="number of open plots"),

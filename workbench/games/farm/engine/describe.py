@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from workbench.game.recording import Reader, reader
 from workbench.games.farm.constants import SEASONS
 from workbench.games.farm.engine import layouts
 from workbench.games.farm.engine.state import CLICKS
 from workbench.games.farm.spec import TRACKS, Crop, FarmSpec
-from workbench.kit import Event, Record
+from workbench.kit import Event, Reader, Record, reader
 from workbench.tools.common.phrases import counted
 
 LANGUAGES = {"English": "en", "中文": "zh"}

@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.base.errors import brief, check_count, unknown
 from workbench.games.farm.constants import BARE, COLUMNS, PLOTS, ROWS, SEASONS
-from workbench.kit import SpecError
+from workbench.kit import SpecError, brief, check_count, unknown
 from workbench.tools.common.phrases import counted
 
 if TYPE_CHECKING:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from workbench.base.errors import brief, check_count, unknown
 from workbench.games.farm.bots.choices import BOTS
 from workbench.games.farm.bots.runs import Farmer
 from workbench.games.farm.constants import PLOTS, SEASONS
@@ -13,9 +12,9 @@ from workbench.games.farm.engine import layouts, rules
 from workbench.games.farm.engine.describe import clock, is_over, short
 from workbench.games.farm.engine.layouts import Cells
 from workbench.games.farm.engine.state import BUY, CLICK, MOVE, PLANT, PRESTIGE, WAIT, pack
+from workbench.games.farm.solvers.gap_to_best import gap_to_best, locked_plots
 from workbench.games.farm.spec import MAX_OWNED, FarmSpec
-from workbench.games.farm.view.gap_to_best import gap_to_best, locked_plots
-from workbench.kit import Event, IllegalMove, Move, Record, SpecError, blank
+from workbench.kit import Event, IllegalMove, Move, Record, SpecError, blank, brief, check_count, unknown
 
 _MOST_CLICKS = 20
 _LONGEST = 1_000_000_000

@@ -8,12 +8,10 @@ import math
 
 import numpy as np
 
-from workbench import kit
-from workbench.compiler.kernels import minstd as rng
 from workbench.games.farm.constants import PLOTS
 from workbench.games.farm.engine.layouts import NEIGHBOURS, RANK, Cells
 from workbench.games.farm.engine.state import ANIMALS, BUY, CLICKS, FACILITIES, FIELD, PLANT, PRESTIGE, WAIT
-from workbench.kit import Record, inlined, kernel
+from workbench.kit import BOT_STREAM, Record, inlined, kernel, stream
 
 # Multipliers are capped at this, so that a runaway economy never reaches infinity.
 CEILING = 1e60
@@ -49,7 +47,7 @@ def assess(rules: Record, cells: Cells, season: int) -> tuple[float, float, floa
 @kernel
 def start(rules: Record, state: Record, seed: int) -> None:
     """Open the planting board on a blank state: spring, every plot open and bare."""
-    state.rng, state.plots = kit.stream(seed, rng.BOT_STREAM), PLOTS
+    state.rng, state.plots = stream(seed, BOT_STREAM), PLOTS
     for good in range(rules.goods):
         _quote(rules, state, good)
     survey(rules, state)

@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from workbench import kit
-from workbench.compiler.kernels import minstd as rng
 from workbench.games.farm.constants import PLOTS
 from workbench.games.farm.engine.layouts import NEIGHBOURS, Cells
 from workbench.games.farm.solvers.puzzle import Floats, Integers, Puzzle
-from workbench.kit import inlined, kernel
+from workbench.kit import inlined, kernel, mix, stream
 
 SWAPS = 0.3
 # Temperatures, as shares of what one well-placed plot is worth. Chosen by how often a round finds the optimum.
@@ -87,11 +85,11 @@ def _cool(
     frames: Cells,
 ) -> float:
     """`best` comes in holding the fixed plots, and goes out as the best field. Returns its value."""
-    counter = kit.stream(seed, number) << 32
+    counter = stream(seed, number) << 32
     cells, counts = np.zeros(PLOTS + 1, np.uint8), np.zeros(len(node), np.int64)
     for index in range(len(free)):
         counter += 1
-        best[free[index]] = choices[_pick(rng.mix(counter), 0, len(choices))]
+        best[free[index]] = choices[_pick(mix(counter), 0, len(choices))]
     total, scale, prizes = 0.0, 1.0, 0.0
     for plot in range(PLOTS):
         crop = best[plot]
@@ -106,7 +104,7 @@ def _cool(
     for frame in range(1, len(frames)):
         for _ in range(stops[frame] - stops[frame - 1] if len(free) else 0):
             counter += 1
-            bits, temperature = rng.mix(counter), temperature * cooling
+            bits, temperature = mix(counter), temperature * cooling
             here = there = np.uint64(free[_pick(bits, 0, len(free))])
             old, new_scale, new_prizes = cells[here], scale, prizes
             # Swaps come in turn, not by chance, so that the processor can predict this branch.

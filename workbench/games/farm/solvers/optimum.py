@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from workbench.base.errors import brief, check_count
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import layouts, rules
 from workbench.games.farm.engine.layouts import Cells, Layout, LayoutLike
@@ -16,8 +15,7 @@ from workbench.games.farm.solvers.best_field import solve
 from workbench.games.farm.solvers.puzzle import Puzzle
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.games.farm.view.field import FieldView, gallery
-from workbench.kit import Picture, SpecError
-from workbench.spec.model import Spec
+from workbench.kit import Picture, Spec, SpecError, brief, check_count
 from workbench.widgets.bundle import Bundle, Still, bundle
 
 Locks = Mapping[tuple[int, int], str | None] | LayoutLike | None

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from workbench import kit
 from workbench.games.farm.constants import PLOTS
 from workbench.games.farm.engine import layouts, rules
 from workbench.games.farm.engine.layouts import RANK, Cells
 from workbench.games.farm.engine.state import pack
 from workbench.games.farm.solvers.puzzle import Floats, Integers, Puzzle
 from workbench.games.farm.spec import FarmSpec
-from workbench.kit import Record, kernel
+from workbench.kit import Record, advance, below, kernel, stream
 
 
 def single_crop(spec: FarmSpec, season: int, plots: int = PLOTS) -> tuple[float, Cells]:
@@ -47,10 +46,10 @@ def _sow(
     scores: Floats,
 ) -> None:
     for index in range(len(fields)):
-        cells, roll = fields[index], kit.stream(seed, index)
+        cells, roll = fields[index], stream(seed, index)
         for plot in range(PLOTS):
-            roll = kit.advance(roll)
-            cells[plot] = growing[kit.below(roll, len(growing))] * (RANK[plot] < plots)
+            roll = advance(roll)
+            cells[plot] = growing[below(roll, len(growing))] * (RANK[plot] < plots)
         score, plot, unchanged = rules.assess(packed, cells, season)[0], 0, 0
         while unchanged < PLOTS:
             kept, unchanged = cells[plot], unchanged + 1

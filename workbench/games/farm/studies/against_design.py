@@ -2,13 +2,11 @@
 
 import pandas as pd
 
-from workbench.base.errors import unknown
 from workbench.game.mending import unmeasurable
 from workbench.games.farm.constants import SEASONS
 from workbench.games.farm.solvers.optimum import best
 from workbench.games.farm.spec import FarmSpec, farm_spec
-from workbench.kit import SpecError
-from workbench.spec.model import Spec
+from workbench.kit import Spec, SpecError, unknown
 from workbench.tools.check.tool import Scorecard, check, readable_readings, with_targets
 
 

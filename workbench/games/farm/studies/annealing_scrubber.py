@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
-from workbench.game.play import Play
 from workbench.games.farm.view import field
-from workbench.kit import Picture
+from workbench.kit import Picture, Play
 from workbench.widgets.board.canvas import LiveCanvas
 from workbench.widgets.board.live_board import board_widget, on_show
 from workbench.widgets.cell import after_each_cell

@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.base.errors import brief, check_count
 from workbench.draw.palette import BLUE, GREEN, GREY, INK, ORANGE
-from workbench.game.play import Play
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine.layouts import place_of
 from workbench.games.farm.solvers.annealing import SWAPS, Round, anneal_rounds, frame_steps
@@ -18,8 +16,7 @@ from workbench.games.farm.solvers.optimum import Locks, Planting, best, puzzle_o
 from workbench.games.farm.solvers.puzzle import Floats
 from workbench.games.farm.spec import farm_play, farm_spec
 from workbench.games.farm.view import field
-from workbench.kit import Move, SpecError, Text, shortened
-from workbench.spec.model import Spec
+from workbench.kit import Move, Play, Spec, SpecError, Text, brief, check_count, shortened
 from workbench.spec.seeds import check_seed
 from workbench.tools.common.interrupts import keeping
 from workbench.widgets.bundle import Bundle, Still, bundle

@@ -22,7 +22,7 @@ from workbench.games.farm.studies.history import (
     shares_of,
 )
 from workbench.games.farm.studies.result import Format, Study, formatted
-from workbench.spec.model import Spec
+from workbench.kit import Spec
 from workbench.widgets.charts import Chart, chart, title
 
 

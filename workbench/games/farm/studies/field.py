@@ -7,7 +7,6 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from workbench.base.errors import brief, check_count
 from workbench.draw.palette import BLUE, GREEN, GREY, INK, ORANGE
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import layouts
@@ -20,8 +19,7 @@ from workbench.games.farm.studies import claims
 from workbench.games.farm.studies.claims import FEWEST_PLOTS
 from workbench.games.farm.studies.result import SEASON_INKS, Study, as_chart, formatted, times, unproven
 from workbench.games.farm.view.field import FieldView, gallery
-from workbench.kit import SpecError
-from workbench.spec.model import Spec
+from workbench.kit import Spec, SpecError, brief, check_count
 from workbench.spec.seeds import check_seed
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.provenance import Provenance

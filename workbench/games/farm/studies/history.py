@@ -15,7 +15,7 @@ from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine.describe import short
 from workbench.games.farm.solvers.puzzle import Floats
 from workbench.games.farm.spec import TRACKS, FarmSpec, farm_spec
-from workbench.spec.model import Spec
+from workbench.kit import Spec
 from workbench.spec.seeds import Seeds
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.provenance import Provenance

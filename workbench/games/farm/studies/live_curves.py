@@ -8,7 +8,6 @@ import numpy as np
 
 from workbench.draw.palette import INK
 from workbench.game.interface import seeds_for
-from workbench.game.play import Play
 from workbench.games.farm.engine.describe import short
 from workbench.games.farm.spec import FarmSpec, farm_play, farm_spec
 from workbench.games.farm.studies.claims import DESIGN_SEEDS
@@ -22,6 +21,7 @@ from workbench.games.farm.studies.history import (
     hours_axis,
     plots_axis,
 )
+from workbench.kit import Play
 from workbench.widgets.bundle import Bundle, bundle
 from workbench.widgets.charts import Chart, chart, title
 

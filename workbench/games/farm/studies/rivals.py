@@ -15,7 +15,7 @@ from workbench.games.farm.spec import farm_spec
 from workbench.games.farm.studies.claims import DESIGN_SEEDS
 from workbench.games.farm.studies.history import coins_axis, history, shares_of
 from workbench.games.farm.studies.result import Format, Study, times
-from workbench.spec.model import Spec
+from workbench.kit import Spec
 from workbench.widgets.charts import Chart, chart, title
 
 _SAMPLES = 48

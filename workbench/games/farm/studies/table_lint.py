@@ -10,7 +10,7 @@ from workbench.games.farm.engine.state import pack
 from workbench.games.farm.solvers.optimum import Planting, best
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.games.farm.studies.claims import FEWEST_PLOTS
-from workbench.spec.model import Spec
+from workbench.kit import Spec
 from workbench.tools.common.phrases import counted
 from workbench.tools.common.provenance import Provenance
 from workbench.widgets.progress import Progress

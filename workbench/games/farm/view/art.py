@@ -4,9 +4,8 @@ import math
 import zlib
 from functools import cache
 
-from workbench.draw.shapes import Point
 from workbench.games.farm.spec import Crop
-from workbench.kit import Ellipse, Polygon, Rect, Shape, Text, placed
+from workbench.kit import Ellipse, Point, Polygon, Rect, Shape, Text, placed
 
 _LEAF, _DEEP, _OUTLINE = "#4c9a3c", "#2c6e35", "#4a3620"
 _OTHERS = ("#8e5bb5", "#2f6fb3", "#c2477f", "#1f8a8a", "#b3591f", "#5c6bc0", "#6d7a1f")

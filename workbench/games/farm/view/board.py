@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 
-from workbench.draw.shapes import fitted, moved, text_width
 from workbench.games.farm.constants import COLUMNS, PLOTS, ROWS, SEASONS
 from workbench.games.farm.engine import layouts, rules
 from workbench.games.farm.engine.describe import clock, crop_name, exact, points, season_name, short
 from workbench.games.farm.engine.state import CLICKS, pack
+from workbench.games.farm.solvers.gap_to_best import GapToBest, gap_to_best, locked_plots
 from workbench.games.farm.spec import TRACKS, Crop, FarmSpec
 from workbench.games.farm.view import art, field
 from workbench.games.farm.view.field import BAD, GOOD, INK, QUIET, SEASON_COLOURS, FieldView
-from workbench.games.farm.view.gap_to_best import GapToBest, gap_to_best, locked_plots
-from workbench.kit import Picture, Record, Rect, Region, Text, shortened
+from workbench.kit import Picture, Record, Rect, Region, Text, fitted, moved, shortened, text_width
 
 WIDTH = 660
 _TOP = 44

@@ -6,10 +6,9 @@ from typing import Any
 import ipywidgets as widgets
 
 from workbench.game.mending import Mended, mended
-from workbench.game.play import Play
 from workbench.games.farm.spec import FarmSpec, crop_removed, farm_spec, with_crop, with_pair
 from workbench.games.farm.studies.table_lint import structural_warnings
-from workbench.kit import SpecError
+from workbench.kit import Play, SpecError
 from workbench.widgets.editor.table_bar import lines_html
 from workbench.widgets.panel import Panel
 

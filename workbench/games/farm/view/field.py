@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.draw.shapes import moved
 from workbench.games.farm.constants import COLUMNS, PLOTS, ROWS
 from workbench.games.farm.engine import rules
 from workbench.games.farm.engine.describe import points
@@ -11,7 +10,7 @@ from workbench.games.farm.engine.layouts import EDGES, RANK, Cells
 from workbench.games.farm.engine.state import pack
 from workbench.games.farm.spec import Crop, FarmSpec
 from workbench.games.farm.view import art
-from workbench.kit import Ellipse, Picture, Polygon, Rect, Shape, Text
+from workbench.kit import Ellipse, Picture, Polygon, Rect, Shape, Text, moved
 
 PITCH, _GAP, MARGIN = 72, 8, 6
 WIDTH, HEIGHT = COLUMNS * PITCH + 2 * MARGIN, ROWS * PITCH + 2 * MARGIN

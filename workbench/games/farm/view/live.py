@@ -10,18 +10,16 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from workbench.draw.shapes import Point
-from workbench.game.play import Play
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import layouts
 from workbench.games.farm.engine.describe import LANGUAGES, is_over, season_name
-from workbench.games.farm.engine.field_rescue import rescue_field
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.games.farm.studies.claims import FEWEST_PLOTS
 from workbench.games.farm.view import board
 from workbench.games.farm.view.board import Hand, Pick
 from workbench.games.farm.view.crop_editor import CropEditor
-from workbench.kit import IllegalMove, Move
+from workbench.games.farm.view.field_rescue import rescue_field
+from workbench.kit import IllegalMove, Move, Play, Point
 from workbench.widgets.board.canvas import LiveCanvas
 from workbench.widgets.board.live_board import Controls
 from workbench.widgets.panel import Panel

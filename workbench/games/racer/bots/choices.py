@@ -2,12 +2,11 @@
 
 import math
 
-from workbench import kit
-from workbench.compiler.kernels import minstd as rng
+from workbench.compiler.kernels.minstd import MODULUS
 from workbench.games.racer.engine.course import CAR_RADIUS, Array
 from workbench.games.racer.engine.physics import TRAIN_HALF_WIDTH, clamp, full_lock, grip_of, locate, train_nose
 from workbench.games.racer.engine.state import SECTORS
-from workbench.kit import Record, inlined
+from workbench.kit import Record, advance, inlined
 
 THINK_TICKS = 6
 """It decides ten times a second, and holds the controls in between."""
@@ -22,8 +21,8 @@ _BOOST_MARGIN = 15.0
 @inlined
 def roll(car: Record) -> float:
     """A random number from 0 to 1, on the car's own stream."""
-    car.rng = kit.advance(car.rng)
-    return car.rng / rng.MODULUS  # type: ignore[no-any-return]
+    car.rng = advance(car.rng)
+    return car.rng / MODULUS  # type: ignore[no-any-return]
 
 
 @inlined

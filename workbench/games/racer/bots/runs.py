@@ -11,7 +11,6 @@ from workbench.games.racer.engine import moves
 from workbench.games.racer.engine.state import STATE, RaceState, Setup, pack
 from workbench.games.racer.spec import RacerSpec
 from workbench.kit import Metric
-from workbench.tools.common.phrases import words_of
 
 _COUNTS = {
     "rescues": "Returns to a checkpoint",
@@ -32,7 +31,7 @@ def metrics(spec: RacerSpec) -> dict[str, Metric]:
         "worst_lap": Metric("The slowest lap of the race (s)", title="slowest lap"),
         "margin": Metric("From first to second (s)", title="winning margin"),
         **{
-            name: Metric(f"{about}, all cars together", "int32", title=f"number of {words_of(name)}")
+            name: Metric(f"{about}, all cars together", "int32", title=f"number of {name.replace('_', ' ')}")
             for name, about in _COUNTS.items()
         },
         "fewest_boosts": Metric("Boosts of the car that fired fewest", "int32", title="lowest boost count of any car"),

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from workbench.game.recording import Reader, reader
 from workbench.games.racer.engine.course import Array
 from workbench.games.racer.engine.state import CAR, SECTORS, TICKS_PER_SECOND, RaceState, ranked
 from workbench.games.racer.spec import RacerSpec
-from workbench.kit import Event
+from workbench.kit import Event, Reader, reader
 
 
 def lap_of(spec: RacerSpec, state: RaceState, seat: int) -> int:

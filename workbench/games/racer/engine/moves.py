@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from workbench.base.errors import brief, unknown
 from workbench.games.racer.bots.choices import THINK_TICKS
 from workbench.games.racer.engine import rules
 from workbench.games.racer.engine.course import Array
 from workbench.games.racer.engine.state import EVENT, EVENT_KINDS, SAMPLE, STATE, TICKS_PER_SECOND, RaceState, Setup
 from workbench.games.racer.spec import RacerSpec
-from workbench.kit import Event, IllegalMove, Move, Record, blank
+from workbench.kit import Event, IllegalMove, Move, Record, blank, brief, unknown
 
 MAX_TICKS = 100_000_000
 TO_THE_END = {"ticks": MAX_TICKS, "auto": True}

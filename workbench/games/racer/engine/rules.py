@@ -2,8 +2,7 @@
 
 import math
 
-from workbench import kit
-from workbench.compiler.kernels import minstd as rng
+from workbench.compiler.kernels.minstd import MODULUS
 from workbench.games.racer.bots.choices import THINK_TICKS, around, roll, think
 from workbench.games.racer.engine import physics
 from workbench.games.racer.engine.course import CAR_RADIUS, Array
@@ -21,7 +20,7 @@ from workbench.games.racer.engine.state import (
     SHORTCUT,
     TRAIN,
 )
-from workbench.kit import Record, inlined, kernel
+from workbench.kit import BOT_STREAM, Record, inlined, kernel, stream
 
 _GRID_NODES = 3
 _RESCUE_CLEARANCE = 7.0
@@ -45,8 +44,8 @@ def place(nodes: Array, car: Record, index: int, offset: float, distance: float)
 @kernel
 def start(rules: Record, nodes: Array, state: Record, seed: int) -> None:
     """Fill a blank state. With up to four cars, consecutive seeds go through every order of the grid."""
-    order = seed - 1 if rules.cars <= 4 else kit.stream(seed, 0)
-    state.train_phase = kit.stream(seed, 0) / rng.MODULUS
+    order = seed - 1 if rules.cars <= 4 else stream(seed, 0)
+    state.train_phase = stream(seed, 0) / MODULUS
     index, taken = 0, 0
     for slot in range(rules.cars):
         skip, order = order % (rules.cars - slot), order // (rules.cars - slot)
@@ -60,7 +59,7 @@ def start(rules: Record, nodes: Array, state: Record, seed: int) -> None:
         car, node = state.cars[seat], nodes[index]
         place(nodes, car, index, min(2.6, node.high) * (1 - 2 * (slot % 2)), node.s - rules.length)
         car.grid, car.checkpoint, car.checkpoint_distance = slot, index, car.distance
-        car.rng = kit.stream(seed, rng.BOT_STREAM + seat)
+        car.rng = stream(seed, BOT_STREAM + seat)
         car.form = 1 - rules.drivers.form * roll(car)
 
 

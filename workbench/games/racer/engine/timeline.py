@@ -6,14 +6,12 @@ from numbers import Real
 
 import numpy as np
 
-from workbench.base.errors import brief
-from workbench.game.play import Play
 from workbench.games.racer.bots.time_trial import time_trial
 from workbench.games.racer.engine import moves
 from workbench.games.racer.engine.course import Array
 from workbench.games.racer.engine.state import DT, SAMPLE, TICKS_PER_SECOND, RaceState, pack
 from workbench.games.racer.spec import RacerSpec, racer_spec
-from workbench.kit import Move, Record, SpecError
+from workbench.kit import Move, Play, Record, SpecError, brief
 
 
 def merged(line: Iterable[Move]) -> list[Move]:

@@ -12,8 +12,7 @@ from workbench.games.racer.engine import state
 from workbench.games.racer.engine.course import beside, course_of
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.studies.races import Races, race_all, unfinished_note
-from workbench.kit import SpecError
-from workbench.spec.model import Spec
+from workbench.kit import Spec, SpecError
 from workbench.spec.seeds import WantedSeeds
 from workbench.stats.moments import Moments
 from workbench.tools.common.interrupts import keeping

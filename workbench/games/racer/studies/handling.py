@@ -12,8 +12,7 @@ from workbench.games.racer.engine.course import CAR_RADIUS
 from workbench.games.racer.engine.state import CAR, DT, GRAVITY, TICKS_PER_SECOND, pack
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.view.poses import LEAN
-from workbench.kit import Record
-from workbench.spec.model import Spec
+from workbench.kit import Record, Spec
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result
 from workbench.widgets.charts import Chart, chart, title

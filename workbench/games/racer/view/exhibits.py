@@ -5,14 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from workbench.game.play import Play
 from workbench.games.racer.engine.course import Array, course_of
 from workbench.games.racer.engine.timeline import Recording
 from workbench.games.racer.spec import RacerSpec, Vehicle
 from workbench.games.racer.view import maps
 from workbench.games.racer.view.gallery import track_map
 from workbench.games.racer.view.mesh import hex_of, rgb
-from workbench.kit import Picture, Polygon, Rect, Region, Shape, Text, shortened
+from workbench.kit import Picture, Play, Polygon, Rect, Region, Shape, Text, shortened
 
 _WIDTH, _HEIGHT = 520, 330
 # Chosen. The scale is fixed, so that a colour is the same speed before and after a change.

@@ -1,14 +1,12 @@
 """Pictures for a notebook that need no browser: the track's map, and views from all round the lap."""
 
-from workbench.base.errors import unknown
 from workbench.games.racer.engine import moves
 from workbench.games.racer.engine.course import course_of
 from workbench.games.racer.engine.state import pack
 from workbench.games.racer.spec import racer_spec
 from workbench.games.racer.view import board, maps
 from workbench.games.racer.view.poses import HEIGHT, WIDTH
-from workbench.kit import Picture, Rect, Shape, SpecError, Text
-from workbench.spec.model import Spec
+from workbench.kit import Picture, Rect, Shape, Spec, SpecError, Text, unknown
 from workbench.spec.seeds import check_seed
 from workbench.widgets.bundle import Still
 

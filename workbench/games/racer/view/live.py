@@ -11,14 +11,13 @@ import anywidget
 import ipywidgets as widgets
 import traitlets
 
-from workbench.game.play import Play
 from workbench.games.racer.engine.state import DT, TICKS_PER_SECOND
 from workbench.games.racer.view import hud, telemetry
 from workbench.games.racer.view.poses import HEIGHT, WIDTH, Poses
 from workbench.games.racer.view.scene_3d import Parts, Scene3D, looks, new_camera
 from workbench.games.racer.view.session import LOOKAHEAD_TICKS, Session, controls
 from workbench.games.racer.view.status import status
-from workbench.kit import Shape
+from workbench.kit import Play, Shape
 from workbench.widgets.board.case_button import save_case_button
 from workbench.widgets.board.former_games import FormerGames
 from workbench.widgets.latest import Checkpoint, Latest

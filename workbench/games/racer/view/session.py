@@ -4,14 +4,13 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-from workbench.game.play import Play
 from workbench.games.racer.engine import moves
 from workbench.games.racer.engine.state import DT, TICKS_PER_SECOND, RaceState
 from workbench.games.racer.engine.timeline import Recording, handed_over, seek_tick, without_removed_vehicle
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.view import hud, poses
 from workbench.games.racer.view.poses import HEIGHT, WIDTH, Poses
-from workbench.kit import Move, Picture
+from workbench.kit import Move, Picture, Play
 
 Mode = Literal["start", "choose", "drive", "watch", "paused", "review"]
 """`paused` and `review` both stand still: the first offers to drive on. `watch` plays the line back."""

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.draw.palette import GREY, GRID, INK, RED
-from workbench.game.play import Play
 from workbench.games.racer.engine.course import Array
 from workbench.games.racer.engine.describe import clock_text
 from workbench.games.racer.engine.timeline import Recording
 from workbench.games.racer.spec import racer_spec
 from workbench.games.racer.view.poses import WIDTH
-from workbench.kit import Picture, Polygon, Rect, Shape, SpecError, Text
+from workbench.kit import Picture, Play, Polygon, Rect, Shape, SpecError, Text
 from workbench.widgets.bundle import Still
 
 LEFT, RIGHT = 96, WIDTH - 38

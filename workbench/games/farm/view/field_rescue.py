@@ -3,12 +3,11 @@
 from itertools import chain
 
 from workbench.game.former_games import FormerGame, TakenBack
-from workbench.game.play import Play
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import layouts
 from workbench.games.farm.engine.layouts import Cells, Layout
 from workbench.games.farm.spec import FarmSpec, farm_spec
-from workbench.kit import IllegalMove, Move, Record, SpecError
+from workbench.kit import IllegalMove, Move, Play, Record, SpecError
 from workbench.tools.common.phrases import counted
 
 
