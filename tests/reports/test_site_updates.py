@@ -56,7 +56,8 @@ def test_exporting_one_notebook_keeps_the_others_and_their_entries(export, first
     assert (
         read("a.html").select_one("[rel=next]")["href"] == read("c.html").select_one("[rel=prev]")["href"] == "b.html"
     )
-    assert read("b.html").select_one(".prose a")["href"] == "d.html"
+    # The first release did not record which notebook a page came from.
+    assert [link["href"] for link in read("b.html").select(".prose a")] == ([] if first_release else ["d.html"])
 
 
 def test_a_page_is_removed_only_for_a_reason_that_is_said(export):

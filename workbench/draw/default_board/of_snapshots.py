@@ -23,7 +23,7 @@ def default_board(game: Any, spec: Any, state: Any) -> Picture:
         return picture_of(Scene("Game over", _items(game, spec, state), []), layout)
     with suppress(Exception):  # a bot's faults are reported when it plays
         moves = moves | _by_name(islice(game.bot_moves(spec, game.copy(state), game.default_bot(spec), 1), 1))
-    legal = [(name, moves[name]) for name in _in_order(moves) if is_legal(game, spec, state, moves[name])]
+    legal = [(name, moves[name]) for name in _in_order(moves) if _is_legal(game, spec, state, moves[name])]
     return picture_of(Scene("Your move", _items(game, spec, state), legal), layout)
 
 
@@ -53,7 +53,7 @@ def _items(game: Any, spec: Any, state: Any) -> dict[str, Item]:
     return dict(items_of({key: value for key, value in game.snapshot(spec, state).items() if key not in _GENERATORS}))
 
 
-def is_legal(game: Any, spec: Any, state: Any, move: Any) -> bool:
+def _is_legal(game: Any, spec: Any, state: Any, move: Any) -> bool:
     try:
         game.step(spec, game.copy(state), move)
     except IllegalMove:

@@ -1,20 +1,21 @@
 """Notebooks, run and written as a site that needs no kernel and no network."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from pygments.formatters import HtmlFormatter
+from bs4 import BeautifulSoup
 
 from workbench.reports.notebooks import running as notebooks
-from workbench.reports.notebooks.earlier_pages import EarlierPage, earlier_pages
-from workbench.reports.notebooks.folder import INDEX, check_folder, replace_site
+from workbench.reports.notebooks.folder import INDEX, check_folder, listed_pages, replace_site
 from workbench.reports.notebooks.keeping import files_kept
-from workbench.reports.notebooks.page import Page, PageMaker
+from workbench.reports.notebooks.page import page_html
 from workbench.reports.pages import render
 
-_TURN = re.compile(r'<nav class="turn">.*?</nav>', re.DOTALL)
+_LAST_TURN = re.compile(r'\A(.*)<nav class="turn">.*?</nav>', re.DOTALL)
 
 
 def export(
@@ -31,9 +32,8 @@ def export(
     """
     unique = {path.resolve(): path for path in paths}
     loaded = {path: notebooks.read(path) for path in unique.values()}
-    near, whole = dict.fromkeys(path.parent for path in unique), {place.resolve() for place in whole_folders}
     # A page whose notebook is missing does not reserve its name, because that notebook may only have moved.
-    reserved = {} if only else _pages_by_notebook(earlier_pages(folder, near))
+    reserved = {} if only else {path: name for name, path in _pages_in(folder).items() if path and path.is_file()}
     sources = _source_names(list(dict.fromkeys([*reserved, *unique])))
     files = _page_names(sources, reserved)
     check_folder(folder, [*files.values(), INDEX])
@@ -42,35 +42,40 @@ def export(
         say(f"Running {path} ({number} of {len(loaded)})")
         with files_kept(say) as variables:
             notebooks.run(notebook, path, "the site is unchanged", variables)
-        made[files[path.resolve()]] = PageMaker(path, sources[path.resolve()], files, warn).make(notebook)
-    # Read again, as another export may have ended while these ran.
-    earlier = {old.page.file: old for old in earlier_pages(folder, near)}
-    others = {name: old for name, old in earlier.items() if name not in made}
-    kept = {name: old for name, old in others.items() if not (only or old.is_orphan_of(whole))}
-    pages = {name: old.page for name, old in kept.items()} | made
-    ordered = _in_order(pages, list(earlier)) if kept else list(made.values())
-    made_from = {name: old.notebook for name, old in kept.items() if old.notebook} | {files[p]: p for p in unique}
-    replace_site(folder, _rendered(ordered, kept), made_from)
-    for name, old in others.items():
-        if name not in kept:
-            say(f"Removed {folder / name}: {'it is not in this export' if only else f'{old.page.source} has gone'}")
+        made[files[path.resolve()]] = page_html(notebook, path, sources[path.resolve()], files, warn)
+    earlier = _pages_in(folder)  # read again, as another export may have ended while these ran
+    whole, kept, removed = {place.resolve() for place in whole_folders}, {}, {}
+    for name, origin in earlier.items():
+        if name in made:
+            continue
+        if only:
+            removed[name] = "it is not in this export"
+        elif origin and origin.parent in whole and not os.path.lexists(origin):  # elsewhere, the site may have moved
+            removed[name] = f"{origin.name} has gone"
+        else:
+            kept[name] = (folder / name).read_bytes().decode(errors="replace")
+    pages = _in_order(kept | made, list(earlier)) if kept else made
+    origins = {name: origin for name in kept if (origin := earlier[name])} | {files[path]: path for path in unique}
+    replace_site(folder, _linked(pages), origins)
+    for name, reason in removed.items():
+        say(f"Removed {folder / name}: {reason}")
     if kept:
-        say(f"Kept from earlier exports: {', '.join(page.file for page in ordered if page.file in kept)}")
+        say(f"Kept from earlier exports: {', '.join(name for name in pages if name in kept)}")
     return folder / INDEX
 
 
-def _pages_by_notebook(earlier: Sequence[EarlierPage]) -> dict[Path, str]:
-    return {old.notebook: old.page.file for old in earlier if old.notebook and old.notebook.is_file()}
+def _pages_in(folder: Path) -> dict[str, Path | None]:
+    return {name: path for name, path in listed_pages(folder).items() if name != INDEX and (folder / name).is_file()}
 
 
-def _in_order(pages: Mapping[str, Page], before: Sequence[str]) -> list[Page]:
+def _in_order(pages: Mapping[str, str], before: Sequence[str]) -> dict[str, str]:
     """A site that was sorted by name stays sorted. Otherwise the old order is kept, and new pages come last."""
 
     def stem(name: str) -> str:
         return name.removesuffix(".html")
 
     names = sorted(pages, key=stem) if before in (sorted(before), sorted(before, key=stem)) else [*before, *pages]
-    return [pages[name] for name in dict.fromkeys(names) if name in pages]
+    return {name: pages[name] for name in names if name in pages}
 
 
 def _source_names(paths: Sequence[Path]) -> dict[Path, str]:
@@ -99,15 +104,22 @@ def _page_names(sources: dict[Path, str], reserved: Mapping[Path, str]) -> dict[
     return names
 
 
-def _rendered(pages: Sequence[Page], kept: Mapping[str, EarlierPage]) -> dict[str, str]:
-    light, dark = (
-        "\n".join(HtmlFormatter(style=style).get_token_style_defs(".highlight")) for style in ("xcode", "github-dark")
-    )
-    files = {}
-    for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
+def _linked(pages: Mapping[str, str]) -> dict[str, str]:
+    """The pages, each with links to its neighbours, and their index."""
+    entries, files = [_entry(name, html) for name, html in pages.items()], {}
+    for name, before, after in zip(pages, [None, *entries], [*entries[1:], None], strict=False):
         turn = render(__package__, "turn.html", before=before, after=after).strip()
-        if page.file in kept:  # its neighbours may be new
-            files[page.file] = turn.join(_TURN.split(kept[page.file].html))
-        else:
-            files[page.file] = render(__package__, "page.html", page=page, turn=turn, light=light, dark=dark)
-    return files | {INDEX: render(__package__, "index.html", pages=pages)}
+        found = _LAST_TURN.match(pages[name])
+        files[name] = found[1] + turn + pages[name][found.end() :] if found else pages[name]
+    return files | {INDEX: render(__package__, "index.html", pages=entries)}
+
+
+def _entry(name: str, html: str) -> dict[str, Any]:
+    """What the index says of a page. It is read from the HTML, since that is all that an earlier export left."""
+    soup = BeautifulSoup(html, "html.parser")
+
+    def text(selector: str) -> str:
+        return " ".join(tag.text.split()) if (tag := soup.select_one(selector)) else ""
+
+    source, cover = text("header.bar span").rpartition(" · ")[0] or name, soup.select_one("main img[src]")
+    return {"file": name, "source": source, "title": text("title"), "summary": text("main > .prose p"), "cover": cover}

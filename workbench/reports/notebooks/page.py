@@ -1,101 +1,92 @@
-"""One notebook that has been run, as the parts of a page."""
+"""One notebook that has been run, as a page: nbconvert with the templates here, in place of its own that need a CDN."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from bs4 import BeautifulSoup, Tag
+from jinja2 import PackageLoader
+from markupsafe import Markup
+from nbconvert import TemplateExporter
+from nbconvert.preprocessors import CoalesceStreamsPreprocessor, TagRemovePreprocessor
+from pygments.formatters import HtmlFormatter
 
-from workbench.reports.notebooks.hiding import hiding_tags, is_removed
 from workbench.reports.notebooks.markdown import highlighted, markdown_html
-from workbench.reports.notebooks.offline import Surroundings, stand_alone
-from workbench.reports.notebooks.outputs import Outputs
-from workbench.reports.notebooks.phone_tables import label_cells
+from workbench.reports.notebooks.offline import Surroundings, data_address, stand_alone
+from workbench.reports.pages import render
+
+# Jupyter Book and nbconvert's examples also spell a cell's parts in these ways.
+_PARTS = {"": "cell", "source": "input", "code": "input", "outputs": "output", "all-outputs": "output"}
+_COLLAPSED = {"source_hidden": "hide-input", "outputs_hidden": "hide-output"}
 
 
-@dataclass(frozen=True)
-class Cell:
-    """Each part is safe HTML, except `first_line`: plain text that shows in place of folded code."""
+def page_html(notebook: Any, path: Path, source: str, pages: Mapping[Path, str], warn: Callable[[str], None]) -> str:
+    """`source` is the name to show for `path`, and `pages` has the page of each notebook of the site."""
+    headings: dict[str, Tag] = {}
 
-    prose: str = ""
-    code: str = ""
-    first_line: str = ""
-    folded: bool = False
-    outputs: tuple[str, ...] = ()
-    outputs_folded: bool = False
+    def cleaned(html: str, number: int) -> Markup:
+        cell = notebook.cells[number - 1]
+        around = Surroundings(path.parent, pages, lambda what: warn(f"{path}: cell {number}: {what}"))
+        soup = stand_alone(html, around, cell.get("attachments", {}))
+        for image in soup.select("img:not([alt]), img[alt='']"):
+            image["alt"] = f"The picture of cell {number}, in {source}"
+        for heading in soup.select("h1, h2, h3, h4, h5, h6") if cell.cell_type == "markdown" else ():
+            # JupyterLab's own anchors, so that links that work there work here.
+            anchor = str(heading.get("id") or heading.text.strip().replace(" ", "-"))
+            while anchor in headings:
+                anchor += "-"
+            heading["id"], headings[anchor] = anchor, heading
+        return Markup(soup)
+
+    cells = _cells_html(notebook, cleaned)
+    title = next((heading for heading in headings.values() if heading.name == "h1"), None)
+    sections = [heading for heading in headings.values() if heading.name in ("h1", "h2") and heading is not title]
+    light, dark = (HtmlFormatter(style=name).get_token_style_defs(".highlight") for name in ("xcode", "github-dark"))
+    parts = {"source": source, "title": title and title.text.strip(), "sections": sections, "cells": cells}
+    return render(__package__, "page.html", **parts, light=light, dark=dark)
 
 
-@dataclass
-class Page:
-    """`sections` holds each second-level heading by its anchor, and `cover` the first picture's address and alt."""
+def _cells_html(notebook: Any, cleaned: Callable[[str, int], Markup]) -> str:
+    language = notebook.metadata.get("language_info", {})
+    widgets = notebook.metadata.get("widgets", {}).get("application/vnd.jupyter.widget-state+json", {}).get("state", {})
+    extra = {
+        "cleaned": cleaned,
+        "widgets": widgets,
+        "lexer": language.get("pygments_lexer") or language.get("name", ""),
+    }
+    cells = [_plain(cell, n) for n, cell in enumerate(notebook.cells, 1) if cell.cell_type in ("markdown", "code")]
+    plain = nbformat.from_dict({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells})
+    return str(_exporter().from_notebook_node(plain, extra)[0])
 
-    file: str
-    source: str
-    title: str = ""
-    summary: str = ""
-    cover: tuple[str, str] | None = None
-    sections: dict[str, str] = field(default_factory=dict)
-    cells: list[Cell] = field(default_factory=list)
+
+@cache
+def _exporter() -> Any:
+    filters = {each.__name__: each for each in (markdown_html, highlighted, data_address, needs_script)}
+    exporter = TemplateExporter(template_file="cells.html", extra_loaders=[PackageLoader(__package__)], filters=filters)
+    exporter.environment.autoescape = exporter.environment.trim_blocks = True
+    removing = TagRemovePreprocessor(
+        remove_cell_tags={"remove-cell"}, remove_input_tags={"remove-input"}, remove_all_outputs_tags={"remove-output"}
+    )
+    for preprocessor in (removing, CoalesceStreamsPreprocessor()):
+        exporter.register_preprocessor(preprocessor, enabled=True)
+    return exporter
 
 
-class PageMaker:
-    def __init__(self, path: Path, source: str, pages: Mapping[Path, str], warn: Callable[[str], None]) -> None:
-        self._page = Page(pages[path.resolve()], source)
-        self._around = Surroundings(path.parent, pages, lambda what: warn(f"{path}: cell {self._number}: {what}"))
-        self._number, self._heading, self._anchors = 0, "", set[str]()
+def _plain(cell: Any, number: int) -> dict[str, Any]:
+    """With one spelling of each tag, and no other metadata: nbconvert refuses some that JupyterLab opens."""
+    tags = {tag for key, tag in _COLLAPSED.items() if cell.metadata.get("jupyter", {}).get(key)}
+    for tag in cell.metadata.get("tags") or ():
+        verb, _, part = str(tag).lower().replace("_", "-").replace(",", "").partition("-")
+        tags.add(f"{verb}-{_PARTS.get(part, part)}")
+    run = {"outputs": cell.outputs, "execution_count": None} if cell.cell_type == "code" else {}
+    return {"cell_type": cell.cell_type, "source": cell.source, "metadata": {"tags": [*tags], "number": number}, **run}
 
-    def make(self, notebook: Any) -> Page:
-        outputs = Outputs(notebook)
-        language = notebook.metadata.get("language_info", {})
-        lexer = language.get("pygments_lexer") or language.get("name", "")
-        for self._number, cell in enumerate(notebook.cells, start=1):
-            tags = hiding_tags(cell)
-            if "remove-cell" in tags:
-                continue
-            if cell.cell_type == "markdown" and "remove-input" not in tags:
-                self._page.cells.append(self._prose_cell(cell, folded=bool(tags & {"hide-cell", "hide-input"})))
-            elif cell.cell_type == "code" and cell.source.strip():
-                source = "" if "remove-input" in tags else cell.source
-                shown = [output for output in cell.outputs if not is_removed(output, tags)]
-                self._page.cells.append(
-                    Cell(
-                        code=source and highlighted(source, lexer),
-                        first_line=source.strip().partition("\n")[0],
-                        folded=bool(tags & {"hide-cell", "hide-input"}),
-                        outputs=tuple(str(self._cleaned(html, {})) for html in outputs.html(shown)),
-                        outputs_folded=bool(tags & {"hide-cell", "hide-output"}),
-                    )
-                )
-        return self._page
 
-    def _prose_cell(self, cell: Any, folded: bool) -> Cell:
-        soup = self._cleaned(markdown_html(cell.source), cell.get("attachments", {}))
-        for heading in soup.select("h1, h2, h3, h4, h5, h6"):
-            self._note_heading(heading)
-        if not (self._page.summary or folded) and (paragraph := soup.find("p")):
-            self._page.summary = " ".join(paragraph.text.split())
-        return Cell(prose=str(soup), folded=folded)
-
-    def _note_heading(self, heading: Tag) -> None:
-        self._heading = heading.text.strip()
-        # JupyterLab's own anchors, so that links that work there work here.
-        anchor = str(heading.get("id") or self._heading.replace(" ", "-"))
-        while anchor in self._anchors:
-            anchor += "-"
-        self._anchors.add(anchor)
-        heading["id"] = anchor
-        if heading.name == "h1" and not self._page.title:
-            self._page.title = self._heading
-        elif heading.name in ("h1", "h2"):
-            self._page.sections[anchor] = self._heading
-
-    def _cleaned(self, html: str, attachments: Mapping[str, Any]) -> BeautifulSoup:
-        soup = stand_alone(html, self._around, attachments)
-        for image in soup.select("img[src]"):
-            if not image.get("alt"):
-                image["alt"] = f"The picture of cell {self._number}, in {self._heading or self._page.source}"
-            self._page.cover = self._page.cover or (str(image["src"]), str(image["alt"]))
-        for table in soup.select("table"):
-            label_cells(table)
-        return soup
+def needs_script(html: str) -> bool:
+    """Whether nothing would be left to see without its scripts."""
+    if "<script" not in html.lower():
+        return False
+    soup = BeautifulSoup(html, "html.parser")
+    return not (soup.get_text().strip() or soup.find(["img", "svg"]))
