@@ -129,11 +129,12 @@ def test_a_long_run_shows_progress_and_an_interrupt_keeps_its_rows(lab):
     with lab.notebook(SETUP, "runs = wb.simulate(ember, range(1, 10**7), 'lookahead')") as notebook:
         notebook.run_cell(0)
         notebook.run_cell(1, wait=False)
-        expect(notebook.page.locator(".wb-panel")).to_contain_text("of 9,999,999 runs")
+        expect(notebook.page.locator(".wb-toast")).to_contain_text("of 9,999,999 runs")
         notebook.command("notebook:interrupt-kernel")
         expect(notebook.page.locator(".jp-OutputArea").nth(1)).to_have_text(
             "Interrupted: wb.partial_result() returns the finished part."
         )
+        expect(notebook.page.locator(".wb-toast")).to_have_count(0)
         assert notebook.evaluate("len(wb.partial_result())") > 0
 
 
