@@ -20,13 +20,9 @@ from workbench.widgets.board.against_bots import AgainstBots
 from workbench.widgets.board.notebook_play import ShownPlay
 
 
-def specs_in(folder: Path) -> list[Path]:
-    """The folder's JSON files, less its manifests."""
-    return sorted((path for path in folder.glob("*.json") if not path.match("*.manifest.json")), key=lambda p: p.stem)
-
-
 def shipped_specs() -> dict[str, Path]:
-    return {path.stem: path for path in specs_in(shipped("specs"))}
+    files = sorted(shipped("specs").glob("*.json"), key=lambda path: path.stem)
+    return {path.stem: path for path in files if not path.match("*.manifest.json")}
 
 
 def is_spec_name(source: str) -> bool:

@@ -2,7 +2,7 @@
 
 import copy
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -45,6 +45,7 @@ class Play:
         self._former: list[FormerGame] = []
         self._before_edits: FormerGame | None = None  # from the first edit that took back moves of this game
         self._bot: str | None = None
+        self._unedited: tuple[Spec, str] | None = None
         self._undo_floor = 0
         self._held = False
         self.restart(spec.seed if seed is None else seed)
@@ -87,11 +88,11 @@ class Play:
 
     @property
     def can_undo(self) -> bool:
-        return self.position > self._undo_floor
+        return (last := self._last_decision()) is not None and last >= self._undo_floor
 
     @property
     def is_at_start(self) -> bool:
-        return not self.position
+        return self._last_decision() is None
 
     @property
     def viewer(self) -> Viewer | None:
@@ -129,12 +130,12 @@ class Play:
         return self.events
 
     def undo(self) -> None:
-        """Take back the last move."""
-        if not self.position:
+        """Take back the last move, and any bots' answers to it."""
+        if (last := self._last_decision()) is None:
             raise IllegalMove("there is no move to undo")
         if not self.can_undo:
             raise IllegalMove(f"undo reaches back {self.game.undo_limit(self._spec)} moves, and no further")
-        self.seek(self.position - 1)
+        self.seek(last)
 
     def redo(self) -> list[Event]:
         """Make the next upcoming move."""
@@ -212,6 +213,26 @@ class Play:
     def choose_bot(self, bot: WantedBot) -> None:
         self._bot = self.game.check_bot(self._spec, bot)
         self._notify()
+
+    @property
+    def unedited(self) -> Spec:
+        """The spec before its edits, whether the board or `edit` made them. Reset goes back to it."""
+        return self._unedited[0] if self._unedited else self._spec
+
+    def edit(self, changes: Mapping[str, Any] | None = None, *, bot: WantedBot | None = None) -> Self:
+        """Change the spec, and the bot in the menu, as the board would. A board writes this call into its cell."""
+        self._open_for_edits()
+        with self.as_one_change():
+            if changes is not None:
+                self.use(self._spec.change(changes))
+            if bot is not None:
+                self.choose_bot(bot)
+        return self
+
+    def _open_for_edits(self) -> tuple[Spec, str]:
+        """The spec and the bot that edits are counted from."""
+        self._unedited = self._unedited or (self._spec, self.bot)
+        return self._unedited
 
     def hint(self, bot: str | None = None) -> Move | None:
         """The move that a bot would make now, or None when it has none."""
@@ -298,6 +319,10 @@ class Play:
     @property
     def _names(self) -> Sequence[str]:
         return self.game.names_of_indexes(self._spec)
+
+    def _last_decision(self) -> int | None:
+        """The position that `undo` goes back to."""
+        return self.position - 1 if self.position else None
 
     def _to_keep(self, moves: Iterable[Move]) -> list[Move]:
         return by_name(copy.deepcopy(list(moves)), self._names)

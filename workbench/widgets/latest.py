@@ -21,8 +21,6 @@ class Latest:
     def __init__(self, panel: Panel) -> None:
         self._panel = panel
         self._lock = threading.Lock()
-        self._waiting: Callable[[], None] | None = None
-        self._busy = False
         self._newest = 0
 
     def request(
@@ -56,22 +54,11 @@ class Latest:
 
         def run() -> None:
             try:
-                result = work(checkpoint)
+                with self._lock:
+                    checkpoint()
+                    result = work(checkpoint)
             except Exception as error:
                 result = error
             post(finish, result)
 
-        with self._lock:
-            self._waiting = run
-            if not self._busy:
-                self._busy = True
-                threading.Thread(target=self._drain, daemon=True, name="workbench-latest").start()
-
-    def _drain(self) -> None:
-        while True:
-            with self._lock:
-                run, self._waiting = self._waiting, None
-                if run is None:
-                    self._busy = False
-                    return
-            run()
+        threading.Thread(target=run, daemon=True, name="workbench-latest").start()

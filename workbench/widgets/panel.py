@@ -3,6 +3,7 @@
 import html
 import traceback
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import ipywidgets as widgets
@@ -12,36 +13,7 @@ from workbench.widgets.cell import running_cell
 
 Widget = TypeVar("Widget")
 
-_STYLE = """<style>
-.wb-canvas { max-width: 100%; height: auto; margin: 0; border-radius: 6px; cursor: pointer; align-self: start; }
-.wb-canvas:focus { outline: none; }
-.wb-panel .jupyter-button { padding: 0 7px; }
-.wb-panel .widget-dropdown > select {  /* the stock arrow is black in the dark theme too */
-  background: var(--jp-icon-caret-down-empty, var(--jp-widgets-dropdown-arrow)) right center / 18px no-repeat
-    var(--jp-widgets-input-background-color);
-  text-overflow: ellipsis;
-}
-.wb-draggable { touch-action: none; }
-.wb-panel .widget-html-content { line-height: 1.45; }
-.wb-error { color: var(--jp-error-color1, #c62828); white-space: pre-wrap; max-height: 20em; overflow: auto; }
-.wb-notice { border-left: 3px solid var(--jp-warn-color1, #f57c00); padding-left: 4px; margin: 2px; flex: none; }
-.wb-quiet { color: var(--jp-ui-font-color2, #666); }
-.wb-changed .widget-label { font-weight: bold; color: var(--jp-brand-color1, #1976d2); }
-.wb-editor .widget-label { text-align: left; }
-.wb-seed input[type=number], .wb-editor input[type=number] { padding: 0 4px; text-align: right; appearance: textfield; }
-.wb-seed input::-webkit-inner-spin-button, .wb-editor input::-webkit-inner-spin-button { display: none; }
-.wb-lines { max-height: 12em; overflow: auto; overflow-wrap: anywhere; }
-.wb-columns .jupyter-widget-Collapse-contents { padding: 4px; }
-.wb-editor .slider-container { margin: 0 8px 0 0; min-width: 50px; flex: 1 1 0; }
-/* Once the kernel is gone: one line, in place of a broken link on every widget. */
-.wb-panel .jupyter-widgets-disconnected::before { display: none !important; }
-.wb-panel.jupyter-widgets-disconnected > * { opacity: 0.5; }
-.wb-panel.jupyter-widgets-disconnected::before {
-  content: "The kernel has stopped. Run the cells again to bring this back." !important;
-  font: bold var(--jp-widgets-font-size) / 2 var(--jp-ui-font-family, sans-serif) !important;
-  color: var(--jp-ui-font-color1, #222) !important;
-}
-</style>"""
+_STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
 
 _open_panels: list[tuple[tuple[str, int], "Panel"]] = []
 

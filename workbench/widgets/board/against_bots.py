@@ -42,14 +42,6 @@ class AgainstBots(ShownPlay):
         return Viewer(own, {seat: self._opponents[n % len(self._opponents)] for n, seat in enumerate(others)})
 
     @property
-    def is_at_start(self) -> bool:
-        return self._last_decision() is None
-
-    @property
-    def can_undo(self) -> bool:
-        return (last := self._last_decision()) is not None and last >= self._undo_floor
-
-    @property
     def story(self) -> str:
         """The designer's last move, and the answers to it."""
         made = range(self._last_decision() or 0, self.position)
@@ -62,14 +54,6 @@ class AgainstBots(ShownPlay):
         made = self.position
         super().act(move)
         return [dict(event) for event in self._events[made + 1]]
-
-    def undo(self) -> None:
-        """Go back to the designer's last decision."""
-        if (last := self._last_decision()) is None:
-            raise IllegalMove("there is no move to undo")
-        if not self.can_undo:
-            raise IllegalMove(f"undo reaches back {self.game.undo_limit(self.spec)} moves, and no further")
-        self.seek(last)
 
     def use(self, spec: Spec) -> int:
         if self._taken_back and self._cut_short:  # try the whole game again, as it was before a bot had to differ

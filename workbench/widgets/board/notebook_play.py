@@ -3,11 +3,11 @@
 from typing import Any
 
 from workbench.base.collector import collector_paused
+from workbench.game.play import Play
 from workbench.widgets.bundle import Bundle, Still, bundle
-from workbench.widgets.editor.edited_play import EditedPlay
 
 
-class ShownPlay(EditedPlay):
+class ShownPlay(Play):
     """In a notebook, the game's board with the spec's editor beside it. Outside one, just a play."""
 
     def still(self) -> Still:

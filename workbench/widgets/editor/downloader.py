@@ -1,5 +1,6 @@
 """Hands a file to the browser, which may be on another machine than the kernel."""
 
+from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -8,23 +9,7 @@ import anywidget
 class Downloader(anywidget.AnyWidget):
     """A view asks for the waiting file when it appears and when nudged, so that exactly one view saves it."""
 
-    _esm = """
-    export default {
-      render({ model }) {
-        const asker = Math.random();
-        const receive = (message, buffers) => {
-          if (message.nudge) return model.send({ asker });
-          if (message.asker !== asker) return;
-          const href = URL.createObjectURL(new Blob(buffers));
-          Object.assign(document.createElement("a"), { href, download: message.name }).click();
-          setTimeout(() => URL.revokeObjectURL(href), 60_000);
-        };
-        model.on("msg:custom", receive);
-        model.send({ asker });
-        return () => model.off("msg:custom", receive);
-      },
-    };
-    """
+    _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
     def __init__(self) -> None:
         super().__init__()

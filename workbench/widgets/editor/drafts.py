@@ -5,7 +5,6 @@ import json
 import secrets
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,32 +18,25 @@ from workbench.game.replays import cases
 from workbench.spec.model import Spec
 
 DRAFT_VERSION = 1
-_KEPT_SECONDS = 30 * 24 * 3600
-_MOST_OFFERED = 5
+_KEPT_SECONDS = 30 * 24 * 3600  # chosen
+_MOST_OFFERED = 5  # chosen
 
 
-class _Content(BaseModel):
+class Draft(BaseModel):
+    """`edits` were made to the spec whose hash is `base_hash`."""
+
     draft_version: int
     base_hash: str
     edits: dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Draft:
-    """`edits` were made to the spec whose hash is `base_hash`."""
-
-    file: Path
-    base_hash: str
-    edits: dict[str, Any]
-
-    def discard(self) -> None:
-        with suppress(OSError):
-            self.file.unlink()
-
-
 def read_draft(file: Path) -> Draft:
-    content = cases.parsed(_Content, read_json(file), file, "draft_version", DRAFT_VERSION)
-    return Draft(file, content.base_hash, content.edits)
+    return cases.parsed(Draft, read_json(file), file, "draft_version", DRAFT_VERSION)
+
+
+def discard(file: Path) -> None:
+    with suppress(OSError):
+        file.unlink()
 
 
 class Drafts:
@@ -67,13 +59,12 @@ class Drafts:
             self.clear()
 
     def clear(self) -> None:
-        with suppress(OSError):
-            self._file.unlink()
+        discard(self._file)
 
-    def earlier(self) -> list[Draft]:
+    def earlier(self) -> dict[Path, Draft]:
         """The newest few, newest first. One that cannot be read is left alone."""
-        found = []
+        found = {}
         for file in sorted(set(self._folder.glob(f"{self._prefix}-*.json")) - {self._file}, reverse=True):
             with suppress(SpecError):
-                found.append(read_draft(file))
-        return found[:_MOST_OFFERED]
+                found[file] = read_draft(file)
+        return dict(list(found.items())[:_MOST_OFFERED])

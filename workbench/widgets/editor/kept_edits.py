@@ -10,9 +10,9 @@ import ipywidgets as widgets
 import traitlets
 
 from workbench.game.edits import edits_between
+from workbench.game.play import Play
 from workbench.widgets.cell import kernel_shell, name_of, running_cell, running_source
 from workbench.widgets.editor.edit_call import edit_call, expression_showing, with_call
-from workbench.widgets.editor.edited_play import EditedPlay
 from workbench.widgets.panel import Panel
 
 _LONGEST_CALL = 200_000  # Chosen: a track of a few thousand points fits.
@@ -29,7 +29,7 @@ class CellWriter(anywidget.AnyWidget):
 class KeptEdits:
     """`widget` says where the edits are. `holder` is what the cell shows: the play, or its studio."""
 
-    def __init__(self, panel: Panel, play: EditedPlay, holder: object) -> None:
+    def __init__(self, panel: Panel, play: Play, holder: object) -> None:
         self._panel, self._play, self._holder = panel, play, holder
         self._opening, self._last = play._open_for_edits(), (play.spec, play.bot)
         self._cell, self._source = running_cell(), running_source()

@@ -10,9 +10,9 @@ import ipywidgets as widgets
 from workbench.base.errors import SpecError
 from workbench.base.paths import as_path
 from workbench.game.mending import checkable
+from workbench.game.play import Play
 from workbench.spec.changes import changes_in_words
 from workbench.spec.model import Parameter
-from workbench.widgets.editor.edited_play import EditedPlay
 from workbench.widgets.editor.kept_edits import KeptEdits
 from workbench.widgets.editor.parameter_line import LineLooks, ParameterLine
 from workbench.widgets.editor.row_menus import RowMenus, menus_by_group
@@ -27,7 +27,7 @@ class Editor:
     `holder` is the object that the notebook's variable refers to, when that is a studio and not the play.
     """
 
-    def __init__(self, panel: Panel, play: EditedPlay, holder: object = None) -> None:
+    def __init__(self, panel: Panel, play: Play, holder: object = None) -> None:
         self._panel, self._play, kept = panel, play, KeptEdits(panel, play, holder or play)
         self._original, self._shown = play.unedited, play.spec
         self._lines: dict[str, ParameterLine] = {}

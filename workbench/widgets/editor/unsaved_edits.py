@@ -1,6 +1,7 @@
 """The editor's notice of edits that the cell's earlier board never saved, with the button that restores them."""
 
 from collections import Counter
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import ipywidgets as widgets
@@ -10,7 +11,7 @@ from workbench.game.edits import edits_between, with_edits
 from workbench.game.play import Play
 from workbench.spec.changes import changes_in_words
 from workbench.widgets.cell import notebook_path, running_cell
-from workbench.widgets.editor.drafts import Draft, Drafts
+from workbench.widgets.editor.drafts import Drafts, discard
 from workbench.widgets.editor.table_bar import lines_html
 from workbench.widgets.panel import Panel
 
@@ -32,21 +33,21 @@ class UnsavedEdits:
     def __init__(self, panel: Panel, play: Play) -> None:
         self._panel, self._play, self._spec = panel, play, play.spec
         self._drafts, self._opening_hash = _drafts_of(play), play.spec.hash
-        self._waiting: list[Draft] = self._drafts.earlier() if self._drafts else []
-        self._offered: Draft | None = None
+        self._waiting = self._drafts.earlier() if self._drafts else {}
+        self._offered: Path | None = None
         self._text, self._error = panel.own(widgets.HTML()), panel.error_line()
         buttons = panel.row(
             panel.button("Restore edits", "Make these edits again", self._restore, self._error),
-            panel.button("Discard", "Forget these edits", self._discard, self._error),
+            panel.button("Discard", "Forget these edits", lambda: self._forget(self._offered), self._error),
         )
         self._notice = panel.column(self._text, buttons)
         self._notice.add_class("wb-notice")
         self.widget = panel.column(self._notice, self._error)
         panel.on_close(play.watch(self._follow))
-        for draft in list(self._waiting):
+        for file, draft in list(self._waiting.items()):
             restored = with_edits(play.spec, draft.edits)
             if not (restored.remarks or edits_between(play.spec, restored.spec)):  # the cell's code now holds it
-                self._forget(draft)
+                self._forget(file)
         self._offer()
 
     def saved(self) -> None:
@@ -68,31 +69,30 @@ class UnsavedEdits:
     def _offer(self) -> None:
         """A draft that would change nothing is passed over."""
         spec, offers = self._play.spec, []
-        for draft in self._waiting:
+        for file, draft in self._waiting.items():
             restored = with_edits(spec, draft.edits)
             if lines := changes_in_words(spec, restored.spec) + restored.remarks:
-                offers.append((draft, lines))
+                offers.append((file, lines))
         self._offered = offers[0][0] if offers else None
         if self._offered:
-            since = "" if self._offered.base_hash == self._opening_hash else " The spec has changed since."
+            since = (
+                "" if self._waiting[self._offered].base_hash == self._opening_hash else " The spec has changed since."
+            )
             older = f'<span class="wb-quiet">Older sets that follow: {len(offers) - 1}</span>' if offers[1:] else ""
             heading = f"<b>This cell's earlier board had unsaved edits.</b>{since}"
             self._text.value = heading + lines_html(offers[0][1]) + older
         self._notice.layout.display = None if self._offered else "none"
 
     def _restore(self) -> None:
-        if draft := self._offered:
-            restored = with_edits(self._play.spec, draft.edits)
+        if file := self._offered:
+            restored = with_edits(self._play.spec, self._waiting[file].edits)
             self._play.use(restored.spec)
-            self._forget(draft)
+            self._forget(file)
             if restored.remarks:
                 raise SpecError("Not restored: " + "\n".join(restored.remarks))
 
-    def _discard(self) -> None:
-        if self._offered:
-            self._forget(self._offered)
-
-    def _forget(self, draft: Draft) -> None:
-        draft.discard()
-        self._waiting.remove(draft)
-        self._offer()
+    def _forget(self, file: Path | None) -> None:
+        if file:
+            discard(file)
+            del self._waiting[file]
+            self._offer()
