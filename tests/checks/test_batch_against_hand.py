@@ -17,13 +17,13 @@ def played(request):
     spec = spec.change({"economy.hours": 2}) if spec.game == "farm" else spec
     game = game_of(spec)
     probe = Probe(game, spec, game.default_bot(spec), 1)
-    probe.ending()
-    probe.repeating()
+    probe.check_termination()
+    probe.check_determinism()
     return probe
 
 
 def test_a_fault_in_any_one_metric_of_a_shipped_game_is_caught(played, monkeypatch):
-    played.batching()
+    played.check_batch()
     assert played.not_compared == {}
     sound, filled = played.game.runner(played.spec, played.bot), {}
     for name in played.game.metrics(played.spec):
@@ -39,7 +39,7 @@ def test_a_fault_in_any_one_metric_of_a_shipped_game_is_caught(played, monkeypat
 
         monkeypatch.setattr(type(played.game), "runner", lambda *_, faulty=faulty: faulty)
         with pytest.raises(CheckFailure) as caught:
-            played.batching()
+            played.check_batch()
         assert f" for {name}, " in caught.value.detail
 
 

@@ -10,7 +10,7 @@ from textwrap import indent
 from typing import Any, ClassVar, NoReturn
 
 from workbench.adapters.numbers_file import NumbersSpec, spec_type_for
-from workbench.adapters.program import Launch, Program
+from workbench.adapters.program import ExternalProgram, Launch
 from workbench.adapters.rows import BadLine, metrics_of, rows_in, store
 from workbench.base.errors import SpecError, brief, unknown
 from workbench.base.json_files import read_json
@@ -48,7 +48,7 @@ def from_command(
     metrics = {} if metrics is None else metrics
     if not (isinstance(metrics, Mapping) and all(isinstance(each, Metric) for each in metrics.values())):
         raise SpecError('metrics: must be like {"winner": kit.Metric("Who won", labels=("red", "blue"))}')
-    program = Program(argv, float(timeout), [watch] if isinstance(watch, str | os.PathLike) else watch)
+    program = ExternalProgram(argv, float(timeout), [watch] if isinstance(watch, str | os.PathLike) else watch)
     data, stem = read_json(numbers), as_path(numbers).stem[:60]
     if "spec_version" in data and str(data.get("game")).startswith(NAME_PREFIX):
         raise SpecError(
@@ -65,7 +65,7 @@ def from_command(
 
 
 class Command(Game[NumbersSpec, None], PlayedElsewhere):
-    program: ClassVar[Program]
+    program: ClassVar[ExternalProgram]
     described: ClassVar[dict[str, Metric]]
     wanted_outcome: ClassVar[str | None]
 

@@ -12,8 +12,16 @@ import numpy as np
 
 from workbench.adapters.adapter import Adapter, Wrapper, define, engine, spec_of, spec_type_of
 from workbench.adapters.gymnasium_board import items_shown
-from workbench.adapters.gymnasium_known import known
-from workbench.adapters.gymnasium_stage import Position, Source, Stage, check_repeats, digest, forget_stages, stage_for
+from workbench.adapters.gymnasium_documented import documented
+from workbench.adapters.gymnasium_env import (
+    Position,
+    RegisteredEnv,
+    SeekableEnv,
+    check_repeats,
+    digest,
+    env_for,
+    forget_envs,
+)
 from workbench.adapters.text_board import board
 from workbench.base.errors import SpecError, brief, unknown
 from workbench.base.plain import plain
@@ -24,11 +32,11 @@ from workbench.kit import Game, Metric, Number, Picture, Rng, Spec
 
 _LIMIT = "max_episode_steps"
 _CHOSEN_LIMIT = 1000
-_LUCK = 2**62
+_STEP_SEEDS = 2**62
 _MOST_SHOWN = 200
 """A snapshot has only a digest of a larger observation, such as an image."""
 
-_last_rules: WeakKeyDictionary[Source, str] = WeakKeyDictionary()
+_last_rules: WeakKeyDictionary[RegisteredEnv, str] = WeakKeyDictionary()
 
 
 def from_gymnasium(id: str) -> Spec:
@@ -58,9 +66,10 @@ def game_named(name: str) -> Game[Any, Any]:
     except Exception as error:
         raise SpecError(f"{name}: {_said(error)}") from None
     defaults = _arguments_of(creator, registration.kwargs)
-    source = Source(registration, creator, frozenset(key for key, value in defaults.items() if type(value) is tuple))
+    tuples = frozenset(key for key, value in defaults.items() if type(value) is tuple)
+    source = RegisteredEnv(registration, creator, tuples)
     defaults = {
-        key: _as_fractions(value) if key in source.known.fractions else value for key, value in defaults.items()
+        key: _as_fractions(value) if key in source.documented.fractions else value for key, value in defaults.items()
     }
 
     def playable(spec: Any) -> Any:
@@ -78,8 +87,8 @@ def game_named(name: str) -> Game[Any, Any]:
         chosen=[] if registration.max_episode_steps else [_LIMIT],
     )
     spec_type.from_data({}, name)
-    caveat = "" if source.known.is_open else "may see hidden information"
-    is_binding = not known(creator).mask_is_advice
+    caveat = "" if source.documented.is_open else "may see hidden information"
+    is_binding = not documented(creator).mask_is_advice
     return define(GymnasiumGame, spec_type, source=source, search_caveat=caveat, _keeps_to_mask=is_binding)
 
 
@@ -150,7 +159,7 @@ class GymnasiumState(Wrapper):
 
 class GymnasiumGame(Adapter):
     state_type: ClassVar[type[GymnasiumState]] = GymnasiumState
-    source: ClassVar[Source]
+    source: ClassVar[RegisteredEnv]
     _keeps_to_mask: bool
     playout_moves = 100  # chosen
 
@@ -165,17 +174,17 @@ class GymnasiumGame(Adapter):
             wrappers,
         )
 
-    def _stage(self, spec: Any) -> Stage:
-        return stage_for(self.source, _arguments(spec))
+    def _seekable(self, spec: Any) -> SeekableEnv:
+        return env_for(self.source, _arguments(spec))
 
     def moves(self, spec: Any) -> list[str]:
-        stage = self._stage(spec)
-        names = self.source.known.actions or getattr(stage.env.unwrapped, "get_action_meanings", tuple)()
-        return list(names) if len(names) == len(stage.actions) else [f"action {each}" for each in stage.actions]
+        seekable = self._seekable(spec)
+        names = self.source.documented.actions or getattr(seekable.env.unwrapped, "get_action_meanings", tuple)()
+        return list(names) if len(names) == len(seekable.actions) else [f"action {each}" for each in seekable.actions]
 
     def setup(self, spec: Any, s: GymnasiumState, rng: Rng) -> None:
         s._arguments, s._is_original = _arguments(spec), True
-        s._position, s.observation, s.action_mask, *_ = stage_for(self.source, s._arguments).start(rng.below(_LUCK))
+        s._position, s.observation, s.action_mask, *_ = env_for(self.source, s._arguments).start(rng.below(_STEP_SEEDS))
 
     def legal(self, spec: Any, s: GymnasiumState, move: int) -> bool:
         return s.action_mask is None or s.action_mask[move] or not self._keeps_to_mask
@@ -184,14 +193,14 @@ class GymnasiumGame(Adapter):
         """Where the mask is only advice, our bots take it. A person or a bot of your own need not."""
         if self._keeps_to_mask or given_with(bot):
             return super().runs_of(spec, bot)
-        heedful = copy.copy(self)
-        heedful._keeps_to_mask = True
-        return heedful.runs_of(spec, bot)
+        masked = copy.copy(self)
+        masked._keeps_to_mask = True
+        return masked.runs_of(spec, bot)
 
     def apply(self, spec: Any, s: GymnasiumState, move: int, rng: Rng) -> None:
         """Each step is seeded afresh, so a step that a bot imagines tells it nothing of the real one."""
-        stage = stage_for(self.source, s._arguments)
-        outcome = stage.step(s._position, move, rng.below(_LUCK), s._is_imagined)
+        seekable = env_for(self.source, s._arguments)
+        outcome = seekable.step(s._position, move, rng.below(_STEP_SEEDS), s._is_imagined)
         s._position, s.observation, s.action_mask, reward, terminated, truncated, drew = outcome
         if not drew:  # so that the bots know that the move has one outcome
             rng.drawn -= 1
@@ -215,7 +224,7 @@ class GymnasiumGame(Adapter):
         return bot != "random" and not given_with(bot)
 
     def why_no_search(self, spec: Any) -> str:
-        switch = self.source.known.hides_if
+        switch = self.source.documented.hides_if
         return f"with {switch} the environment keeps a secret" if switch and getattr(spec, switch) else ""
 
     # A notebook may have changed what its own environment reads as it is made. Then it is made again.
@@ -231,13 +240,13 @@ class GymnasiumGame(Adapter):
     def _renew(self) -> None:
         if (rules := rules_fingerprint(self)) != _last_rules.get(self.source):
             _last_rules[self.source] = rules
-            forget_stages()
+            forget_envs()
 
     def draw(self, spec: Any, state: GymnasiumState) -> Picture:
-        stage = self._stage(spec)
+        seekable = self._seekable(spec)
         ending = "Out of time. " if state.timed_out else "The episode is over. " if state._has_ended else ""
         heading = f"{ending}Step {state._steps:,}, total reward {state.total:,.6g}"
         names = [] if state._has_ended else self.moves(spec)
         moves = {move: name for move, name in enumerate(names) if self.legal(spec, state, move)}
-        text, space = stage.text(state._position), stage.env.observation_space
-        return board(heading, dict(items_shown(text, state.observation, space, self.source.known)), moves)
+        text, space = seekable.text(state._position), seekable.env.observation_space
+        return board(heading, dict(items_shown(text, state.observation, space, self.source.documented)), moves)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.adapters.gymnasium_known import Known
+from workbench.adapters.gymnasium_documented import Documented
 from workbench.adapters.text_board import cells_of, items_in, text_item
 from workbench.draw.default_board.scene import Cell, Item, text_of
 
@@ -15,16 +15,16 @@ _WIDEST = 1e6
 """Gymnasium writes a missing bound as a huge one."""
 
 
-def items_shown(text: str, observation: Any, space: Any, known: Known) -> Iterator[tuple[str, Item]]:
+def items_shown(text: str, observation: Any, space: Any, documented: Documented) -> Iterator[tuple[str, Item]]:
     if text:
         # Gymnasium's own text names the last action on a line that comes and goes.
-        lines = [line for line in text.split("\n") if not (known.actions and line.strip().startswith("("))]
-        yield from items_in(cells_of("\n".join([*lines, known.legend]), known.tiles))
+        lines = [line for line in text.split("\n") if not (documented.actions and line.strip().startswith("("))]
+        yield from items_in(cells_of("\n".join([*lines, documented.legend]), documented.tiles))
         return
     numbers = list(islice(_numbers(observation, space, ""), _MOST_GAUGES + 1))
     for index, (name, value, low, high) in enumerate(numbers[:_MOST_GAUGES]):
         gauge = float(np.clip((value - low) / (high - low), 0, 1)) if -_WIDEST < low < high < _WIDEST else None
-        label = known.observations[index] if known.observations else name or "observation"
+        label = documented.observations[index] if documented.observations else name or "observation"
         yield label, Item("value", [[Cell(text_of(value))]], gauge=gauge)
     if len(numbers) > _MOST_GAUGES:
         yield "the rest", text_item(["The rest is in play.state.observation."])

@@ -17,17 +17,17 @@ _MOST_OBJECTS, _MOST_ITEMS = 500, 64
 _making = threading.RLock()
 
 
-def reseed(generator: Any, luck: int, stream: int = 0) -> Any:
+def reseed(generator: Any, seed: int, stream: int = 0) -> Any:
     """In place, since it may be held under several names. Returns its new `state_of`."""
     if not isinstance(generator, np.random.Generator):
-        generator.seed((luck + stream) % 2**32)
+        generator.seed((seed + stream) % 2**32)
     elif type(bits := generator.bit_generator) is np.random.PCG64:
-        words = {"state": luck, "inc": 1 + 2 * stream}
+        words = {"state": seed, "inc": 1 + 2 * stream}
         seeded: Any = {"bit_generator": "PCG64", "state": words, "has_uint32": 0, "uinteger": 0}
         bits.state = seeded
         return seeded
     else:
-        bits.state = type(bits)([luck, stream]).state
+        bits.state = type(bits)([seed, stream]).state
     return state_of(generator)
 
 

@@ -37,7 +37,7 @@ class Launch:
     seconds: float
 
 
-class Program:
+class ExternalProgram:
     """It always runs in the folder that was current when it was named."""
 
     def __init__(self, argv: Sequence[PathLike], timeout: float, watch: Iterable[PathLike]) -> None:

@@ -89,7 +89,7 @@ def _map(rows: Mapping[int, Sequence[Cell]], clicks: Mapping[Place, int] | None)
         if 2 * len(of_pieces) < len(rows) or place[0] not in of_pieces or cell.text not in (*EMPTY, *PIECES):
             return cell._replace(move=move)
         if cell.text in PIECES:
-            return Cell(cell.text, *PIECES[cell.text], is_disc=True)
+            return Cell(cell.text, *PIECES[cell.text])._replace(is_disc=True)
         return Cell("", WELL if move is None else "#3f5a7d", move=move, is_disc=True)
 
     cells = [[shown(row[at], (number, at)) for at in range(len(lines[number]))] for number, row in rows.items()]

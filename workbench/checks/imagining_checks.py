@@ -23,7 +23,7 @@ _MOST_TESTS = 12
 _SIBLINGS = 4
 
 
-class Imagining:
+class ImaginingChecks:
     def __init__(self, game: TurnGame, spec: Spec, seed: int) -> None:
         self._game, self._spec, self._rng = game, spec, Rng()
         self._rng._restart(seed, -1)

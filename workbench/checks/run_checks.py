@@ -55,41 +55,37 @@ class Probe:
         self.states: list[str] = []
         """As JSON: the opening, the state after each of the first moves, and the last state."""
         self.not_compared: dict[str, str] = {}
-        """The metrics that `batching` could not compare with hand play, and why."""
+        """The metrics that `check_batch` could not compare with hand play, and why."""
         self._end: Any = None
 
-    def foundations(self) -> list[Callable[[], None]]:
+    def prerequisites(self) -> list[Callable[[], None]]:
         """The checks to run first, in order. If one fails, no later check would mean anything."""
-        return [self.opening, self.ending, self.repeating, self.undoing]
+        return [self.check_reset, self.check_termination, self.check_determinism, self.check_undo]
 
-    def details(self) -> list[Callable[[], None]]:
-        return [self.saving, self.refusing, self.choosing, self.drawing, self.batching]
+    def further_checks(self) -> list[Callable[[], None]]:
+        return [self.check_saving, self.check_illegal_moves, self.check_bot, self.check_drawing, self.check_batch]
 
-    def opening(self) -> None:
+    def check_reset(self) -> None:
         first = self._text(self._reset())
         for _ in range(3):
             self._expect(first, self._reset(), NOT_DETERMINISTIC, f"`reset` gives two openings: {{}}. {_USE_THE_SEED}")
 
-    def ending(self) -> None:
-        advice = "A run needs an end or a step cap: make `over` true, or have the bot return None"
+    def check_termination(self) -> None:
+        most, was_stopped = self.game.max_moves, False
         try:
-            for move in self.game.bot_moves(self.spec, self._reset(), self.bot, self.seed):
+            for move in islice(self.game.bot_moves(self.spec, self._reset(), self.bot, self.seed), most + 1):
                 self.moves.append(copy.deepcopy(move))
-                if len(self.moves) > self.game.max_moves:
-                    raise CheckFailure(
-                        NEVER_ENDS, f"still going after max_moves, {self.game.max_moves:,} moves. {advice}"
-                    )
         except ValueError as error:
             if isinstance(error.__context__, IllegalMove):
                 raise CheckFailure("a bot breaks the rules", f"its last move is refused: {error.__context__}") from None
-            if len(self.moves) == self.game.max_moves:
-                raise CheckFailure(
-                    NEVER_ENDS, f"still going after max_moves, {len(self.moves):,} moves. {advice}"
-                ) from None
-            raise
+            if not (was_stopped := len(self.moves) == most):
+                raise
+        if was_stopped or len(self.moves) > most:
+            advice = "A run needs an end or a step cap: make `over` true, or have the bot return None"
+            raise CheckFailure(NEVER_ENDS, f"still going after max_moves, {most:,} moves. {advice}")
         self.line = self.moves
 
-    def repeating(self) -> None:
+    def check_determinism(self) -> None:
         """The same moves must give the same states twice. No state is copied, so a faulty `copy` cannot cause this."""
         try:
             for state in self._walk(self.line):
@@ -98,7 +94,7 @@ class Probe:
             for text, state in zip(self.states, self._walk(self._short(self.line)), strict=False):
                 self._expect(text, state, NOT_DETERMINISTIC, f"the same moves give two states: {{}}. {_USE_THE_SEED}")
         except IllegalMove as error:
-            self.choosing()
+            self.check_bot()
             detail = f"the last move was legal once, and is now refused: {error}. {_USE_THE_SEED}"
             raise CheckFailure(NOT_DETERMINISTIC, detail) from None
         self.moves = []
@@ -111,7 +107,7 @@ class Probe:
                 )
             self.moves.append(move)
 
-    def saving(self) -> None:
+    def check_saving(self) -> None:
         """A replay holds the moves as JSON, which has no tuples."""
         kind, state = "a move does not survive saving", self._reset()
         for move, text in zip(self.line[:_FIRST_MOVES], self.states[1:], strict=False):
@@ -130,7 +126,7 @@ class Probe:
             _as_json(events, "an event", "bad events")
             self.game.narrate(self.spec, events or [])
 
-    def undoing(self) -> None:
+    def check_undo(self) -> None:
         """A move made on a copy must leave the original alone, because undo goes back to the original."""
         kind, state = "undo leaks", self._reset()
         for move, before, after in zip(self.line[:_FIRST_MOVES], self.states, self.states[1:], strict=False):
@@ -147,7 +143,7 @@ class Probe:
                 ) from None
             self._expect(after, state, kind, f"after undoing the last move and making it again, {{}}. {advice}")
 
-    def refusing(self) -> None:
+    def check_illegal_moves(self) -> None:
         """A refused move must change nothing. Play goes on from the same state, to catch changes that show later."""
         kind, state = "an illegal move changes the state", self._reset()
         advice = "Raise IllegalMove before changing anything"
@@ -173,7 +169,7 @@ class Probe:
             if position < len(self.line):
                 self._step(state, self.line[position])
 
-    def choosing(self) -> None:
+    def check_bot(self) -> None:
         if choose := self.game.bot_named(self.bot).choose:
             for state in self._walk(self.line[:_FIRST_MOVES]):
                 if not self.game.over(self.spec, state):
@@ -181,7 +177,7 @@ class Probe:
                     choose(self.spec, state, random.Random(self.seed))
                     self._expect(before, state, "a bot changes the state", "after it chooses, {}. Think on a copy")
 
-    def drawing(self) -> None:
+    def check_drawing(self) -> None:
         from workbench.draw.png import picture_png
 
         for position, state in enumerate(chain(self._walk(self.line[:_FIRST_MOVES]), [self._end])):
@@ -196,7 +192,7 @@ class Probe:
         if self.bot == next(iter(self.game.bots)) and self.seed == 1:
             picture_png(picture)
 
-    def batching(self) -> None:
+    def check_batch(self) -> None:
         """A batch must agree with hand play. Another seed runs first, to catch state that leaks between runs."""
         self.moves = self.line
         columns, metrics = empty_columns(self.game, self.spec, 2), self.game.metrics(self.spec)

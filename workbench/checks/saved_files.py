@@ -22,7 +22,7 @@ _VECTORS = "exports/vectors"
 
 
 @dataclass(frozen=True)
-class Verdict:
+class FileCheck:
     finding: str
     failures: tuple[str, ...] = ()
 
@@ -53,23 +53,23 @@ class _Answers(BaseModel):
     runs: Table[_AnsweredRun]
 
 
-def replay_check(data: Mapping[str, Any], path: Path) -> Verdict:
+def replay_check(data: Mapping[str, Any], path: Path) -> FileCheck:
     replay, spec = read_replay(data, path)
     if failure := play_replay(replay, spec)[1]:
-        return Verdict("the rules no longer reproduce this replay.", (failure,))
+        return FileCheck("the rules no longer reproduce this replay.", (failure,))
     ending = "end in the saved state" if replay.state else "are legal. It holds no state"
-    return Verdict(f"the replay's {len(replay.moves):,} moves {ending}.")
+    return FileCheck(f"the replay's {len(replay.moves):,} moves {ending}.")
 
 
-def case_check(data: Mapping[str, Any], path: Path) -> Verdict:
+def case_check(data: Mapping[str, Any], path: Path) -> FileCheck:
     case = cases.read_case(data, path)
     spec = None if case.spec is None else spec_of(case, path)
     replayer = generator_game.answers if spec is None else cases.replayer_of(spec)
     closed = spec is None or cases.has_closed_state(spec)
-    return _verdict("the rules", case, lambda run: replayer(run.seed, case.moves_of(run)), closed)
+    return _runs_check("the rules", case, lambda run: replayer(run.seed, case.moves_of(run)), closed)
 
 
-def answers_check(data: Mapping[str, Any], path: Path) -> Verdict:
+def answers_check(data: Mapping[str, Any], path: Path) -> FileCheck:
     given = cases.parsed(_Answers, data, path, "answers_version", ANSWERS_VERSION)
     source = _find_vectors(given.vectors, path)
     case, runs = cases.read_case(read_json(source), source), {run.id: run for run in given.runs}
@@ -80,7 +80,7 @@ def answers_check(data: Mapping[str, Any], path: Path) -> Verdict:
     def answers(run: Run) -> Iterator[Answer]:
         return runs[run.id].answers() if run.id in runs else iter(())
 
-    return _verdict(f"against {source}, the answers", case, answers, closed=False)
+    return _runs_check(f"against {source}, the answers", case, answers, closed=False)
 
 
 def vectors_folder() -> Path:
@@ -98,7 +98,7 @@ def _find_vectors(name: str, answers: Path) -> Path:
     )
 
 
-def _verdict(subject: str, case: Case, answers: Callable[[Run], Iterator[Answer]], closed: bool) -> Verdict:
+def _runs_check(subject: str, case: Case, answers: Callable[[Run], Iterator[Answer]], closed: bool) -> FileCheck:
     failures = tuple(
         f"run {run.id!r}, seed {run.seed}, {found}"
         for run in case.runs
@@ -106,5 +106,5 @@ def _verdict(subject: str, case: Case, answers: Callable[[Run], Iterator[Answer]
     )
     if failures:
         about = f" {case.about}" if case.about and len(case.runs) == 1 else ""
-        return Verdict(f"{subject} differ in {len(failures)} of {len(case.runs)} runs.{about}", failures)
-    return Verdict(f"{subject} match all {sum(len(run.steps) for run in case.runs):,} steps.")
+        return FileCheck(f"{subject} differ in {len(failures)} of {len(case.runs)} runs.{about}", failures)
+    return FileCheck(f"{subject} match all {sum(len(run.steps) for run in case.runs):,} steps.")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from workbench.bots.names import FREE_BOTS
-from workbench.checks.imagining_checks import Imagining
+from workbench.checks.imagining_checks import ImaginingChecks
 from workbench.checks.run_checks import CheckFailure, Probe
 from workbench.game.sides import ties_in
 from workbench.spec.model import Spec
@@ -57,11 +57,13 @@ class TurnProbe(Probe):
     is_first = False
     """It also makes the checks that are needed only once."""
 
-    def details(self) -> list[Callable[[], None]]:
-        of_rules = [self.looking, self.applying, self.imagining] if self.bot == "random" else []
-        return [*super().details(), *of_rules, self.compiling, *([self.ranging] if self.is_first else [])]
+    def further_checks(self) -> list[Callable[[], None]]:
+        checks = super().further_checks()
+        if self.bot == "random":
+            checks += [self.check_queries, self.check_legal_moves, self.check_imagined_states]
+        return [*checks, self.check_machine_code, *([self.check_rare_faults] if self.is_first else [])]
 
-    def choosing(self) -> None:
+    def check_bot(self) -> None:
         """A bot only ever gets a copy."""
 
     def _positions(self) -> Iterator[Any]:
@@ -74,7 +76,7 @@ class TurnProbe(Probe):
             self.moves.append(move)
             self._step(state, move)
 
-    def looking(self) -> None:
+    def check_queries(self) -> None:
         game, spec = self.game, self.spec
         for state in self._positions():
             before, seat = self._text(state), game.seat_to_move(spec, self.game.copy(state))
@@ -89,7 +91,7 @@ class TurnProbe(Probe):
                 advice = "Only `setup` and `apply` may change it"
                 self._expect(before, state, "a question changes the state", f"after `{name}` or `over`, {{}}. {advice}")
 
-    def applying(self) -> None:
+    def check_legal_moves(self) -> None:
         """`apply` must take whatever `legal` allows, and leave a game that is over or can go on."""
         names = self.game.move_names(self.spec)
         for state in self._positions():
@@ -107,14 +109,14 @@ class TurnProbe(Probe):
     def _has_a_move(self, state: Any, count: int) -> bool:
         return any(self.game.legal(self.spec, state, move) for move in range(count))
 
-    def imagining(self) -> None:
-        checks = Imagining(self.game, self.spec, self.seed)
+    def check_imagined_states(self) -> None:
+        checks = ImaginingChecks(self.game, self.spec, self.seed)
         if checks.is_needed:
             checks.of_openings()
             for state in self._positions():
                 checks.at(state)
 
-    def compiling(self) -> None:
+    def check_machine_code(self) -> None:
         """Every word of every state must agree, and so must each choice of the bot."""
         runs = self.game.runs_of(self.spec, self.bot)
         if not runs.is_compiled:
@@ -133,7 +135,7 @@ class TurnProbe(Probe):
             self.moves.append(move)
             self._step(state, move)
 
-    def ranging(self) -> None:
+    def check_rare_faults(self) -> None:
         """Compiled runs are cheap enough to look for a rare fault, such as a pile that fills up."""
         at_random, searching = (self.game.runs_of(self.spec, bot) for bot in ("random", f"mcts:{_PLAYOUTS}"))
         if not at_random.is_compiled:

@@ -29,7 +29,7 @@ _PACKAGE = Path(__file__).parents[1]
 
 
 @dataclass(frozen=True)
-class Problem:
+class GameProblem:
     """To see it, make `moves` in `wb.play(spec, seed)`. A problem of the class as a whole has no seed."""
 
     kind: str
@@ -53,7 +53,7 @@ class GameCheck:
 
     game: str
     runs: int
-    problems: tuple[Problem, ...]
+    problems: tuple[GameProblem, ...]
     not_compared: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The metrics of which batch and hand play could not be compared, each with the reason."""
     notes: tuple[str, ...] = ()
@@ -96,20 +96,20 @@ def check_game(
         raise SpecError(f"seconds: must be a number above 0, not {brief(seconds)}")
     rules, spec = _game_and_spec(game)
     chosen = seeds_for(spec, range(1, min(max(rules.default_runs // 100, 3), 20) + 1) if seeds is None else seeds)
-    if found_at_once := _metric_problems(rules, spec):
-        return GameCheck(spec.game, 0, tuple(found_at_once))
-    problems: dict[str, Problem] = {}
+    if faults := _metric_faults(rules, spec):
+        return GameCheck(spec.game, 0, tuple(GameProblem("bad metrics", fault) for fault in faults))
+    problems: dict[str, GameProblem] = {}
     probes = _probes(rules, spec, [int(seed) for seed in chosen])
 
     def note(probe: Probe, failure: CheckFailure) -> None:
         run = failure.run or (probe.bot, probe.seed, tuple(probe.moves))
-        problems.setdefault(failure.kind, Problem(failure.kind, failure.detail, *run))
+        problems.setdefault(failure.kind, GameProblem(failure.kind, failure.detail, *run))
 
     for probe in probes:
-        for check in [*probe.foundations(), *probe.details()]:
+        for check in [*probe.prerequisites(), *probe.further_checks()]:
             if failure := _failure_of(check, seconds):
                 note(probe, failure)
-                if check in probe.foundations() or failure.kind == NEVER_ENDS:
+                if check in probe.prerequisites() or failure.kind == NEVER_ENDS:
                     break
         if NEVER_ENDS in problems:
             break
@@ -152,16 +152,14 @@ def _usual_spec(name: str, spec_type: type[Spec] | None = None) -> Spec:
     return spec_type.from_data(data, source) if spec_type else read_spec(data, name)
 
 
-def _metric_problems(game: Game[Any, Any], spec: Spec) -> list[Problem]:
+def _metric_faults(game: Game[Any, Any], spec: Spec) -> list[str]:
     metrics = game.metrics(spec)
     if not (hasattr(metrics, "values") and all(isinstance(metric, Metric) for metric in metrics.values())):
-        return [Problem("bad metrics", '`metrics` must return a dict like {"won": Metric("The player won", "bool")}')]
+        return ['`metrics` must return a dict like {"won": Metric("The player won", "bool")}']
     if "seed" in metrics:
-        return [Problem("bad metrics", "`seed` is a column of every table already. Give that metric another name")]
-    unknown_names = [name for name in (game.outcome_for(spec), *game.headline_for(spec)) if name not in metrics]
-    return [
-        Problem("bad metrics", f"outcome and headline: {unknown('metric', name, metrics)}") for name in unknown_names
-    ]
+        return ["`seed` is a column of every table already. Give that metric another name"]
+    names = (game.outcome_for(spec), *game.headline_for(spec))
+    return [f"outcome and headline: {unknown('metric', name, metrics)}" for name in names if name not in metrics]
 
 
 def _can_play(game: Game[Any, Any], spec: Spec, bot: str) -> bool:

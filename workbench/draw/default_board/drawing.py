@@ -99,7 +99,7 @@ def _map(picture: Picture, item: Item, tile: Box, width: float, height: float) -
 # Each of the next four returns a note for the corner of its tile.
 
 
-def _value(picture: Picture, item: Item, box: Box, *_: float) -> str:
+def _value(picture: Picture, item: Item, box: Box, width: float, height: float) -> str:
     text = Text(box.x, box.y + 13, item.rows[0][0].text, 17, LIGHT, "left", bold=True)
     picture.add(fitted(text, box.width, _SMALLEST))
     if item.gauge is not None:

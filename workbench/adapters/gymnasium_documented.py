@@ -6,7 +6,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Known:
+class Documented:
     actions: tuple[str, ...] = ()
     observations: tuple[str, ...] = ()
     is_open: bool = False
@@ -22,32 +22,32 @@ class Known:
     legend: str = ""
 
 
-_KNOWN = {
-    "AcrobotEnv": Known(
+_DOCUMENTED = {
+    "AcrobotEnv": Documented(
         ("torque -1", "no torque", "torque +1"),
         ("cos of angle 1", "sin of angle 1", "cos of angle 2", "sin of angle 2", "spin 1", "spin 2"),
         is_open=True,
     ),
-    "BlackjackEnv": Known(("stick", "hit"), ("your sum", "dealer shows", "usable ace")),
-    "CartPoleEnv": Known(("left", "right"), ("position", "velocity", "pole's angle", "pole's spin"), is_open=True),
-    "CliffWalkingEnv": Known(
+    "BlackjackEnv": Documented(("stick", "hit"), ("your sum", "dealer shows", "usable ace")),
+    "CartPoleEnv": Documented(("left", "right"), ("position", "velocity", "pole's angle", "pole's spin"), is_open=True),
+    "CliffWalkingEnv": Documented(
         ("up", "right", "down", "left"),
         is_open=True,
         tiles={"o": "#e8f1f8", "C": "#8fb4d9", "T": "#9fd6a0", "x": "#f2a09a"},
         legend="You are on red. Reach T, and keep off the cliff, C.",
     ),
-    "FrozenLakeEnv": Known(
+    "FrozenLakeEnv": Documented(
         ("left", "down", "right", "up"),
         is_open=True,
         fractions=("reward_schedule",),
         tiles={"S": "#e8f1f8", "F": "#e8f1f8", "H": "#8fb4d9", "G": "#9fd6a0"},
         legend="You are on red. Reach G, and keep out of the holes, H.",
     ),
-    "LunarLander": Known(("nothing", "left engine", "main engine", "right engine")),
-    "MountainCarEnv": Known(
+    "LunarLander": Documented(("nothing", "left engine", "main engine", "right engine")),
+    "MountainCarEnv": Documented(
         ("left", "coast", "right"), ("position", "velocity"), is_open=True, fractions=("goal_velocity",)
     ),
-    "TaxiEnv": Known(
+    "TaxiEnv": Documented(
         ("south", "north", "east", "west", "pick up", "drop off"),
         is_open=True,
         hides_if="fickle_passenger",
@@ -57,6 +57,6 @@ _KNOWN = {
 }
 
 
-def known(creator: Any) -> Known:
+def documented(creator: Any) -> Documented:
     is_theirs = str(getattr(creator, "__module__", "")).startswith("gymnasium.envs.")
-    return _KNOWN.get(getattr(creator, "__name__", ""), Known()) if is_theirs else Known()
+    return _DOCUMENTED.get(getattr(creator, "__name__", ""), Documented()) if is_theirs else Documented()

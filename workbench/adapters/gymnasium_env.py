@@ -17,7 +17,7 @@ import numpy as np
 
 from workbench.adapters.adapter import engine
 from workbench.adapters.gymnasium_chance import fixed_chance, generators_in, reseed, shared_generators, state_of
-from workbench.adapters.gymnasium_known import Known, known
+from workbench.adapters.gymnasium_documented import Documented, documented
 from workbench.base.plain import plain
 
 _MOST_ACTIONS = 100_000
@@ -25,7 +25,7 @@ _TRIAL_SEEDS, _TRIAL_STEPS = 8, 50  # chosen
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class RegisteredEnv:
     """What Gymnasium has registered. It goes to workers whole, since they lack what a notebook registers."""
 
     registration: Any
@@ -34,21 +34,21 @@ class Source:
     """The arguments whose defaults are tuples, which JSON lacks."""
 
     @property
-    def known(self) -> Known:
-        return Known() if self.registration.additional_wrappers else known(self.creator)
+    def documented(self) -> Documented:
+        return Documented() if self.registration.additional_wrappers else documented(self.creator)
 
 
 @dataclass(eq=False, slots=True)
 class Position:
-    """`luck` seeds the step that led here, or at the start the reset."""
+    """`seed` is that of the step that led here, or at the start the reset."""
 
     before: "Position | None" = field(repr=False)
     action: int
-    luck: int
+    seed: int
     is_imagined: bool = False
-    """A bot tried the step, so `luck` seeds every other generator too."""
+    """A bot tried the step, so it reseeds every other generator too."""
     attributes: dict[str, Any] | None = field(default=None, repr=False)
-    """A short cut, for an environment whose whole state they are known to be."""
+    """Restored in place of playing again, for an environment whose whole state they are known to be."""
 
 
 class Outcome(NamedTuple):
@@ -60,11 +60,11 @@ class Outcome(NamedTuple):
     reward: float = 0
     terminated: bool = False
     truncated: bool = False
-    is_lucky: bool = False
+    is_random: bool = False
 
 
-class Stage:
-    def __init__(self, source: Source, arguments: str) -> None:
+class SeekableEnv:
+    def __init__(self, source: RegisteredEnv, arguments: str) -> None:
         """`arguments` is JSON."""
         gymnasium = engine("gymnasium", "gymnasium")
         given = {
@@ -75,7 +75,7 @@ class Stage:
             given["render_mode"] = "ansi" if _has_text(source.creator) else None
         with fixed_chance():  # a map that is drawn now must be the same for every spec, and in every process
             self.env = gymnasium.make(source.registration, max_episode_steps=-1, disable_env_checker=True, **given)
-        self._has_short_cut = source.known.is_open
+        self._restores_attributes = source.documented.is_open
         self._at: Position | None = None
         if not isinstance(space := self.env.action_space, gymnasium.spaces.Discrete):
             kind = "continuous" if isinstance(space, gymnasium.spaces.Box) else type(space).__name__
@@ -85,21 +85,21 @@ class Stage:
         self.actions = range(int(space.start), int(space.start + space.n))
         self._own_mask = self.env.has_wrapper_attr("action_masks")
         self._others: list[Any] | None = None
-        self._shared = [] if self._has_short_cut else self._seeded_by_reset(shared_generators(self.env))
+        self._shared = [] if self._restores_attributes else self._seeded_by_reset(shared_generators(self.env))
 
-    def start(self, luck: int) -> Outcome:
+    def start(self, seed: int) -> Outcome:
         self._at = None
-        observation, info = self._reset(luck)
-        return Outcome(self._arrive(Position(None, 0, luck)), copy.deepcopy(observation), self._mask(observation, info))
+        observation, info = self._reset(seed)
+        return Outcome(self._arrive(Position(None, 0, seed)), copy.deepcopy(observation), self._mask(observation, info))
 
-    def step(self, position: Position, action: int, luck: int, is_imagined: bool = False) -> Outcome:
+    def step(self, position: Position, action: int, seed: int, is_imagined: bool = False) -> Outcome:
         self._go_to(position)
-        self._at, after = None, Position(position, action, luck, is_imagined and not self._has_short_cut)
+        self._at, after = None, Position(position, action, seed, is_imagined and not self._restores_attributes)
         seeded, (observation, reward, terminated, truncated, info) = self._step(after)
-        is_lucky = any(state_of(generator) != state for generator, state in seeded)
+        is_random = any(state_of(generator) != state for generator, state in seeded)
         mask = None if terminated or truncated else self._mask(observation, info)
         ending = bool(terminated), bool(truncated)
-        return Outcome(self._arrive(after), copy.deepcopy(observation), mask, float(reward), *ending, is_lucky)
+        return Outcome(self._arrive(after), copy.deepcopy(observation), mask, float(reward), *ending, is_random)
 
     def _mask(self, observation: Any, info: Any) -> tuple[bool, ...] | None:
         """From where Gymnasium, PettingZoo or Stable-Baselines3 would look for it."""
@@ -121,12 +121,12 @@ class Stage:
         shown = self.env.render()
         return str(shown.getvalue() if hasattr(shown, "getvalue") else shown or "")
 
-    def _reset(self, luck: int) -> Any:
-        if not self._has_short_cut:  # some environments sample their own spaces
-            self.env.action_space.seed(luck + 1)
-            self.env.observation_space.seed(luck + 2)
+    def _reset(self, seed: int) -> Any:
+        if not self._restores_attributes:  # some environments sample their own spaces
+            self.env.action_space.seed(seed + 1)
+            self.env.observation_space.seed(seed + 2)
         self._others = None
-        return self.env.reset(seed=luck)
+        return self.env.reset(seed=seed)
 
     def _seeded_by_reset(self, generators: list[Any]) -> list[Any]:
         self._reset(0)
@@ -145,11 +145,11 @@ class Stage:
             if self._others is None:
                 self._others = [*generators_in(self.env), *self._shared]
             generators += self._others
-        seeded = {id(each): (each, reseed(each, to.luck, stream)) for stream, each in enumerate(generators)}
+        seeded = {id(each): (each, reseed(each, to.seed, stream)) for stream, each in enumerate(generators)}
         return list(seeded.values()), self.env.step(self.actions[to.action])
 
     def _arrive(self, position: Position) -> Position:
-        if self._has_short_cut:
+        if self._restores_attributes:
             position.attributes = dict(vars(self.env.unwrapped))
             del position.attributes["_np_random"]
         self._at = position
@@ -168,7 +168,7 @@ class Stage:
             while first.before:
                 steps.append(first)
                 first = first.before
-            self._reset(first.luck)
+            self._reset(first.seed)
             for step in reversed(steps):
                 self._step(step)
         self._at = position
@@ -179,29 +179,29 @@ def _has_text(creator: Any) -> bool:
     return isinstance(metadata, dict) and "ansi" in metadata.get("render_modes", ())
 
 
-def stage_for(source: Source, arguments: str) -> Stage:
-    return _stage(source, arguments, threading.get_ident())
+def env_for(source: RegisteredEnv, arguments: str) -> SeekableEnv:
+    return _seekable(source, arguments, threading.get_ident())
 
 
 @lru_cache(maxsize=16)
-def _stage(source: Source, arguments: str, thread: int) -> Stage:
-    return Stage(source, arguments)
+def _seekable(source: RegisteredEnv, arguments: str, thread: int) -> SeekableEnv:
+    return SeekableEnv(source, arguments)
 
 
-forget_stages = _stage.cache_clear
+forget_envs = _seekable.cache_clear
 
 
 @lru_cache(maxsize=4096)
-def check_repeats(source: Source, arguments: str) -> None:
+def check_repeats(source: RegisteredEnv, arguments: str) -> None:
     """Raises whatever the environment does, or ValueError if a seed does not fix an episode."""
-    stage, seeds = stage_for(source, arguments), range(1 if source.known.is_open else _TRIAL_SEEDS)
-    episodes = [_episode(stage, seed) for seed in seeds]
-    if episodes != [_episode(stage, seed) for seed in reversed(seeds)][::-1]:
+    seekable, seeds = env_for(source, arguments), range(1 if source.documented.is_open else _TRIAL_SEEDS)
+    episodes = [_episode(seekable, seed) for seed in seeds]
+    if episodes != [_episode(seekable, seed) for seed in reversed(seeds)][::-1]:
         raise ValueError(
             "the same seed and actions give two different episodes. An environment must draw all its chance from "
             "self.np_random, call super().reset(seed=seed), and keep nothing from one episode to the next"
         )
-    with (twin := Stage(source, arguments)).env:
+    with (twin := SeekableEnv(source, arguments)).env:
         if episodes != [_episode(twin, seed) for seed in seeds]:
             raise ValueError(
                 "it plays differently each time that it is made. Draw its map in `reset`, from self.np_random, "
@@ -209,14 +209,14 @@ def check_repeats(source: Source, arguments: str) -> None:
             )
 
 
-def _episode(stage: Stage, seed: int) -> str:
-    generator, now = np.random.default_rng(seed), stage.start(seed)
+def _episode(seekable: SeekableEnv, seed: int) -> str:
+    generator, now = np.random.default_rng(seed), seekable.start(seed)
     seen: list[Any] = [digest(now.observation)]
     for _ in range(_TRIAL_STEPS):
-        allowed = np.flatnonzero(now.mask) if now.mask else len(stage.actions)
+        allowed = np.flatnonzero(now.mask) if now.mask else len(seekable.actions)
         if now.terminated or now.truncated or not np.size(allowed):
             break
-        now = stage.step(now.position, int(generator.choice(allowed)), int(generator.integers(2**62)))
+        now = seekable.step(now.position, int(generator.choice(allowed)), int(generator.integers(2**62)))
         seen += [digest(now.observation), now.reward, now.mask]
     return repr(seen)
 
