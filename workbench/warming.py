@@ -4,18 +4,13 @@ import os
 import signal
 import subprocess
 import sys
-import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-
-import psutil
 
 from workbench.api import load, play, shipped_specs
 from workbench.base.errors import SpecError
 from workbench.base.store import can_be_written
-
-_POLL_SECONDS = 0.5
+from workbench.base.threads import exit_with
 
 
 @contextmanager
@@ -55,20 +50,11 @@ def warm() -> None:
             figure()
 
 
-def _end_with(pid: int) -> None:
-    """It polls. On Windows, scipy's libraries cannot load while a thread waits on standard input (numpy#24290)."""
-    with suppress(psutil.Error):
-        parent = psutil.Process(pid)
-        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(_POLL_SECONDS)
-    os._exit(0)
-
-
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         with suppress(OSError):  # a sandbox may forbid it
             os.nice(19)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Jupyter asks before it stops, and the answer may be no
-    threading.Thread(target=_end_with, args=(int(sys.argv[1]),), daemon=True).start()
+    exit_with(int(sys.argv[1]))
     if can_be_written():
         warm()

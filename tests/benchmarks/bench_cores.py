@@ -5,7 +5,7 @@ from pathlib import Path
 
 import workbench as wb
 from tests.benchmarks.timing import Figure, best_seconds
-from workbench.run.worker import worker_at
+from workbench.run.worker import workers as kept_workers
 
 PIG = Path(__file__).parents[1] / "fixtures" / "v1" / "pig" / "pig.py"
 SECONDS = 5
@@ -23,7 +23,7 @@ def measure():
         rows[name] = wb.simulate(spec, seeds, workers=workers)
 
     def one_core():
-        worker_at(0).end()
+        kept_workers[0].stop()
         run("one", 1)
         time.sleep(0.25)  # or the next run would count as part of a search, and call its worker sooner
 

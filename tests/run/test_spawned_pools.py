@@ -77,13 +77,13 @@ def test_a_scripts_game_plays_in_a_pool_whose_process_has_workers_of_its_own(tmp
 import os, time
 from workbench import run as batch
 
-troubles, employ = [], batch.crew.Crew._employ
+troubles, feed = [], batch.process_pool.ProcessPool._feed
 
-def noting_trouble(crew, worker):
-    employ(crew, worker)
-    troubles.extend(filter(None, [crew._trouble]))
+def noting_trouble(pool, worker):
+    feed(pool, worker)
+    troubles.extend(filter(None, [pool._failure]))
 
-batch.crew.Crew._employ = noting_trouble
+batch.process_pool.ProcessPool._feed = noting_trouble
 
 def pid(game, spec, bot, seeds):
     time.sleep(0.02)

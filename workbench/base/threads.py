@@ -1,10 +1,13 @@
-"""Stopping a thread that runs a designer's code, which may never end."""
+"""Stopping a thread or a process that runs a designer's code, which may never end."""
 
 import ctypes
+import os
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Iterable
+from contextlib import suppress
 
 from workbench.base.collector import collector_paused
 
@@ -42,6 +45,23 @@ def stop_after(threads: Iterable[threading.Thread], seconds: float) -> None:
         if not ends_within(thread, _POLL_SECONDS if late else seconds):
             late.append(thread)
     stop(*late)
+
+
+def exit_with(pid: int) -> None:
+    """End this process when that one ends, whatever this one is doing.
+
+    It polls. On Windows, scipy's libraries cannot load while a thread waits on standard input (numpy#24290).
+    """
+    import psutil
+
+    def watch() -> None:
+        with suppress(psutil.Error):
+            other = psutil.Process(pid)
+            while other.is_running() and other.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(10 * _POLL_SECONDS)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _is_compiling(thread: threading.Thread) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from types import FunctionType
 from typing import Any, Self
 
 from workbench.base.errors import SpecError, brief
@@ -91,9 +90,4 @@ def lineup(*bots: WantedBot) -> str:
 def code_of_given(name: str) -> str:
     """Six hex digits that identify the bots which were given as functions. Empty if there are none."""
     functions = tuple(bot.choose for bot in given_with(name).values())
-    return _SourceWalk("__main__").digest(functions)[:6] if functions else ""
-
-
-class _SourceWalk(Walk):
-    def code_digest(self, function: FunctionType) -> str:
-        return source_digest(function)
+    return Walk("__main__", source_digest).digest(functions)[:6] if functions else ""

@@ -4,15 +4,15 @@ import inspect
 import re
 from collections.abc import Iterable, Mapping
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
-from workbench.game.bot import Bot
+from workbench.game.bot import Bot, given_with
 from workbench.game.external import Adapted, PlayedElsewhere
 from workbench.game.interface import Game
-from workbench.inspection.bytecode import access_of, bytecode_digest
+from workbench.inspection.bytecode import access_of
 from workbench.inspection.scratch import Scratch
 from workbench.inspection.source_digest import source_digest
-from workbench.inspection.uses import MISSING, Parts, Walk
+from workbench.inspection.uses import MISSING, CodeDigest, Parts, Walk, digest_of
 from workbench.spec.model import is_shipped_class
 
 _PRESENTATION = {"draw", "card_name", "is_secret", "narrate", "exhibits", "live_board", "headline", "default_runs"}
@@ -20,27 +20,30 @@ _CALLED_UNNAMED = {"__call__", "__getitem__", "__missing__", "__contains__", "__
 _MOST_WALKS = 5
 
 
+class Fingerprint(NamedTuple):
+    digest: str
+    writes_outside_state: bool = False
+    """To a memo, a counter or a buffer."""
+    hides_data: bool = False
+    """In those, in a cache or in a library's object, where the digest would miss a change."""
+
+
 def rules_fingerprint(game: Game[Any, Any]) -> str:
     """It follows all the code and values that the rules use. A shipped game's rules never change, and it has none."""
-    return _fingerprint(game, _RulesWalk)[0]
+    return _fingerprint(game, (), is_copy=False).digest
 
 
-def running_fingerprint(game: Game[Any, Any], *bots: Bot) -> str:
-    """One that a pickled copy of the game shares, in the same version of Python."""
-    return _fingerprint(game, _CopyWalk, *bots)[0]
+def copy_fingerprint(game: Game[Any, Any], bot: str = "") -> Fingerprint:
+    """One that a pickled copy of the game and of the bots given with `bot` shares, in the same version of Python."""
+    return _fingerprint(game, tuple(given_with(bot).values()), is_copy=True)
 
 
-def writes_outside_state(game: Game[Any, Any], *bots: Bot) -> bool:
-    """Whether they write to a memo, a counter or a buffer."""
-    return len(_fingerprint(game, _CopyWalk, *bots)[1]) > 0
-
-
-def _fingerprint(game: Game[Any, Any], walk_class: "type[_RulesWalk]", *bots: Bot) -> tuple[str, Scratch]:
+def _fingerprint(game: Game[Any, Any], bots: tuple[Bot, ...], is_copy: bool) -> Fingerprint:
     if isinstance(game, PlayedElsewhere):
-        return game.fingerprint(), Scratch()
+        return Fingerprint(game.fingerprint())
     is_shipped = is_shipped_class(type(game))
     if is_shipped and not bots:
-        return "", Scratch()
+        return Fingerprint("")
     root = bots if is_shipped else (game, *bots) if bots else game
     home = "__main__" if is_shipped else type(game).__module__
     if isinstance(game, Adapted):
@@ -48,27 +51,26 @@ def _fingerprint(game: Game[Any, Any], walk_class: "type[_RulesWalk]", *bots: Bo
     # A walk learns what to leave out, which it may have passed already.
     scratch, called = Scratch(), _CALLED_UNNAMED | (set(dir(Game)) - _PRESENTATION - set(dir(object)))
     for _ in range(_MOST_WALKS):
-        walk = walk_class(home, scratch, called)
-        digest = walk.digest(root)
+        walk = _RulesWalk(home, None if is_copy else source_digest, scratch, called)  # a copy has no source
+        lines = list(walk.lines(root))
         if walk.is_settled():
             break
-    return digest[:12], scratch
+    if is_copy:  # it may hold two of an object that the original shares
+        lines = sorted({re.sub(r"(?<![^ (,])#\d+", "#", line) for line in lines})
+    return Fingerprint(digest_of(lines)[:12], bool(scratch), bool(scratch) or not walk.is_complete)
 
 
 class _RulesWalk(Walk):
     """Leaves out how the game is shown, and whatever playing it writes to."""
 
-    def __init__(self, module: str, scratch: Scratch, called: set[str]) -> None:
-        super().__init__(module)
+    def __init__(self, module: str, code_digest: CodeDigest | None, scratch: Scratch, called: set[str]) -> None:
+        super().__init__(module, code_digest)
         self._scratch, self._called = scratch, called
         self._known = len(scratch)
         self._uncalled: set[str] = set()
 
     def is_settled(self) -> bool:
         return len(self._scratch) == self._known and not self._uncalled & self._called
-
-    def code_digest(self, function: FunctionType) -> str:
-        return source_digest(function)
 
     def function_parts(self, function: FunctionType) -> Parts:
         access = access_of(function.__code__)
@@ -120,13 +122,3 @@ class _RulesWalk(Walk):
         if name not in self._called:
             self._uncalled.add(name)
         return name in self._called
-
-
-class _CopyWalk(_RulesWalk):
-    """A copy has no source, and may hold two of an object that the original shares."""
-
-    def code_digest(self, function: FunctionType) -> str:
-        return bytecode_digest(function.__code__)
-
-    def lines(self, root: Any) -> Iterable[str]:
-        return sorted({re.sub(r"(?<![^ (,])#\d+", "#", line) for line in super().lines(root)})

@@ -9,7 +9,7 @@ import json
 import sys
 from array import array
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date, timedelta
 from enum import Enum
@@ -32,6 +32,7 @@ from workbench.spec.subclasses import parts_of
 
 Parts = Iterator[Any]
 """What an object consists of: plain values, and other objects to walk."""
+CodeDigest = Callable[[FunctionType], str]
 
 MISSING = object()
 _PLAIN = {type(None), bool, int, float, complex, str, bytes, type(...), range}
@@ -62,16 +63,23 @@ def is_special(name: str) -> bool:
     return name.startswith("__") and name.endswith("__")
 
 
+def digest_of(lines: Iterable[str]) -> str:
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()
+
+
 class Walk:
     """One walk, which gives one digest. Libraries count by name, but for `package`, in which the walk starts."""
 
-    def __init__(self, package: str) -> None:
+    def __init__(self, package: str, code_digest: CodeDigest | None = None) -> None:
+        self.is_complete = True
+        """False once it has met something in which the digest may miss a change."""
         self._package = package.partition(".")[0]
+        self._code_digest = code_digest or (lambda function: bytecode_digest(function.__code__))
         self._numbers: dict[int, int] = {}
         self._queue: list[Any] = []
 
     def digest(self, root: Any) -> str:
-        return hashlib.sha256("\n".join(self.lines(root)).encode()).hexdigest()
+        return digest_of(self.lines(root))
 
     def lines(self, root: Any) -> Iterable[str]:
         """One for each object, in the order in which they are met."""
@@ -82,14 +90,8 @@ class Walk:
                 for part in self.parts(value):
                     line += f"{self._token(part)} "
             except Exception:  # an object may do anything when it is looked at
-                self.met_unknown(value)
+                self.is_complete = False
             yield line
-
-    def met_unknown(self, value: Any) -> None:
-        """The digest may miss a change in `value`."""
-
-    def code_digest(self, function: FunctionType) -> str:
-        return bytecode_digest(function.__code__)
 
     def is_own(self, value: Any) -> bool:
         """Whether to look inside a function, a class or a module."""
@@ -142,6 +144,7 @@ class Walk:
             names = vars(value)
             yield from self.named(names, {name: self.look_up(names, name) for name in names if not is_special(name)})
         elif type(value) in _WRAPPERS:
+            self.is_complete &= type(value) is not cached_property
             yield type(value).__name__
             yield from (getattr(value, name) for name in _WRAPPERS[type(value)])
         else:
@@ -158,10 +161,12 @@ class Walk:
         yield str(module).partition(".")[0].lstrip("_"), value.__qualname__
         if isinstance(value, FunctionType):
             inner = [*variables_of(value).values(), *vars(value).get("registry", {}).values()]
-            yield from (each for each in inner if isinstance(each, FunctionType) and self.is_own(each))
+            wrapped = [each for each in inner if isinstance(each, FunctionType) and self.is_own(each)]
+            self.is_complete &= not wrapped  # the decorator may be a cache
+            yield from wrapped
 
     def function_parts(self, function: FunctionType) -> Parts:
-        yield self.code_digest(function)
+        yield self._code_digest(function)
         variables, reads = self.variables(function), access_of(function.__code__).reads
         enclosed = {read.name for read in reads if read.scope == "variable"}
         modules = {name for name in enclosed if isinstance(variables.get(name), ModuleType)}
@@ -265,7 +270,7 @@ class Walk:
         if self.is_own(type(value)) or dataclasses.is_dataclass(value) or isinstance(value, SimpleNamespace):
             yield from self.named(value, attributes)
         elif not content:
-            self.met_unknown(value)
+            self.is_complete = False
             # Such as a distribution's parameters. To go further could lead through a whole library.
             public = {name: each for name, each in attributes.items() if not name.startswith("_")}
             yield from self.named(value, {name: each for name, each in public.items() if _is_data(each)})
@@ -291,6 +296,7 @@ class Walk:
             table = pandas.DataFrame(value)
             yield list(table.columns), list(table.index), *(column.to_numpy() for _, column in table.items())
         elif callable(value) and "__wrapped__" in getattr(value, "__dict__", ()):
+            self.is_complete &= type(value).__module__.startswith("numpy")  # any other wrapper may be a cache
             yield value.__wrapped__
         elif isinstance(value, BuiltinMethodType | np.ufunc) or hasattr(value, "__objclass__"):
             owner = getattr(value, "__self__", None)

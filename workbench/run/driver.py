@@ -5,17 +5,17 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from itertools import chain, islice
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, Union
+from typing import TYPE_CHECKING, Any, TypeVar, Union
 
 from workbench.base.errors import SpecError, brief
 from workbench.game.external import BatchFailed, PlayedElsewhere
-from workbench.run.cluster import Cluster, check_running
-from workbench.run.crew import forget_why
-from workbench.run.machine import Machine
+from workbench.run.cluster_pool import ClusterPool, check_running
+from workbench.run.process_pool import ProcessPool, forget_why
 from workbench.run.tasks import Job, Part, Task, Work
+from workbench.run.thread_pool import ThreadPool
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds
 
@@ -28,25 +28,8 @@ Workers = Union[int, "Client", None]
 _POLL_SECONDS = 0.1
 _MAX_CORES = 1024
 
+_Pool = ThreadPool | ClusterPool
 _Task = TypeVar("_Task", bound=Task)
-
-
-class _Pool(Protocol):
-    """Where slices run. A slice should take `slice_seconds`, and holds at most `slice_rows`."""
-
-    size: int
-    slice_seconds: float
-    slice_rows: int
-
-    def submit(self, task: Task, start: int, stop: int) -> Any: ...
-
-    def collect(self, future: Any) -> tuple[Any, float]:
-        """A finished slice's result, and the seconds that it took."""
-
-    def review(self, rows_left: int) -> None:
-        """Called often while the run lasts."""
-
-    def close(self) -> None: ...
 
 
 def check_workers(workers: Workers) -> "int | Client":
@@ -113,70 +96,87 @@ def _slices(
 ) -> Generator[tuple[_Task, int, int, Any], None, None]:
     workers, tasks = check_workers(workers), iter(tasks)
     first = list(islice(tasks, 1))
-    is_elsewhere = any(isinstance(task.game, PlayedElsewhere) for task in first)
-    if is_elsewhere and not isinstance(workers, int):  # the program is on this machine
+    is_external = any(isinstance(task.game, PlayedElsewhere) for task in first)
+    if is_external and not isinstance(workers, int):  # the program is on this machine
         workers = _every_core()
-    pool: _Pool = Machine(workers) if isinstance(workers, int) else Cluster(workers)
-    sizes = _SliceSizes(pool, total, min(pool.slice_rows, most_rows or pool.slice_rows))
-    pending: deque[tuple[Any, _Task, int, int]] = deque()
+    pending: deque[tuple[Any, _Pool, _Task, int, int]] = deque()
     rows_left = total
 
     def collect_oldest() -> Iterator[tuple[_Task, int, int, Any]]:
         nonlocal rows_left
-        future, task, start, stop = pending[0]
+        future, pool, task, start, stop = pending[0]
         done = threading.Event()
         future.add_done_callback(lambda _: done.set())
-        pool.review(rows_left)
-        while not done.wait(_POLL_SECONDS):
-            pool.review(rows_left)
+        while True:
+            if isinstance(pool, ProcessPool):
+                pool.add_workers_if_long(rows_left)
+            if done.wait(_POLL_SECONDS):
+                break
             report(0)
         try:
-            part, seconds = pool.collect(future)
+            part, seconds = future.result()
         except BatchFailed as error:
             if isinstance(task, Job):
                 task.finished = start + error.finished
             raise
         pending.popleft()
         rows_left -= stop - start
-        sizes.learn(task, stop - start, seconds)
+        sizes.learn(task, stop - start, seconds / pool.slice_seconds)
         yield task, start, stop, part
         report(stop - start)
 
     try:
-        for task in chain(first, tasks):
-            forget_why(task)
-            start = 0
-            while start < len(task.seeds):
-                stop = min(start + sizes.rows(task), len(task.seeds))
-                pending.append((pool.submit(task, start, stop), task, start, stop))
-                start = stop
-                # A slice that waits its turn was sized too early, which matters when each costs a program's start.
-                while len(pending) >= (1 if is_elsewhere else 3) * pool.size:
-                    yield from collect_oldest()
-        while pending:
-            yield from collect_oldest()
+        with _pools(workers) as (cores, pool_for):
+            sizes = _SliceSizes(-(-total // cores))
+            for task in chain(first, tasks):
+                forget_why(task)
+                start, pool = 0, pool_for(task)
+                while start < len(task.seeds):
+                    rows = min(sizes.rows(task), pool.slice_rows, most_rows or pool.slice_rows)
+                    stop = min(start + rows, len(task.seeds))
+                    pending.append((pool.submit(task, start, stop), pool, task, start, stop))
+                    start = stop
+                    # A slice that waits its turn was sized too early, which matters when each costs a program's start.
+                    while len(pending) >= (1 if is_external else 3) * cores:
+                        yield from collect_oldest()
+            while pending:
+                yield from collect_oldest()
     finally:
-        pool.close()
         for future, *_ in pending:
             with suppress(Exception):  # a closed client cannot cancel, and its error would hide the cause
                 future.cancel()
 
 
-class _SliceSizes:
-    """Each bot starts with one seed a slice, and goes on at the speed that it shows."""
+@contextmanager
+def _pools(workers: "int | Client") -> Iterator[tuple[int, Callable[[Task], _Pool]]]:
+    """How many cores there are, and which pool takes a task."""
+    if isinstance(workers, int):
+        with closing(ThreadPool(workers)) as threads, closing(ProcessPool(workers)) as processes:
+            yield workers, lambda task: threads if task.suits_threads() else processes
+        return
+    from asyncio import CancelledError
 
-    def __init__(self, pool: _Pool, total: int, most_rows: int) -> None:
-        self._seconds, self._most_rows = pool.slice_seconds, most_rows
-        self._share = -(-total // pool.size)
-        self._rows: dict[str, int] = {}
+    cluster = ClusterPool(workers)
+    try:
+        yield max(1, sum(workers.nthreads().values())), lambda _: cluster
+    except (Exception, CancelledError):  # Dask raises many kinds once its client is closed
+        check_running(workers)
+        raise
+
+
+class _SliceSizes:
+    """Each bot starts with one seed a slice, and goes on at the speed that it shows. `share` is one core's rows."""
+
+    def __init__(self, share: int) -> None:
+        self._share, self._rows = share, dict[str, int]()
 
     def rows(self, task: Task) -> int:
         if isinstance(task.game, PlayedElsewhere):
-            return max(1, min(task.game.seeds_a_batch(task.bot), self._share, self._most_rows))
+            return max(1, min(task.game.seeds_a_batch(task.bot), self._share))
         return self._rows.get(task.bot, 1)
 
-    def learn(self, task: Task, rows: int, seconds: float) -> None:
+    def learn(self, task: Task, rows: int, fullness: float) -> None:
+        """`fullness` is the time that those rows took, over the time that a slice should take."""
         # A short tail says little about speed, so it never shrinks a slice that was quick enough.
-        fitting = int(rows * self._seconds / max(seconds, 1e-6))
         allowed = max(16 * rows, self._rows.get(task.bot, 1))
-        self._rows[task.bot] = max(1, min(fitting, allowed, self._share // 2, self._most_rows))
+        self._rows[task.bot] = max(1, min(int(rows / max(fullness, 1e-5)), allowed, self._share // 2))

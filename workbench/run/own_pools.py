@@ -11,6 +11,8 @@ from typing import Any
 
 from workbench.game.interface import game_of, registered
 from workbench.game.loading.game_modules import importer_of
+from workbench.run.pickling import PickledGame, PickledTasks
+from workbench.run.tasks import Task, play_rows
 from workbench.spec.model import Spec
 
 _from_parent: set[str] = set()
@@ -25,19 +27,16 @@ def send_with_its_game(kind: type[Spec]) -> None:
 
 
 def _sent(spec: Spec) -> Any:
-    from workbench.run.parcel import Parcels
-    from workbench.run.tasks import Task, play_rows
-
     if spec.game in _from_parent and not hasattr(spec, "__pinned_game__"):
         return _returned, (type(spec).__qualname__, spec.to_data())
     try:
-        return _received, Parcels().of(Task(spec, "", range(0), play_rows))
+        return _received, PickledTasks().of(Task(spec, "", range(0), play_rows))
     except Exception:  # a forked process has the classes already, even those that cannot be sent
         return spec.__reduce_ex__(4)
 
 
-def _received(parcel: Any, packed: bytes) -> Spec:
-    spec: Spec = parcel.open().spec(packed)
+def _received(game: PickledGame, pickled: bytes) -> Spec:
+    spec: Spec = game.unpickled().spec(pickled)
     if multiprocessing.parent_process():
         _from_parent.add(spec.game)
         ForkingPickler.register(type(spec), _sent)

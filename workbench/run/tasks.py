@@ -93,6 +93,6 @@ def check_room(spec: Spec, rows: int, copies: int = 1, *, game: Game[Any, Any] |
         )
 
 
-def timed(work: Callable[[], Part]) -> tuple[Part, float]:
+def timed(work: Callable[..., Part], *arguments: Any) -> tuple[Part, float]:
     started = time.perf_counter()
-    return work(), time.perf_counter() - started
+    return work(*arguments), time.perf_counter() - started

@@ -19,12 +19,10 @@ _LARGEST_FROZEN_ARRAY = 10**7  # bytes; numba reads a larger one where it lies
 
 
 class KernelUses(Walk):
-    """As they are when this is made."""
+    """As they are when this is made. If it `is_complete`, `key` tells this kernel from any other, in any process."""
 
     def __init__(self, kernel: Any) -> None:
         super().__init__(str(kernel.__module__))
-        self.is_complete = True
-        """Whether `key` would tell this kernel from any other, in any process."""
         self.compiled_by_numba: list[Any] = []
         """The designer's functions among them that are no kernels: those of `njit` or `register_jitable`."""
         self._bindings: list[tuple[Callable[[], Any], Any]] = []
@@ -37,9 +35,6 @@ class KernelUses(Walk):
             if read() is not value:
                 return True
         return any(array.tobytes() != content for array, content in self._arrays) if self._arrays else False
-
-    def met_unknown(self, value: Any) -> None:
-        self.is_complete = False
 
     def opens(self, module: ModuleType) -> bool:
         return True
@@ -59,7 +54,7 @@ class KernelUses(Walk):
         elif isinstance(value, FunctionType) and _is_versioned(value.__module__):
             yield value.__module__, value.__qualname__
         elif function or isinstance(value, FunctionType):
-            self.met_unknown(value)  # numba may hold an older compilation of it, or compile something else in its place
+            self.is_complete = False  # numba may hold an older compilation of it, or compile something in its place
             if self.is_own(function or value):
                 self.compiled_by_numba.append(value)
                 yield from self.function_parts(function or value)
@@ -67,14 +62,14 @@ class KernelUses(Walk):
             if isinstance(value, np.ndarray | np.void):
                 self._watch_content(value)
             elif isinstance(value, type | ModuleType) and not _is_known(value, self.is_own(value)):
-                self.met_unknown(value)
+                self.is_complete = False
             yield from super().parts(value)
 
     def function_parts(self, function: FunctionType) -> Parts:
         # Loading a kernel imports its module by name. A cell has none.
         names = function.__globals__
         if "__file__" not in names or getattr(sys.modules.get(function.__module__), "__dict__", None) is not names:
-            self.met_unknown(function)
+            self.is_complete = False
         for name in ("__code__", "__defaults__", "__kwdefaults__"):
             self._watched(partial(getattr, function, name))
         for cell in function.__closure__ or ():

@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import sys
+import time
 import traceback
 from functools import partial
 from pathlib import Path
@@ -12,16 +13,25 @@ from types import ModuleType
 from typing import Any
 
 from workbench.base.errors import SpecError
-from workbench.base.paths import PathLike, as_path, read_bytes
+from workbench.base.paths import PathLike, as_path, read_bytes, stamp_of
 from workbench.game.external import PlayedElsewhere
-from workbench.game.fingerprint import running_fingerprint
+from workbench.game.fingerprint import copy_fingerprint
 from workbench.game.interface import Game, register, register_kept, registered
-from workbench.game.loading.game_modules import GAME_PREFIX, IMPORTING, GameModules, Source, importer_of
+from workbench.game.loading.game_modules import (
+    GAME_PREFIX,
+    IMPORTING,
+    GameModules,
+    Source,
+    can_be_run_again,
+    importer_of,
+)
 from workbench.inspection.libraries import is_library_file
 
 _MOST_KEPT = 4
 _kept: dict[str, tuple[ModuleType, list[Game[Any, Any]]]] = {}
 """On a worker, by loading: the files that it was sent last. Two versions of one file may take turns."""
+_unloaded_at = time.time_ns()
+_FILE_CLOCK_STEP = 2 * 10**9  # given: FAT keeps times to two seconds
 
 
 def run_game_file(path: PathLike) -> Game[Any, Any]:
@@ -118,7 +128,7 @@ def _games_in(module: ModuleType) -> list[Game[Any, Any]]:
 
 def _sent(modules: GameModules, source: bytes, game: Game[Any, Any]) -> tuple[Any, ...]:
     """A cluster's workers cannot import the file, so the game travels to them as its source and its helpers'."""
-    running_fingerprint(game)  # it imports what the rules would import only when they are called
+    copy_fingerprint(game)  # it imports what the rules would import only when they are called
     kind = type(game)
     return _received, (modules.filename, source, dict(modules.sources), modules.id, kind.__module__, kind.__name__)
 
@@ -138,3 +148,21 @@ def _received(filename: str, source: bytes, helpers: dict[str, Source], loading:
         for game in games:
             register(game)
         return next(game for game in games if type(game).__name__ == name)
+
+
+def unload_own_modules() -> None:
+    """On a worker: forget the designer's modules and games' files, with whatever they have read or cached."""
+    global _unloaded_at
+    _unloaded_at = time.time_ns()
+    _kept.clear()
+    for name in _own_modules():
+        del sys.modules[name]
+
+
+def was_edited_since_unloading() -> bool:
+    files = (getattr(module, "__file__", None) for module in _own_modules().values())
+    return any(at > _unloaded_at - _FILE_CLOCK_STEP for file in files if file for at in stamp_of(file)[2:])
+
+
+def _own_modules() -> dict[str, ModuleType]:
+    return {name: each for name, each in list(sys.modules.items()) if importer_of(each) or can_be_run_again(each)}

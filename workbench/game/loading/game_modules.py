@@ -61,7 +61,7 @@ class GameModules:
         if whole in self._modules and all(self._has(whole, each) for each in fromlist or ()):
             return self._modules[whole if fromlist else package]
         with self._active():
-            if package not in self.sources and _can_be_run_again(sys.modules.get(package)):
+            if package not in self.sources and can_be_run_again(sys.modules.get(package)):
                 self._displace(package)
             module = builtins.__import__(name, globals, locals, fromlist, level)
             for each in fromlist or ():  # a package that was run in place still holds its older modules
@@ -156,7 +156,7 @@ def _is_submodule(package: ModuleType, attribute: str) -> bool:
     return isinstance(value, ModuleType) and value.__name__ == f"{package.__name__}.{attribute}"
 
 
-def _can_be_run_again(module: ModuleType | None) -> bool:
+def can_be_run_again(module: ModuleType | None) -> bool:
     spec = getattr(module, "__spec__", None)
     if module is None or spec is None or module.__name__ == "__main__":
         return False

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from workbench.run.crew import ONE_CORE
+from workbench.run.process_pool import ONE_CORE
 from workbench.tools.common.provenance import Provenance
 from workbench.widgets.bundle import WIDGET_VIEW, Bundle, bundle, widget_view
 from workbench.widgets.cell import kernel_shell

@@ -1,8 +1,8 @@
 """Many races in full, for studies that need more than `simulate`'s row."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -10,11 +10,8 @@ from workbench.games.racer.engine import moves
 from workbench.games.racer.engine.course import Array
 from workbench.games.racer.engine.state import SECTORS, pack
 from workbench.games.racer.spec import RacerSpec
-from workbench.kit import SpecError
-from workbench.run import check_workers
+from workbench.run import Workers, run_slices
 from workbench.spec.seeds import Seeds
-
-_CHUNK = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,31 +42,18 @@ def unfinished_note(raced: Iterable[Races]) -> list[str]:
     ]
 
 
-def threads(workers: int | None) -> int:
-    count = check_workers(workers)
-    if not isinstance(count, int):
-        raise SpecError("workers: this study runs on threads, not on a cluster. Give a number of them")
-    return count
+def race_all(spec: RacerSpec, seeds: Seeds, workers: Workers, report: Callable[[int], None]) -> Races:
+    parts = run_slices(spec, "", seeds, _race, workers, report, compiled=True)
+    cars, sectors, events = zip(*chain.from_iterable(parts), strict=True)
+    return Races(np.stack(cars), np.stack(sectors), np.concatenate(events))
 
 
-def race_all(spec: RacerSpec, seeds: Seeds, workers: int | None, report: Callable[[int], None]) -> Races:
-    setup, gates = pack(spec), spec.race.laps * SECTORS
-
-    def race(seed: int) -> tuple[Array, Array, Array]:
-        state = moves.on_the_grid(setup, int(seed))
+def _race(game: object, spec: RacerSpec, bot: str, seeds: Array) -> list[tuple[Array, Array, Array]]:
+    setup, gates, raced = pack(spec), spec.race.laps * SECTORS, []
+    for seed in seeds.tolist():
+        state = moves.on_the_grid(setup, seed)
         events = moves.logged(state, moves.TO_THE_END).copy()
         splits = state.now["splits"][: len(spec.vehicles), :gates]
         sectors = np.diff(np.where(splits > 0, splits, np.nan), prepend=0)
-        return state.cars.copy(), sectors.reshape(len(spec.vehicles), -1, SECTORS), events
-
-    def finished() -> Iterator[tuple[Array, Array, Array]]:
-        count = threads(workers)
-        with ThreadPoolExecutor(count) as pool:
-            # A few at a time, so that an interrupt does not wait for all of them.
-            for start in range(0, len(seeds), _CHUNK * count):
-                chunk = seeds[start : start + _CHUNK * count]
-                yield from pool.map(race, chunk)
-                report(len(chunk))
-
-    cars, sectors, events = zip(*finished(), strict=True)
-    return Races(np.stack(cars), np.stack(sectors), np.concatenate(events))
+        raced.append((state.cars.copy(), sectors.reshape(len(spec.vehicles), -1, SECTORS), events))
+    return raced

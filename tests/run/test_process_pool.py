@@ -2,20 +2,24 @@
 
 import _thread
 import importlib
+import inspect
 import subprocess
 import sys
 import threading
 import time
 import traceback
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 
+import numpy as np
 import psutil
 import pytest
 
 import workbench as wb
+from workbench import kit
 from workbench.game.interface import register_kept, registered
-from workbench.run import crew, run_slices, worker
+from workbench.run import process_pool, run_slices
 
 pytestmark = pytest.mark.slow
 
@@ -64,30 +68,13 @@ def source(rule=SQUARE):
 @pytest.fixture(autouse=True)
 def workers_first(monkeypatch):
     """This process plays one slice, and then holds back until a worker has had its turn."""
-    take, replies, answer = crew.Backlog._take, set(), crew.Crew._employ
+    pool, can_take = process_pool.ProcessPool, process_pool.ProcessPool._can_take
 
-    def holding_back(backlog):
-        while hasattr(backlog, "began") and backlog.is_open and backlog not in replies:
-            if any(piece.stays_here for piece in list(backlog._slices)):
-                break
-            time.sleep(0.005)
-        backlog.began = True
-        return take(backlog)
+    def holding_back(self):
+        return can_take(self) and bool(self._cores == 1 or not self._seconds_a_row or self._failure)
 
-    def employ(self, one):
-        try:
-            answer(self, one)
-        finally:
-            replies.add(self._backlog)
-
-    def init(self, cores, plain=crew.Crew.__init__):
-        plain(self, cores)
-        if cores > 1:
-            self._backlog._take = lambda: holding_back(self._backlog)
-
-    monkeypatch.setattr(crew.Crew, "__init__", init)
-    monkeypatch.setattr(crew.Crew, "_employ", employ)
-    monkeypatch.setattr(crew.Crew, "_is_long", lambda self, rows_left: bool(self._seconds_a_row))
+    monkeypatch.setattr(pool, "_can_take", holding_back)
+    monkeypatch.setattr(pool, "_is_long", lambda self, rows_left: bool(self._seconds_a_row))
     yield
     registered().pop("squares", None)
 
@@ -179,6 +166,56 @@ def test_a_helper_or_a_data_file_that_changed_is_never_run_stale(cell, tmp_path,
     importlib.reload(main.cached_rule)
     assert on_workers(played()) == [10 * seed for seed in SEEDS]
     del sys.modules["cached_rule"]
+
+
+HOLDERS = {
+    "a cache": "@functools.cache\ndef data(): return read()",
+    "a memo": "M = []\ndef data():\n if not M: M.append(read())\n return M[0]",
+    "a lazy property": "class C: n = functools.cached_property(lambda _: read())\nc = C()\ndef data(): return c.n",
+    "a library's object": "B = io.StringIO(str(read()))\ndef data(): return int(B.getvalue())",
+    "a constant": "N = read()\ndef data(): return N",
+}
+
+
+@pytest.mark.parametrize("holder", HOLDERS)
+def test_an_edit_to_a_data_file_that_moves_one_late_seed_reaches_the_worker(cell, tmp_path, monkeypatch, holder):
+    """Replaying the first seed cannot show it."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    reading = "import functools, io, pathlib\ndef read(): return int(pathlib.Path('n').read_text())\n"
+    (tmp_path / "held.py").write_text(reading + HOLDERS[holder])
+    (tmp_path / "n").write_text("1")
+    time.sleep(2.1)  # or the worker would load the module again for being so new
+    main = cell(source("import held\ndef rule(seed): return held.data() if seed == 201 else 0"))
+    try:
+        assert on_workers(played())[-1] == 1
+        (tmp_path / "n").write_text("2")
+        importlib.reload(main.held)
+        assert on_workers(played())[-1] == 2
+    finally:
+        del sys.modules["held"]
+
+
+def test_an_edit_reaches_a_module_that_the_rules_import_by_its_name(cell, tmp_path, monkeypatch):
+    """The fingerprint cannot follow that."""
+    monkeypatch.syspath_prepend(tmp_path)
+    cell(source("import importlib\ndef rule(seed): return importlib.import_module('by_name').N if seed > 200 else 0"))
+    for number in (1, 20):
+        (tmp_path / "by_name.py").write_text(f"N = {number}")
+        assert on_workers(played())[-1] == number
+
+
+def weighed(weights, spec, state, rng):
+    return int(weights[state["seed"]])
+
+
+def test_a_bots_arrays_travel_with_it_as_they_are_now(cell):
+    cell(source("def rule(seed): return 0"))
+    weights = np.arange(250_000, dtype=np.float32)
+    bot = kit.Bot("Weighs", choose=partial(cell(inspect.getsource(weighed)).weighed, weights))
+    assert on_workers(played(bot=bot)) == list(SEEDS)
+    weights[201] = 7
+    assert on_workers(played(bot=bot)) == [*SEEDS[:-1], 7]
 
 
 @pytest.mark.parametrize(
@@ -281,12 +318,20 @@ def rule(seed):
         assert parent.communicate(timeout=60)[0] == ""
 
 
+def test_a_script_does_not_wait_at_its_end_for_a_worker_that_is_loading(tmp_path):
+    slow = "import os, time\nif 'HOME_PID' in os.environ: os.mkdir('loading'); time.sleep(999)\nN = 1"
+    (tmp_path / "slow.py").write_text(slow)
+    rule = "import slow\ndef rule(seed):\n time.sleep(0 if os.path.exists('loading') else 0.01)\n return slow.N"
+    run = "import workbench as wb\nos.environ['HOME_PID'] = ''\nprint(len(wb.simulate(SquaresSpec(), 9999, workers=2)))"
+    done = subprocess.run([sys.executable, "-c", source(rule) + run], cwd=tmp_path, capture_output=True, timeout=19)
+    assert (done.stdout.strip(), done.stderr) == (b"9999", b"") and (tmp_path / "loading").exists()
+
+
 def test_a_worker_that_ended_while_idle_is_replaced(cell):
     cell(source())
-    on_workers(played())
-    idle = worker.worker_at(0)
-    psutil.Process(idle.pid).kill()
-    idle._process.join()
+    idle = psutil.Process(int(played()["pid"].iloc[-1]))
+    assert idle.ppid() == HOME
+    idle.kill()
     assert on_workers(played()) == SQUARES
 
 
