@@ -4,14 +4,10 @@ import random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from scipy import optimize
 
 import workbench as wb
 from tests.tools.shelf import Shelf, shelf, spent, true_score
-from workbench.tools.common.ranges import spans_of
-from workbench.tools.tune.space import Space
 
 COUNTS = {"items.*.count": (0, 4)}
 
@@ -165,22 +161,3 @@ def test_bad_input_is_refused_before_any_run(options, message):
     with pytest.raises(wb.SpecError, match=message):
         wb.tune(spec, **{"parameters": COUNTS} | options)
     assert Shelf.runs == 0
-
-
-@settings(max_examples=40, derandomize=True, deadline=None)
-@given(st.lists(st.tuples(st.booleans(), st.integers(0, 5), st.integers(1, 9)), min_size=1, max_size=5), st.data())
-def test_every_setting_keeps_the_total_and_the_ranges(kinds, data):
-    ranges = {f"items.i{n}.{'count' if whole else 'share'}": (a, a + b) for n, (whole, a, b) in enumerate(kinds)}
-    total = data.draw(st.integers(*map(sum, zip(*ranges.values(), strict=True))))
-    space = Space(spans_of(shelf([0] * 5), ranges), total)
-    here = space.drawn(random.Random(total))
-    near = [space.moved(here, move, stride) for move in space.moves() for stride in (1, 0.25, 0.01)]
-    for setting in [
-        space.start,
-        here,
-        *near,
-        space.combined(here, near[:4]),
-        space.raised(here, [0], range(len(here))),
-    ]:
-        assert sum(setting) == pytest.approx(total, abs=1e-9)
-        assert all(low <= value <= high for value, (low, high) in zip(setting, ranges.values(), strict=True))

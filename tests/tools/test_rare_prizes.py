@@ -7,8 +7,6 @@ import pytest
 
 import workbench as wb
 from workbench import kit
-from workbench.tools.common.ranges import spans_of
-from workbench.tools.tune.space import Space
 
 _TICKETS = np.random.default_rng(1).random(1_000_003) < 1 / 1000
 
@@ -68,9 +66,3 @@ def test_so_is_the_best_of_many_whether_or_not_the_prize_is_worth_it(luck, prize
 
 def test_the_play_off_makes_up_for_seeds_that_held_no_prize():
     assert best({"stake": (0, 10)}, dry_spell=10_000).stake == 10
-
-
-def test_a_few_settings_are_all_listed():
-    spans = spans_of(WagerSpec(), {"stake": (0, 1000), "aim": (1, 3)})
-    assert Space(spans, 3).every(3) == [(0, 3), (1, 2), (2, 1)]
-    assert Space(spans, 3).every(2) == Space(spans, None).every(64) == []

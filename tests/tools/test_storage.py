@@ -8,6 +8,7 @@ import pytest
 
 import workbench as wb
 from tests.tools.dice import Dice
+from workbench.optimise.halving import SuccessiveHalving
 from workbench.tools.tune import trial_store
 
 
@@ -43,7 +44,7 @@ def test_storage_must_be_a_path(tune, storage, message):
 
 @pytest.mark.slow
 def test_a_second_search_is_refused_while_the_first_has_the_file(tune):
-    with trial_store.open_study("t.db", "a question", "", list):
+    with trial_store.stored_history("t.db", "a question", "", SuccessiveHalving(list), 0):
         for _ in range(2):
             with pytest.raises(wb.SpecError, match="t.db: another `tune` is using it"):
                 tune("t.db")

@@ -3,18 +3,11 @@ import random
 import statistics
 import subprocess
 import sys
-from types import SimpleNamespace
 
-import numpy as np
-import optuna
 import pytest
 
 import workbench as wb
 from tests.tools.dice import Dice
-from workbench.tools.check.readings import Reading
-from workbench.tools.common.ranges import Span
-from workbench.tools.tune.search import MISSED, SAFE, Score, Search
-from workbench.tools.tune.steering import steer
 
 SCORES = [random.Random(seed).random() + 0.5 for seed in range(1, 201)]
 
@@ -170,26 +163,6 @@ def test_tune_keeps_the_specs_own_targets_and_says_which_it_broke(dice):
     assert "breaks the spec's own tame" in tuned.finding and "the given t replaces" in repr(tuned)
 
 
-@pytest.mark.parametrize("count", [2, 10])
-def test_steering_follows_a_narrow_valley_between_targets(count):
-    """Each target is a different mix of every parameter, so no step in one parameter helps."""
-    chance = np.random.default_rng(count)
-    mixes, answer = 1 + np.eye(count) + 0.3 * chance.random((count, count)), chance.uniform(0.3, 0.7, count)
-    spans = {str(n): Span(SimpleNamespace(value=0.5), 0.0, 1.0) for n in range(count)}
-    tried = []
-
-    def read(point):
-        tried.append(np.array(list(point.values())))
-        pairs = zip(mixes @ tried[-1] ** 2, mixes @ answer**2, strict=True)
-        return [
-            Reading(wb.Target(id="t", metric="m", low=wanted - 0.01, high=wanted + 0.01), at, at, at, False, None)
-            for at, wanted in pairs
-        ]
-
-    steer(spans, dict.fromkeys(spans, 0.5), read)
-    assert np.abs(tried[-1] - answer).max() < 0.03 and np.abs(mixes @ (tried[-1] ** 2 - answer**2)).max() <= 0.01
-
-
 def test_tune_meets_targets_that_pull_against_each_other_from_one_trial(dice):
     """The score's mean is 0.5 + skill + boost / 100, and without the boost the win rate is the skill."""
     targets = [
@@ -198,21 +171,6 @@ def test_tune_meets_targets_that_pull_against_each_other_from_one_trial(dice):
     ]
     tuned = wb.tune(dice, ["skill", "boost"], targets, trials=1)
     assert tuned.met and 0.1 < tuned.spec.skill < 0.2 and 0.49 < tuned.spec.skill + tuned.spec.boost / 100 < 0.55
-
-
-def test_what_mends_each_target_alone_is_tried_together():
-    """There is no budget for a descent, and there are no slopes to follow."""
-    answer = {"a": 14, "b": 6, "c": 10}
-    spans = {path: Span(SimpleNamespace(value=10), 2, 18) for path in answer}
-
-    def judge(point):
-        missed = sum(point[path] != value for path, value in answer.items())
-        return Score(MISSED if missed else SAFE, missed, 0)
-
-    search = Search(optuna.create_study(), spans, judge)
-    search.explore(1, 0, lambda: None)
-    search.refine(0, lambda: None, lambda point: [])
-    assert search.ranked()[0] == (answer, (SAFE, 0, 0))
 
 
 @pytest.mark.parametrize(("most", "can_widen"), [(0.8, True), (1, False)])

@@ -13,6 +13,9 @@ from scipy import special
 from workbench.base.errors import SpecError, brief
 from workbench.game.interface import game_of
 from workbench.game.metrics import Columns
+from workbench.optimise.halving import REFUSED, Feasibility, Measurement, SuccessiveHalving
+from workbench.optimise.least_squares import RESOLUTION, LeastSquares
+from workbench.optimise.space import Setting, Space
 from workbench.run import Job, Workers, check_room, run_jobs
 from workbench.spec.model import Spec
 from workbench.spec.seeds import WantedSeeds
@@ -26,7 +29,6 @@ from workbench.tools.common.result import Result
 from workbench.tools.playtests.comparison import about_runs, measured, seeds_beside
 from workbench.tools.playtests.matching import Matched
 from workbench.tools.playtests.mismatch import Forecast, Mismatch, limits
-from workbench.tools.playtests.search import RESOLUTION, Point, Search
 from workbench.tools.playtests.sessions import Observed
 from workbench.tools.simulate import run_columns
 from workbench.widgets.progress import Progress
@@ -36,7 +38,7 @@ if TYPE_CHECKING:
 
 MAX_PARAMETERS = 4
 FEWEST_SESSIONS = 5
-_USUAL_POINTS = 80  # for each parameter
+_FIRST_SETTINGS, _USUAL_SETTINGS = 12, 80  # chosen, for each parameter
 _TRADE_OFF = 0.9  # Chosen: the correlation, among the settings that fit, at which two parameters are said to trade off.
 
 
@@ -68,50 +70,56 @@ def fit(
     mismatch, checked = Mismatch(sessions, measures), seeds_beside(spec, observed, seeds)
     check_room(spec, len(checked), 6)
 
-    def at(point: Point) -> Spec:
-        return spec.change(dict(zip(spans, point, strict=True)))
+    def at(point: Setting) -> Spec:
+        return spec.change(space.named(point))
 
-    def allowed(point: Point) -> Spec | None:
+    def allowed(point: Setting) -> Spec | None:
         try:
             variant = at(point)
         except SpecError:  # each value is within its bounds, but the game refuses them together
             return None
         return variant if sessions.metrics.items() <= game_of(variant).metrics(variant).items() else None
 
-    def play(points: list[Point]) -> Iterator[Forecast | None]:
-        variants = [allowed(point) for point in points]
-        jobs = (Job(variant, bot, checked) for variant in variants if variant)
-        done = run_jobs(jobs, len(points) * len(checked), workers, progress.advance)
-        found = [mismatch.forecast(job.columns) for job in done][::-1]
-        return (found.pop() if variant else None for variant in variants)
+    def objective(settings: list[Setting], rung: int) -> Iterator[Measurement]:
+        variants = {setting: variant for setting in settings if (variant := allowed(setting))}
+        jobs = (Job(variant, bot, checked) for variant in variants.values())
+        done = run_jobs(jobs, len(variants) * len(checked), workers, progress.advance)
+        found = {setting: mismatch.forecast(job.columns) for setting, job in zip(variants, done, strict=True)}
+        for setting in settings:
+            if forecast := found.get(setting):
+                forecasts[setting], errors = forecast, forecast.errors(mismatch.seen)
+                yield np.array([-np.square(errors).sum()]), Feasibility(residuals=errors.tolist())
+            else:
+                yield REFUSED
 
     # Chosen: in generated playtests, matching many figures to few sessions needs about this much more room.
     allowance = float(special.chdtri(1, ALPHA)) * (1 + min(1, len(mismatch.figures) / len(observed)))
-    search = Search(list(spans.values()), mismatch.seen, play)
-    with keeping(lambda: None), Progress("fit", _USUAL_POINTS * len(spans) * len(checked)) as progress:
-        search.start()
-        if not search.mismatches:
+    space, forecasts = Space(spans, [span.parameter.value for span in spans.values()]), dict[Setting, Forecast]()
+    search = LeastSquares(space, SuccessiveHalving(objective), _FIRST_SETTINGS * len(spans), seed=0)
+    with keeping(lambda: None), Progress("fit", _USUAL_SETTINGS * len(spans) * len(checked)) as progress:
+        search.run()
+        if not forecasts:
             raise SpecError(f"no setting that was tried gives the bot {bot} a value for each of {listed(measures)}")
-        search.refine(allowance)
-        runs = run_columns(at(search.best), bot, checked, workers, progress.advance)
-        most, excess = limits(list(search.forecasts.values()), search.forecasts[search.best], mismatch.resampled(runs))
+        search.profile(allowance)
+        runs = run_columns(at(best := search.ranked()[0]), bot, checked, workers, progress.advance)
+        most, excess = limits(list(forecasts.values()), forecasts[best], mismatch.resampled(runs))
         # Where a small or lopsided playtest makes the usual allowance too tight, the resampled one is taken.
         if (needed := excess * special.chdtri(1, ALPHA) / special.chdtri(len(spans), ALPHA)) > allowance:
-            search.refine(allowance := needed)
-        fits = search.mismatches[search.best] <= max(most, allowance)
-        point = _unmoved_where_free(search, list(spans.values()))
+            search.profile(allowance := needed)
+        fits = min(search.squares.values()) <= max(most, allowance)
+        point = _unmoved_where_free(search)
         runs = run_columns(at(point), bot, checked, workers, progress.advance)
-    found = _Found(spans, search, point, allowance, fits)
+    found = _Found(spans, search, point, forecasts[point], allowance, fits)
     notes = [*sessions.notes, *about_runs(spec, bot, runs, measures.values())]
     return Fit(spec, found, sessions, mismatch, runs, Provenance.of(at(point), bot, checked), notes)
 
 
-def _unmoved_where_free(search: Search, spans: list[Span]) -> Point:
-    """The best point, except that a parameter which does no better than the spec's own value keeps that value."""
-    point, least = search.best, search.mismatches[search.best]
-    for axis, span in enumerate(spans):
-        search.try_points([own := (*point[:axis], span.nearest(span.parameter.value), *point[axis + 1 :])])
-        if search.mismatches.get(own, math.inf) <= least + 1e-6:
+def _unmoved_where_free(search: LeastSquares) -> Setting:
+    """The best setting, except that a parameter which does no better than the spec's own value keeps that value."""
+    point, least = search.ranked()[0], min(search.squares.values())
+    for axis, value in enumerate(search.space.start):
+        search.halving.evaluate([own := (*point[:axis], value, *point[axis + 1 :])], 0)
+        if search.squares.get(own, math.inf) <= least + 1e-6:
             point = own
     return point
 
@@ -121,8 +129,9 @@ class _Found:
     """Points within `allowance` of the least mismatch make up the intervals."""
 
     spans: Mapping[str, Span]
-    search: Search
-    point: Point
+    search: LeastSquares
+    point: Setting
+    forecast: Forecast
     allowance: float
     fits: bool
 
@@ -154,7 +163,7 @@ class _Found:
                     f"{first} and {second} trade off: one can make up for a change in the other. "
                     "Fit only one, or record a metric that tells them apart."
                 )
-        if self.fits and not self.search.is_settled:
+        if self.fits and not self.search.settled:
             yield "The search had not settled, so the intervals may be too narrow. Fit fewer parameters."
 
 
@@ -176,7 +185,7 @@ class Fit(Result):
     ) -> None:
         self._found, self._sessions, self._runs, self._bot = found, sessions, runs, source.bot
         self._titles = {path: parameter_title(spec, path) for path in found.spans}
-        self._worst = mismatch.worst(found.search.forecasts[found.point])
+        self._worst = mismatch.worst(found.forecast)
         rows = {path: found.row(axis, span) for axis, (path, span) in enumerate(found.spans.items())}
         self._rows_by_path, self.fits = rows, found.fits
         fitted = [path for path, row in rows.items() if row["verdict"] == "fitted" or row["value"] != row["before"]]
@@ -230,6 +239,6 @@ class Fit(Result):
         from workbench.tools.playtests.fit_plot import fit_plot
 
         sides = {self._sessions.sessions._title: self._sessions.columns, f"bot {self._bot}": self._runs}
-        search = self._found.search
-        limit = search.mismatches[search.best] + self._found.allowance
-        return fit_plot(self.table, search.mismatches, limit if self.fits else None, self._sessions.metrics, sides)
+        mismatches = self._found.search.squares
+        limit = min(mismatches.values()) + self._found.allowance
+        return fit_plot(self.table, mismatches, limit if self.fits else None, self._sessions.metrics, sides)

@@ -18,9 +18,8 @@ from workbench.tools.common.number_format import format_interval, format_setting
 from workbench.tools.common.phrases import counted, listed, parameter_title
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.compare.movements import Movement
-from workbench.tools.tune.goal import Goal
-from workbench.tools.tune.search import Point
-from workbench.tools.tune.tuned import Tuning, setting_text
+from workbench.tools.tune.objective import Goal
+from workbench.tools.tune.tuned import Point, Tuning, setting_text
 from workbench.widgets.progress import Progress
 
 if TYPE_CHECKING:
@@ -48,7 +47,7 @@ def confirm(
     """Play the spec, the winner and the runner-up, if `rivals` has one, on the same fresh seeds."""
     specs = [spec, *(spec.change(each) for each in [point, *rivals])]
     if (measure := goal.measure) is None:
-        before, after = (float(game_of(each).figures(each)[goal.name]()) for each in specs[:2])
+        before, after = map(goal.figure, specs[:2])
         exact = [[value] * 3 for value in (before, after, after - before)]
         return Confirmation(_table(exact), Provenance.of(specs[1], None, ""))
     seeds = game_of(spec).sample_seeds(spec, _FRESH_TIMES * len(goal.seeds), _FRESH_BLOCK)
@@ -69,7 +68,7 @@ def _table(rows: list[list[float]]) -> pd.DataFrame:
 class BestSetting(Tuning):
     """`objective` has the metric on fresh seeds, with 95% intervals: `before`, `after` and their `diff`.
 
-    In `trials`, `value` is what the search saw in so many `runs`. It flatters the leaders.
+    In `trials`, `value` is what the search saw in so many `runs`. Selection biases the best of them upward.
     """
 
     shows_table = False

@@ -6,7 +6,7 @@ from matplotlib.ticker import MaxNLocator
 
 from workbench.draw.palette import BLUE, GREY, INK
 from workbench.tools.common.number_format import format_value
-from workbench.tools.tune.goal import Goal
+from workbench.tools.tune.objective import Goal
 from workbench.widgets.charts import Chart, chart, percent, plain, title
 
 _MOST_ROWS = 40

@@ -1,7 +1,7 @@
 """The result of `tune`."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -14,11 +14,13 @@ from workbench.tools.common.phrases import listed, parameter_title
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.ranges import Span
 from workbench.tools.common.result import Result
-from workbench.tools.tune.search import Point
 
 if TYPE_CHECKING:
     from workbench.tools.tune.plots import Measured
     from workbench.widgets.charts import Chart
+
+Point = dict[str, Any]
+"""A value for each path."""
 
 
 def setting_text(value: float) -> str:

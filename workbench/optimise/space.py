@@ -1,16 +1,17 @@
 """The settings that a search may try: each parameter within its range and, if a total is fixed, adding up to it."""
 
 import math
-import random
 from collections.abc import Mapping, Sequence
 from itertools import combinations, islice, permutations, product
 from numbers import Real
-from typing import Any
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from workbench.base.errors import SpecError, brief
-from workbench.tools.common.number_format import format_setting
-from workbench.tools.common.ranges import Span
 
+Floats = NDArray[np.float64]
 Setting = tuple[Any, ...]
 """A value for each parameter, in order."""
 Move = tuple[tuple[int, int], ...]
@@ -21,15 +22,29 @@ _FINEST_SHARE = 1 / 1024
 _FIGURES = 12
 
 
+class Span(Protocol):
+    """The range of one parameter. `nearest` gives a value within it, of the parameter's own type."""
+
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
+    def nearest(self, value: float) -> Any: ...
+
+
 class Space:
-    def __init__(self, spans: Mapping[str, Span], total: float | None) -> None:
-        self.paths, self._spans, self.total = list(spans), list(spans.values()), total
-        self._places = range(len(spans))
-        self._reach = [float(span.high - span.low) for span in self._spans]
+    """`origin` has the values from which a change is measured, and `start` is the setting nearest to them."""
+
+    def __init__(self, spans: Mapping[str, Span], origin: Sequence[float], total: float | None = None) -> None:
+        self.paths, self._spans, self._origin, self.total = list(spans), list(spans.values()), origin, total
+        self._places, self.whole = range(len(spans)), [isinstance(value, int) for value in origin]
+        self._low, self._high = np.array([(span.low, span.high) for span in self._spans], float).T
+        self.reach = self._high - self._low
+        self._unit = np.where(origin, np.abs(np.array(origin, float)), np.where(self.whole, 1, self.reach / 4 + 1e-300))
         if total is not None:
             self._check(total)
-            self._reach = [min(reach, total - sum(span.low for span in self._spans)) for reach in self._reach]
-        self.start = self.fitted([span.parameter.value for span in self._spans])
+            self.reach = np.minimum(self.reach, total - self._low.sum())
+        self.start = self.fitted(origin)
 
     def _check(self, total: float) -> None:
         if isinstance(total, bool) or not isinstance(total, int | float | Real) or not math.isfinite(total):
@@ -37,12 +52,12 @@ class Space:
         least, most = sum(span.low for span in self._spans), sum(span.high for span in self._spans)
         if not _tidy(least) <= total <= _tidy(most):
             raise SpecError(
-                f"total: within their ranges the parameters add up to between {format_setting(least)} and "
-                f"{format_setting(most)}, not {format_setting(total)}. To widen them, give {{path: (low, high)}}"
+                f"total: within their ranges the parameters add up to between {least:,.12g} and "
+                f"{most:,.12g}, not {float(total):,.12g}. To widen them, give {{path: (low, high)}}"
             )
-        fractions = [span for span in self._spans if not span.whole]
+        fractions = [span for span, whole in zip(self._spans, self.whole, strict=True) if not whole]
         if math.floor(total - sum(span.low for span in fractions) + 1e-9) < total - sum(s.high for s in fractions):
-            raise SpecError(f"total: whole numbers cannot add up to {format_setting(total)}")
+            raise SpecError(f"total: whole numbers cannot add up to {float(total):,.12g}")
 
     def named(self, setting: Setting) -> dict[str, Any]:
         return dict(zip(self.paths, setting, strict=True))
@@ -53,7 +68,7 @@ class Space:
         if self.total is None:
             return self._typed(values)
         values = self._shared(values, self._places, weights or self._above_lowest(values))
-        whole = [place for place in self._places if self._spans[place].whole]
+        whole = [place for place in self._places if self.whole[place]]
         fractions = [place for place in self._places if place not in whole]
         least, most = (sum(getattr(self._spans[place], end) for place in fractions) for end in ("low", "high"))
         wanted = round(sum(values[place] for place in whole))
@@ -81,18 +96,55 @@ class Space:
         return values
 
     def _typed(self, values: Sequence[float]) -> Setting:
-        return tuple(s.nearest(v if s.whole else _tidy(v)) for s, v in zip(self._spans, values, strict=True))
+        typed = zip(self._spans, self.whole, self._origin, values, strict=True)
+        return tuple(
+            span.nearest(value if whole or value == own else _tidy(value)) for span, whole, own, value in typed
+        )
 
-    def drawn(self, generator: random.Random) -> Setting:
-        """A setting at random. Under a total, some spread it widely and some heap it on a few parameters."""
+    def rounded(self, values: Floats, near: Setting) -> Setting:
+        """With four figures in each value that is new, so that it reads well and is the same on every machine."""
+        sizes = np.floor(np.log10(np.minimum(np.abs(values), self.reach) + 1e-9 * self.reach + 1e-300))
+        each = zip(values.tolist(), sizes.tolist(), near, self.start, self._low, self._high, self.whole, strict=True)
+        return self.fitted([v if whole or v in kept else round(v, 3 - int(size)) for v, size, *kept, whole in each])
+
+    def allowed(self, values: Floats, generator: np.random.Generator) -> Floats:
+        """Many rows at once, each made a setting or left out. One parameter of each makes up the total."""
+        values = np.where(self.whole, np.round(values), values).clip(self._low, self._high)
         if self.total is None:
-            return self.fitted([s.low + (s.high - s.low) * (1.4 * generator.random() - 0.2) for s in self._spans])
-        power = generator.choice([1, 2, 4, 8, 16])
-        return self.fitted([span.low for span in self._spans], [generator.random() ** power for _ in self._places])
+            return values
+        gaps = self.total - values.sum(axis=1)
+        values[range(len(values)), generator.integers(len(self.paths), size=len(values))] += gaps
+        return values[((self._low <= values) & (values <= self._high) & (values % 1 * self.whole == 0)).all(axis=1)]
+
+    def distances(self, values: Floats) -> Floats:
+        """The size of each change: the sum of the parameters' relative changes."""
+        return np.asarray((np.abs(values - self._origin) / self._unit).sum(axis=-1))
+
+    def distance(self, setting: Setting) -> float:
+        return float(self.distances(np.array(setting, float)))
+
+    def drawn(self, generator: np.random.Generator) -> Setting:
+        """A setting at random. Under a total, some spread it widely and some heap it on a few parameters."""
+        shares = generator.random(len(self.paths))
+        if self.total is None:
+            return self.fitted((self._low + self.reach * (1.4 * shares - 0.2)).tolist())
+        return self.fitted(self._low.tolist(), (shares ** generator.choice([1, 2, 4, 8, 16])).tolist())
+
+    def drawn_near_start(self, generator: np.random.Generator) -> Setting:
+        """The cube makes small changes, and none, common."""
+        shares, start = generator.uniform(-1, 1, len(self.paths)) ** 3, np.array(self.start, float)
+        return self.rounded(start + shares * np.where(shares > 0, self._high - start, start - self._low), self.start)
+
+    def spread(self, count: int) -> list[Setting]:
+        """Settings that cover the ranges evenly, by Halton's sequence, and their far corner."""
+        from scipy.stats import qmc
+
+        shares = [*qmc.Halton(len(self.paths), scramble=False).random(count), 1]
+        return [self.rounded(self._low + self.reach * share, self.start) for share in shares]
 
     def every(self, most: int) -> list[Setting]:
         """All the settings, if there are so many at most. Otherwise none."""
-        if not all(span.whole for span in self._spans):
+        if not all(self.whole):
             return []
         found: list[tuple[int, ...]] = [()]
         for place, span in enumerate(self._spans):
@@ -112,45 +164,45 @@ class Space:
 
     def strides(self) -> list[float]:
         """Sizes of step, as shares of a range: from a quarter down to the finest that matters."""
-        finest = min(
-            1.5 / max(r, 1) if s.whole else _FINEST_SHARE for s, r in zip(self._spans, self._reach, strict=True)
-        )
+        finest = np.where(self.whole, 1.5 / np.maximum(self.reach, 1), _FINEST_SHARE).min()
         found = [1 / 4]
         while found[-1] > finest or (found[-1] == finest != _FINEST_SHARE):
             found.append(found[-1] / 4)
         return found
 
-    def moves(self) -> list[Move]:
+    def neighbours(self, here: Setting, stride: float) -> list[Setting]:
         """Under a total, one parameter gives and another takes. Otherwise one moves, or two together."""
-        if self.total is not None:
-            return [((giver, -1), (taker, 1)) for giver, taker in permutations(self._places, 2)]
-        alone = list(product(self._places, (-1, 1)))
-        return [*((step,) for step in alone), *((a, b) for a, b in combinations(alone, 2) if a[0] != b[0])]
+        moves: list[Move] = [((giver, -1), (taker, 1)) for giver, taker in permutations(self._places, 2)]
+        if self.total is None:
+            alone = list(product(self._places, (-1, 1)))
+            moves = [*((step,) for step in alone), *((a, b) for a, b in combinations(alone, 2) if a[0] != b[0])]
+        return [self.moved(here, move, stride) for move in moves]
 
     def moved(self, here: Setting, move: Move, stride: float) -> Setting:
         """A step of `stride`, or as much of it as the ranges allow."""
-        amounts = []
-        for place, sign in move:
-            span, amount = self._spans[place], stride * self._reach[place]
-            room = span.high - here[place] if sign > 0 else here[place] - span.low
-            amounts.append(min(max(1, round(amount)) if span.whole else amount, room))
+        rooms = [self._spans[p].high - here[p] if sign > 0 else here[p] - self._spans[p].low for p, sign in move]
+        steps = [max(1, round(stride * self.reach[p])) if self.whole[p] else stride * self.reach[p] for p, _ in move]
+        amounts = list(map(min, steps, rooms))
         if self.total is not None:
             amount = min(amounts)
-            if any(self._spans[place].whole for place, _ in move):
-                rooms = (
-                    self._spans[p].high - here[p] if sign > 0 else here[p] - self._spans[p].low for p, sign in move
-                )
+            if any(self.whole[place] for place, _ in move):
                 amount = min(max(1, math.floor(amount)), math.floor(min(rooms)))
             amounts = [amount] * len(move)
         values = list(here)
         for (place, sign), amount in zip(move, amounts, strict=True):
-            span, value = self._spans[place], here[place] + sign * amount
-            values[place] = span.nearest(value if span.whole else _tidy(value))
+            value = here[place] + sign * amount
+            values[place] = self._spans[place].nearest(value if self.whole[place] else _tidy(value))
         return tuple(values)
 
-    def combined(self, here: Setting, others: Sequence[Setting]) -> Setting:
-        """`here` with the changes that lead to each of `others`, all made at once."""
-        return self.fitted([value + sum(other[place] - value for other in others) for place, value in enumerate(here)])
+    def traded(self, here: Setting) -> list[Setting]:
+        """Smaller changes than `here`: one of its parts or all are undone, and another may take up the distance."""
+        now, start, axes = np.array(here, float), np.array(self.start, float), np.eye(len(here))
+        found = [now + share * (start - now) for share in (0.5, 0.2)]
+        for undone in [start, *(np.where(axis, start, now) for axis in axes[now != start])]:
+            freed = (self.distances(now) - self.distances(undone)) * self._unit * axes
+            steps = np.vstack([0 * now, 0.95 * freed, -0.95 * freed])
+            found += list(undone + np.where(self.whole, np.trunc(steps), steps))
+        return [self.rounded(values, here) for values in found]
 
     def raised(self, here: Setting, group: Sequence[int], paying: Sequence[int] = ()) -> Setting:
         """`group` as high as it goes. Under a total, those `paying` give way in turn, and then all the others alike."""
