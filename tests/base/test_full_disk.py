@@ -8,6 +8,8 @@ import tempfile
 
 import pytest
 
+import workbench as wb
+
 WRITERS = """
 import pathlib, resource, signal, nbformat
 import workbench as wb
@@ -51,9 +53,10 @@ def test_every_writer_names_the_file_and_the_cause(tmp_path):
     assert f"tables.xlsx{cause}" in done.stderr and "empty.ipynb: its kernel could not be started" in done.stderr
 
 
-def test_a_workbook_needs_no_temporary_folder(ashdeck, tmp_path, monkeypatch):
+def test_a_workbook_names_a_temporary_folder_that_fails(ashdeck, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
-    assert ashdeck.with_tables(ashdeck.save_tables(tmp_path / "deck.xlsx")).hash == ashdeck.hash
+    with pytest.raises(wb.SpecError, match="deck.xlsx: cannot be written: .* in the temporary folder"):
+        ashdeck.save_tables(tmp_path / "deck.xlsx")
 
 
 @pytest.mark.slow

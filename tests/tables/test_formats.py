@@ -189,25 +189,29 @@ def test_names_that_a_spreadsheet_would_change_are_guarded_in_csv_alone(tmp_path
 
 
 @pytest.mark.parametrize(
-    ("content", "name"),
+    "content",
     [
-        ((SAMPLES / "flat_sheet.fods").read_bytes(), "a flat ODS file (FODS). Save it as ODS, XLSX or CSV"),
-        ('<?xml version="1.0"?>\n<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">', "an Excel 2003 XML"),
-        ("<html><table><td>id<td>count".encode("utf-16"), "a web page"),
-        ('[{"id": "a", "count": 1, "cost": 1}]', "a JSON file"),
-        ('{"doc_id": "1a", "email": ""}', "only a link to a Google sheet"),
-        ((SAMPLES / "ring.geojson").read_bytes(), "a GeoJSON map"),
-        (b"%PDF-1.7\n\xe2\xe3", "a PDF"),
-        (b"PAR1\x15\x04", "a Parquet file"),
-        ("ID;PWXL;N;E\r\nP;PGeneral\r\n", "a SYLK file"),
-        (gzip.compress(b"id,count"), "a gzip archive"),
-        (archive({"xl/workbook.bin": ""}), "a binary Excel workbook (XLSB)"),
-        (archive({"Index/Document.iwa": ""}), "an Apple Numbers file"),
-        (archive({"word/document.xml": ""}), "a Word document"),
-        (archive({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": ""}), "an OpenDocument file"),
-        (archive({"deck.csv": ""}), "a ZIP archive"),
+        (SAMPLES / "flat_sheet.fods").read_bytes(),
+        '<?xml version="1.0"?>\n<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">',
+        "<html><table><td>id<td>count".encode("utf-16"),
+        '[{"id": "a", "count": 1, "cost": 1}]',
+        '{"doc_id": "1a", "email": ""}',
+        (SAMPLES / "ring.geojson").read_bytes(),
+        b"%PDF-1.7\n\xe2\xe3",
+        b"PAR1\x15\x04",
+        "ID;PWXL;N;E\r\nP;PGeneral\r\n",
+        gzip.compress(b"id,count"),
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)),
+        b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(16),
+        archive({"xl/workbook.bin": ""}),
+        archive({"Index/Document.iwa": ""}),
+        archive({"word/document.xml": ""}),
+        archive({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": ""}),
+        archive({"deck.csv": ""}),
+        formatted("0%")[:-200],
     ],
-    ids=range(15),
+    ids=range(18),
 )
-def test_another_format_is_named(tmp_path, content, name):
-    assert refusal(tmp_path, CARDS, "cards", content).startswith(f"mine.csv: is {name}")
+def test_another_format_is_refused_with_what_to_save_it_as(tmp_path, content):
+    text = refusal(tmp_path, CARDS, "cards", content)
+    assert text.startswith("mine.csv: cannot be read as a table") and "Save it as XLSX, ODS or CSV" in text

@@ -91,9 +91,6 @@ def test_a_bad_crop_does_not_make_its_pairs_look_wrong(tmp_path):
             workbook({"S": [*CARD_ROWS, ["Deck", "=SUM(B2:B2)", 1]]}, stored={"=SUM(B2:B2)": 1}),
             "row 3: is a row of totals",
         ),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "neither a text file nor a workbook"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "is an old XLS file"),
-        (workbook({"S": CARD_ROWS})[:-200], "is not an XLSX workbook, or is damaged"),
         (workbook({"One": CARD_ROWS, "Two": CARD_ROWS}), "which sheet holds cards, of 'One', 'Two'?"),
         (
             workbook({"S": [*CARD_ROWS, ["b", 1, 1, True]]}),

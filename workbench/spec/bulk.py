@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 from workbench.base.errors import listing
 from workbench.spec.annotations import alternatives, item_type, models_of
 from workbench.spec.subclasses import CLASS
-from workbench.spec.validation_errors import MOST_SHOWN, as_spec_error, described, faults_of
+from workbench.spec.validation_errors import MOST_SHOWN, described, faults_of, refusal
 
 Built = TypeVar("Built")
 
@@ -32,7 +32,7 @@ def validated(model: type[BaseModel], data: Any, source: str, build: Callable[[A
     try:
         return build(data)
     except ValidationError as error:
-        raise as_spec_error(error, model, data, source) from None
+        raise refusal(faults_of(error, model), data, source) from None
 
 
 def _head(annotation: Any, data: Any) -> Any:

@@ -20,10 +20,6 @@ _EXPECTED = {
 }
 
 
-def as_spec_error(error: ValidationError, model: type[BaseModel], data: Any, source: str) -> SpecError:
-    return refusal(faults_of(error, model), data, source)
-
-
 def refusal(faults: Sequence[Fault], data: Any, source: str) -> SpecError:
     return listing(source, [described(fault, data) for fault in faults], MOST_SHOWN)
 

@@ -31,10 +31,10 @@ class Column:
 
     name: str
     kind: type
-    required: bool
-    default: Any
-    number: Number
-    choices: tuple[Any, ...]
+    required: bool = False
+    default: Any = None
+    number: Number = _ANY_NUMBER
+    choices: tuple[Any, ...] = ()
     takes_none: bool = False
     stands_for: tuple[str, ...] = ()
 
@@ -71,7 +71,7 @@ class TableType:
         It has the columns of every subclass too. A row that belongs to another table's row needs no id.
         """
         words = {
-            name: Column(name, str, False, "", _ANY_NUMBER, (), stands_for=others)
+            name: Column(name, str, default="", stands_for=others)
             for name, others in getattr(self.row_type, "_word_columns", dict)().items()
         }
         classes = {} if self.is_positional else classes_by_name([self.row_type])
@@ -90,7 +90,7 @@ class TableType:
     def _with_classes(self, kinds: Iterable[Any]) -> "TableType":
         if not (subclasses := [kind for kind in dict.fromkeys(kinds) if kind is not self.row_type]):
             return self
-        added = {CLASS: Column(CLASS, str, False, "", _ANY_NUMBER, ())}
+        added = {CLASS: Column(CLASS, str, default="")}
         for kind in subclasses:
             added |= {name: replace(column, required=False) for name, column in columns_of(kind).items()}
         return replace(self, columns={**self.columns, **added, **self.columns})

@@ -52,7 +52,10 @@ def _spreadsheet(sheets: Mapping[str, Sequence[Sequence[Any]]], path: PathLike) 
     if in_workbook:
         from workbench.tables.files.workbook_writing import write_workbook
 
-        return write_workbook(written)
+        try:
+            return write_workbook(written)
+        except OSError as error:
+            raise SpecError(f"{path}: cannot be written: {error.strerror}, in the temporary folder") from None
     if len(written) > 1:
         raise SpecError(f"{path}: a {ending} file holds one table. Choose one, or end the name in .xlsx")
     return write_delimited(next(iter(written.values())), _DELIMITERS[ending])

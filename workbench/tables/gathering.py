@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.tables.files.sheet import Problem
+from workbench.tables.files.sheet import SheetProblem
 
 _FEWEST_GATHERED = 5
 _MOST_LISTED = 8
 
 
-def gathered(problems: Sequence[Problem]) -> list[Problem]:
+def gathered(problems: Sequence[SheetProblem]) -> list[SheetProblem]:
     """A sheet's problems in order. Those of one column that differ only in the value at fault are made one."""
-    alike: dict[tuple[int | None, str], list[Problem]] = {}
+    alike: dict[tuple[int | None, str], list[SheetProblem]] = {}
     for problem in sorted(problems, key=_position):
         alike.setdefault((problem.place, problem.text.partition(", not ")[0]), []).append(problem)
     told = []
@@ -24,7 +24,7 @@ def gathered(problems: Sequence[Problem]) -> list[Problem]:
     return sorted(told, key=_position)
 
 
-def _position(problem: Problem) -> tuple[int, int]:
+def _position(problem: SheetProblem) -> tuple[int, int]:
     return problem.row or 0, problem.place or 0
 
 

@@ -1,13 +1,14 @@
-"""Finding a table's header in a sheet, and matching it to the table's columns."""
+"""Finding a sheet's header, by the columns that it names or else by its shape, and matching it to a table's."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from statistics import median
 
 from workbench.spec.subclasses import CLASS
 from workbench.tables.columns import Column, TableType, name_key
 from workbench.tables.files.delimited import HEADER_REACH
-from workbench.tables.files.sheet import Cell, Problem, Row, Sheet, is_empty, letters
+from workbench.tables.files.sheet import Cell, Row, Sheet, SheetProblem, is_empty, letters
 from workbench.tables.headings import heading_key, is_passed_over, named
 from workbench.tables.numerals import is_number, is_unit
 from workbench.tables.values import text_of
@@ -49,12 +50,30 @@ def find_header(table: TableType, sheet: Sheet) -> Header | None:
     return None
 
 
+def header_by_shape(sheet: Sheet) -> Row | None:
+    """Where no heading is known: the widest row of names above the first full row that has a number."""
+    top = [row for row in sheet.rows[:HEADER_REACH] if not row.is_banner]
+    widths = list(map(_filled, top))
+    usual = median(widths or [0])
+    above = next((n for n, row in enumerate(top) if widths[n] >= usual and any(map(is_datum, row.cells))), None)
+    named = [row for row in top[:above] if not any(map(is_datum, row.cells))]
+    if usual == 1 and above:  # a title is as wide as the header of one column
+        named.reverse()
+    if max(map(_filled, named), default=-1) < usual / 2:
+        return None
+    # A heading that is merged over a group of columns shows in each.
+    return max(named, key=lambda row: len(set(map(text_of, row.cells)) - {""}))
+
+
+def is_datum(cell: Cell) -> bool:
+    return not isinstance(cell, str) or is_number(cell)
+
+
 def likely_header(table: TableType, sheet: Sheet) -> Sequence[Cell]:
-    """The header's cells, even if they name no column: then the first of the fullest rows, unless it holds a number."""
+    """The header's cells, even if they name no column."""
     if header := find_header(table, sheet):
         return header.row.cells if header.index >= 0 else ()
-    fullest = max(sheet.rows[:HEADER_REACH], key=_filled, default=Row(0, []))
-    return () if any(map(is_number, fullest.cells)) else fullest.cells
+    return row.cells if (row := header_by_shape(sheet)) else ()
 
 
 def _filled(row: Row) -> int:
@@ -95,7 +114,7 @@ def clear_fits(tables: Iterable[TableType], sheet: Sheet, rival: TableType | Non
     return [table for count, table in counts if count == max(count for count, _ in counts)]
 
 
-def header_problems(table: TableType, sheet: Sheet, header: Header) -> Iterator[Problem]:
+def header_problems(table: TableType, sheet: Sheet, header: Header) -> Iterator[SheetProblem]:
     row = header.row
     found = named(table, row.cells)
     plainly_named = {column.name for _, column, unit in found if not _is_remark(unit, column)}
@@ -105,21 +124,21 @@ def header_problems(table: TableType, sheet: Sheet, header: Header) -> Iterator[
         if place == first:
             if is_remark and column.is_numeric and not _says_percent(unit, column):
                 wanted = f"is in {column.number.unit}" if column.number.unit else "has no unit"
-                yield Problem(sheet, f"{column.name} {wanted}, and the header says {unit!r}", row.number, place)
+                yield SheetProblem(sheet, f"{column.name} {wanted}, and the header says {unit!r}", row.number, place)
         elif not (is_remark and column.name in plainly_named):
             text = f"the header repeats the column {column.name}, which is also in column {letters(first)}. Keep one"
-            yield Problem(sheet, text, row.number, place)
+            yield SheetProblem(sheet, text, row.number, place)
     lacking = (c for name, c in table.columns.items() if name not in (*header.places, CLASS) and not c.stands_for)
     absent = {name_key(column.name): column for column in lacking}
     for place, cell in enumerate(row.cells):
         if place not in header.places.values() and not is_empty(cell) and not is_passed_over(table, row.cells, place):
             for key in _misspelt(name_key(text_of(cell)), list(absent)):
                 text = f"unknown column {text_of(cell)!r}. Did you mean {absent.pop(key).name!r}? If not, rename it"
-                yield Problem(sheet, text, row.number, place)
+                yield SheetProblem(sheet, text, row.number, place)
     for column in absent.values():
         if column.required:
             or_names = ", or a column of names" if column.name == "id" and column.kind is str else ""
-            yield Problem(sheet, f"the header lacks the column {column.name}{or_names}", row.number)
+            yield SheetProblem(sheet, f"the header lacks the column {column.name}{or_names}", row.number)
 
 
 def _misspelt(key: str, absent: list[str]) -> list[str]:

@@ -14,7 +14,7 @@ from workbench.spec.repairs import Repair, repaired
 from workbench.spec.validation_errors import described, faults_of
 from workbench.tables.columns import TableType, table_named, tables_of
 from workbench.tables.files.delimited import HEADER_REACH, write_delimited
-from workbench.tables.files.sheet import Problem, Row, Sheet
+from workbench.tables.files.sheet import Row, Sheet, SheetProblem
 from workbench.tables.gathering import gathered
 from workbench.tables.header import clear_fits, find_header, is_complete, likely_header
 from workbench.tables.renaming import check_used
@@ -34,7 +34,7 @@ class SheetNeeded(SpecError):
 
 def imported(spec: AnySpec, sources: Sequence[Source]) -> Mended[AnySpec]:
     readings: dict[str, SheetReading] = {}
-    problems: list[Problem] = []
+    problems: list[SheetProblem] = []
     before = spec
     spec, sources, remarks = _converted(spec, sources)
     found = [(table, sheet) for source in sources for table, sheet in source.sheets(type(spec))]
@@ -47,7 +47,7 @@ def imported(spec: AnySpec, sources: Sequence[Source]) -> Mended[AnySpec]:
             readings[table.name] = SheetReading(table, sheet, header, table.rows(spec))
         if not is_complete(table, header) and (reason := _wrong_table_reason(spec, table, sheet, bool(header))):
             readings.pop(table.name, None)
-            problems.append(Problem(sheet, reason))
+            problems.append(SheetProblem(sheet, reason))
     tables = {name: tuple(reading.rows.values()) for name, reading in readings.items()}
     cleared, dropped = spec._cleared_for(tables, sources[0].stem if sources else "")
     untraced = [] if problems else _check_together(cleared, list(readings.values()))
@@ -113,7 +113,7 @@ def _asking_for_sheet(error: SpecError, spec: Spec, repair: Repair, given: Conta
 
 
 def _refuse(
-    sources: Sequence[Source], readings: Iterable[SheetReading], problems: list[Problem], untraced: list[str]
+    sources: Sequence[Source], readings: Iterable[SheetReading], problems: list[SheetProblem], untraced: list[str]
 ) -> None:
     """Raise one error for these problems and the readings' own, if there are any."""
     for reading in readings:

@@ -11,7 +11,7 @@ from workbench.spec.references import loosely
 from workbench.spec.subclasses import CLASS, classes_by_name, restored
 from workbench.spec.validation_errors import faults_of
 from workbench.tables.columns import TableType, columns_of
-from workbench.tables.files.sheet import Problem, Row, Sheet, is_empty
+from workbench.tables.files.sheet import Row, Sheet, SheetProblem, is_empty
 from workbench.tables.gathering import gathered
 from workbench.tables.header import Header, fit, headed_as_percent, header_problems, is_complete
 from workbench.tables.identities import date_faults, ids_by_name, made_id
@@ -34,7 +34,7 @@ class SheetReading:
         self.refused: set[str] = set()
         self._first_use: dict[str, int] = {}
         self._kept: set[str] = set()
-        self._strays: list[Problem] = []
+        self._strays: list[SheetProblem] = []
         self._old = {row.id: row for row in old_rows if hasattr(row, "id")}
         self._loose = {loosely(str(name)) for name in self._old}
         self._ids_by_name = ids_by_name(table, header, self._old)
@@ -67,25 +67,27 @@ class SheetReading:
             column, text = name, text.partition(": ")[2]
         place = self._header.places.get(column)
         text = f"{column}: {text}" if column and place is None else text
-        self.problems.append(Problem(self.sheet, text, number, place, column))
+        self.problems.append(SheetProblem(self.sheet, text, number, place, column))
         self.set_aside(number)
 
     def set_aside(self, number: int | None) -> None:
         if hasattr(row := self.rows.pop(number or 0, None), "id"):
             self.refused.add(row.id)
 
-    def remarks(self) -> Iterator[Problem]:
+    def remarks(self) -> Iterator[SheetProblem]:
         """What the author should know of how the columns were read."""
         if unread := self._layout.unread():
             text = f"{self._layout.listed(unread)} {'were' if unread[1:] else 'was'} not read into {self.table.name}"
-            yield Problem(self.sheet, f"{text}. {USE_COLUMNS}")
+            yield SheetProblem(self.sheet, f"{text}. {USE_COLUMNS}")
         if kept := [name for name in self.table.columns if name in self._kept]:
-            yield Problem(self.sheet, f"has no column for {', '.join(kept)}, so the rows that stay keep what they had")
+            yield SheetProblem(
+                self.sheet, f"has no column for {', '.join(kept)}, so the rows that stay keep what they had"
+            )
         yield from gathered(self._strays)
         for name, place in self._header.places.items():
             if others := self.table.columns[name].stands_for:
                 text = f"was read as 1 for each {name} that it names, and 0 for the rest of {', '.join(others)}"
-                yield Problem(self.sheet, f"{self._layout.listed([place])} {text}")
+                yield SheetProblem(self.sheet, f"{self._layout.listed([place])} {text}")
 
     def _suggest_unread(self) -> None:
         """The column that the header lacks may be there under another heading."""
@@ -184,7 +186,7 @@ class SheetReading:
             if name not in own and not column.stands_for:
                 if name != CLASS and not is_empty(cell):
                     text = f"was not read, since only a subclass of {kind.__name__} has it. Name one under {CLASS}"
-                    self._strays.append(Problem(self.sheet, text, row.number, place, name))
+                    self._strays.append(SheetProblem(self.sheet, text, row.number, place, name))
                 continue
             try:
                 if name in self._checklists:

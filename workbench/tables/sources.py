@@ -1,6 +1,6 @@
 """A file to import: what kind it is, and which of its sheets hold which tables."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import PurePath
@@ -14,7 +14,7 @@ from workbench.tables.columns import TableType, table_named, tables_of
 from workbench.tables.exporting import frame_as_file
 from workbench.tables.files.decoding import decoded
 from workbench.tables.files.delimited import HEADER_REACH, read_delimited
-from workbench.tables.files.sheet import Sheet
+from workbench.tables.files.sheet import Cell, Sheet
 from workbench.tables.header import clear_fits, find_header, fit, is_complete, likely_header
 from workbench.tables.headings import is_passed_over
 from workbench.tables.renaming import Columns, checked, renamed
@@ -63,11 +63,33 @@ class Source:
             names = self._to_read(spec_type)
             yield from ((self._tables(spec_type)[name], self._book.sheet(sheet)) for name, sheet in names.items())
             return
-        text = decoded(self.file, self.content, self.encoding)
-        if table is None or self.sheet is not None:
-            advice = "Say which table it holds" if table is None else "Leave the sheet out"
-            raise SpecError(f"{self.file}: is not a workbook, so it has no sheets. {advice}")
-        yield table, read_delimited(self.file, text, partial(fit, table))
+        sheet = self._delimited(partial(fit, table) if table else lambda _: 0)
+        if table is None:
+            raise SpecError(f"{self.file}: is not a workbook, so it has no sheets. Say which table it holds")
+        yield table, sheet
+
+    def lone_sheet(self, holding: str) -> Sheet:
+        """For rows that are no table of a spec: the sheet that was asked for, or the only one that is not empty."""
+        if not self.content.startswith(_ZIP):
+            return self._delimited(lambda _: 0)
+        if self.sheet is not None:
+            return self._book.sheet(self._one_of([], holding))
+        filled = (name for name in self._book.visible if self._book.sheet(name, HEADER_REACH).rows)
+        return self._book.sheet(self._one_of(list(filled) or self._book.names[:1], holding))
+
+    def _delimited(self, fit: Callable[[Sequence[Cell]], int]) -> Sheet:
+        if self.sheet is not None:
+            raise SpecError(f"{self.file}: is not a workbook, so it has no sheets. Leave the sheet out")
+        return read_delimited(self.file, decoded(self.file, self.content, self.encoding), fit)
+
+    def _one_of(self, fitting: list[str], holding: str) -> str:
+        """The sheet that was asked for, or else the only one that fits."""
+        if self.sheet is not None and self.sheet not in self._book.names:
+            raise SpecError(f"{self.file}: {unknown('sheet', self.sheet, self._book.names)}")
+        if self.sheet is None and len(fitting) != 1:
+            sheets = ", ".join(map(repr, fitting or self._book.names))
+            raise SpecError(f"{self.file}: which sheet holds {holding}, of {sheets}? Give sheet=, or rename it")
+        return self.sheet or fitting[0]
 
     def recognised(self, spec_type: type[BaseModel]) -> Self:
         """The same file as another table, if it has one sheet whose headings are clearly those of that table."""
@@ -150,16 +172,10 @@ class Source:
 
     def _sheet_for(self, table: TableType, spec_type: type[BaseModel], book: "Workbook") -> str:
         if self.sheet is not None:
-            if self.sheet not in book.names:
-                raise SpecError(f"{self.file}: {unknown('sheet', self.sheet, book.names)}")
-            return self.sheet
+            return self._one_of([], table.name)
         if name := self._sheet_named_for(table, book):
             return name
         free = [name for name in book.visible if not any(t.answers_to(name) for t in tables_of(spec_type).values())]
         headers = {name: find_header(table, book.sheet(name, HEADER_REACH)) for name in free}
         fitting = [name for name in free if is_complete(table, headers[name])]
-        fitting = fitting or [name for name in free if headers[name]] or free
-        if len(fitting) != 1:
-            sheets = ", ".join(map(repr, fitting or book.names))
-            raise SpecError(f"{self.file}: which sheet holds {table.name}, of {sheets}? Name it, or rename it")
-        return fitting[0]
+        return self._one_of(fitting or [name for name in free if headers[name]] or free, table.name)

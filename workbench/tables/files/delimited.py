@@ -8,17 +8,30 @@ from contextlib import suppress
 from itertools import islice
 
 from workbench.base.errors import SpecError
-from workbench.tables.files.sheet import Cell, Row, Sheet, within_limits
+from workbench.tables.files.sheet import Cell, Row, Sheet, not_a_table, within_limits
 
 HEADER_REACH = 100
 """The header is among this many rows at the top."""
 
 _DELIMITERS = "\t;|, "
 _FENCE = re.compile(r"\s*(`{3,}|~{3,}) ?\w*\s*")  # round a table that was copied from Markdown
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
+# Text that would split into rows, and is no table: XML, HTML, JSON, PDF, RTF, SYLK and DIF.
+_OTHER_TEXT = re.compile(
+    r'<[?!]|(<.*)?<(?i:html|table|gpx|kml)\b|<.* xmlns\b|\{\s*"[^"\n]*"\s*:|\[\s*[\[{]'
+    r"|%PDF-|\{\\rtf|ID;P\w*(;[NE])*\r?\n[A-Z];|TABLE\r?\n0,1\r?\n",
+    re.DOTALL,
+)
 
 
 def read_delimited(file: str, text: str, fit: Callable[[Sequence[Cell]], int]) -> Sheet:
     """The file's rows, split at the delimiter under which some row has the best `fit` as a header."""
+    text = text.lstrip("\ufeff").removesuffix("\x1a")  # DOS programs end a file with Ctrl-Z
+    if _OTHER_TEXT.match(text[:20_000].lstrip()):
+        raise not_a_table(file)
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise not_a_table(file, f"line {line} holds the control code {control[0]!r}")
     delimiter = max(_DELIMITERS, key=lambda mark: _delimiter_score(text[:100_000], mark, fit))
     try:
         rows = within_limits(file, _rows(text, delimiter, strict=True))

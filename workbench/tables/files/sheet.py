@@ -38,6 +38,12 @@ Block = tuple[int, int, int, int]
 NOT_CALCULATED = Unreadable("holds a formula with no stored value. Open the file in a spreadsheet, and save it again")
 
 
+def not_a_table(file: str, clue: str = "") -> SpecError:
+    """The one error for every format that is not read, and for a damaged file."""
+    advice = "Save it as XLSX, ODS or CSV UTF-8, with no password"
+    return SpecError(f"{file}: cannot be read as a table{clue and f' ({clue})'}. {advice}")
+
+
 def date_cell(shown: object) -> Unreadable:
     return Unreadable(f"holds a date or time, {shown}. Format the cell as a number or text, and type it again")
 
@@ -69,7 +75,7 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class Problem:
+class SheetProblem:
     """`row` counts from 1, as in a spreadsheet, and `place` from 0."""
 
     sheet: Sheet

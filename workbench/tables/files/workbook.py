@@ -1,9 +1,9 @@
 """Workbooks, XLSX or ODS. Only stored values are read: no formula is calculated and no macro is run.
 
 The cells are read here because no library shows all that an import must check. calamine gives an error or an
-uncalculated formula as an empty cell, and 55% as a plain 0.55. openpyxl 3.1 finds no sheet in Strict XLSX and
-miscounts styles that are wrapped in AlternateContent. It shows merged cells and tables only once it has built every
-cell, those of merged blocks included, so no limit could stop it.
+uncalculated formula as an empty cell, and 55% as a plain 0.55. openpyxl 3.1 finds no sheet in Strict XLSX, fails on
+styles that are wrapped in AlternateContent, and gives a date in a Chinese or Japanese format as a plain number. It
+shows merged cells and tables only once it has built every cell, so no limit could stop it.
 """
 
 import io
@@ -12,9 +12,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from workbench.base.errors import SpecError
-from workbench.tables.files.formats import is_ods, refuse_other_archive
 from workbench.tables.files.ods import OdsSheets
-from workbench.tables.files.sheet import Sheet
+from workbench.tables.files.sheet import Sheet, not_a_table
 from workbench.tables.files.xlsx import XlsxSheets
 
 MAX_UNZIPPED_BYTES = 100_000_000
@@ -24,15 +23,16 @@ class Workbook:
     """`names` are its sheets, and `visible` the ones that are not hidden."""
 
     def __init__(self, file: str, content: bytes) -> None:
-        self._file, self._kind = file, "XLSX"
+        self._file = file
         with self._reading():
             self._archive = archive = zipfile.ZipFile(io.BytesIO(content))
             if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
                 raise SpecError(f"{file}: unpacks to more than the limit of {MAX_UNZIPPED_BYTES:,} bytes")
-            refuse_other_archive(file, archive)
-            self._kind = "ODS" if is_ods(archive) else "XLSX"
             self._parts = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
-            self._sheets = OdsSheets(self._part) if self._kind == "ODS" else XlsxSheets(self._part)
+            is_ods = b"opendocument.spreadsheet" in self._part("mimetype")
+            self._sheets = OdsSheets(self._part) if is_ods else XlsxSheets(self._part)
+        if not self._sheets.shown:
+            raise not_a_table(file)
         self.names: list[str] = list(self._sheets.shown)
         self.visible: list[str] = [name for name, shown in self._sheets.shown.items() if shown]
 
@@ -53,8 +53,5 @@ class Workbook:
             yield
         except SpecError:
             raise
-        except Exception as error:  # a damaged file can raise any kind
-            raise SpecError(
-                f"{self._file}: is not an {self._kind} workbook, or is damaged ({str(error)[:80]}). "
-                "Save it as XLSX or CSV"
-            ) from None
+        except Exception:  # a damaged file can raise any kind
+            raise not_a_table(self._file, "it is no workbook, or is damaged") from None

@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,8 +9,6 @@ import openpyxl
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Font
-from openpyxl.worksheet._writer import WorksheetWriter
-from openpyxl.writer.excel import ExcelWriter
 
 from workbench.base.errors import SpecError, brief
 from workbench.tables.files.sheet import letters
@@ -29,29 +26,17 @@ def write_workbook(sheets: Mapping[str, Sequence[Sequence[Any]]]) -> bytes:
         for text in (cell for row in rows for cell in row if isinstance(cell, str)):
             if ILLEGAL_CHARACTERS_RE.search(text) or len(text) > 32_767:
                 raise SpecError(f"{name}: a workbook cannot hold {brief(text)}: it is too long, or has a control code")
-    book = openpyxl.Workbook(write_only=True)
+    book, content = openpyxl.Workbook(write_only=True), io.BytesIO()
     for name, rows in sheets.items():
         sheet = book.create_sheet(name[-31:])
         sheet.freeze_panes = "B2"
         for place, column in enumerate(zip(*rows[:100], strict=True)):
             sheet.column_dimensions[letters(place)].width = min(3 + max(len(str(value)) for value in column), 50)
-        sheet._writer = WorksheetWriter(sheet, io.BytesIO())
-        sheet._writer.write_top()
         for number, row in enumerate(rows):
             sheet.append([_written(sheet, value, bold=number == 0) for value in row])
-    content = io.BytesIO()
-    _MemoryWriter(book, zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED)).save()
-    return content.getvalue()
-
-
-class _MemoryWriter(ExcelWriter):  # type: ignore[misc]
-    """openpyxl's writer passes each sheet through a temporary file, for which there may be no room or no folder."""
-
-    def write_worksheet(self, sheet: Any) -> None:
         sheet.close()
-        sheet._drawing, sheet._rels = None, sheet._writer._rels
-        self._archive.writestr(sheet.path[1:], sheet._writer.read())
-        self.manifest.append(sheet)
+    book.save(content)
+    return content.getvalue()
 
 
 def _written(sheet: Any, value: Any, bold: bool) -> Any:

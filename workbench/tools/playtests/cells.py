@@ -1,9 +1,7 @@
 """What a cell of a playtest's sheet may say, beyond what a spec's tables take."""
 
-import math
 import re
 
-from workbench.spec.fields import Number
 from workbench.tables.columns import Column
 from workbench.tables.files.sheet import Cell
 from workbench.tables.values import text_of, value_of
@@ -15,15 +13,10 @@ _RESULTS = dict.fromkeys(["win", "won", "w", "victory"], 1.0) | dict.fromkeys(
 _ORDINALS = {word: n for n, word in enumerate("first second third fourth fifth sixth".split(), 1)}  # noqa: SIM905
 _SEAT = re.compile(r"(?:p|player|seat)?[ _#]*([0-9]{1,4})(?:\.0|st|nd|rd|th)?(?: player| seat)?")
 DRAWS = ("draw", "drawn", "tie", "tied", "none", "nobody")
-_ANY_NUMBER = Number(-math.inf, math.inf)
 
 
 def has_no_value(cell: Cell) -> bool:
     return isinstance(cell, str) and text_of(cell).lower() in _NO_VALUE
-
-
-def column_of(name: str, kind: type) -> Column:
-    return Column(name, kind, False, None, _ANY_NUMBER, (), False)
 
 
 def seat_number(text: str) -> int | None:
@@ -34,6 +27,6 @@ def seat_number(text: str) -> int | None:
 
 def yes_or_no(cell: Cell) -> float | None:
     try:
-        return float(value_of(cell, column_of("", bool), ""))
+        return float(value_of(cell, Column("", bool), ""))
     except ValueError:
         return _RESULTS.get(text_of(cell).lower())

@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.base.errors import SpecError, brief, unknown
-from workbench.tables.files.decoding import decoded
-from workbench.tables.files.delimited import HEADER_REACH, read_delimited
-from workbench.tables.files.sheet import Problem, Row, Sheet, is_empty
+from workbench.tables.columns import Column
+from workbench.tables.files.sheet import Row, Sheet, SheetProblem, is_empty
+from workbench.tables.header import header_by_shape
 from workbench.tables.headings import heading_key
 from workbench.tables.numerals import decimal_mark, is_percentage
 from workbench.tables.sources import Source
 from workbench.tables.values import is_checklist, text_of, value_of
-from workbench.tools.playtests.cells import column_of, has_no_value, yes_or_no
-from workbench.tools.playtests.rows import header_of, session_rows
+from workbench.tools.playtests.cells import has_no_value, yes_or_no
+from workbench.tools.playtests.rows import session_rows
 
 Kind = Literal["number", "yes or no", "text"]
 
@@ -53,8 +53,9 @@ class Recorded:
 
 def read_sessions(source: Source) -> tuple[dict[str, Recorded], list[str]]:
     """The columns by name, and the rows that were left out, in words."""
-    sheet = _sheet_of(source)
-    header = header_of(sheet)
+    sheet = source.lone_sheet("the sessions")
+    if not (header := header_by_shape(sheet)):
+        raise SpecError(f"{sheet.file}: the header is missing. It needs a row of column names, then a row a session")
     places = _places(sheet, header, source.columns)
     rows, left_out = session_rows(sheet, header, list(places.values()))
     if not rows:
@@ -63,22 +64,6 @@ def read_sessions(source: Source) -> tuple[dict[str, Recorded], list[str]]:
     columns = {name: _column(sheet, rows, place, text_of(header.cells[place]), mark) for name, place in places.items()}
     named = {name: replace(columns[name], is_named=True) for name in source.columns.values() if name in columns}
     return columns | named, left_out
-
-
-def _sheet_of(source: Source) -> Sheet:
-    if not source.content.startswith(b"PK\x03\x04"):
-        if source.sheet is not None:
-            raise SpecError(f"{source.file}: is not a workbook, so it has no sheets. Leave the sheet out")
-        return read_delimited(source.file, decoded(source.file, source.content, source.encoding), lambda cells: 0)
-    from workbench.tables.files.workbook import Workbook
-
-    book = Workbook(source.file, source.content)
-    if source.sheet is not None and source.sheet not in book.names:
-        raise SpecError(f"{source.file}: {unknown('sheet', source.sheet, book.names)}")
-    names = [source.sheet] if source.sheet else [name for name in book.visible if book.sheet(name, HEADER_REACH).rows]
-    if len(names) > 1:
-        raise SpecError(f"{source.file}: which sheet holds the sessions, of {', '.join(map(repr, names))}? Give sheet=")
-    return book.sheet(names[0]) if names else Sheet(source.file, [])
 
 
 def _places(sheet: Sheet, header: Row, renamed: Mapping[str, str | None]) -> dict[str, int]:
@@ -93,7 +78,7 @@ def _places(sheet: Sheet, header: Row, renamed: Mapping[str, str | None]) -> dic
         if not (name := new_names.get(heading_key(text), text)):
             continue
         if name in places:
-            problem = Problem(sheet, f"a second column is called {name!r}. Rename one", header.number, place)
+            problem = SheetProblem(sheet, f"a second column is called {name!r}. Rename one", header.number, place)
             raise SpecError(f"{sheet.file}: {problem}")
         places[name] = place
     if not places:
@@ -108,7 +93,7 @@ def _column(sheet: Sheet, rows: list[Row], place: int, header: str, mark: str) -
     if is_checklist(texts):
         ticks = np.array([float(bool(text)) for text in texts])
         return Recorded(header, "yes or no", ticks, ["yes" if text else "no" for text in texts], numbers)
-    column, values = column_of(header, float), np.full(len(rows), math.nan)
+    column, values = Column(header, float), np.full(len(rows), math.nan)
     filled = [n for n, text in enumerate(texts) if text]
     faults: dict[int, str] = {}
     bracketed = set()
@@ -131,5 +116,5 @@ def _column(sheet: Sheet, rows: list[Row], place: int, header: str, mark: str) -
     if is_spoilt and len(strays) < len(faults):
         faults = {strays[0]: f"must be yes or no, not {brief(texts[strays[0]])}"}
     first = next(iter(faults))
-    fault = f"{sheet.file}: {Problem(sheet, faults[first], rows[first].number, place, header)}"
+    fault = f"{sheet.file}: {SheetProblem(sheet, faults[first], rows[first].number, place, header)}"
     return Recorded(header, "text", np.full(len(rows), math.nan), texts, numbers, fault, is_spoilt=is_spoilt)

@@ -1,15 +1,12 @@
-"""Which row of a playtest's sheet is its header, and which of the others are sessions."""
+"""Which rows of a playtest's sheet are sessions."""
 
 import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-import numpy as np
-
 from workbench.base.errors import SpecError, brief
-from workbench.tables.files.delimited import HEADER_REACH
-from workbench.tables.files.sheet import Cell, Problem, Row, Sheet, is_empty
-from workbench.tables.numerals import is_number
+from workbench.tables.files.sheet import Row, Sheet, SheetProblem, is_empty
+from workbench.tables.header import is_datum
 from workbench.tables.values import is_unticked, text_of
 from workbench.tools.playtests.cells import has_no_value, yes_or_no
 
@@ -19,26 +16,6 @@ _SUMMARY = re.compile(
 )
 _COMMENT = re.compile(r"#(#|\s|$)")
 _FOOT = 8  # rows
-
-
-def _is_datum(cell: Cell) -> bool:
-    return not isinstance(cell, str) or is_number(cell)
-
-
-def header_of(sheet: Sheet) -> Row:
-    """The widest row of names above the first full row that has a number."""
-    top = [row for row in sheet.rows[:HEADER_REACH] if not row.is_banner]
-    widths = [sum(not is_empty(cell) for cell in row.cells) for row in top]
-    usual = float(np.median(widths)) if widths else 0
-    data = (n for n, row in enumerate(top) if widths[n] >= usual and any(map(_is_datum, row.cells)))
-    above = next(data, None)
-    named = [n for n, row in enumerate(top[:above]) if not any(map(_is_datum, row.cells))]
-    if usual == 1 and above:  # a title is as wide as the header of one column
-        named.reverse()
-    if not named or max(widths[n] for n in named) < usual / 2:
-        raise SpecError(f"{sheet.file}: the header is missing. It needs a row of column names, then a row a session")
-    # A heading that is merged over a group of columns shows in each.
-    return top[max(named, key=lambda n: len(set(map(text_of, top[n].cells)) - {""}))]
 
 
 def session_rows(sheet: Sheet, header: Row, places: Sequence[int]) -> tuple[list[Row], list[str]]:
@@ -55,7 +32,7 @@ def session_rows(sheet: Sheet, header: Row, places: Sequence[int]) -> tuple[list
             left_out.append(f"row {row.number} ({brief(first)})")
         elif sheet.delimiter and not all(map(is_empty, row.cells[len(header.cells) :])):
             text = "has more cells than the header. A cell that holds the delimiter needs quotes"
-            raise SpecError(f"{sheet.file}: {Problem(sheet, text, row.number)}")
+            raise SpecError(f"{sheet.file}: {SheetProblem(sheet, text, row.number)}")
         elif cells == [header.at(place) for place in places] or all(map(has_no_value, cells)):
             continue  # logs that were joined repeat the header
         elif len(places) > 1 and _is_remark(row):
@@ -70,7 +47,7 @@ def session_rows(sheet: Sheet, header: Row, places: Sequence[int]) -> tuple[list
 def _is_remark(row: Row) -> bool:
     """One piece of text alone, such as "Day two". A result such as "lost" is none."""
     filled = [cell for cell in row.cells if not is_empty(cell)]
-    return len(filled) == 1 and not _is_datum(filled[0]) and yes_or_no(filled[0]) is None
+    return len(filled) == 1 and not is_datum(filled[0]) and yes_or_no(filled[0]) is None
 
 
 def _unused_rows(rows: Sequence[Row], places: Sequence[int]) -> int:
