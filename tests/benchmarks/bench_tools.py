@@ -41,6 +41,6 @@ def measure():
         seconds_to_stop(lambda: wb.simulate(ember, many, "optimal")),
         seconds_to_stop(lambda: wb.compare(spec, spec.change({"params.enemyHp": 55}), many)),
         seconds_to_stop(lambda: wb.sweep(spec, GRID, many)),
-        seconds_to_stop(lambda: wb.tune(ember, ["params.enemyHp"], trials=10_000)),
+        seconds_to_stop(lambda: wb.tune(ember, ["params.enemyHp", "params.playerHp"], trials=10_000)),
     )
     yield Figure("Seconds to stop at an interrupt, slowest of four tools", slowest, at_most=1)
