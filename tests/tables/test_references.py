@@ -83,8 +83,8 @@ def test_a_removed_row_takes_its_own_with_it_and_the_rest_is_repaired(tmp_path):
     assert spec.start == Start(leader="scout", escort=None, army=("scout",))
     assert words.splitlines() == [
         "techs: dropped steel, since techs no longer has iron",
-        "units: dropped archer, knight, since techs no longer has iron, steel",
-        "start.army: dropped archer, knight, since units no longer has archer, knight",
+        "units: dropped archer and knight, since techs no longer has iron and steel",
+        "start.army: dropped archer and knight, since units no longer has archer and knight",
         "start.leader: is now scout, since units no longer has knight",
         "start.escort: is now empty, since units no longer has archer",
     ]

@@ -46,7 +46,7 @@ def test_problems_between_rows_and_tables_are_listed_with_the_rest(tmp_path):
         "row 4, column C (bonus): corn-rice is listed twice, with bonuses 0.5 and 0.4",
         "row 5, column C (bonus): must be a number, not 'lots'",
         "row 6, column A (a): unknown crop 'kale'",
-        "If ryce, kale should be in crops, give a sheet of crops too: upload it next in the editor, "
+        "If ryce and kale should be in crops, give a sheet of crops too: upload it next in the editor, "
         "or give them together to with_tables or --table",
     ]
 

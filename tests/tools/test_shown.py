@@ -56,7 +56,7 @@ def test_a_seats_share_of_one_game_is_told_as_its_result():
 def test_tuning_one_number_plots_the_target_against_it(dice):
     (axes,) = wb.tune(dice, ["skill"], [WINS], trials=3).plot().axes
     skill, won = axes.lines[0].get_data()
-    assert np.abs(np.subtract(skill, won)).max() < 0.12  # the win rate is the skill
+    assert np.abs(np.subtract(skill, won)).max() < 0.136  # the win rate is the skill, within the DKW bound
     (band,) = axes.patches
     assert (band.get_y(), band.get_height()) == pytest.approx((0.7, 0.2))
 

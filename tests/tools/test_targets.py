@@ -92,6 +92,11 @@ def test_tune_moves_a_fraction_just_far_enough(dice):
     assert (tuned.spec.colour, tuned.spec.cursed) == (4, False)
 
 
+def test_a_setting_that_clearly_misses_plays_few_of_the_runs(dice):
+    tuned = wb.tune(dice, ["boost"], [target(low=9, runs=1600)], trials=8, workers=1)
+    assert tuned.spec.boost == 100 and Dice.runs < len(tuned.trials) * 1600 * 0.7
+
+
 def test_tune_leaves_a_spec_that_meets_its_targets(dice):
     assert wb.tune(dice, ["skill"], [target(low=0.5)], trials=5).spec.hash == dice.hash
 

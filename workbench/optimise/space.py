@@ -114,7 +114,8 @@ class Space:
             return values
         gaps = self.total - values.sum(axis=1)
         values[range(len(values)), generator.integers(len(self.paths), size=len(values))] += gaps
-        return values[((self._low <= values) & (values <= self._high) & (values % 1 * self.whole == 0)).all(axis=1)]
+        is_allowed = (self._low <= values) & (values <= self._high) & (values % 1 * self.whole == 0)
+        return np.asarray(values[is_allowed.all(axis=1)])
 
     def distances(self, values: Floats) -> Floats:
         """The size of each change: the sum of the parameters' relative changes."""

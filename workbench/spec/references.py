@@ -10,11 +10,12 @@ from typing import Any, NamedTuple, get_args
 from pydantic import BaseModel
 
 from workbench.base.errors import Fault, Location, SpecError, brief, refuse, unknown
+from workbench.base.words import listed
 from workbench.spec import paths
 from workbench.spec.annotations import alternatives, models_in
 from workbench.spec.fields import row_types
 
-_MOST_LISTED = 12
+MOST_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -155,14 +156,8 @@ def uncovered(spec: BaseModel, found: Sequence[Reference]) -> dict[tuple[str, st
 
 def uncovered_in_words(lacking: Mapping[tuple[str, str], Sequence[Any]]) -> list[str]:
     return [
-        f"{table}: nothing in {holder} names {listed(ids)}. Unless that is meant, add {'them' if ids[1:] else 'it'} "
-        f"to {holder} next"
+        f"{table}: nothing in {holder} names {listed(ids, MOST_LISTED)}. Unless that is meant, "
+        f"add {'them' if ids[1:] else 'it'} to {holder} next"
         for (table, holder), ids in lacking.items()
         if ids
     ]
-
-
-def listed(names: Iterable[Any]) -> str:
-    distinct = list(dict.fromkeys(map(str, names)))
-    more = f" and {len(distinct) - _MOST_LISTED:,} more" if distinct[_MOST_LISTED:] else ""
-    return ", ".join(distinct[:_MOST_LISTED]) + more

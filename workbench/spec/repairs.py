@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.base.errors import Location
+from workbench.base.words import listed
 from workbench.spec import paths
 from workbench.spec.model import Spec
-from workbench.spec.references import Reference, listed, rows_of, unmatched
+from workbench.spec.references import MOST_LISTED, Reference, rows_of, unmatched
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,7 @@ def _dropped_in_words(spec: Spec, dropped: Mapping[Location, Reference]) -> list
         items.append(each.name if item == each.location else paths.by_id(spec, item)[-1])
         names.append(each.name)
     return [
-        f"{paths.path_of(spec, holder)}: dropped {listed(items)}, since {table} no longer has {listed(names)}"
+        f"{paths.path_of(spec, holder)}: dropped {listed(dict.fromkeys(items), MOST_LISTED)}, "
+        f"since {table} no longer has {listed(dict.fromkeys(names), MOST_LISTED)}"
         for (holder, table), (items, names) in groups.items()
     ]

@@ -7,9 +7,10 @@ from dataclasses import replace
 from pydantic import BaseModel, ValidationError
 
 from workbench.base.errors import Fault, Faults, Location, SpecError, listing
+from workbench.base.words import listed
 from workbench.game.mending import AnySpec, Mended, mended_or_faults, newly_uncovered
 from workbench.spec.model import Spec
-from workbench.spec.references import listed
+from workbench.spec.references import MOST_LISTED
 from workbench.spec.repairs import Repair, repaired
 from workbench.spec.validation_errors import described, faults_of
 from workbench.tables.columns import TableType, table_named, tables_of
@@ -93,13 +94,13 @@ def _converted(spec: AnySpec, sources: Sequence[Source]) -> tuple[AnySpec, list[
 
 def _asking_for_sheet(error: SpecError, spec: Spec, repair: Repair, given: Container[str], rest: str) -> SpecError:
     """The error, with the table that may put it right. `rest` has the problems that lie in no sheet."""
-    reasons = {
-        table: f"If {listed(each.name for each in repair.unknown if each.mark.table == table)} should be in {table}"
-        for table in dict.fromkeys(each.mark.table for each in repair.unknown)
-    }
+    lacking: dict[str, dict[object, None]] = {}
+    for each in repair.unknown:
+        lacking.setdefault(each.mark.table, {})[each.name] = None
+    reasons = {table: f"If {listed(names, MOST_LISTED)} should be in {table}" for table, names in lacking.items()}
     for (_, holder), ids in newly_uncovered(spec, repair.draft).items():
         if holder in rest:
-            reasons.setdefault(holder, f"Nothing in {holder} names {listed(ids)}. To put that right")
+            reasons.setdefault(holder, f"Nothing in {holder} names {listed(ids, MOST_LISTED)}. To put that right")
     for key in repair.changes:
         if key in rest:
             reasons.setdefault(key, f"The new rows change {key}. To say how")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
+from workbench.base.words import listed
 from workbench.tables.columns import TableType
 from workbench.tables.files.sheet import Row, Sheet, is_empty, letters
 from workbench.tables.header import Header
@@ -68,11 +69,9 @@ class Layout:
 
     def listed(self, places: Sequence[int]) -> str:
         """Such as "columns D (retain) and F"."""
-        headings = {place: " ".join(text_of(self._header.row.at(place)).split()) for place in places[:_MOST_NAMED]}
-        names = [letters(place) + (f" ({heading[:60]})" if heading else "") for place, heading in headings.items()]
-        if len(places) > _MOST_NAMED:
-            names.append(f"{len(places) - _MOST_NAMED} more")
-        return f"columns {', '.join(names[:-1])} and {names[-1]}" if names[1:] else f"column {names[0]}"
+        headings = {place: " ".join(text_of(self._header.row.at(place)).split()) for place in places}
+        names = (letters(place) + (f" ({heading[:60]})" if heading else "") for place, heading in headings.items())
+        return f"{'columns' if places[1:] else 'column'} {listed(names, _MOST_NAMED + 1)}"
 
     def _counts_rows(self, place: int) -> bool:
         """Whether a column only numbers the rows, as pandas' index does."""

@@ -72,10 +72,9 @@ class Source:
         """For rows that are no table of a spec: the sheet that was asked for, or the only one that is not empty."""
         if not self.content.startswith(_ZIP):
             return self._delimited(lambda _: 0)
-        if self.sheet is not None:
-            return self._book.sheet(self._one_of([], holding))
-        filled = (name for name in self._book.visible if self._book.sheet(name, HEADER_REACH).rows)
-        return self._book.sheet(self._one_of(list(filled) or self._book.names[:1], holding))
+        book = self._book
+        filled = [] if self.sheet else [name for name in book.visible if book.sheet(name, HEADER_REACH).rows]
+        return book.sheet(self._one_of(filled or book.visible[:1], holding))
 
     def _delimited(self, fit: Callable[[Sequence[Cell]], int]) -> Sheet:
         if self.sheet is not None:
@@ -88,7 +87,7 @@ class Source:
             raise SpecError(f"{self.file}: {unknown('sheet', self.sheet, self._book.names)}")
         if self.sheet is None and len(fitting) != 1:
             sheets = ", ".join(map(repr, fitting or self._book.names))
-            raise SpecError(f"{self.file}: which sheet holds {holding}, of {sheets}? Give sheet=, or rename it")
+            raise SpecError(f"{self.file}: which sheet holds {holding}, of {sheets}? Name it with sheet= or --sheet")
         return self.sheet or fitting[0]
 
     def recognised(self, spec_type: type[BaseModel]) -> Self:

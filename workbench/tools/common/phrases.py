@@ -1,9 +1,9 @@
 """Words that results share: titles made from names, counts and lists."""
 
 import re
-from collections.abc import Iterable
 
 from workbench.base.errors import SpecError
+from workbench.base.words import listed as listed
 from workbench.spec import paths
 from workbench.spec.model import Spec
 
@@ -43,14 +43,6 @@ def stat_title(stat: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
-def listed(items: Iterable[str], most: int = 6) -> str:
-    """Such as "a, b and c", or "a, b and 5 more"."""
-    names = list(items)
-    if len(names) > most:
-        names[most - 1 :] = [f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def capitalised(text: str) -> str:
