@@ -90,10 +90,12 @@ def test_the_shipped_spec_meets_its_targets_and_better_bots_score_more():
 
 
 @pytest.mark.slow
-def test_a_long_game_adds_up_to_the_simulation():
-    found, rows = balloons.long_game(SPEC, 100, range(1, 4)), wb.simulate(SPEC, range(1, 4))
-    assert found.table["tens_per_100"].mean() == pytest.approx(rows["tens"].mean())
-    assert found.table["mean_number"].iloc[-1] == pytest.approx(rows["mean_number"].mean())
+@pytest.mark.parametrize(("bot", "gestures"), [("hint", 240), ("lookahead", 20)])
+def test_a_long_game_adds_up_to_the_simulation(bot, gestures):
+    found = balloons.long_game(SPEC, gestures, [2], bot)
+    run, last = wb.simulate(SPEC.change({"study.gestures": gestures}), [2], bot).iloc[0], found.table.iloc[-1]
+    assert found.table["tens_per_100"].mean() == pytest.approx(100 * run["tens"] / gestures)
+    assert last[["mean_number", "spread"]].tolist() == pytest.approx(run[["mean_number", "spread"]].tolist())
     assert found.numbers.loc[0, 5:].sum() == 0 and found.plot().png()
     assert balloons.long_game(SPEC, 1, [1]).plot().png()
 

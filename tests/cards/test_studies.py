@@ -73,7 +73,7 @@ def test_card_worth_tells_banning_from_removing():
     spec = fight({"win": {"count": 2, "damage": 50}, "dud": {"count": 3}}, turnLimit=1, handSize=1)
     worth = cards.card_worth(spec, range(1, 20_001), "greedy").table
     expected = {("win", "banned"): 0, ("win", "removed"): 1 / 4, ("dud", "banned"): 2 / 5, ("dud", "removed"): 2 / 4}
-    assert worth["b"].to_dict() == pytest.approx(expected, abs=0.015)
+    assert (2 / 5 + worth["diff"]).to_dict() == pytest.approx(expected, abs=0.015)
     assert worth["verdict"].tolist() == ["lower", "lower", "same", "higher"]
 
 

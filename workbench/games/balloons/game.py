@@ -78,5 +78,5 @@ class Balloons(Game[BalloonsSpec, Record]):
         readers = describe.readers(spec)
         if not readers.keys() >= set(fields):
             return super().recorder(spec, bot, fields)
-        states = partial(runs.BotRunner(spec, bot).states, marks=range(spec.study.gestures + 1))
+        states = partial(runs.BotRunner(spec, bot).states, gestures=spec.study.gestures)
         return recorder_of_records(states, [readers[name] for name in fields])

@@ -17,6 +17,8 @@ MAX_PREVIEW = 5
 MAX_CANDIDATES = 5
 MAX_LOOKAHEAD = 50
 
+MAX_GESTURES = 100_000
+
 _MOST_SWELLING = 1.7
 """Below the square root of 3, so that a merge never needs more room than its chain had."""
 
@@ -161,7 +163,7 @@ class Feel(Model):
 
 class Study(Model):
     gestures: Annotated[
-        int, Number(1, 100_000, "gestures", "The length of a bot's run", (20, 1000), title="run length")
+        int, Number(1, MAX_GESTURES, "gestures", "The length of a bot's run", (20, 1000), title="run length")
     ]
     lookahead: Annotated[
         int, Number(1, MAX_LOOKAHEAD, "chains", "How many chains the look-ahead bot plays out", (1, 12))

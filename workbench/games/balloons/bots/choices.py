@@ -1,5 +1,7 @@
 """The bots. None of them sees the generator, or more of the supply than the preview gives away."""
 
+from typing import Any
+
 from workbench.games.balloons.engine import chains
 from workbench.games.balloons.engine.rules import cascade, gesture
 from workbench.kit import BOT_STREAM, Bot, Record, below, inlined, kernel, put, stream
@@ -48,11 +50,13 @@ def pick(rules: Record, state: Record, work: Record, bot: int, seed: int) -> Non
 
 
 @kernel
-def play(rules: Record, state: Record, work: Record, bot: int, seed: int, gestures: int) -> None:
-    """Some gestures of the random or the hint bot."""
-    for _ in range(gestures):
+def play(rules: Record, state: Record, work: Record, bot: int, seed: int, gestures: int, states: Any) -> None:
+    """Some gestures of the random or the hint bot. `states` gets the state after each, as far as it has room."""
+    for index in range(gestures):
         pick(rules, state, work, bot, seed)
         gesture(rules, state, work, work.chosen[0])
+        if index < len(states):
+            put(states, index, state)
 
 
 @kernel

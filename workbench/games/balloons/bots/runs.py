@@ -1,7 +1,7 @@
 """Bots playing whole runs, and what a run measures."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,7 @@ METRICS = {
     "score": Metric("Score", "int64"),
 }
 _GESTURES_A_CALL = 100  # a kernel cannot be interrupted
+_NO_STATES = np.empty(0, STATE)
 
 
 def measure(state: Record) -> dict[str, Any]:
@@ -83,15 +84,13 @@ class BotRunner:
         self.play_on(state, seed, gestures)
         return state
 
-    def states(self, seed: int, marks: Sequence[int], at_once: int = 256) -> Iterator[NDArray[Any]]:
-        """The state after each of `marks` gestures, which ascend, some at a time."""
+    def states(self, seed: int, gestures: int) -> Iterator[NDArray[Any]]:
+        """The opening, and the state after each gesture, some at a time."""
         state = self.opening(seed)
-        for start in range(0, len(marks), at_once):
-            some = marks[start : start + at_once]
-            states = np.empty(len(some), STATE)
-            for index, mark in enumerate(some):
-                self.play_on(state, seed, mark - state["gestures"])
-                states[index] = state
+        yield np.array([state])
+        for done in range(0, gestures, _GESTURES_A_CALL):
+            states = np.empty(min(gestures - done, _GESTURES_A_CALL), STATE)
+            self.play_on(state, seed, len(states), states)
             yield states
 
     def choose(self, state: Record, seed: int) -> Record:
@@ -101,13 +100,15 @@ class BotRunner:
             choices.pick(self.packed, state, self.work, self._bot, seed)
         return self.work["chosen"][0]
 
-    def play_on(self, state: Record, seed: int, gestures: int) -> None:
+    def play_on(self, state: Record, seed: int, gestures: int, states: NDArray[Any] = _NO_STATES) -> None:
+        """`states`, if given, gets the state after each gesture. It may hold _GESTURES_A_CALL at most."""
         if self._bot == choices.LOOKAHEAD:
-            for _ in range(gestures):
+            for index in range(gestures):
                 rules.gesture(self.packed, state, self.work, self.choose(state, seed))
+                states[index : index + 1] = state
             return
         for done in range(0, gestures, _GESTURES_A_CALL):
-            choices.play(self.packed, state, self.work, self._bot, seed, min(gestures - done, _GESTURES_A_CALL))
+            choices.play(self.packed, state, self.work, self._bot, seed, min(gestures - done, _GESTURES_A_CALL), states)
 
 
 def bot_moves(spec: BalloonsSpec, state: Record, bot: str, seed: int) -> Iterator[list[int]]:

@@ -1,22 +1,20 @@
 """The study that the game's design asks for: several bots on the same seeds."""
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
+from workbench.draw.palette import BLUE, GREY, ORANGE
 from workbench.game.interface import game_of, seeds_for
 from workbench.games.balloons.bots.runs import BotRunner, measure
 from workbench.games.balloons.spec import BalloonsSpec, balloons_spec
 from workbench.kit import Record, Spec, SpecError
-from workbench.tools.common.interrupts import keeping
+from workbench.spec.seeds import Seeds
 from workbench.tools.common.provenance import Provenance
-from workbench.tools.common.result import Result
-from workbench.widgets.progress import Progress
-
-if TYPE_CHECKING:
-    from workbench.widgets.charts import Chart
+from workbench.tools.study.plots import bars, panels
+from workbench.tools.study.result import Study, in_parts
+from workbench.widgets.charts import Chart, percent
 
 _ROWS = {
     "combo_rate": ("gestures with 2 or more merges", ".1%"),
@@ -43,81 +41,52 @@ def study(
     if not names:
         raise SpecError("bots: is empty. Name at least one")
     runners = {bot: BotRunner(spec, bot) for bot in names}
-    rounds: list[dict[str, Record]] = []
-
-    def result() -> BotStudy:
-        sources = [Provenance.of(spec, bot, checked[: len(rounds)]) for bot in runners]
-        return BotStudy(spec, {bot: [ends[bot] for ends in rounds] for bot in runners}, sources)
-
-    with keeping(lambda: result() if rounds else None), Progress("study", len(checked), " seeds") as progress:
-        progress.advance(0)
-        for seed in checked:
-            rounds.append({bot: runner.run(int(seed), spec.study.gestures) for bot, runner in runners.items()})
-            progress.advance(1)
-    return result()
+    ends = ({bot: runner.run(int(seed), spec.study.gestures) for bot, runner in runners.items()} for seed in checked)
+    return in_parts("study", len(checked), "seeds", ends, lambda done: BotStudy(spec, done, checked[: len(done)]))
 
 
-class BotStudy(Result):
+class BotStudy(Study):
     """`table` has each metric's mean, a row a bot. `merges` and `lengths` have each count's share of the gestures.
 
     `flightless` counts each bot's runs in which no balloon flew off. Its mean of `first_ten` is of the others.
     """
 
-    def __init__(self, spec: BalloonsSpec, ends: Mapping[str, list[Record]], sources: list[Provenance]) -> None:
-        runs = {bot: pd.DataFrame(map(measure, states)) for bot, states in ends.items()}
-        self._top, self._runs = spec.chain.fly_at, len(next(iter(ends.values())))
+    def __init__(self, spec: BalloonsSpec, ends: list[dict[str, Record]], seeds: Seeds) -> None:
+        runs = {bot: pd.DataFrame(measure(states[bot]) for states in ends) for bot in ends[0]}
+        self._top, self._runs = spec.chain.fly_at, len(ends)
         self.flightless = pd.Series({bot: rows["first_ten"].isna().sum() for bot, rows in runs.items()})
+        self.merges, self.lengths = _shares(ends, "by_merges"), _shares(ends, "by_length")
         notes = [
             f"No {self._top} flew in {count:,} of the {bot} bot's {self._runs:,} runs. "
             f"Its gestures to the first {self._top} leave those out, and so understate the wait."
-            for bot, count in self.flightless.items()
-            if count
+            for bot, count in self.flightless[self.flightless > 0].items()
         ]
         table = pd.DataFrame({bot: rows.mean() for bot, rows in runs.items()}).T.rename_axis("bot")
-        super().__init__(table, sources, notes)
-        self.merges, self.lengths = _shares(ends, "by_merges"), _shares(ends, "by_length")
-        self._gestures = spec.study.gestures
-
-    @property
-    def finding(self) -> str:
-        rates = ", ".join(f"{bot} {rate:.1%}" for bot, rate in self.table["combo_rate"].items())
-        return f"Gestures with 2 or more merges, in runs of {self._gestures:,}: {rates}."
+        rates = ", ".join(f"{bot} {rate:.1%}" for bot, rate in table["combo_rate"].items())
+        finding = f"Gestures with 2 or more merges, in runs of {spec.study.gestures:,}: {rates}."
+        formats = {metric: style for metric, (_, style) in _ROWS.items()}
+        super().__init__(finding, table, formats, self._plot, [Provenance.of(spec, bot, seeds) for bot in runs], notes)
 
     def _readable(self) -> pd.DataFrame:
-        rows = [
-            [label.format(top=self._top), *(self._cell(bot, metric, layout) for bot in self.table.index)]
-            for metric, (label, layout) in _ROWS.items()
-        ]
-        return pd.DataFrame(rows, columns=["mean", *self.table.index])
+        text = super()._readable().set_index("bot").rename_axis(None)
+        for bot, count in self.flightless[self.flightless.between(0, self._runs, "neither")].items():
+            text.loc[bot, "first_ten"] += f" in {self._runs - count:,} of {self._runs:,} runs"
+        return text.T.rename(lambda metric: _ROWS[metric][0].format(top=self._top)).reset_index(names="mean")
 
-    def _cell(self, bot: str, metric: str, layout: str) -> str:
-        value, counted = self.table.loc[bot, metric], self._runs - self.flightless[bot]
-        if np.isnan(value):
-            return "no value"
-        if metric == "first_ten" and counted < self._runs:
-            return f"{value:{layout}} in {counted:,} of {self._runs:,} runs"
-        return format(value, layout)
-
-    def _chart(self) -> "Chart":
-        from workbench.draw import palette
-        from workbench.widgets import charts
-
+    def _plot(self) -> Chart:
         lengths = self.lengths.groupby(np.minimum(self.lengths.index, _LONGEST_SHOWN)).sum()
-        lengths = lengths.rename({_LONGEST_SHOWN: f"{_LONGEST_SHOWN}+"})
-        figure, subplots = charts.chart(1, 2, height=2.8)
-        for axes, shares, title in zip(
-            subplots, (self.merges, lengths), ("Merges a gesture", "Chain length"), strict=True
+        figure, subplots = panels("Merges a gesture", "Chain length", height=2.8)
+        for axes, shares in zip(
+            subplots, (self.merges, lengths.rename({_LONGEST_SHOWN: f"{_LONGEST_SHOWN}+"})), strict=True
         ):
-            shares.plot.bar(ax=axes, color=[palette.GREY, palette.BLUE, palette.ORANGE], width=0.8, rot=0, legend=False)
-            axes.grid(axis="y", color=palette.GRID)
-            charts.title(axes, title)
-            charts.percent(axes.yaxis)
+            bars(axes, shares, (GREY, BLUE, ORANGE))
+            percent(axes.yaxis)
         subplots[0].set_ylabel("share of gestures")
         subplots[1].legend(frameon=False)
         return figure
 
 
-def _shares(ends: Mapping[str, list[Record]], tally: str) -> pd.DataFrame:
-    counts = pd.DataFrame({bot: np.sum([state[tally] for state in states], axis=0) for bot, states in ends.items()})
+def _shares(ends: list[dict[str, Record]], field: str) -> pd.DataFrame:
+    counts = pd.DataFrame({bot: sum(states[bot][field] for states in ends) for bot in ends[0]})
     seen = np.flatnonzero(counts.any(axis=1))
     return (counts / counts.sum()).loc[seen[0] : seen[-1]]

@@ -3,24 +3,20 @@
 from collections.abc import Iterable
 from itertools import islice, pairwise
 
-import pandas as pd
-
+from workbench.draw.palette import BLUE
 from workbench.games.cards.spec import MAX_DECK, CardsSpec, cards_spec
 from workbench.kit import Spec, SpecError, brief
 from workbench.run import Workers
 from workbench.spec.seeds import WantedSeeds
-from workbench.tools.common.cautions import Cell, about_means
-from workbench.tools.common.cells import cell_table, measure_cells, readable_cells
-from workbench.tools.common.interrupts import keeping
-from workbench.tools.common.measures import Measure, measures_of
-from workbench.tools.common.provenance import Provenance
-from workbench.tools.common.result import Result
 from workbench.tools.simulate import bot_and_seeds
-from workbench.tools.sweep import plots
-from workbench.widgets.charts import Chart
-from workbench.widgets.progress import Progress
+from workbench.tools.study.plots import lines, panels
+from workbench.tools.study.result import Study
+from workbench.tools.sweep.plots import mark_level
+from workbench.tools.sweep.tool import sweep
+from workbench.widgets.charts import Chart, percent
 
 _EVEN = 0.5
+_METRICS = {"won": ".1%", "playerHp": ".1f", "lastTurn": ".2f"}
 
 
 def deck_sizes(
@@ -31,28 +27,37 @@ def deck_sizes(
     workers: Workers = None,
     *,
     filler: str | None = None,
-) -> "DeckSizes":
-    """Play decks of each size. They keep the deck's mix as nearly as they can, or vary the card `filler` alone."""
-    spec = cards_spec(spec)
-    bot, checked = bot_and_seeds(spec, bot, seeds)
-    wanted = sorted(set(islice(sizes, 10_000)))
+) -> Study:
+    """Sweep decks of each size. They keep the deck's mix as nearly as they can, or vary the card `filler` alone.
+
+    `table` has a row a size. `tips` are the sizes at which the win rate has just crossed a half.
+    """
+    spec, wanted = cards_spec(spec), sorted(set(islice(sizes, 10_000)))
     if not wanted or not all(size in range(1, MAX_DECK + 1) for size in wanted):
         raise SpecError(f"sizes: must be some whole numbers from 1 to {MAX_DECK}, not {brief(sizes)}")
-    specs = [_resized(spec, int(size), filler) for size in wanted]
-    settings = [
-        {"size": s.deck_size, "deck": ", ".join(f"{c.count} {c.id}" for c in s.cards if c.count)} for s in specs
-    ]
-    measures = [measures_of(spec)[name] for name in ("won", "playerHp", "turn", "lastTurn")]
-    cells: list[Cell] = []
+    (bot, checked), wanted = bot_and_seeds(spec, bot, seeds), list(map(int, wanted))
+    decks = [_resized(spec, size, filler).cards for size in wanted]
+    swept = sweep(spec, {"cards": decks}, checked, bot, workers, metrics=_METRICS)
+    table = swept.table.drop(columns="cards")
+    table.insert(0, "size", wanted)
+    table.insert(1, "deck", [", ".join(f"{card.count} {card.id}" for card in deck if card.count) for deck in decks])
+    rates = dict(zip(wanted, table["won"], strict=True))
+    steps = [(a, b) for a, b in pairwise(rates) if (rates[a] < _EVEN) != (rates[b] < _EVEN)]
 
-    def result() -> DeckSizes:
-        source = Provenance.of(spec, bot, checked, about_means(spec, cells, measures[:1]))
-        return DeckSizes(cell_table(settings, cells, measures), measures, source, len(checked))
+    def draw() -> Chart:
+        figure, (axes,) = panels("The win rate, with its 95% band")
+        axes.fill_between(wanted, table["won_low"], table["won_high"], color=BLUE, alpha=0.2, linewidth=0)
+        lines(axes, table.set_index("size")[["won"]].rename_axis("cards in the deck"), [BLUE], marker=".")
+        mark_level(axes, _EVEN, {size: f"tips at {size}" for _, size in steps})
+        axes.locator_params(axis="x", integer=True)
+        percent(axes.yaxis)
+        return figure
 
-    with keeping(lambda: result() if cells else None), Progress("deck sizes", len(specs) * len(checked)) as progress:
-        for cell in measure_cells(specs, bot, checked, measures, workers, progress.advance):
-            cells.append(cell)
-    return result()
+    finding = f"The fight never tips: wins stay between {min(rates.values()):.1%} and {max(rates.values()):.1%}."
+    if tips := "; ".join(f"{b} cards ({rates[a]:.1%} wins at {a}, {rates[b]:.1%} at {b})" for a, b in steps):
+        finding = f"The fight tips at {tips}."
+    formats, crossed = {"size": "", "deck": ""} | _METRICS, [size for _, size in steps]
+    return Study(finding, table, formats, draw, swept.provenance, swept.notes, tips=crossed, shows_table=False)
 
 
 def _resized(spec: CardsSpec, size: int, filler: str | None) -> CardsSpec:
@@ -64,33 +69,3 @@ def _resized(spec: CardsSpec, size: int, filler: str | None) -> CardsSpec:
     for _ in range(size):
         counts[max(counts, key=lambda card: card.count / (2 * counts[card] + 1))] += 1
     return spec.change({f"cards.{card.id}.count": count for card, count in counts.items()})
-
-
-class DeckSizes(Result):
-    """`table` has a row a size. `tips` are the sizes at which the win rate has just crossed a half."""
-
-    shows_table = False
-
-    def __init__(self, table: pd.DataFrame, measures: list[Measure], provenance: Provenance, runs: int) -> None:
-        super().__init__(table, [provenance])
-        self._measures, self._runs = measures, runs
-        self._rates = dict(zip(table["size"].tolist(), table["won"].tolist(), strict=True))
-        self._steps = [(a, b) for a, b in pairwise(self._rates) if (self._rates[a] < _EVEN) != (self._rates[b] < _EVEN)]
-        self.tips = [size for _, size in self._steps]
-
-    @property
-    def finding(self) -> str:
-        rates = self._rates
-        if not self._steps:
-            return f"The fight never tips: wins stay between {min(rates.values()):.1%} and {max(rates.values()):.1%}."
-        steps = "; ".join(f"{b} cards ({rates[a]:.1%} wins at {a}, {rates[b]:.1%} at {b})" for a, b in self._steps)
-        return f"The fight tips at {steps}."
-
-    def _readable(self) -> pd.DataFrame:
-        return readable_cells(self.table, ["size", "deck"], self._measures)
-
-    def _chart(self) -> Chart:
-        figure = plots.curve(self.table, "size", self._measures[0], self._runs)
-        figure.axes[0].set_xlabel("cards in the deck")
-        plots.mark_level(figure.axes[0], _EVEN, {size: f"tips at {size}" for size in self.tips})
-        return figure

@@ -1,27 +1,31 @@
 """Variants of one spec that override only `rules` and `params`: what each is like, and how far apart they lie."""
 
 from collections.abc import Mapping
+from itertools import combinations
 from math import isqrt
 from typing import Any
 
 import pandas as pd
 
+from workbench.draw.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
 from workbench.game.interface import game_of, seeds_for
 from workbench.games.cards.handoff.proxies import PROXIES, Pool
-from workbench.games.cards.handoff.strategy_set import mean_choices
+from workbench.games.cards.handoff.strategy_set import STRATEGIES, mean_choices
 from workbench.games.cards.spec import CardsSpec, cards_spec
-from workbench.games.cards.studies import variant_plots
 from workbench.kit import Spec, SpecError, brief
 from workbench.spec.seeds import WantedSeeds, seed_array
 from workbench.tools.common.provenance import Provenance
-from workbench.tools.common.result import Result
 from workbench.tools.simulate import simulate
-from workbench.widgets.charts import Chart
+from workbench.tools.study.plots import bars, heat_map, panels
+from workbench.tools.study.result import Study
+from workbench.widgets.charts import Chart, percent
 
 # Chosen. The contract's 32 seeds are too few to tell neighbouring variants apart.
 _SEEDS = 500
 _LEAST_SOLVABLE = 900
 _LEAST_GAP = 50
+
+_FEATURES = ("Entropy", "Dominance gap", "Emergence", "Flow", "HP margin", "Solvable")
 
 
 def compare_variants(spec: Spec, variants: Mapping[str, Mapping[str, Any]], seeds: WantedSeeds = None) -> "Variants":
@@ -77,7 +81,7 @@ def _distance(ours: list[int], theirs: list[int]) -> int:
     return isqrt(sum((a - b) ** 2 for a, b in zip(ours, theirs, strict=True)) // len(ours))
 
 
-class Variants(Result):
+class Variants(Study):
     """`table` and `features` have a row for the spec and one for each variant. `specs` holds them by name.
 
     `distances` is the root mean square difference of each pair's features, in permille.
@@ -92,7 +96,11 @@ class Variants(Result):
         notes = ["Solvable is an upper bound for a player: the search sees the bag."]
         if cut_short := [name for name, pool in pools.items() if pool.margin_and_caution[1]]:
             notes.append(f"The script runs out in {', '.join(cut_short)}: hpMarginPermille counts unfinished fights.")
-        super().__init__(table, sources, notes)
+        passed = names[1:][table["passed"][1:]]
+        listed = f": {', '.join(passed)}" if len(passed) else ""
+        finding = f"{len(passed)} of {len(names) - 1} variants pass the gate{listed}."
+        formats = {"choices": ".2f", "strategies": "", "strongest": "", "dominanceGap": ""}
+        super().__init__(finding, table, formats, self._plot_features, sources, notes)
         self.specs = {name: pool.spec for name, pool in pools.items()}
         self.features = table[["strategyEntropy", "dominanceGap", "emergencePermille"]].assign(
             flowPermille=[pool.flow_permille for pool in pools.values()],
@@ -103,36 +111,54 @@ class Variants(Result):
         self.distances = pd.DataFrame([[_distance(a, b) for b in vectors] for a in vectors], names, list(pools))
         self._credits = pd.DataFrame([pool.credits for pool in pools.values()], names)
 
-    @property
-    def finding(self) -> str:
-        variants = self.table.iloc[1:]
-        passed = variants.index[variants["passed"]]
-        names = f": {', '.join(passed)}" if len(passed) else ""
-        return f"{len(passed)} of {len(variants)} variants pass the gate{names}."
-
-    def plot_strategies(self) -> Chart:
-        """The share of seeds on which each of the fixed strategies is best."""
-        return variant_plots.strategies(self._credits)
-
-    def plot_distances(self) -> Chart:
-        return variant_plots.distances(self.distances)
-
-    def _chart(self) -> Chart:
-        return variant_plots.features(self.features, self.table["passed"])
+    def _readable(self) -> pd.DataFrame:
+        table = self.table.reset_index()
+        return (
+            super()
+            ._readable()
+            .assign(
+                solvable=(table["solvablePermille"] / 1000).map("{:.1%}".format),
+                composite=table["playabilityComposite"],
+                gate=("fail: " + table["faults"]).mask(table["passed"], "pass"),
+            )
+        )
 
     def _sources(self) -> list[str]:
         specs = ", ".join(f"{source.spec} {source.spec_hash}" for source in self.provenance)
         return [f"{specs}; the panel, lookahead and optimal bots; seeds {self.provenance[0].seeds}"]
 
-    def _readable(self) -> pd.DataFrame:
-        table = self.table
-        shown = {
-            "choices": table["choices"].map("{:.2f}".format),
-            "strategies": table["strategies"],
-            "strongest": table["strongest"],
-            "dominanceGap": table["dominanceGap"],
-            "solvable": (table["solvablePermille"] / 1000).map("{:.1%}".format),
-            "composite": table["playabilityComposite"],
-            "gate": ("fail: " + table["faults"]).mask(table["passed"], "pass"),
-        }
-        return pd.DataFrame(shown).reset_index()
+    def _plot_features(self) -> Chart:
+        figure, subplots = panels(
+            *(name.removesuffix(" gap") for name in _FEATURES), height=1.1 + 0.3 * len(self.table), sharey=True
+        )
+        colours = [BLUE if passed else GREY for passed in self.table["passed"]]
+        for axes, name in zip(subplots, self.features, strict=True):
+            axes.bar_label(bars(axes, self.features[[name]], [colours], across=True)[0], padding=2, size=8.5)
+            axes.set(xlim=(0, 1500), xticks=[])
+        figure.supxlabel("Permille, from 0 to 1000. Blue passes the gate, and grey fails it.", fontsize=9, color=INK)
+        rows = "; ".join(f"{name} {', '.join(map(str, row))}" for name, row in self.features.iterrows())
+        figure.caption = f"{', '.join(_FEATURES)}, in permille: {rows}."
+        return figure
+
+    def plot_strategies(self) -> Chart:
+        """The share of seeds on which each of the fixed strategies is best."""
+        shares = self._credits[list(STRATEGIES)].div(self._credits.sum(axis=1), axis=0)
+        heading = "Share of seeds on which each strategy is best; a tie goes to the stronger"
+        figure, (axes,) = panels(heading, height=1.2 + 0.3 * len(shares))
+        for drawn in bars(axes, shares, (ORANGE, RED, BLUE, GREEN, GREY), stacked=True, across=True):
+            labels = [f"{share:.0%}" if share >= 0.05 else "" for share in shares[drawn.get_label()]]
+            axes.bar_label(drawn, labels, label_type="center", color="white", size=8.5)
+        axes.set_xlim(0, 1)
+        percent(axes.xaxis)
+        figure.legend(loc="outside lower center", ncols=len(STRATEGIES), frameon=False, fontsize=9)
+        leaders = (f"{name}: {row.idxmax()} {row.max():.1%}" for name, row in shares.iterrows())
+        figure.caption = f"The strongest strategy, and its share of the seeds. {'; '.join(leaders)}."
+        return figure
+
+    def plot_distances(self) -> Chart:
+        matrix = self.distances
+        figure, (axes,) = panels("Distance between feature vectors, in permille", height=1.2 + 0.4 * len(matrix))
+        heat_map(axes, matrix, "d", matrix.max(axis=None) or 1)
+        pairs = sorted((matrix.loc[a, b], f"{a} and {b}") for a, b in combinations(matrix, 2))
+        figure.caption = f"Nearest: {pairs[0][1]}, {pairs[0][0]}. Farthest: {pairs[-1][1]}, {pairs[-1][0]}."
+        return figure

@@ -1,128 +1,143 @@
-"""Studies of one player's economy. Every line and figure is a median over the seeds."""
+"""Studies of the economy. Every line and figure is a median over the seeds."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator
 
-from workbench.draw.palette import BLUE
-from workbench.game.interface import seeds_for
-from workbench.games.farm.constants import SEASONS
+from workbench.draw.palette import BLUE, GREEN, GREY, INK, ORANGE
+from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine.describe import short
-from workbench.games.farm.spec import TRACKS, farm_spec
+from workbench.games.farm.solvers.puzzle import Floats
+from workbench.games.farm.spec import TRACKS
 from workbench.games.farm.studies.claims import DESIGN_SEEDS
-from workbench.games.farm.studies.history import (
-    TRACK_INKS,
-    History,
-    draw_growth,
-    draw_mix,
-    history,
-    hours_axis,
-    plots_axis,
-    shares_of,
-)
-from workbench.games.farm.studies.result import Format, Study, formatted
+from workbench.games.farm.studies.history import History, histories
 from workbench.kit import Spec
-from workbench.widgets.charts import Chart, chart, title
+from workbench.tools.study.plots import bars, lines, panels
+from workbench.tools.study.result import Format, Study, formatted
+from workbench.widgets.charts import Chart, percent
+
+_TRACK_INKS = (BLUE, GREEN, ORANGE, GREY)
+_BEFORE: dict[str, Any] = {"linestyle": "--", "linewidth": 0.9, "alpha": 0.7, "label": ""}
+_SAMPLES = 48
+_times = "{:.2f}x".format
 
 
 def income(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS, bot: str = "greedy") -> Study:
     """Income by track through the run, a game year at a time, and each track's share at the end."""
-    return income_study(history(spec, seeds, bot))
+    return income_study(*histories(spec, seeds, bot))
 
 
 def income_study(runs: History) -> Study:
     closing = runs.closing.mean(axis=1)
-    columns = {"coins a second": closing, "share": shares_of(closing, closing.sum(axis=1, keepdims=True))}
-    table = pd.DataFrame({name: np.median(v, axis=0) for name, v in columns.items()}, pd.Index(TRACKS, name="track"))
-
-    def draw() -> Chart:
-        figure, (growth, mix) = chart(1, 2)
-        draw_growth(growth, runs)
-        growth.legend(frameon=False, loc="lower right")
-        draw_mix(mix, runs)
-        for axes in (growth, mix):
-            hours_axis(axes, runs.end)
-        return figure
-
+    columns = {"coins a second": np.median(closing, axis=0), "share": np.median(_shares(closing), axis=0)}
+    table = pd.DataFrame(columns, pd.Index(TRACKS, name="track"))
     shares = ", ".join(f"{track} {formatted(share, '.1%')}" for track, share in table["share"].items())
     finding = f"Income shares after {list(runs.moments)[-1]}: {shares}."
     formats: dict[str, Format] = {"coins a second": short, "share": ".1%"}
-    return Study(finding, table, formats, draw, [runs.provenance], notes=_no_income_notes(runs))
+    return Study(finding, table, formats, lambda: curves_chart(runs), [runs.provenance], runs.no_income_notes)
 
 
-def _no_income_notes(*histories: History) -> list[str]:
-    """Say why shares have no value. A median of only the runs that have an income would mislead."""
-    return [
-        f"{count} of the {len(runs.closing)} runs of the {runs.provenance.bot} player end with no income, "
-        "and so have no shares of it."
-        for runs in histories
-        if (count := int((runs.closing.sum(axis=(1, 2)) <= 0).sum()))
-    ]
+def curves_chart(runs: History, before: History | None = None, height: float = 2.8) -> Chart:
+    """Income, its shares and the open plots, with those of `before` dashed."""
+    figure, (growth, mix, plots) = panels("Coins a second", "Share of income", "Open plots", height=height)
+    hours, shares = _mix(runs)
+    mix.stackplot(hours, shares.T, colors=_TRACK_INKS, alpha=0.85)
+    for each, style in [(runs, {}), *([(before, _BEFORE)] if before else [])]:
+        lines(growth, each.rates[each.rates > 0], _TRACK_INKS, **style)
+        plots.plot(each.plots.index / 3600, each.plots.median(axis=1), color=INK, **style)
+    if before:
+        hours, shares = _mix(before)
+        mix.plot(hours, shares.cumsum(axis=1)[:, :-1], color=INK, **_BEFORE)
+        plots.lines[-1].set_label("before")
+    _coins_axis(growth, runs.rates.max(axis=None))
+    mix.set_ylim(0, 1)
+    percent(mix.yaxis)
+    plots.set(ylim=(0, PLOTS + 1), yticks=range(0, PLOTS + 1, 4))
+    for axes in (growth, mix, plots):
+        axes.set(xlabel="hours", xlim=(0, runs.spec.economy.hours), xticks=np.linspace(0, runs.spec.economy.hours, 5))
+        axes.xaxis.set_major_formatter("{x:.3g}")
+    figure.legend(frameon=False, loc="outside right center", fontsize=9, reverse=True)
+    return figure
+
+
+def _mix(runs: History) -> tuple[Floats, Floats]:
+    """Hours, and each track's share of the year that ends then. The start repeats the first year."""
+    shares = np.nan_to_num(_shares(runs.rates.to_numpy()))
+    return np.r_[0, runs.rates.index], np.vstack([shares[:1], shares])
+
+
+def _shares(parts: Floats) -> Floats:
+    """Each row over its own sum, or NaN where that is not above 0."""
+    whole = parts.sum(axis=tuple(range(1, parts.ndim)), keepdims=True)
+    return np.asarray(parts / np.where(whole > 0, whole, np.nan))
+
+
+def _coins_axis(axes: Axes, most: float) -> None:
+    axes.set_yscale("log" if most > 0 else "linear")
+    axes.yaxis.set_major_formatter(lambda value, _: short(value))
+    axes.yaxis.set_minor_formatter("")
 
 
 def plots_over_time(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS, bot: str = "greedy") -> Study:
     """Open plots through the run. Each prestige closes them again."""
-    return plots_study(history(spec, seeds, bot))
+    return plots_study(*histories(spec, seeds, bot))
 
 
 def plots_study(runs: History) -> Study:
-    moments = {"start": 0} | runs.moments
-    plots, prestiges = (runs.at(name, list(moments.values())) for name in ("plots", "prestiges"))
-    columns = {"plots": np.median(plots, axis=0), "fewest": plots.min(axis=0), "most": plots.max(axis=0)}
-    table = pd.DataFrame(columns | {"prestiges": np.median(prestiges, axis=0)}, pd.Index(moments, name="time"))
+    moments, plots = {"start": 0} | runs.moments, runs.plots
+    every = pd.DataFrame({"plots": plots.median(axis=1), "fewest": plots.min(axis=1), "most": plots.max(axis=1)})
+    table = _at(moments, every.assign(prestiges=runs.prestiges.median(axis=1)))
 
     def draw() -> Chart:
-        figure, (first, whole) = chart(1, 2, sharey=True, width_ratios=[1, 2])
-        every = runs.at("plots", runs.seconds)
-        for axes, unit in ((first, 60), (whole, 3600)):
-            axes.fill_between(runs.seconds / unit, every.min(axis=0), every.max(axis=0), color=BLUE, alpha=0.2, lw=0)
-            axes.plot(runs.seconds / unit, np.median(every, axis=0), color=BLUE)
-        first.set(xlabel="minutes", xlim=(0, 60), ylabel="open plots")
-        plots_axis(first)
-        hours_axis(whole, runs.end)
-        title(first, "The first hour")
-        title(whole, "The whole run (shaded: fewest to most)")
+        headings = "The first hour", "The whole run (shaded: fewest to most)"
+        figure, subplots = panels(*headings, sharey=True, width_ratios=[1, 2])
+        for axes, unit, seconds, end in zip(
+            subplots, ("minutes", "hours"), (60, 3600), (60, runs.spec.economy.hours), strict=True
+        ):
+            axes.fill_between(every.index / seconds, every["fewest"], every["most"], color=BLUE, alpha=0.2, lw=0)
+            axes.plot(every.index / seconds, every["plots"], color=BLUE)
+            axes.set(xlabel=unit, xlim=(0, end))
+        subplots[0].set(ylabel="open plots", ylim=(0, PLOTS + 1), yticks=range(0, PLOTS + 1, 4))
         return figure
 
-    counts = table["plots"]
-    finding = (
-        f"Plots: {counts['start']:g} at the start, {counts['1 h']:g} after an hour, {counts.iloc[-1]:g} at the end."
-    )
+    start, hour, end = table["plots"][["start", "1 h", table.index[-1]]]
+    finding = f"Plots: {start:g} at the start, {hour:g} after an hour, {end:g} at the end."
     return Study(finding, table, "g", draw, [runs.provenance])
+
+
+def _at(moments: dict[str, int], table: pd.DataFrame) -> pd.DataFrame:
+    return table.loc[list(moments.values())].set_axis(pd.Index(moments, name="time"))
 
 
 def swing(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS) -> Study:
     """Income in each season over the year's mean, for the farm as it ends, with and without replanting."""
-    checked = seeds_for(farm_spec(spec), seeds)
-    runs = {"replanted": history(spec, checked, "greedy"), "never replanted": history(spec, checked, "stubborn")}
+    both = histories(spec, seeds, "greedy", "stubborn")
     relative = {
-        name: len(SEASONS) * shares_of(each.closing, each.closing.sum(axis=(1, 2), keepdims=True))
-        for name, each in runs.items()
+        name: len(SEASONS) * _shares(runs.closing)
+        for name, runs in zip(("replanted", "never replanted"), both, strict=True)
     }
-    table = pd.DataFrame(np.median(relative["replanted"], axis=0), pd.Index(SEASONS, name="season"), TRACKS)
-    for name, parts in relative.items():
-        table[name] = np.median(parts.sum(axis=2), axis=0)
+    index = pd.Index(SEASONS, name="season")
+    by_track = {name: pd.DataFrame(np.median(parts, axis=0), index, TRACKS) for name, parts in relative.items()}
+    table = by_track["replanted"].assign(**{name: np.median(v.sum(axis=2), axis=0) for name, v in relative.items()})
 
     def draw() -> Chart:
-        figure, subplots = chart(1, 2, sharey=True)
-        for axes, (name, parts) in zip(subplots, relative.items(), strict=True):
-            heights = np.nan_to_num(np.median(parts, axis=0).T)
-            for track, height, top, ink in zip(TRACKS, heights, heights.cumsum(axis=0), TRACK_INKS, strict=True):
-                bars = axes.bar(
-                    SEASONS, height, 0.65, top - height, color=ink, label=track if axes is subplots[0] else ""
-                )
-            axes.bar_label(bars, [formatted(total, ".2f") for total in table[name]], padding=2)
-            axes.grid(visible=False, axis="x")
+        figure, subplots = panels(*by_track, sharey=True)
+        for axes, (name, parts) in zip(subplots, by_track.items(), strict=True):
+            drawn = bars(axes, parts.fillna(0), _TRACK_INKS, stacked=True)
+            axes.bar_label(drawn[-1], [formatted(total, ".2f") for total in table[name]], padding=2)
             axes.margins(y=0.1)
-            title(axes, name)
         subplots[0].set_ylabel("income / the year's mean")
-        figure.legend(frameon=False, loc="outside right center", reverse=True)
+        figure.legend(handles=drawn, frameon=False, loc="outside right center", reverse=True)
         return figure
 
-    (replanted, kept), notes = (_extremes(table[name]) for name in runs), _no_income_notes(*runs.values())
+    replanted, kept = (_extremes(table[name]) for name in relative)
     finding = f"Against the year's mean, income {replanted}. Never replanted, it {kept}."
-    return Study(finding, table, ".2f", draw, [each.provenance for each in runs.values()], notes=notes)
+    notes = [note for runs in both for note in runs.no_income_notes]
+    return Study(finding, table, ".2f", draw, [runs.provenance for runs in both], notes)
 
 
 def _extremes(totals: "pd.Series[float]") -> str:
@@ -131,3 +146,52 @@ def _extremes(totals: "pd.Series[float]") -> str:
     if np.isclose(totals.min(), totals.max()):
         return "is the same all year"
     return f"runs from {totals.min():.2f} in {totals.idxmin()} to {totals.max():.2f} in {totals.idxmax()}"
+
+
+def clicking(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS) -> Study:
+    """The income a second of a player who always clicks, over that of one who never does."""
+    return _over_the_last(histories(spec, seeds, "clicker", "idler", samples=_SAMPLES))
+
+
+def layout_pay(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS) -> Study:
+    """Income a second with good layouts, and with one spring field, over that with random crops."""
+    return _over_the_last(histories(spec, seeds, "greedy", "stubborn", "careless", samples=_SAMPLES))
+
+
+def _over_the_last(players: list[History]) -> Study:
+    first, base = players[0], players[-1]
+    incomes = pd.DataFrame({runs.bot: runs.income for runs in players})
+    leads = incomes.iloc[:, :-1].div(base.income[base.income > 0], axis=0).add_suffix(f" / {base.bot}")
+    lead = leads.iloc[:, 0]
+    leads[f"{lead.name}, in coins earned"] = first.earned / base.earned[base.earned > 0]
+    table, end = _at(base.moments, incomes.join(leads)), incomes.index[-1]
+
+    def draw() -> Chart:
+        figure, (coins, ratios) = panels("Coins a second", f"Over the {base.bot} player's")
+        lines(coins, incomes, [*(BLUE, ORANGE)[: len(players) - 1], GREY])
+        lines(ratios, leads.iloc[:, :-1], (BLUE, ORANGE), label="income a second")
+        lines(ratios, leads.iloc[:, -1:], [BLUE], linestyle=":", label="coins earned so far")
+        coins.legend(frameon=False)
+        ratios.legend(handles=[ratios.lines[0], ratios.lines[-1]], frameon=False)
+        _coins_axis(coins, incomes.max(axis=None))
+        ratios.axhline(1, color=INK, linewidth=0.8)
+        if ratios.get_ylim()[1] > 4:
+            ratios.set_yscale("log")
+            ratios.yaxis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5)))
+        ratios.yaxis.set_major_formatter("{x:g}x")
+        # On the log axis, a label within a factor of 3 of the end would overlap the last label.
+        marks = {name: at for name, at in ({"1 min": 60} | base.moments).items() if at == end or 3 * at < end}
+        for axes in (coins, ratios):
+            axes.set_xscale("log")
+            axes.set_xticks(list(marks.values()), list(marks))
+            axes.minorticks_off()
+        return figure
+
+    ends = " and ".join(f"{formatted(table.loc[at, lead.name], _times)} after {at}" for at in table.index[[0, -1]])
+    finding = f"The {first.bot} player's income a second, over the {base.bot} player's: {ends}."
+    late = lead[2 * lead.index >= end]
+    note = f"In the second half of the run, samples of it lie from {_times(late.min())} to {_times(late.max())}."
+    if late.isna().any():
+        note = f"A ratio has no value while the {base.bot} player has no income."
+    formats: dict[str, Format] = {name: short if name in incomes else ".2f" for name in table}
+    return Study(finding, table, formats, draw, [runs.provenance for runs in players], [note])

@@ -7,7 +7,7 @@ import ipywidgets as widgets
 
 from workbench.game.mending import Mended, mended
 from workbench.games.farm.spec import FarmSpec, crop_removed, farm_spec, with_crop, with_pair
-from workbench.games.farm.studies.table_lint import structural_warnings
+from workbench.games.farm.studies.crop_warnings import structural_warnings
 from workbench.kit import Play, SpecError
 from workbench.widgets.editor.table_bar import lines_html
 from workbench.widgets.panel import Panel

@@ -1,7 +1,6 @@
 """Is the race fair? Win shares, lap and sector times, the grid's effect, and a map of what happens where."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,9 +16,10 @@ from workbench.spec.seeds import WantedSeeds
 from workbench.stats.moments import Moments
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.provenance import Provenance
-from workbench.tools.common.result import Result
 from workbench.tools.simulate import bot_and_seeds
-from workbench.widgets.charts import Chart, chart, percent, plain, title
+from workbench.tools.study.plots import bars, lines, panels
+from workbench.tools.study.result import Study
+from workbench.widgets.charts import Chart, chart, percent, title
 from workbench.widgets.progress import Progress
 
 _COUNTS = ["boosts", "contacts", "crashes", "train_hits", "rescues", "shortcuts"]
@@ -30,6 +30,14 @@ _MAPPED = {
     "rescues": (state.RESCUE, BLUE),
 }
 _MAP_CELL = 9.0
+_SHOWN = {
+    "wins": ".1%",
+    "95% interval": "{low:.1%} to {high:.1%}",
+    "lap (s)": "{lap:.1f}",
+    "sectors (s)": "{sector_1:.1f} / {sector_2:.1f} / {sector_3:.1f}",
+    **dict.fromkeys(("boosts", "contacts", "crashes"), ".1f"),
+    "rescues": ".2f",
+}
 
 
 def balance(spec: Spec, seeds: WantedSeeds = None, workers: int | None = None) -> "Balance":
@@ -64,7 +72,7 @@ def _row(races: Races, seat: int) -> dict[str, float]:
     }
 
 
-class Balance(Result):
+class Balance(Study):
     """`table` has a row for each vehicle with rubber-banding off and on. Counts are per race, and times in seconds.
 
     `grid` gives each vehicle's win share from each place on the grid, and `orders` the races on each order of it.
@@ -72,71 +80,38 @@ class Balance(Result):
 
     def __init__(self, spec: RacerSpec, raced: Mapping[str, Races], provenance: list[Provenance]) -> None:
         self._spec, self._raced = spec, dict(raced)
-        keys = [(band, seat) for band in raced for seat in range(len(spec.ids))]
+        seats = [(races, seat) for races in raced.values() for seat in range(len(spec.ids))]
         index = pd.MultiIndex.from_product([list(raced), spec.ids], names=["rubber_band", "vehicle"])
-        super().__init__(
-            pd.DataFrame([_row(raced[band], seat) for band, seat in keys], index),
-            provenance,
-            unfinished_note(raced.values()),
-        )
-        slots = range(len(spec.ids))
-        self.grid = pd.DataFrame(
-            [
-                [Moments.of(raced[band].wins[raced[band].cars["grid"][:, seat] == slot, seat]).mean for slot in slots]
-                for band, seat in keys
-            ],
-            index,
-            pd.RangeIndex(1, len(slots) + 1, name="grid"),
-        )
-        grids = raced["off"].cars["grid"].argsort(axis=1)
-        self.orders = (
-            pd.Series([" ".join(spec.ids[seat] for seat in grid) for grid in grids]).value_counts().sort_index()
-        )
-
-    @property
-    def finding(self) -> str:
-        shares = [
+        table = pd.DataFrame([_row(races, seat) for races, seat in seats], index)
+        by_place = [
+            pd.Series(races.wins[:, seat]).groupby(races.cars["grid"][:, seat] + 1).mean() for races, seat in seats
+        ]
+        self.grid = pd.DataFrame(by_place, index, pd.RangeIndex(1, len(spec.ids) + 1, name="grid"))
+        grids = (" ".join(spec.ids[seat] for seat in grid) for grid in raced["off"].cars["grid"].argsort(axis=1))
+        self.orders = pd.Series(grids).value_counts().sort_index()
+        shares = "; ".join(
             f"{band}, from {rows.min():.0%} ({rows.idxmin()[1]}) to {rows.max():.0%} ({rows.idxmax()[1]})"
-            for band, rows in self.table["wins"].groupby("rubber_band")
-        ]
-        raced = f"{self.orders.sum():,} races on {len(self.orders)} grid orders"
-        return f"Win shares over {raced}: with rubber-banding {'; '.join(shares)}."
+            for band, rows in table["wins"].groupby("rubber_band")
+        )
+        count = f"{self.orders.sum():,} races on {len(self.orders)} grid orders"
+        finding = f"Win shares over {count}: with rubber-banding {shares}."
+        super().__init__(finding, table, _SHOWN, self._plot, provenance, unfinished_note(raced.values()))
 
-    def _readable(self) -> pd.DataFrame:
-        rows = [
-            {
-                "band": row.Index[0],
-                "vehicle": row.Index[1],
-                "wins": f"{row.wins:.1%}",
-                "95% interval": f"{row.low:.1%} to {row.high:.1%}",
-                "lap (s)": f"{row.lap:.1f}",
-                "sectors (s)": f"{row.sector_1:.1f} / {row.sector_2:.1f} / {row.sector_3:.1f}",
-                **{name: f"{getattr(row, name):.1f}" for name in ("boosts", "contacts", "crashes")},
-                "rescues": f"{row.rescues:.2f}",
-            }
-            for row in self.table.itertuples()
-        ]
-        return pd.DataFrame(rows)
-
-    def _chart(self) -> Chart:
-        figure, (shares, sectors, grid) = chart(1, 3, height=3.0, width_ratios=(1.25, 1, 1))
-        places, colours = np.arange(len(self._spec.ids)), [vehicle.ink for vehicle in self._spec.vehicles]
-        for shift, band in zip((-0.2, 0.2), self._raced, strict=False):
-            rows = self.table.loc[band]
-            shares.bar(places + shift, rows["wins"], 0.38, color=colours, alpha=1 if band == "off" else 0.45)
-            shares.vlines(places + shift, rows["low"], rows["high"], color=INK, linewidth=1)
-        shares.axhline(1 / len(places), color=GREY, linewidth=0.8, linestyle="--")
-        shares.set_xticks(places, map(plain, self._spec.ids))
-        title(shares, "Wins: band off, and on (pale)")
+    def _plot(self) -> Chart:
+        headings = "Wins: band off, and on (pale)", "Seconds lost to the mean", "Wins by grid place"
+        figure, (shares, sectors, grid) = panels(*headings, height=3.0, width_ratios=(1.25, 1, 1))
+        inks = [vehicle.ink for vehicle in self._spec.vehicles]
+        wins = pd.DataFrame({band: self.table.loc[band, "wins"] for band in self._raced})
+        drawn = bars(shares, wins, (inks, [(ink, 0.45) for ink in inks]))
+        middles = [bar.get_center()[0] for band in drawn for bar in band]
+        shares.vlines(middles, self.table["low"], self.table["high"], color=INK, linewidth=1)
+        shares.axhline(1 / len(inks), color=GREY, linewidth=0.8, linestyle="--")
         times = self.table.loc["off"].filter(like="sector_")
-        for vehicle in self._spec.vehicles:
-            style: dict[str, Any] = {"color": vehicle.ink, "marker": "o", "markersize": 4}
-            sectors.plot(range(1, state.SECTORS + 1), (times - times.mean()).loc[vehicle.id], **style)
-            grid.plot(self.grid.loc["off", vehicle.id], **style)
-        sectors.set(xticks=range(1, state.SECTORS + 1), xlabel="sector")
-        grid.set(xticks=places + 1, xlabel="place on the grid", ylim=(0, None))
-        title(sectors, "Seconds lost to the mean")
-        title(grid, "Wins by grid place")
+        times.columns = pd.RangeIndex(1, state.SECTORS + 1, name="sector")
+        for axes, rows in ((sectors, times - times.mean()), (grid, self.grid.loc["off"])):
+            lines(axes, rows.T, inks, marker="o", markersize=4)
+            axes.set_xticks(rows.columns)
+        grid.set(xlabel="place on the grid", ylim=(0, None))
         percent(shares.yaxis)
         percent(grid.yaxis)
         return figure

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,8 +12,8 @@ from workbench.games.racer.engine.state import CAR, DT, GRAVITY, TICKS_PER_SECON
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.view.poses import LEAN
 from workbench.kit import Record, Spec
-from workbench.tools.common.provenance import Provenance
-from workbench.tools.common.result import Result
+from workbench.tools.study.plots import bars
+from workbench.tools.study.result import Study
 from workbench.widgets.charts import Chart, chart, title
 
 _TEST_SPEED = 20.0
@@ -22,7 +21,7 @@ _TARGET_MASS = 2000.0
 _BUMP_METRES = 100.0
 
 
-class _Bench:
+class _TestRig:
     """One vehicle, alone."""
 
     def __init__(self, spec: RacerSpec, seat: int) -> None:
@@ -96,69 +95,47 @@ class _Bench:
         return float(self.boost_gain() * 60 / (self.vehicle["boost_duration"] + self.vehicle["boost_recharge"]))
 
 
-# name: test, heading, format
-_TESTS: dict[str, tuple[Callable[[_Bench], float], str, str]] = {
-    "acceleration": (_Bench.acceleration, "0 to 80 km/h", "{:.1f} s"),
-    "top_speed": (_Bench.top_speed, "top speed", "{:.0f} km/h"),
-    "cornering": (_Bench.cornering, "cornering", "{:.2f} g"),
-    "oversteer": (_Bench.oversteer, "oversteer", "{:.0f}°"),
-    "sway": (_Bench.sway, "sway", "{:.0f}°"),
-    "bump_loss": (_Bench.bump_loss, "bump loss", "{:.0f}%"),
-    "shove": (_Bench.shove, "shove", "{:.0f} km/h"),
-    "boost_gain": (_Bench.boost_gain, "gain a boost", "{:.0f} m"),
-    "boost_rate": (_Bench.boost_rate, "boost gain a minute", "{:.0f} m"),
+# name: test, heading, format, unit
+_TESTS: dict[str, tuple[Callable[[_TestRig], float], str, str, str]] = {
+    "acceleration": (_TestRig.acceleration, "0 to 80 km/h", "z.1f", " s"),
+    "top_speed": (_TestRig.top_speed, "top speed", "z.0f", " km/h"),
+    "cornering": (_TestRig.cornering, "cornering", "z.2f", " g"),
+    "oversteer": (_TestRig.oversteer, "oversteer", "z.0f", "°"),
+    "sway": (_TestRig.sway, "sway", "z.0f", "°"),
+    "bump_loss": (_TestRig.bump_loss, "bump loss", "z.0f", "%"),
+    "shove": (_TestRig.shove, "shove", "z.0f", " km/h"),
+    "boost_gain": (_TestRig.boost_gain, "gain a boost", "z.0f", " m"),
+    "boost_rate": (_TestRig.boost_rate, "boost gain a minute", "z.0f", " m"),
 }
 
 
-def handling(spec: Spec) -> "Handling":
+def handling(spec: Spec) -> Study:
     """A card for each vehicle. Every figure is measured by driving it, and none is read from the spec."""
     spec = racer_spec(spec)
-    benches = [_Bench(spec, seat) for seat in range(len(spec.ids))]
-    rows = [{name: test(bench) for name, (test, _, _) in _TESTS.items()} for bench in benches]
-    return Handling(spec, pd.DataFrame(rows, pd.Index(spec.ids, name="vehicle")))
+    rigs = [_TestRig(spec, seat) for seat in range(len(spec.ids))]
+    rows = [{name: test(rig) for name, (test, *_) in _TESTS.items()} for rig in rigs]
+    table = pd.DataFrame(rows, pd.Index(spec.ids, name="vehicle"))
+    most = table.drop(columns="acceleration").idxmax()
+    finding = (
+        f"{most['top_speed']} is fastest, {most['cornering']} corners hardest, {most['oversteer']} slides most, "
+        f"{most['sway']} sways most and {most['shove']} shoves hardest."
+    )
+    slow = table.index[table["acceleration"].isna()]
+    notes = [f"{vehicle} never reaches 80 km/h." for vehicle in slow]
+    formats = {heading: f"{{{name}:{style}}}{unit}" for name, (_, heading, style, unit) in _TESTS.items()}
+    return Study(finding, table, formats, lambda: _cards(spec, table), spec, notes, shows_table=False)
 
 
-def _formatted(name: str, value: Any) -> str:
-    return "never" if math.isnan(value) else _TESTS[name][2].format(abs(value))
-
-
-class Handling(Result):
-    """`table` has a row a vehicle and a column a test."""
-
-    shows_table = False
-
-    def __init__(self, spec: RacerSpec, table: pd.DataFrame) -> None:
-        super().__init__(table, [Provenance.of(spec, None, "")])
-        self._spec = spec
-
-    @property
-    def finding(self) -> str:
-        most = self.table.drop(columns="acceleration").idxmax()
-        return (
-            f"{most['top_speed']} is fastest, {most['cornering']} corners hardest, {most['oversteer']} slides most, "
-            f"{most['sway']} sways most and {most['shove']} shoves hardest."
-        )
-
-    def _readable(self) -> pd.DataFrame:
-        columns = {
-            heading: [_formatted(name, value) for value in self.table[name]] for name, (_, heading, _) in _TESTS.items()
-        }
-        return pd.DataFrame({"vehicle": self.table.index, **columns})
-
-    def _chart(self) -> Chart:
-        count = len(self.table)
-        rows = math.ceil(count / 4)
-        figure, subplots = chart(rows, min(count, 4), height=2.9 * rows, sharey=True)
-        shares = (self.table / self.table.max().where(self.table.max() > 0)).fillna(0)
-        for axes, vehicle in zip(subplots, self._spec.vehicles, strict=False):
-            bars = axes.barh(
-                [heading for _, heading, _ in _TESTS.values()], shares.loc[vehicle.id], 0.62, color=vehicle.ink
-            )
-            axes.bar_label(bars, [_formatted(*cell) for cell in self.table.loc[vehicle.id].items()], padding=3, size=8)
-            axes.set(xlim=(0, 1.6), xticks=[], ylim=(len(_TESTS) - 0.5, -0.5))
-            axes.grid(visible=False)
-            axes.spines["bottom"].set_visible(False)
-            title(axes, vehicle.title)
-        for axes in subplots[count:]:
-            axes.set_axis_off()
-        return figure
+def _cards(spec: RacerSpec, table: pd.DataFrame) -> Chart:
+    rows = math.ceil(len(table) / 4)
+    figure, subplots = chart(rows, min(len(table), 4), height=2.9 * rows, sharey=True)
+    shares = (table / table.max().where(table.max() > 0)).fillna(0).T.rename(lambda name: _TESTS[name][1])
+    for axes, vehicle in zip(subplots, spec.vehicles, strict=False):
+        values = zip(table.loc[vehicle.id], _TESTS.values(), strict=True)
+        labels = ["never" if math.isnan(value) else f"{value:{style}}{unit}" for value, (*_, style, unit) in values]
+        axes.bar_label(bars(axes, shares[[vehicle.id]], [vehicle.ink], across=True)[0], labels, padding=3, size=8)
+        axes.set(xlim=(0, 1.6), xticks=[])
+        title(axes, vehicle.title)
+    for axes in subplots[len(table) :]:
+        axes.set_axis_off()
+    return figure
