@@ -8,7 +8,7 @@ from workbench.draw.shapes import Picture
 from workbench.games.balloons.view import board as balloons_view
 from workbench.games.farm.engine.describe import short
 from workbench.games.farm.view import board as farm_view
-from workbench.games.racer.engine.timeline import Recording
+from workbench.games.racer.engine.timeline import RaceTrace
 from workbench.games.racer.view import board, hud, telemetry
 
 LONG = "Wolfram Mammoth of the Western Marches, Warden of Wymondham"
@@ -61,7 +61,7 @@ def extreme_farm(running):
     play = wb.play(wb.load("farm").change(changes))
     for move in ["start", ["auto", 400_000]] if running else [["layout", ["米豆米莓叶葵"] * 4], ["lock", [0, 0]]]:
         play.act(move)
-    return farm_view.board(play.spec, play.state, farm_view.Hand(selected=7))
+    return farm_view.board(play.spec, play.state, farm_view.Selection(selected=7))
 
 
 def extreme_balloons():
@@ -79,7 +79,7 @@ def extreme_racer(screen):
     spec = play.spec
     play.act({"ticks": 44_000 if screen == "race" else 10**6, "auto": True})
     if screen == "plots":
-        curves = telemetry.TelemetryPlots(Recording.of(play), 0)
+        curves = telemetry.TelemetryPlots(RaceTrace.of(play), 0)
         return Picture(hud.WIDTH, telemetry.PLOTS_HEIGHT, "", curves.curves() + curves.cursor(play.state.tick))
     screens = {"start": hud.start_screen(spec), "choice": hud.choice_screen(spec, 7)}
     return screens.get(screen) or board.board(spec, play.state)

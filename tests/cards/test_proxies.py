@@ -8,7 +8,7 @@ import workbench as wb
 from tests.cards.decks import fight
 from tests.cards.oracle import Fight
 from workbench.games import cards
-from workbench.games.cards.handoff.proxies import Pool, Sampling, entropy_permille
+from workbench.games.cards.handoff.proxies import Sampling, SeedPool, entropy_permille
 
 POOL = range(301, 333)
 NAMES = [
@@ -38,7 +38,7 @@ def test_a_dominant_strategy():
     deck = {"nuke": {"count": 2, "cost": 3, "damage": 30}, "pebble": {"count": 3, "cost": 1, "damage": 1}}
     spec = fight(deck, enemyHp=60)
     assert cards.proxy_metrics(spec) == six(0, 0, 0, 3, 900, 34)
-    greedy, _, _, cheap, _ = Pool(spec, POOL).fixed_scores
+    greedy, _, _, cheap, _ = SeedPool(spec, POOL).fixed_scores
     assert (cheap < greedy).all()
 
 
@@ -129,7 +129,7 @@ def test_the_manuals_formulas_on_the_oracle(ashdeck, changes):
 
 def test_bisection_stops_at_its_round_limit():
     # The edges 37 and 73 lie in (32, 48] and (64, 80]. One round narrows them to (32, 40] and (72, 80].
-    assert Pool(fight(ONLY_STRIKES), POOL, Sampling(coarseStep=16, bisectMaxRounds=1)).flow_band == range(40, 80)
+    assert SeedPool(fight(ONLY_STRIKES), POOL, Sampling(coarseStep=16, bisectMaxRounds=1)).flow_band == range(40, 80)
 
 
 @pytest.mark.slow
@@ -138,7 +138,7 @@ def test_the_whole_pool_settles_the_band_wherever_the_scan_stops(ashdeck, cells)
     spec = ashdeck.change({"cards.heavy.damage": 60, "params.playerHp": 20, "params.enemyAttack": 5})
     runs = {hp: wb.simulate(spec.change({"params.enemyHp": hp}), 300, "greedy") for hp in range(1, 220)}
     band = [hp for hp, r in runs.items() if r["playerHp"][r["won"]].sum() < 0.9 * 300 * 20 and r["won"].sum() >= 30]
-    assert list(Pool(spec, 300, Sampling(cellsPerScan=cells)).flow_band) == band != []
+    assert list(SeedPool(spec, 300, Sampling(cellsPerScan=cells)).flow_band) == band != []
 
 
 @pytest.mark.slow
@@ -152,7 +152,7 @@ def test_by_default_only_the_designs_own_metric_keeps_to_its_32_raw_seeds(ashdec
 
 def test_a_fight_that_is_trivial_at_every_enemy_hp_has_no_band():
     spec = fight({"doom": {"damage": 100_000}})
-    assert Pool(spec, POOL, Sampling(coarseStep=7_000)).flowBandWidth == 0
+    assert SeedPool(spec, POOL, Sampling(coarseStep=7_000)).flowBandWidth == 0
 
 
 @pytest.mark.slow

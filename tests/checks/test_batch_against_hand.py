@@ -44,8 +44,8 @@ def test_a_fault_in_any_one_metric_of_a_shipped_game_is_caught(played, monkeypat
 
 
 def test_the_farms_first_hour_taken_at_the_wrong_time_fails_the_check(monkeypatch):
-    run = runs.Farmer.run
-    monkeypatch.setattr(runs.Farmer, "run", lambda self, seed, marks: run(self, seed, marks // 6))
+    run = runs.BotRunner.run
+    monkeypatch.setattr(runs.BotRunner, "run", lambda self, seed, marks: run(self, seed, marks // 6))
     (problem,) = wb.check_game(wb.load("farm").change({"economy.hours": 2}), [1]).problems
     assert problem.kind == "batch differs from hand play" and "for plots_1h" in problem.detail
 

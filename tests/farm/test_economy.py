@@ -8,7 +8,7 @@ from tests.farm import oracle
 from tests.farm.tables import random_table
 from workbench.games import farm
 from workbench.games.farm.bots.choices import BOTS
-from workbench.games.farm.bots.runs import Farmer
+from workbench.games.farm.bots.runs import BotRunner
 from workbench.games.farm.solvers.gap_to_best import gap_to_best
 
 SEEDS = range(1, 6)
@@ -90,15 +90,15 @@ def test_rows_depend_on_the_seed_alone(spec):
 
 
 def test_looking_at_a_run_does_not_change_it(spec):
-    farmer, marks = Farmer(spec, "greedy"), np.arange(0, 86_401, 100)
-    states = farmer.run(1, marks)
+    runner, marks = BotRunner(spec, "greedy"), np.arange(0, 86_401, 100)
+    states = runner.run(1, marks)
     assert states["time"][1:].tolist() == marks.tolist() and (np.diff(states["earned"][1:].sum(axis=1)) > 0).all()
     assert states[0]["earned"].sum() == wb.simulate(spec, [1])["earned"][0]
 
 
 def test_the_greedy_players_fields_are_close_to_the_proven_best(spec):
     prompt = spec.change({"player.delay": 0})
-    states = Farmer(prompt, "greedy").run(1, np.arange(200, 86_000, 7 * 480))[1:]
+    states = BotRunner(prompt, "greedy").run(1, np.arange(200, 86_000, 7 * 480))[1:]
     shares = [gap_to_best(prompt, state).share for state in states]
     assert np.mean(shares) > 0.99 and min(shares) > 0.95 and max(shares) <= 1 + 1e-9
 

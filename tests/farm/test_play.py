@@ -103,7 +103,7 @@ def test_the_boards_regions_are_moves(spec):
 
 def test_the_board_explains_a_plot_and_the_held_crop(spec):
     play = played(spec, ["layout", ["豆米叶...", ".莓....", "......", "莓....."]])
-    shown = texts(board.board(spec, play.state, board.Hand(brush=3, selected=1)))
+    shown = texts(board.board(spec, play.state, board.Selection(brush=3, selected=1)))
     terms = ["← Soybean", "+0.55", "→ Clover", "+0.3", "↓ Strawberry", "+0.25", "pairs: 1 + 1.1 × 1.1", "× 2.21"]
     start = shown.index(terms[0])
     assert shown[start : start + 10] == [*terms, "plot", "= 2.21"]
@@ -113,7 +113,7 @@ def test_the_board_explains_a_plot_and_the_held_crop(spec):
 def test_dormant_plots_say_so_in_either_language(spec):
     play = played(spec, "best", ["season", "winter"])
     assert texts(play.picture()).count("dormant") == 18
-    chinese = texts(board.board(spec, play.state, board.Hand(language="zh")))
+    chinese = texts(board.board(spec, play.state, board.Selection(language="zh")))
     assert chinese.count("休眠") == 18 and {"冬季", "胡萝卜"} <= set(chinese)
 
 

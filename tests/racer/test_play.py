@@ -9,7 +9,7 @@ import workbench as wb
 from tests.racer.circuits import SHIPPED, me, racing_on, stadium
 from workbench.games import racer
 from workbench.games.racer.engine import moves
-from workbench.games.racer.engine.timeline import Recording
+from workbench.games.racer.engine.timeline import RaceTrace
 from workbench.games.racer.view.session import Session
 
 SPRINT = SHIPPED.change({"race.laps": 1})
@@ -174,7 +174,7 @@ def test_stepping_and_taking_the_wheel():
 @pytest.mark.slow
 def test_an_edit_leaves_the_old_lap_as_a_ghost():
     play = wb.play(SHIPPED).finish()
-    old, session = Recording.of(play), Session(play)
+    old, session = RaceTrace.of(play), Session(play)
     session.go_to(600)
     for speed in (24, 20):  # as a slider does
         play.use(SHIPPED.change({"vehicles.van.top_speed": speed}))

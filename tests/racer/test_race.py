@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import workbench as wb
 from tests.racer.circuits import SHIPPED, figure_eight, kinds, me, put, racing_on, stadium
 from workbench.games.racer.engine import rules
-from workbench.games.racer.engine.timeline import Recording
+from workbench.games.racer.engine.timeline import RaceTrace
 
 OVAL = stadium()
 LENGTH = 1200 + 120 * math.pi
@@ -72,7 +72,7 @@ def test_laps_by_the_shortcut_count(vehicle):
     spec = SHIPPED.change({"vehicles": [vehicle], "drivers.wobble": 0})
     plays = [wb.play(spec.change({f"vehicles.{vehicle.id}.daring": daring})).finish() for daring in (0, 1)]
     assert [(me(play)["shortcuts"], len(me(play)["lap_times"])) for play in plays] == [(0, 3), (3, 3)]
-    road, cut = (Recording.of(play).trace["speed"].sum() / 60 for play in plays)
+    road, cut = (RaceTrace.of(play).trace["speed"].sum() / 60 for play in plays)
     assert cut < road - 3 * 50
 
 
@@ -191,7 +191,7 @@ def test_nothing_but_a_rescue_teleports_even_with_a_wild_player(seed):
         }
         events = play.act({"ticks": int(dice.integers(5, 120))} | (wild if dice.random() < 0.4 else {"auto": True}))
         rescues |= {(e["tick"], SHIPPED.seat(e["vehicle"])) for e in events if e["kind"] == "rescue"}
-    trace = Recording.of(play).trace
+    trace = RaceTrace.of(play).trace
     jumps = np.argwhere(np.hypot(np.diff(trace["x"], axis=0), np.diff(trace["y"], axis=0)) > 2)
     assert {(tick + 1, seat) for tick, seat in jumps.tolist()} <= rescues
 

@@ -73,7 +73,7 @@ class Farm(Game[FarmSpec, Record]):
                 if left:
                     self.step(spec, first_hour, ["wait", left, move[2]])
             self.step(spec, state, move)
-        values = runs.Farmer(spec, bot).metrics_of(state, state if first_hour is None else first_hour)
+        values = runs.BotRunner(spec, bot).metrics_of(state, state if first_hour is None else first_hour)
         return values | dict(self.measure(spec, state))
 
     def figures(self, spec: FarmSpec) -> Mapping[str, Callable[[], float]]:
@@ -88,14 +88,14 @@ class Farm(Game[FarmSpec, Record]):
         if not state["running"]:
             yield "start"
             rules.begin(pack(spec), state)
-        farmer = runs.Farmer(spec, bot)
-        yield from (moves.decode(spec, move) for move in farmer.moves(state, farmer.end))
+        runner = runs.BotRunner(spec, bot)
+        yield from (moves.decode(spec, move) for move in runner.moves(state, runner.end))
 
     def seed_runner(self, spec: FarmSpec, bot: str) -> Callable[[int], Mapping[str, Any]]:
-        return runs.Farmer(spec, bot).measure
+        return runs.BotRunner(spec, bot).measure
 
     def recorder(self, spec: FarmSpec, bot: str, fields: Sequence[str]) -> Recorder:
         readers = describe.readers(spec)
         if not readers.keys() >= set(fields):
             return super().recorder(spec, bot, fields)
-        return recorder_of_records(runs.Farmer(spec, bot).states, [readers[name] for name in fields])
+        return recorder_of_records(runs.BotRunner(spec, bot).states, [readers[name] for name in fields])

@@ -2,9 +2,9 @@ from .engine.timeline import scrub as scrub
 from .studies.balance import balance as balance
 from .studies.handling import handling as handling
 from .studies.shortcuts import shortcut_worth as shortcut_worth
-from .track_files import save_track as save_track
-from .track_files import with_track as with_track
-from .track_files import with_vehicle as with_vehicle
+from .track.adding import save_track as save_track
+from .track.adding import with_track as with_track
+from .track.adding import with_vehicle as with_vehicle
 from .view.gallery import approach as approach
 from .view.gallery import track_map as track_map
 from .view.telemetry import telemetry as telemetry

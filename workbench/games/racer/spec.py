@@ -1,14 +1,14 @@
-"""The racer's spec: vehicles, race, physics, bots and train. The track's part is in track_spec.py."""
+"""The racer's spec: vehicles, race, physics, bots and train. The track's part is in track/model.py."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from workbench.games.racer.map_tracks import map_points
-from workbench.games.racer.track_json import is_json, track_in
-from workbench.games.racer.track_spec import Track
-from workbench.games.racer.track_swaps import cleared_for
+from workbench.games.racer.track.json_files import is_json, track_in
+from workbench.games.racer.track.map_laps import map_points
+from workbench.games.racer.track.model import Track
+from workbench.games.racer.track.swapping import cleared_for
 from workbench.kit import Id, Model, Number, Spec, SpecError, Switch, Table, brief, unknown
 
 # Capacities of the kernel's arrays. The spec refuses anything that would not fit.

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.games.balloons.engine.state import DROP, ENERGY, FLY, MERGE, REBUILD, SETTLE, TALLIES, slots_of
+from workbench.games.balloons.engine.state import COUNTERS, DROP, ENERGY, FLY, MERGE, REBUILD, SETTLE, slots_of
 from workbench.games.balloons.engine.timeline import Balloon
 from workbench.games.balloons.spec import MAX_BALLOONS, BalloonsSpec
 from workbench.kit import Event, Reader, Record, reader
@@ -24,7 +24,7 @@ def preview(spec: BalloonsSpec, state: Record) -> list[int]:
 
 
 def snapshot(spec: BalloonsSpec, state: Record) -> dict[str, Any]:
-    tallies = (*TALLIES.split(), "fill_seen", "by_merges", "by_length")
+    counters = (*COUNTERS.split(), "fill_seen", "by_merges", "by_length")
     by_number = np.bincount(state["number"][: state["count"]], minlength=spec.chain.fly_at)
     return {
         **{name: int(state[name]) for name in ("score", "highest", "energy", "rainbow", "chains")},
@@ -34,7 +34,7 @@ def snapshot(spec: BalloonsSpec, state: Record) -> dict[str, Any]:
         "rng": int(state["rng"]),
         "next_id": int(state["next_id"]),
         "arranged": bool(state["arranged"]),
-        "statistics": {name: state[name].tolist() for name in tallies} | {"by_number": by_number.tolist()},
+        "statistics": {name: state[name].tolist() for name in counters} | {"by_number": by_number.tolist()},
     }
 
 
@@ -44,7 +44,7 @@ def readers(spec: BalloonsSpec) -> dict[str, Reader]:
         **{name: reader(name) for name in ("score", "highest", "energy", "rainbow", "chains", "next_id")},
         "balloons.length": reader("count"),
         **{f"preview.{place}": reader("queue", place) for place in range(spec.supply.preview)},
-        **{f"statistics.{name}": reader(name) for name in (*TALLIES.split(), "fill_seen")},
+        **{f"statistics.{name}": reader(name) for name in (*COUNTERS.split(), "fill_seen")},
         **{f"statistics.by_number.{number}": partial(_count_of, number) for number in range(spec.chain.fly_at)},
     }
 

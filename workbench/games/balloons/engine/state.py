@@ -28,12 +28,12 @@ MERGE, FLY, SETTLE, DROP, ENERGY, BREEZE, REBUILD = range(7)
 _MAX_ENTRIES = MAX_BALLOONS + 5 * MAX_MERGES + 4
 
 
-TALLIES = "gestures rainbows tens first_ten last_ten longest_wait breezes rescues rebuilds chains_seen balloons_seen"
+COUNTERS = "gestures rainbows tens first_ten last_ten longest_wait breezes rescues rebuilds chains_seen balloons_seen"
 
 # Balloons fill slots 0 to count - 1 in the order of their ids. Bit j of near[i] says that i neighbours j.
 STATE = record(
     {
-        f"rng count next_id queued score highest energy rainbow chains arranged {TALLIES}": int,
+        f"rng count next_id queued score highest energy rainbow chains arranged {COUNTERS}": int,
         "fill_seen": float,
         "id number near": (int, MAX_BALLOONS),
         "x y": (float, MAX_BALLOONS),

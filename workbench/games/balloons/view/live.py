@@ -13,9 +13,9 @@ from workbench.games.balloons.view.animation import Animation
 from workbench.games.balloons.view.draft import Draft
 from workbench.games.balloons.view.drag import Drag
 from workbench.games.balloons.view.frame_loop import FrameLoop
+from workbench.games.balloons.view.hand_play import hand_play_of
 from workbench.games.balloons.view.inspector import Inspector, checkbox
 from workbench.games.balloons.view.records import Records
-from workbench.games.balloons.view.referee import referee_of
 from workbench.games.balloons.view.speaker import Speaker
 from workbench.kit import Picture, Play, Point
 from workbench.widgets.board.canvas import LiveCanvas
@@ -36,8 +36,8 @@ class LiveBoard:
         self._draft: Draft | None = None
         self._hint: list[int] = []
         self._records_open = self._confirming = self._answering = False
-        self._referee = referee_of(play)
-        self._objection = self._referee.objection(play)
+        self._hand_play = hand_play_of(play)
+        self._why_no_records = self._hand_play.why_no_records(play)
         self._state, self._scene = play.state, play.snapshot()
         self._frames = FrameLoop(panel, lambda: self.canvas.show(self._picture()))
         self._inspector = Inspector(panel, play, self._frames.repaint)
@@ -102,7 +102,7 @@ class LiveBoard:
         play, before = self._play, self._scene
         if play.state is self._state:
             return
-        self._objection = self._referee.objection(play)
+        self._why_no_records = self._hand_play.why_no_records(play)
         stepped = play.state_before is self._state
         self._state, self._scene = play.state, play.snapshot()
         self._drag, self._hint, self._records_open = None, [], False
@@ -120,13 +120,13 @@ class LiveBoard:
         self._fit()
 
     def _act(self, move: Any) -> None:
-        self._referee.witness(self._play, move)
+        self._hand_play.add(self._play, move)
         self._answering = True
         try:
             self._play.act(move)
         finally:
             self._answering = False
-        if not self._objection:
+        if not self._why_no_records:
             self._records.raise_to(self._scene["score"], self._scene["highest"])
             self._show_records()
 
@@ -210,7 +210,7 @@ class LiveBoard:
             self._draft.add_brushes(picture)
             return picture
         animation, ms = self._frames.animation, self._frames.ms
-        picture = board.board(self._spec, animation.scene(ms) if animation else self._scene, self._objection)
+        picture = board.board(self._spec, animation.scene(ms) if animation else self._scene, self._why_no_records)
         board.add_tools(picture, disabled=[] if self._play.can_undo or self._is_new_game() else ["undo"])
         if animation is None or ms >= animation.busy:
             self._inspector.add_neighbours(picture, self._scene)
@@ -219,7 +219,7 @@ class LiveBoard:
             animation.decorate(picture, ms)
         self._add_chain(picture)
         if self._records_open:
-            remark = self._objection or "Undo never lowers a record"
+            remark = self._why_no_records or "Undo never lowers a record"
             board.add_records(picture, self._records.best_score, self._records.highest, remark, self._confirming)
         return picture
 

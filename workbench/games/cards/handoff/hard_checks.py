@@ -11,7 +11,7 @@ from workbench.base.json_files import read_json
 from workbench.base.paths import PathLike
 from workbench.games.cards.handoff.manifest import frozen_from, located, playable, read_manifest, spec_file_of
 from workbench.games.cards.handoff.page import spec_in_page
-from workbench.games.cards.handoff.proxies import PROXIES, Pool, Sampling
+from workbench.games.cards.handoff.proxies import PROXIES, Sampling, SeedPool
 from workbench.games.cards.handoff.soft_check import Pools, Spread, pools_of, spreads
 from workbench.games.cards.spec import CardsSpec
 from workbench.kit import SpecError, unknown
@@ -84,7 +84,7 @@ def check_manifest(path: PathLike) -> ManifestCheck:
     if checks["proxyHasTolerance"] or checks["samplingIntegers"]:
         return ManifestCheck(spec, checks, {}, {}, stale, notes)
     pools = {name: pools_of(name, Sampling(**frozen["sampling"])) for name in PROXIES}
-    if caution := Pool.standard(spec, Sampling(**frozen["sampling"])).margin_and_caution[1]:
+    if caution := SeedPool.standard(spec, Sampling(**frozen["sampling"])).margin_and_caution[1]:
         notes.append(caution)
     return ManifestCheck(spec, checks, spreads(spec, frozen), pools, stale, notes)
 

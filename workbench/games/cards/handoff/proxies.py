@@ -51,7 +51,7 @@ def proxy_metrics(spec: Spec, seeds: WantedSeeds = None) -> dict[str, int]:
     By default hpMarginPermille is on the contract's pool, seeds 301-332, and the others on a fair sample of 5,000.
     """
     spec = cards_spec(spec)
-    pool = Pool.standard(spec) if seeds is None else Pool(spec, seeds)
+    pool = SeedPool.standard(spec) if seeds is None else SeedPool(spec, seeds)
     if caution := pool.margin_and_caution[1]:
         warnings.warn(caution, stacklevel=2)
     return pool.metrics()
@@ -59,7 +59,7 @@ def proxy_metrics(spec: Spec, seeds: WantedSeeds = None) -> dict[str, int]:
 
 def proxy_figures(spec: CardsSpec) -> dict[str, Callable[[], float]]:
     """The metrics on their default pools, each computed when a design target asks for it."""
-    pool = Pool.standard(spec)
+    pool = SeedPool.standard(spec)
     return {name: partial(getattr, pool, name) for name in PROXIES}
 
 
@@ -68,7 +68,7 @@ def sample_size(sampling: Sampling) -> int:
     return max(_SAMPLE, sampling.seedPoolSize, sampling.cellsPerScan)
 
 
-class Pool:
+class SeedPool:
     """One spec on one pool of seeds. Each metric is the attribute of its name."""
 
     def __init__(

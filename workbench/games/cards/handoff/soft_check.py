@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from workbench.games.cards.handoff.proxies import FIRST_SEED, Pool, Sampling, sample_size
+from workbench.games.cards.handoff.proxies import FIRST_SEED, Sampling, SeedPool, sample_size
 from workbench.games.cards.spec import CardsSpec
 from workbench.spec.model import Origin
 
@@ -38,7 +38,7 @@ class Spread(NamedTuple):
 
 def spreads(spec: CardsSpec, frozen: Mapping[str, Any]) -> dict[str, Spread]:
     sampling = Sampling(**frozen["sampling"])
-    measured = [Pool.standard(spec, sampling, block, shift).metrics() for block, shift in enumerate(POOL_SHIFTS)]
+    measured = [SeedPool.standard(spec, sampling, block, shift).metrics() for block, shift in enumerate(POOL_SHIFTS)]
     return {
         row["name"]: Spread(tuple(metrics[row["name"]] for metrics in measured), row["tolerancePermille"])
         for row in frozen["proxyMetrics"]

@@ -36,7 +36,7 @@ def exact(spec: Spec, bot: str | None = None, *, max_orders: int = MAX_ORDERS) -
     total = _check_countable(spec, bot, max_orders)
     fights = Fights(spec, bot)
     order = np.repeat(np.arange(len(spec.cards), dtype=np.uint8), [card.count for card in spec.cards])
-    tallies, left, size = [], total, 16
+    counts, left, size = [], total, 16
     with Progress("exact", total) as progress:
         while left:
             orders = np.empty((min(size, left), len(order)), np.uint8)
@@ -48,10 +48,10 @@ def exact(spec: Spec, bot: str | None = None, *, max_orders: int = MAX_ORDERS) -
             # A kernel cannot be interrupted, so keep each call short.
             if time.perf_counter() - started < 0.05:
                 size = min(2 * size, 1 << 17)
-            tallies.append(pd.DataFrame(columns).groupby(list(METRICS)).size())
+            counts.append(pd.DataFrame(columns).groupby(list(METRICS)).size())
             left -= len(orders)
             progress.advance(len(orders))
-    table = pd.concat(tallies).groupby(level=list(METRICS)).sum().rename("orders").reset_index()
+    table = pd.concat(counts).groupby(level=list(METRICS)).sum().rename("orders").reset_index()
     table["weight"] = table["orders"] / total
     stopped = int(table["orders"][~table["over"]].sum())
     notes = [cautions.unfinished(cautions.out_of(stopped, total))] if stopped else []

@@ -9,7 +9,7 @@ import pandas as pd
 
 from workbench.draw.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
 from workbench.game.interface import game_of, seeds_for
-from workbench.games.cards.handoff.proxies import PROXIES, Pool
+from workbench.games.cards.handoff.proxies import PROXIES, SeedPool
 from workbench.games.cards.handoff.strategy_set import STRATEGIES, mean_choices
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.kit import Spec, SpecError, brief
@@ -36,7 +36,7 @@ def compare_variants(spec: Spec, variants: Mapping[str, Mapping[str, Any]], seed
         raise SpecError(f"variants: must be names with their changes, such as {example}, not {brief(variants)}")
     specs = {base.id: base} | {name: _variant(base, name, changes) for name, changes in variants.items()}
     checked = seeds_for(base, _SEEDS if seeds is None else seeds)
-    return Variants({name: Pool(variant, checked) for name, variant in specs.items()})
+    return Variants({name: SeedPool(variant, checked) for name, variant in specs.items()})
 
 
 def _variant(base: CardsSpec, name: str, changes: Mapping[str, Any]) -> CardsSpec:
@@ -49,14 +49,14 @@ def _variant(base: CardsSpec, name: str, changes: Mapping[str, Any]) -> CardsSpe
     return variant
 
 
-def _solvable_permille(pool: Pool) -> int:
+def _solvable_permille(pool: SeedPool) -> int:
     """A seed that some strategy has won is known to be solvable, so only the other seeds are searched."""
     unproven = seed_array(pool.seeds)[~pool.fixed_scores.any(axis=0) & (pool.lookahead_scores == 0)]
     lost = int((~simulate(pool.spec, unproven, "optimal")["won"]).sum()) if len(unproven) else 0
     return 1000 * (len(pool.seeds) - lost) // len(pool.seeds)
 
 
-def _row(pool: Pool, base: Pool) -> dict[str, Any]:
+def _row(pool: SeedPool, base: SeedPool) -> dict[str, Any]:
     solvable, band, enemy_hp = _solvable_permille(pool), pool.flow_band, pool.spec.params.enemyHp
     _, tolerance = PROXIES["playabilityComposite"]
     faults = {
@@ -87,7 +87,7 @@ class Variants(Study):
     `distances` is the root mean square difference of each pair's features, in permille.
     """
 
-    def __init__(self, pools: Mapping[str, Pool]) -> None:
+    def __init__(self, pools: Mapping[str, SeedPool]) -> None:
         names, base = pd.Index(list(pools), name="variant"), next(iter(pools.values()))
         table = pd.DataFrame([_row(pool, base) for pool in pools.values()], names)
         sources = [

@@ -49,7 +49,7 @@ def plan(puzzle: Puzzle) -> Cells:
 
 @per_spec
 def _plans_made(spec: FarmSpec) -> dict[tuple[int, int, int, int], Cells]:
-    """So that a new farmer need not stop for each. No two share a table, which one might read as another writes."""
+    """So that a new runner need not stop for each. No two share a table, which one might read as another writes."""
     return {}
 
 
@@ -66,7 +66,7 @@ def _replay(packed: Record, state: Record, moves: NDArray[Any], states: NDArray[
         put(states, index, state)
 
 
-class Farmer:
+class BotRunner:
     """One bot on one spec. It plans each field when first it needs it, and is for one thread at a time."""
 
     def __init__(self, spec: FarmSpec, bot: str) -> None:
@@ -117,7 +117,7 @@ class Farmer:
         state, move, income = state.copy(), blank(MOVE), np.empty((len(SEASONS), len(TRACKS)))
         for season in range(len(SEASONS)):
             state["season"] = season
-            rules.survey(self._rules, state)
+            rules.rescore(self._rules, state)
             while not choices.wanted_field(self._rules, state, self._plans, self._bot, move):
                 self._plan(state)
             rules.step(self._rules, state, move)

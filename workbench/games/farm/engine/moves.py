@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any
 
 from workbench.games.farm.bots.choices import BOTS
-from workbench.games.farm.bots.runs import Farmer
+from workbench.games.farm.bots.runs import BotRunner
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import layouts, rules
 from workbench.games.farm.engine.describe import clock, is_over, short
@@ -110,13 +110,13 @@ def _locking(locked: bool) -> Callable[..., list[Event]]:
 
 def _season(spec: FarmSpec, state: Record, season: Any) -> list[Event]:
     state["season"], state["following"] = layouts.season_index(season), False
-    rules.survey(pack(spec), state)
+    rules.rescore(pack(spec), state)
     return [{"kind": "season", "season": season}]
 
 
 def _plots(spec: FarmSpec, state: Record, plots: Any) -> list[Event]:
     state["plots"] = check_count("the number", plots, 1, PLOTS)
-    rules.survey(pack(spec), state)
+    rules.rescore(pack(spec), state)
     return [{"kind": "plots", "plots": int(plots)}, *(_best(spec, state) if state["following"] else [])]
 
 
@@ -133,7 +133,7 @@ def _stop(spec: FarmSpec, state: Record) -> list[Event]:
     rules.start(pack(spec), state, 1)
     for name, value in kept.items():
         state[name] = value
-    rules.survey(pack(spec), state)
+    rules.rescore(pack(spec), state)
     return [{"kind": "stop"}]
 
 
@@ -176,9 +176,9 @@ def _wait(spec: FarmSpec, state: Record, seconds: Any, clicks: Any = 0) -> list[
 def _auto(spec: FarmSpec, state: Record, seconds: Any, bot: Any = "greedy") -> list[Event]:
     if not isinstance(bot, str) or bot not in BOTS:
         raise SpecError(unknown("bot", bot, BOTS))
-    before, farmer = state.copy(), Farmer(spec, bot)
-    until = min(int(state["time"]) + check_count("seconds", seconds, 1, _LONGEST), farmer.end)
-    after = farmer.advanced(state, until)[0]
+    before, runner = state.copy(), BotRunner(spec, bot)
+    until = min(int(state["time"]) + check_count("seconds", seconds, 1, _LONGEST), runner.end)
+    after = runner.advanced(state, until)[0]
     for name in state.dtype.names:
         state[name] = after[name]
     return _events_of_wait(spec, before, state)

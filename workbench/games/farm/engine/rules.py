@@ -29,7 +29,7 @@ def plot_score(rules: Record, cells: Cells, season: int, plot: int) -> float:
 
 
 @kernel
-def assess(rules: Record, cells: Cells, season: int) -> tuple[float, float, float]:
+def score_field(rules: Record, cells: Cells, season: int) -> tuple[float, float, float]:
     """The field's score, the field's multiplier and the animals' multiplier."""
     total, field, herd = 0.0, 1.0, 1.0
     for plot in range(PLOTS):
@@ -49,19 +49,19 @@ def start(rules: Record, state: Record, seed: int) -> None:
     """Open the planting board on a blank state: spring, every plot open and bare."""
     state.rng, state.plots = stream(seed, BOT_STREAM), PLOTS
     for good in range(rules.goods):
-        _quote(rules, state, good)
-    survey(rules, state)
+        _update_price(rules, state, good)
+    rescore(rules, state)
 
 
 @kernel
-def survey(rules: Record, state: Record) -> None:
+def rescore(rules: Record, state: Record) -> None:
     """Bring the state up to date after a change to the field or the season."""
     cells = np.zeros(PLOTS, np.uint8)
     for plot in range(PLOTS):
         if RANK[plot] < state.plots:
             cells[plot] = state.cells[plot]
-    state.field, _, state.herd = assess(rules, cells, state.season)
-    _account(rules, state)
+    state.field, _, state.herd = score_field(rules, cells, state.season)
+    _update_income(rules, state)
 
 
 @kernel
@@ -70,7 +70,7 @@ def begin(rules: Record, state: Record) -> None:
     state.running, state.following, state.season, state.plots = 1, 0, 0, rules.first_plots
     for plot in range(PLOTS):
         state.cells[plot] = state.locked[plot] = 0
-    survey(rules, state)
+    rescore(rules, state)
 
 
 @inlined
@@ -104,13 +104,13 @@ def step(rules: Record, state: Record, move: Record) -> None:
     elif move.kind == BUY:
         state.coins -= state.price[move.amount]
         state.owned[move.amount] += 1
-        _quote(rules, state, move.amount)
+        _update_price(rules, state, move.amount)
         _open_plots(rules, state)
-        _account(rules, state)
+        _update_income(rules, state)
     elif move.kind == PLANT:
         for plot in range(PLOTS):
             state.cells[plot] = move.cells[plot]
-        survey(rules, state)
+        rescore(rules, state)
     elif move.kind == PRESTIGE:
         _prestige(rules, state)
     else:
@@ -131,7 +131,7 @@ def wait(rules: Record, state: Record, seconds: int, clicks: float) -> None:
         state.time += span
         if state.time % length == 0 and state.time < 3600 * rules.hours:
             state.season = state.time // length % 4
-            survey(rules, state)
+            rescore(rules, state)
 
 
 @inlined
@@ -141,12 +141,12 @@ def _prestige(rules: Record, state: Record) -> None:
     state.prestiges += 1
     for good in range(rules.producers):
         state.owned[good] = 0
-        _quote(rules, state, good)
+        _update_price(rules, state, good)
     state.plots = rules.first_plots
     for plot in range(PLOTS):
         if RANK[plot] >= state.plots:
             state.cells[plot] = 0
-    survey(rules, state)
+    rescore(rules, state)
 
 
 @inlined
@@ -158,7 +158,7 @@ def _open_plots(rules: Record, state: Record) -> None:
 
 
 @kernel
-def _quote(rules: Record, state: Record, good: int) -> None:
+def _update_price(rules: Record, state: Record, good: int) -> None:
     owned = state.owned[good]
     state.price[good] = min(rules.price[good] * rules.growth[good] ** owned, CEILING**4)
     state.output[good] = _output(rules, good, owned)
@@ -174,7 +174,7 @@ def _output(rules: Record, good: int, owned: int) -> float:
 
 
 @kernel
-def _account(rules: Record, state: Record) -> None:
+def _update_income(rules: Record, state: Record) -> None:
     """Work out each track's income from what is owned and planted."""
     for track in range(CLICKS + 1):
         state.boost[track] = 1 + rules.ribbon_bonus * state.ribbons

@@ -34,8 +34,8 @@ def _in_order(options: list[Integers]) -> list[Integers]:
 
 
 def _layers(puzzle: Puzzle, options: list[Integers]) -> list[int]:
-    sizes, tallies = [len(crops) for crops in options], math.prod((puzzle.limits + 1).tolist())
-    return [tallies * math.prod(sizes[index + 1 : index + 1 + ROWS]) for index in range(PLOTS)]
+    sizes, combinations = [len(crops) for crops in options], math.prod((puzzle.limits + 1).tolist())
+    return [combinations * math.prod(sizes[index + 1 : index + 1 + ROWS]) for index in range(PLOTS)]
 
 
 def can_prove(puzzle: Puzzle, times: int = 1) -> bool:
@@ -64,11 +64,11 @@ def undominated(puzzle: Puzzle) -> Integers:
         crops = crops[~beaten]
 
 
-def tallies_of(puzzle: Puzzle) -> Integers:
+def count_combinations(puzzle: Puzzle) -> Integers:
     """Every possible set of capped counts: a row for each, a column for each crop."""
     sizes = puzzle.limits + 1
-    tallies: Integers = np.arange(sizes.prod())[:, None] // _strides(puzzle) % sizes
-    return tallies
+    combinations: Integers = np.arange(sizes.prod())[:, None] // _strides(puzzle) % sizes
+    return combinations
 
 
 def _strides(puzzle: Puzzle) -> Integers:
@@ -77,7 +77,7 @@ def _strides(puzzle: Puzzle) -> Integers:
 
 
 def prove(puzzle: Puzzle, among: NDArray[np.bool_] | None = None) -> Cells:
-    """The best field. `among` marks the rows of `tallies_of` that it may have."""
+    """The best field. `among` marks the rows of `count_combinations` that it may have."""
     options = _in_order(puzzle.options(undominated(puzzle)))
     layers, limits, strides = _layers(puzzle, options), puzzle.limits, _strides(puzzle)
     counted = np.flatnonzero(limits)
@@ -104,16 +104,16 @@ def prove(puzzle: Puzzle, among: NDArray[np.bool_] | None = None) -> Cells:
     sums = ends.max(axis=0)
     scale = 1 + sum(puzzle.gain[crop] * count for crop, count in counts.items())
     worth = sums * scale + sum(puzzle.prize[crop] * count for crop, count in counts.items())
-    tally = int(np.argmax(worth if among is None else np.where(among, worth, -np.inf)))
-    profile = int(ends[:, tally].argmax())
+    combination = int(np.argmax(worth if among is None else np.where(among, worth, -np.inf)))
+    profile = int(ends[:, combination].argmax())
 
     cells = np.zeros(PLOTS, np.uint8)
     for index in reversed(range(PLOTS)):
         here = options[index + ROWS]
-        dropped, was_counted = divmod(int(trail[index][profile * width + tally]), 2)
+        dropped, was_counted = divmod(int(trail[index][profile * width + combination]), 2)
         kept, choice = divmod(profile, len(here))
         cells[_ORDER[index]] = here[choice]
-        tally -= was_counted * int(strides[here[choice]])
+        combination -= was_counted * int(strides[here[choice]])
         profile = dropped * (layers[index] // width // len(here)) + kept
     return cells
 
@@ -125,9 +125,9 @@ _BLOCK = 512  # states that are worked on together, so that they stay in the nea
 def _fill(
     values: Floats, leftward: Floats, upward: Floats, following: NDArray[np.int32], filled: Floats, came_from: Cells
 ) -> None:
-    """From states (left, kept, tally) to states (kept, here, tally).
+    """From states (left, kept, combination) to states (kept, here, combination).
 
-    `came_from` gets twice the best `left`, plus one if the new crop raised the tally.
+    `came_from` gets twice the best `left`, plus one if the new crop raised its count.
     """
     (lefts, heres), width = leftward.shape, following.shape[1]
     size = len(values) // lefts
@@ -150,16 +150,16 @@ def _fill(
                 weight, start = upward[kept % len(upward), here], (kept * heres + here) * width
                 into, noted = filled[start:], came_from[start:]
                 bests, sources = best[offset * width :], source[offset * width :]
-                for tally in range(width):
-                    into[tally], noted[tally] = bests[tally] + weight, sources[tally]
+                for combination in range(width):
+                    into[combination], noted[combination] = bests[combination] + weight, sources[combination]
                 if nexts[0]:
-                    # Downward, so that each tally is read before a lower one moves up into it.
-                    for tally in range(width - 1, -1, -1):
-                        raised = nexts[tally]
-                        if raised != tally:
-                            if into[tally] > into[raised]:
-                                into[raised], noted[raised] = into[tally], noted[tally] + 1
-                            into[tally] = -np.inf
+                    # Downward, so that each combination is read before a lower one moves up into it.
+                    for combination in range(width - 1, -1, -1):
+                        raised = nexts[combination]
+                        if raised != combination:
+                            if into[combination] > into[raised]:
+                                into[raised], noted[raised] = into[combination], noted[combination] + 1
+                            into[combination] = -np.inf
 
 
 def upper_bound(puzzle: Puzzle) -> float:

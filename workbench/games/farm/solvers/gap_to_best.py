@@ -36,6 +36,6 @@ def gap_to_best(spec: FarmSpec, state: Record) -> GapToBest:
     locks = [(plot, state["cells"][plot]) for plot in locked_plots(state)]
     minute = state["time"] // 60 if state["running"] else np.inf
     cells, bound = solve(Puzzle.of(packed, season, state["plots"], locks, animals, minute))
-    points, _, herd = rules.assess(packed, cells, season)
+    points, _, herd = rules.score_field(packed, cells, season)
     ours, best = state["field"] + animals * (state["herd"] - 1), points + animals * (herd - 1)
     return GapToBest(cells, points, float(ours / best) if best > 0 else None, bound is None)

@@ -30,7 +30,7 @@ def score(spec: Spec, layout: LayoutLike, season: str, plots: int = PLOTS) -> fl
 
 
 def score_cells(spec: FarmSpec, cells: Cells, season: int) -> float:
-    return rules.assess(pack(spec), cells, season)[0]
+    return rules.score_field(pack(spec), cells, season)[0]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -57,7 +57,7 @@ class Planting:
     @property
     def worth(self) -> float:
         """The score, plus what the field adds to the animals."""
-        points, _, herd = rules.assess(pack(self.spec), self.cells, SEASONS.index(self.season))
+        points, _, herd = rules.score_field(pack(self.spec), self.cells, SEASONS.index(self.season))
         return points + self.animals * (herd - 1)
 
     @property
@@ -96,7 +96,7 @@ def best(spec: Spec, season: str, plots: int = PLOTS, *, locks: Locks = None, an
     spec = farm_spec(spec)
     puzzle, locked = puzzle_of(spec, season, plots, locks, animals)
     cells, bound = solve(puzzle)
-    points, _, herd = rules.assess(pack(spec), cells, SEASONS.index(season))
+    points, _, herd = rules.score_field(pack(spec), cells, SEASONS.index(season))
     factor = spec.seasons[SEASONS.index(season)].crop_factor
     limit = points + animals * (herd - 1) if bound is None else bound * factor
     return Planting(spec, season, plots, cells.copy(), limit, bound is None, locked=locked, animals=animals)

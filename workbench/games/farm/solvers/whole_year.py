@@ -8,7 +8,7 @@ from workbench.games.farm.constants import SEASONS
 from workbench.games.farm.engine.layouts import Cells
 from workbench.games.farm.engine.state import pack
 from workbench.games.farm.solvers.best_field import annealed
-from workbench.games.farm.solvers.exact_search import can_prove, prove, tallies_of
+from workbench.games.farm.solvers.exact_search import can_prove, count_combinations, prove
 from workbench.games.farm.solvers.optimum import score_cells
 from workbench.games.farm.solvers.puzzle import Floats, Puzzle
 from workbench.games.farm.spec import FarmSpec
@@ -38,8 +38,8 @@ def best_all_year(spec: FarmSpec, plots: int) -> tuple[Cells, bool]:
 
     counting = merged(np.ones(len(SEASONS)), gains.max(axis=0))
     if can_prove(counting):
-        tallies = tallies_of(counting)
-        proportions = (1 + tallies @ gains.T) / (1 + tallies @ counting.gain)[:, None]
+        combinations = count_combinations(counting)
+        proportions = (1 + combinations @ gains.T) / (1 + combinations @ counting.gain)[:, None]
         groups, member = np.unique(proportions.round(12), axis=0, return_inverse=True)
         if can_prove(counting, times=len(groups)):
             found = [prove(merged(weights, counting.gain), member == index) for index, weights in enumerate(groups)]

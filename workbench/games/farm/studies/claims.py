@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from workbench.game.interface import seeds_for
-from workbench.games.farm.bots.runs import Farmer
+from workbench.games.farm.bots.runs import BotRunner
 from workbench.games.farm.constants import PLOTS, SEASONS
 from workbench.games.farm.engine import layouts
 from workbench.games.farm.engine.layouts import Cells
@@ -69,23 +69,23 @@ def with_ladder(spec: FarmSpec, step: float, functional: bool = True) -> FarmSpe
     return spec.change(changes)
 
 
-def _median(spec: FarmSpec, bot: str, seconds: int, measure: Callable[[Farmer, Record], float]) -> float:
+def _median(spec: FarmSpec, bot: str, seconds: int, measure: Callable[[BotRunner, Record], float]) -> float:
     """The median of the design's players, after `seconds` of play."""
-    farmer, seeds = Farmer(spec, bot), seeds_for(spec, DESIGN_SEEDS)
-    states = (farmer.advanced(farmer.begun(seed), min(seconds, farmer.end))[0] for seed in seeds)
-    return float(np.median([measure(farmer, state) for state in states]))
+    runner, seeds = BotRunner(spec, bot), seeds_for(spec, DESIGN_SEEDS)
+    states = (runner.advanced(runner.begun(seed), min(seconds, runner.end))[0] for seed in seeds)
+    return float(np.median([measure(runner, state) for state in states]))
 
 
-def _earned(_: Farmer, state: Record) -> float:
+def _earned(_: BotRunner, state: Record) -> float:
     return float(state["earned"].sum())
 
 
-def _income(farmer: Farmer, state: Record) -> float:
-    return float(farmer.year(state).sum() / len(SEASONS))
+def _income(runner: BotRunner, state: Record) -> float:
+    return float(runner.year(state).sum() / len(SEASONS))
 
 
-def _animals_in_winter(farmer: Farmer, state: Record) -> float:
-    animals = farmer.year(state)[:, ANIMALS]
+def _animals_in_winter(runner: BotRunner, state: Record) -> float:
+    animals = runner.year(state)[:, ANIMALS]
     return ratio(animals[_WINTER], animals.mean())
 
 
@@ -106,7 +106,7 @@ def figures(spec: FarmSpec) -> dict[str, Callable[[], float]]:
         worths = [layout_worth(spec, _SPRING, plots) for plots in range(FEWEST_PLOTS, PLOTS + 1)]
         return round(min(later - earlier for earlier, later in pairwise(worths)), 9)
 
-    def lead(measure: Callable[[Farmer, Record], float], top: str, bottom: str, seconds: int = end) -> float:
+    def lead(measure: Callable[[BotRunner, Record], float], top: str, bottom: str, seconds: int = end) -> float:
         return ratio(_median(spec, top, seconds, measure), _median(spec, bottom, seconds, measure))
 
     def two_crops(first: str, second: str, season: int) -> float:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.games.farm.bots.runs import Farmer
+from workbench.games.farm.bots.runs import BotRunner
 from workbench.games.farm.constants import SEASONS
 from workbench.games.farm.solvers.puzzle import Floats, Integers
 from workbench.games.farm.spec import TRACKS, FarmSpec, farm_spec
@@ -42,9 +42,9 @@ class History:
     """
 
     def __init__(self, spec: FarmSpec, seeds: Seeds, bot: str, after_run: Callable[[], None], samples: int = 0) -> None:
-        farmer = Farmer(spec, bot)
+        runner = BotRunner(spec, bot)
         self.spec, self.seeds, self.bot, self.provenance = spec, seeds, bot, Provenance.of(spec, bot, seeds)
-        end, year = farmer.end, 60 * len(SEASONS) * spec.land.season_minutes
+        end, year = runner.end, 60 * len(SEASONS) * spec.land.season_minutes
         named = {"10 min": 600} | {f"{hours} h": 3600 * hours for hours in (1, 4, 12, spec.economy.hours)}
         self.moments = {name: seconds for name, seconds in named.items() if seconds <= end}
         # Whole years, so that the seasons' swing cancels out of each interval.
@@ -54,8 +54,8 @@ class History:
         seconds = _whole_seconds(range(0, 3600, 60), np.linspace(0, end, 241), years, sampled)
         runs = []
         for seed in seeds:
-            states = farmer.run(int(seed), seconds)[1:]
-            incomes = [farmer.year(state) for state in states[np.searchsorted(seconds, sampled)]]
+            states = runner.run(int(seed), seconds)[1:]
+            incomes = [runner.year(state) for state in states[np.searchsorted(seconds, sampled)]]
             runs.append((*(states[name].copy() for name in ("plots", "prestiges", "earned")), incomes))
             after_run()
         plots, prestiges, earned, income = map(np.array, zip(*runs, strict=True))

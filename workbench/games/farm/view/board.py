@@ -30,7 +30,7 @@ _TOOL_ADVICE = {
 
 
 @dataclass(frozen=True)
-class Hand:
+class Selection:
     """What the player is holding and looking at. It is no part of the game's state."""
 
     brush: Brush = 1
@@ -55,17 +55,17 @@ def plot_centre(plot: int) -> tuple[float, float]:
     return x, y + _TOP
 
 
-def board(spec: FarmSpec, state: Record, hand: Hand | None = None) -> Picture:
-    """Without a `hand`, the first crop is held and every region is a move."""
-    live, hand = hand is not None, hand or Hand()
+def board(spec: FarmSpec, state: Record, selection: Selection | None = None) -> Picture:
+    """Without a `selection`, the first crop is held and every region is a move."""
+    live, selection = selection is not None, selection or Selection()
     cells, locked = layouts.opened(state["cells"], state["plots"]), frozenset(locked_plots(state))
-    view = FieldView(spec, cells, int(state["season"]), int(state["plots"]), locked, hand.language)
+    view = FieldView(spec, cells, int(state["season"]), int(state["plots"]), locked, selection.language)
     best = gap_to_best(spec, state)
     picture = Picture(WIDTH, 0, _caption(state, best))
     _header(picture, view, state, best)
-    picture.add(*moved(field.field(view, hand.selected), 0, _TOP))
-    _sidebar(picture, view, hand.selected)
-    bottom = _picker(picture, view, state, hand.brush, live)
+    picture.add(*moved(field.field(view, selection.selected), 0, _TOP))
+    _sidebar(picture, view, selection.selected)
+    bottom = _picker(picture, view, state, selection.brush, live)
     picture.height = round(_shop(picture, spec, state, bottom) if state["running"] else bottom)
     if not live and rules.is_unlocked(pack(spec), state, 1):
         for plot in (plot for plot in range(PLOTS) if layouts.RANK[plot] < view.plots and plot not in locked):
@@ -146,7 +146,7 @@ def explanation(view: FieldView, plot: int | None) -> list[tuple[str, str]]:
 
 
 def field_terms(view: FieldView) -> list[tuple[str, str]]:
-    score, multiplier, herd = rules.assess(pack(view.spec), view.cells, view.season)
+    score, multiplier, herd = rules.score_field(pack(view.spec), view.cells, view.season)
     return [
         ("The field", ""),
         ("sum of plots", points(sum(map(view.plot_score, range(PLOTS))))),

@@ -16,7 +16,7 @@ from workbench.games.farm.engine.describe import LANGUAGES, is_over, season_name
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.games.farm.studies.claims import FEWEST_PLOTS
 from workbench.games.farm.view import board
-from workbench.games.farm.view.board import Hand, Pick
+from workbench.games.farm.view.board import Pick, Selection
 from workbench.games.farm.view.crop_editor import CropEditor
 from workbench.games.farm.view.field_rescue import rescue_field
 from workbench.kit import IllegalMove, Move, Play, Point
@@ -33,13 +33,13 @@ class FarmBoard:
     """Follows a play, whether its moves come from here or from code."""
 
     def __init__(self, panel: Panel, play: Play) -> None:
-        self._panel, self._play, self._hand = panel, play, Hand()
+        self._panel, self._play, self._selection = panel, play, Selection()
         self._stroke: list[int] | None = None  # the plots painted by the drag under way
         self._pointer, self._locking = (0.0, 0.0), True
         self._open: tuple[str, Any] | None = None  # a gesture, and the state that its move led to
         self._quiet = False
         self._clock: asyncio.TimerHandle | None = None
-        self.canvas = LiveCanvas(panel, board.board(self._spec, play.state, self._hand))
+        self.canvas = LiveCanvas(panel, board.board(self._spec, play.state, self._selection))
         self.canvas.on_drag(self._dragged)
         self._designing, self._farming = self._design_row(), self._economy_row()
         language = panel.own(widgets.Dropdown(options=LANGUAGES, layout={"width": "84px"}, tooltip="Crop names"))
@@ -103,10 +103,10 @@ class FarmBoard:
     def _refresh(self) -> None:
         if self._quiet:
             return
-        brush, running = self._hand.brush, self._play.state["running"]
+        brush, running = self._selection.brush, self._play.state["running"]
         if brush > len(self._spec.crops) if isinstance(brush, int) else brush == "lock" and running:
-            self._hand = replace(self._hand, brush=1)
-        self.canvas.show(board.board(self._spec, self._play.state, self._hand))
+            self._selection = replace(self._selection, brush=1)
+        self.canvas.show(board.board(self._spec, self._play.state, self._selection))
         self._sync_controls()
 
     def _sync_controls(self) -> None:
@@ -116,7 +116,7 @@ class FarmBoard:
         for widget in (self._farming, self._prestige, self._stop):
             widget.layout.display = None if state["running"] else "none"
         for season, button in enumerate(self._seasons):
-            button.description = season_name(season, self._hand.language)
+            button.description = season_name(season, self._selection.language)
             button.button_style = "primary" if season == state["season"] else ""
         if not state["running"]:
             self._plots.min = min(self._plots.min, int(state["plots"]))
@@ -125,7 +125,7 @@ class FarmBoard:
             self._speed.value = 0
 
     def _hold(self, **changes: Any) -> None:
-        self._hand = replace(self._hand, **changes)
+        self._selection = replace(self._selection, **changes)
         self._refresh()
 
     def _is_open(self, gesture: str) -> bool:
@@ -172,7 +172,7 @@ class FarmBoard:
         self._stroke, self._open, self._pointer = None, None, point
         if (plot := board.plot_at(*point)) is not None:
             self._locking, self._stroke = not self._play.state["locked"][plot], []
-            self._hand = replace(self._hand, selected=plot)
+            self._selection = replace(self._selection, selected=plot)
             if not self._paint([plot]):
                 self._refresh()
         elif region := self.canvas.picture.region_at(*point):
@@ -187,7 +187,7 @@ class FarmBoard:
         if not fresh or self._stroke is None:
             return False
         self._stroke += fresh
-        self._hand, brush = replace(self._hand, selected=fresh[-1]), self._hand.brush
+        self._selection, brush = replace(self._selection, selected=fresh[-1]), self._selection.brush
         if brush == "lock":
             verb: list[Any] = ["lock" if self._locking else "unlock"]
         else:
@@ -196,7 +196,7 @@ class FarmBoard:
         return True
 
     def _would_change(self, plot: int) -> bool:
-        state, brush = self._play.state, self._hand.brush
+        state, brush = self._play.state, self._selection.brush
         if brush == "inspect" or layouts.RANK[plot] >= state["plots"]:
             return False
         if brush == "lock":

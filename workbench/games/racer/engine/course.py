@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.games.racer.engine.geometry import around, closed_spline, closest, hermite, pairs_within, smoothed
-from workbench.games.racer.track_parts import MAIN_ROAD, TrackData, Zone
+from workbench.games.racer.track.parts import MAIN_ROAD, TrackData, Zone
 from workbench.kit import record
 
 Array = NDArray[Any]

@@ -128,7 +128,7 @@ def _is_stuck(rules: Record, state: Record, car: Record, waiting: bool) -> bool:
 
 
 @inlined
-def _tally(rules: Record, node: Record, car: Record) -> None:
+def _count_events(rules: Record, node: Record, car: Record) -> None:
     if car.boosting and not car.rash and (car.on_ice or node.radius < rules.drivers.sharp_radius):
         car.rash = 1
         car.rash_boosts += 1
@@ -182,7 +182,7 @@ def _tick(rules: Record, nodes: Array, state: Record) -> None:
             rescue(rules, nodes, state, seat)
         _follow_with_camera(car)
         if racing:
-            _tally(rules, nodes[car.node], car)
+            _count_events(rules, nodes[car.node], car)
         else:
             car.events = 0
 

@@ -17,7 +17,7 @@ from workbench.games.racer.spec import (
     Train,
     Vehicle,
 )
-from workbench.games.racer.track_parts import MAX_ZONES
+from workbench.games.racer.track.parts import MAX_ZONES
 from workbench.kit import Model, Record, blank, record
 
 TICKS_PER_SECOND = 60

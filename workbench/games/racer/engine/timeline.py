@@ -74,7 +74,7 @@ def handed_over(play: Play, seat: int) -> list[Move] | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Recording:
+class RaceTrace:
     """A whole line of moves. `trace[tick, seat]` is a SAMPLE, and `end` is the state after the last move."""
 
     spec: RacerSpec
@@ -84,7 +84,7 @@ class Recording:
     _trials: dict[str, float | None] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, play: Play) -> "Recording":
+    def of(cls, play: Play) -> "RaceTrace":
         spec, line = racer_spec(play.spec), play.moves + (without_removed_vehicle(play) or play.upcoming)
         state = moves.on_the_grid(pack(spec), play.seed)
         room = min(sum(map(moves.ticks_of, line)), state.setup.rules["last_tick"])

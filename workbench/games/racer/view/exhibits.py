@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from workbench.games.racer.engine.course import Array, course_of
-from workbench.games.racer.engine.timeline import Recording
+from workbench.games.racer.engine.timeline import RaceTrace
 from workbench.games.racer.spec import RacerSpec, Vehicle
 from workbench.games.racer.view import maps
 from workbench.games.racer.view.gallery import track_map
@@ -38,7 +38,7 @@ def _track(spec: RacerSpec) -> Picture:
 
 def _lap_map(spec: RacerSpec, vehicle: Vehicle) -> Picture:
     """Driven alone, so that a change to another vehicle leaves this map as it was."""
-    recording = Recording.of(Play(spec.change({"vehicles": [vehicle]})).follow())
+    recording = RaceTrace.of(Play(spec.change({"vehicles": [vehicle]})).follow())
     laps, trace = recording.end.lap_times(0), recording.trace[:, 0]
     if laps:
         start = sum(laps[: laps.index(min(laps))])

@@ -7,7 +7,7 @@ import numpy as np
 from workbench.games.racer.engine.course import Array, Course, beside, course_of
 from workbench.games.racer.engine.state import RaceState
 from workbench.games.racer.spec import RacerSpec
-from workbench.games.racer.track_parts import MAIN_ROAD
+from workbench.games.racer.track.parts import MAIN_ROAD
 from workbench.kit import Ellipse, Polygon, Shape, Text, shortened
 
 ZONE_COLOURS = {"ice": "#5cc2ee", "bumps": "#b5651d", "obstacle": "#2b2f36", "crossing": "#c5372f"}

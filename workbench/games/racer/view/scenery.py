@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from workbench.games.racer.engine.course import Array, Course, beside, course_of
 from workbench.games.racer.engine.geometry import closest, distances_nearby
-from workbench.games.racer.track_parts import MAIN_ROAD
-from workbench.games.racer.track_spec import Track
+from workbench.games.racer.track.model import Track
+from workbench.games.racer.track.parts import MAIN_ROAD
 from workbench.games.racer.view import props
 from workbench.games.racer.view.mesh import PAINT, ROAD, Mesh, box, faces, join, rgb
 from workbench.games.racer.view.terrain import RAIL_REACH, Land, waves

@@ -6,7 +6,7 @@ from typing import Literal
 
 from workbench.games.racer.engine import moves
 from workbench.games.racer.engine.state import DT, TICKS_PER_SECOND, RaceState
-from workbench.games.racer.engine.timeline import Recording, handed_over, seek_tick, without_removed_vehicle
+from workbench.games.racer.engine.timeline import RaceTrace, handed_over, seek_tick, without_removed_vehicle
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.view import hud, poses
 from workbench.games.racer.view.poses import HEIGHT, WIDTH, Poses
@@ -38,8 +38,8 @@ class Session:
         self.keys: frozenset[str] = frozenset()
         self.has_keys = False
         """Whether the picture has the keyboard's focus."""
-        self.ghost: Recording | None = None
-        self.recording = Recording.of(play)
+        self.ghost: RaceTrace | None = None
+        self.recording = RaceTrace.of(play)
         self.state: RaceState = play.state.copy()
         self.seat = int(self.state.now["player"])
         self.mode: Mode = "review" if play.length else "start"
@@ -100,7 +100,7 @@ class Session:
     def _settle(self, record: bool = True) -> None:
         self.state, self._owed = self.play.state.copy(), 0.0
         if record:
-            self.recording = Recording.of(self.play)
+            self.recording = RaceTrace.of(self.play)
         self._changed()
 
     def _commit(self) -> None:

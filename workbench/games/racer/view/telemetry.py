@@ -7,7 +7,7 @@ import numpy as np
 from workbench.draw.palette import GREY, GRID, INK, RED
 from workbench.games.racer.engine.course import Array
 from workbench.games.racer.engine.describe import clock_text
-from workbench.games.racer.engine.timeline import Recording
+from workbench.games.racer.engine.timeline import RaceTrace
 from workbench.games.racer.spec import racer_spec
 from workbench.games.racer.view.poses import WIDTH
 from workbench.kit import Picture, Play, Polygon, Rect, Shape, SpecError, Text
@@ -23,7 +23,7 @@ WHILE_DRIVING: list[Shape] = [
 ]
 
 
-def channels(recording: Recording, seat: int) -> dict[str, Array]:
+def channels(recording: RaceTrace, seat: int) -> dict[str, Array]:
     trace = recording.trace[:, seat]
     return {
         "speed": trace["speed"] * 3.6,
@@ -37,9 +37,9 @@ def channels(recording: Recording, seat: int) -> dict[str, Array]:
 class TelemetryPlots:
     """One vehicle's telemetry. The ghost's, if there is one, is drawn behind it in grey."""
 
-    recording: Recording
+    recording: RaceTrace
     seat: int
-    ghost: Recording | None = None
+    ghost: RaceTrace | None = None
 
     def __post_init__(self) -> None:
         self.channels = channels(self.recording, self.seat)
@@ -99,7 +99,7 @@ def telemetry(play: Play, vehicle: str | None = None, ghost: Play | None = None)
         raise SpecError("expected a play of the racer, as `wb.play(spec)` returns")
     spec = racer_spec(play.spec)
     seat = int(play.state.now["player"]) if vehicle is None else spec.seat(vehicle)
-    plots = TelemetryPlots(Recording.of(play), seat, Recording.of(ghost) if ghost else None)
+    plots = TelemetryPlots(RaceTrace.of(play), seat, RaceTrace.of(ghost) if ghost else None)
     values = ", ".join(f"{name} {text}" for name, text in plots.readings(play.state.tick).items())
     caption = f"{spec.ids[seat]} at {play.state.clock:.2f} s: {values}."
     return Still(Picture(WIDTH, PLOTS_HEIGHT, caption, plots.curves() + plots.cursor(play.state.tick)))

@@ -7,8 +7,8 @@ import numpy as np
 
 from workbench.games.racer.engine.course import Array, Course, beside
 from workbench.games.racer.engine.geometry import distances_nearby
-from workbench.games.racer.track_parts import Landmark
-from workbench.games.racer.track_spec import Track
+from workbench.games.racer.track.model import Track
+from workbench.games.racer.track.parts import Landmark
 from workbench.games.racer.view.mesh import TERRAIN, WATER, Mesh, faces, join, rgb
 
 RAIL_REACH = 48.0

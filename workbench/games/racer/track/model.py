@@ -5,7 +5,7 @@ from typing import Any, Self
 from pydantic import field_validator, model_validator
 
 from workbench.games.racer.engine.course import course_of
-from workbench.games.racer.track_parts import MAIN_ROAD, MAX_ZONES, Landmark, Point, Zone, closed_loop
+from workbench.games.racer.track.parts import MAIN_ROAD, MAX_ZONES, Landmark, Point, Zone, closed_loop
 from workbench.kit import Id, Model, Table, brief, refuse, unknown
 
 

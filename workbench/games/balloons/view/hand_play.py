@@ -15,13 +15,13 @@ _Tree = dict[str, Any]
 """Each move that was made from some position, with the tree of those made after it."""
 
 
-class Referee:
+class HandPlay:
     """Remembers every move made by hand. A game that holds any other sets no records, until that is undone."""
 
     def __init__(self) -> None:
         self._by_hand: dict[int, _Tree] = {}
 
-    def witness(self, play: Play, move: Move) -> None:
+    def add(self, play: Play, move: Move) -> None:
         """Record that the player is about to make `move` by hand."""
         if (tree := self._made_from_here(play)) is not None:
             tree.setdefault(repr(move), {})
@@ -35,7 +35,7 @@ class Referee:
             tree = tree[repr(move)]
         return tree
 
-    def objection(self, play: Play) -> str:
+    def why_no_records(self, play: Play) -> str:
         """Why this game sets no records, if it doesn't."""
         if play.state["arranged"]:
             return "A position set up by hand sets no records"
@@ -46,12 +46,12 @@ class Referee:
         return ""
 
 
-_referees: WeakKeyDictionary[Play, Referee] = WeakKeyDictionary()
+_hand_plays: WeakKeyDictionary[Play, HandPlay] = WeakKeyDictionary()
 
 
-def referee_of(play: Play) -> Referee:
+def hand_play_of(play: Play) -> HandPlay:
     """All the boards of a play share one, so that running a cell again does not forget who made the moves."""
-    return _referees.setdefault(play, Referee())
+    return _hand_plays.setdefault(play, HandPlay())
 
 
 @cache

@@ -8,11 +8,11 @@ from typing import Any
 from workbench.base.json_files import write_json
 from workbench.base.paths import PathLike, read_bytes
 from workbench.game.mending import Mended, mended
-from workbench.games.racer.map_tracks import map_points
 from workbench.games.racer.spec import RacerSpec, racer_spec
-from workbench.games.racer.track_json import TRACK_VERSION, is_json, track_in
-from workbench.games.racer.track_parts import MAX_WIDTH, MIN_WIDTH
-from workbench.games.racer.track_swaps import on_track
+from workbench.games.racer.track.json_files import TRACK_VERSION, is_json, track_in
+from workbench.games.racer.track.map_laps import map_points
+from workbench.games.racer.track.parts import MAX_WIDTH, MIN_WIDTH
+from workbench.games.racer.track.swapping import on_track
 from workbench.kit import Spec, SpecError, brief
 
 

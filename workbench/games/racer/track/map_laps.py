@@ -4,8 +4,8 @@ import math
 from itertools import pairwise
 
 from workbench.base.errors import Faults
-from workbench.games.racer.map_files import Line, Position, lines_in
-from workbench.games.racer.track_parts import MIN_LENGTH, Point, closed_loop, is_too_steep
+from workbench.games.racer.track.map_files import Line, Position, lines_in
+from workbench.games.racer.track.parts import MIN_LENGTH, Point, closed_loop, is_too_steep
 from workbench.kit import SpecError
 
 USUAL_WIDTH = 12.0  # chosen
