@@ -14,9 +14,9 @@ from tests.audit.games import Sail, SailSpec, sail
 from workbench import kit
 from workbench.cli import main
 from workbench.game.interface import game_of
+from workbench.stats.estimates import share_of
 from workbench.tools.audit import tool as review
 from workbench.tools.audit.bench import Bench
-from workbench.tools.audit.estimates import share_of
 from workbench.tools.audit.findings import Findings
 from workbench.tools.audit.limits import Limits
 from workbench.tools.audit.moves import check_moves
@@ -56,8 +56,8 @@ def test_intervals_cover_the_truth_when_a_seeds_games_are_related():
 @pytest.mark.parametrize("seats", [2, 5])
 def test_even_seats_seldom_show_any_gap(seats):
     rng = np.random.default_rng(2)
-    gaps = [seat_gap(np.eye(seats)[rng.integers(seats, size=200)], 0.05) for _ in range(200)]
-    assert sum(gap.low > 0 for gap in gaps) <= 14  # 10 are due, and 14 is as high as chance takes it nine times in ten
+    gaps = [seat_gap(np.eye(seats)[rng.integers(seats, size=200)], 0.05) for _ in range(1000)]
+    assert sum(gap.low > 0 for gap in gaps) <= 59  # 50 are due, and 59 is as high as chance takes it nine times in ten
 
 
 @pytest.mark.slow

@@ -10,6 +10,7 @@ from scipy import stats
 
 import workbench as wb
 from tests.tools.lottery import LotterySpec
+from workbench.stats.estimates import mean_of, share_of
 from workbench.stats.moments import Moments, critical_value
 from workbench.stats.paired import paired_difference
 from workbench.tools.common.number_format import format_interval, format_value
@@ -140,3 +141,21 @@ def test_an_interval_that_only_just_excludes_zero_shows_it():
 @pytest.mark.parametrize("alpha", [1e-9, 1e-4, 0.05, 0.5])
 def test_the_critical_value_is_students_for_any_number_of_runs(freedom, alpha):
     assert critical_value(freedom, alpha) == pytest.approx(stats.t.ppf(1 - alpha / 2, freedom), rel=1e-12)
+
+
+@pytest.mark.parametrize(("wins", "runs"), [(0, 1), (0, 40), (2, 40), (20, 40), (40, 40), (81, 263)])
+def test_every_tool_gives_wilsons_interval_for_one_game_a_seed(wins, runs):
+    won, expected = np.arange(runs) < wins, stats.binomtest(wins, runs).proportion_ci(method="wilson")
+    assert Moments.of(won).interval(is_rate=True) == pytest.approx(expected, abs=1e-12)
+    assert share_of(won)[1:] == pytest.approx(expected, abs=1e-12)
+
+
+def test_one_value_a_seed_gives_students_interval():
+    values = [3, 1, 4, 1, 5, 9, 2, 6]
+    assert mean_of(values)[1:] == pytest.approx(stats.ttest_1samp(values, 0).confidence_interval())
+    assert mean_of([7]) == (7, -math.inf, math.inf)
+
+
+def test_no_seeds_give_no_value_and_rule_out_nothing():
+    for found in (share_of([]), share_of([0, 0], [0, 0])):
+        assert math.isnan(found.value) and found[1:] == (0, 1)

@@ -126,3 +126,7 @@ def test_a_report_shows_its_stat_and_is_made_again(tmp_path, monkeypatch, capsys
 def test_the_bounding_ranks_are_scipys():
     for runs, share, alpha in product((0, 1, 2, 15, 368, 10_000, 3_000_001), (0.001, 0.5, 0.9, 0.999), (0.05, 0.0007)):
         assert bounding_ranks(runs, share, alpha) == stats.binom.interval(1 - alpha, runs, share)
+
+
+def test_a_percentile_is_the_value_of_one_run():
+    assert [Percentile.among(np.arange(1.0, 101), share).estimate for share in (0.07, 0.5, 0.995)] == [7, 50, 100]

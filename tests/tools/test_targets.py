@@ -20,10 +20,10 @@ def target(**fields):
     ("fields", "value"),
     [
         ({}, statistics.mean(SCORES)),
-        ({"stat": "median"}, statistics.median(SCORES)),
+        ({"stat": "median"}, statistics.median_low(SCORES)),
         ({"stat": "min"}, min(SCORES)),
         ({"stat": "max"}, max(SCORES)),
-        ({"stat": "p90"}, statistics.quantiles(SCORES, n=10, method="inclusive")[-1]),
+        ({"stat": "p90"}, sorted(SCORES)[179]),
         ({"metric": "winner=me"}, sum(score > 1 for score in SCORES) / 200),
         ({"metric": "prize", "stat": "min"}, min(score for score in SCORES if score > 1)),
         ({"under": {"boost": 10}}, statistics.mean(SCORES) + 0.1),

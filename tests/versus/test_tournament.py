@@ -9,7 +9,7 @@ import workbench as wb
 from tests.turns.games import RaceSpec, hold_at_ten
 from tests.versus.odds import Odds, OddsSpec, table_of
 from workbench.game.contests import bots_contest
-from workbench.tools.versus.standings import Shares
+from workbench.stats.estimates import Ratio
 
 
 def samples(count, size):
@@ -61,7 +61,7 @@ def test_intervals_hold_the_truth_even_when_a_seeds_games_agree(seats, true_win)
 def test_one_game_a_seed_gives_wilsons_interval():
     """Newcombe's worked example: 81 of 263 is 0.2553 to 0.3662."""
     won = (np.arange(263) < 81).astype(float)
-    assert Shares(won, np.ones(263), 263).interval() == pytest.approx((0.2553, 0.3662), abs=5e-4)
+    assert Ratio(won, np.ones(263), 263).estimate()[1:] == pytest.approx((0.2553, 0.3662), abs=5e-4)
 
 
 def test_it_says_when_strength_is_circular():
@@ -88,7 +88,7 @@ def test_a_bot_that_never_loses_has_a_rating_with_no_upper_end():
     found = wb.tournament(table_of(3, ba=1, bc=1), list("abc"), 200)
     b, c = found.table.loc["b"], found.table.loc["c"]
     assert (b.win, b.high, b.rating_high) == (1, 1, math.inf)
-    assert b.low == pytest.approx(0.025 ** (1 / 200))
+    assert b.low == pytest.approx(200 / (200 + 1.959964**2))  # Wilson's, for 200 of 200
     assert 400 < b.rating_low < b.rating < math.inf
     assert -100 < c.rating_low < c.rating_high < 100
     assert "too one-sided to say how far from a to rate b" in found.notes[0]
@@ -103,7 +103,7 @@ def test_it_says_when_the_seed_changes_nothing():
 
 def test_one_seed_settles_nothing():
     found = wb.tournament(table_of(2, ab=1), ["a", "b"], [7])
-    assert (found.table.low.tolist(), found.table.high.tolist()) == ([0, 0], [1, 1])
+    assert [*found.table.low, *found.table.high] == pytest.approx([0.2065, 0, 1, 0.7935], abs=1e-4)  # Wilson's, for 1
     assert repr(found).startswith("Cannot tell")
 
 

@@ -1,4 +1,4 @@
-"""What a target may ask of a tool. `tools/check/tool_readings.py` measures it."""
+"""What a target may ask of a tool. `tools/check/readings.py` measures it."""
 
 from collections.abc import Callable, Collection
 from itertools import permutations

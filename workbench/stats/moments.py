@@ -19,9 +19,6 @@ _FAR = 4
 _LOPSIDED_RUNS = 30
 _FEW_RUNS = 10
 
-_SERIES_FROM = 900
-_SERIES = ((1, (1, 1), 4), (2, (5, 16, 3), 96), (3, (3, 19, 17, -15), 384), (4, (79, 776, 1482, -1920, -945), 92160))
-
 
 @dataclass(frozen=True, slots=True)
 class Moments:
@@ -120,7 +117,9 @@ class Moments:
     def _reach(self) -> float:
         return max(self.least - self.mean, self.most - self.mean, key=abs)
 
-    def interval(self, is_rate: bool = False, alpha: float = ALPHA, freedom: int | None = None) -> tuple[float, float]:
+    def interval(
+        self, is_rate: bool = False, alpha: float = ALPHA, freedom: float | None = None
+    ) -> tuple[float, float]:
         """Wilson's for a rate. For other means it is Student's, stretched toward a few runs that lie far out.
 
         Runs that all agree say nothing of how large a rarer value could be, so their interval has no ends.
@@ -129,9 +128,7 @@ class Moments:
         if not count:
             return math.nan, math.nan
         if is_rate:
-            z = critical_value(math.inf, alpha)
-            middle, half = count * mean + z * z / 2, z * math.sqrt(self.squares + z * z / 4)
-            low, high = (middle - half) / (count + z * z), (middle + half) / (count + z * z)
+            low, high = wilson_interval(mean, count, alpha)
             return min(max(low, 0), mean), max(min(high, 1), mean)
         if self.is_constant:
             return -math.inf, math.inf
@@ -143,7 +140,7 @@ class Moments:
         stretched = math.hypot(shift, high - mean)
         return min(mean + shift - stretched, low), max(mean + shift + stretched, high)
 
-    def students_interval(self, alpha: float = ALPHA, freedom: int | None = None) -> tuple[float, float]:
+    def students_interval(self, alpha: float = ALPHA, freedom: float | None = None) -> tuple[float, float]:
         half = critical_value(freedom or self.count - 1, alpha) * self.deviation / math.sqrt(self.count)
         return self.mean - half, self.mean + half
 
@@ -155,13 +152,20 @@ class Moments:
 
 @lru_cache(maxsize=1024)
 def critical_value(freedom: float, alpha: float) -> float:
-    """Student's. For many runs, Fisher's series gives it to twelve digits, and spares importing scipy.special."""
-    if not (freedom >= _SERIES_FROM and 1e-4 <= alpha < 1):
-        return float(scipy.special.stdtrit(freedom, 1 - alpha / 2))
-    z = NormalDist().inv_cdf(1 - alpha / 2)
-    return z + z * sum(float(np.polyval(top, z * z)) / bottom / freedom**n for n, top, bottom in _SERIES)
+    """Student's, or with infinite freedom the normal one. scipy.stats would take four times as long to import."""
+    if freedom == math.inf:
+        return NormalDist().inv_cdf(1 - alpha / 2)
+    return float(scipy.special.stdtrit(freedom, 1 - alpha / 2))
 
 
-def unseen_share(runs: int) -> float:
+def wilson_interval(share: Any, runs: Any, alpha: float) -> tuple[Any, Any]:
+    """Of one share, or of arrays of them. `runs` need not be whole."""
+    squared = critical_value(math.inf, alpha) ** 2
+    pull = squared / (runs + squared)
+    middle, half = share + pull * (0.5 - share), (pull * (1 - pull) * share * (1 - share) + pull**2 / 4) ** 0.5
+    return middle - half, middle + half
+
+
+def unseen_share(runs: float, alpha: float = ALPHA) -> float:
     """The commonest event that this many runs could well have missed: about 3 in `runs`."""
-    return 1 - math.pow(ALPHA, 1 / runs) if runs else 1.0
+    return 1 - math.pow(alpha, 1 / runs) if runs else 1.0

@@ -8,13 +8,13 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from workbench.stats.moments import ALPHA, ROUNDING, Moments, unseen_share
+from workbench.stats.moments import ALPHA, ROUNDING, Moments, critical_value, unseen_share
 
 Verdict = Literal["higher", "lower", "same", "cannot tell"]
 
 # Chosen: what is too small to care about, unless the caller says otherwise.
 RATE_MARGIN = 0.01
-DEVIATIONS_MARGIN = 0.02
+_DEVIATIONS_MARGIN = 0.02
 _POWER = 0.9
 # Chosen: sides that are less alike than this share of what their distributions allow are no longer paired.
 _LEAST_PAIRING = 0.35
@@ -58,9 +58,6 @@ class Difference:
             "high": self.high,
             "verdict": self.verdict,
             "seeds_needed": self.seeds_needed,
-            # Released programs read the verdict's interval under these names.
-            "low_all": self.low,
-            "high_all": self.high,
             "margin": self.margin,
             "pairs": self.pairs,
             "missing_a": self.a.missing,
@@ -77,8 +74,7 @@ def paired_difference(
     """
     is_rate, side_a, side_b = a.dtype.kind == "b", Moments.of(a), Moments.of(b)
     pairs = int(np.count_nonzero(np.isfinite(a) & np.isfinite(b)))
-    if margin is None:
-        margin = RATE_MARGIN if is_rate else DEVIATIONS_MARGIN * max(side_a.deviation, side_b.deviation)
+    margin = default_margin(is_rate, side_a, side_b) if margin is None else margin
     fewest, alpha = min(side_a.count, side_b.count), ALPHA / family
     gaps = _gaps(a, b, side_a, side_b, pairs)
     seen, differing = Moments.of(gaps), int(np.count_nonzero(gaps))
@@ -128,6 +124,10 @@ def allowing_for_unfinished(found: Difference, is_share: bool, before: float, af
     return replace(found, low=low, high=high, verdict=verdict_of(low, high, found.margin), seeds_needed=None)
 
 
+def default_margin(is_rate: bool, *sides: Moments) -> float:
+    return RATE_MARGIN if is_rate else _DEVIATIONS_MARGIN * max(side.deviation for side in sides)
+
+
 def verdict_of(low: float, high: float, margin: float, identical: bool = False) -> Verdict:
     settled = identical or (-margin <= low and high <= margin)
     return "higher" if low > 0 else "lower" if high < 0 else "same" if settled else "cannot tell"
@@ -157,7 +157,7 @@ def _pairs_needed(sample: Moments, size: float, margin: float, alpha: float) -> 
     room = max(size, margin - size)
     if sample.count < 2 or not room > 0:
         return max(30, 4 * sample.count)
-    return float(((scipy.special.ndtri(1 - alpha / 2) + scipy.special.ndtri(_POWER)) * sample.deviation / room) ** 2)
+    return float(((critical_value(math.inf, alpha) + scipy.special.ndtri(_POWER)) * sample.deviation / room) ** 2)
 
 
 def round_up(count: float) -> int:

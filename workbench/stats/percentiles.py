@@ -11,7 +11,7 @@ import scipy
 from numpy.typing import NDArray
 
 from workbench.stats.moments import ALPHA, Moments
-from workbench.stats.paired import DEVIATIONS_MARGIN, Difference, round_up, verdict_of
+from workbench.stats.paired import Difference, default_margin, round_up, verdict_of
 
 _MOST_STEPS = 256  # Chosen. Candidates are tested in this many groups, which widens an interval by about 1%.
 _POWER_FACTOR = 1.5  # Chosen: how far outside its interval a difference must lie to show nine times in ten.
@@ -35,13 +35,11 @@ class Percentile(Moments):
         moments = astuple(replace(Moments.of(kept), count=len(kept), missing=len(values) - len(kept)))
         if not len(kept):
             return cls(*moments, share=share)  # type: ignore[misc]
-        worth = max(1, round(weight * len(kept)))
-        below, above = bounding_ranks(worth, share, alpha)
-        low = float(kept[max(0, below * len(kept) // worth - 1)]) if below else -math.inf
-        high = float(kept[min(-(-above * len(kept) // worth), len(kept) - 1)]) if above < worth else math.inf
-        # No line can be drawn to an infinite run.
-        estimate = float(np.quantile(kept, share, method="inverted_cdf" if np.isinf(kept[[0, -1]]).any() else "linear"))
-        return cls(*moments, share, estimate, low, high, not below or above == worth)  # type: ignore[call-arg]
+        below, above = bounding_ranks(effective := max(1, round(weight * len(kept))), share, alpha)
+        low = float(kept[max(0, below * len(kept) // effective - 1)]) if below else -math.inf
+        high = float(kept[min(-(-above * len(kept) // effective), len(kept) - 1)]) if above < effective else math.inf
+        estimate = float(kept[rank_of(share, len(kept)) - 1])
+        return cls(*moments, share, estimate, low, high, not below or above == effective)  # type: ignore[call-arg]
 
     @property
     def value(self) -> float:
@@ -55,8 +53,16 @@ class Percentile(Moments):
     def far_runs(self) -> float:
         return math.inf  # nor does it matter how far out a run lies
 
-    def interval(self, is_rate: bool = False, alpha: float = ALPHA, freedom: int | None = None) -> tuple[float, float]:
+    def interval(
+        self, is_rate: bool = False, alpha: float = ALPHA, freedom: float | None = None
+    ) -> tuple[float, float]:
         return self.low, self.high
+
+
+def rank_of(share: Any, runs: Any) -> Any:
+    """The nearest rank, from 1: the fewest runs that make up `share` of them. Every percentile is that run's value."""
+    # Rounded first, as 0.07 * 100 is a little over 7 in floats.
+    return np.maximum(np.ceil(np.round(share * runs, 6)), 1).astype(np.int64)
 
 
 @lru_cache(maxsize=1024)
@@ -108,8 +114,7 @@ def percentile_difference(
         high = max(-_least_gap(y, wide_b, x, wide_a, alpha / 2), seen)
         near = x[(wide_a.low <= x) & (x <= wide_a.high)]
         has_ties = len(np.unique(near)) < len(near) / 2
-    if margin is None:
-        margin = DEVIATIONS_MARGIN * max(side_a.deviation, side_b.deviation)
+    margin = default_margin(False, side_a, side_b) if margin is None else margin
     verdict, needed, fewest = verdict_of(low, high, margin, identical), None, min(side_a.count, side_b.count)
     if verdict == "cannot tell" and fewest and not weights:
         size = abs(side_b.value - side_a.value)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.stats.moments import ALPHA, Moments, critical_value
-from workbench.stats.paired import DEVIATIONS_MARGIN, RATE_MARGIN, Difference, verdict_of
+from workbench.stats.moments import ALPHA, Moments, critical_value, unseen_share
+from workbench.stats.paired import Difference, default_margin, verdict_of
 from workbench.stats.percentiles import percentile_difference
 
 
@@ -70,8 +70,7 @@ def unpaired_difference(
         weights = a.weight(alpha), b.weight(alpha)
         return percentile_difference(a.values, b.values, share, family, margin, weights=weights)
     side_a, side_b = Moments.of(a.values), Moments.of(b.values)
-    if margin is None:
-        margin = RATE_MARGIN if is_rate else DEVIATIONS_MARGIN * max(side_a.deviation, side_b.deviation)
+    margin = default_margin(is_rate, side_a, side_b) if margin is None else margin
     low, high = -math.inf, math.inf
     if side_a.count and side_b.count:
         (a_low, a_high), (b_low, b_high) = _ends(a, b, is_rate, alpha), _ends(b, a, is_rate, alpha)
@@ -87,5 +86,5 @@ def _ends(own: Sample, other: Sample, is_rate: bool, alpha: float) -> tuple[floa
     if is_rate or not found.is_constant or found.count < 2:
         return own.interval(is_rate, alpha)
     reach = max(abs(beside.least - found.mean), abs(beside.most - found.mean)) or math.inf
-    unseen = 1 - (alpha / 2) ** (1 / (found.count * own.weight(alpha)))
+    unseen = unseen_share(found.count * own.weight(alpha), alpha / 2)
     return found.mean - unseen * reach, found.mean + unseen * reach

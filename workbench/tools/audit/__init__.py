@@ -1,1 +1,1 @@
-"""A design review of any game of turns. `review.py` runs the checks, and each has a module of its own."""
+"""A design review of any game of turns. `tool.py` runs the checks, and each has a module of its own."""

@@ -13,11 +13,12 @@ from workbench.game.sides import Sides, Ties, ties_in
 from workbench.run import Work, Workers, run_slices
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds
-from workbench.tools.audit.estimates import CHECK_ALPHA, PROBLEM, Estimate, share_of
+from workbench.stats.estimates import Estimate, share_of
 from workbench.tools.audit.factions import Factions, factions_of
 from workbench.tools.audit.findings import Example
 from workbench.tools.audit.limits import Limits
 from workbench.tools.audit.records import Array, Games, Log, Survey, games_of, log_of, survey_of
+from workbench.tools.audit.verdicts import CHECK_ALPHA, PROBLEM, at_most
 from workbench.tools.common.provenance import Provenance
 from workbench.turns.game import TurnGame
 from workbench.turns.prices import Prices
@@ -112,7 +113,7 @@ class Bench:
     def random_stalls(self) -> Estimate | None:
         """The share of random games that do not end, if that is a problem. Where most do not, random play is lost."""
         share = share_of(~self.survey.ended, alpha=CHECK_ALPHA / 2)
-        return share if share.value < 0.5 and share.above(self.limits.unfinished) == PROBLEM else None
+        return share if share.value < 0.5 and at_most(share, self.limits.unfinished) == PROBLEM else None
 
     @cached_property
     def play_cut_at(self) -> int:

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from workbench.stats.estimates import Estimate, mean_of, share_of
 from workbench.tools.audit.bench import Bench
-from workbench.tools.audit.estimates import CHECK_ALPHA, PROBLEM, Estimate, mean_of, share_of
 from workbench.tools.audit.findings import Findings, Problem, Row
 from workbench.tools.audit.records import Array, Log
+from workbench.tools.audit.verdicts import CHECK_ALPHA, PROBLEM, at_most
+from workbench.tools.common.number_format import format_estimate
 
 
 def check_choices(bench: Bench, found: Findings) -> None:
@@ -17,11 +19,13 @@ def check_choices(bench: Bench, found: Findings) -> None:
         about = "moves a turn that the search tries at least half as often as its best"
         found.rows.append(Row("real choices", about, a_turn(log, real_choices(log)), len(log), is_share=False))
     forced = log.by_game(log.option_count == 1)
-    share = share_of(forced, log.length)
-    found.rows.append(Row("forced", "turns with one legal move", share, len(log), share.above(most), most))
-    if share.above(most) == PROBLEM and not found.has("no skill"):
+    share = share_of(forced, log.length, CHECK_ALPHA)
+    found.rows.append(Row("forced", "turns with one legal move", share, len(log), at_most(share, most), most))
+    if at_most(share, most) == PROBLEM and not found.has("no skill"):
         example = bench.example(bench.bot, log.seeds[np.argmax(forced > most * log.length)], "it plays itself.", 0)
-        found.problems.append(Problem("few choices", f"{share} of turns have only one legal move.", 0.45, example))
+        found.problems.append(
+            Problem("few choices", f"{format_estimate(share)} of turns have only one legal move.", 0.45, example)
+        )
 
 
 def real_choices(log: Log) -> Array:
@@ -30,8 +34,5 @@ def real_choices(log: Log) -> Array:
 
 
 def a_turn(log: Log, counts: Array, alpha: float = CHECK_ALPHA) -> Estimate:
-    """The mean over all turns. Only games are independent, so it is a ratio of two means, by the delta method."""
-    if not len(counts):
-        return Estimate()
-    mean = counts.mean()
-    return mean_of(mean + (log.by_game(counts) - mean * log.length) / log.length.mean(), alpha)
+    """The mean over all turns, of which only those of different games are independent."""
+    return mean_of(log.by_game(counts), log.length, alpha)

@@ -14,9 +14,10 @@ import numpy as np
 from workbench.bots.search import WORDS_A_PLAYOUT, search_bot
 from workbench.spec.model import Spec
 from workbench.state.chance import Rng
+from workbench.stats.estimates import mean_of
 from workbench.tools.audit.bench import Bench
-from workbench.tools.audit.estimates import CANNOT_TELL, FINE, PROBLEM, mean_of
 from workbench.tools.audit.records import Array, Log
+from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM
 from workbench.turns.faults import explained
 from workbench.turns.game import TurnGame
 from workbench.turns.programs import CompiledBot
@@ -80,7 +81,7 @@ def look_closely(bench: Bench, suspect: Suspect, turns: Array, playouts: float, 
     shuffled = turns[np.random.RandomState(suspect.move).permutation(len(turns))]
     typical = _one_a_game(log, shuffled)[:_TYPICAL]
     margins = -surprises(typical, 2, 0)[0]
-    usual = mean_of(margins)
+    usual = mean_of(margins, alpha=CHECK_ALPHA)
     look = partial(Look, margin=usual.value, turn=int(typical[margins.argmax()]))
     if not usual.value > better_by:
         return look(FINE)

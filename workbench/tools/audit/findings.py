@@ -7,7 +7,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from workbench.spec.model import Spec
-from workbench.tools.audit.estimates import Estimate
+from workbench.stats.estimates import Estimate
+from workbench.tools.common.number_format import format_estimate, format_interval
 from workbench.tools.common.provenance import check_rules
 from workbench.widgets.board.notebook_play import ShownPlay
 
@@ -69,14 +70,14 @@ class Row:
 
     @property
     def value(self) -> str:
-        return self.estimate.shown(self.is_share)
+        return format_estimate(self.estimate, self.is_share, with_interval=False)
 
     @property
     def interval(self) -> str:
         value, low, high = self.estimate
         if self.is_share and any(abs(end - edge) < 0.005 for end in (low, high) for edge in (self.least, self.most)):
             return f"{low:.2%} to {high:.2%}"  # or it would read as the limit itself
-        return self.estimate.interval(self.is_share) if low < high and not math.isnan(value) else ""
+        return format_interval(low, high, self.is_share) if low < high and not math.isnan(value) else ""
 
     @property
     def looks_past_limit(self) -> bool:

@@ -5,10 +5,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from workbench.stats.estimates import Estimate, share_of
 from workbench.tools.audit.bench import Bench
-from workbench.tools.audit.estimates import CANNOT_TELL, PROBLEM, Estimate, share_of
 from workbench.tools.audit.findings import Findings, Problem, Row
 from workbench.tools.audit.records import Array, Log
+from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, PROBLEM, at_least
+from workbench.tools.common.number_format import format_estimate
 
 _PARTS = np.arange(1, 10) / 10
 # Chosen.
@@ -61,22 +63,25 @@ def check_leads(bench: Bench, found: Findings) -> None:
     if leads.doubt:
         found.rows.append(Row("comebacks", about, Estimate(), games, CANNOT_TELL, least=least, doubt=leads.doubt))
         return
-    curve = [(part, *share_of(leads.held(part))) for part in _PARTS]
+    curve = [(part, *share_of(leads.held(part), alpha=CHECK_ALPHA)) for part in _PARTS]
     found.tables["leads"] = pd.DataFrame(curve, columns=["part", "win", "low", "high"])
-    comebacks, judge = share_of(1 - leads.held(0.5)), "by score" if leads.is_scored else "as the search sees it"
-    verdict, doubt = comebacks.below(least), ""
+    comebacks, judge = (
+        share_of(1 - leads.held(0.5), alpha=CHECK_ALPHA),
+        "by score" if leads.is_scored else "as the search sees it",
+    )
+    verdict, doubt = at_least(comebacks, least), ""
     if verdict == PROBLEM and (edge := next(filter(found.has, ("seat advantage", "faction advantage")), "")):
         wins = leads.wins[leads.games]
         is_upset = wins[:, wins.mean(axis=0).argmax()] == 0
-        if share_of(1 - leads.held(0.5)[is_upset]).below(2 * least) != PROBLEM:
+        if at_least(share_of(1 - leads.held(0.5)[is_upset], alpha=CHECK_ALPHA), 2 * least) != PROBLEM:
             verdict, doubt = CANNOT_TELL, f"the {edge} may be all that makes them rare"
     decided = f"part of a game played when the winner leads for good, {judge}"
-    found.rows.append(Row("decided", decided, share_of(leads.decided), len(leads.won)))
+    found.rows.append(Row("decided", decided, share_of(leads.decided, alpha=CHECK_ALPHA), len(leads.won)))
     found.rows.append(Row("comebacks", f"{about}, {judge}", comebacks, games, verdict, least=least, doubt=doubt))
     if verdict == PROBLEM:
         detail = (
-            f"Whoever leads at halfway, {judge}, wins {comebacks.rescaled(1, 0)} of games. On average the winner "
-            f"leads for good after {leads.decided.mean():.0%} of the game."
+            f"Whoever leads at halfway, {judge}, wins {format_estimate(comebacks.rescaled(1, 0))} of games. "
+            f"On average the winner leads for good after {leads.decided.mean():.0%} of the game."
         )
         usual = leads.won[np.argsort(leads.decided, kind="stable")[len(leads.won) // 3]]
         caption = f"{bench.sides.label(int(leads.wins[usual].argmax()))} leads at halfway, and wins."

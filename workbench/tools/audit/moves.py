@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from workbench.game.external import Adapted
+from workbench.stats.estimates import Estimate
 from workbench.stats.moments import critical_value
 from workbench.tools.audit.bench import Bench
 from workbench.tools.audit.close_look import LEAST_PLAYOUTS, Look, Suspect, look_closely
-from workbench.tools.audit.estimates import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM, Estimate
 from workbench.tools.audit.findings import Findings, Problem, Row
 from workbench.tools.audit.records import Log
 from workbench.tools.audit.skill import is_short_sighted
+from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM
 from workbench.tools.common.phrases import counted, listed
 
 NEVER_LEGAL, NEVER_WORTH, ALWAYS_RIGHT = "never legal", "never worth making", "always right"

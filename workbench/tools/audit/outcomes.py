@@ -3,9 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from workbench.stats.estimates import mean_of, share_of
+from workbench.stats.percentiles import rank_of
 from workbench.tools.audit.bench import Bench
-from workbench.tools.audit.estimates import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM, mean_of, share_of
 from workbench.tools.audit.findings import Findings, Problem, Row
+from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM, at_most
+from workbench.tools.common.number_format import format_estimate
 from workbench.tools.common.phrases import counted
 
 _FEWEST_ENDED = 100  # chosen
@@ -14,9 +17,9 @@ _FEWEST_ENDED = 100  # chosen
 def check_length(bench: Bench, found: Findings) -> None:
     lengths = bench.log.length[bench.log.ended]
     if len(lengths):
-        low, high = np.quantile(lengths, (0.1, 0.9), method="inverted_cdf")
+        low, high = np.sort(lengths)[rank_of(np.array([0.1, 0.9]), len(lengths)) - 1]
         about = f"moves in a game that ends; 80% take {low:,} to {high:,}" if low < high else "moves in a game"
-        mean = mean_of(lengths)
+        mean = mean_of(lengths, alpha=CHECK_ALPHA)
         found.rows.append(Row("length", about, mean._replace(low=max(mean.low, 0)), len(lengths), is_share=False))
         found.tables["lengths"] = (
             pd.Series(lengths, name="length").value_counts().sort_index().reset_index(name="games")
@@ -31,17 +34,17 @@ def check_endings(bench: Bench, found: Findings) -> None:
     about = f"games still going after {counted(bench.cut_at, 'move')}"
     by_chance = share_of(~bench.survey.ended, alpha=CHECK_ALPHA / 2)
     if (
-        share.above(most) == CANNOT_TELL
-        and by_chance.above(most) == FINE
+        at_most(share, most) == CANNOT_TELL
+        and at_most(by_chance, most) == FINE
         and len(games) >= _FEWEST_ENDED
         and games.ended.all()
     ):
         worst, share, about = bench.survey, by_chance, f"random {about}; all {len(games):,} of {bot} ended"
-    found.rows.append(Row("unfinished", about, share, len(worst), share.above(most), most))
-    if share.above(most) == PROBLEM:
+    found.rows.append(Row("unfinished", about, share, len(worst), at_most(share, most), most))
+    if at_most(share, most) == PROBLEM:
         detail = (
-            f"{share} of games are still going after {counted(bench.cut_at, 'move')}, when {bot} plays. "
-            "If a game may be that long, raise the limit `longest`."
+            f"{format_estimate(share)} of games are still going after {counted(bench.cut_at, 'move')}, "
+            f"when {bot} plays. If a game may be that long, raise the limit `longest`."
         )
         example = bench.example(bot, worst.seeds[worst.ended.argmin()], "this game does not end.")
         found.problems.append(Problem("stalemate", detail, 0.6 + share.value / 2, example))
@@ -53,15 +56,15 @@ def check_goal(bench: Bench, found: Findings) -> None:
     """How hard a game should be is the designer's choice, so there is no limit."""
     if bench.sides.has_goal:
         beaten, about = bench.log.beaten[bench.log.ended], f"games that {bench.bot} beats"
-        found.rows.append(Row("win rate", about, share_of(beaten), len(beaten)))
+        found.rows.append(Row("win rate", about, share_of(beaten, alpha=CHECK_ALPHA), len(beaten)))
 
 
 def check_draws(bench: Bench, found: Findings) -> None:
     log, most = bench.log, bench.limits.draws
     is_draw = log.ended & ~bench.is_won(log)
-    share = share_of(is_draw[log.ended])
-    found.rows.append(Row("draws", "games with no single winner", share, log.ended.sum(), share.above(most), most))
-    if share.above(most) == PROBLEM:
-        detail = f"{share} of games end in a draw when {bench.bot} plays itself."
+    share = share_of(is_draw[log.ended], alpha=CHECK_ALPHA)
+    found.rows.append(Row("draws", "games with no single winner", share, log.ended.sum(), at_most(share, most), most))
+    if at_most(share, most) == PROBLEM:
+        detail = f"{format_estimate(share)} of games end in a draw when {bench.bot} plays itself."
         example = bench.example(bench.bot, log.seeds[is_draw.argmax()], "a draw.")
         found.problems.append(Problem("stalemate", detail, 0.85 * share.value, example))

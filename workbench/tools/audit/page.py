@@ -15,9 +15,9 @@ from workbench.reports.files import is_page
 from workbench.reports.pages import render
 from workbench.reports.pictures import Image
 from workbench.tools.audit.bench import Bench
-from workbench.tools.audit.estimates import CANNOT_TELL, PROBLEM
 from workbench.tools.audit.findings import Example, Problem, Row
 from workbench.tools.audit.limits import Limits
+from workbench.tools.audit.verdicts import CANNOT_TELL, PROBLEM
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.compare.paired_runs import Side
 from workbench.tools.compare.report.playthrough import MOST_STEPS_IN_FULL, SAMPLED_STEPS, Frame, frame, positions_shown

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from workbench.draw.palette import BLUE, GREY, INK, ORANGE
-from workbench.tools.audit.estimates import CANNOT_TELL, FINE
+from workbench.tools.audit.verdicts import CANNOT_TELL, FINE
 from workbench.widgets.charts import Chart, chart, percent, plain, title
 
 if TYPE_CHECKING:

@@ -9,8 +9,9 @@ import pandas as pd
 
 from workbench.base.paths import PathLike
 from workbench.tools.audit.bench import Bench
-from workbench.tools.audit.estimates import CANNOT_TELL
 from workbench.tools.audit.findings import Findings
+from workbench.tools.audit.verdicts import CANNOT_TELL
+from workbench.tools.common.number_format import format_estimate
 from workbench.tools.common.phrases import counted, listed
 from workbench.tools.common.provenance import check_rules
 from workbench.tools.common.result import Result
@@ -65,7 +66,9 @@ class Audit(Result):
         if unsure:
             text += f" Cannot tell {listed([_QUESTIONS[row.measure] for row in unsure], 4)}."
         for row in looming[:2]:
-            text += f" As measured, {row.measure!r} is past its limit: {row.estimate}, for {row.limit}."
+            text += (
+                f" As measured, {row.measure!r} is past its limit: {format_estimate(row.estimate)}, for {row.limit}."
+            )
         return text if self._is_whole else f"{text} The audit stopped there, before its other checks."
 
     def report(self, path: PathLike) -> Path:

@@ -7,10 +7,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from workbench.stats.estimates import Estimate, mean_of, share_of
 from workbench.tools.audit.bench import Bench
-from workbench.tools.audit.estimates import CANNOT_TELL, CHECK_ALPHA, PROBLEM, Estimate, mean_of, share_of
 from workbench.tools.audit.findings import Example, Findings, Problem, Row
 from workbench.tools.audit.records import Array, Games
+from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, PROBLEM, at_most
+from workbench.tools.common.number_format import format_estimate
 
 # Chosen.
 _UNSURE_SHARE, _OWN_BOT_SHARE = 0.3, 0.1
@@ -54,7 +56,7 @@ class Seatings:
         return {name: each[:, np.array(names) == name].mean(axis=1) for name in names}
 
     def mean(self, results: Array, alpha: float = CHECK_ALPHA) -> Estimate:
-        return mean_of(results, alpha) if self.bench.sides.for_score else share_of(results, alpha=alpha)
+        return (mean_of if self.bench.sides.for_score else share_of)(results, alpha=alpha)
 
     def gap(self, results: Array | None = None, alpha: float = CHECK_ALPHA) -> Estimate:
         """By default, between sides."""
@@ -68,7 +70,7 @@ def seat_gap(results: Array, alpha: float, win_per_point: float | None = None) -
         return Estimate(np.nan, 0.0, 1.0)
     pairs = list(combinations(results.T, 2))
     if win_per_point:
-        gaps = [mean_of((one - other) * win_per_point, alpha / len(pairs)) for one, other in pairs]
+        gaps = [mean_of((one - other) * win_per_point, alpha=alpha / len(pairs)) for one, other in pairs]
     else:
         gaps = [share_of((1 + one - other) / 2, alpha=alpha / len(pairs)).rescaled(0.5, 1) for one, other in pairs]
     low = max(max(gap.low, -gap.high, 0.0) for gap in gaps)
@@ -77,7 +79,7 @@ def seat_gap(results: Array, alpha: float, win_per_point: float | None = None) -
 
 def check_seats(bench: Bench, found: Findings) -> None:
     most, sides, played = bench.limits.seat_advantage, bench.sides, Seatings.around(bench, bench.bot, bench.log)
-    if played.ended.any() and played.gap().above(most) == CANNOT_TELL:
+    if played.ended.any() and at_most(played.gap(), most) == CANNOT_TELL:
         if not bench.factions:
             played = Seatings(bench, bench.bot, [bench.more_self_play(_UNSURE_SHARE)])
         searched, played = played, _settled_by_own_bot(bench, played) or played
@@ -88,8 +90,8 @@ def check_seats(bench: Bench, found: Findings) -> None:
     found.tables["seats"] = table.assign(team=sides.teams) if sides.has_teams else table
     about = _about(bench, sides.noun) + (f", when {played.bot} plays" if played.bot != bench.bot else "")
     games = len(played.by_side) * len(played.games)
-    found.rows.append(Row("seat advantage", about, gap, games, gap.above(most), most))
-    if gap.above(most) == PROBLEM:
+    found.rows.append(Row("seat advantage", about, gap, games, at_most(gap, most), most))
+    if at_most(gap, most) == PROBLEM:
         names = [sides.name(side) for side in range(sides.count)]
         detail, best = _evidence(played, names, means)
         detail += " The factions take turns at each seat." if bench.factions else ""
@@ -104,12 +106,12 @@ def _check_factions(bench: Bench, found: Findings, played: Seatings, names: list
     means, gap = list(map(played.mean, results.values())), played.gap(np.transpose(list(results.values())))
     found.tables["factions"] = _table(bench, means).set_axis(pd.Index(results, name="faction")).reset_index()
     games = len(played.by_side) * len(played.games)
-    found.rows.append(Row("faction advantage", _about(bench, "faction"), gap, games, gap.above(most), most))
+    found.rows.append(Row("faction advantage", _about(bench, "faction"), gap, games, at_most(gap, most), most))
     found.notes.append(
         f"To tell the seats from the factions, {', '.join(paths)} took turns at each seat. "
         "The other measures are of the spec as it stands. wb.matchups compares all factions."
     )
-    if gap.above(most) == PROBLEM:
+    if at_most(gap, most) == PROBLEM:
         detail, best = _evidence(played, list(results), means)
         name = list(results)[best]
         example = _example(played, names.index(name), f"{name} wins.")
@@ -132,10 +134,11 @@ def _evidence(played: Seatings, names: list[str], means: list[Estimate]) -> tupl
     """Also the place of the best."""
     values, sides = [mean.value for mean in means], played.bench.sides
     best, worst, when = int(np.argmax(values)), int(np.argmin(values)), f"when {played.bot} plays every seat"
+    most = format_estimate(means[best], not sides.for_score)
+    least = format_estimate(means[worst], not sides.for_score, with_interval=False)
     if sides.for_score:
-        most = f"{means[best].shown(False)} ({means[best].interval(False)})"
-        return f"{names[best]} scores {most} a game and {names[worst]} {means[worst].shown(False)}, {when}.", best
-    text = f"{names[best]} wins {means[best]} of games and {names[worst]} wins {means[worst].shown()}, {when}."
+        return f"{names[best]} scores {most} a game and {names[worst]} {least}, {when}.", best
+    text = f"{names[best]} wins {most} of games and {names[worst]} wins {least}, {when}."
     return f"{text} An even share is {sides.even:.0%}.", best
 
 
@@ -160,7 +163,7 @@ def _settled_by_own_bot(bench: Bench, searched: Seatings) -> Seatings | None:
     if bench.given_bot or bench.given_seeds is not None or not bench.own_bots:
         return None
     bot, most = bench.own_bots[0], bench.limits.seat_advantage
-    if (gap := searched.gap()).above(most) != CANNOT_TELL or not gap.low > 0:
+    if at_most(gap := searched.gap(), most) != CANNOT_TELL or not gap.low > 0:
         return None
     price = float(searched.games[0].length.mean() + 1) * bench.turn_price(bot)
     count = bench.affordable(_OWN_BOT_SHARE, price * len(searched.games), 2, _MOST_OF_OWN_BOT * bench.effort)
@@ -168,7 +171,7 @@ def _settled_by_own_bot(bench: Bench, searched: Seatings) -> Seatings | None:
     if not played.ended.all():  # those that ended may favour a seat
         return None
     own, favoured = played.gap(), {each.by_side.sum(axis=0).argmax() for each in (played, searched)}
-    if own.above(most) != PROBLEM or own.value > gap.high or len(favoured) > 1:
+    if at_most(own, most) != PROBLEM or own.value > gap.high or len(favoured) > 1:
         return None
     bench.played[bot] = seeds
     return played

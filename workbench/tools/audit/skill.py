@@ -7,10 +7,12 @@ import pandas as pd
 
 from workbench.game.bot import lineup
 from workbench.spec.seeds import Seeds
+from workbench.stats.estimates import Estimate, mean_of, share_of
 from workbench.tools.audit.bench import Bench
-from workbench.tools.audit.estimates import CANNOT_TELL, CHECK_ALPHA, PROBLEM, Estimate, mean_of, share_of
 from workbench.tools.audit.findings import Findings, Problem, Row
 from workbench.tools.audit.records import Array, Games
+from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, PROBLEM, at_least
+from workbench.tools.common.number_format import format_estimate
 from workbench.turns.game import TurnGame
 from workbench.turns.referee import LONGEST_PLAYOUT, Referee
 
@@ -40,7 +42,7 @@ class Match(NamedTuple):
     best: float | None = None
 
     def win(self, alpha: float = CHECK_ALPHA) -> Estimate:
-        return share_of(self.wins, self.decided, alpha) if self.best is None else mean_of(self.wins, alpha)
+        return share_of(self.wins, self.decided, alpha) if self.best is None else mean_of(self.wins, alpha=alpha)
 
     def skill_within(self, alpha: float) -> Estimate:
         return self.win(alpha).rescaled(self.even, self.best or 1)
@@ -65,9 +67,9 @@ def check_skill(bench: Bench, found: Findings) -> None:
     rows = [(each.bot, each.against, *each.win(), each.even, each.games) for each in rungs or shown or [match]]
     gain = "score" if bench.sides.for_score else "win"
     found.tables["ladder"] = pd.DataFrame(rows, columns=["bot", "against", gain, "low", "high", "even", "games"])
-    verdict, doubt = match.skill.below(least), ""
+    verdict, doubt = at_least(match.skill, least), ""
     is_level, is_by_score = not match.decided.any(), bench.sides.for_score or not bench.has_rivals
-    if is_level and is_by_score and share_of(np.zeros(len(match.seeds))).high < least:
+    if is_level and is_by_score and share_of(np.zeros(len(match.seeds)), alpha=CHECK_ALPHA).high < least:
         verdict = PROBLEM
     elif is_level:
         verdict, doubt = CANNOT_TELL, "no game had a winner"
@@ -119,10 +121,11 @@ def _evidence(bench: Bench, match: Match) -> str:
         "wins" if bench.has_rivals else "does better in" if bench.sides.has_goal else "has the higher score in",
         match.win(),
     )
-    text = f"{match.bot} {wins} {found} of decided games against random play. Luck alone gives {match.even:.0%}."
+    text = f"{match.bot} {wins} {format_estimate(found)} of decided games against random play."
+    text += f" Luck alone gives {match.even:.0%}."
     if match.best is not None:
         text = (
-            f"{match.bot} scores {found.shown(False)} ({found.interval(False)}) a game more than random play, "
+            f"{match.bot} scores {format_estimate(found, False)} a game more than random play, "
             f"where scores have a standard deviation of {match.best:.3g}."
         )
     return text + (" No turn offers a choice." if bench.log.option_count.max(initial=0) < 2 else "")

@@ -1,18 +1,19 @@
 """An audit's measures, as the numbers that a design target may name. Only those that are named are played for."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 
-from workbench.game.tool_targets import AUDIT_BOT, OF_RIVALS, tool_metrics
+from workbench.game.tool_targets import AUDIT_BOT, OF_RIVALS
 from workbench.run import Workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds
 from workbench.spec.target import Target
+from workbench.stats.estimates import Estimate, mean_of, share_of
 from workbench.stats.moments import ALPHA
 from workbench.tools.audit.bench import Bench
 from workbench.tools.audit.choices import a_turn, real_choices
-from workbench.tools.audit.estimates import CANNOT_TELL, Estimate, mean_of, share_of
 from workbench.tools.audit.leads import Leads
 from workbench.tools.audit.limits import Limits
 from workbench.tools.audit.moves import ALWAYS_RIGHT, NEVER_LEGAL, NEVER_WORTH
@@ -20,16 +21,15 @@ from workbench.tools.audit.result import Audit
 from workbench.tools.audit.seats import Seatings
 from workbench.tools.audit.skill import play_match
 from workbench.tools.audit.tool import audit, turn_game_of
-from workbench.tools.check import tool_readings
+from workbench.tools.audit.verdicts import CANNOT_TELL
+from workbench.tools.check.readings import Measured
 from workbench.tools.common.phrases import counted
 from workbench.tools.common.provenance import Provenance
 
 _EFFORT = 0.02  # chosen: the seeds are given, so this buys only the random games that set the longest length
 
 
-def measure(
-    spec: Spec, target: Target, seeds: Seeds, workers: Workers, report: Callable[[int], None]
-) -> tool_readings.Measured:
+def measure(spec: Spec, target: Target, seeds: Seeds, workers: Workers, report: Callable[[int], None]) -> Measured:
     game = turn_game_of(spec)
     bot, is_counting = game.check_bot(spec, target.bot or AUDIT_BOT), True
 
@@ -40,39 +40,33 @@ def measure(
     left_out, is_counting = int((~bench.log.ended).sum()), False
     notes = [f"Wins, draws and lengths leave out {counted(left_out, 'game')} that did not end."] if left_out else []
     notes += [str(bench.ties)] if bench.ties else []
-    return Provenance.of(spec, bot, seeds, notes), _Measures(bench, seeds, workers, tool_metrics(spec, target))
+    return Provenance.of(spec, bot, seeds, notes), _Measures(bench, seeds, workers).estimate
 
 
-class _Measures(Mapping[str, tool_readings.Estimate]):
-    def __init__(self, bench: Bench, seeds: Seeds, workers: Workers, is_share: Mapping[str, bool]) -> None:
-        self._bench, self._seeds, self._workers, self._is_share = bench, seeds, workers, is_share
+@dataclass
+class _Measures:
+    _bench: Bench
+    _seeds: Seeds
+    _workers: Workers
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._is_share)
-
-    def __len__(self) -> int:
-        return len(self._is_share)
-
-    def __getitem__(self, metric: str) -> tool_readings.Estimate:
+    def estimate(self, metric: str) -> Estimate:
         bench, log = self._bench, self._bench.log
         measures: dict[str, Callable[[], Estimate]] = {
             "seat_advantage": lambda: Seatings.around(bench, bench.bot, log).gap(alpha=ALPHA),
-            "length": lambda: mean_of(log.length[log.ended], ALPHA),
-            "draws": lambda: share_of(~bench.is_won(log)[log.ended], alpha=ALPHA),
-            "unfinished": lambda: share_of(~log.ended, alpha=ALPHA),
-            "decided": lambda: share_of(self._leads.decided, alpha=ALPHA) if self._leads else Estimate(),
-            "comebacks": lambda: share_of(1 - self._leads.held(0.5), alpha=ALPHA) if self._leads else Estimate(),
+            "length": lambda: mean_of(log.length[log.ended]),
+            "draws": lambda: share_of(~bench.is_won(log)[log.ended]),
+            "unfinished": lambda: share_of(~log.ended),
+            "decided": lambda: share_of(self._leads.decided) if self._leads else Estimate(),
+            "comebacks": lambda: share_of(1 - self._leads.held(0.5)) if self._leads else Estimate(),
             "skill": self._skill,
             "legal_moves": lambda: a_turn(log, log.option_count, ALPHA),
             "real_choices": lambda: a_turn(log, real_choices(log), ALPHA) if bench.playouts else Estimate(),
-            "forced": lambda: share_of(log.by_game(log.option_count == 1), log.length, ALPHA),
+            "forced": lambda: share_of(log.by_game(log.option_count == 1), log.length),
             "dead_moves": lambda: self._count_of(NEVER_LEGAL, NEVER_WORTH),
             "dominant_moves": lambda: self._count_of(ALWAYS_RIGHT),
             "problems": lambda: Estimate(*[len(self._whole.problems)] * 3),
         }
-        is_moot = metric in OF_RIVALS and not bench.has_rivals
-        value, low, high = map(float, Estimate() if is_moot else measures[metric]())
-        return tool_readings.Estimate(value, low, high, self._is_share[metric])
+        return Estimate() if metric in OF_RIVALS and not bench.has_rivals else measures[metric]()
 
     @cached_property
     def _leads(self) -> Leads | None:

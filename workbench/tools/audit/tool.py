@@ -11,9 +11,9 @@ from workbench.game.interface import game_of, seeds_for
 from workbench.run import Workers, check_workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import WantedSeeds
+from workbench.stats.estimates import Estimate
 from workbench.tools.audit.bench import Bench
 from workbench.tools.audit.choices import check_choices
-from workbench.tools.audit.estimates import PROBLEM, Estimate
 from workbench.tools.audit.findings import Example, Findings, Problem, Row
 from workbench.tools.audit.leads import check_leads
 from workbench.tools.audit.limits import Limits
@@ -22,6 +22,7 @@ from workbench.tools.audit.outcomes import check_draws, check_endings, check_goa
 from workbench.tools.audit.result import Audit
 from workbench.tools.audit.seats import check_seats
 from workbench.tools.audit.skill import check_skill
+from workbench.tools.audit.verdicts import PROBLEM
 from workbench.tools.common.interrupts import keeping
 from workbench.turns.faults import RuleError
 from workbench.turns.game import TurnGame

@@ -1,8 +1,10 @@
 """Measuring a spec's design targets."""
 
+import json
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -13,17 +15,27 @@ from workbench.game.interface import game_of
 from workbench.game.mending import target_fault
 from workbench.game.metrics import Columns
 from workbench.game.sides import Ties, ties_in
+from workbench.game.tool_targets import tool_metrics
 from workbench.run import Job, Workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds
 from workbench.spec.target import Target, share_of
+from workbench.stats.estimates import Estimate
 from workbench.stats.moments import Moments
 from workbench.stats.percentiles import Percentile
-from workbench.tools.check.tool_readings import ToolReader
 from workbench.tools.common.kept_runs import run_or_recall
-from workbench.tools.common.measures import Measure, every_measure, unfinished_measure
+from workbench.tools.common.measures import Measure, every_measure, unfinished_runs
 from workbench.tools.common.number_format import format_interval, format_value
 from workbench.tools.common.provenance import Provenance
+
+Measured = tuple[Provenance, Callable[[str], Estimate]]
+"""What a tool played, and its estimate of each metric."""
+_TOOLS = {
+    "tournament": "workbench.tools.versus.targets",
+    "matchups": "workbench.tools.versus.targets",
+    "audit": "workbench.tools.audit.targets",
+}
+"""By tool, the module with its `measure(spec, target, seeds, workers, report) -> Measured`. It reports seeds done."""
 
 
 @dataclass(frozen=True)
@@ -126,47 +138,46 @@ def read_targets(
     """
     plans = [plan_target(spec, target) for target in spec.targets]
     played: dict[tuple[str, str, int], tuple[Provenance, Columns, Ties | None]] = {}
-    tools = ToolReader(workers, report, block, seeds)
+    asked: dict[str, Measured] = {}
     for target, (variant, bot, measure) in zip(spec.targets, plans, strict=True):
         game = game_of(variant)
-        if target.tool:
-            (value, low, high, is_share), source, runs = tools.read(variant, target)
-            yield Reading(target, value, low, high, is_share, source, Moments(runs))
-            continue
-        if measure is None:
+        if measure is None and not target.tool:
             value = float(game.figures(variant)[target.metric]())
             yield Reading(target, value, value, value, False, Provenance.of(variant, None, ""))
             continue
-        if (key := (variant.hash, bot, target.runs if seeds is None else 0)) not in played:
-            own_seeds = game.sample_seeds(variant, target.runs, block) if seeds is None else seeds
-            (job,) = run_or_recall([Job(variant, bot, own_seeds)], len(own_seeds), workers, report)
-            ties = ties_in(game.sides_for(variant), job.columns)
-            played[key] = Provenance.of(variant, bot, own_seeds, [str(ties)] if ties else []), job.columns, ties
-        source, columns, ties = played[key]
-        is_spoiled = bool(ties and ties.spoils(measure.column))
-        values, stopped = measure.values(columns), unfinished_measure(variant)
-        sample, unfinished = Moments.of(values), int(stopped.values(columns).sum()) if stopped else 0
-        too_few = False
-        if target.stat == "mean":
-            estimate, missing = (sample.mean, *sample.interval(measure.is_rate)), sample.missing
-        elif share := share_of(target.stat):
-            found = Percentile.among(values, share)
-            estimate, missing, too_few = (found.estimate, found.low, found.high), found.missing, found.too_few
-        else:
-            kept = values[~np.isnan(values)]
-            estimate, missing = _extreme(kept, target.stat), len(values) - len(kept)
-        yield Reading(
-            target,
-            *estimate,
-            measure.is_share,
-            source,
-            sample,
-            missing,
-            unfinished,
-            measure.is_rate,
-            too_few,
-            is_spoiled,
-        )
+        own_seeds = game.sample_seeds(variant, target.runs, block) if seeds is None else seeds
+        if target.tool:
+            question = json.dumps([variant.hash, target.tool, target.given, target.bot, len(own_seeds)], sort_keys=True)
+            if question not in asked:
+                tool = import_module(_TOOLS[target.tool])
+                asked[question] = tool.measure(variant, target, own_seeds, workers, report)
+            (source, estimate), is_share = asked[question], tool_metrics(variant, target)[target.metric]
+            value, low, high = map(float, estimate(target.metric))
+            yield Reading(target, value, low, high, is_share, source, Moments(len(own_seeds)))
+        elif measure:
+            if (key := (variant.hash, bot, len(own_seeds))) not in played:
+                (job,) = run_or_recall([Job(variant, bot, own_seeds)], len(own_seeds), workers, report)
+                ties = ties_in(game.sides_for(variant), job.columns)
+                played[key] = Provenance.of(variant, bot, own_seeds, [str(ties)] if ties else []), job.columns, ties
+            yield _of_runs(variant, target, measure, *played[key])
+
+
+def _of_runs(
+    spec: Spec, target: Target, measure: Measure, source: Provenance, columns: Columns, ties: Ties | None
+) -> Reading:
+    values, too_few = measure.values(columns), False
+    sample, missing = Moments.of(values), int(np.isnan(values).sum())
+    if target.stat == "mean":
+        estimate, missing = Estimate(sample.mean, *sample.interval(measure.is_rate)), sample.missing
+    elif share := share_of(target.stat):
+        found = Percentile.among(values, share)
+        estimate, too_few = Estimate(found.estimate, found.low, found.high), found.too_few
+    else:
+        estimate = _extreme(values[~np.isnan(values)], target.stat)
+    unfinished, is_spoiled = int(unfinished_runs(spec, columns).sum()), bool(ties and ties.spoils(measure.column))
+    return Reading(
+        target, *estimate, measure.is_share, source, sample, missing, unfinished, measure.is_rate, too_few, is_spoiled
+    )
 
 
 def plan_target(spec: Spec, target: Target) -> tuple[Spec, str, Measure | None]:
@@ -178,8 +189,8 @@ def plan_target(spec: Spec, target: Target) -> tuple[Spec, str, Measure | None]:
     return variant, game_of(variant).check_bot(variant, target.bot), every_measure(variant).get(target.metric)
 
 
-def _extreme(values: NDArray[Any], stat: str) -> tuple[float, float, float]:
+def _extreme(values: NDArray[Any], stat: str) -> Estimate:
     if not len(values):
-        return math.nan, math.nan, math.nan
+        return Estimate()
     least, most = float(values.min()), float(values.max())
-    return (least, -math.inf, least) if stat == "min" else (most, most, math.inf)
+    return Estimate(least, -math.inf, least) if stat == "min" else Estimate(most, most, math.inf)

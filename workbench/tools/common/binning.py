@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.game.metrics import Metric
+from workbench.stats.percentiles import rank_of
 from workbench.tools.common.measures import winning_seat
 from workbench.tools.common.number_format import format_value
 
@@ -68,7 +69,8 @@ def _bins(is_share: bool, sides: Sides) -> Bins:
         shares, lost = np.histogram(values, edges)[0] / max(len(every), 1), len(every) - len(values)
         words = "no seed has a value"
         if len(values):
-            low, middle, high = (format_value(float(v), is_share) for v in np.quantile(values, [0, 0.5, 1]))
+            ranks = rank_of(np.array([0, 0.5, 1]), len(values))
+            low, middle, high = (format_value(float(v), is_share) for v in np.sort(values)[ranks - 1])
             words = f"from {low} to {high}, median {middle}" + (f", and {lost:,} seeds with no value" if lost else "")
         found.append(Shares(f"{side} ({lost:,} with no value)" if lost else side, shares.tolist(), words))
     return Bins(edges, bool((pooled % 1 == 0).all()), found)

@@ -2,6 +2,8 @@
 
 import math
 
+from workbench.stats.estimates import Estimate
+
 _LARGE = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
 _BEYOND_LETTERS = 1e15
 _MOST_FIGURES = 6
@@ -48,6 +50,12 @@ def format_interval(
     if math.isinf(low):
         return f"{end(high)} or less"
     return f"{end(low)} or more" if math.isinf(high) else f"{end(low)} to {end(high)}"
+
+
+def format_estimate(found: Estimate, is_share: bool = True, *, with_interval: bool = True) -> str:
+    """Such as "56% (53% to 59%)"."""
+    value = format_value(found.value, is_share, error=found.error)
+    return f"{value} ({format_interval(found.low, found.high, is_share)})" if with_interval else value
 
 
 def format_pair(before: float, after: float, is_share: bool, error: float, *, apart: bool) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """Parts that several tools' plots share."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,9 +9,6 @@ from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm
 
 from workbench.draw.palette import BLUE, GRID, ORANGE
 from workbench.widgets.charts import Chart, chart, plain, title
-
-if TYPE_CHECKING:
-    pass
 
 _UNEVEN = LinearSegmentedColormap.from_list("wins", [ORANGE, "#fafafa", BLUE]).with_extremes(bad=GRID)
 LEAST_REACH = 0.25  # so that a nearly even table looks it

@@ -1,17 +1,13 @@
 """The plot of a comparison."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from workbench.draw.palette import BLUE, GREEN, GREY, INK, ORANGE
+from workbench.tools.common.plots import label_right, strips
 from workbench.tools.compare.movements import Movement
 from workbench.widgets.charts import Chart
-
-if TYPE_CHECKING:
-    pass
-from workbench.tools.common.plots import label_right, strips
 
 VERDICT_COLOURS = {"higher": BLUE, "lower": ORANGE, "same": GREEN, "cannot tell": GREY}
 

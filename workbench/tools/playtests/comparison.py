@@ -204,7 +204,7 @@ class SessionComparison(Result):
                 found = replace(found, low=max(found.low, -1), high=min(found.high, 1))
             rows.append(Movement(measure, found))
         table = pd.DataFrame.from_dict({row.name: row.found.as_row() for row in rows}, "index")
-        table = table.drop(columns=["seeds_needed", "low_all", "high_all", "pairs"]).rename_axis("metric")
+        table = table.drop(columns=["seeds_needed", "pairs"]).rename_axis("metric")
         self._movements = sorted(rows, key=lambda row: (not row.moved, row.slight))
         self._metrics = {row.measure.column: metrics[row.measure.column] for row in self._movements}
         self.bots = pd.DataFrame(columns=["distance", "verdict"]) if bots is None else bots

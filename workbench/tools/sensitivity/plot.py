@@ -1,14 +1,9 @@
 """The plot of each parameter's share of the variance."""
 
-from typing import TYPE_CHECKING
-
 import pandas as pd
 
 from workbench.draw.palette import BLUE, INK
 from workbench.widgets.charts import Chart, chart, percent, plain, title
-
-if TYPE_CHECKING:
-    pass
 
 
 def shares(table: pd.DataFrame, heading: str) -> Chart:

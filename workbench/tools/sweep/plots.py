@@ -1,7 +1,7 @@
 """The plots of a sweep and of a threshold."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,11 +11,8 @@ from matplotlib.ticker import MaxNLocator
 from workbench.draw.palette import BLUE, GREY, ORANGE, RED
 from workbench.tools.common.measures import Measure
 from workbench.tools.common.phrases import capitalised
-from workbench.widgets.charts import Chart, chart, percent, plain, title
-
-if TYPE_CHECKING:
-    pass
 from workbench.tools.common.plots import LEAST_REACH, margin_colours, uneven_colours
+from workbench.widgets.charts import Chart, chart, percent, plain, title
 
 _BRIGHTNESS = (0.299, 0.587, 0.114)  # of red, green and blue
 

@@ -12,15 +12,16 @@ from workbench.game.bot import seats_of
 from workbench.game.contests import Contest, entrant_name
 from workbench.run import Workers
 from workbench.spec.seeds import WantedSeeds
+from workbench.stats.estimates import Estimate, Floats, Ratio
 from workbench.stats.moments import ALPHA
 from workbench.tools.common.cautions import no_verdict
 from workbench.tools.common.interrupts import keeping
-from workbench.tools.common.number_format import format_interval, format_value
+from workbench.tools.common.number_format import format_estimate, format_interval
 from workbench.tools.common.phrases import counted, listed
 from workbench.tools.common.provenance import check_rules
 from workbench.tools.common.result import Result
-from workbench.tools.versus.standings import Shares, Standings
-from workbench.tools.versus.tally import Floats, Tally, seeds_of
+from workbench.tools.versus.games import ContestGames, seeds_of
+from workbench.tools.versus.standings import Standings
 from workbench.widgets.progress import Progress
 
 if TYPE_CHECKING:
@@ -35,10 +36,10 @@ def played(
     kind: Callable[[Standings], Kind], label: str, contest: Contest, seeds: WantedSeeds, workers: Workers
 ) -> Kind:
     checked = seeds_of(contest, seeds)
-    tally, progress = Tally(contest, checked), Progress(label, len(checked) * len(contest.seatings), " games")
-    with keeping(lambda: kind(Standings(tally)) if tally.done else None), progress:
-        tally.play(workers, progress.advance)
-    return kind(Standings(tally))
+    games, progress = ContestGames(contest, checked), Progress(label, len(checked) * len(contest.seatings), " games")
+    with keeping(lambda: kind(Standings(games)) if games.done else None), progress:
+        games.play(workers, progress.advance)
+    return kind(Standings(games))
 
 
 class Contested(Result):
@@ -49,14 +50,14 @@ class Contested(Result):
     In a game that is played for its score, `pairs` is the row's mean lead, and `table` and `seats` also have `score`.
     """
 
-    def __init__(self, standings: Standings, index: pd.Index, more: dict[str, Floats], notes: Sequence[str]) -> None:
-        tally, self._standings, self._index = standings.tally, standings, index
-        self._names = tally.contest.names
-        self._sides, self._ties = tally.contest.sides, tally.ties
+    def __init__(self, standings: Standings, index: pd.Index, more: dict[str, Floats]) -> None:
+        games, self._standings, self._index = standings.games, standings, index
+        self._names, self._ranked = games.contest.names, standings.ranked.estimate()
+        self._sides, self._ties = games.contest.sides, games.ties
         self._order = np.argsort(-standings.ranked.value.round(12), kind="stable")
         self.pairs, self.pairs_low, self.pairs_high = (
             pd.DataFrame(np.where(np.eye(len(index)), standings.level, shares), index, index.rename("against"))
-            for shares in (standings.pairs.value, *standings.pairs.interval())
+            for shares in standings.pairs.estimate()
         )
         by_side = self._columns(standings.by_seat, standings.ranked_seats)
         by_seat = {name: self._sides.by_seat(values) for name, values in by_side.items()}
@@ -64,16 +65,16 @@ class Contested(Result):
         self.circle = [index[each] for each in standings.circle]
         rows = [
             (index[winner], index[loser], seed, " vs ".join(self._names[each] for each in seating.entrants))
-            for (winner, loser), (seed, seating) in sorted(tally.examples.items())
+            for (winner, loser), (seed, seating) in sorted(games.examples.items())
         ]
         self.examples = pd.DataFrame(rows, columns=["winner", "loser", "seed", "seats"])
         table = pd.DataFrame(self._columns(standings.wins, standings.ranked) | more, index)
-        super().__init__(table, [tally.provenance()], [*notes, *self._cautions()])
+        super().__init__(table, [games.provenance()], self._cautions())
 
-    def _columns(self, wins: Shares, ranked: Shares) -> dict[str, Floats]:
-        found = dict(zip(("win", "low", "high"), (wins.value, *wins.interval()), strict=True))
+    def _columns(self, wins: Ratio, ranked: Ratio) -> dict[str, Floats]:
+        found = dict(zip(("win", "low", "high"), wins.estimate(), strict=True))
         if self._standings.for_score:
-            found |= zip(("score", "score_low", "score_high"), (ranked.value, *ranked.interval()), strict=True)
+            found |= zip(("score", "score_low", "score_high"), ranked.estimate(), strict=True)
         return found
 
     @property
@@ -89,7 +90,7 @@ class Contested(Result):
         from workbench.widgets.board.notebook_play import ShownPlay
 
         pair = self._place(winner), self._place(loser)
-        if pair not in (examples := self._standings.tally.examples):
+        if pair not in (examples := self._standings.games.examples):
             raise SpecError(f"{self._names[pair[0]]} won none of these games outright against {self._names[pair[1]]}")
         seed, seating = examples[pair]
         check_rules(seating.spec, self.provenance[0].rules, "result")
@@ -102,9 +103,9 @@ class Contested(Result):
         return self._names.index(name)
 
     def _cautions(self) -> list[str]:
-        standings, tally, sides = self._standings, self._standings.tally, self._sides
+        standings, games, sides = self._standings, self._standings.games, self._sides
         notes = [str(self._ties)] if self._ties and self._ties.is_level else []
-        if tally.done > 1 and not (tally.varies or standings.for_score):
+        if games.done > 1 and not (games.varies or standings.for_score):
             notes.append(
                 "The seed never changed who won. If neither the game nor its bots use chance, these are the same few "
                 "games over and over, and more seeds add nothing."
@@ -121,18 +122,18 @@ class Contested(Result):
 
     def _seat_edge(self) -> list[str]:
         standings, by_side = self._standings, self._standings.ranked_seats
-        best, (low, high) = int(by_side.value.argmax()), by_side.interval()
+        best = int(by_side.value.argmax())
         edge = 0 if standings.for_score else _SEAT_EDGE
-        if not by_side.interval(ALPHA / standings.seats)[0][best] > by_side.value.mean() + edge:
+        if not by_side.estimate(ALPHA / standings.seats).low[best] > by_side.value.mean() + edge:
             return []
-        is_one_bot = all(len(seats_of(each.bot)) == 1 for each in standings.tally.contest.seatings)
-        name, value = self._sides.name(best), self._text(by_side.value[best], low[best], high[best])
+        is_one_bot = all(len(seats_of(each.bot)) == 1 for each in standings.games.contest.seatings)
+        name, value = self._sides.name(best), self._text(by_side.estimate().at(best))
         cause = name.capitalize() if is_one_bot or self._index.name == "bot" else f"The bot in {name}"
         result = f"has the best mean score, {value}" if standings.for_score else f"wins {value} of all these games"
         return [f"{cause} {result}. Every {self._index.name} sits there equally often."]
 
-    def _text(self, value: float, low: float, high: float) -> str:
-        return format_value(value, not self._standings.for_score, error=(high - low) / 2)
+    def _text(self, found: Estimate) -> str:
+        return format_estimate(found, not self._standings.for_score, with_interval=False)
 
     @property
     def _verb(self) -> str:
@@ -146,10 +147,9 @@ class Contested(Result):
         return listed(self._names[place] for place in places)
 
     def _win_text(self, place: int) -> str:
-        ranked, is_share = self._standings.ranked, not self._standings.for_score
-        value, low, high = (each[place] for each in (ranked.value, *ranked.interval()))
+        found, is_share = self._ranked.at(place), not self._standings.for_score
         unit = "of its games" if is_share else "a game"
-        return f"{self._text(value, low, high)} {unit} ({format_interval(low, high, is_share)})"
+        return f"{self._text(found)} {unit} ({format_interval(found.low, found.high, is_share)})"
 
     def _champion_text(self, place: int, verdict: str) -> str:
         others = f"every other {self._index.name}" if len(self._names) > 2 else self._names[1 - place]
@@ -157,7 +157,7 @@ class Contested(Result):
         return f"{self._names[place]} is {verdict}: it beats {others}, and {self._verb} {self._win_text(place)}{even}."
 
     def _pair_text(self, one: int, other: int) -> str:
-        text = self._text(*(shares.iloc[one, other] for shares in (self.pairs, self.pairs_low, self.pairs_high)))
+        text = self._text(self._standings.pairs.estimate().at((one, other)))
         return f"by {text} a game" if self._standings.for_score else text
 
     def _circle_text(self) -> str:
@@ -169,17 +169,16 @@ class Contested(Result):
         return f"Strength is circular: {listed(steps, len(steps))}."
 
     def _shown(self, more: dict[str, list[str]]) -> pd.DataFrame:
-        ranked, is_share = self._standings.ranked, not self._standings.for_score
-        rows = np.transpose([ranked.value, *ranked.interval()]).tolist()
+        rows, is_share = list(map(self._ranked.at, range(len(self._names)))), not self._standings.for_score
         columns = {
             self._index.name: self._names,
-            "wins" if is_share else "mean score": [self._text(*row) for row in rows],
+            "wins" if is_share else "mean score": list(map(self._text, rows)),
             "95% interval": [format_interval(low, high, is_share) for _, low, high in rows],
         }
         return pd.DataFrame(columns | more).iloc[self._order]
 
     def _sources(self) -> list[str]:
-        tally = self._standings.tally
-        seatings = len(tally.contest.seatings)
-        games = f"{counted(tally.done * seatings, 'game')}: each seed in {seatings:,} seatings."
-        return [*super()._sources(), f"{games} .examples has seeds to replay, and .watch(winner, loser) opens one"]
+        games = self._standings.games
+        seatings = len(games.contest.seatings)
+        total = f"{counted(games.done * seatings, 'game')}: each seed in {seatings:,} seatings."
+        return [*super()._sources(), f"{total} .examples has seeds to replay, and .watch(winner, loser) opens one"]

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from scipy.optimize import linprog, minimize
 from scipy.special import factorial
 
+from workbench.stats.estimates import Floats
 from workbench.stats.moments import ALPHA
 from workbench.tools.versus.standings import Standings
-from workbench.tools.versus.tally import Floats
 
 _SLACK = 1e-7
 _UNSETTLED = 0.5  # chosen: a share of the mix whose range is wider is not shown as known
@@ -89,7 +89,7 @@ def equilibrium_of(standings: Standings) -> Equilibrium:
 
 def _unit(standings: Standings) -> float:
     """No lead is over half of it. The equilibrium is the same in any unit."""
-    return 2 * (standings.tally.most_score - standings.tally.least_score) or 1.0
+    return 2 * (standings.games.most_score - standings.games.least_score) or 1.0
 
 
 def _as_shares(standings: Standings, pairs: Floats) -> Floats:
@@ -98,14 +98,14 @@ def _as_shares(standings: Standings, pairs: Floats) -> Floats:
 
 def _odds_of(standings: Standings) -> list[Odds]:
     """As measured, and the least and the most that all can be at once."""
-    tally, size = standings.tally, standings.size
-    if standings.seats == 2 or standings.for_score or not tally.contest.is_complete:
-        return [Odds.of_pairs(_as_shares(standings, pairs)) for pairs in (standings.pairs.value, *standings.sure_pairs)]
-    fields, columns = np.unique(tally.opponents, axis=0, return_inverse=True)
+    games, size = standings.games, standings.size
+    if standings.seats == 2 or standings.for_score or not games.contest.is_complete:
+        return [Odds.of_pairs(_as_shares(standings, pairs)) for pairs in standings.sure_pairs]
+    fields, columns = np.unique(games.opponents, axis=0, return_inverse=True)
     found = []
-    for values in (standings.cells.value, *standings.cells.interval(ALPHA / len(columns))):
+    for values in standings.cells.estimate(ALPHA / len(columns)):
         shares = np.full((size, len(fields)), 1 / standings.seats)  # what is not played is an option against itself
-        shares[tally.entrant, columns] = values
+        shares[games.entrant, columns] = values
         found.append(Odds(shares, fields))
     return found
 

@@ -51,13 +51,13 @@ class Matchups(Contested):
         from workbench.tools.versus.equilibrium import equilibrium_of
 
         self._found = found = equilibrium_of(standings)
-        index = pd.Index(list(standings.tally.contest.entrants), name="option", tupleize_cols=False)
+        index = pd.Index(list(standings.games.contest.entrants), name="option", tupleize_cols=False)
         more = {"mix": found.mix, "mix_low": found.low, "mix_high": found.high, "against_mix": found.wins}
         # At a larger table the strongest option can still suffer from company, and leave room for others.
         is_dominant = standings.champion is not None and found.is_unwise.sum() == standings.size - 1
         self.dominant = index[standings.champion] if is_dominant else None
         self.never_pick = index[found.is_unwise].tolist()
-        super().__init__(standings, index, more, [])
+        super().__init__(standings, index, more)
         self.notes[:0] = self._mix_notes()
 
     def _verdict(self) -> str:
@@ -78,17 +78,14 @@ class Matchups(Contested):
             return []
         names = " or ".join(self._named(unwise).rsplit(" and ", 1))
         who = "it" if len(unwise) == 1 else "the best of them"
-        best, ends = self._found.wins[unwise].max(), [end[unwise[0]] for end in self._standings.ranked.interval()]
-        result = (
-            f"trails by {self._text(-best, *ends)} a game"
-            if self._standings.for_score
-            else f"wins {self._text(best, *ends)}"
-        )
+        best, for_score = self._found.wins[unwise].max(), self._standings.for_score
+        text = self._text(self._ranked.at(unwise[0])._replace(value=-best if for_score else best))
+        result = f"trails by {text} a game" if for_score else f"wins {text}"
         return [f"{no_one} who plays to win should pick {names}: against the best mix, {who} {result}."]
 
     def _spread_text(self) -> str:
         standings, even = self._standings, self._standings.ranked_seats.value.mean()
-        low, high = standings.ranked.interval(ALPHA / standings.size)
+        _, low, high = standings.ranked.estimate(ALPHA / standings.size)
         parts = [
             f"{self._names[place]} {self._verb} {self._win_text(place)}"
             for place, is_clear in ((self._order[0], low > even), (self._order[-1], high < even))
@@ -101,7 +98,7 @@ class Matchups(Contested):
             one, other = map(int, np.unravel_index(margins.argmax(), margins.shape))
             pair = f"{self._names[one]} beats {self._names[other]} ({self._pair_text(one, other)})"
             return f"No option clearly beats every other, but {pair}."
-        least, most = standings.ranked.interval()[0].min(), standings.ranked.interval()[1].max()
+        least, most = self._ranked.low.min(), self._ranked.high.max()
         if standings.for_score:
             return f"Cannot tell the options apart: each scores {format_interval(least, most)} a game."
         return f"Cannot tell the options apart: each wins between {least:.0%} and {most:.0%} of its games."
@@ -112,7 +109,7 @@ class Matchups(Contested):
             notes.append("No exact equilibrium was found. The mix is the least beatable one that was.")
         if standings.seats > 2 and standings.for_score:
             notes.append("The mix is that of the pairs' leads, as if one on one.")
-        elif standings.seats > 2 and not standings.tally.contest.is_complete:
+        elif standings.seats > 2 and not standings.games.contest.is_complete:
             notes.append("The spec lets no two seats pick the same, so the mix is that of the pairs, as if one on one.")
         if found.is_unsettled.any():
             notes.append("The mix is unsettled: where options are close, a point or two moves it far. Go by its range.")

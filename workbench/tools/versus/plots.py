@@ -7,13 +7,13 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from workbench.draw.palette import BLUE, INK, RED
+from workbench.stats.estimates import Estimate
 from workbench.tools.common.plots import margin_colours, uneven_colours
 from workbench.tools.versus.standings import Standings
 from workbench.widgets.charts import Chart, chart, percent, plain, title
 
 if TYPE_CHECKING:
     from workbench.tools.versus.equilibrium import Equilibrium
-    from workbench.tools.versus.ratings import Ratings
 
 _PALE = "#cbdbec"
 _LEAST_REACH = 0.02  # of the range of scores, so that a nearly even table looks it
@@ -23,11 +23,11 @@ _LONGEST_NAME = 22
 
 def pairs(standings: Standings, order: NDArray[Any]) -> tuple[Chart, Axes]:
     """Also returns an empty panel with the same rows."""
-    size, names, beats, for_score = len(order), standings.tally.contest.names, standings.beats, standings.for_score
+    size, names, beats, for_score = len(order), standings.games.contest.names, standings.beats, standings.for_score
     figure, (axes, beside) = chart(1, 2, height=min(1.5 + 0.42 * size, 8), sharey=True, width_ratios=(3, 2))
     shown = np.where(np.eye(size), np.nan, standings.pairs.value)[np.ix_(order, order)]
     is_clear = (beats | beats.T)[np.ix_(order, order)]
-    least = _LEAST_REACH * (standings.tally.most_score - standings.tally.least_score) or 1
+    least = _LEAST_REACH * (standings.games.most_score - standings.games.least_score) or 1
     image = axes.imshow(
         shown, aspect="auto", **(margin_colours(shown, least) if for_score else uneven_colours(shown, 0.5))
     )
@@ -64,7 +64,7 @@ def _percent(share: float) -> str:
     return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
-def ratings(axes: Axes, found: "Ratings", first: str, order: NDArray[Any], for_score: bool) -> None:
+def ratings(axes: Axes, found: Estimate, first: str, order: NDArray[Any], for_score: bool) -> None:
     """An interval with no end runs to an arrow at the edge."""
     value, low, high = marks = np.array(found)[:, order]
     least, most = marks[np.isfinite(marks)].min(), marks[np.isfinite(marks)].max()

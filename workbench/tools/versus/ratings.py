@@ -4,45 +4,38 @@ In a game that is played for its score they are Massey's: the leads, in score, t
 """
 
 import math
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
 
+from workbench.stats.estimates import Estimate, Floats
 from workbench.stats.moments import ALPHA, critical_value
-from workbench.tools.versus.standings import Means, Standings
-from workbench.tools.versus.tally import Floats
+from workbench.tools.versus.standings import Standings
 
 POINTS = 400 / math.log(10)
 # Chosen. Each bot is lent this much of a win, so that one that never wins still has a rating.
 _LENT_WIN = 0.5
 
 
-class Ratings(NamedTuple):
-    """The first bot's is 0. An end that the games cannot give is infinite."""
-
-    value: Floats
-    low: Floats
-    high: Floats
-
-    @property
-    def expected(self) -> Floats:
-        """The row's share of wins against the column, if ratings told the whole story."""
-        return expit((self.value[:, None] - self.value) / POINTS)  # type: ignore[no-any-return]
+def expected_shares(ratings: Floats) -> Floats:
+    """The row's share of wins against the column, if ratings told the whole story."""
+    return expit((ratings[:, None] - ratings) / POINTS)  # type: ignore[no-any-return]
 
 
-def ratings_of(standings: Standings) -> Ratings:
-    if isinstance(pairs := standings.pairs, Means):
+def ratings_of(standings: Standings) -> Estimate:
+    """The first bot's is 0."""
+    if standings.for_score:
         # Every pair meets equally often, so least squares gives each its mean lead over all, itself included.
+        pairs, sizes = standings.pairs, standings.games.sizes[:, None] * np.ones(standings.size)
         leads = (pairs.parts / np.maximum(pairs.wholes.max(axis=(1, 2), keepdims=True), 1)).mean(axis=2)
-        sizes = standings.tally.sizes[:, None] * np.ones(standings.size)
-        fitted = Means((leads - leads[:, :1]) * sizes, sizes, pairs.seeds, pairs.reach)
-        return Ratings(fitted.value, *(np.array([0, *ends[1:]]) for ends in fitted.interval()))
+        fitted = replace(pairs, parts=(leads - leads[:, :1]) * sizes, wholes=sizes).estimate()
+        return Estimate(*(np.array([0, *each[1:]]) for each in fitted))
     import choix
 
     size, wins = standings.size, standings.pairs.parts
     # In units of one seed, which counts as two games a pair at most, however many seatings it had.
-    wins = wins * min(1, 2 * standings.tally.done / standings.pairs.wholes.sum(axis=0).max())
+    wins = wins * min(1, 2 * standings.games.done / standings.pairs.wholes.sum(axis=0).max())
     lent = _LENT_WIN / (size - 1) * (1 - np.eye(size))
     total = wins.sum(axis=0) + lent
     strengths = choix.ilsr_pairwise_dense(total, max_iter=100_000)
@@ -50,7 +43,7 @@ def ratings_of(standings: Standings) -> Ratings:
     half = _half_widths(wins, lent, expit(strengths[:, None] - strengths))
     may_be_weaker, may_be_stronger = _unbounded(wins.sum(axis=0))
     low, high = np.where(may_be_weaker, -np.inf, strengths - half), np.where(may_be_stronger, np.inf, strengths + half)
-    return Ratings(POINTS * strengths, POINTS * low, POINTS * high)
+    return Estimate(POINTS * strengths, POINTS * low, POINTS * high)
 
 
 def _half_widths(wins: Floats, lent: Floats, expected: Floats) -> Floats:

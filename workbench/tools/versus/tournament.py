@@ -13,7 +13,7 @@ from workbench.spec.model import Spec
 from workbench.spec.seeds import WantedSeeds
 from workbench.tools.common.number_format import WHOLE, format_interval, format_value
 from workbench.tools.versus.contested import Contested, played
-from workbench.tools.versus.ratings import ratings_of
+from workbench.tools.versus.ratings import expected_shares, ratings_of
 from workbench.tools.versus.standings import Standings
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Tournament(Contested):
     def __init__(self, standings: Standings) -> None:
         self._ratings = ratings = ratings_of(standings)
         more = {"rating": ratings.value, "rating_low": ratings.low, "rating_high": ratings.high}
-        super().__init__(standings, pd.Index(standings.tally.contest.names, name="bot"), more, [])
+        super().__init__(standings, pd.Index(standings.games.contest.names, name="bot"), more)
         self.notes[:0] = self._rating_notes()
 
     def _verdict(self) -> str:
@@ -57,16 +57,16 @@ class Tournament(Contested):
         return " ".join([f"Cannot tell whether {self._named(unbeaten)} beats {self._named(rivals)}. {most}", *circle])
 
     def _rating_notes(self) -> list[str]:
-        ratings, notes = self._ratings, []
+        ratings, expected, notes = self._ratings, expected_shares(self._ratings.value), []
         is_left_out = np.eye(len(self._names), dtype=bool) | self._standings.for_score
-        misfits = np.where(is_left_out, 0, self._standings.sure_pairs[0] - ratings.expected)
+        misfits = np.where(is_left_out, 0, self._standings.sure_pairs.low - expected)
         one, other = map(int, np.unravel_index(misfits.argmax(), misfits.shape))
         if self._standings.circle:
             notes.append("One rating a bot cannot describe a circle, so go by the pairs.")
         elif misfits[one, other] > _MISFIT:
             notes.append(
                 f"The ratings fit poorly, so go by the pairs: they give {self._names[one]} "
-                f"{ratings.expected[one, other]:.0%} against {self._names[other]}, where it has "
+                f"{expected[one, other]:.0%} against {self._names[other]}, where it has "
                 f"{self._pair_text(one, other)}."
             )
         if unbounded := np.flatnonzero(np.isinf(ratings.high - ratings.low)).tolist():

@@ -10,7 +10,7 @@ from workbench.run import Job, Workers, run_jobs
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds
 from workbench.stats.moments import ROUNDING, Moments
-from workbench.stats.paired import DEVIATIONS_MARGIN, RATE_MARGIN, Difference, paired_difference
+from workbench.stats.paired import Difference, default_margin, paired_difference
 from workbench.tools.common.cautions import Cell, about_means, moments_by_name
 from workbench.tools.common.measures import Measure, every_measure
 from workbench.tools.common.provenance import Provenance
@@ -78,7 +78,7 @@ class VariantRuns(Generic[Key]):
 
 def synergy(base: Values, a: Values, b: Values, both: Values, family: int) -> Difference:
     """What `both` gains over `base`, less the gains of `a` and of `b`, seed by seed."""
-    margin = RATE_MARGIN if base.dtype.kind == "b" else DEVIATIONS_MARGIN * Moments.of(base).deviation
+    margin = default_margin(base.dtype.kind == "b", Moments.of(base))
     base, a, b, both = map(_without_gaps, (base, a, b, both))
     beyond = (both - a) - (b - base)
     beyond[np.abs(beyond) <= ROUNDING * np.abs([base, a, b, both]).max(axis=0)] = 0

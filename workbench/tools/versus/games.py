@@ -17,9 +17,8 @@ from workbench.game.metrics import Columns
 from workbench.game.sides import Ties, ties_in
 from workbench.run import Job, Workers, run_jobs
 from workbench.spec.seeds import Seeds, WantedSeeds, seed_array
+from workbench.stats.estimates import Floats
 from workbench.tools.common.provenance import Provenance
-
-Floats = NDArray[np.float64]
 
 # All chosen. Seeds are pooled into groups, so that memory does not grow with their number.
 _GROUPS = 1_000
@@ -29,7 +28,7 @@ _SEEDS_FOR_TIES = 200
 _FEWEST_SEEDS, _MOST_SEEDS = 30, 2_000
 
 
-class Tally:
+class ContestGames:
     """A cell is an entrant against one set of opponents, in any seats.
 
     `wins` has a row for each group of seeds, as does `scores` in a game that is played for them.
@@ -46,7 +45,7 @@ class Tally:
         self.entrant = cells[:, 0]
         self.opponents: Floats = each[cells[:, 1:]].sum(axis=1)
         """A row a cell: how many of each entrant it faces."""
-        self.games = np.bincount(np.ravel(self._cells_at))
+        self.per_seed = np.bincount(np.ravel(self._cells_at))
         """How often each cell is played on one seed."""
         self._sums = np.zeros((1 + contest.sides.for_score, min(len(seeds), _GROUPS), len(cells) + contest.seats))
         self.examples: dict[tuple[int, int], tuple[int, Seating]] = {}
@@ -99,9 +98,8 @@ class Tally:
             groups = np.arange(self.done, self.done + len(shares)) % _GROUPS
             for sums, values in zip(added, [shares, *self._scores(job)], strict=True):
                 for seat, cell in enumerate(self._cells_at[place]):
-                    sums[:, [cell, seat - self.contest.seats]] += np.bincount(groups, values[:, seat], len(sums))[
-                        :, None
-                    ]
+                    by_group = np.bincount(groups, values[:, seat], len(sums))
+                    sums[:, [cell, seat - self.contest.seats]] += by_group[:, None]
             self._note(place, job, shares)
             if place == len(seatings) - 1:
                 self._sums, self.done = self._sums + added, self.done + len(shares)
