@@ -128,8 +128,7 @@ class Moments:
         if not count:
             return math.nan, math.nan
         if is_rate:
-            low, high = wilson_interval(mean, count, alpha)
-            return min(max(low, 0), mean), max(min(high, 1), mean)
+            return wilson_interval(mean, count, alpha)
         if self.is_constant:
             return -math.inf, math.inf
         low, high = self.students_interval(alpha, freedom)
@@ -163,7 +162,7 @@ def wilson_interval(share: Any, runs: Any, alpha: float) -> tuple[Any, Any]:
     squared = critical_value(math.inf, alpha) ** 2
     pull = squared / (runs + squared)
     middle, half = share + pull * (0.5 - share), (pull * (1 - pull) * share * (1 - share) + pull**2 / 4) ** 0.5
-    return middle - half, middle + half
+    return abs(middle - half) * (share > 0), 1 - (1 - middle - half) * (share < 1)  # rounding must not move 0 or 1
 
 
 def unseen_share(runs: float, alpha: float = ALPHA) -> float:

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from workbench.game.interface import Game
 from workbench.spec.model import Spec
 from workbench.tools.common.number_format import format_setting
-from workbench.tools.curves.steps import MOST_STEPS, TICKS_A_UNIT
-from workbench.tools.curves.tally import Integers
+from workbench.tools.curves.histograms import Integers
+from workbench.tools.curves.steps import MOST_STEPS, TICKS_A_UNIT, fill_ticks
 
+# Both chosen.
 _FIRST_BLOCK = 32
 _BLOCK_VALUES = 1 << 21
 
@@ -34,8 +35,10 @@ class Block:
     seeds: Integers
     starts: Integers
     values: NDArray[Any]
-    clock: NDArray[Any] | None
     stopped: NDArray[np.bool_]
+    clock: Integers | None
+    """In ticks, which are all multiples of `unit`."""
+    unit: int
     scratch: Scratch
 
 
@@ -79,7 +82,9 @@ class Blocks:
     def __reduce__(self) -> tuple[Any, ...]:
         return Blocks, (self.columns,)
 
-    def __call__(self, game: Game[Any, Any], spec: Spec, bot: str, seeds: Integers, unit: int = 0) -> Iterator[Block]:
+    def __call__(
+        self, game: Game[Any, Any], spec: Spec, bot: str, seeds: Integers, unit: int | None = None
+    ) -> Iterator[Block]:
         """`unit` is the ticks between the clock's steps, if each of those is to be read."""
         by, finished, names = self.columns.by, self.columns.finished, self.columns.recorded
         if not hasattr(self._per_thread, "record"):
@@ -88,9 +93,12 @@ class Blocks:
             starts, values = self._per_thread.record(some)
             ends = starts[1:] - 1
             stopped = values[ends, names.index(finished)] == 0 if finished else np.zeros(len(some), bool)
-            clock = values[:, names.index(by)] if by else None
-            yield Block(some, starts, values, clock, stopped, self._scratch)
+            clock, fitting = None, 1 if unit is None else unit
+            if by:
+                clock = self._scratch.empty("ticks", len(values), np.int64)
+                fitting = fill_ticks(by, some, starts, values[:, names.index(by)], clock, fitting)
+            yield Block(some, starts, values, stopped, clock, fitting, self._scratch)
             seeds, rows = seeds[len(some) :], len(values) / len(some)
             if clock is not None and unit:  # a clock that jumps passes more steps than the run has rows
-                rows = max(rows, min(np.mean(clock[ends] - clock[starts[:-1]]) * TICKS_A_UNIT / unit, MOST_STEPS))
+                rows = max(rows, min(np.mean(clock[ends] - clock[starts[:-1]]) / unit, MOST_STEPS))
             self._size = max(1, min(int(_BLOCK_VALUES / rows / len(names)), 16 * max(len(some), self._size // 16)))

@@ -10,16 +10,16 @@ import pandas as pd
 
 from workbench.base.errors import SpecError
 from workbench.spec.seeds import Seeds
+from workbench.stats.estimates import Floats
+from workbench.stats.percentiles import rank_of
 from workbench.tools.common import cautions
 from workbench.tools.common.number_format import format_value
 from workbench.tools.common.phrases import counted
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.curves.gathering import Totals
-from workbench.tools.curves.ranks import at_ranks, error_in_words, rank_of
+from workbench.tools.curves.histograms import WIDTH, Bins, at_ranks, error_in_words
 from workbench.tools.curves.steps import MOST_STEPS
 from workbench.tools.curves.subject import Subject
-from workbench.tools.curves.sums import mean_of
-from workbench.tools.curves.tally import WIDTH, Bins, Integers
 
 PERCENTILES = {"p1": 0.01, "p10": 0.1, "p50": 0.5, "p90": 0.9, "p99": 0.99}
 _ENOUGH_FOR_TAILS = 100
@@ -42,13 +42,14 @@ class Curve:
         kept = (totals.shown | is_thinned) & (totals.going > 0)
         ticks, self.going = grid.ticks[kept], totals.going[kept]
         self.steps = columns.step_of(ticks)
-        self._bins = {field: tally.bins() for field, tally in zip(columns.fields, totals.tallies, strict=True)}
+        self._bins = {field: each.bins() for field, each in zip(columns.fields, totals.histograms, strict=True)}
         self._ticks, self._errors = ticks, dict[str, str]()
         self.tables = {
-            field: self._table(field, sums[kept]) for field, sums in zip(self._bins, totals.sums, strict=True)
+            field: self._table(field, sums[kept])
+            for field, sums in zip(self._bins, totals.sums.sum(axis=0), strict=True)
         }
 
-    def _table(self, field: str, sums: Integers) -> pd.DataFrame:
+    def _table(self, field: str, sums: Floats) -> pd.DataFrame:
         bins = self._bins[field]
         if not len(bins):
             raise SpecError(f"fields: {field} is not a number at any step of {counted(self.runs, 'run')}")
@@ -57,9 +58,9 @@ class Curve:
         counts = through - before
         has_values, percentiles = counts > 0, np.full((len(counts), len(PERCENTILES)), np.nan)
         ranks = before[:, None] + rank_of(np.array([*PERCENTILES.values()]), counts[:, None])
-        found = at_ranks(bins, ranks[has_values])
-        percentiles[has_values], self._errors[field] = found.values, error_in_words(found.values, found.errors)
-        head = {"field": field, "step": self.steps, "runs": counts, "mean": list(map(mean_of, sums, counts.tolist()))}
+        values, errors, _ = at_ranks(bins, ranks[has_values])
+        percentiles[has_values], self._errors[field] = values, error_in_words(values, errors)
+        head = {"field": field, "step": self.steps, "runs": counts, "mean": sums / np.where(has_values, counts, np.nan)}
         return pd.DataFrame(head | dict(zip(PERCENTILES, percentiles.T, strict=True)))
 
     def labelled(self, label: str) -> "Curve":
@@ -131,7 +132,7 @@ class Curve:
     def run_at(self, field: str, step: float, share: float) -> tuple[float, int]:
         """The nearest step at which `field` has values, and the seed of the run at that share of them."""
         step, bins = self._nearest(field, step)
-        return step, int(at_ranks(bins, rank_of(share, bins["count"].sum())).seeds)
+        return step, int(at_ranks(bins, rank_of(share, bins["count"].sum()))[2])
 
     def run_near(self, field: str, step: float, value: float) -> tuple[float, int, str]:
         """The nearest step, the seed of the run nearest to `value` there, and that run in words."""

@@ -7,45 +7,44 @@ from typing import Any
 
 import numpy as np
 
+from workbench.compiler.kernels.jit import kernel
 from workbench.game.interface import Game
 from workbench.run import Workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds
-from workbench.tools.curves.blocks import Block, Blocks, Columns
-from workbench.tools.curves.dealing import at_moves, at_ticks
-from workbench.tools.curves.steps import TICKS_A_UNIT, Grid, clock_ticks
+from workbench.tools.curves.blocks import Block, Blocks
+from workbench.tools.curves.histograms import Histograms, Integers, two_sum
+from workbench.tools.curves.steps import TICKS_A_UNIT, Grid
 from workbench.tools.curves.subject import Subject
-from workbench.tools.curves.sums import LIMBS
-from workbench.tools.curves.tally import Integers, Tally
 
 
 class Totals:
-    """For each step of `grid`: the runs still `going`, whether a clock has `shown` it, and each field's values."""
+    """For each step of `grid`: the runs still `going`, whether a clock has `shown` it, and each field's values.
 
-    def __init__(self, grid: Grid, fields: int) -> None:
-        self.grid, self.runs, self.stopped = grid, 0, 0
-        steps = len(grid.ticks)
-        self.going, self.shown = np.zeros(steps, np.int64), np.zeros(steps, bool)
-        self.sums = np.zeros((fields, steps, LIMBS), np.int64)
-        self.tallies: list[Tally] = []
+    A sum is held as two floats (double-double), so that the order of adding does not reach the digits of a mean.
+    """
+
+    def __init__(self, grid: Grid, fields: int, runs: int, stopped: int) -> None:
+        self.grid, self.ticks, self.runs, self.stopped = grid, grid.ticks, runs, stopped
+        self.going, self.shown = np.zeros(len(self.ticks), np.int64), np.zeros(len(self.ticks), bool)
+        self.sums = np.zeros((2, fields, len(self.ticks)))
+        self.histograms: list[Histograms] = []
 
     def __add__(self, later: "Totals") -> "Totals":
-        both = Totals(self.grid | later.grid, len(self.tallies))
-        both.runs, both.stopped = self.runs + later.runs, self.stopped + later.stopped
-        stride, first = both.grid.stride, both.grid.ticks[0]
+        both = Totals(
+            self.grid | later.grid, len(self.histograms), self.runs + later.runs, self.stopped + later.stopped
+        )
+        stride, (sums, errors), sides = both.grid.stride, both.sums, []
         for part in (self, later):
-            ticks = part.grid.ticks
-            kept = slice(-ticks[0] % stride // part.grid.stride, None, stride // part.grid.stride)
-            start = -((first - ticks[0]) // stride)
-            places = slice(start, start + len(ticks[kept]))
+            kept = part.ticks % stride == 0
+            places = both.ticks.searchsorted(part.ticks[kept])
             both.going[places] += part.going[kept]
             both.shown[places] |= part.shown[kept]
-            both.sums[:, places] += part.sums[:, kept]
-        both.tallies = [a + b for a, b in zip(self._tallies_at(stride), later._tallies_at(stride), strict=True)]
+            sums[:, places], error = two_sum(sums[:, places], part.sums[0][:, kept])
+            errors[:, places] += error + part.sums[1][:, kept]
+            sides.append([each if kept.all() else each.thinned(stride) for each in part.histograms])
+        both.histograms = [ours + theirs for ours, theirs in zip(*sides, strict=True)]
         return both
-
-    def _tallies_at(self, stride: int) -> list[Tally]:
-        return self.tallies if stride == self.grid.stride else [tally.thinned(stride) for tally in self.tallies]
 
 
 def gather(
@@ -71,30 +70,59 @@ def _totals_of_slice(
     """If the clock shows a value between the steps, the finer unit that it needs."""
     parts: list[Totals] = []
     for block in blocks(game, spec, bot, seeds, unit):
-        if isinstance(part := _totals_of_block(blocks.columns, unit, block), int):
-            return part
+        if block.unit != unit:
+            return block.unit
+        part = _totals_of_block(block, len(blocks.columns.fields))
         parts = [parts[0] + part if parts else part]
     return parts[0]
 
 
-def _totals_of_block(columns: Columns, unit: int, block: Block) -> Totals | int:
-    starts, fields = block.starts, len(columns.fields)
-    if block.clock is None:
-        totals = Totals(Grid(1, 0, int(np.diff(starts).max()) - 1), fields)
-        dealt = at_moves(block, fields, totals.grid)
-        totals.shown[:] = True
-    else:
-        empty = partial(block.scratch.empty, "ticks")
-        clock, fitting = clock_ticks(str(columns.by), block.seeds, starts, block.clock, unit, empty)
-        if fitting != unit:
-            return fitting
-        grid = Grid(unit or TICKS_A_UNIT, int(clock[starts[:-1]].min()), int(clock[starts[1:] - 1].max()))
-        totals = Totals(grid, fields)
-        dealt = at_ticks(block, fields, grid, clock, totals.shown)
-    totals.runs, totals.stopped, totals.going = len(block.seeds), int(block.stopped.sum()), np.diff(dealt.offsets)
-    ticks = totals.grid.ticks
-    totals.tallies = [
-        Tally.of(ticks, dealt.offsets, each, dealt.seeds, sums)
-        for each, sums in zip(dealt.values, totals.sums, strict=True)
+def _totals_of_block(block: Block, fields: int) -> Totals:
+    clock, opens, closes = block.clock, block.starts[:-1], block.starts[1:] - 1
+    firsts, lasts = (0 * opens, closes - opens) if clock is None else (clock[opens], clock[closes])
+    grid = Grid(block.unit or TICKS_A_UNIT, int(firsts.min()), int(lasts.max()))
+    totals = Totals(grid, fields, len(opens), int(block.stopped.sum()))
+    ticks, stride = totals.ticks, grid.stride
+    firsts, stops = -((ticks[0] - firsts) // stride), (lasts - ticks[0]) // stride + 1
+    going = np.cumsum(np.bincount(firsts, minlength=len(ticks) + 1) - np.bincount(stops, minlength=len(ticks) + 1))
+    offsets, totals.going = np.cumsum(going) - going, going[:-1]
+    values = block.scratch.empty("values", fields * offsets[-1], np.float64).reshape(fields, -1)
+    seeds = block.scratch.empty("seeds", offsets[-1], np.int32)
+    runs, into = (block.starts, block.values, block.seeds, firsts, stops), (offsets.astype(np.uint64), values, seeds)
+    _sort_by_step(runs, clock, ticks[0], stride, totals.shown, into)
+    totals.shown |= clock is None
+    totals.histograms = [
+        Histograms.of(ticks, offsets, each, seeds, totals.sums[:, field]) for field, each in enumerate(values)
     ]
     return totals
+
+
+@kernel
+def _sort_by_step(runs: Any, clock: Any, first_tick: int, stride: int, shown: Any, into: Any) -> None:
+    """A counting sort of each run's last row that is not past each step. It reads the rows in order, for the cache.
+
+    Unsigned indexes spare numba its test for negative ones.
+    """
+    (starts, rows, seeds, firsts, stops), (places, values, owners) = runs, into
+    picked, per_tick = np.empty(len(places), np.uint64), 1 / stride
+    for run in range(len(seeds)):
+        step, seed, first, stop = firsts[run], seeds[run], np.uint64(firsts[run]), np.uint64(stops[run])
+        start = starts[run]
+        if clock is not None:
+            for row in range(start, starts[run + 1]):
+                # The first step that is not before this row. Later rows write over it, so chance causes no branch.
+                since = clock[np.uint64(row)] - first_tick
+                reach = max(int(since * per_tick + 0.5), 0)
+                reach += reach * stride < since
+                for skipped in range(step + 1, reach):
+                    picked[skipped] = row - 1
+                step, picked[np.uint64(reach)] = reach, row
+        for field in range(len(values)):
+            for at in range(first, stop):
+                source = np.uint64(start + np.int64(at) * stride) if clock is None else picked[at]
+                values[field, places[at]] = rows[source, field]
+        for at in range(first, stop):
+            owners[places[at]] = seed
+            places[at] += np.uint64(1)
+            if clock is not None:
+                shown[at] |= clock[picked[at]] == first_tick + np.int64(at) * stride

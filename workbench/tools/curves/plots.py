@@ -13,10 +13,10 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from workbench.draw.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
 from workbench.draw.shapes import shortened
+from workbench.stats.estimates import Floats
 from workbench.tools.common.number_format import format_value
 from workbench.tools.curves.blocks import Columns
 from workbench.tools.curves.curve import Curve
-from workbench.tools.curves.tally import Floats
 from workbench.widgets import charts
 
 _INKS = (BLUE, ORANGE, GREEN, RED, GREY)

@@ -5,13 +5,13 @@ Both are held as whole ticks. A tick is a move, or a millionth of the clock's un
 
 from dataclasses import dataclass
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 
 from workbench.base.errors import SpecError
 from workbench.compiler.kernels.jit import kernel
-from workbench.tools.curves.tally import Floats, Integers
+from workbench.stats.estimates import Floats
+from workbench.tools.curves.histograms import Integers
 
 MOST_STEPS = 2000
 TICKS_A_UNIT = 1_000_000
@@ -43,16 +43,11 @@ class Grid:
         return Grid(self.unit, min(self.first, other.first), max(self.last, other.last))
 
 
-def clock_ticks(
-    by: str, seeds: Integers, starts: Integers, clock: Floats, unit: int, empty: Any = np.empty
-) -> tuple[Integers, int]:
-    """The clock in ticks, and the greatest number that divides them all and `unit`."""
-    ticks = empty(len(clock), np.int64)
-    if unit in (1, TICKS_A_UNIT) and _fill_whole_ticks(starts, clock, ticks):
-        return ticks, unit
+def fill_ticks(by: str, seeds: Integers, starts: Integers, clock: Floats, ticks: Integers, unit: int) -> int:
+    """Write the clock in `ticks`. Returns the greatest number that divides them all and `unit`."""
     unit, row = _fill_ticks(starts, clock, ticks, unit)
     if row < 0:
-        return ticks, unit
+        return unit
     run = np.searchsorted(starts, row, "right") - 1
     if abs(clock[row]) <= _LARGEST_CLOCK:
         fault = f"falls from {clock[row - 1]:g} to {clock[row]:g}"
@@ -65,33 +60,17 @@ def clock_ticks(
 
 
 @kernel
-def _fill_whole_ticks(starts: Integers, clock: Floats, ticks: Integers) -> bool:
-    """The usual case, done quickly. False unless the clock is of whole numbers that never fall."""
-    is_usual = True
-    for run in range(len(starts) - 1):
-        before = clock[starts[run]]
-        for row in range(np.uint64(starts[run]), np.uint64(starts[run + 1])):
-            now = clock[row]
-            whole = int(now if abs(now) <= _LARGEST_CLOCK else 0)
-            is_usual &= (whole == now) & (now >= before)
-            before, ticks[row] = now, whole * TICKS_A_UNIT
-    return is_usual
-
-
-@kernel
 def _fill_ticks(starts: Integers, clock: Floats, ticks: Integers, unit: int) -> tuple[int, int]:
     """Returns the unit, and the first row that cannot be a clock's, or -1."""
     for run in range(len(starts) - 1):
-        before, tick = -np.inf, 0
-        for row in range(starts[run], starts[run + 1]):
+        before = -np.inf
+        for row in range(np.uint64(starts[run]), np.uint64(starts[run + 1])):
             now = float(clock[row])
             if not (abs(now) <= _LARGEST_CLOCK and now >= before):
-                return unit, row
-            if now > before:
-                whole = np.floor(now)
-                before, tick = now, int(whole) * TICKS_A_UNIT + int((now - whole) * TICKS_A_UNIT + 0.5)
-                rest = 0 if unit == 1 or (unit == TICKS_A_UNIT and now == whole) else abs(tick)
-                while rest:
-                    unit, rest = rest, unit % rest
-            ticks[row] = tick
+                return unit, np.int64(row)  # type: ignore[return-value]
+            before, whole = now, np.floor(now)
+            ticks[row] = tick = int(whole) * TICKS_A_UNIT + int((now - whole) * TICKS_A_UNIT + 0.5)
+            rest = 0 if unit == 1 or (unit == TICKS_A_UNIT and now == whole) else abs(tick)
+            while rest:
+                unit, rest = rest, unit % rest
     return unit, -1

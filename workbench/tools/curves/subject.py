@@ -17,10 +17,10 @@ from workbench.run import Workers, run_slices
 from workbench.spec.changes import own_values
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds, WantedSeeds
+from workbench.stats.estimates import Floats
 from workbench.tools.common.phrases import listed
 from workbench.tools.curves.blocks import Blocks, Columns
-from workbench.tools.curves.steps import TICKS_A_UNIT, clock_ticks
-from workbench.tools.curves.tally import Floats
+from workbench.tools.curves.steps import TICKS_A_UNIT
 from workbench.tools.simulate import bot_and_seeds
 from workbench.widgets.board.notebook_play import ShownPlay
 
@@ -103,7 +103,7 @@ class Subject:
         (block,) = Blocks(self.columns)(game, self.spec, self.bot, np.array([seed], np.int64))
         if block.clock is None:
             return np.arange(len(block.values), dtype=float), block.values
-        return clock_ticks("", block.seeds, block.starts, block.clock, 1)[0] / TICKS_A_UNIT, block.values
+        return block.clock / TICKS_A_UNIT, block.values
 
     def opened(self, seed: int, move: int) -> ShownPlay:
         self.open_on(play := ShownPlay(self.spec, seed), seed, move)

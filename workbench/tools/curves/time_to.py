@@ -16,19 +16,17 @@ from workbench.game.interface import Game, game_of
 from workbench.run import Workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds, WantedSeeds
-from workbench.stats.moments import ALPHA, Moments
-from workbench.stats.percentiles import bounding_ranks
+from workbench.stats.estimates import Floats
+from workbench.stats.moments import ALPHA, wilson_interval
+from workbench.stats.percentiles import bounding_ranks, rank_of
 from workbench.tools.common import cautions
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.number_format import format_interval, format_setting, format_value
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result
 from workbench.tools.curves.blocks import Block, Blocks, Columns
-from workbench.tools.curves.ranks import at_ranks, error_in_words, rank_of
-from workbench.tools.curves.steps import clock_ticks
+from workbench.tools.curves.histograms import Histograms, Integers, at_ranks, error_in_words
 from workbench.tools.curves.subject import Subject, check_share, checked_subjects
-from workbench.tools.curves.sums import LIMBS
-from workbench.tools.curves.tally import Floats, Integers, Tally
 from workbench.widgets.board.notebook_play import ShownPlay
 from workbench.widgets.progress import Progress
 
@@ -70,7 +68,7 @@ class _Waits:
     """Of the runs that never got there: `ends` are their earliest and latest last steps, and `seed` is the first."""
 
     runs: int
-    tally: Tally
+    counted: Histograms
     ends: tuple[float, float]
     seed: int
     stopped: int
@@ -79,7 +77,7 @@ class _Waits:
     def __add__(self, later: "_Waits") -> "_Waits":
         ends = min(self.ends[0], later.ends[0]), max(self.ends[1], later.ends[1])
         rest = self.seed or later.seed, self.stopped + later.stopped, self.has_values or later.has_values
-        return _Waits(self.runs + later.runs, self.tally + later.tally, ends, *rest)
+        return _Waits(self.runs + later.runs, self.counted + later.counted, ends, *rest)
 
 
 def _waits_of_slice(
@@ -92,18 +90,14 @@ def _waits_of_slice(
 def _waits_of_block(columns: Columns, level: float, block: Block) -> _Waits:
     starts, values, runs = block.starts, block.values[:, 0], len(block.seeds)
     rows = _first_reaching(starts, values, level)
-    if block.clock is None:
-        steps = (rows - starts[:-1]).astype(float)
-    else:
-        steps = columns.step_of(clock_ticks(str(columns.by), block.seeds, starts, block.clock, 1)[0][rows]) + 0.0
+    steps = columns.step_of(rows - starts[:-1] if block.clock is None else block.clock[rows]) + 0.0
     never = ~(values[rows] >= level)
-    one_step = np.zeros(1, np.int64), np.array([0, runs], np.int64)
-    waits, seeds = np.where(never, np.inf, steps), block.seeds.astype(np.int32)
-    tally = Tally.of(*one_step, waits, seeds, np.zeros((1, LIMBS), np.int64), _WIDTH)
+    waits, seeds, one_step = np.where(never, np.inf, steps), block.seeds.astype(np.int32), np.array([0, runs])
+    counted = Histograms.of(one_step[:1], one_step, waits, seeds, np.zeros((2, 1)), _WIDTH)
     ends = float(steps[never].min(initial=np.inf)), float(steps[never].max(initial=-np.inf))
-    first = int(seeds[never.argmax()]) if never.any() else 0
+    first = int(block.seeds[never.argmax()]) if never.any() else 0
     has_values = not (never.all() and np.isnan(values).all())
-    return _Waits(runs, tally, ends, first, int(np.count_nonzero(block.stopped & never)), has_values)
+    return _Waits(runs, counted, ends, first, int(np.count_nonzero(block.stopped & never)), has_values)
 
 
 @kernel
@@ -122,16 +116,16 @@ class Wait(Result):
     """`reached` is the share of runs that get there. `table` has a row a step at which some first do."""
 
     def __init__(self, subject: Subject, level: float, waits: _Waits, seeds: Seeds) -> None:
-        self._subject, self._level, self._waits, self._bins = subject, level, waits, waits.tally.bins()
+        self._subject, self._level, self._waits, self._bins = subject, level, waits, waits.counted.bins()
         (self._field,), self._at = subject.columns.fields, subject.columns.at
         if not waits.has_values:
             raise SpecError(f"field: {self._field} is not a number at any step of these runs")
         counts, steps = self._bins["count"].astype(np.int64), self._bins["high"]
         self._count = int(counts.sum())
-        self.reached = self._count / waits.runs
+        self.reached = self._count / self._waits.runs
         steps = steps if (steps % 1).any() else steps.astype(np.int64)
-        table = pd.DataFrame({"step": steps, "runs": counts, "reached": counts.cumsum() / waits.runs})
-        super().__init__(table, [Provenance.of(subject.spec, subject.bot, seeds[: waits.runs])], self._notes())
+        table = pd.DataFrame({"step": steps, "runs": counts, "reached": counts.cumsum() / self._waits.runs})
+        super().__init__(table, [Provenance.of(subject.spec, subject.bot, seeds[: self._waits.runs])], self._notes())
 
     def quantile(self, q: float) -> float:
         """The first step by which this share of all the runs has got there. Infinite if too few ever do."""
@@ -147,8 +141,8 @@ class Wait(Result):
         """The wait, and the seed of a run that had it."""
         if rank > self._count:
             return math.inf, self._waits.seed
-        found = at_ranks(self._bins, rank)
-        return float(found.values), int(found.seeds)
+        wait, _, seed = at_ranks(self._bins, rank)
+        return float(wait), int(seed)
 
     @property
     def finding(self) -> str:
@@ -163,16 +157,16 @@ class Wait(Result):
 
     def _notes(self) -> list[str]:
         waits, notes = self._waits, []
-        if never := waits.runs - self._count:
+        if never := self._waits.runs - self._count:
             first, last = map(self._at, waits.ends)
             ended = f"at {last}" if first == last else f"between {first} and {last}"
-            share = Moments(waits.runs, self.reached, self._count * (1 - self.reached)).interval(is_rate=True)
+            share = wilson_interval(self.reached, self._waits.runs, ALPHA)
             notes.append(
-                f"{cautions.out_of(never, waits.runs)} ended first, {ended}, and count as waiting for ever. "
+                f"{cautions.out_of(never, self._waits.runs)} ended first, {ended}, and count as waiting for ever. "
                 f"The 95% interval of the share that gets there is {format_interval(*share, is_share=True)}."
             )
         else:
-            notes.append(cautions.could_miss(waits.runs))
+            notes.append(cautions.could_miss(self._waits.runs))
         if waits.stopped:
             notes.append(f"The bot stopped before the game had ended in {waits.stopped:,} of them. Try another bot.")
         if error := error_in_words(self._bins["low"], self._bins["high"] - self._bins["low"]):
