@@ -16,10 +16,10 @@ from workbench.cli import main
 from workbench.game.interface import game_of
 from workbench.stats.estimates import share_of
 from workbench.tools.audit import tool as review
-from workbench.tools.audit.bench import Bench
 from workbench.tools.audit.findings import Findings
 from workbench.tools.audit.limits import Limits
 from workbench.tools.audit.moves import check_moves
+from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.records import Games
 from workbench.tools.audit.result import Audit
 from workbench.tools.audit.seats import check_seats, seat_gap
@@ -39,7 +39,7 @@ from workbench.tools.audit.seats import check_seats, seat_gap
     ],
 )
 def test_bad_input_is_refused_before_any_work(arguments, cause, monkeypatch):
-    monkeypatch.delattr("workbench.tools.audit.tool.Bench")
+    monkeypatch.delattr("workbench.tools.audit.tool.AuditSetup")
     with pytest.raises(wb.SpecError, match=cause):
         wb.audit(**{"spec": sail()} | arguments)
 
@@ -139,13 +139,13 @@ def measured(spec, gap):
     """An audit in which the search plays itself 100 times, and seat 0 wins `gap` more of them than seat 1."""
     wins = np.eye(2)[(np.arange(100) >= 50 + gap // 2).astype(int)]
     games = Games(np.arange(1, 101), np.full(100, 12), np.ones(100, bool), wins, np.zeros(100, bool))
-    bench, found = (
-        Bench(spec, game_of(spec), None, None, Limits.of({"seat_advantage": 0.15}), 0.2, 1, lambda *_: None),
+    setup, found = (
+        AuditSetup(spec, game_of(spec), None, None, Limits.of({"seat_advantage": 0.15}), 0.2, 1, lambda *_: None),
         Findings(),
     )
-    vars(bench).update(bot="mcts:20", log=games, more_self_play=lambda _: games)
-    check_seats(bench, found)
-    return Audit(bench, found, is_whole=False)
+    vars(setup).update(bot="mcts:20", log=games, more_self_play=lambda _: games)
+    check_seats(setup, found)
+    return Audit(setup, found, is_whole=False)
 
 
 @pytest.mark.slow

@@ -41,26 +41,26 @@ def run(options: argparse.Namespace) -> int:
     from workbench.game.loading.game_file import games_from
     from workbench.games.cards.handoff.check_reports import Reports
 
-    tally, check_file = _Tally(), partial(_file, workers=options.workers, reports=Reports(options.reports))
+    log, check_file = _CheckLog(), partial(_file, workers=options.workers, reports=Reports(options.reports))
     games = []
     for path in options.game:
         try:
             wb.load_game(path)
             games += [(path, game) for game in games_from(path) if not isinstance(game, PlayedElsewhere)]
         except SpecError as error:
-            tally.refuse(path, error)
+            log.refuse(path, error)
     for path, game in games:
-        tally.take(path, partial(_game, game))
+        log.take(path, partial(_game, game))
     sources, place = (options.sources, "") if options.sources else _by_default(bool(options.game))
     for source in sources:
         files = _files_of(source)
         if not files:
-            tally.refuse(source, "holds no JSON files to check")
+            log.refuse(source, "holds no JSON files to check")
         for file in files:
-            tally.take(file, partial(check_file, file))
-    if place or tally.total > 1:
-        print(tally.summary(place))
-    return 2 if tally.unusable else 1 if tally.failed else 0
+            log.take(file, partial(check_file, file))
+    if place or log.total > 1:
+        print(log.summary(place))
+    return 2 if log.unusable else 1 if log.failed else 0
 
 
 def _by_default(has_game: bool) -> tuple[list[str], str]:
@@ -87,7 +87,7 @@ def _files_of(source: str) -> list[str]:
 
 
 @dataclass
-class _Tally:
+class _CheckLog:
     """Runs each check and prints what it finds. Whatever goes wrong with one, the next still runs."""
 
     kinds: Counter[str] = field(default_factory=Counter)

@@ -47,7 +47,7 @@ def run(options: argparse.Namespace) -> int:
         from workbench.cli.two_sides import TwoSides
         from workbench.reports.files import is_page, report_files
         from workbench.tools.common.kept_runs import keeping_runs
-        from workbench.tools.compare.report.curves import WantedCurves
+        from workbench.tools.curves.subject import optional_fields
     if not options.game:  # a designer's file may leave a log for the collector to close
         atexit.register(gc.freeze)  # or Python spends half a second on looking for garbage as it exits
 
@@ -60,14 +60,13 @@ def run(options: argparse.Namespace) -> int:
         sides = TwoSides(options, stack)
         arguments = (_from_page if options.old and is_page(options.old) else _from_specs)(options, sides)
         curves, by = arguments.pop("curves", None), arguments.pop("by", None)
-        wanted = WantedCurves.checked([arguments["a"], arguments["b"]], options.curve or curves, options.by or by)
+        curves, by = options.curve or curves, options.by or by
+        optional_fields([arguments["a"], arguments["b"]], curves, by)  # refused before any run
         with reporting_part(show):
             comparison = wb.compare(**arguments, workers=options.workers)
         show(comparison)
         if files:
-            comparison.report(
-                options.report, spec_files=filter(None, (options.old, options.new)), curves=wanted.fields, by=wanted.by
-            )
+            comparison.report(options.report, spec_files=filter(None, (options.old, options.new)), curves=curves, by=by)
             print("Wrote {} and {}".format(*files))
     return 0
 

@@ -10,7 +10,7 @@ from workbench.stats.moments import Moments
 Bracket = tuple[Any, Any]
 
 
-class Curve:
+class NoisyCurve:
     """Means, or percentiles, by the value that was tried. Values at which the runs give none are left out."""
 
     def __init__(self, found: Mapping[Any, Moments], is_rate: bool, level: float) -> None:

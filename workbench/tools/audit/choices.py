@@ -3,28 +3,28 @@
 import numpy as np
 
 from workbench.stats.estimates import Estimate, mean_of, share_of
-from workbench.tools.audit.bench import Bench
-from workbench.tools.audit.findings import Findings, Problem, Row
+from workbench.tools.audit.findings import DesignProblem, Findings, Row
+from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.records import Array, Log
 from workbench.tools.audit.verdicts import CHECK_ALPHA, PROBLEM, at_most
 from workbench.tools.common.number_format import format_estimate
 
 
-def check_choices(bench: Bench, found: Findings) -> None:
-    log, most = bench.log, bench.limits.forced
+def check_choices(setup: AuditSetup, found: Findings) -> None:
+    log, most = setup.log, setup.limits.forced
     found.rows.append(
         Row("legal moves", "moves on offer in a turn", a_turn(log, log.option_count), len(log), is_share=False)
     )
-    if bench.playouts:
+    if setup.playouts:
         about = "moves a turn that the search tries at least half as often as its best"
         found.rows.append(Row("real choices", about, a_turn(log, real_choices(log)), len(log), is_share=False))
     forced = log.by_game(log.option_count == 1)
     share = share_of(forced, log.length, CHECK_ALPHA)
     found.rows.append(Row("forced", "turns with one legal move", share, len(log), at_most(share, most), most))
     if at_most(share, most) == PROBLEM and not found.has("no skill"):
-        example = bench.example(bench.bot, log.seeds[np.argmax(forced > most * log.length)], "it plays itself.", 0)
+        example = setup.example(setup.bot, log.seeds[np.argmax(forced > most * log.length)], "it plays itself.", 0)
         found.problems.append(
-            Problem("few choices", f"{format_estimate(share)} of turns have only one legal move.", 0.45, example)
+            DesignProblem("few choices", f"{format_estimate(share)} of turns have only one legal move.", 0.45, example)
         )
 
 

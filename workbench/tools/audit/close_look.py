@@ -1,4 +1,4 @@
-"""A hunt for one position that clears a suspect move, by ever longer searches of ever fewer positions.
+"""Successive halving, to find one position that clears a suspect move: ever longer searches of ever fewer positions.
 
 In play the search is too brief to tell a move that is never right from one that is seldom right.
 """
@@ -15,7 +15,7 @@ from workbench.bots.search import WORDS_A_PLAYOUT, search_bot
 from workbench.spec.model import Spec
 from workbench.state.chance import Rng
 from workbench.stats.estimates import mean_of
-from workbench.tools.audit.bench import Bench
+from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.records import Array, Log
 from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM
 from workbench.turns.faults import explained
@@ -66,16 +66,16 @@ class Look:
     turn: int
 
 
-def look_closely(bench: Bench, suspect: Suspect, turns: Array, playouts: float, scale: float) -> Look:
+def look_closely(setup: AuditSetup, suspect: Suspect, turns: Array, playouts: float, scale: float) -> Look:
     """`turns` are those on which the move was one of several. `scale` turns values into shares of a win."""
-    log, better_by, each_round = bench.log, bench.limits.better_by, playouts / (len(_ROUNDS) + 1)
+    log, better_by, each_round = setup.log, setup.limits.better_by, playouts / (len(_ROUNDS) + 1)
 
     def surprises(at: Array, repeats: int, purpose: int) -> tuple[Array, Array]:
-        budget = int(np.clip(each_round / (len(at) * repeats), 2 * bench.playouts, _MOST_PLAYOUTS))
+        budget = int(np.clip(each_round / (len(at) * repeats), 2 * setup.playouts, _MOST_PLAYOUTS))
         lines = {int(log.seeds[log.game_of_turn[turn]]): log.line_to(turn) for turn in at}
         work = partial(_surprises_of_slice, suspect, lines, budget, repeats, purpose)
-        price = budget * repeats * bench.playout_price
-        means, errors = np.concatenate(list(bench.slices(bench.bot, np.array(list(lines)), work, price))).T
+        price = budget * repeats * setup.playout_price
+        means, errors = np.concatenate(list(setup.slices(setup.bot, np.array(list(lines)), work, price))).T
         return means * scale, errors * scale
 
     shuffled = turns[np.random.RandomState(suspect.move).permutation(len(turns))]
@@ -85,7 +85,7 @@ def look_closely(bench: Bench, suspect: Suspect, turns: Array, playouts: float, 
     look = partial(Look, margin=usual.value, turn=int(typical[margins.argmax()]))
     if not usual.value > better_by:
         return look(FINE)
-    thinning = min(1.0, each_round / (2 * bench.playouts * math.prod(_ROUNDS[0])))
+    thinning = min(1.0, each_round / (2 * setup.playouts * math.prod(_ROUNDS[0])))
     at = _most_surprising(log, suspect, shuffled, max(_ROUNDS[1][0], int(_ROUNDS[0][0] * thinning)))
     at = _one_a_game(log, np.concatenate([typical[margins < 0], at]))
     for number, (_, repeats) in enumerate(_ROUNDS, 1):

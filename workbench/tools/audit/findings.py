@@ -26,7 +26,7 @@ class Example(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Problem:
+class DesignProblem:
     """`detail` is the evidence. `bot` plays the game that shows it on `seed`. `moves` are the ones it is about."""
 
     kind: str
@@ -56,7 +56,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class Row:
-    """One measure. Without a verdict it only describes. `doubt` says why there is none to be had."""
+    """One measure. Without a verdict it only describes. `reason` says why there is none to be had."""
 
     measure: str
     about: str
@@ -66,7 +66,7 @@ class Row:
     most: float = math.nan
     least: float = math.nan
     is_share: bool = True
-    doubt: str = ""
+    reason: str = ""
 
     @property
     def value(self) -> str:
@@ -81,7 +81,7 @@ class Row:
 
     @property
     def looks_past_limit(self) -> bool:
-        return self.estimate.value > self.most or self.estimate.value < self.least
+        return bool(self.estimate.value > self.most or self.estimate.value < self.least)
 
     @property
     def limit(self) -> str:
@@ -92,7 +92,7 @@ class Row:
 @dataclass
 class Findings:
     rows: list[Row] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[DesignProblem] = field(default_factory=list)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 

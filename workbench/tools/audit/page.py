@@ -14,9 +14,9 @@ from workbench.game.play import Play
 from workbench.reports.files import is_page
 from workbench.reports.pages import render
 from workbench.reports.pictures import Image
-from workbench.tools.audit.bench import Bench
-from workbench.tools.audit.findings import Example, Problem, Row
+from workbench.tools.audit.findings import DesignProblem, Example, Row
 from workbench.tools.audit.limits import Limits
+from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.verdicts import CANNOT_TELL, PROBLEM
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.compare.paired_runs import Side
@@ -32,7 +32,7 @@ class Page:
     """What the page says. `typical` is a game to watch when there is no problem."""
 
     finding: str
-    problems: Sequence[Problem]
+    problems: Sequence[DesignProblem]
     rows: Sequence[Row]
     notes: Sequence[str]
     sources: Sequence[Provenance]
@@ -48,7 +48,7 @@ def checked_page(path: PathLike) -> Path:
     return page
 
 
-def write_page(bench: Bench, page: Page, path: Path) -> Path:
+def write_page(setup: AuditSetup, page: Page, path: Path) -> Path:
     examples = [problem._example for problem in page.problems] or list(filter(None, [page.typical]))
     verdicts = {row.verdict for row in page.rows}
     html = render(
@@ -56,13 +56,13 @@ def write_page(bench: Bench, page: Page, path: Path) -> Path:
         "audit.html",
         **vars(page),
         svg=SvgPainter(),
-        spec=bench.spec,
-        players=bench.players,
-        teams=bench.game.sides_for(bench.spec).count,
+        spec=setup.spec,
+        players=setup.players,
+        teams=setup.game.sides_for(setup.spec).count,
         tone="bad" if PROBLEM in verdicts else "plain" if CANNOT_TELL in verdicts else "good",
         games=list(zip(examples, _steps(examples), strict=True)),
-        download=f"data:application/json,{quote(json.dumps(bench.spec.to_data()))}",
-        command=" ".join(map(quoted, _command(bench))),
+        download=f"data:application/json,{quote(json.dumps(setup.spec.to_data()))}",
+        command=" ".join(map(quoted, _command(setup))),
     )
     write_atomically(path, html.encode(errors="replace"))
     return path
@@ -78,17 +78,17 @@ def _steps(examples: Sequence[Example]) -> Iterator[dict[int, Frame]]:
             progress.advance(1)
 
 
-def _command(bench: Bench) -> Iterator[str]:
+def _command(setup: AuditSetup) -> Iterator[str]:
     yield from ("workbench", "audit", "spec.json")
-    if file := game_file(Side(bench.spec, "")):
+    if file := game_file(Side(setup.spec, "")):
         yield from ("--game", file)
-    if bench.given_seeds is not None:
-        yield from ("--seeds", seeds_option(bench.given_seeds) or "YOUR_SEEDS")
-    if bench.given_bot:
-        yield from ("--bot", bench.given_bot)
-    if bench.effort != 1:
-        yield from ("--effort", str(bench.effort))
-    for name, value in asdict(bench.limits).items():
+    if setup.given_seeds is not None:
+        yield from ("--seeds", seeds_option(setup.given_seeds) or "YOUR_SEEDS")
+    if setup.given_bot:
+        yield from ("--bot", setup.given_bot)
+    if setup.effort != 1:
+        yield from ("--effort", str(setup.effort))
+    for name, value in asdict(setup.limits).items():
         if value != getattr(Limits, name):
             yield from ("--limit", f"{name}={value}")
     yield from ("--report", "audit-again.html")

@@ -63,7 +63,7 @@ def _shares(axes: Axes, table: pd.DataFrame, labels: list[str], even: float, col
 
 
 def _seats(axes: Axes, audit: "Audit") -> None:
-    table = audit.seats.drop_duplicates(noun := audit._bench.sides.noun)
+    table = audit.seats.drop_duplicates(noun := audit._setup.sides.noun)
     _sides(axes, audit, table, [f"{noun} {each}" if len(table) <= 6 else str(each) for each in table[noun]], noun)
 
 
@@ -72,7 +72,7 @@ def _factions(axes: Axes, audit: "Audit") -> None:
 
 
 def _sides(axes: Axes, audit: "Audit", table: pd.DataFrame, labels: list[str], noun: str) -> None:
-    even = audit._bench.sides.even if "win" in table else table["score"].mean()
+    even = audit._setup.sides.even if "win" in table else table["score"].mean()
     _shares(axes, table, labels, even, _colour(audit, "faction advantage" if noun == "faction" else "seat advantage"))
     title(axes, f"Each {noun}'s {'share of the wins' if 'win' in table else 'mean score'}")
 
@@ -111,7 +111,7 @@ def _leads(axes: Axes, audit: "Audit") -> None:
     table, colour = audit.leads, _colour(audit, "runaway leader")
     axes.fill_between(table["part"], table["low"], table["high"], color=colour, alpha=0.2, linewidth=0)
     axes.plot(table["part"], table["win"], color=colour, marker="o", markersize=3)
-    axes.axhline(audit._bench.sides.even, color=GREY, linestyle="--", linewidth=1)
+    axes.axhline(audit._setup.sides.even, color=GREY, linestyle="--", linewidth=1)
     axes.plot(0.5, limit := 1 - audit.limits["comebacks"], marker="_", markersize=16, color=INK)
     axes.annotate("limit", (0.5, limit), (-11, 0), textcoords="offset points", ha="right", va="center", fontsize=8)
     axes.set(xlim=(0, 1), ylim=(0, 1.04))

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from workbench.base.paths import PathLike
-from workbench.tools.audit.bench import Bench
 from workbench.tools.audit.findings import Findings
+from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.verdicts import CANNOT_TELL
 from workbench.tools.common.number_format import format_estimate
 from workbench.tools.common.phrases import counted, listed
@@ -40,10 +40,10 @@ class Audit(Result):
     `seats`, `factions`, `lengths`, `ladder`, `leads` and `moves` hold the evidence. One that does not apply is empty.
     """
 
-    def __init__(self, bench: Bench, found: Findings, *, is_whole: bool = True) -> None:
-        self._bench, self._measures, self._is_whole = bench, found.rows, is_whole
+    def __init__(self, setup: AuditSetup, found: Findings, *, is_whole: bool = True) -> None:
+        self._setup, self._measures, self._is_whole = setup, found.rows, is_whole
         self.problems = sorted(found.problems, key=lambda problem: -problem._severity)
-        self.limits = asdict(bench.limits)
+        self.limits = asdict(setup.limits)
         self.seats, self.lengths, self.ladder, self.leads, self.moves = (
             found.tables.get(name, pd.DataFrame()) for name in ("seats", "lengths", "ladder", "leads", "moves")
         )
@@ -51,18 +51,18 @@ class Audit(Result):
         rows = [
             (row.measure, *row.estimate, row.least, row.most, row.verdict, row.games, row.about) for row in found.rows
         ]
-        notes = [*found.notes, *self._doubts(), *(_about_play(bench) if is_whole else [])]
-        super().__init__(pd.DataFrame(rows, columns=_COLUMNS), bench.provenance(), notes)
+        notes = [*found.notes, *self._unsure_notes(), *(_about_play(setup) if is_whole else [])]
+        super().__init__(pd.DataFrame(rows, columns=_COLUMNS), setup.provenance(), notes)
 
     @property
     def finding(self) -> str:
         kinds = [problem.kind for problem in self.problems]
         named = [kind if kinds.count(kind) == 1 else counted(kinds.count(kind), kind) for kind in dict.fromkeys(kinds)]
-        text = f"{self._bench.spec.id} has {counted(len(kinds), 'problem')}: {listed(named, 8)}."
+        text = f"{self._setup.spec.id} has {counted(len(kinds), 'problem')}: {listed(named, 8)}."
         unsure = [row for row in self._measures if row.verdict == CANNOT_TELL]
         looming = [row for row in unsure if row.looks_past_limit]
         if not kinds:
-            text = f"No problem {'is certain' if looming else 'found'} in {self._bench.spec.id}."
+            text = f"No problem {'is certain' if looming else 'found'} in {self._setup.spec.id}."
         if unsure:
             text += f" Cannot tell {listed([_QUESTIONS[row.measure] for row in unsure], 4)}."
         for row in looming[:2]:
@@ -76,20 +76,20 @@ class Audit(Result):
         from workbench.reports.pictures import Image
         from workbench.tools.audit.page import Page, checked_page, write_page
 
-        file, bench, figure = checked_page(path), self._bench, self.plot()
-        check_rules(bench.spec, bench.rules, "audit")
+        file, setup, figure = checked_page(path), self._setup, self.plot()
+        check_rules(setup.spec, setup.rules, "audit")
         plot = None if figure is None else Image.of_png(figure.png(), "Plots of the measures in the table above.")
-        typical = None if self.problems or not self._is_whole else bench.typical_game()
+        typical = None if self.problems or not self._is_whole else setup.typical_game()
         page = Page(self.finding, self.problems, self._measures, self.notes, self.provenance, plot, typical)
-        return write_page(bench, page, file)
+        return write_page(setup, page, file)
 
-    def _doubts(self) -> list[str]:
+    def _unsure_notes(self) -> list[str]:
         unsure = [row for row in self._measures if row.verdict == CANNOT_TELL]
         notes = [
-            f"Cannot tell {', or '.join(_QUESTIONS[row.measure] for row in unsure if row.doubt == doubt)}: {doubt}."
-            for doubt in dict.fromkeys(row.doubt for row in unsure if row.doubt)
+            f"Cannot tell {', or '.join(_QUESTIONS[row.measure] for row in unsure if row.reason == reason)}: {reason}."
+            for reason in dict.fromkeys(row.reason for row in unsure if row.reason)
         ]
-        if close := [repr(row.measure) for row in unsure if not row.doubt]:
+        if close := [repr(row.measure) for row in unsure if not row.reason]:
             notes.append(f"For {listed(close)}, the interval spans the limit. More effort or seeds narrow it.")
         return notes
 
@@ -117,15 +117,15 @@ class Audit(Result):
         return overview(self)
 
 
-def _about_play(bench: Bench) -> list[str]:
+def _about_play(setup: AuditSetup) -> list[str]:
     notes = [
-        f"{bench.bot} played {counted(len(bench.log), 'game')}{' against itself' if bench.players > 1 else ''}, and "
+        f"{setup.bot} played {counted(len(setup.log), 'game')}{' against itself' if setup.players > 1 else ''}, and "
         "people may find what it missed. A problem needs its whole interval past a chosen limit. "
         "The intervals are wider than 95% ones, to allow for the number of checks."
     ]
-    if bench.ties:
+    if setup.ties:
         as_teams = " This audit judges them as partners, but its bots do not play as such."
-        notes.insert(0, f"{bench.ties}{as_teams if bench.has_undeclared_teams else ''}")
-    if bench.bot == "greedy" and not bench.given_bot:
+        notes.insert(0, f"{setup.ties}{as_teams if setup.has_undeclared_teams else ''}")
+    if setup.bot == "greedy" and not setup.given_bot:
         notes.append("The game is too slow to search at this effort. Raise `effort`, or give the game an `estimate`.")
     return notes

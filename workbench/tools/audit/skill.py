@@ -8,8 +8,8 @@ import pandas as pd
 from workbench.game.bot import lineup
 from workbench.spec.seeds import Seeds
 from workbench.stats.estimates import Estimate, mean_of, share_of
-from workbench.tools.audit.bench import Bench
-from workbench.tools.audit.findings import Findings, Problem, Row
+from workbench.tools.audit.findings import DesignProblem, Findings, Row
+from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.records import Array, Games
 from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, PROBLEM, at_least
 from workbench.tools.common.number_format import format_estimate
@@ -52,73 +52,73 @@ class Match(NamedTuple):
         return self.skill_within(CHECK_ALPHA)
 
 
-def check_skill(bench: Bench, found: Findings) -> None:
-    least, bot = bench.limits.skill, "greedy" if bench.bot == "random" else bench.bot
-    match = play_match(bench, bot, "random", _seeds_for(bench, bot, "random", _FIRST_SHARE, _MOST_SEEDS))
+def check_skill(setup: AuditSetup, found: Findings) -> None:
+    least, bot = setup.limits.skill, "greedy" if setup.bot == "random" else setup.bot
+    match = play_match(setup, bot, "random", _seeds_for(setup, bot, "random", _FIRST_SHARE, _MOST_SEEDS))
     is_unsure, shown = not match.skill.low >= least, []
-    if is_unsure and (other := _skilled_bot(bench, bot)):
-        if bench.playouts and other.skill.low > match.skill.high:
-            _defer_to(bench, found, other.bot, f'Raise `effort`, or audit with bot="{other.bot}".')
+    if is_unsure and (other := _skilled_bot(setup, bot)):
+        if setup.playouts and other.skill.low > match.skill.high:
+            _defer_to(setup, found, other.bot, f'Raise `effort`, or audit with bot="{other.bot}".')
         shown, match = [match, other], other
     elif is_unsure:
-        more = _seeds_for(bench, bot, "random", _UNSURE_SHARE, _MOST_IF_UNSURE)
-        match = play_match(bench, bot, "random", more) if len(more) > len(match.seeds) else match
-    rungs = _ladder(bench, 0.3 if is_unsure else 1) if bench.playouts and not shown else []
+        more = _seeds_for(setup, bot, "random", _UNSURE_SHARE, _MOST_IF_UNSURE)
+        match = play_match(setup, bot, "random", more) if len(more) > len(match.seeds) else match
+    rungs = _ladder(setup, 0.3 if is_unsure else 1) if setup.playouts and not shown else []
     rows = [(each.bot, each.against, *each.win(), each.even, each.games) for each in rungs or shown or [match]]
-    gain = "score" if bench.sides.for_score else "win"
+    gain = "score" if setup.sides.for_score else "win"
     found.tables["ladder"] = pd.DataFrame(rows, columns=["bot", "against", gain, "low", "high", "even", "games"])
-    verdict, doubt = at_least(match.skill, least), ""
-    is_level, is_by_score = not match.decided.any(), bench.sides.for_score or not bench.has_rivals
+    verdict, reason = at_least(match.skill, least), ""
+    is_level, is_by_score = not match.decided.any(), setup.sides.for_score or not setup.has_rivals
     if is_level and is_by_score and share_of(np.zeros(len(match.seeds)), alpha=CHECK_ALPHA).high < least:
         verdict = PROBLEM
     elif is_level:
-        verdict, doubt = CANNOT_TELL, "no game had a winner"
-    if verdict == PROBLEM and not bench.playouts:
-        verdict, doubt = CANNOT_TELL, f"{bot} does no better than random play, but a search might"
+        verdict, reason = CANNOT_TELL, "no game had a winner"
+    if verdict == PROBLEM and not setup.playouts:
+        verdict, reason = CANNOT_TELL, f"{bot} does no better than random play, but a search might"
     elif verdict == PROBLEM and (better := [each.bot for each in rungs if each.skill.low > least]):
-        verdict, doubt = CANNOT_TELL, f"{bot} does no better than random play, but {better[-1]} beats a weaker bot"
+        verdict, reason = CANNOT_TELL, f"{bot} does no better than random play, but {better[-1]} beats a weaker bot"
     best = "always wins" if match.best is None else "gains the scores' standard deviation"
     about = f"{match.bot} against random play: 0% is no better, and 100% {best}"
-    found.rows.append(Row("skill", about, match.skill, match.games, verdict, least=least, doubt=doubt))
+    found.rows.append(Row("skill", about, match.skill, match.games, verdict, least=least, reason=reason))
     if verdict == PROBLEM:
-        found.problems.append(Problem("no skill", _evidence(bench, match), 0.8, bench.example(*match.upset)))
+        found.problems.append(DesignProblem("no skill", _evidence(setup, match), 0.8, setup.example(*match.upset)))
 
 
-def is_short_sighted(bench: Bench, found: Findings) -> bool:
+def is_short_sighted(setup: AuditSetup, found: Findings) -> bool:
     """Whether the search stops at the game's `estimate`, and the game's own bot far outplays it.
 
     A longer search would share its blindness to whatever pays off late.
     """
-    if Referee(bench.game, TurnGame).horizon == LONGEST_PLAYOUT or not bench.own_bots:
+    if Referee(setup.game, TurnGame).horizon == LONGEST_PLAYOUT or not setup.own_bots:
         return False
-    own = bench.own_bots[0]
-    match = play_match(bench, own, bench.bot, _seeds_for(bench, own, bench.bot, _UNSURE_SHARE, _MOST_SEEDS))
+    own = setup.own_bots[0]
+    match = play_match(setup, own, setup.bot, _seeds_for(setup, own, setup.bot, _UNSURE_SHARE, _MOST_SEEDS))
     if match.skill.low >= _FAR_BETTER:
-        _defer_to(bench, found, own, "A better `estimate`, or more `playout_moves`, would let it see further.")
-    return bool(bench.better_bot)
+        _defer_to(setup, found, own, "A better `estimate`, or more `playout_moves`, would let it see further.")
+    return bool(setup.better_bot)
 
 
-def _defer_to(bench: Bench, found: Findings, better: str, advice: str) -> None:
-    bench.better_bot = better
+def _defer_to(setup: AuditSetup, found: Findings, better: str, advice: str) -> None:
+    setup.better_bot = better
     found.notes.append(
-        f"{bench.bot} plays this game far worse than {better}, so its games say little about good play. {advice}"
+        f"{setup.bot} plays this game far worse than {better}, so its games say little about good play. {advice}"
     )
 
 
-def _skilled_bot(bench: Bench, tried: str) -> Match | None:
+def _skilled_bot(setup: AuditSetup, tried: str) -> Match | None:
     """Any bot that clearly beats random play shows that skill matters. A brief search is lost in a long game."""
-    for bot in [name for name in (*bench.own_bots[:_MOST_OWN_BOTS], "greedy") if name != tried]:
-        match = play_match(bench, bot, "random", _seeds_for(bench, bot, "random", _FIRST_SHARE, _MOST_SEEDS))
-        if match.skill.low >= bench.limits.skill:
+    for bot in [name for name in (*setup.own_bots[:_MOST_OWN_BOTS], "greedy") if name != tried]:
+        match = play_match(setup, bot, "random", _seeds_for(setup, bot, "random", _FIRST_SHARE, _MOST_SEEDS))
+        if match.skill.low >= setup.limits.skill:
             return match
     return None
 
 
-def _evidence(bench: Bench, match: Match) -> str:
+def _evidence(setup: AuditSetup, match: Match) -> str:
     if not match.decided.any():
         return f"{match.bot} and random play end on the same score in all {match.games:,} games."
     wins, found = (
-        "wins" if bench.has_rivals else "does better in" if bench.sides.has_goal else "has the higher score in",
+        "wins" if setup.has_rivals else "does better in" if setup.sides.has_goal else "has the higher score in",
         match.win(),
     )
     text = f"{match.bot} {wins} {format_estimate(found)} of decided games against random play."
@@ -128,69 +128,69 @@ def _evidence(bench: Bench, match: Match) -> str:
             f"{match.bot} scores {format_estimate(found, False)} a game more than random play, "
             f"where scores have a standard deviation of {match.best:.3g}."
         )
-    return text + (" No turn offers a choice." if bench.log.option_count.max(initial=0) < 2 else "")
+    return text + (" No turn offers a choice." if setup.log.option_count.max(initial=0) < 2 else "")
 
 
-def _ladder(bench: Bench, scale: float) -> list[Match]:
+def _ladder(setup: AuditSetup, scale: float) -> list[Match]:
     """Each rung against the one below it, as far up as the allowance goes."""
-    budgets = [bench.playouts // _STEP, bench.playouts, bench.playouts * _STEP, bench.playouts * _STEP**2]
+    budgets = [setup.playouts // _STEP, setup.playouts, setup.playouts * _STEP, setup.playouts * _STEP**2]
     rungs, below = [], "random"
     for playouts, share in zip(budgets, _RUNG_SHARES, strict=True):
         bot = f"mcts:{playouts}"
-        if 2 <= playouts <= 1_000_000 and share * scale * bench.allowance >= _FEWEST_SEEDS * _price(bench, bot, below):
-            rungs.append(play_match(bench, bot, below, _seeds_for(bench, bot, below, share * scale, _MOST_SEEDS)))
+        if 2 <= playouts <= 1_000_000 and share * scale * setup.allowance >= _FEWEST_SEEDS * _price(setup, bot, below):
+            rungs.append(play_match(setup, bot, below, _seeds_for(setup, bot, below, share * scale, _MOST_SEEDS)))
             below = bot
     return rungs
 
 
-def _price(bench: Bench, bot: str, against: str) -> float:
+def _price(setup: AuditSetup, bot: str, against: str) -> float:
     """Of all the games of one seed."""
-    others = bench.sides.count - 1 + bench.sides.for_score if bench.has_rivals else 1
-    return float(bench.log.length.mean() + 1) * (bench.turn_price(bot) + others * bench.turn_price(against))
+    others = setup.sides.count - 1 + setup.sides.for_score if setup.has_rivals else 1
+    return float(setup.log.length.mean() + 1) * (setup.turn_price(bot) + others * setup.turn_price(against))
 
 
-def _seeds_for(bench: Bench, bot: str, against: str, share: float, most: int) -> Seeds:
-    return bench.seeds(bench.affordable(share, _price(bench, bot, against), _FEWEST_SEEDS, most * bench.effort))
+def _seeds_for(setup: AuditSetup, bot: str, against: str, share: float, most: int) -> Seeds:
+    return setup.seeds(setup.affordable(share, _price(setup, bot, against), _FEWEST_SEEDS, most * setup.effort))
 
 
-def play_match(bench: Bench, bot: str, against: str, seeds: Seeds) -> Match:
-    play = _for_score if bench.sides.for_score else _at_one_table if bench.has_rivals else _apart
-    return play(bench, bot, against, seeds)
+def play_match(setup: AuditSetup, bot: str, against: str, seeds: Seeds) -> Match:
+    play = _for_score if setup.sides.for_score else _at_one_table if setup.has_rivals else _apart
+    return play(setup, bot, against, seeds)
 
 
-def _on_each_side(bench: Bench, bot: str, against: str, seeds: Seeds) -> tuple[list[str], list[Games]]:
+def _on_each_side(setup: AuditSetup, bot: str, against: str, seeds: Seeds) -> tuple[list[str], list[Games]]:
     """The stronger bot takes each side in turn on the same seeds, so that luck and the seats cancel."""
-    sides, price = bench.sides, _price(bench, bot, against) / bench.sides.count
+    sides, price = setup.sides, _price(setup, bot, against) / setup.sides.count
     lineups = [lineup(*(bot if side == own else against for side in sides.of_seat)) for own in range(sides.count)]
-    return lineups, [bench.games(each, seeds, price) for each in lineups]
+    return lineups, [setup.games(each, seeds, price) for each in lineups]
 
 
-def _at_one_table(bench: Bench, bot: str, against: str, seeds: Seeds) -> Match:
-    sides, (lineups, tables) = bench.sides, _on_each_side(bench, bot, against, seeds)
-    is_decided = np.array([games.ended & (np.ptp(bench.wins(games), axis=1) > 0) for games in tables])
-    wins = np.array([bench.wins(games)[:, side] for side, games in enumerate(tables)]) * is_decided
+def _at_one_table(setup: AuditSetup, bot: str, against: str, seeds: Seeds) -> Match:
+    sides, (lineups, tables) = setup.sides, _on_each_side(setup, bot, against, seeds)
+    is_decided = np.array([games.ended & (np.ptp(setup.wins(games), axis=1) > 0) for games in tables])
+    wins = np.array([setup.wins(games)[:, side] for side, games in enumerate(tables)]) * is_decided
     side, row = map(int, np.unravel_index(np.argmax(is_decided & (wins == 0)), wins.shape))
     upset = lineups[side], seeds[row], f"{bot}, in {sides.label(side)}, loses to random play."
     return Match(bot, against, seeds, wins.sum(axis=0), is_decided.sum(axis=0), wins.size, sides.even, upset)
 
 
-def _for_score(bench: Bench, bot: str, against: str, seeds: Seeds) -> Match:
+def _for_score(setup: AuditSetup, bot: str, against: str, seeds: Seeds) -> Match:
     """Its gain is over what the weaker bot scores in its place, as a rival may gain along with it."""
-    lineups, tables = _on_each_side(bench, bot, against, seeds)
-    weak = bench.results(bench.games(against, seeds, 0)).T
-    strong = np.array([bench.results(games)[:, side] for side, games in enumerate(tables)])
+    lineups, tables = _on_each_side(setup, bot, against, seeds)
+    weak = setup.results(setup.games(against, seeds, 0)).T
+    strong = np.array([setup.results(games)[:, side] for side, games in enumerate(tables)])
     side, row = map(int, np.unravel_index(np.argmax(strong <= weak), strong.shape))
-    caption = f"{bot} scores {strong[side, row]:g} in {bench.sides.label(side)}, and random play {weak[side, row]:g}."
+    caption = f"{bot} scores {strong[side, row]:g} in {setup.sides.label(side)}, and random play {weak[side, row]:g}."
     gains, upset = strong - weak, (lineups[side], seeds[row], caption)
     decided = np.count_nonzero(gains, axis=0)
-    return Match(bot, against, seeds, gains.mean(axis=0), decided, gains.size, 0, upset, 0.5 / bench.win_per_point)
+    return Match(bot, against, seeds, gains.mean(axis=0), decided, gains.size, 0, upset, 0.5 / setup.win_per_point)
 
 
-def _apart(bench: Bench, bot: str, against: str, seeds: Seeds) -> Match:
+def _apart(setup: AuditSetup, bot: str, against: str, seeds: Seeds) -> Match:
     """With no rival, the two play a seed each, and compare wins and then scores. They swap seeds, so luck cancels."""
-    price, paired = _price(bench, bot, against) / 2, len(seeds) // 2 * 2
-    both = [bench.games(each, seeds, price) for each in (bot, against)]
-    strong, weak = (bench.sides.scores(games.scores)[:, 0] for games in both)
+    price, paired = _price(setup, bot, against) / 2, len(seeds) // 2 * 2
+    both = [setup.games(each, seeds, price) for each in (bot, against)]
+    strong, weak = (setup.sides.scores(games.scores)[:, 0] for games in both)
 
     def lead(own: Array, other: Array) -> Array:
         return own[:paired].reshape(-1, 2) - other[:paired].reshape(-1, 2)[:, ::-1]

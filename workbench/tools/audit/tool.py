@@ -12,13 +12,13 @@ from workbench.run import Workers, check_workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import WantedSeeds
 from workbench.stats.estimates import Estimate
-from workbench.tools.audit.bench import Bench
 from workbench.tools.audit.choices import check_choices
-from workbench.tools.audit.findings import Example, Findings, Problem, Row
+from workbench.tools.audit.findings import DesignProblem, Example, Findings, Row
 from workbench.tools.audit.leads import check_leads
 from workbench.tools.audit.limits import Limits
 from workbench.tools.audit.moves import check_moves
 from workbench.tools.audit.outcomes import check_draws, check_endings, check_goal, check_length
+from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.result import Audit
 from workbench.tools.audit.seats import check_seats
 from workbench.tools.audit.skill import check_skill
@@ -67,18 +67,18 @@ def audit(
     checked, chosen = None if seeds is None else seeds_for(spec, seeds), Limits.of(limits)
     check_workers(workers)
     progress = Progress("audit", 100, " steps")
-    bench = Bench(spec, game, checked, name, chosen, float(effort), workers, _in_hundredths(progress))
-    with keeping(lambda: Audit(bench, found, is_whole=False) if found.rows else None), progress:
+    setup = AuditSetup(spec, game, checked, name, chosen, float(effort), workers, _in_hundredths(progress))
+    with keeping(lambda: Audit(setup, found, is_whole=False) if found.rows else None), progress:
         try:
             for check in _CHECKS:
-                if bench.has_rivals or check not in _NEED_RIVALS:
-                    check(bench, found)
+                if setup.has_rivals or check not in _NEED_RIVALS:
+                    check(setup, found)
         except RuleError as error:
             if not error.what.startswith(NO_MOVE):
                 raise
-            _add_dead_end(bench, found, error)
-            return Audit(bench, found, is_whole=False)
-    return Audit(bench, found)
+            _add_dead_end(setup, found, error)
+            return Audit(setup, found, is_whole=False)
+    return Audit(setup, found)
 
 
 def turn_game_of(spec: Spec) -> TurnGame:
@@ -98,14 +98,14 @@ def _in_hundredths(progress: Progress) -> Any:
     return report
 
 
-def _add_dead_end(bench: Bench, found: Findings, error: RuleError) -> None:
+def _add_dead_end(setup: AuditSetup, found: Findings, error: RuleError) -> None:
     """The rules can be played no further, so the audit ends with this."""
-    state = bench.game.reset(bench.spec, error.seed)
+    state = setup.game.reset(setup.spec, error.seed)
     for move in error.moves:
-        bench.game.step(bench.spec, state, move)
-    if bench.game.legal_moves(bench.spec, state):
+        setup.game.step(setup.spec, state, move)
+    if setup.game.legal_moves(setup.spec, state):
         raise error  # only a game that the search imagined got stuck, so there is none to watch
-    example = Example(bench.spec, bench.rules, "", error.seed, error.moves, len(error.moves), "no move is legal here.")
+    example = Example(setup.spec, setup.rules, "", error.seed, error.moves, len(error.moves), "no move is legal here.")
     detail = f"A game can get stuck: {NO_MOVE}."
-    found.problems.append(Problem("stalemate", detail, 2, example))
+    found.problems.append(DesignProblem("stalemate", detail, 2, example))
     found.rows.append(Row("stuck", "a position with no legal move", Estimate(1), 1, PROBLEM, 0, is_share=False))

@@ -17,7 +17,8 @@ from workbench.game.metrics import Columns, Metric
 from workbench.spec.model import Spec
 from workbench.spec.target import PERCENTILES, share_of
 from workbench.stats.moments import Moments
-from workbench.stats.percentiles import Percentile
+from workbench.stats.paired import Difference, paired_difference
+from workbench.stats.percentiles import Percentile, percentile_difference
 from workbench.tools.common.number_format import WHOLE, format_value
 from workbench.tools.common.phrases import listed, stat_title, words_of
 
@@ -52,6 +53,14 @@ class Measure(Measurable):
     def summary(self, columns: Columns) -> Moments:
         values = self.values(columns)
         return Percentile.among(values, self.percentile) if self.percentile else Moments.of(values)
+
+    def difference(
+        self, a: NDArray[Any], b: NDArray[Any], family: int = 1, margin: float | None = None, identical: bool = False
+    ) -> Difference:
+        """Of its values on the same seeds."""
+        if self.percentile:
+            return percentile_difference(a, b, self.percentile, family, margin, identical)
+        return paired_difference(a, b, family, margin, identical)
 
     @property
     def subject(self) -> str:

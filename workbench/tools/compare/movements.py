@@ -173,14 +173,6 @@ def finding(rows: Sequence[Movement], seeds: int) -> str:
     return f"{headline(rows, seeds, _MOST_IN_FINDING)}."
 
 
-def tally(rows: Sequence[Movement], seeds: int) -> str:
-    moved, unsettled = sum(row.moved for row in rows), sum(bool(row.found.seeds_needed) for row in rows)
-    text = f"{moved} of {counted(len(rows), 'metric')} really moved over {counted(seeds, 'seed')}"
-    return (
-        f"{text}; {unsettled} {'needs' if unsettled == 1 else 'need'} more seeds to tell." if unsettled else f"{text}."
-    )
-
-
 def movement_cautions(rows: Sequence[Movement]) -> list[str]:
     """Runs with no value, means that rest on few runs, and events that the sample could have missed."""
     notes = []
@@ -191,9 +183,7 @@ def movement_cautions(rows: Sequence[Movement]) -> list[str]:
             notes.append(cautions.no_value(row.name, how_many))
             if row.found.pairs < max(a.count, b.count):
                 notes[-1] += f" Those are not the same runs on both sides, which alone can move the {row.measure.stat}."
-    if short := [row for row in rows if cautions.lacks_runs(row.found.a) or cautions.lacks_runs(row.found.b)]:
-        fewest = min(side.count for row in short for side in (row.found.a, row.found.b))
-        notes.append(cautions.too_few(short[0].measure.stat, [row.name for row in short], fewest))
+    notes += too_few_runs(rows)
     quantities = [row for row in rows if not (row.measure.is_rate or row.measure.percentile)]
     if few := [row.name for row in quantities if _rests_on_few_runs(row.found)]:
         notes.append(cautions.few_runs(few))
@@ -203,6 +193,13 @@ def movement_cautions(rows: Sequence[Movement]) -> list[str]:
             if names := [row.name for row in alike if differs != row.found.no_seed_differs]:
                 notes.append(f"{verb} in {listed(names)}, but {cautions.could_miss(runs)}")
     return notes
+
+
+def too_few_runs(rows: Sequence[Movement]) -> list[str]:
+    if not (short := [row for row in rows if cautions.lacks_runs(row.found.a) or cautions.lacks_runs(row.found.b)]):
+        return []
+    fewest = min(side.count for row in short for side in (row.found.a, row.found.b))
+    return [cautions.too_few(short[0].measure.stat, [row.name for row in short], fewest)]
 
 
 def _rests_on_few_runs(found: Difference) -> bool:

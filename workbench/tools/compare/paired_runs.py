@@ -18,8 +18,7 @@ from workbench.run import Workers
 from workbench.spec.loaded_files import noted_revision, one_file_notes
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds
-from workbench.stats.paired import Difference, allowing_for_unfinished, are_unrelated, paired_difference
-from workbench.stats.percentiles import percentile_difference
+from workbench.stats.paired import Difference, allowing_for_unfinished, are_unrelated
 from workbench.tools.common import cautions
 from workbench.tools.common.measures import (
     Measure,
@@ -136,11 +135,7 @@ class PairedRuns:
         family = sum(not measure.hidden for measure in self.judged.values())
         found, shares = {}, [float(runs.mean()) for runs in self.unfinished]
         for name, measure in self.judged.items():
-            (a, b), margin = self.values(name), self.margins.get(name)
-            if measure.percentile:
-                found[name] = percentile_difference(a, b, measure.percentile, family, margin, identical)
-            else:
-                found[name] = paired_difference(a, b, family, margin, identical)
+            found[name] = measure.difference(*self.values(name), family, self.margins.get(name), identical)
             if any(shares) and not identical and measure.column != self.sides[0].game.finished_metric:
                 found[name] = allowing_for_unfinished(found[name], measure.is_share, *shares)
         return found

@@ -11,8 +11,8 @@ from workbench.game.interface import game_of
 from workbench.run import Job, Workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds
-from workbench.stats.paired import Difference, allowing_for_unfinished, paired_difference
-from workbench.stats.percentiles import percentile_difference, runs_needed
+from workbench.stats.paired import Difference, allowing_for_unfinished
+from workbench.stats.percentiles import runs_needed
 from workbench.tools.common.kept_runs import run_or_recall
 from workbench.tools.common.measures import every_measure, unfinished_runs
 from workbench.tools.common.phrases import counted
@@ -68,10 +68,7 @@ def _played(specs: Sequence[Spec], bot: str, first: Movement, seeds: Seeds, work
     with Progress("second opinion", 2 * len(seeds)) as progress:
         columns = [job.columns for job in run_or_recall(jobs, 2 * len(seeds), workers, progress.advance)]
     a, b = (every_measure(spec)[first.name].values(each) for spec, each in zip(specs, columns, strict=True))
-    if share := first.measure.percentile:
-        found = percentile_difference(a, b, share, 1, None, False)
-    else:
-        found = paired_difference(a, b)
+    found = first.measure.difference(a, b)
     stopped = [unfinished_runs(spec, each).mean() for spec, each in zip(specs, columns, strict=True)]
     if any(stopped) and not first.counts_finished:
         found = allowing_for_unfinished(found, first.measure.is_share, *stopped)

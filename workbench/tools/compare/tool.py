@@ -204,10 +204,10 @@ class Comparison(Result):
         The command that reproduces it names the specs by `spec_files`, where those hold them. `curves` and `by`
         add the plots of `wb.trace`, for both sides.
         """
-        from workbench.tools.compare.report.curves import WantedCurves
         from workbench.tools.compare.report.writing import write_report
+        from workbench.tools.curves.subject import optional_fields
 
-        wanted = WantedCurves.checked([side.spec for side in self._runs.sides], curves, by)
+        wanted = optional_fields([side.spec for side in self._runs.sides], curves, by)
         return write_report(self._runs, path, map(str, spec_files), wanted)
 
     @property

@@ -43,7 +43,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Columns:
+class Followed:
     """The fields to follow, the clock, and the field that says whether the game ended, if it has one."""
 
     fields: tuple[str, ...]
@@ -75,7 +75,7 @@ class Columns:
 class Blocks:
     """For one spec and bot. Each thread keeps its recorder from slice to slice, with all that it has worked out."""
 
-    def __init__(self, columns: Columns) -> None:
+    def __init__(self, columns: Followed) -> None:
         self.columns, self._per_thread, self._size = columns, threading.local(), _FIRST_BLOCK
         self._scratch = Scratch()
 

@@ -15,7 +15,7 @@ from workbench.draw.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
 from workbench.draw.shapes import shortened
 from workbench.stats.estimates import Floats
 from workbench.tools.common.number_format import format_value
-from workbench.tools.curves.blocks import Columns
+from workbench.tools.curves.blocks import Followed
 from workbench.tools.curves.curve import Curve
 from workbench.widgets import charts
 
@@ -110,7 +110,7 @@ def _draw_going(axes: Axes, curves: Sequence[Curve]) -> None:
     charts.percent(axes.yaxis)
 
 
-def _step_axis(axes: Axes, columns: Columns, steps: Floats, across: int = 1) -> None:
+def _step_axis(axes: Axes, columns: Followed, steps: Floats, across: int = 1) -> None:
     axes.set_xlabel(charts.plain(columns.axis if columns.by else "moves made"), fontsize=9, color=INK)
     ticks = min(10, 70 // across // (3 + len(f"{steps.max():,.0f}")))
     axes.xaxis.set_major_locator(MaxNLocator(max(ticks, 2), integer=not (steps % 1).any(), steps=[1, 2, 5, 10]))
@@ -136,7 +136,7 @@ def _legend(curves: Sequence[Curve], opened: Opened | None) -> list[Line2D | Pat
 
 
 def arrivals(
-    table: pd.DataFrame, marks: Mapping[float, float], end: float, title: str, columns: Columns
+    table: pd.DataFrame, marks: Mapping[float, float], end: float, title: str, columns: Followed
 ) -> charts.Chart:
     """The share of runs that has got there by each step. `end` is the last step of the runs that never do."""
     figure, (axes,) = charts.chart(height=3)

@@ -19,7 +19,7 @@ from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds, WantedSeeds
 from workbench.stats.estimates import Floats
 from workbench.tools.common.phrases import listed
-from workbench.tools.curves.blocks import Blocks, Columns
+from workbench.tools.curves.blocks import Blocks, Followed
 from workbench.tools.curves.steps import TICKS_A_UNIT
 from workbench.tools.simulate import bot_and_seeds
 from workbench.widgets.board.notebook_play import ShownPlay
@@ -30,7 +30,7 @@ MOST_SUBJECTS = 5
 _MOST_ROWS = 32_768  # of a slice, since a recorded run takes far more memory than its row
 
 
-def checked_columns(spec: Spec, names: Sequence[str], by: str | None, argument: str) -> Columns:
+def checked_fields(spec: Spec, names: Sequence[str], by: str | None, argument: str) -> Followed:
     game = game_of(spec)
     if not names:
         raise SpecError(f"{argument}: name at least one")
@@ -40,13 +40,14 @@ def checked_columns(spec: Spec, names: Sequence[str], by: str | None, argument: 
     if by is not None:
         _check_field("by", by, known)
     finished = game.finished_metric if game.finished_metric in known else None
-    return Columns(tuple(dict.fromkeys(names)), by, finished)
+    return Followed(tuple(dict.fromkeys(names)), by, finished)
 
 
-def optional_columns(spec: Spec, curves: str | Iterable[str] | None, by: str | None) -> Columns | None:
-    """For a tool that shows curves if it is asked to."""
+def optional_fields(specs: Sequence[Spec], curves: str | Iterable[str] | None, by: str | None) -> Followed | None:
+    """For a tool that shows curves if it is asked to. Every spec must have them."""
     if curves is not None and (names := _names(curves)):
-        return checked_columns(spec, names, by, "curves")
+        first, *_ = [checked_fields(spec, names, by, "curves") for spec in specs]
+        return first
     if by is not None:
         raise SpecError("by: gives the steps of curves, so name at least one curve too")
     return None
@@ -75,12 +76,12 @@ class Subject:
 
     spec: Spec
     bot: str
-    columns: Columns
+    columns: Followed
     rules: str
     label: str = ""
 
     @staticmethod
-    def of(spec: Spec, bot: str, columns: Columns) -> "Subject":
+    def of(spec: Spec, bot: str, columns: Followed) -> "Subject":
         return Subject(spec, bot, columns, rules_fingerprint(game_of(spec)))
 
     def named(self, line: str) -> str:
@@ -137,7 +138,7 @@ def checked_subjects(
         raise SpecError(f"bot: give one, one for each spec, or up to {MOST_SUBJECTS} for one spec, not {len(bots)}")
     names = _names(fields)
     subjects = [
-        Subject.of(one, game_of(one).check_bot(one, player), checked_columns(one, names, by, argument))
+        Subject.of(one, game_of(one).check_bot(one, player), checked_fields(one, names, by, argument))
         for one, player in zip(specs * (len(bots) // len(specs) or 1), cycle(bots))
     ]
     is_named = isinstance(spec, Mapping) and len(spec) == len(subjects)

@@ -24,7 +24,7 @@ from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.number_format import format_interval, format_setting, format_value
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result
-from workbench.tools.curves.blocks import Block, Blocks, Columns
+from workbench.tools.curves.blocks import Block, Blocks, Followed
 from workbench.tools.curves.histograms import Histograms, Integers, at_ranks, error_in_words
 from workbench.tools.curves.subject import Subject, check_share, checked_subjects
 from workbench.widgets.board.notebook_play import ShownPlay
@@ -87,7 +87,7 @@ def _waits_of_slice(
     return sum(parts, next(parts))
 
 
-def _waits_of_block(columns: Columns, level: float, block: Block) -> _Waits:
+def _waits_of_block(columns: Followed, level: float, block: Block) -> _Waits:
     starts, values, runs = block.starts, block.values[:, 0], len(block.seeds)
     rows = _first_reaching(starts, values, level)
     steps = columns.step_of(rows - starts[:-1] if block.clock is None else block.clock[rows]) + 0.0

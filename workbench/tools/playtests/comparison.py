@@ -28,7 +28,7 @@ from workbench.tools.common.measures import (
 from workbench.tools.common.phrases import capitalised, listed
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result
-from workbench.tools.compare.movements import Movement
+from workbench.tools.compare.movements import Movement, too_few_runs
 from workbench.tools.playtests.closest_bot import rank_bots
 from workbench.tools.playtests.matching import Matched, matched
 from workbench.tools.playtests.sessions import Observed
@@ -212,9 +212,7 @@ class SessionComparison(Result):
         if len(self.bots) > 1:
             distances = (f"{bot} {distance:.2f}" for bot, distance in self.bots["distance"].items())
             notes.insert(0, f"How far each bot is from the sessions, where 0 is alike: {listed(distances, 12)}.")
-        if short := [row for row in rows if cautions.lacks_runs(row.found.a) or cautions.lacks_runs(row.found.b)]:
-            fewest = min(side.count for row in short for side in (row.found.a, row.found.b))
-            notes.append(cautions.too_few(short[0].measure.stat, [row.name for row in short], fewest))
+        notes += too_few_runs(rows)
         if few := [
             row.name
             for row in rows

@@ -110,9 +110,15 @@ def _histogram(name: str, metric: Metric, runs: Columns, before: Columns, unfini
         return Histogram(title, "", bars)
     # A rate is out of all the runs, as its bars are.
     moments = [Moments.of(v & kept if is_rate else v[kept]) for v, kept in zip(sides, counted, strict=True)]
-    now, was = (format_value(each.mean, is_rate or metric.share, error=each.error(is_rate)) for each in moments)
+    now, was = (format_value(each.mean, is_rate or metric.share, error=_error(each, is_rate)) for each in moments)
     figure = now if is_rate else f"mean {now}" if moments[0].count else "no mean"
     return Histogram(title, f"{figure} (was {was})" if was != now and moments[1].count else figure, bars)
+
+
+def _error(found: Moments, is_rate: bool) -> float:
+    """It only sets the digits shown, so the normal interval will do. A studio then opens without importing scipy."""
+    low, high = found.interval(is_rate, freedom=math.inf)
+    return (high - low) / 2
 
 
 def _bins(*samples: NDArray[Any], is_share: bool) -> tuple[NDArray[np.float64], list[str], list[str]]:

@@ -14,9 +14,9 @@ from workbench.game.metrics import Columns
 from workbench.run import Workers
 from workbench.spec.model import Spec
 from workbench.tools.common.provenance import Provenance
-from workbench.tools.curves import blocks
+from workbench.tools.curves.blocks import Followed
 from workbench.tools.curves.subject import Subject as CurveSubject
-from workbench.tools.curves.subject import checked_columns, optional_columns
+from workbench.tools.curves.subject import checked_fields, optional_fields
 from workbench.tools.simulate import bot_and_seeds, run_columns
 from workbench.tools.studio import histograms
 from workbench.tools.studio.histograms import Bar, Plots
@@ -44,7 +44,7 @@ def studio(
 
     `curves` and `by` add the plots of `wb.trace`.
     """
-    return Studio(spec, seeds, bot, workers, metrics, optional_columns(spec, curves, by))
+    return Studio(spec, seeds, bot, workers, metrics, optional_fields([spec], curves, by))
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Studio:
         bot: str | None,
         workers: Workers,
         metrics: Iterable[str] | None,
-        followed: blocks.Columns | None = None,
+        followed: Followed | None = None,
     ) -> None:
         game = game_of(spec)
         (bot, self._seeds), self._workers = bot_and_seeds(spec, bot, seeds), workers
@@ -167,7 +167,7 @@ class Studio:
             return ()
         from workbench.tools.curves.trace import curve_of  # it needs pandas, which is slow to import
 
-        columns = checked_columns(spec, self._followed.fields, self._followed.by, "curves")
+        columns = checked_fields(spec, self._followed.fields, self._followed.by, "curves")
         return (curve_of(CurveSubject.of(spec, bot, columns), self._seeds, self._workers, report),)
 
     def drawn(self) -> Picture:

@@ -14,7 +14,7 @@ from workbench.game.interface import game_of
 from workbench.run import Workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import WantedSeeds
-from workbench.stats.crossings import Curve
+from workbench.stats.crossings import NoisyCurve
 from workbench.tools.common.cautions import Cell, about_means, lacks_runs, no_verdict, ties_of
 from workbench.tools.common.cells import cell_table, measure_cells, readable_cells
 from workbench.tools.common.interrupts import keeping
@@ -59,8 +59,8 @@ def threshold(
     check_count("scan", scan, 2, 1000)
     cells: dict[Any, Cell] = {}
 
-    def curve() -> Curve:
-        return Curve({value: cell[measure.name] for value, cell in cells.items()}, measure.is_rate, level)
+    def curve() -> NoisyCurve:
+        return NoisyCurve({value: cell[measure.name] for value, cell in cells.items()}, measure.is_rate, level)
 
     def result() -> Threshold:
         return Threshold(spec, path, measure, dict(sorted(cells.items())), curve(), Provenance.of(spec, bot, checked))
@@ -87,7 +87,7 @@ def threshold(
     return answer
 
 
-def _to_bisect(curve: Curve, span: Span) -> set[Any]:
+def _to_bisect(curve: NoisyCurve, span: Span) -> set[Any]:
     """The middle of each crossing, and of each edge of the noise around one, until they are known well enough."""
     brackets, unclear = curve.brackets(), curve.unclear()
     finest = 0 if span.whole else (span.high - span.low) / 2000
@@ -107,7 +107,13 @@ class Threshold(Result):
     shows_table = False
 
     def __init__(
-        self, spec: Spec, path: str, measure: Measure, cells: Mapping[Any, Cell], curve: Curve, provenance: Provenance
+        self,
+        spec: Spec,
+        path: str,
+        measure: Measure,
+        cells: Mapping[Any, Cell],
+        curve: NoisyCurve,
+        provenance: Provenance,
     ) -> None:
         self._path, self._title, self._measure, self._curve = path, parameter_title(spec, path), measure, curve
         self._found = {value: cell[measure.name] for value, cell in cells.items()}

@@ -15,7 +15,7 @@ from workbench.spec.seeds import WantedSeeds
 from workbench.stats.moments import ALPHA
 from workbench.tools.common.number_format import format_interval
 from workbench.tools.common.phrases import listed
-from workbench.tools.versus.contested import Contested, played
+from workbench.tools.versus.result import ContestResult, played
 from workbench.tools.versus.standings import Standings
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def matchups(
     return played(Matchups, "matchups", options_contest(spec, paths, options, bot), seeds, workers)
 
 
-class Matchups(Contested):
+class Matchups(ContestResult):
     """`table` has a row an option: its share of wins, and `mix`, how often players who know the odds would pick it.
 
     `never_pick` lists the options that are surely in no equilibrium. `dominant` is the one that is left, if it also

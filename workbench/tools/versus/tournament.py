@@ -12,8 +12,8 @@ from workbench.run import Workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import WantedSeeds
 from workbench.tools.common.number_format import WHOLE, format_interval, format_value
-from workbench.tools.versus.contested import Contested, played
 from workbench.tools.versus.ratings import expected_shares, ratings_of
+from workbench.tools.versus.result import ContestResult, played
 from workbench.tools.versus.standings import Standings
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def tournament(
     return played(Tournament, "tournament", bots_contest(spec, bots), seeds, workers)
 
 
-class Tournament(Contested):
+class Tournament(ContestResult):
     """`table` has a row a bot: its share of wins, and its rating in Elo points above the first bot.
 
     In a game that is played for its score, the rating is the lead to expect over the first bot.

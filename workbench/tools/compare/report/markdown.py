@@ -14,14 +14,13 @@ _LINKING = re.compile(r"(?<=[@#])(?=\w)|(?<=:)(?=[\w/])|(?<=www)(?=\.)")
 
 
 def markdown(evidence: Evidence, page: str) -> str:
-    verdict = evidence.verdict
     moved = [row for row in evidence.movements if row.moved]
     news = [row for row in evidence.target_changes if row.is_news]
     needs = ", with that page at hand" if evidence.command_needs_page else ""
     parts = [
         SIGNATURE,
-        f"### {_text(evidence.title)}: {_text(verdict.headline)}",
-        _text(f"{verdict.metrics} {evidence.flips} {verdict.targets} {evidence.second_opinion}"),
+        f"### {_text(evidence.title)}: {_text(evidence.headline)}",
+        _text(f"{evidence.about_metrics} {evidence.flips} {evidence.about_targets} {evidence.second_opinion}"),
         "\n>\n".join(f"> {_text(caution)}" for caution in evidence.cautions),
         _table(("Changed", "Before", "After"), [(c.path, c.before, c.after) for c in evidence.changes]),
         _table(

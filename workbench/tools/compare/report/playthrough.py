@@ -45,7 +45,7 @@ def playthrough(runs: PairedRuns, movements: Sequence[Movement]) -> Playthrough 
         return None
     for metric in dict.fromkeys([runs.outcome, *(row.measure.column for row in movements if row.moved)]):
         if len(differing := runs.differing(metric)):
-            seed, why = _telling_seed(runs, metric, differing)
+            seed, why = _example_seed(runs, metric, differing)
             old, new = (Play(side.spec, seed).follow(side.bot) for side in runs.sides)
             parting = _parting(old, new)
             positions = positions_shown(old.length, new.length, parting)
@@ -58,7 +58,7 @@ def playthrough(runs: PairedRuns, movements: Sequence[Movement]) -> Playthrough 
     return None
 
 
-def _telling_seed(runs: PairedRuns, metric: str, differing: pd.DataFrame) -> tuple[int, str]:
+def _example_seed(runs: PairedRuns, metric: str, differing: pd.DataFrame) -> tuple[int, str]:
     spec = runs.sides[0].spec
     about = game_of(spec).metrics(spec)[metric]
     title = metric_title(metric, about)

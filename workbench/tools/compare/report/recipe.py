@@ -17,6 +17,7 @@ from workbench.spec.model import Spec, is_shipped_class
 from workbench.spec.seeds import Scattered, Seeds
 from workbench.tools.common.measures import Measure, measures_of
 from workbench.tools.compare.paired_runs import PairedRuns, Side
+from workbench.tools.curves.blocks import Followed
 
 REPORT_VERSION = 2
 """Version 2 may give `seeds` as a count, and has an own game's `rules`, `new_rules` if they differ, and a `stat`."""
@@ -27,7 +28,7 @@ _BARE, _QUOTABLE = re.compile(r"\w[\w./=:+-]*|--[\w-]+"), re.compile(r"\w[\w./=:
 _MOST_SETS, _MOST_SEEDS_LISTED = 8, 20
 
 
-def recipe(runs: PairedRuns) -> dict[str, Any]:
+def recipe(runs: PairedRuns, curves: Followed | None) -> dict[str, Any]:
     return {
         "report_version": REPORT_VERSION,
         "old": runs.sides[0].spec.to_data(),
@@ -40,6 +41,7 @@ def recipe(runs: PairedRuns) -> dict[str, Any]:
         "metrics": _shown(runs.measures),
         **({"stat": runs.stat} if runs.stat != "mean" else {}),
         "margins": {name: float(margin) for name, margin in runs.margins.items()},
+        **({"curves": list(curves.fields), "by": curves.by} if curves else {}),
     }
 
 
@@ -94,9 +96,11 @@ def read_recipe(path: PathLike) -> dict[str, Any]:
     return data
 
 
-def command(runs: PairedRuns, page: Path, sources: Iterable[str], options: Iterable[str] = ()) -> tuple[str, bool]:
+def command(runs: PairedRuns, page: Path, sources: Iterable[str], curves: Followed | None = None) -> tuple[str, bool]:
     """The command, and whether it needs the page. It names specs and changes where a short line can."""
     start, name, end = ["workbench", "compare"], _near(page) or page.name, _game_options(runs)
+    options = [word for field in curves.fields for word in ("--curve", field)] if curves else []
+    options += ["--by", curves.by] if curves and curves.by else []
     if arguments := _spelled_out(runs, [_near(Path(s)) if Path(s).is_file() else s for s in sources]):
         words = [*start, *arguments, *options, *end, "--report", name]
         if all(_BARE.fullmatch(word) or _QUOTABLE.fullmatch(word) for word in words):

@@ -11,23 +11,25 @@ from workbench.base.paths import PathLike
 from workbench.draw.svg import SvgPainter
 from workbench.reports.files import report_files
 from workbench.reports.pages import render
+from workbench.reports.pictures import Image
 from workbench.tools.compare.paired_runs import PairedRuns
 from workbench.tools.compare.report.code_changes import code_changes
-from workbench.tools.compare.report.curves import WantedCurves, curves
 from workbench.tools.compare.report.distributions import distributions
 from workbench.tools.compare.report.evidence import gather
 from workbench.tools.compare.report.exhibits import exhibits
 from workbench.tools.compare.report.markdown import markdown
 from workbench.tools.compare.report.playthrough import playthrough
 from workbench.tools.compare.report.recipe import recipe
+from workbench.tools.curves.blocks import Followed
+from workbench.tools.curves.trace import trace
 
 
-def write_report(runs: PairedRuns, path: PathLike, spec_files: Iterable[str], wanted: WantedCurves) -> Path:
+def write_report(runs: PairedRuns, path: PathLike, spec_files: Iterable[str], curves: Followed | None) -> Path:
     """Returns the page's path. The reproducing command may name any of `spec_files`."""
     page, short = report_files(path)
     runs.check_rules()
-    evidence, carried = gather(runs, page, spec_files, wanted.options), recipe(runs) | wanted.recipe
-    plots = curves(runs, wanted)
+    evidence, carried = gather(runs, page, spec_files, curves), recipe(runs, curves)
+    plots = _traced(runs, curves) if curves else None
     with collector_paused():  # the boards are many small objects, and none is garbage yet
         html = render(
             "workbench.tools.compare.report",
@@ -48,3 +50,13 @@ def write_report(runs: PairedRuns, path: PathLike, spec_files: Iterable[str], wa
     write_atomically(page, html.encode(errors="replace"))
     write_atomically(short, markdown(evidence, page.name).encode(errors="replace"))
     return page
+
+
+def _traced(runs: PairedRuns, curves: Followed) -> dict[str, object] | None:
+    """The comparison's own runs, played again to record them."""
+    old, new = runs.sides
+    specs = {"Before": old.spec, "After": new.spec}
+    found = trace(specs, curves.fields, runs.seeds, (old.bot, new.bot), by=curves.by, workers=runs.workers)
+    return (
+        {"image": Image.of_png(chart.png(), found.finding), "notes": found.notes} if (chart := found.plot()) else None
+    )

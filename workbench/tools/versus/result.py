@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _SEAT_EDGE = 0.02  # chosen: a seat that surely wins this much over its share gets a note
 
-Kind = TypeVar("Kind", bound="Contested")
+Kind = TypeVar("Kind", bound="ContestResult")
 
 
 def played(
@@ -42,7 +42,7 @@ def played(
     return kind(Standings(games))
 
 
-class Contested(Result):
+class ContestResult(Result):
     """`pairs` is the row's share of wins against the column, from `pairs_low` to `pairs_high`.
 
     `circle` lists some that each clearly beat the next, as the last does the first. It is empty if there are none.

@@ -42,7 +42,7 @@ def _unheard(*_: object) -> None:
     pass
 
 
-class Bench:
+class AuditSetup:
     def __init__(
         self,
         spec: Spec,
