@@ -26,7 +26,7 @@ class Estimate(NamedTuple):
         return (self.high - self.low) / 2
 
     def at(self, index: Any) -> "Estimate":
-        return Estimate(*(each[index] for each in self))
+        return Estimate(*(float(each[index]) for each in self))
 
     def rescaled(self, zero: float, one: float) -> "Estimate":
         value, low, high = ((each - zero) / (one - zero) for each in self)
