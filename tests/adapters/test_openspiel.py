@@ -158,7 +158,7 @@ def test_a_missing_package_is_named(monkeypatch):
 def test_a_click_on_a_cell_fills_it():
     play = wb.play(wb.from_openspiel("tic_tac_toe"))
     picture = play.picture()
-    centre = [shape for shape in picture.shapes if isinstance(shape, kit.Ellipse)][4]
+    centre = [shape for shape in picture.shapes if isinstance(shape, kit.Ellipse)][-5]
     play.act(picture.region_at(centre.x, centre.y).value)
     assert play.act("o(0,2)") == [{"kind": "move", "seat": 1, "move": "o(0,2)"}]
     assert play.snapshot()["position"] == "..o\n.x.\n..."
