@@ -117,7 +117,7 @@ class Lab:
         page = self.browser.new_context(**{"viewport": {"width": 1366, "height": 1000}} | options).new_page()
         page.set_default_timeout(PATIENCE * 1000)
         page.add_init_script("console.debug = () => {}")  # pythreejs floods it
-        workspace = f"tools/workspaces/{uuid.uuid4().hex[:8]}"
+        workspace = f"lab/workspaces/{uuid.uuid4().hex[:8]}"
         page.goto(f"{self.info['url']}{workspace}/tree/{path}?token={self.info['token']}")
         return page
 
