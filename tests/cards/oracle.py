@@ -110,7 +110,6 @@ class Fight:
         """The columns of `simulate`."""
         return {
             "won": self.won,
-            "turn": self.turn,
             "playerHp": self.hp,
             "enemyHp": self.enemy_hp,
             "played": self.played,
@@ -122,6 +121,7 @@ class Fight:
     def snapshot(self):
         columns = {name: value for name, value in self.outcome().items() if name != "lastTurn"}
         return columns | {
+            "turn": self.turn,
             "block": self.block,
             "enemyBlock": self.enemy_block,
             "energy": self.energy,

@@ -14,7 +14,7 @@ BOTS = ["random", "greedy", "lookahead", "optimal"]
 
 def merit(outcome):
     """What the optimum maximises."""
-    return outcome["won"], outcome["playerHp"], -outcome["turn"] if outcome["won"] else -outcome["enemyHp"]
+    return outcome["won"], outcome["playerHp"], -outcome["lastTurn"] if outcome["won"] else -outcome["enemyHp"]
 
 
 def best_by_brute_force(oracle):

@@ -112,7 +112,7 @@ def test_the_manuals_formulas_on_the_oracle(ashdeck, changes):
     assert found["dominanceGap"] == 1000 * (32 - max(strength)) // 32 > 0
 
     planned = wb.simulate(spec, POOL, "lookahead").itertuples()
-    ahead = sum(run.won and (run.playerHp, -run.turn) > max(row) for run, row in zip(planned, endings, strict=True))
+    ahead = sum(run.won and (run.playerHp, -run.lastTurn) > max(row) for run, row in zip(planned, endings, strict=True))
     assert found["emergencePermille"] == 1000 * ahead // 32
 
     width = 0

@@ -9,7 +9,7 @@ from tests.cards.decks import fight
 from tests.cards.oracle import Fight
 from workbench.games import cards
 
-OUTCOME = ["won", "turn", "playerHp", "enemyHp", "played", "gold", "over"]
+OUTCOME = ["won", "lastTurn", "playerHp", "enemyHp", "played", "gold", "over"]
 
 
 def test_exact_is_the_oracle_over_every_order(ashdeck):
@@ -98,12 +98,9 @@ def test_results_use_the_turn_that_the_board_shows(ember):
     assert not runs["won"].all() and runs["won"].any()
     for run in runs.itertuples():
         caption = wb.play(ember, run.seed).finish().picture().caption
-        assert f" on turn {run.lastTurn}:" in caption and run.turn == run.lastTurn + (not run.won)
+        assert f" on turn {run.lastTurn}:" in caption
     fiercer = ember.change({"rules.intents.smoulder.attackPercent": 50})
     found = wb.compare(ember, fiercer)
     assert found.table.loc["lastTurn", ["a", "b"]].tolist() == pytest.approx([6.105, 5.935], abs=0.03)
-    assert (
-        "number of turns falls" in found.finding and "Turn counter" not in repr(found) and "turn" in found.table.index
-    )
-    assert "use lastTurn" in repr(wb.compare(ember, fiercer, 100, metrics=["turn"]))
+    assert "number of turns falls" in found.finding and "turn" not in found.table.index
     assert {region.value.metric for region in wb.studio(ember, 40).plots().regions} == {"won", "playerHp", "lastTurn"}

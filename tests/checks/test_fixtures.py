@@ -84,6 +84,27 @@ def test_a_report_with_a_count_of_seeds(command):
     assert printed.startswith(re.search("<h1>(.*?)(, and .*)?</h1>", saved)[1])
 
 
+def test_a_target_on_ashdecks_turn_counter_opens_on_the_last_turn():
+    target = {"id": "brief", "metric": "turn", "high": 9, "runs": 50}
+    Path("old.json").write_text(json.dumps(read("cards", "spec.json") | {"targets": [target]}), "utf-8")
+    spec = wb.load("old.json")
+    assert (spec.hash, spec.to_data()["targets"]) == (HASHES["cards"], [target | {"metric": "lastTurn"}])
+    assert wb.check(spec).table.loc["brief", "value"] == pytest.approx(wb.simulate(spec, 50)["lastTurn"].mean())
+    Path("old.csv").write_text("id,metric,high\nshort,turn,9\n", "utf-8")
+    assert spec.with_table("targets", "old.csv").targets[0].metric == "lastTurn"
+    pig = wb.load(V1 / "pig" / "spec.json").change({"targets": [target]})
+    assert pig.targets[0].metric == "turn"
+
+
+def test_a_report_on_ashdecks_turn_counter_is_made_again_on_the_last_turn(command):
+    saved = (V1.with_name("v2") / "cards" / "report.html").read_text("utf-8")
+    old = re.sub(r'"metrics": \[.*?"margins": \{\}', '"metrics": ["turn"], "margins": {"turn": 0.5}', saved)
+    Path("old.html").write_text(old, "utf-8")
+    code, printed = command("compare", "old.html", "--out", "rows.csv")
+    assert code == 0 and "Win rate" not in printed
+    assert re.search(r"^lastTurn,.*,0\.5,300,", Path("rows.csv").read_text("utf-8"), re.MULTILINE)
+
+
 def test_unsaved_edits():
     draft, spec = read_draft(V1.with_name("v2") / "cards" / "draft.json"), wb.load("cards")
     restored = with_edits(spec, draft.edits).spec

@@ -15,13 +15,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     import pandas as pd
 
-    from workbench.game.interface import game_of
     from workbench.stats.moments import Moments
     from workbench.tools.common.cautions import few_runs
     from workbench.tools.common.provenance import Provenance
 
     def report(runs: Any) -> None:
-        numbers = pd.get_dummies(runs.drop(columns=["seed", *game_of(spec).replaced_metrics]), prefix_sep="=")
+        numbers = pd.get_dummies(runs.drop(columns="seed"), prefix_sep="=")
         summary = pd.DataFrame({name: column.astype(float).describe() for name, column in numbers.items()}).T
         print(f"{len(runs):,} runs: {Provenance.from_attrs(runs.attrs)}")
         print(summary.drop(columns="count").to_string(float_format="{:.6g}".format))

@@ -60,8 +60,6 @@ class Game(ABC, Generic[GameSpec, State]):
     """Whether neighbouring seeds give unrelated runs. None finds out from a few openings."""
     finished_metric: ClassVar[str] = ""
     """A yes-or-no metric that is false when a bot stopped before the end. Results then count such runs."""
-    replaced_metrics: ClassVar[Mapping[str, str]] = {}
-    """Columns that are kept for older programs, each with the one that results show in its place."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

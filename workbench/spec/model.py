@@ -19,6 +19,7 @@ from workbench.base.paths import PathLike
 from workbench.spec import paths
 from workbench.spec.bulk import validated
 from workbench.spec.fields import Id, Model, Number, Switch, Table, bounds_lifted, row_types
+from workbench.spec.migrations import with_current_targets
 from workbench.spec.references import Reference, references, respelt, uncovered, uncovered_in_words
 from workbench.spec.seeds import Seed
 from workbench.spec.subclasses import CLASS, parts_of, restored, with_classes
@@ -87,7 +88,7 @@ class Spec(Model):
             check_version("spec_version", data.get("spec_version", 1), cls.FORMAT_VERSION)
             if "$schema" in data:  # a text editor's hint, and no part of the spec
                 data = {key: value for key, value in data.items() if key != "$schema"}
-            return restored(cls, data)
+            return restored(cls, with_current_targets(cls.model_fields["game"].default, data))
         return data
 
     @model_validator(mode="wrap")

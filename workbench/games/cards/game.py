@@ -20,7 +20,6 @@ class Cards(Game[CardsSpec, Record]):
     headline = ("playerHp", "lastTurn")
     scrambles_seed = False
     finished_metric = "over"
-    replaced_metrics: ClassVar[Mapping[str, str]] = {"turn": "lastTurn"}
 
     def default_bot(self, spec: CardsSpec) -> str:
         return "script" if spec.strategy else "greedy"

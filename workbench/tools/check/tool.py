@@ -132,4 +132,4 @@ def reading_cautions(spec: Spec, readings: Sequence[Reading]) -> list[str]:
     if open_ended := [r for r in readings if math.isinf(r.high - r.low) and not r.cannot_tell]:
         names, runs = listed(r.target.id for r in open_ended), min(r.sample.count for r in open_ended)
         notes.append(f"A rarer run could move {names} further than any seen here: {cautions.could_miss(runs)}")
-    return notes + cautions.replaced(spec, {reading.target.metric for reading in readings})
+    return notes

@@ -1,6 +1,6 @@
 """What a reader must know before trusting a mean, in the same words for every tool."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from workbench.game.interface import game_of
 from workbench.game.metrics import Columns
@@ -59,15 +59,6 @@ def lacks_runs(found: Moments) -> bool:
     return isinstance(found, Percentile) and found.too_few
 
 
-def replaced(spec: Spec, shown: Container[str]) -> list[str]:
-    game = game_of(spec)
-    return [
-        f"{old} can mislead, so use {new}. {old}: {game.metrics(spec)[old].about}."
-        for old, new in game.replaced_metrics.items()
-        if old in shown
-    ]
-
-
 class Cell(dict[str, Moments]):
     """One spec's moments by measure, and under `UNFINISHED` those of unfinished runs."""
 
@@ -96,8 +87,8 @@ def about_rows(spec: Spec, columns: Columns) -> list[str]:
 
 def about_means(spec: Spec, cells: Sequence[Cell], measures: Iterable[Measure]) -> list[str]:
     """For the means of one setting or of several, each as `moments_by_name` gives them."""
-    shown = [measure for measure in measures if not measure.hidden]
-    notes = [*_left_out(cells, shown), *replaced(spec, {measure.column for measure in shown})]
+    shown = list(measures)
+    notes = _left_out(cells, shown)
     quantities = [measure.name for measure in shown if not (measure.is_rate or measure.percentile)]
     if short := [(each, cell[each.name].count) for each in shown for cell in cells if lacks_runs(cell[each.name])]:
         names, fewest = dict.fromkeys(each.name for each, _ in short), min(count for _, count in short)

@@ -81,5 +81,4 @@ def readable_means(table: pd.DataFrame, measure: Measure) -> list[str]:
 
 def readable_cells(table: pd.DataFrame, paths: Iterable[str], measures: Iterable[Measure]) -> pd.DataFrame:
     settings = {path: table[path].map(format_setting) for path in paths}
-    shown = [each for each in measures if not each.hidden]
-    return pd.DataFrame(settings | {each.with_stat(each.name): readable_means(table, each) for each in shown})
+    return pd.DataFrame(settings | {each.with_stat(each.name): readable_means(table, each) for each in measures})

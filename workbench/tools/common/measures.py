@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Real
 from typing import Any
@@ -32,8 +32,6 @@ class Measure(Measurable):
     _: KW_ONLY
     title: str
     about: str = ""
-    hidden: bool = False
-    """It stays in tables for older programs, and is left out of all that people read."""
     stat: str = "mean"
 
     @property
@@ -121,15 +119,14 @@ def format_outcome(spec: Spec, outcome: object) -> str:
     return format_value(outcome, game.metrics(spec)[game.outcome_for(spec)].share) if outcome == outcome else "no value"
 
 
-def _measures(metrics: Mapping[str, Metric], hidden: Container[str] = ()) -> Iterator[Measure]:
+def _measures(metrics: Mapping[str, Metric]) -> Iterator[Measure]:
     for each in measurables(metrics):
         metric = metrics[each.column]
-        about, is_hidden = "" if each.counts_absences else metric.about, each.counts is None and each.column in hidden
-        yield Measure(**vars(each), title=_title(each, metric), about=about, hidden=is_hidden)
+        yield Measure(**vars(each), title=_title(each, metric), about="" if each.counts_absences else metric.about)
 
 
-def measures_in(metrics: Mapping[str, Metric], hidden: Container[str] = ()) -> dict[str, Measure]:
-    return {each.name: each for each in _measures(metrics, hidden) if not each.counts_absences}
+def measures_in(metrics: Mapping[str, Metric]) -> dict[str, Measure]:
+    return {each.name: each for each in _measures(metrics) if not each.counts_absences}
 
 
 def measures_of(
@@ -139,14 +136,13 @@ def measures_of(
 
     `metrics` takes the place of the spec's own.
     """
-    game = game_of(spec)
-    known = measures_in(metrics or game.metrics(spec), game.replaced_metrics)
+    known = measures_in(metrics or game_of(spec).metrics(spec))
     if wanted is None:
         return known
     absences = {measure.name: measure for measure in no_value_measures(spec).values()}
     picked: dict[str, Measure] = {}
     for name in [wanted] if isinstance(wanted, str) else wanted:
-        matches = {key: replace(each, hidden=False) for key, each in known.items() if name in (key, each.column)}
+        matches = {key: each for key, each in known.items() if name in (key, each.column)}
         if not matches and name not in absences:
             raise SpecError(unknown("metric", name, known))
         picked |= matches or {name: absences[name]}

@@ -139,7 +139,7 @@ def movements(
 
     finished = game_of(spec).finished_metric
     rows = [Movement(measures[name], found[name], unfinished, measures[name].column == finished) for name in found]
-    return sorted((row for row in rows if not row.measure.hidden), key=rank)
+    return sorted(rows, key=rank)
 
 
 def headline(rows: Sequence[Movement], seeds: int, most: int = 1) -> str:

@@ -132,10 +132,9 @@ class PairedRuns:
         alike = len({(each.spec_hash, each.rules, each.bot, each.bot_code) for each in self.sources}) == 1
         # A fingerprint can miss a data file that is read during play.
         identical = alike and all(self.differing(measure.column).empty for measure in self.judged.values())
-        family = sum(not measure.hidden for measure in self.judged.values())
         found, shares = {}, [float(runs.mean()) for runs in self.unfinished]
         for name, measure in self.judged.items():
-            found[name] = measure.difference(*self.values(name), family, self.margins.get(name), identical)
+            found[name] = measure.difference(*self.values(name), len(self.judged), self.margins.get(name), identical)
             if any(shares) and not identical and measure.column != self.sides[0].game.finished_metric:
                 found[name] = allowing_for_unfinished(found[name], measure.is_share, *shares)
         return found
@@ -172,7 +171,6 @@ class PairedRuns:
         if self.sides[0].bot == self.sides[1].bot and not self.rules_differ:
             notes[:0] = one_file_notes(spec, self.sides[1].spec)
         of_seeds = dict.fromkeys(note for source in self.sources for note in source.notes)
-        notes += cautions.replaced(spec, {row.name for row in self.movements})
         of_sides = [str(self.ties or ""), self.about_even_shares]
         second = [self.second_opinion.caution] if self.second_opinion else []
         return [*filter(None, [*second, *of_sides]), *self._about_versions(), *of_seeds, *notes]

@@ -64,15 +64,9 @@ def seeds_beside(spec: Spec, sessions: Observed, seeds: WantedSeeds) -> Seeds:
 
 
 def measured(sessions: Observed, spec: Spec, metrics: Iterable[str] | None) -> tuple[Matched, dict[str, Measure]]:
-    game = game_of(spec)
     wanted = _names(metrics)
-    known = dict(game.metrics(spec))
-    found = matched(sessions, known, wanted, spec.id, spec)
-    # An older column counts only where the sessions lack the one that replaces it.
-    older = [old for old, new in game.replaced_metrics.items() if new in found.metrics and wanted is None]
-    measures = _picked({name: each for name, each in found.metrics.items() if name not in older}, wanted)
-    found.notes.extend(cautions.replaced(spec, measures))
-    return found, measures
+    found = matched(sessions, dict(game_of(spec).metrics(spec)), wanted, spec.id, spec)
+    return found, _picked(found.metrics, wanted)
 
 
 def _names(metrics: Iterable[str] | None) -> list[str] | None:

@@ -76,7 +76,6 @@ def outcome_plots(spec: Spec, names: Sequence[str], runs: Columns, before: Colum
         warnings.append(f"The mean of {listed(few)} rests on a few rare runs.")
     if any("poor sample" in note for note in source.notes):
         warnings.append("These seeds are a poor sample: give a count.")
-    warnings += [f"{old} can mislead: use {new}." for old, new in game.replaced_metrics.items() if old in names]
     return Plots(found, warnings, f"{count:,} runs: {source}")
 
 

@@ -80,7 +80,7 @@ def _plotted(spec: Spec, measures: Mapping[str, Measure], were_named: bool) -> M
     """Where a percentile was asked for, it is one that has it."""
     usual = [] if were_named else [one_measure(spec, None).name, *game_of(spec).headline_for(spec)]
     ranked = [measures[name] for name in (*usual, *measures) if name in measures]
-    return next((measure for measure in ranked if measure.percentile and not measure.hidden), ranked[0])
+    return next((measure for measure in ranked if measure.percentile), ranked[0])
 
 
 def _axes(spec: Spec, grid: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:

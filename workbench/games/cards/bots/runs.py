@@ -33,9 +33,6 @@ Line = NDArray[np.int64]
 
 METRICS = {
     "won": Metric("The enemy fell", "bool"),
-    "turn": Metric(
-        "The rules' turn counter, which is one past the last turn of a lost fight", "int32", title="turn counter"
-    ),
     "playerHp": Metric("The player's HP at the end", "int32", title="player HP left"),
     "enemyHp": Metric("The enemy's HP at the end", "int32", title="enemy HP left"),
     "played": Metric("Cards played", "int32", title="number of cards played"),
@@ -142,7 +139,7 @@ def _fight_each(
     option: Any,
 ) -> int:
     """Returns the length of the last line, or minus the seed on which the search gave up."""
-    won, turn, player_hp, enemy_hp, played, gold, over, last_turn = outcomes
+    won, player_hp, enemy_hp, played, gold, over, last_turn = outcomes
     state, length = states[0], 0
     for row in range(len(seeds)):
         if len(orders) == 0:
@@ -153,7 +150,7 @@ def _fight_each(
         length = player(rules, states, line, seeds[row], tape, row, option)
         if length == GAVE_UP:
             return -seeds[row]  # type: ignore[no-any-return]
-        won[row], turn[row], over[row] = state.won, state.turn, state.over
+        won[row], over[row] = state.won, state.over
         player_hp[row], enemy_hp[row] = state.player.hp, state.enemy.hp
         played[row], gold[row] = state.played, state.won * rules.rewardGold
         last_turn[row] = state.turn - state.over + state.won

@@ -29,7 +29,7 @@ _PER_HP = MAX_TURNS + 1  # so that HP always outranks speed
 
 def scores(runs: Mapping[str, Any]) -> Integers:
     """Higher is better: a win, then more HP, then fewer turns. Every loss is 0."""
-    return np.where(runs["won"], _PER_HP * (np.asarray(runs["playerHp"], np.int64) + 1) - runs["turn"], 0)
+    return np.where(runs["won"], _PER_HP * (np.asarray(runs["playerHp"], np.int64) + 1) - runs["lastTurn"], 0)
 
 
 def outcomes(spec: CardsSpec, bot: str, seeds: Integers) -> Columns:
@@ -47,7 +47,7 @@ def strategy_scores(spec: CardsSpec, seeds: Integers) -> Integers:
         ranks = np.array([sorted(keys).index(key) for key in keys], np.int64)
         ends = np.empty((3, len(seeds)), np.int64)
         _fight_by_rank(rules, blank_states()[0], ranks, seeds, ends)
-        rows.append(scores({"won": ends[0], "playerHp": ends[1], "turn": ends[2]}))
+        rows.append(scores({"won": ends[0], "playerHp": ends[1], "lastTurn": ends[2]}))
     return np.array(rows)
 
 

@@ -13,9 +13,10 @@ from workbench.base.paths import PathLike, read_bytes, shipped
 from workbench.game.external import Adapted
 from workbench.game.loading.game_file import file_of
 from workbench.spec.loaded_files import noted_revision
+from workbench.spec.migrations import current_metric
 from workbench.spec.model import Spec, is_shipped_class
 from workbench.spec.seeds import Scattered, Seeds
-from workbench.tools.common.measures import Measure, measures_of
+from workbench.tools.common.measures import measures_of
 from workbench.tools.compare.paired_runs import PairedRuns, Side
 from workbench.tools.curves.blocks import Followed
 
@@ -38,7 +39,7 @@ def recipe(runs: PairedRuns, curves: Followed | None) -> dict[str, Any]:
         "seeds": _recorded_seeds(runs.seeds),
         "rules": runs.sources[0].rules,
         **({"new_rules": runs.sources[1].rules} if runs.rules_differ else {}),
-        "metrics": _shown(runs.measures),
+        "metrics": list(runs.measures),
         **({"stat": runs.stat} if runs.stat != "mean" else {}),
         "margins": {name: float(margin) for name, margin in runs.margins.items()},
         **({"curves": list(curves.fields), "by": curves.by} if curves else {}),
@@ -55,10 +56,6 @@ def _recorded_seeds(seeds: Seeds) -> int | dict[str, int] | list[int]:
 
 def _is_count(seeds: Seeds) -> bool:
     return isinstance(seeds, Scattered) and seeds.places == range(1, len(seeds) + 1)
-
-
-def _shown(measures: Mapping[str, Measure]) -> list[str]:
-    return [name for name, measure in measures.items() if not measure.hidden]
 
 
 def read_recipe(path: PathLike) -> dict[str, Any]:
@@ -93,6 +90,9 @@ def read_recipe(path: PathLike) -> dict[str, Any]:
             data[key] = range(seeds["start"], seeds["stop"], seeds["step"])
     except (KeyError, TypeError, ValueError):
         raise SpecError(f"{path}: the page's record of its {key} is damaged. Make the report again") from None
+    game = data["old"].get("game")
+    data["metrics"] = list(dict.fromkeys(current_metric(game, name) for name in data["metrics"]))
+    data["margins"] = {current_metric(game, name): margin for name, margin in data["margins"].items()}
     return data
 
 
@@ -141,7 +141,7 @@ def _spelled_out(runs: PairedRuns, sources: Sequence[str]) -> list[str] | None:
     (old, new), seeds = runs.sides, seeds_option(runs.seeds)
     known = _named_specs(old.spec, filter(None, sources))
     first, second = (next((n for n, s in known.items() if _alike(s, side.spec)), None) for side in runs.sides)
-    is_usual = not (runs.rules_differ or runs.margins) and _shown(runs.measures) == _shown(measures_of(old.spec))
+    is_usual = not (runs.rules_differ or runs.margins) and list(runs.measures) == list(measures_of(old.spec))
     if not (first and seeds and is_usual):
         return None
     sets = _as_sets(old.spec, new.spec)
