@@ -26,7 +26,8 @@ def lines(axes: Axes, table: pd.DataFrame, colours: Iterable[str], **style: Any)
     """A line for each column, against the index."""
     style = {"marker": "o" if len(table) == 1 else ""} | style
     for (name, column), colour in zip(table.items(), cycle(colours)):
-        axes.plot(table.index, column, **{"color": colour, "label": plain(name)} | style)
+        own: dict[str, Any] = {"color": colour, "label": plain(name)}
+        axes.plot(table.index, column, **own | style)
     axes.set_xlabel(table.index.name)
 
 

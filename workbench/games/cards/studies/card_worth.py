@@ -52,7 +52,7 @@ def card_worth(
     def change(size: float) -> str:
         return f"{100 * size:+.1f} points" if measure.is_share else f"{size:+,.3f}"
 
-    finding = f"{found['removed'].finding} Banning any one card makes no clear difference."
+    finding = f"{found['removed'].finding} No ban that was measured makes a clear difference."
     if len(moved := found["banned"].table.query("verdict in ('higher', 'lower')")["diff"]):
         card = moved.abs().idxmax()
         finding = f"{found['removed'].finding} Banning {card} moves it most ({change(moved[card])})."

@@ -7,7 +7,7 @@ from workbench.games.farm.constants import SEASONS
 from workbench.games.farm.solvers.optimum import best
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.kit import Spec, SpecError, unknown
-from workbench.tools.check.tool import Scorecard, check, readable_readings, with_targets
+from workbench.tools.check.tool import Scorecard, check, readable_readings
 
 
 class _Claims(Scorecard):
@@ -22,7 +22,7 @@ def against_design(spec: Spec, topic: str | None = None) -> Scorecard:
     chosen = [target for target in spec.targets if topic is None or target.about.partition(":")[0] == topic]
     if topic is not None and not chosen:
         raise SpecError(unknown("topic", topic, topics))
-    spec = with_targets(spec, chosen)
+    spec = spec.change({"targets": chosen})
     # If a board names a removed crop, its claims cannot be measured. Note those, and still check the others.
     faults, spoilt = unmeasurable(spec), dict[str, list[str]]()
     for name, (_, reason) in faults.items():
