@@ -11,7 +11,7 @@ from tests.reports.test_site import write
 pytestmark = pytest.mark.slow
 
 WRITES = """import os, shutil, pathlib
-from workbench.base.files import write_json
+from workbench.base.json_files import write_json
 write_json("../tuned.json", {"damage": 17})
 print("read back", open("../tuned.json").read().split()[2])
 for name in ("../log.txt", "../new.txt", "../new.txt"):

@@ -15,6 +15,7 @@ from workbench.reports.notebooks.keeping import files_kept
 from workbench.reports.notebooks.page import page_html
 from workbench.reports.pages import render
 
+_CODE = re.compile(r'<div class="highlight">.*?</div>', re.DOTALL)
 _LAST_TURN = re.compile(r'\A(.*)<nav class="turn">.*?</nav>', re.DOTALL)
 
 
@@ -116,7 +117,7 @@ def _linked(pages: Mapping[str, str]) -> dict[str, str]:
 
 def _entry(name: str, html: str) -> dict[str, Any]:
     """What the index says of a page. It is read from the HTML, since that is all that an earlier export left."""
-    soup = BeautifulSoup(html, "html.parser")
+    soup = BeautifulSoup(_CODE.sub("", html), "html.parser")  # which is most of a page's tags
 
     def text(selector: str) -> str:
         return " ".join(tag.text.split()) if (tag := soup.select_one(selector)) else ""
