@@ -109,7 +109,7 @@ def _slices(
         future.add_done_callback(lambda _: done.set())
         while True:
             if isinstance(pool, ProcessPool):
-                pool.add_workers_if_long(rows_left)
+                pool.adapt(rows_left)
             if done.wait(_POLL_SECONDS):
                 break
             report(0)

@@ -27,6 +27,7 @@ _TO_START = {"played": 0.1, "left": 1.0}
 _TO_REUSE = {"played": 0.02, "left": 0.1}
 _SLOW_SLICE_SECONDS = 0.3
 _SHARED_SLICE_SECONDS = 0.1  # while this process plays, the GIL holds up each round trip for some 40 ms
+_END_SECONDS = 0.6
 _STREAK_SECONDS, _STREAK_GAP_SECONDS = 2.0, 0.2
 _MOST_BESIDE_THIS_PROCESS = 3
 """With more workers than this, feeding them is a job in itself, and this process stops playing."""
@@ -67,11 +68,15 @@ class ProcessPool(ThreadPool):
         self._played.add((type(task.game), str(task.bot)))
         return super().submit(task, start, stop)
 
-    def add_workers_if_long(self, rows_left: int) -> None:
+    def adapt(self, rows_left: int) -> None:
+        """Add workers if the run is long. It is called often while the run lasts."""
         if self._played and self._wanted and self._is_long(rows_left):
             for place in range(min(self._wanted, rows_left - 1)):
                 threading.Thread(target=self._feed, args=(workers[place],), name="workbench", daemon=True).start()
-            self._wanted, self.slice_seconds = 0, _SHARED_SLICE_SECONDS
+            self._wanted = 0
+        # Long slices at the end would leave a core idle.
+        is_far_from_end = self._ready and rows_left * self._seconds_a_row > _END_SECONDS * self._cores
+        self.slice_seconds = _SHARED_SLICE_SECONDS if is_far_from_end else ThreadPool.slice_seconds
 
     def _is_long(self, rows_left: int) -> bool:
         now = time.monotonic()
