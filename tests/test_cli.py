@@ -61,7 +61,7 @@ def test_check_fails_on_a_hard_target_and_warns_on_a_soft_one(
         ("simulate cards --set params.enemyHp", "PATH=VALUE"),
         ("simulate cards --set params.enemyHp=lots", "not 'lots'"),
         ("simulate cards --table deck=pyproject.toml", "unknown table 'deck'"),
-        ("simulate cards --table pyproject.toml", "Say which table it holds"),
+        ("simulate cards --table .gitignore", "Say which table it holds"),
         ("table cards --out cards.csv", "holds one table"),
         ("compare cards", "nothing to compare"),
         ("check gone.json", "gone.json: cannot be read"),

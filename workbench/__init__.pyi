@@ -27,6 +27,8 @@ from .tools.simulate import simulate as simulate
 from .tools.studio.tool import studio as studio
 from .tools.sweep.threshold import threshold as threshold
 from .tools.sweep.tool import sweep as sweep
+from .tools.train.result import load_bot as load_bot
+from .tools.train.tool import train as train
 from .tools.tune.tool import tune as tune
 from .tools.versus.matchups import matchups as matchups
 from .tools.versus.tournament import tournament as tournament

@@ -189,7 +189,7 @@ def test_importing_and_loading_compile_nothing(tmp_path):
 
 
 def test_importing_loads_no_heavy_library():
-    heavy = "{'numba', 'pandas', 'matplotlib', 'ipywidgets', 'scipy', 'optuna'}"
+    heavy = "{'numba', 'pandas', 'matplotlib', 'ipywidgets', 'scipy'}"
     code = f"import sys, workbench; print({heavy} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 

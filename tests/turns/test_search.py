@@ -12,7 +12,7 @@ from scipy import stats
 import workbench as wb
 from tests.turns.games import LineSpec, RaceSpec, TricksSpec
 from workbench import kit
-from workbench.bots.rules import Terms, drawn_legal, new_lottery
+from workbench.bots.rules import Terms, drawn_legal, new_walk
 from workbench.game.interface import game_of
 from workbench.state.imagining import redeal
 
@@ -159,7 +159,7 @@ def test_every_deal_is_as_likely_whatever_the_true_one(cards):
 def test_a_playout_gives_each_legal_move_about_an_equal_chance(moves, legal):
     game = SimpleNamespace(lists=False, legal=lambda spec, s, move: move in legal)
     terms, rng = Terms(1, moves), rng_at(1)
-    lottery = new_lottery(game, terms, rng)
+    lottery = new_walk(game, terms, rng)
     drawn = Counter(drawn_legal(game, None, terms, None, rng, lottery) for _ in range(3000))
     assert set(drawn) == legal
     assert all(count == pytest.approx(3000 / len(legal), rel=0.15) for count in drawn.values())

@@ -46,6 +46,9 @@ class Rules(Protocol):
 
     def imagine(self, spec: Any, s: Any, player: int, rng: Any) -> None: ...
 
+    def seen(self, spec: Any, s: Any, player: int, rng: Any) -> Any:
+        """The words that a network reads for that seat. It passes over those that are declared hidden."""
+
 
 class Terms(NamedTuple):
     """What the spec makes of its game. The defaults are those of one player, who plays for a high score."""
@@ -60,6 +63,18 @@ class Terms(NamedTuple):
     """The game says so. A lone player with no goal plays for neither, and still wants a high score."""
     secrets: tuple[tuple[int, int, int, bool], ...] = ()
     """As `state.model.hidden_words` gives them."""
+
+
+class Brief(NamedTuple):
+    """What a bot is given besides the position. Every bot is called as (game, spec, terms, s, rng, brief)."""
+
+    budget: int
+    """Its playouts."""
+    report: Any
+    """Unless it is empty, a search writes each move's playouts here, and then each move's mean result."""
+    history: Any
+    networks: Any
+    """By seat, if any bot of the lineup is trained."""
 
 
 NO_MOVE = "no move is legal, and the game is not over. Add a move such as a pass, or end the game"
@@ -111,29 +126,29 @@ def _next_legal(game: Rules, spec: Any, s: Any, move: int, stop: int) -> int:
     return move
 
 
-class Lottery(NamedTuple):
+class RandomWalk(NamedTuple):
     """The moves in a random order, and each step by which a walk round that order meets them all."""
 
     order: list[int]
     strides: list[int]
 
 
-def new_lottery(game: Rules, terms: Terms, rng: Any) -> Lottery:
+def new_walk(game: Rules, terms: Terms, rng: Any) -> RandomWalk:
     order = list(range(0 if game.lists else terms.moves))
     rng.shuffle(order)
-    return Lottery(order, [stride for stride in range(1, len(order) + 1) if math.gcd(stride, len(order)) == 1])
+    return RandomWalk(order, [stride for stride in range(1, len(order) + 1) if math.gcd(stride, len(order)) == 1])
 
 
 @merges_calls
-def drawn_legal(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, lottery: Lottery) -> int:
+def drawn_legal(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, walk: RandomWalk) -> int:
     """The first legal move on a random walk. It is quicker than `any_legal`, but the chances are only nearly equal."""
     if game.lists:
         return any_legal(game, spec, terms, s, rng)
-    order = lottery.order
+    order = walk.order
     place: int = rng.below(len(order))
     if game.legal(spec, s, order[place]):
         return order[place]
-    stride: int = rng.choice(lottery.strides)
+    stride: int = rng.choice(walk.strides)
     for _ in range(len(order)):
         place += stride
         place = place - len(order) if place >= len(order) else place

@@ -156,14 +156,14 @@ def _view_after(
     overwrite(secrecy.trial, s)
     overwrite(secrecy.secret.rng, rng)
     game.apply(spec, secrecy.trial, move, secrecy.secret.rng)
-    return _view(terms, secrecy.trial, seat)
+    return view_of(terms, secrecy.trial, seat)
 
 
 def _look_alike(terms: Terms, s: Any, other: Any, seat: int) -> bool:
-    return _view(terms, s, seat)[0] == _view(terms, other, seat)[0]
+    return view_of(terms, s, seat)[0] == view_of(terms, other, seat)[0]
 
 
-def _view(terms: Terms, s: Any, seat: int) -> tuple[int, int]:
+def view_of(terms: Terms, s: Any, seat: int) -> tuple[int, int]:
     """A hash of what the seat knows, and one of the rest. As in `redeal`, it knows which cards are left, not where."""
     words, view, rest, cards, done = words_of(s), 0, 0, 0, 0
     for start, stop, owner, is_pile in terms.secrets:

@@ -1,9 +1,9 @@
-"""The bots that do not search. Every bot is called as (game, spec, terms, s, rng, budget, report)."""
+"""The bots that do not search."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.bots.rules import Rules, Terms, any_legal, fate, list_legal, side_standing
+from workbench.bots.rules import Brief, Rules, Terms, any_legal, fate, list_legal, side_standing
 from workbench.bots.secrecy import ONLOOKER, has_secret_choice, make_move, new_secrecy, play_blind_moves
 from workbench.compiler.primitives import duplicate, overwrite
 from workbench.game.bot import Choose
@@ -12,11 +12,11 @@ from workbench.state.chance import Rng
 GREEDY_SAMPLES = 8  # chosen
 
 
-def random_bot(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, budget: int, report: Any) -> int:
+def random_bot(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, brief: Brief) -> int:
     return any_legal(game, spec, terms, s, rng)
 
 
-def greedy_bot(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, budget: int, report: Any) -> int:
+def greedy_bot(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, brief: Brief) -> int:
     """The move after which its side's lead is largest, over a few imagined outcomes. Chance breaks ties."""
     options, me = list_legal(game, spec, terms, s, []), game.to_move(spec, s)
     if len(options) == 1:
@@ -75,7 +75,7 @@ class OwnBot:
     choose: Choose
     sees_all: bool
 
-    def __call__(self, game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, budget: int, report: Any) -> Any:
+    def __call__(self, game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, brief: Brief) -> Any:
         seen = duplicate(s)
         if game.hides and not self.sees_all:
             game.imagine(spec, seen, game.to_move(spec, s), rng)

@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from workbench.bots.rules import Lottery
+from workbench.bots.rules import RandomWalk
 from workbench.compiler.primitives import mixed, words_of
 from workbench.state.fields import MOST_PLAYERS, array
 from workbench.state.model import State
@@ -27,11 +27,11 @@ class Node(State):
     child: int
     sibling: int
     visits: int
-    offers: int
+    availability: int
     """How often it was legal when its parent was reached."""
     wins: float
     score: float
-    doubt: float
+    inverse_root_visits: float
     result: int = UNPROVED
     is_full: bool
     """Its state is always the same, and it has a child for every legal move."""
@@ -44,12 +44,12 @@ class Tree(NamedTuple):
     path: list[Node]
     options: list[int]
     is_untried: list[bool]
-    lottery: Lottery
-    curiosities: list[float]
-    """By the number of offers."""
+    walk: RandomWalk
+    explorations: list[float]
+    """By availability."""
 
 
-class Tally(State):
+class Outcomes(State):
     """The last playout's scores and shares of the win, and the range of each side's scores so far."""
 
     scores: list[float] = array(MOST_PLAYERS)
@@ -103,31 +103,31 @@ class Tally(State):
 
 
 def add_child(tree: Tree, parent: Node, key: int, seat: int, side: int) -> Node:
-    child = Node(key=key, seat=seat, side=side, sibling=parent.child, offers=1)
+    child = Node(key=key, seat=seat, side=side, sibling=parent.child, availability=1)
     parent.child = len(tree.nodes)
     tree.nodes.append(child)
     return child
 
 
-def select(tree: Tree, tally: Tally, node: Node, seat: int, side: int) -> Node | None:
+def select(tree: Tree, outcomes: Outcomes, node: Node, seat: int, side: int) -> Node | None:
     """The most promising legal move. If some are untried it gives None, and leaves just those in `tree.options`."""
     nodes, options, is_untried = tree.nodes, tree.options, tree.is_untried
     if not node.is_full:
         for move in options:
             is_untried[move] = True
-    low, spread = tally.low[side], (tally.high[side] - tally.low[side]) * _SPREAD_OF_SCORES
-    spread = 0.0 if tally.is_even_handed else spread
+    low, spread = outcomes.low[side], (outcomes.high[side] - outcomes.low[side]) * _SPREAD_OF_SCORES
+    spread = 0.0 if outcomes.is_even_handed else spread
     best, best_value, index = 0, -math.inf, node.child
-    curiosity = tree.curiosities[node.visits]
+    exploration = tree.explorations[node.visits]
     while index:
         child = nodes[index]
         if node.is_full or (child.seat == seat and is_untried[child.key]):
             if not node.is_full:
                 is_untried[child.key] = False
-                child.offers += 1
-                curiosity = tree.curiosities[child.offers]
-            value = child.wins if tally.is_contested else (child.score - low) / spread if spread > 0 else 0.0
-            value = value + curiosity * child.doubt if child.result < 0 else -1.0
+                child.availability += 1
+                exploration = tree.explorations[child.availability]
+            value = child.wins if outcomes.is_contested else (child.score - low) / spread if spread > 0 else 0.0
+            value = value + exploration * child.inverse_root_visits if child.result < 0 else -1.0
             if value > best_value:
                 best, best_value = index, value
         index = child.sibling
@@ -136,9 +136,9 @@ def select(tree: Tree, tally: Tally, node: Node, seat: int, side: int) -> Node |
     return nodes[best]
 
 
-def curiosity_at(offers: int) -> float:
+def exploration_at(availability: int) -> float:
     """It grows like the usual root of a logarithm, but square roots are quicker, and the same on every machine."""
-    return _EXPLORATION * math.sqrt(math.sqrt(math.sqrt(offers)))
+    return _EXPLORATION * math.sqrt(math.sqrt(math.sqrt(availability)))
 
 
 def _keep_untried(options: list[int], is_untried: list[bool]) -> bool:

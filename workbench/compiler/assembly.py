@@ -8,8 +8,8 @@ from workbench.compiler.kinds import NEVER, Kind, Layout, Value
 from workbench.compiler.refusals import DeadEnd
 
 # Every function gets %context, which holds these words, and returns whether it stopped short.
-TOP, END, REASON, DEPTH, MEMO = range(5)
-CONTEXT_WORDS = 5
+TOP, END, REASON, DEPTH, MEMO, KERNELS = range(6)
+CONTEXT_WORDS = 6
 
 # The reasons for stopping that any line may have. After a FAULT, Python raises the error.
 FAULT, OVERFLOW, NO_MEMORY, FIRST_OWN_REASON = range(4)

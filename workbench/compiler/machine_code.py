@@ -1,6 +1,5 @@
 """LLVM's text as machine code. That is most of the wait, so the code is kept on disk, under a hash of the text."""
 
-import re
 from functools import cache, lru_cache
 from typing import Any
 
@@ -10,7 +9,6 @@ from workbench.base.store import Store
 
 _PROGRAMS = Store("programs", most=500)  # chosen; one takes about 30 KB
 _SPEED_LEVEL = 2
-_AN_ADDRESS = re.compile(r"inttoptr \(i64 [1-9]")
 
 
 @lru_cache(maxsize=64)
@@ -20,17 +18,12 @@ def engine_for(text: str) -> Any:
     machine = target.create_target_machine(cpu=cpu, features=features, opt=_SPEED_LEVEL, jit=True)
     key = repr((llvm.llvm_version_info, machine.triple, cpu, features, _SPEED_LEVEL, text))
     kept = _PROGRAMS.get(key)
-
-    def keep(_: Any, code: bytes) -> None:
-        if not _AN_ADDRESS.search(text):  # such as a kernel's, which no other process would share
-            _PROGRAMS.put(key, code)
-
     module = llvm.parse_assembly("" if kept else text)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     if not kept:
         _optimise(module, machine)
     engine = llvm.create_mcjit_compiler(module, machine)
-    engine.set_object_cache(keep, lambda _: kept)
+    engine.set_object_cache(lambda _, code: _PROGRAMS.put(key, code), lambda _: kept)
     engine.finalize_object()
     return engine
 

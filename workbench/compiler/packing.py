@@ -135,6 +135,10 @@ class Packer:
         except (TypeError, CannotCompile):
             return UNHASHABLE
 
+    def buffer_at(self, address: int) -> Any:
+        """The words of a record that it has packed, which machine code may since have changed."""
+        return next(buffer for buffer in self._buffers if buffer.ctypes.data == address)
+
     def _kept(self, words: Any) -> int:
         self._buffers.append(np.array(words, np.int64))
         return int(self._buffers[-1].ctypes.data)

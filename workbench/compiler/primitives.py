@@ -81,6 +81,23 @@ def words_of(record: Any) -> list[int]:
     return list(record._words())
 
 
+@native("words_of")
+def array_of(record: Any) -> Any:
+    """`words_of`, for a kernel."""
+    return np.array(record._words(), np.int64)
+
+
+@native("new_wholes")
+def new_wholes(count: int) -> Any:
+    """An array of zeros, which a kernel can be given."""
+    return np.zeros(count, np.int64)
+
+
+@native("new_reals")
+def new_reals(count: int) -> Any:
+    return np.zeros(count)
+
+
 @native("hidden_piles")
 def hidden_piles(state: Any) -> list[tuple[Any, int, int]]:
     """Each with the seat that sees it, or -1, and the number of its pool. A pool's piles are neighbours."""

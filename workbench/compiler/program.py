@@ -8,7 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from workbench.compiler.assembly import CONTEXT_WORDS, END, FIRST_OWN_REASON, MEMO, NO_MEMORY, OVERFLOW, REASON, TOP
+from workbench.compiler.assembly import (
+    CONTEXT_WORDS,
+    END,
+    FIRST_OWN_REASON,
+    KERNELS,
+    MEMO,
+    NO_MEMORY,
+    OVERFLOW,
+    REASON,
+    TOP,
+)
 from workbench.compiler.function import MOST_ROUNDS, Caller
 from workbench.compiler.kernels.notices import compilation
 from workbench.compiler.kinds import Kind, TupleOf, constant
@@ -56,6 +66,7 @@ class Program:
         """What has been tried beside Python. Whoever finds a difference sets `refusal`."""
         with _COMPILING, compilation("Compiling the rules..."):
             self.refusal = self._settle(function)
+            self._kernels = np.array(list(self._unit.kernels), np.int64)
             if self.refusal is None:
                 try:
                     self._engine = engine_for(self._unit.text())
@@ -92,6 +103,7 @@ class Program:
         memory, passed = _memory(_SPARE_WORDS + extra_memory), np.array([*words, 0], np.int64)
         context = np.zeros(CONTEXT_WORDS, np.int64)
         context[TOP], context[END] = memory.ctypes.data, memory.ctypes.data + memory.nbytes
+        context[KERNELS] = self._kernels.ctypes.data
         context[MEMO] = self._memos().ctypes.data if self._unit.memo_words else 0
         if self._entry(context.ctypes.data, passed.ctypes.data):
             reason = int(context[REASON])

@@ -81,6 +81,8 @@ class Unit:
         self.memos: dict[Instance, int] = {}
         """Where the results of each cached function start."""
         self.memo_words = 0
+        self.kernels: dict[int, int] = {}
+        """The place of each kernel's address in the context's list. The text holds no address, so it can be kept."""
         self.stack: list[Instance] = []
         self.places: list[Place] = []
         self._lines = {PRELUDE: None}

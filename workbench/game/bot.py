@@ -68,7 +68,7 @@ def name_of(bot: WantedBot, taken: Collection[str] = ()) -> str:
     if bot.choose is None:
         raise SpecError(f"bot: {bot.about!r} has no `choose` function. Give a game's own bot by its name")
     name = getattr(bot.choose, "__name__", "")
-    name = name if name.isidentifier() else "mine"
+    name = name if name.partition(":")[0].isidentifier() else "mine"
     while name in taken:
         name += "'"
     return BotName(name, {name: bot})

@@ -3,7 +3,7 @@
 A row depends on its seed alone, so the slicing, which follows the clock, never shows in the rows.
 """
 
-from workbench.run.driver import Workers, check_workers, run_jobs, run_slices
+from workbench.run.driver import Workers, check_workers, every_core, run_jobs, run_slices
 from workbench.run.process_pool import why_one_core
 from workbench.run.tasks import Job, Work, check_room, empty_columns
 
@@ -14,6 +14,7 @@ __all__ = [
     "check_room",
     "check_workers",
     "empty_columns",
+    "every_core",
     "run_jobs",
     "run_slices",
     "why_one_core",

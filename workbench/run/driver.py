@@ -39,7 +39,7 @@ def check_workers(workers: Workers) -> "int | Client":
         with suppress(ValueError):  # there is none
             workers = distributed.Client.current()
     if workers is None:
-        return _every_core()
+        return every_core()
     if distributed and isinstance(workers, distributed.Client):
         check_running(workers)
         return workers
@@ -48,7 +48,7 @@ def check_workers(workers: Workers) -> "int | Client":
     raise SpecError(f"workers: must be 1 to {_MAX_CORES} cores or a Dask client, not {brief(workers)}")
 
 
-def _every_core() -> int:
+def every_core() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -98,7 +98,7 @@ def _slices(
     first = list(islice(tasks, 1))
     is_external = any(isinstance(task.game, PlayedElsewhere) for task in first)
     if is_external and not isinstance(workers, int):  # the program is on this machine
-        workers = _every_core()
+        workers = every_core()
     pending: deque[tuple[Any, _Pool, _Task, int, int]] = deque()
     rows_left = total
 

@@ -1,7 +1,8 @@
 """Declaring a state's fields, and the slot that each declaration makes: its checks, its start and its layout."""
 
+import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import partial
 from numbers import Real
@@ -97,6 +98,10 @@ class Leaf:
         for step in self.path:
             state = state[step] if isinstance(step, int) else getattr(state, step)
         return state
+
+    def set_in(self, state: Any, value: Any) -> None:
+        holder, last = replace(self, path=self.path[:-1]).inside(state), self.path[-1]
+        (operator.setitem if isinstance(last, int) else setattr)(holder, last, value)
 
 
 def leaves(slot: Slot, path: tuple[Any, ...] = (), offset: int = 0, secret: Declared | None = None) -> Iterator[Leaf]:

@@ -43,12 +43,14 @@ def _blank_sheets(plan: Plan, terms: Terms) -> Sheets:
     return Sheets(np.array(_SEEDS), progress, line, blank(rows * width), scores, steps, np.empty(0), np.empty(0))
 
 
-def difference_in_runs(game: Any, terms: Terms, seats: list[tuple[int, int]], compiled: Player, python: Player) -> str:
+def difference_in_runs(
+    game: Any, terms: Terms, seats: list[tuple[int, int]], networks: Any, compiled: Player, python: Player
+) -> str:
     """Each seat is its bot's number and its playouts. Every word of every state must agree, as far as both got."""
     words = game.state_type._layout().words
     choosers, budgets = np.array(seats, np.int64).T.copy()
     moves = max(1, min(_MOST_MOVES, game.max_moves, _MOST_WORDS // (words * len(_SEEDS))))
-    plan = Plan(choosers, np.minimum(budgets, MOST_PLAYOUTS), np.arange(words), moves, True, True, False)
+    plan = Plan(choosers, np.minimum(budgets, MOST_PLAYOUTS), np.arange(words), moves, True, True, False, networks)
     ours, pythons = _blank_sheets(plan, terms), _blank_sheets(plan, terms)
     has_raised = _raises(python, plan, pythons)
     with suppress(Stopped):

@@ -10,12 +10,14 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from workbench.base.errors import IllegalMove, SpecError, brief, check_count, unknown
-from workbench.bots.names import FREE_BOTS, search_named, seat_for
+from workbench.bots.learned import Learned
+from workbench.bots.names import FREE_BOTS, Seat, free_bot_named, playouts_of, seat_for
 from workbench.bots.rules import Terms, fate, seat_to_move
 from workbench.compiler.kinds import NUMBERS
 from workbench.draw.default_board.scene import Viewer
 from workbench.draw.shapes import Picture
 from workbench.game.bot import Bot, BotName, WantedBot, given_with, name_of, seats_of
+from workbench.game.fingerprint import rules_fingerprint
 from workbench.game.interface import Event, Game, Move
 from workbench.game.metrics import Columns, Metric, Runner
 from workbench.game.replays.move_names import distinct, index_in
@@ -31,6 +33,7 @@ from workbench.turns.prices import affordable_search
 from workbench.turns.referee import Referee, Unending
 from workbench.turns.runs import Played, Runs
 from workbench.turns.sight import is_unseen_move
+from workbench.turns.trainer import Course, Trainer
 
 _MOST_MOVES = 100_000
 _MOST_NAMED = 12
@@ -68,6 +71,10 @@ class TurnGame(Game[Any, Any]):
     outcome = "win_0"
     scrambles_seed = True
     _lists_moves: ClassVar[bool] = False
+    _observes: ClassVar[bool] = False
+    """Whether a network reads `_observation(spec, s, seat)`, the words of a `_seen_type`, in place of the state."""
+    _slowness: ClassVar[float] = 1
+    """Of its rules as Python, beside what their lines suggest."""
 
     def __init_subclass__(cls) -> None:
         if "bots" in vars(cls) and isinstance(cls.bots, Mapping):
@@ -159,6 +166,17 @@ class TurnGame(Game[Any, Any]):
         sides, moves, secrets = self.sides_for(spec), len(self.move_names(spec)), hidden_words(self.state_type)
         return Terms(sides.seats, moves, sides.count, sides.of_seat, sides.plays_to_win, sides.for_score, secrets)
 
+    def _seen_type(self, spec: Any) -> type[State]:
+        return self.state_type
+
+    def _tells_moves(self, spec: Any) -> bool:
+        """Whether trained bots need a history, and it would keep every secret."""
+        is_usual = type(self).is_secret is TurnGame.is_secret
+        return is_usual and Referee(self, TurnGame).keeps_secrets and self.players(spec) > 1
+
+    def _move_keys(self, spec: Any) -> list[str]:
+        return distinct(self.move_names(spec))
+
     def outcome_for(self, spec: Any) -> str:
         return "score_0" if self.outcome == "win_0" and not self.sides_for(spec).plays_to_win else self.outcome
 
@@ -181,17 +199,33 @@ class TurnGame(Game[Any, Any]):
             bots = {seat: self.bot_named(seat) for seat in seats}
             caveat = "; ".join(f"{seat} {bot.caveat}" for seat, bot in bots.items() if bot.caveat)
             return Bot(". ".join(f"{seat}: {bot.about}" for seat, bot in bots.items()), caveat=caveat)
-        if found := given_with(name).get(name) or self.bots.get(seats[0]) or search_named(seats[0]):
+        if found := given_with(name).get(name) or self.bots.get(seats[0]) or free_bot_named(seats[0]):
             return found
-        raise SpecError(unknown("bot", seats[0], [*self.bots, "mcts:N"]))
+        raise SpecError(unknown("bot", seats[0], [*self.bots, "mcts:N", "trained", "trained:N"]))
 
     def stronger_bot(self, spec: Any) -> tuple[str, int] | None:
         return None if self.bot_named("mcts").caveat else affordable_search(Referee(self, TurnGame), spec)
 
     def runs_of(self, spec: Any, bot: str) -> Runs:
-        terms = self._terms(spec)
-        seats = [seat_for(name, self.bot_named(name)) for name in seats_of(bot)]
-        return Runs(Referee(self, TurnGame), spec, terms, bot, seats * terms.players if len(seats) == 1 else seats)
+        return Runs(Referee(self, TurnGame), spec, self._terms(spec), bot, self._seats(spec, bot))
+
+    def _seats(self, spec: Any, lineup: str) -> list[Seat]:
+        seats = [self._seat(spec, name) for name in seats_of(lineup)]
+        return seats * self.players(spec) if len(seats) == 1 else seats
+
+    def _seat(self, spec: Any, name: str) -> Seat:
+        bot = self.bot_named(name)
+        if isinstance(bot.choose, Learned):
+            bot.choose.check_fits(spec.game, rules_fingerprint(self), self.players(spec), self._move_keys(spec))
+        elif not bot.choose and (playouts := playouts_of(name, "trained")) is not None:
+            bot = self._trainer(spec, Course()).run_aloud().learned.searching(playouts).bot
+        return seat_for(name, bot)
+
+    def _trainer(self, spec: Any, course: Course) -> Trainer:
+        return Trainer(Referee(self, TurnGame), spec, course)
+
+    def _move_by(self, learned: Learned, spec: Any, s: Any, rng: Rng) -> int:
+        return self.runs_of(spec, name_of(learned.bot)).move(s, self.to_move(spec, s), rng.randint(1, 2**31), 0)
 
     def runs_compiled(self, spec: Any, bot: str) -> bool:
         return self.runs_of(spec, bot).is_compiled

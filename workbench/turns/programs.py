@@ -10,13 +10,14 @@ from weakref import WeakSet
 
 import numpy as np
 
-from workbench.bots.names import Chooser
-from workbench.bots.rules import Terms
-from workbench.compiler.kinds import BOOL, FLOAT, INT, Foreign, Kind, Layout, TupleOf, View
+from workbench.bots.names import Seat, words_to_think
+from workbench.bots.rules import Brief, Terms
+from workbench.compiler.kinds import BOOL, FLOAT, INT, SCALARS, Foreign, Kind, Layout, TupleOf, View
 from workbench.compiler.layouts import spec_kind
 from workbench.compiler.packing import Packer
 from workbench.compiler.program import Program, Stopped
 from workbench.compiler.refusals import CannotCompile, Differs
+from workbench.learning.policy import Policy
 from workbench.spec.model import Spec
 from workbench.state.model import State
 from workbench.turns.cross_check import MOST_PLAYOUTS, difference_in_choice
@@ -51,10 +52,23 @@ class Packed(NamedTuple):
 
 
 def kind_of(value: Any) -> Kind:
-    """Of a spec, a state, or a kernel's record."""
-    if isinstance(value, Spec):
-        return packed(value).kind
-    return value._layout().kind if isinstance(value, State) else Foreign(value.dtype)
+    """Of a spec, a state, a kernel's record, an array, a number, or a named tuple of these."""
+    match value:
+        case Spec():
+            return packed(value).kind
+        case State():
+            return value._layout().kind
+        case tuple():
+            return TupleOf(tuple(map(kind_of, value)), type(value))
+        case np.ndarray():
+            return {"<i8": WHOLES, "<f8": REALS}.get(value.dtype.str) or View(
+                Layout(Foreign(value.dtype)), writable=True
+            )
+    return SCALARS.get(type(value)) or Foreign(value.dtype)
+
+
+NETWORKS = View(Layout(kind_of(Policy.blank(1, ["move"], None).network(State))), "tuple")
+BRIEF = TupleOf((INT, REALS, WHOLES, NETWORKS), Brief)
 
 
 def packed(spec: Spec) -> Packed:
@@ -131,36 +145,35 @@ def warn(rules: Any, text: str, line: int = 0) -> None:
 class CompiledBot:
     """Called as the bot is, from Python. Whatever the machine code leaves undone, the bot's Python does."""
 
-    def __init__(self, chooser: Chooser, words_a_playout: int) -> None:
-        self._chooser, self._words_a_playout = chooser, words_a_playout
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
         self._program: Program | None = None
 
-    def __call__(self, game: Any, spec: Any, terms: Terms, s: Any, rng: Any, budget: int, report: Any) -> Any:
-        chooser = self._chooser
+    def __call__(self, game: Any, spec: Any, terms: Terms, s: Any, rng: Any, brief: Brief) -> Any:
+        chooser = self._seat.chooser
         if self._program is None:
 
-            def entry(spec: Any, terms: Terms, s: Any, rng: Any, budget: int, report: Any) -> int:
-                return choose(game, chooser, spec, terms, s, rng, budget, report)
+            def entry(spec: Any, terms: Terms, s: Any, rng: Any, brief: Brief) -> int:
+                return choose(game, chooser, spec, terms, s, rng, brief)
 
-            kinds = kind_of(spec), TERMS, kind_of(s), kind_of(rng), INT, REALS
-            self._program = program_for(game, chooser, entry, kinds)
-        program, few = self._program, (min(budget, MOST_PLAYOUTS), np.empty(0))
+            self._program = program_for(game, chooser, entry, (kind_of(spec), TERMS, kind_of(s), kind_of(rng), BRIEF))
+        program, few = self._program, brief._replace(budget=min(brief.budget, MOST_PLAYOUTS), report=np.empty(0))
 
-        def compiled(budget: int, report: Any) -> int:
+        def compiled(brief: Brief) -> int:
             packer = Packer()
-            words = packer.words((spec, terms, s, rng, budget, report), program.arguments)
-            return program(words, budget * self._words_a_playout)
+            words = packer.words((spec, terms, s, rng, brief), program.arguments)
+            return program(words, words_to_think([self._seat._replace(budget=brief.budget)], terms))
 
         def python() -> int:
-            return choose(game, chooser, spec, terms, s, rng.copy(), *few)
+            return choose(game, chooser, spec, terms, s, rng.copy(), few)
 
         with suppress(CannotCompile):  # a number of the spec is too large
             if (checked := len(program.checked)) < _CHOICES_CHECKED:
-                cross_check(program, checked, lambda: difference_in_choice(lambda: compiled(*few), python))
+                cross_check(program, checked, lambda: difference_in_choice(lambda: compiled(few), python))
             warn_once(game, program)
             try:
                 if not program.refusal:
-                    return compiled(budget, report)
+                    return compiled(brief)
             except Stopped as stop:
                 stop.raise_if_endless()
-        return chooser(game, spec, terms, s, rng, budget, report)
+        return chooser(game, spec, terms, s, rng, brief)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from operator import index
 from typing import Any, NamedTuple
 
-from workbench.bots.rules import Terms, fate, seat_to_move
-from workbench.compiler.primitives import merges_calls, overwrite, words_of
+from workbench.bots.history import begin_history, new_history, note_move
+from workbench.bots.rules import Brief, Terms, fate, seat_to_move
+from workbench.compiler.primitives import array_of, duplicate, merges_calls, overwrite, words_of
 from workbench.state.chance import Rng
 
 LONGEST_PLAYOUT = 2_000  # chosen: beyond this, random play says little
@@ -32,7 +33,11 @@ class Referee:
 
     @property
     def hides(self) -> bool:
-        return self.game.state_type._has_secrets or type(self.game).imagine is not self.usual.imagine
+        return self.game.state_type._has_secrets or self.imagines_itself
+
+    @property
+    def imagines_itself(self) -> bool:
+        return type(self.game).imagine is not self.usual.imagine
 
     @property
     def keeps_secrets(self) -> bool:
@@ -86,6 +91,16 @@ class Referee:
     def imagine(self, spec: Any, s: Any, player: int, rng: Any) -> None:
         self.game.imagine(spec, s, player, rng)
 
+    def seen(self, spec: Any, s: Any, player: int, rng: Any) -> Any:
+        """A game's own `imagine` may hide more than its fields declare."""
+        if self.game._observes:
+            return self.game._observation(spec, s, player)
+        if not self.imagines_itself:
+            return array_of(s)
+        imagined = duplicate(s)
+        self.imagine(spec, imagined, player, rng)
+        return array_of(imagined)
+
 
 class Plan(NamedTuple):
     """What to play and to write down. `fields` are offsets into the state."""
@@ -98,6 +113,7 @@ class Plan(NamedTuple):
     """A run that reaches `most_moves` ends there, and is no error."""
     logs: bool
     logs_choices: bool
+    networks: Any = ()
 
 
 class Sheets(NamedTuple):
@@ -117,8 +133,8 @@ class Sheets(NamedTuple):
     report: Any
 
 
-def choose(game: Any, chooser: Any, spec: Any, terms: Terms, s: Any, rng: Any, budget: int, report: Any) -> int:
-    move = chooser(game, spec, terms, s, rng, budget, report)
+def choose(game: Any, chooser: Any, spec: Any, terms: Terms, s: Any, rng: Any, brief: Brief) -> int:
+    move = chooser(game, spec, terms, s, rng, brief)
     if not 0 <= (move := index(move)) < terms.moves:
         raise ValueError(f"the bot chose {move}, and a move is an index from 0 to {terms.moves - 1}")
     if not game.legal(spec, s, move):
@@ -129,6 +145,7 @@ def choose(game: Any, chooser: Any, spec: Any, terms: Terms, s: Any, rng: Any, b
 def play_runs(game: Referee, choosers: Any, spec: Any, terms: Terms, plan: Plan, out: Sheets, stop: int) -> int:
     """Play the rows from progress[ROW] up to `stop`. It returns early, at the start of a run, if `steps` is full."""
     blank, s, rng, own = game.game.state_type(), game.game.state_type(), Rng(), Rng()
+    history, remembers = new_history(terms), game.keeps_secrets and len(plan.networks) > 0
     width = 2 + len(plan.fields) + (terms.moves if plan.logs_choices else 0)
     for row in range(int(out.progress[ROW]), stop):
         seed, made, step = int(out.seeds[row]), 0, int(out.progress[STEPS])
@@ -136,13 +153,15 @@ def play_runs(game: Referee, choosers: Any, spec: Any, terms: Terms, plan: Plan,
         overwrite(s, blank)
         rng._restart(seed, 0)
         game.game.setup(spec, s, rng)
+        if remembers:
+            begin_history(terms, s, history)
         while True:
             is_over, seat, move = game.over(spec, s), NO_MOVE, NO_MOVE
             if not is_over and made < plan.most_moves:
                 seat = seat_to_move(game, spec, terms, s)
                 own._restart(seed, made + 1)
-                chooser, budget = choosers[int(plan.chooser_at[seat])], int(plan.budget_at[seat])
-                move = choose(game, chooser, spec, terms, s, own, budget, out.report)
+                brief = Brief(int(plan.budget_at[seat]), out.report, history, plan.networks)
+                move = choose(game, choosers[int(plan.chooser_at[seat])], spec, terms, s, own, brief)
             if plan.logs:
                 if (end := (step + made + 1) * width) > len(out.steps):
                     return row
@@ -154,6 +173,8 @@ def play_runs(game: Referee, choosers: Any, spec: Any, terms: Terms, plan: Plan,
             out.line[made] = move
             out.progress[MADE] = made = made + 1
             game.apply(spec, s, move, rng)
+            if remembers:
+                note_move(terms, s, history, seat, move)
         # Written down, so that Python need not play all those moves again to learn why the machine code stopped.
         out.progress[IS_UNENDING] = is_unending = not (is_over or plan.may_cut)
         if is_unending:

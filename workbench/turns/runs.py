@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.bots.names import Chooser, Seat, seat_for
-from workbench.bots.rules import Terms
-from workbench.bots.search import WORDS_A_PLAYOUT
+from workbench.bots.history import begin_history, new_history, note_move
+from workbench.bots.learned import Learned
+from workbench.bots.names import Chooser, Seat, networks_of, seat_for, words_to_think
+from workbench.bots.rules import Brief, Terms
 from workbench.bots.simple import OwnBot, random_bot
+from workbench.bots.trained import trained_bot
 from workbench.compiler.kinds import BOOL, FLOAT, INT, TupleOf
 from workbench.compiler.packing import Packer
 from workbench.compiler.program import Program, Stopped
@@ -21,6 +23,7 @@ from workbench.turns.columns import Readable
 from workbench.turns.cross_check import difference_in_runs
 from workbench.turns.faults import RuleError, explained
 from workbench.turns.programs import (
+    NETWORKS,
     REALS,
     SLOWLY,
     TERMS,
@@ -49,7 +52,7 @@ from workbench.turns.referee import (
     play_runs,
 )
 
-_PLAN = TupleOf((WHOLES, WHOLES, WHOLES, INT, BOOL, BOOL, BOOL), Plan)
+_PLAN = TupleOf((WHOLES, WHOLES, WHOLES, INT, BOOL, BOOL, BOOL, NETWORKS), Plan)
 _SHEETS = TupleOf((WHOLES, WHOLES, WHOLES, WHOLES, REALS, WHOLES, REALS, REALS), Sheets)
 _FIRST_STEPS = 1024
 _MOVES_PROBED = 200
@@ -136,18 +139,26 @@ class Runs:
     ) -> None:
         self._referee, self._spec, self._terms, self._bot, self._seats = referee, spec, terms, bot, seats
         self._may_compile = referee.game.compiled and not as_python
-        self._helped = {seat.chooser: self._with_help(seat.chooser) for seat in seats}
+        self._helped = {seat.chooser: self._with_help(seat) for seat in seats}
+        is_trained = any(seat.policy for seat in seats)
+        self._networks = networks_of(seats, referee.game._seen_type(spec)) if is_trained else ()
         self._steps_a_run = 16.0
+        self._replayed: tuple[Any, ...] = (None, [], None, None)
 
-    def _with_help(self, chooser: Chooser) -> Chooser:
-        is_worth_it = self._may_compile and chooser is not random_bot
-        return CompiledBot(chooser, WORDS_A_PLAYOUT) if is_worth_it else chooser
+    def _with_help(self, seat: Seat) -> Chooser:
+        return (
+            CompiledBot(seat) if self._may_compile and seat.chooser not in (random_bot, trained_bot) else seat.chooser
+        )
 
     @cached_property
     def _lineup(self) -> tuple[tuple[Chooser, ...], Program | None]:
         """The bots of its program, and that. A game's own come along if they can, to save compiling it for each."""
         seated = [random_bot, *self._helped]
-        own = [seat_for(name, bot).chooser for name, bot in self._referee.game.bots.items() if bot.choose]
+        own = [
+            seat_for(name, bot).chooser
+            for name, bot in self._referee.game.bots.items()
+            if bot.choose and not isinstance(bot.choose, Learned)
+        ]
         for wanted in (own + seated, seated):
             # In a fixed order, so that a lineup with its seats swapped needs no other program.
             choosers = tuple(sorted(dict.fromkeys(wanted), key=_name_of))
@@ -186,12 +197,12 @@ class Runs:
 
         numbered = [(self._choosers.index(seat.chooser), seat.budget) for seat in seats]
         compiled = partial(self._in_machine_code, program, spec)
-        return difference_in_runs(self._referee.game, self._terms, numbered, compiled, in_python)
+        return difference_in_runs(self._referee.game, self._terms, numbered, self._networks, compiled, in_python)
 
     def _in_machine_code(self, program: Program, spec: Any, plan: Plan, out: Sheets) -> int:
         packer, rest = Packer(), TupleOf(program.arguments.items[1:])
         words = [*spec.words, *packer.words((self._terms, plan, out, len(out.seeds)), rest)]
-        for_search = WORDS_A_PLAYOUT * int(plan.budget_at.max())
+        for_search = words_to_think(self._seats, self._terms)
         try:
             return program(words, for_search)
         except Stopped as stop:
@@ -221,10 +232,33 @@ class Runs:
 
     def move(self, s: Any, seat: int, seed: int, made: int, *, as_python: bool = False) -> int:
         """What the seat's bot does here, when it is move `made` + 1 of a run of that seed."""
-        chooser, budget = self._seats[seat]
+        chooser, budget, _ = self._seats[seat]
         (rng := Rng())._restart(seed, made + 1)
         helped = chooser if as_python else self._helped[chooser]
-        return choose(self._referee, helped, self._spec, self._terms, s, rng, budget, np.empty(0))
+        return choose(
+            self._referee,
+            helped,
+            self._spec,
+            self._terms,
+            s,
+            rng,
+            Brief(budget, np.empty(0), self._history(s), self._networks),
+        )
+
+    def _history(self, s: Any) -> Any:
+        """Of a state that is played by hand. Its moves are made again, from where the last such state stood."""
+        if not (self._networks and self._referee.keeps_secrets and (run := vars(s).get("_run"))):
+            return new_history(self._terms)
+        game, moves, (seed, done, replayed, history) = self._referee.game, run.moves(), self._replayed
+        if seed != run.seed or moves[: len(done)] != done:
+            done, replayed, history = [], game.reset(self._spec, run.seed), new_history(self._terms)
+            begin_history(self._terms, replayed, history)
+        for move in moves[len(done) :]:
+            seat = game.to_move(self._spec, replayed)
+            game.apply(self._spec, replayed, move, replayed._run.rng)
+            note_move(self._terms, replayed, history, seat, move)
+        self._replayed = run.seed, moves, replayed, history
+        return history
 
     def play(
         self,
@@ -249,6 +283,7 @@ class Runs:
             cut_at is not None,
             log or choices,
             choices,
+            self._networks,
         )
         width, rows = 2 + len(plan.fields), len(seeds)
         step_width, value_width = (width + moves, players + 2 * moves) if choices else (width, 0)

@@ -20,13 +20,13 @@ from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 
 from workbench.base.store import Store, can_be_written
-from workbench.compiler.kernels.kernel_uses import KernelUses, kernels_in
+from workbench.compiler.kernels.kernel_uses import OUR_EXTENSIONS, KernelUses, kernels_in
 
 KEPT_VERSIONS = 6
 """Chosen. Tests, with their bounds checks, and each other install use a version of their own."""
 
-_OUR_EXTENSIONS = hashlib.sha256(Path(__file__).with_name("jit.py").read_bytes()).hexdigest()
-_COMPILER = f"{sys.implementation.cache_tag} {numba.__version__} {np.__version__} {_OUR_EXTENSIONS}"
+_OURS = [hashlib.sha256(Path(__file__).with_stem(name).read_bytes()).hexdigest() for name in OUR_EXTENSIONS]
+_COMPILER = f"{sys.implementation.cache_tag} {numba.__version__} {np.__version__} {_OURS}"
 
 
 class KernelCache(NullCache):  # type: ignore[misc]

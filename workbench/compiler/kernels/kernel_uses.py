@@ -14,7 +14,7 @@ from workbench.inspection.uses import MISSING, Parts, Walk, compiled_from
 
 _VERSIONED = {"numba", "numpy", *sys.stdlib_module_names}
 """The libraries whose versions the cache's key holds."""
-_OUR_EXTENSIONS = "workbench.compiler.kernels.jit"
+OUR_EXTENSIONS = ("jit", "lanes")
 _LARGEST_FROZEN_ARRAY = 10**7  # bytes; numba reads a larger one where it lies
 
 
@@ -51,8 +51,8 @@ class KernelUses(Walk):
         if function and type(value).__module__.startswith("workbench."):
             yield function.__module__, tuple(sorted(value.targetoptions.items()))
             yield from self.function_parts(function)
-        elif isinstance(value, FunctionType) and _is_versioned(value.__module__):
-            yield value.__module__, value.__qualname__
+        elif isinstance(plain := function or value, FunctionType) and _is_versioned(plain.__module__):
+            yield plain.__module__, plain.__qualname__
         elif function or isinstance(value, FunctionType):
             self.is_complete = False  # numba may hold an older compilation of it, or compile something in its place
             if self.is_own(function or value):
@@ -90,7 +90,7 @@ def kernels_in(signature: Any) -> list[Any]:
 
 
 def _is_versioned(module: str | None) -> bool:
-    return module == _OUR_EXTENSIONS or str(module).partition(".")[0] in _VERSIONED
+    return str(module).removeprefix(f"{__package__}.") in OUR_EXTENSIONS or str(module).partition(".")[0] in _VERSIONED
 
 
 def _is_known(value: type | ModuleType, is_own: bool) -> bool:

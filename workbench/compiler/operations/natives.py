@@ -14,10 +14,12 @@ from typing import Any
 from workbench.compiler.emitter import Emitter, by_case, whole
 from workbench.compiler.joining import LONGEST_TUPLE
 from workbench.compiler.kinds import (
+    FLOAT,
     INT,
     NONE,
     TEXT,
     Const,
+    Kind,
     Layout,
     Method,
     Parent,
@@ -48,6 +50,7 @@ from workbench.compiler.refusals import CannotCompile, DeadEnd
 
 Native = Callable[..., Value]
 
+_WORDS = View(Layout(INT), writable=True)
 _NOTHING, _EMPTY = Value(NONE), constant(())
 
 
@@ -69,6 +72,12 @@ def _scaled(at: Emitter, *factors: Value) -> Value:
 def _code_of(at: Emitter, name: Value) -> Value:
     name = at.general(bare(at, name))
     return whole(name.only if name.kind is TEXT else as_whole(at, name))
+
+
+def _new_array(kind: Kind, at: Emitter, count: Value) -> Value:
+    address = at.allocate(size := as_whole(at, count))
+    at.do(f"call void @llvm.memset.p0.i64(ptr align 8 {address}, i8 0, i64 {at.op(f'mul i64 {size}, 8')}, i1 false)")
+    return Value(View(Layout(kind), writable=True), (address, size))
 
 
 def _codes_in(at: Emitter, members: Value) -> Value:
@@ -244,7 +253,9 @@ NATIVES: dict[Any, Native] = {
     "duplicate": objects.duplicate,
     "overwrite": objects.overwrite,
     "set_field": _set_field,
-    "words_of": lambda at, record: Value(View(Layout(INT)), (record.only, str(objects.words_in(at, record.kind)))),
+    "words_of": lambda at, record: Value(_WORDS, (record.only, str(objects.words_in(at, record.kind)))),
+    "new_wholes": partial(_new_array, INT),
+    "new_reals": partial(_new_array, FLOAT),
     "hidden_piles": objects.hidden_piles,
     # The library's intrinsics
     "refuse": _refuse,

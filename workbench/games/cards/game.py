@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
-from workbench.bots.names import FREE_BOTS, search_named
+from workbench.bots.names import FREE_BOTS, free_bot_named, playouts_of
 from workbench.game.recording import Recorder
 from workbench.games.cards.bots import general, runs, tape
 from workbench.games.cards.engine import describe, moves
@@ -28,7 +28,7 @@ class Cards(Game[CardsSpec, Record]):
         return "lookahead", 400
 
     def bot_named(self, name: str) -> Bot:
-        return search_named(name) or super().bot_named(name)
+        return (playouts_of(name) and free_bot_named(name)) or super().bot_named(name)
 
     def runs_compiled(self, spec: CardsSpec, bot: str) -> bool:
         return self.bot_named(bot).choose is None

@@ -11,7 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from workbench.bots.search import WORDS_A_PLAYOUT, search_bot
+from workbench.bots.names import Seat
+from workbench.bots.rules import Brief
+from workbench.bots.search import search_bot
 from workbench.spec.model import Spec
 from workbench.state.chance import Rng
 from workbench.stats.estimates import mean_of
@@ -125,7 +127,7 @@ def _surprises_of_slice(
 ) -> Array:
     """A row a seed: the mean surprise of its position, and the standard error."""
     referee, terms = Referee(game, TurnGame), game._terms(spec)
-    search = CompiledBot(search_bot, WORDS_A_PLAYOUT) if game.compiled else search_bot
+    search = CompiledBot(Seat(search_bot)) if game.compiled else search_bot
     rows = []
     for seed in seeds.tolist():
         s = game.reset(spec, seed)
@@ -135,7 +137,7 @@ def _surprises_of_slice(
         for repeat, report in enumerate(reports):
             (rng := Rng())._restart(seed, -1 - purpose * 100 - repeat)
             with explained(spec, bot, lambda seed=seed: (seed, lines[seed])):  # type: ignore[misc]
-                search(referee, spec, terms, s, rng, budget, report.reshape(-1))
+                search(referee, spec, terms, s, rng, Brief(budget, report.reshape(-1), np.zeros(0, np.int64), ()))
         playouts, values = reports[:, 0, options], reports[:, 1, options]
         first = np.arange(repeats) * len(options)
         found = suspect.surprise(np.tile(options, repeats), np.where(playouts > 0, values, np.nan).ravel(), first)

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from workbench.bots.names import seat_for
-from workbench.bots.rules import Terms
-from workbench.bots.search import WORDS_A_PLAYOUT
+from workbench.bots.rules import Brief, Terms
 from workbench.games.cards.engine.describe import refusal_reason
 from workbench.games.cards.engine.rules import LEGAL, refusal, shuffle, sort_bag, step
 from workbench.games.cards.engine.state import END_TURN, decode, encode, pack
@@ -93,8 +92,8 @@ _FIGHT = _Fight()
 class GeneralBot:
     def __init__(self, spec: CardsSpec, name: str, bot: Bot) -> None:
         self._spec, self._name, self._rules, self._terms = spec, name, pack(spec), Terms(1, 1 + len(spec.cards))
-        self._chooser, self._budget = seat_for(name, bot)
-        self._search = CompiledBot(self._chooser, WORDS_A_PLAYOUT) if self._budget else None
+        self._chooser, self._budget, _ = seat = seat_for(name, bot)
+        self._search = CompiledBot(seat) if self._budget else None
 
     def moves(self, state: Record, seed: int) -> Iterator[str]:
         made: list[str] = []
@@ -110,9 +109,17 @@ class GeneralBot:
     def _choose(self, state: Record, rng: Rng) -> int:
         if self._search:
             return _slot_of(
-                state, self._search(_FIGHT, self._rules, self._terms, state, rng, self._budget, np.empty(0))
+                state,
+                self._search(
+                    _FIGHT,
+                    self._rules,
+                    self._terms,
+                    state,
+                    rng,
+                    Brief(self._budget, np.empty(0), np.zeros(0, np.int64), ()),
+                ),
             )
-        chosen = self._chooser(_FIGHT, self._spec, self._terms, state, rng, 0, None)
+        chosen = self._chooser(_FIGHT, self._spec, self._terms, state, rng, None)
         is_slot = isinstance(chosen, Integral) and int(chosen) >= END_TURN
         slot = int(chosen) if is_slot else encode(check_move(chosen))
         if (answer := refusal(self._rules, state, slot)) != LEGAL:

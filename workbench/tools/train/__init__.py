@@ -1,0 +1,1 @@
+"""`wb.train`: a bot that learns a game from its rules."""

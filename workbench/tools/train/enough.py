@@ -1,0 +1,49 @@
+"""Training for a tool's own use: only as long as it helps, since a simple game is learnt in a moment."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.bots.learned import Learned
+from workbench.bots.names import seat_for
+from workbench.stats.estimates import mean_of
+from workbench.turns.game import TurnGame
+from workbench.turns.referee import Referee
+from workbench.turns.trainer import Course, results_against
+
+# Chosen.
+_FIRST_EFFORT, _GROWTH = 0.004, 4
+_CLEAR_GAIN = 0.04
+"""In standard deviations of one game's result: two points of an even game's wins."""
+_FIRST_SEED, _FEWEST_SEEDS, _MOST_SEEDS = 1_100_000_009, 20, 3_000
+
+
+class Enough(NamedTuple):
+    """`effort` is all that was spent. If it `is_improving`, the limit stopped it."""
+
+    learned: Learned
+    effort: float
+    is_improving: bool
+
+
+def train_enough(game: TurnGame, spec: Any, most: float, seed: int = 1, cores: int | None = None) -> Enough:
+    """Each round goes on from the last with more effort, until one brings no clear gain or `most` is spent."""
+    spent = min(_FIRST_EFFORT, most)
+    bot = game._trainer(spec, Course(spent, seed, measures=False)).run(cores).learned
+    while spent < most:
+        more = most - spent if spent * _GROWTH * 2 > most else spent * (_GROWTH - 1)
+        trained = game._trainer(spec, Course(more, seed, start=bot, measures=False)).run(cores)
+        seeds = _FIRST_SEED + np.arange(np.clip(trained.games // 8, _FEWEST_SEEDS, _MOST_SEEDS))
+        rivals = [seat_for("trained", bot.bot)] * game.players(spec)
+        new, old = (
+            results_against(Referee(game, TurnGame), spec, seat_for("trained", each.bot), rivals, seeds)
+            for each in (trained.learned, bot)
+        )
+        gain, spent, bot = (
+            mean_of((new - old).mean(axis=1)),
+            max(spent + more, most * (more == most - spent)),
+            trained.learned,
+        )
+        if gain.value <= _CLEAR_GAIN * float(new.std()) and gain.high <= 3 * _CLEAR_GAIN * float(new.std()):
+            return Enough(bot, spent, False)
+    return Enough(bot, spent, True)

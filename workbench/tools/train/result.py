@@ -1,0 +1,168 @@
+"""What `train` gives: a bot that is also a result. It is saved as JSON data."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+
+from workbench.base.errors import SpecError
+from workbench.base.json_files import check_version, read_json, write_json
+from workbench.base.paths import PathLike
+from workbench.game.bot import Bot
+from workbench.game.interface import game_of
+from workbench.spec.model import Spec
+from workbench.tools.common.provenance import Provenance
+from workbench.tools.common.result import Result
+from workbench.turns.trainer import Course, Point, Trained
+
+if TYPE_CHECKING:
+    from workbench.widgets.charts import Chart
+
+_VERSION = 1
+_CLEAR_GAIN = 0.02  # chosen: of the share of wins, or of all that training gained in score
+_OFTEN_CUT = 0.01  # chosen
+
+
+@dataclass(frozen=True)
+class Setting:
+    """How a bot was trained, and on what."""
+
+    spec: str
+    spec_hash: str
+    effort: float
+    seed: int
+    against: str
+    goes_on: bool
+    sides: int
+    counts_wins: bool
+    not_compiled: str
+
+
+class TrainedBot(Result, Bot):
+    """Give it to any tool as `bot=`. `table` is its learning curve, and `strategy` says what it does."""
+
+    shows_table = False
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    def __init__(self, trained: Trained, setting: Setting, spec: Spec | None = None) -> None:
+        Bot.__init__(self, trained.learned.bot.about, trained.learned)
+        self._trained, self._setting, self._spec = trained, setting, spec
+        table = pd.DataFrame(trained.curve, columns=list(Point._fields))
+        learned, seeds = trained.learned, f"training seed {setting.seed}, effort {setting.effort:g}"
+        source = Provenance(learned.game, setting.spec, setting.spec_hash, "trained", seeds, "", learned.rules)
+        Result.__init__(self, table.rename(columns={"value": self._measure}), [source], self._notes())
+
+    @classmethod
+    def of(cls, trained: Trained, spec: Spec, effort: float, course: Course) -> Self:
+        game = game_of(spec)
+        sides, why = (
+            game.sides_for(spec),
+            [] if trained.is_compiled else game.run_notes(spec, course.against or "random"),
+        )
+        how = effort, course.seed, str(course.against or ""), bool(course.start)
+        return cls(trained, Setting(spec.id, spec.hash, *how, sides.count, sides.plays_to_win, " ".join(why)), spec)
+
+    def searching(self, playouts: int) -> Bot:
+        """This bot with a search of so many playouts a move, as "trained:N" is."""
+        return self._trained.learned.searching(playouts).bot
+
+    @property
+    def is_improving(self) -> bool | None:
+        """Whether the second half of its training made it clearly better. None if it was interrupted."""
+        if not (curve := self._trained.curve):
+            return None
+        half, last = min(curve, key=lambda point: abs(point.work - 0.5)), curve[-1]
+        least = _CLEAR_GAIN * (1 if self._setting.counts_wins else abs(last.value - curve[0].value))
+        noise = ((half.high - half.low) ** 2 + (last.high - last.low) ** 2) ** 0.5 / 2
+        return last.value - half.value > max(least, noise)
+
+    @property
+    def _measure(self) -> str:
+        return "wins" if self._setting.counts_wins else "score"
+
+    @property
+    def _is_against_itself(self) -> bool:
+        return self._setting.sides > 1 and not self._setting.against
+
+    def _text(self, value: float) -> str:
+        return f"{value:.1%}" if self._setting.counts_wins else f"{value:,.4g}"
+
+    def _does(self, point: Point, interval: bool = False) -> str:
+        ends = f" ({self._text(point.low)} to {self._text(point.high)})" if interval else ""
+        return f"{'wins' if self._setting.counts_wins else 'scores'} {self._text(point.value)}{ends}"
+
+    @property
+    def finding(self) -> str:
+        setting, curve, games = self._setting, self._trained.curve, f"{self._trained.games:,} games"
+        if not curve:
+            return f"Training on {setting.spec} was interrupted after {games}. This is the bot as it stood."
+        if self._is_against_itself:
+            half = min(curve, key=lambda point: abs(point.work - 0.5))
+            what = f"Trained on {setting.spec} in {games} against itself. "
+            what += f"Its half-trained self {self._does(half)} against it."
+        else:
+            rival = f" against {setting.against}" if setting.against else ""
+            what = f"Trained on {setting.spec} in {games}, it {self._does(curve[-1], True)}{rival}."
+        more = f"It was still improving: try effort={4 * setting.effort:g}."
+        return f"{what} {more if self.is_improving else 'It had stopped improving.'}"
+
+    def _notes(self) -> list[str]:
+        trained, notes = self._trained, []
+        if not trained.is_compiled:
+            notes.append(
+                "It was trained in plain Python on one core, so it saw perhaps a fiftieth of the games that compiled "
+                f"rules would give it, and plays worse. {self._setting.not_compiled}".strip()
+            )
+        if trained.cut_games > _OFTEN_CUT * trained.games:
+            notes.append(f"{trained.cut_games:,} of its games reached `max_moves` with no end, and counted as losses.")
+        return notes
+
+    def _readable(self) -> pd.DataFrame:
+        rows = [
+            (f"{p.games:,}", self._text(p.value), f"{self._text(p.low)} to {self._text(p.high)}")
+            for p in self._trained.curve
+        ]
+        return pd.DataFrame(rows, columns=["games", self._measure, "95% interval"])
+
+    def _chart(self) -> "Chart | None":
+        from workbench.tools.train.plot import learning_curve
+
+        setting, curve = self._setting, self._trained.curve
+        rival = "the finished bot" if self._is_against_itself else setting.against
+        even = 1 / setting.sides if setting.sides > 1 and setting.counts_wins else None
+        return learning_curve(curve, setting.counts_wins, rival, even) if curve else None
+
+    def save(self, path: PathLike) -> Path:
+        """As JSON that holds data and no code. `wb.load_bot` opens it."""
+        data = _plain({"setting": asdict(self._setting), **self._trained.data()})
+        return write_json(path, {"bot_version": _VERSION, "checksum": _checksum(data), **data})
+
+
+def load_bot(path: PathLike) -> TrainedBot:
+    """A bot that `save` wrote. It plays any spec that has the rules, the seats and the moves that it learnt."""
+    data = read_json(path)
+    if "bot_version" not in data:
+        raise SpecError(f"{path}: is not a saved bot, since it has no bot_version")
+    check_version(f"{path}: bot_version", data.pop("bot_version"), _VERSION)
+    try:
+        if data.pop("checksum") != _checksum(data):
+            raise ValueError("its checksum does not match")
+        return TrainedBot(Trained.from_data(data), Setting(**data["setting"]))
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error).splitlines()[0]
+        raise SpecError(f"{path}: the saved bot is damaged: {cause}. Train it again") from None
+
+
+def _plain(data: dict[str, Any]) -> dict[str, Any]:
+    """As it will be read back. JSON has no infinity, so an open end of an interval is text."""
+    return json.loads(json.dumps(data), parse_constant=str)  # type: ignore[no-any-return]
+
+
+def _checksum(data: dict[str, Any]) -> str:
+    # Through floats, since a tool that tidies JSON may write 1.0 as 1.
+    return hashlib.sha256(
+        json.dumps(json.loads(json.dumps(data), parse_int=float), sort_keys=True).encode()
+    ).hexdigest()

@@ -1,0 +1,85 @@
+"""A bot that learns a game from its rules alone."""
+
+import math
+from numbers import Real
+from typing import Any
+
+from workbench.base.errors import SpecError, brief, check_count
+from workbench.bots.learned import Learned
+from workbench.game.bot import Bot, WantedBot, seats_of
+from workbench.game.interface import game_of
+from workbench.spec.model import Spec
+from workbench.spec.seeds import check_seeds
+from workbench.tools.common.interrupts import keeping
+from workbench.tools.train.result import TrainedBot
+from workbench.turns.game import TurnGame
+from workbench.turns.trainer import Course, Trained
+from workbench.widgets.progress import Progress
+
+_LEAST_EFFORT, _MOST_EFFORT = 0.001, 1_000  # chosen
+_GOING_ON = 0.2  # chosen
+_STEPS = 100
+
+
+def train(
+    spec: Spec,
+    *,
+    effort: float = 1,
+    against: WantedBot | None = None,
+    start: Bot | None = None,
+    seed: int = 1,
+    workers: int | None = None,
+) -> TrainedBot:
+    """Learn to play by self-play. An `effort` of 1 is about half a minute on two cores.
+
+    `against` is a bot to exploit, which then plays the other sides. `start` is a trained bot to go on from, perhaps of
+    another spec, and then the same effort is a fifth of the work. A `seed` gives the same bot with any number of
+    `workers`, and a bot that has been trained once is read from the cache.
+    """
+    game = turn_game(spec, "train")
+    if isinstance(effort, bool) or not isinstance(effort, Real) or not _LEAST_EFFORT <= effort <= _MOST_EFFORT:
+        raise SpecError(f"effort: must be a number from {_LEAST_EFFORT} to {_MOST_EFFORT:,}, not {brief(effort)}")
+    begun = None if start is None else _learned(start, spec)
+    work = float(effort) * (_GOING_ON if begun else 1)
+    course = Course(work, int(check_seeds([seed])[0]), _rival(game, spec, against), begun)
+    cores = None if workers is None else check_count("workers", workers, 1, 1024)
+    trainer, shown = game._trainer(spec, course), [0.0]
+
+    def result(trained: Trained) -> TrainedBot:
+        return TrainedBot.of(trained, spec, float(effort), course)
+
+    with (
+        keeping(lambda: result(part) if (part := trainer.so_far()) else None),
+        Progress("train", _STEPS, "%") as progress,
+    ):
+
+        def advance(share: float) -> None:
+            before, shown[0] = shown[0], shown[0] + share * _STEPS
+            progress.advance(math.floor(shown[0]) - math.floor(before))
+
+        trainer.advance = advance
+        return result(trainer.run(cores))
+
+
+def turn_game(spec: Spec, tool: str) -> TurnGame:
+    if not isinstance(game := game_of(spec), TurnGame):
+        raise SpecError(f"{tool}: {spec.game} is not a game of turns. It needs a kit.TurnGame, which lists its moves")
+    return game
+
+
+def _learned(start: Any, spec: Spec) -> Learned:
+    if not isinstance(learned := getattr(start, "choose", None), Learned):
+        raise SpecError(f"start: must be a bot from wb.train or wb.load_bot, not {brief(start)}")
+    if learned.game != spec.game:
+        raise SpecError(f"start: it was trained on the game {learned.game!r}, and this is {spec.game!r}")
+    return learned
+
+
+def _rival(game: TurnGame, spec: Spec, against: WantedBot | None) -> str | None:
+    if against is None:
+        return None
+    if game.sides_for(spec).count == 1:
+        raise SpecError(f"against: {spec.id} has one side, so there is nobody to play against")
+    if len(seats_of(name := game.check_bot(spec, against))) > 1:
+        raise SpecError(f"against: must be one bot, which takes all the other sides, not {str(name)!r}")
+    return name
