@@ -4,7 +4,8 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,13 +18,23 @@ from workbench.learning.optimiser import Sharing
 Shares = dict[Any, float]
 
 # Chosen. A share also scales its parameter's rate of learning.
-_HIDDEN, _OUTPUT = 0.06, 0.15
+_HIDDEN, _OUTPUT = 0.14, 0.15
 _OWN, _COMMON, _SLOPE = 1.0, 0.5, 1.0
-_FEW_BINS, _RARE = 12, 0.01
+_FEW_BINS, _RARE = 12, 0.005
 _KNOTS = (4, 12)
 
 _WORDS = re.compile(r"\w+")
 _INDEXES = re.compile(r"(?<=\.)\d+")
+
+
+class _Block(NamedTuple):
+    """Some rows of the sharing. Each entry is a row among them, a place in `keys`, and a share."""
+
+    size: int
+    keys: tuple[Hashable, ...]
+    rows: NDArray[np.int64]
+    places: NDArray[np.int64]
+    shares: NDArray[np.float64]
 
 
 def sharing_of(encoding: Encoding, uses: NDArray[Any]) -> Sharing:
@@ -31,36 +42,55 @@ def sharing_of(encoding: Encoding, uses: NDArray[Any]) -> Sharing:
 
     A seat's bias takes back what a step adds on average, which centres the inputs. Learning is then twice as quick.
     """
-    rows, first = list(_rows(encoding)), encoding.first_input_row
-    for seat in range(encoding.players):
-        bias, often = rows[first + seat], uses[:, seat] / max(uses[first + seat, seat], 1)
-        often[: first + encoding.players] = 0
-        for row in np.flatnonzero(often > _RARE).tolist():
-            for parameter, share in rows[row].items():
-                bias[parameter] = bias.get(parameter, 0) - float(often[row]) * share
-    numbers: dict[Hashable, int] = {}
-    entries = [[(numbers.setdefault(key, len(numbers)), share) for key, share in row.items() if share] for row in rows]
-    parameters, shares = zip(*itertools.chain.from_iterable(entries), strict=True)
-    return Sharing(np.cumsum([0, *map(len, entries)]), np.array(parameters), np.array(shares, np.float32))
+    e, numbers, first, entries = encoding, dict[Hashable, int](), 0, []
+    alike = Counter(_family(feature) for feature in e.features if feature.viewer <= 0)
+    of_features = (_of_feature(feature, e.players, alike[_family(feature)] > 1) for feature in e.features)
+    for block in (_before_features(e.players, e.moves, len(e.told_apart) + 1 if e.window else 0), *of_features):
+        known = np.array([numbers.setdefault(key, len(numbers)) for key in block.keys], np.int64)
+        entries.append((first + block.rows, known[block.places], block.shares))
+        first += block.size
+    rows, parameters, shares = map(np.concatenate, zip(*entries, strict=True))
+    entries = [(rows, parameters, shares)]
+    for seat in range(e.players):
+        often = uses[:, seat] / max(uses[(bias := e.first_input_row + seat), seat], 1)
+        often[: e.first_input_row + e.players] = 0
+        means = np.bincount(parameters, often[rows] * shares)
+        taken = np.flatnonzero(np.abs(means) > _RARE)
+        entries.append((np.full(len(taken), bias), taken, -means[taken]))
+    rows, parameters, shares = map(np.concatenate, zip(*entries, strict=True))
+    order = np.argsort(rows, kind="stable")
+    return Sharing(np.searchsorted(rows[order], np.arange(first + 1)), parameters[order], shares[order].astype("f4"))
 
 
-def _rows(encoding: Encoding) -> Iterator[Shares]:
-    players = encoding.players
-    yield from ({("hidden", row): _HIDDEN} for row in range(FIRST_VALUE_ROW))
-    yield from ({("value", after): _OUTPUT} for after in range(players))
-    yield from _of_moves("logit", encoding.moves, _OUTPUT)
-    yield from ({"bias": _OWN, ("bias", seat): _COMMON} for seat in range(players))
-    yield from _of_moves("legal", encoding.moves, _COMMON)
-    for age in range(AGES if encoding.window else 0):
-        for after in range(players):
-            for code in range(len(encoding.told_apart) + 1):
-                yield {("made", age, after, code): _COMMON, ("made", after, code): _COMMON}
-    alike = Counter(_family(feature) for feature in encoding.features if feature.viewer <= 0)
-    for feature in encoding.features:
-        usual = _of_bin(feature, feature.usual, players, alike[_family(feature)] > 1)
-        for value in range(feature.low, feature.high + 1):
-            row = _of_bin(feature, value, players, alike[_family(feature)] > 1)
-            yield {key: row.get(key, 0) - usual.get(key, 0) for key in {**row, **usual}}
+def _block(rows: Sequence[Shares]) -> _Block:
+    keys: dict[Hashable, int] = {}
+    entries = [
+        (n, keys.setdefault(key, len(keys)), part) for n, row in enumerate(rows) for key, part in row.items() if part
+    ]
+    numbers, places, shares = np.array(entries).reshape(-1, 3).T
+    return _Block(len(rows), tuple(keys), numbers.astype(np.int64), places.astype(np.int64), shares)
+
+
+@lru_cache(maxsize=16)
+def _before_features(players: int, moves: tuple[str, ...], codes: int) -> _Block:
+    made = itertools.product(range(AGES), range(players), range(codes))
+    return _block(
+        [
+            *({("hidden", row): _HIDDEN} for row in range(FIRST_VALUE_ROW)),
+            *({("value", after): _OUTPUT} for after in range(players)),
+            *_of_moves("logit", moves, _OUTPUT),
+            *({"bias": _OWN, ("bias", seat): _COMMON} for seat in range(players)),
+            *_of_moves("legal", moves, _COMMON),
+            *({("made", age, *what): _COMMON, ("made", *what): _COMMON} for age, *what in made),
+        ]
+    )
+
+
+@lru_cache(maxsize=8192)
+def _of_feature(feature: Feature, players: int, has_family: bool) -> _Block:
+    usual = _of_bin(feature, feature.usual, players, has_family)
+    rows = (_of_bin(feature, value, players, has_family) for value in range(feature.low, feature.high + 1))
+    return _block([{key: row.get(key, 0) - usual.get(key, 0) for key in {**row, **usual}} for row in rows])
 
 
 def _of_moves(use: str, names: Sequence[str], share: float) -> Iterator[Shares]:

@@ -108,10 +108,11 @@ class Shards:
         packer = self._packer
         shared = [*spec.words, *packer.words(self._terms, TERMS), *packer.words(self._lesson, of_lesson)]  # type: ignore[misc]
         # The state and the cursor now live in the packer's memory, and stay there when the network changes.
-        self._kept = self._kept or [packer.words(shard, of_shard)[:2] for shard in self._shards]
+        of_states, of_arrays = TupleOf(of_shard.items[:2]), TupleOf(of_shard.items[2:])  # type: ignore[attr-defined]
+        self._kept = self._kept or [packer.words(shard[:2], of_states) for shard in self._shards]
         self._spec_words, memory = spec, words_to_think(self._rivals, self._terms)
         words = [
-            [*shared, *kept, *packer.words(shard, of_shard)[2:]]
+            [*shared, *kept, *packer.words(shard[2:], of_arrays)]
             for kept, shard in zip(self._kept, self._shards, strict=True)
         ]
         return [partial(self._in_machine_code, program, each, memory, number) for number, each in enumerate(words)]

@@ -111,7 +111,7 @@ class Training:
         threads.run(self._updates)
 
     def _set(self) -> None:
-        now, recent, lesson = self._schedule.at(self.done / self.work), self._recent, self._lesson
+        now, recent, lesson = self._schedule.at(self.done / self.work, self._recent.length), self._recent, self._lesson
         mean, square = (each / (recent.games or 1) for each in (recent.gains, recent.gain_squares))
         lesson[self_play.LEAD_WEIGHT] = now.lead / (math.sqrt(max(square - mean * mean, square * _LEAST_SPREAD)) or 1)
         lesson[self_play.EXPLORED], lesson[self_play.EXPLORED_MOVES] = now.explored, recent.length
