@@ -15,7 +15,7 @@ FOLDER = Path(workbench.__file__).parent / "games"
 GAMES = ("cards", "farm", "racer", "balloons")
 
 # Ashdeck borrows the search and the recording of a game of turns, which a `kit.Game` is not offered.
-JOINED_TO_THE_SEARCH = {"cards/game.py", "cards/bots/general.py", "cards/bots/runs.py"}
+JOINED_TO_THE_SEARCH = {"cards/game.py", "cards/turns.py", "cards/bots/runs.py"}
 # What one game alone needs, and the kit therefore lacks.
 EXCEPTIONS = {
     "cards": {"leap", "below_small"},  # a faster shuffle

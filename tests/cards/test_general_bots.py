@@ -1,4 +1,4 @@
-"""The search and a designer's functions play Ashdeck."""
+"""The search, trained bots and a designer's functions play Ashdeck."""
 
 from collections import Counter
 
@@ -9,6 +9,9 @@ import workbench as wb
 from workbench import kit
 from workbench.game.interface import game_of
 from workbench.games import cards
+from workbench.state.model import leaves_of
+from workbench.turns import trainer
+from workbench.turns.game import turn_game
 
 
 def first_affordable(spec, state, rng):
@@ -68,3 +71,80 @@ def test_bad_bots_are_named(ember, ashdeck):
         wb.simulate(ember, 1, "mcts:many")
     with pytest.raises(wb.SpecError, match="the mcts bot rolls its own dice"):
         cards.exact(ashdeck, "mcts")
+
+
+@pytest.fixture(scope="module")
+def trained():
+    return wb.train(wb.load("cards-rich"), effort=0.02)
+
+
+@pytest.mark.parametrize("bot", ["greedy", "lookahead", first_affordable])
+def test_a_seed_gives_the_same_fight_as_a_game_of_turns(ember, bot):
+    turns, seeds = turn_game(ember, "test"), [1, 2, 77, 2**31 - 2]
+    played = turns.runs_of(ember, turns.check_bot(ember, bot)).play(seeds, log=True)
+    for row, seed in enumerate(seeds):
+        line, own = played.moves[played.starts[row] : played.starts[row + 1] - 1], wb.play(ember, seed).finish(bot)
+        assert turns.board_moves(ember, seed, line) == own.moves
+        now = own.snapshot()
+        lead = now["playerHp"] / ember.params.playerHp - now["enemyHp"] / ember.params.enemyHp
+        assert (played.beaten[row], played.scores[row, 0]) == (now["won"], pytest.approx(now["won"] + lead))
+
+
+def test_a_network_reads_the_cards_by_count_and_moves_by_name(ashdeck):
+    turns, now = turn_game(ashdeck, "test"), wb.play(ashdeck, 5).snapshot()
+    assert game_of(ashdeck) is not turns
+    assert turns.move_names(ashdeck) == ["end turn", *(f"play {card.id}" for card in ashdeck.cards)]
+    words = turns._observation(ashdeck, turns.reset(ashdeck, 5), 0).tolist()
+    leaves = {leaf.name: leaf for leaf in leaves_of(turns._seen_type(ashdeck))}
+    for name, key in {
+        "player.hp": "playerHp",
+        "enemy.hp": "enemyHp",
+        "energy": "energy",
+        "incoming": "incoming",
+    }.items():
+        assert words[leaves[name].offset] == now[key]
+    for name, key in {"hand": "hand", "bag": "draw", "discard": "discard"}.items():
+        length, *kinds = words[leaves[name].offset :]
+        assert [ashdeck.cards[kind].id for kind in kinds[:length]] == now[key]
+    assert not leaves["bag"].is_seen_by(0)
+
+
+@pytest.mark.slow
+def test_a_trained_bot_beats_greedy_play_and_plays_by_hand_as_in_a_batch(ember, trained):
+    runs = wb.simulate(ember, 1000, trained)
+    assert runs["won"].mean() > wb.simulate(ember, 1000, "greedy")["won"].mean() + 0.02
+    for row in runs.head(3).to_dict("records"):
+        play = wb.play(ember, row.pop("seed")).finish(trained)
+        assert row == {name: play.game.measure(ember, play.state)[name] for name in row}
+    curve = wb.trace(ember, "enemyHp", runs["seed"][:1], trained).table
+    assert (curve["mean"].iloc[-1], len(curve) - 1) == (
+        runs["enemyHp"][0],
+        wb.play(ember, runs["seed"][0]).finish(trained).length,
+    )
+
+    def asks(spec, state, rng):
+        return trained.choose(spec, state, rng)
+
+    assert wb.simulate(ember, 3, asks)["over"].all()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("playouts", [0, 30])
+def test_a_trained_bot_cannot_see_the_bag_or_the_generator(ember, trained, playouts):
+    game = game_of(ember)
+    bot = game.check_bot(ember, trained.searching(playouts))
+    for seed in range(1, 9):
+        state = game.reset(ember, seed)
+        other, bag = game.copy(state), slice(state["drawn"], state["bag_size"])
+        other["bag"][bag], other["rng"] = state["bag"][bag][::-1], 12345
+        assert next(game.bot_moves(ember, state, bot, 7)) == next(game.bot_moves(ember, other, bot, 7))
+
+
+@pytest.mark.slow
+def test_the_trained_bot_can_be_asked_for_by_name(ember, monkeypatch):
+    monkeypatch.setattr(trainer, "WORK", 2e8)
+    monkeypatch.setattr(trainer.Trainer, "_key", lambda self, key=trainer.Trainer._key: f"brief {key(self)}")
+    runs = wb.simulate(ember, 200, "trained")
+    assert runs["won"].mean() > wb.simulate(ember, 200, "random")["won"].mean()
+    assert (runs.attrs["bot"], runs.attrs["caveat"]) == ("trained", "")
+    assert wb.play(ember, 3).finish("trained:5").snapshot()["over"]

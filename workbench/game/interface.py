@@ -236,6 +236,10 @@ class Game(ABC, Generic[GameSpec, State]):
         except Exception:  # nobody asked for these seeds, and a game that lists its levels may not have them
             return False
 
+    def as_turn_game(self) -> Any:
+        """The same rules as a `TurnGame`, which the search, training and the audit need. None if there is none."""
+        return None
+
     def default_bot(self, spec: GameSpec) -> str:
         return next(iter(self.bots))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partialmethod
 from numbers import Integral
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -18,10 +18,11 @@ from workbench.draw.default_board.scene import Viewer
 from workbench.draw.shapes import Picture
 from workbench.game.bot import Bot, BotName, WantedBot, given_with, name_of, seats_of
 from workbench.game.fingerprint import rules_fingerprint
-from workbench.game.interface import Event, Game, Move
+from workbench.game.interface import Event, Game, Move, game_of
 from workbench.game.metrics import Columns, Metric, Runner
 from workbench.game.replays.move_names import distinct, index_in
 from workbench.game.sides import Sides
+from workbench.spec.model import Spec
 from workbench.state.chance import Rng
 from workbench.state.fields import MOST_PLAYERS
 from workbench.state.imagining import redeal
@@ -135,6 +136,13 @@ class TurnGame(Game[Any, Any]):
         return columns.standard_metrics(self.sides_for(spec))
 
     # What the workbench derives.
+
+    def as_turn_game(self) -> Self:
+        return self
+
+    def board_moves(self, spec: Any, seed: int, moves: Sequence[int]) -> Sequence[Move]:
+        """A run's moves, as `wb.play(spec, seed)` takes them."""
+        return moves
 
     def move_names(self, spec: Any) -> list[str]:
         names = self.moves(spec)
@@ -371,6 +379,13 @@ class TurnGame(Game[Any, Any]):
         if mover != viewer.seat and self.is_secret(spec, before, after._run.line[0], viewer.seat):
             told["move"] = "a hidden move"
         return self.narrate(spec, [event | told for event in events])
+
+
+def turn_game(spec: Spec, tool: str) -> TurnGame:
+    """For a tool that needs a game of turns."""
+    if (game := game_of(spec).as_turn_game()) is None:
+        raise SpecError(f"{tool}: {spec.game} is not a game of turns. It needs a kit.TurnGame, which lists its moves")
+    return game  # type: ignore[no-any-return]
 
 
 def _explained(spec: Any, state: Any, bot: str = "") -> Any:

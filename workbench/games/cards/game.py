@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
-from workbench.bots.names import FREE_BOTS, free_bot_named, playouts_of
+from workbench.bots.learned import Learned
+from workbench.bots.names import FREE_BOTS, free_bot_named
+from workbench.game.bot import given_with, name_of
 from workbench.game.recording import Recorder
-from workbench.games.cards.bots import general, runs, tape
+from workbench.games.cards.bots import runs, tape
 from workbench.games.cards.engine import describe, moves
 from workbench.games.cards.spec import CardsSpec
+from workbench.games.cards.turns import TURNS, GeneralBot
 from workbench.games.cards.view import board
-from workbench.kit import Bot, Event, Game, Metric, Move, Picture, Record, Runner
+from workbench.kit import Bot, Event, Game, Metric, Move, Picture, Record, Rng, Runner, TurnGame
 
 
 class Cards(Game[CardsSpec, Record]):
@@ -28,10 +31,19 @@ class Cards(Game[CardsSpec, Record]):
         return "lookahead", 400
 
     def bot_named(self, name: str) -> Bot:
-        return (playouts_of(name) and free_bot_named(name)) or super().bot_named(name)
+        return given_with(name).get(name) or free_bot_named(name) or super().bot_named(name)
+
+    def as_turn_game(self) -> TurnGame:
+        return TURNS
+
+    def _general(self, spec: CardsSpec, bot: str) -> GeneralBot:
+        return GeneralBot(spec, bot, self.bot_named(bot))
+
+    def _move_by(self, learned: Learned, spec: CardsSpec, state: Record, rng: Rng) -> Move:
+        return next(self.bot_moves(spec, state.copy(), name_of(learned.bot), rng.randint(1, 2**31)))
 
     def runs_compiled(self, spec: CardsSpec, bot: str) -> bool:
-        return self.bot_named(bot).choose is None
+        return bot in runs.BOTS or self._general(spec, bot).is_compiled
 
     def reset(self, spec: CardsSpec, seed: int) -> Record:
         return runs.opening(spec, seed)
@@ -80,16 +92,19 @@ class Cards(Game[CardsSpec, Record]):
 
     def bot_moves(self, spec: CardsSpec, state: Record, bot: str, seed: int) -> Iterator[Move]:
         if bot not in runs.BOTS:
-            return general.GeneralBot(spec, bot, self.bot_named(bot)).moves(state, seed)
+            return self._general(spec, bot).moves(state, seed)
         return iter(runs.Fights(spec, bot).moves(state, seed))
 
     def runner(self, spec: CardsSpec, bot: str) -> Runner:
-        return runs.Fights(spec, bot).from_seeds if bot in runs.BOTS else super().runner(spec, bot)
+        if bot in runs.BOTS:
+            return runs.Fights(spec, bot).from_seeds
+        general = self._general(spec, bot)
+        return general.from_seeds if general.is_compiled else super().runner(spec, bot)
 
     def trace_fields(self, spec: CardsSpec) -> Sequence[str]:
         return list(tape.SOURCES)
 
     def recorder(self, spec: CardsSpec, bot: str, fields: Sequence[str]) -> Recorder:
         if bot not in runs.BOTS:
-            return partial(runs.replayed, spec, fields, partial(self.bot_moves, spec, bot=bot))
+            return partial(runs.replayed, spec, fields, self._general(spec, bot).lines)
         return partial(runs.Fights(spec, bot).recorded, fields)

@@ -7,12 +7,11 @@ from typing import Any
 from workbench.base.errors import SpecError, brief, check_count
 from workbench.bots.learned import Learned
 from workbench.game.bot import Bot, WantedBot, seats_of
-from workbench.game.interface import game_of
 from workbench.spec.model import Spec
 from workbench.spec.seeds import check_seeds
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.train.result import TrainedBot
-from workbench.turns.game import TurnGame
+from workbench.turns.game import TurnGame, turn_game
 from workbench.turns.trainer import Course, Trained
 from workbench.widgets.progress import Progress
 
@@ -59,12 +58,6 @@ def train(
 
         trainer.advance = advance
         return result(trainer.run(cores))
-
-
-def turn_game(spec: Spec, tool: str) -> TurnGame:
-    if not isinstance(game := game_of(spec), TurnGame):
-        raise SpecError(f"{tool}: {spec.game} is not a game of turns. It needs a kit.TurnGame, which lists its moves")
-    return game
 
 
 def _learned(start: Any, spec: Spec) -> Learned:

@@ -1,6 +1,6 @@
 """Whole fights: each bot played to the end, for one state, for many seeds or for given deck orders."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -103,10 +103,9 @@ class Fights:
         return line[:length]
 
 
-def replayed(spec: CardsSpec, fields: Sequence[str], moves: Callable[..., Iterator[str]], seeds: Line) -> Recording:
-    """The same as `Fights.recorded`, for a bot that chooses its `moves` outside the kernel."""
-    rules, states = pack(spec), blank_states()
-    lines = [list(moves(state=opening(spec, seed), seed=seed)) for seed in seeds.tolist()]
+def replayed(spec: CardsSpec, fields: Sequence[str], lines_of: Callable[[Line], list[Any]], seeds: Line) -> Recording:
+    """The same as `Fights.recorded`, for a bot that chooses its moves outside the kernel."""
+    rules, states, lines = pack(spec), blank_states(), lines_of(seeds)
     tape = *_, rows, starts = blank_tape(states, fields, len(seeds), len(seeds) + sum(map(len, lines)))
     for fight, line in enumerate(lines):
         start(rules, states[0], int(seeds[fight]))
@@ -139,7 +138,6 @@ def _fight_each(
     option: Any,
 ) -> int:
     """Returns the length of the last line, or minus the seed on which the search gave up."""
-    won, player_hp, enemy_hp, played, gold, over, last_turn = outcomes
     state, length = states[0], 0
     for row in range(len(seeds)):
         if len(orders) == 0:
@@ -150,11 +148,24 @@ def _fight_each(
         length = player(rules, states, line, seeds[row], tape, row, option)
         if length == GAVE_UP:
             return -seeds[row]  # type: ignore[no-any-return]
-        won[row], over[row] = state.won, state.over
-        player_hp[row], enemy_hp[row] = state.player.hp, state.enemy.hp
-        played[row], gold[row] = state.played, state.won * rules.rewardGold
-        last_turn[row] = state.turn - state.over + state.won
+        _note_end(rules, state, outcomes, row)
     return length
+
+
+@template
+def _note_end(rules: Record, state: Record, outcomes: Any, row: int) -> None:
+    won, player_hp, enemy_hp, played, gold, over, last_turn = outcomes
+    won[row], over[row] = state.won, state.over
+    player_hp[row], enemy_hp[row] = state.player.hp, state.enemy.hp
+    played[row], gold[row] = state.played, state.won * rules.rewardGold
+    last_turn[row] = state.turn - state.over + state.won
+
+
+@kernel
+def note_ends(rules: Record, states: NDArray[Any], outcomes: Any) -> None:
+    """Fill the columns of METRICS from fights that were played elsewhere."""
+    for row in range(len(states)):
+        _note_end(rules, states[row], outcomes, row)
 
 
 # Each of these can be the `player` above. It plays states[0] to the end, fills `line` and returns the number of moves.

@@ -40,6 +40,7 @@ RULES = record(
     }
 )
 
+_DECK, _CARDS, _INTENTS = (RULES.fields[name][1] // 8 for name in ("deck", "cards", "intents"))  # type: ignore[index]
 _PLAIN_ATTACK = (Intent(id="attack"),)
 _card_numbers = attrgetter(*_CARD_FIELDS)
 _intent_numbers = attrgetter(*_INTENT_FIELDS)
@@ -55,19 +56,29 @@ def intents_of(spec: CardsSpec) -> tuple[Intent, ...]:
 
 def pack(spec: CardsSpec) -> Record:
     """The spec as a RULES record. Numbers are data, so changing one never recompiles."""
-    deck = [kind for kind, card in enumerate(spec.cards) for _ in range(card.count)]
-    intents = intents_of(spec)
-    # Without any, the rules skip their upkeep.
-    has_conditions = any(any(_conditions(row)) for row in (*spec.cards, *intents))
-    numbers = (*_param_numbers(spec.params), *_option_numbers(spec.rules), len(deck), len(intents), has_conditions)
-    packed = np.zeros(1, RULES)
-    packed.view(np.int64)[: len(numbers)] = numbers
-    packed["deck"][0, : len(deck)] = deck
-    packed["cards"][0, : len(spec.cards)] = [_card_numbers(card) for card in spec.cards]
-    packed["intents"][0, : len(intents)] = [
-        (spec.params.enemyAttack * intent.attackPercent // 100, *_intent_numbers(intent)) for intent in intents
-    ]
-    return packed[0]
+    write_rules(spec, words := np.zeros(RULES.itemsize // 8, np.int64))
+    return words.view(RULES)[0]
+
+
+def write_rules(spec: CardsSpec, words: Any) -> None:
+    """Into the zeroed words of a RULES record. This is compiled too, with Ashdeck as a game of turns."""
+    intents, size, has_conditions = intents_of(spec), 0, False  # without any, the rules skip their upkeep
+    for kind, card in enumerate(spec.cards):
+        _write(_card_numbers(card), words, _CARDS + kind * len(_CARD_FIELDS))
+        has_conditions |= any(_conditions(card))
+        for place in range(size, size + card.count):
+            words[_DECK + place // 8] += kind << place % 8 * 8
+        size += card.count
+    for row, intent in enumerate(intents):
+        damage = spec.params.enemyAttack * intent.attackPercent // 100
+        _write((damage, *_intent_numbers(intent)), words, _INTENTS + row * (1 + len(_INTENT_FIELDS)))
+        has_conditions |= any(_conditions(intent))
+    _write((*_param_numbers(spec.params), *_option_numbers(spec.rules), size, len(intents), has_conditions), words, 0)
+
+
+def _write(numbers: tuple[int, ...], words: Any, first: int) -> None:
+    for place, number in enumerate(numbers, first):
+        words[place] = number
 
 
 def blank_states() -> NDArray[Any]:
