@@ -10,7 +10,7 @@ import pytest
 
 from tests.programs import require
 from workbench.cli import _parser, main
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,8 +9,9 @@ from workbench.base.json_files import read_json
 from workbench.base.paths import PathLike, shipped
 from workbench.checks.replays import open_replay
 from workbench.game.bot import WantedBot
-from workbench.game.interface import Game, registered
+from workbench.game.interface import Game
 from workbench.game.loading.game_file import run_game_file
+from workbench.game.registry import registered
 from workbench.games import HOW_TO_LOAD, read_spec
 from workbench.kit import Spec
 from workbench.spec.loaded_files import note_file

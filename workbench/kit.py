@@ -23,10 +23,11 @@ from workbench.draw.shapes import (
     text_width,
 )
 from workbench.game.bot import Bot
-from workbench.game.interface import Event, Game, Move, registered
+from workbench.game.interface import Event, Game, Move
 from workbench.game.metrics import Columns, Metric, Runner
 from workbench.game.play import Play
 from workbench.game.recording import Reader, Recorder, reader, recorder_of_records
+from workbench.game.registry import registered
 from workbench.run.own_pools import send_with_its_game
 from workbench.spec.fields import Id, Model, Number, Switch, Table
 from workbench.spec.references import RowOf

@@ -2,7 +2,7 @@ import numpy as np
 
 import workbench as wb
 from workbench import kit
-from workbench.game.interface import registered
+from workbench.game.registry import registered
 
 
 def assert_near(values, exact):

@@ -16,7 +16,8 @@ from tests.programs import require
 from workbench import kit
 from workbench.adapters.program import Launch
 from workbench.cli import main
-from workbench.game.interface import game_of, register_kept, registered
+from workbench.game.interface import game_of
+from workbench.game.registry import register_kept, registered
 
 ARGV = [sys.executable, "-S", "duel.py"]
 MANUAL = Path(__file__).parents[2] / "docs" / "engines.md"

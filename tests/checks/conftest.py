@@ -5,7 +5,7 @@ import pytest
 import workbench as wb
 from tests.checks.pig import PLAIN, run_cell
 from workbench.cli import main
-from workbench.game.interface import registered
+from workbench.game.registry import registered
 
 
 @pytest.fixture(autouse=True)

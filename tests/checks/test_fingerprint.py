@@ -11,7 +11,8 @@ import pytest
 import workbench as wb
 from tests.checks.pig import COMPILED, PLAIN, edited, run_cell
 from workbench.game.fingerprint import rules_fingerprint
-from workbench.game.interface import game_of, registered
+from workbench.game.interface import game_of
+from workbench.game.registry import registered
 
 IMPORTS = """
 import collections, dataclasses, enum, fractions, functools, json, random, re, types, typing
@@ -187,7 +188,7 @@ IN_A_NOTEBOOK = """
 import sys
 from IPython.core.interactiveshell import InteractiveShell
 from workbench.game.fingerprint import rules_fingerprint
-from workbench.game.interface import registered
+from workbench.game.registry import registered
 shell = InteractiveShell.instance()
 for cell in sys.stdin.read().split("# %%"):
     shell.run_cell(cell, store_history=True).raise_error()

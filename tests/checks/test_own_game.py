@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster
 import workbench as wb
 from tests.checks.pig import COMPILED, PLAIN, edited, run_cell
 from workbench import kit
-from workbench.game.interface import registered
+from workbench.game.registry import registered
 from workbench.widgets.bundle import WIDGET_VIEW
 
 SEEDS = range(1, 401)

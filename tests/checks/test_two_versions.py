@@ -12,7 +12,7 @@ import pytest
 import workbench as wb
 from tests.checks.pig import edited, run_cell
 from workbench.game.fingerprint import rules_fingerprint
-from workbench.game.interface import registered
+from workbench.game.registry import registered
 from workbench.tools.compare.report.code_changes import code_changes
 
 # A run scores its seed's last digit, plus `bonus`, plus the rules' own EXTRA. Ten points win.

@@ -8,7 +8,7 @@ import pytest
 import workbench as wb
 from workbench.base.folders import workspace
 from workbench.base.json_files import read_json
-from workbench.game.interface import registered
+from workbench.game.registry import registered
 from workbench.workspace import START, laid_out_around
 
 

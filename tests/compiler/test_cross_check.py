@@ -10,7 +10,7 @@ import workbench as wb
 from tests.compiler.one_move import OneMoveSpec, one_move_game
 from tests.turns.games import Race, RaceSpec
 from workbench.compiler.operations import natives
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 from workbench.turns import cross_check
 from workbench.turns.programs import RunsAsPython
 

@@ -10,7 +10,7 @@ import pytest
 import workbench as wb
 from tests.compiler.one_move import OneMoveSpec, one_move_game
 from workbench import kit
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 from workbench.turns.programs import RunsAsPython
 
 pytestmark = pytest.mark.slow

@@ -18,7 +18,7 @@ import pytest
 
 import workbench as wb
 from workbench import kit
-from workbench.game.interface import register_kept, registered
+from workbench.game.registry import register_kept, registered
 from workbench.run import process_pool, run_slices
 
 pytestmark = pytest.mark.slow

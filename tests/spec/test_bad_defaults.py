@@ -9,7 +9,7 @@ from pydantic import Field, create_model, field_validator
 import workbench as wb
 from workbench import kit
 from workbench.base.json_files import read_json, write_json
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 
 Dice = Annotated[int, kit.Number(1, 5)]
 

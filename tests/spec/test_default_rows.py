@@ -8,7 +8,7 @@ from pydantic import Field
 
 import workbench as wb
 from workbench import kit
-from workbench.game.interface import registered
+from workbench.game.registry import registered
 
 Count = Annotated[int, kit.Number(0, 99)]
 

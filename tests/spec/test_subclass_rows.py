@@ -15,8 +15,8 @@ from workbench import kit
 from workbench.checks.vectors import game_vectors
 from workbench.game.edits import edits_between, with_edits
 from workbench.game.fingerprint import rules_fingerprint
-from workbench.game.interface import register_kept
 from workbench.game.loading.pinned import pinned
+from workbench.game.registry import register_kept
 
 Amount = Annotated[int, kit.Number(0, 9)]
 

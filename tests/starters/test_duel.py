@@ -3,7 +3,7 @@
 import pytest
 
 import workbench as wb
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 from workbench.starters.copying import starters
 
 JAB, SMASH, WARD, FOCUS = range(4)

@@ -10,7 +10,7 @@ import pytest
 import workbench as wb
 from workbench import kit
 from workbench.cli import main
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 from workbench.starters.copying import starters, summary_of
 
 

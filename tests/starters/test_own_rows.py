@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 from workbench.starters.copying import copy_starter
 
 SHEETS = {

@@ -7,7 +7,7 @@ import pytest
 import workbench as wb
 from tests.legibility import unreadable
 from workbench.game.fingerprint import rules_fingerprint
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 from workbench.starters.copying import starters
 from workbench.stats.paired import paired_difference
 

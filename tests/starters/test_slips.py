@@ -7,7 +7,7 @@ import pytest
 
 import workbench as wb
 from workbench.cli import main
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 
 
 @pytest.fixture(autouse=True)

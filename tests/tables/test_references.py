@@ -9,7 +9,7 @@ from tests.tables.files import FARM, load, refusal, workbook
 from tests.tables.test_mending import told
 from tests.widgets.test_widgets import Shown, upload
 from workbench import kit
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 from workbench.starters.copying import copy_starter, starters
 
 

@@ -7,7 +7,7 @@ from tests.checks.pig import PLAIN, edited, run_cell
 from tests.legibility import unreadable, words, words_in
 from tests.turns.shown_games import PlainTricks, PlainTricksSpec
 from workbench import kit
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,7 @@ import workbench as wb
 from tests.turns.games import Line, Race, Tricks, TricksSpec
 from workbench import kit
 from workbench.compiler.operations import natives
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 
 pytestmark = pytest.mark.slow
 

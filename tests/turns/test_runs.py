@@ -15,7 +15,8 @@ from tests.turns import games
 from tests.turns.games import Race, RaceSpec, Tricks, TricksSpec, TricksState
 from workbench import kit
 from workbench.compiler import program
-from workbench.game.interface import game_of, register_kept
+from workbench.game.interface import game_of
+from workbench.game.registry import register_kept
 from workbench.turns.programs import RunsAsPython
 from workbench.turns.runs import Runs
 

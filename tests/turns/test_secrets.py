@@ -7,7 +7,7 @@ import pytest
 import workbench as wb
 from tests.turns.sided_games import GoofspielSpec, ShellsSpec, ThrowsSpec
 from workbench import kit
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,8 @@ import workbench as wb
 from tests.legibility import unreadable, words
 from tests.turns.sided_games import Relay, RelaySpec, Stakes, StakesSpec
 from workbench import kit
-from workbench.game.interface import game_of, register_kept
+from workbench.game.interface import game_of
+from workbench.game.registry import register_kept
 
 slow = pytest.mark.slow
 

@@ -12,7 +12,8 @@ from workbench.adapters.numbers_file import NumbersSpec, spec_type_for
 from workbench.base.errors import SpecError
 from workbench.game.bot import Bot, WantedBot, given_with, seats_of
 from workbench.game.external import Adapted
-from workbench.game.interface import Game, registered
+from workbench.game.interface import Game
+from workbench.game.registry import registered
 from workbench.kit import Number, Spec, State, TurnGame
 from workbench.spec.model import Origin
 
@@ -50,6 +51,7 @@ class Wrapper(State):
 
 
 class Adapter(TurnGame, Adapted):
+    is_adapted = True
     compiled = False
     default_runs = 1000
     search_caveat: ClassVar[str] = ""

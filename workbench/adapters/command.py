@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from textwrap import indent
-from typing import Any, ClassVar, NoReturn
+from typing import Any, ClassVar
 
 from workbench.adapters.numbers_file import NumbersSpec, spec_type_for
 from workbench.adapters.program import ExternalProgram, Launch
@@ -15,13 +15,11 @@ from workbench.adapters.rows import BadLine, metrics_of, rows_in, store
 from workbench.base.errors import SpecError, brief, unknown
 from workbench.base.json_files import read_json
 from workbench.base.paths import PathLike, as_path
-from workbench.game import sampling
 from workbench.game.bot import Bot, WantedBot, given_with
-from workbench.game.external import NAME_PREFIX, BatchFailed, PlayedElsewhere
-from workbench.game.interface import Game, registered
+from workbench.game.external import NAME_PREFIX, BatchFailed, ExternalGame
 from workbench.game.metrics import Columns, Metric, Runner
+from workbench.game.registry import registered
 from workbench.kit import Spec
-from workbench.spec.seeds import Seeds
 
 _OUTCOMES = ("won", "win", "winner")
 # Chosen: a batch plays for this many times as long as the program takes to start, and for at least these seconds.
@@ -64,7 +62,7 @@ def from_command(
     return spec
 
 
-class Command(Game[NumbersSpec, None], PlayedElsewhere):
+class Command(ExternalGame):
     program: ClassVar[ExternalProgram]
     described: ClassVar[dict[str, Metric]]
     wanted_outcome: ClassVar[str | None]
@@ -159,7 +157,7 @@ class Command(Game[NumbersSpec, None], PlayedElsewhere):
         seconds = min(max(_STARTS_A_BATCH * self._seconds_to_start, _LEAST_SECONDS), self.program.timeout / 3)
         return max(1, int(seconds / self._seconds_a_seed[bot]))
 
-    def fingerprint(self) -> str:
+    def outside_rules(self) -> str:
         return self.program.fingerprint()
 
     def check_bot(self, spec: NumbersSpec, bot: WantedBot | None) -> str:
@@ -175,20 +173,3 @@ class Command(Game[NumbersSpec, None], PlayedElsewhere):
     def outcome_for(self, spec: NumbersSpec) -> str:
         names = list(self.metrics(spec))
         return self.wanted_outcome or next((name for name in _OUTCOMES if name in names), names[0])
-
-    def sample_seeds(self, spec: NumbersSpec, count: int, block: int = 0) -> Seeds:
-        """Scattered, since nothing shows whether the program scrambles its seed."""
-        return sampling.sample(count, block, scattered=True)
-
-    def seeds_warning(self, spec: NumbersSpec, seeds: Seeds) -> str:
-        return ""
-
-    def runs_compiled(self, spec: NumbersSpec, bot: str) -> bool:
-        return False
-
-    def reset(self, spec: NumbersSpec, *_: Any, **__: Any) -> NoReturn:
-        raise SpecError(
-            f"{spec.id} is played by another program, so it has no board here. Open the seed in that program"
-        )
-
-    step = draw = reset

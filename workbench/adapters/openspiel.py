@@ -12,7 +12,8 @@ from workbench.adapters.openspiel_trial import Trial, hides, known_to, tried
 from workbench.base.errors import IllegalMove, SpecError, brief, unknown
 from workbench.draw.default_board.scene import Viewer
 from workbench.game.external import OPENSPIEL
-from workbench.game.interface import Event, Game, Move, registered
+from workbench.game.interface import Event, Game, Move
+from workbench.game.registry import registered
 from workbench.game.sides import Sides
 from workbench.kit import Number, Picture, Rng, Spec
 from workbench.state.fields import MOST_PLAYERS

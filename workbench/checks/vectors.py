@@ -31,7 +31,7 @@ def generator_vectors() -> Fields:
 def game_vectors(spec: Spec) -> Fields:
     """A shipped game's `vectors.py` says what to record. Without one, it is each bot's play."""
     module = f"workbench.games.{spec.game}.vectors"
-    has_recipe = cases.is_shipped(spec) and find_spec(module)
+    has_recipe = game_of(spec).is_shipped and find_spec(module)
     recipe: Recipe = import_module(module).recipe(spec) if has_recipe else _bots_play(spec)
     replayer = cases.replayer_of(spec)
 

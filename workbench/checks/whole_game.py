@@ -14,13 +14,13 @@ from workbench.checks.subprocess_check import repeat_in_subprocess
 from workbench.checks.time_limit import finishes
 from workbench.checks.turn_checks import TurnProbe, bots_to_check, undeclared_teams
 from workbench.compiler.program import Endless
-from workbench.game.interface import Game, Move, game_of, registered, seeds_for
+from workbench.game.interface import Game, Move, game_of, seeds_for
+from workbench.game.loading.pinned import name_of_game, rules_from
 from workbench.game.metrics import Metric
 from workbench.games import read_spec
 from workbench.spec.model import Spec
 from workbench.tools.common.phrases import counted
 from workbench.turns.faults import RuleError
-from workbench.turns.game import TurnGame
 from workbench.turns.referee import Unending
 
 _MOST_MOVES_SHOWN = 30
@@ -117,13 +117,13 @@ def check_game(
         note(*found)
     not_compared = {name: reason for probe in probes for name, reason in probe.not_compared.items()}
     notes = dict.fromkeys(note for bot in {probe.bot: None for probe in probes} for note in rules.run_notes(spec, bot))
-    of_teams = undeclared_teams(rules, spec) if isinstance(rules, TurnGame) and not problems else []
+    of_teams = undeclared_teams(turns, spec) if (turns := rules.as_turn_game()) is rules and not problems else []
     return GameCheck(spec.game, len(probes), tuple(problems.values()), not_compared, (*notes, *of_teams))
 
 
 def _probes(game: Game[Any, Any], spec: Spec, seeds: list[int]) -> list[Probe]:
-    if isinstance(game, TurnGame):
-        probes = [TurnProbe(game, spec, bot, seed) for seed in seeds for bot in bots_to_check(game)]
+    if (turns := game.as_turn_game()) is game:
+        probes = [TurnProbe(turns, spec, bot, seed) for seed in seeds for bot in bots_to_check(turns)]
         probes[0].is_first = True
         return [*probes]
     bots = [bot for bot in game.bots if bot == game.default_bot(spec) or _can_play(game, spec, bot)]
@@ -135,13 +135,10 @@ def _game_and_spec(given: object) -> tuple[Game[Any, Any], Spec]:
         return game_of(given), given
     if isinstance(given, str):
         return _game_and_spec(_usual_spec(given))
-    if isinstance(given, type) and issubclass(given, Game) and hasattr(given, "spec_type"):
-        known = registered().get(given.spec_type.model_fields["game"].default)
-        given = known if type(known) is given else given()  # what has been compiled belongs to that one
-    if not isinstance(given, Game):
+    if not (isinstance(given, Game | type) and hasattr(given, "spec_type")):
         raise SpecError(f"expected a subclass of Game that has a spec_type, its name or its spec, not {brief(given)}")
-    name = given.spec_type.model_fields["game"].default
-    return given, _usual_spec(name, given.spec_type)
+    game = rules_from(given)
+    return game, _usual_spec(name_of_game(game), game.spec_type)
 
 
 def _usual_spec(name: str, spec_type: type[Spec] | None = None) -> Spec:

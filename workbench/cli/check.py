@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, Any
 import workbench as wb
 from workbench.base.errors import SpecError
 from workbench.cli.options import add_workers
-from workbench.game.external import PlayedElsewhere
 
 if TYPE_CHECKING:
     from workbench.games.cards.handoff.check_reports import Reports
@@ -46,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
     for path in options.game:
         try:
             wb.load_game(path)
-            games += [(path, game) for game in games_from(path) if not isinstance(game, PlayedElsewhere)]
+            games += [(path, game) for game in games_from(path) if not game.is_external]
         except SpecError as error:
             log.refuse(path, error)
     for path, game in games:

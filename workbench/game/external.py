@@ -1,9 +1,11 @@
 """What the tools need to know of a game that another program or engine plays."""
 
-from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, NoReturn
 
 from workbench.base.errors import SpecError
+from workbench.game import sampling
+from workbench.game.interface import Game
+from workbench.spec.seeds import Seeds
 
 NAME_PREFIX = "command-"
 HOW_TO_CONNECT = (
@@ -16,23 +18,34 @@ ADAPTERS = {OPENSPIEL: "workbench.adapters.openspiel", GYMNASIUM: "workbench.ada
 """By the start of a game's name, the module whose `game_named` defines it from the rest."""
 
 
-class PlayedElsewhere(ABC):
-    """It has no board, threads only wait for it, and each slice costs a start of the program."""
+class ExternalGame(Game[Any, None]):
+    """A subclass gives `metrics`, `runner`, `seeds_a_batch` and `outside_rules`."""
 
-    @abstractmethod
-    def seeds_a_batch(self, bot: str) -> int: ...
+    is_external = True
 
-    @abstractmethod
-    def fingerprint(self) -> str:
-        """Twelve hex digits that identify the program."""
+    def sample_seeds(self, spec: Any, count: int, block: int = 0) -> Seeds:
+        """Scattered, since nothing shows whether the program scrambles its seed."""
+        return sampling.sample(count, block, scattered=True)
+
+    def seeds_warning(self, spec: Any, seeds: Seeds) -> str:
+        return ""
+
+    def runs_compiled(self, spec: Any, bot: str) -> bool:
+        return False
+
+    def reset(self, spec: Any, *_: Any, **__: Any) -> NoReturn:
+        raise SpecError(
+            f"{spec.id} is played by another program, so it has no board here. Open the seed in that program"
+        )
+
+    step = draw = reset
 
 
-class Adapted(ABC):
-    """A game of another Python engine. Its name is all that is needed to load it."""
+PlayedElsewhere = ExternalGame
 
-    @abstractmethod
-    def outside_rules(self) -> Any:
-        """The values and code that its fingerprint follows."""
+
+class Adapted:
+    """The same as `is_adapted`."""
 
 
 class BatchFailed(SpecError):

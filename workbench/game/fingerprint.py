@@ -7,13 +7,11 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from workbench.game.bot import Bot, given_with
-from workbench.game.external import Adapted, PlayedElsewhere
 from workbench.game.interface import Game
 from workbench.inspection.bytecode import access_of
 from workbench.inspection.scratch import Scratch
 from workbench.inspection.source_digest import source_digest
 from workbench.inspection.uses import MISSING, CodeDigest, Parts, Walk, digest_of
-from workbench.spec.model import is_shipped_class
 
 _PRESENTATION = {"draw", "card_name", "is_secret", "narrate", "exhibits", "live_board", "headline", "default_runs"}
 _CALLED_UNNAMED = {"__call__", "__getitem__", "__missing__", "__contains__", "__next__"}
@@ -39,15 +37,13 @@ def copy_fingerprint(game: Game[Any, Any], bot: str = "") -> Fingerprint:
 
 
 def _fingerprint(game: Game[Any, Any], bots: tuple[Bot, ...], is_copy: bool) -> Fingerprint:
-    if isinstance(game, PlayedElsewhere):
-        return Fingerprint(game.fingerprint())
-    is_shipped = is_shipped_class(type(game))
-    if is_shipped and not bots:
-        return Fingerprint("")
-    root = bots if is_shipped else (game, *bots) if bots else game
-    home = "__main__" if is_shipped else type(game).__module__
-    if isinstance(game, Adapted):
-        root, home = (game.outside_rules(), *bots), "__main__"
+    if game.is_external:
+        return Fingerprint(game.outside_rules())
+    root, home = (game, *bots) if bots else game, type(game).__module__
+    if game.is_shipped or game.is_adapted:
+        root, home = bots if game.is_shipped else (game.outside_rules(), *bots), "__main__"
+        if not root:
+            return Fingerprint("")
     # A walk learns what to leave out, which it may have passed already.
     scratch, called = Scratch(), _CALLED_UNNAMED | (set(dir(Game)) - _PRESENTATION - set(dir(object)))
     for _ in range(_MOST_WALKS):

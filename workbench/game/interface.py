@@ -1,15 +1,11 @@
-"""The interface that every game implements, and the register of the games that are loaded."""
+"""The interface that every game implements, and the game that plays a spec."""
 
 import copy
 import itertools
-import random
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from functools import partial
 from numbers import Integral
-from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
 from workbench.base.errors import IllegalMove, SpecError, brief, unknown
@@ -17,10 +13,12 @@ from workbench.base.plain import plain
 from workbench.draw.default_board.of_snapshots import default_board
 from workbench.draw.default_board.scene import Viewer
 from workbench.draw.shapes import Picture
-from workbench.game import sampling
+from workbench.game import loops, sampling
 from workbench.game.bot import Bot, WantedBot, given_with, name_of
-from workbench.game.metrics import Columns, Metric, Runner, cell_of
+from workbench.game.metrics import Metric, Runner
 from workbench.game.recording import Recorder, numeric_fields, recorder_of_snapshots
+from workbench.game.registry import register, registered
+from workbench.game.registry import register_kept as register_kept
 from workbench.game.sides import Sides
 from workbench.spec.model import Spec, is_shipped_class
 from workbench.spec.seeds import Seeds, check_seeds
@@ -33,10 +31,6 @@ Move = Any
 Event = dict[str, Any]
 
 _MOVES_PROBED = 50
-_SHIPPED = Path(__file__).parents[1] / "games"
-
-
-_GAMES: dict[str, "Game[Any, Any]"] = {}
 
 
 class Game(ABC, Generic[GameSpec, State]):
@@ -61,11 +55,35 @@ class Game(ABC, Generic[GameSpec, State]):
     finished_metric: ClassVar[str] = ""
     """A yes-or-no metric that is false when a bot stopped before the end. Results then count such runs."""
 
+    # Traits. A tool asks these, `is_shipped` and `as_turn_game`, and never a game's class.
+
+    is_adapted: ClassVar[bool] = False
+    """It is a game of another Python engine, and its name is all that is needed to load it."""
+    is_external: ClassVar[bool] = False
+    """Another program plays it, so it has no board, and threads only wait for it."""
+
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         # Without a spec it is a base for other games, or the empty class that cloudpickle fills in on a worker.
         if hasattr(cls, "spec_type"):
-            _GAMES[_checked_name(cls)] = cls()
+            register(cls())
+
+    @property
+    def is_shipped(self) -> bool:
+        """Its rules never change. A designer's subclass of a shipped game is not."""
+        return is_shipped_class(type(self))
+
+    def as_turn_game(self) -> Any:
+        """The same rules as a `TurnGame`, which the search, training and the audit need. None if there is none."""
+        return None
+
+    def outside_rules(self) -> Any:
+        """Of an adapted game, the values and code that its fingerprint follows. Of an external one, the fingerprint."""
+        raise NotImplementedError
+
+    def seeds_a_batch(self, bot: str) -> int:
+        """Of an external game, how many seeds are worth a start of its program."""
+        raise NotImplementedError
 
     @abstractmethod
     def reset(self, spec: GameSpec, seed: int) -> State:
@@ -141,54 +159,15 @@ class Game(ABC, Generic[GameSpec, State]):
 
     def bot_moves(self, spec: GameSpec, state: State, bot: str, seed: int) -> Iterator[Move]:
         """The moves that `bot` makes from `state` to the end. `state` is a copy and may be used up."""
-        choose = self.bot_named(bot).choose
-        if choose is None:
-            raise SpecError(f"bot {bot!r} of {spec.game} has no `choose` function")
-        generator = random.Random(f"bot {seed}")
-        made = 0
-        while not self.over(spec, state) and (move := choose(spec, state, generator)) is not None:
-            if (made := made + 1) > self.max_moves:
-                raise SpecError(
-                    f"bot {bot!r} did not finish seed {seed} in {self.max_moves:,} moves. "
-                    "A run needs an end or a step cap: make `over` true, or have the bot return None"
-                )
-            yield move
-            try:
-                self.step(spec, state, move)
-            except IllegalMove as error:
-                raise SpecError(f"bot {bot!r}, seed {seed}: move {made}, {brief(move)}, is illegal: {error}") from None
+        return loops.bot_moves(self, spec, state, bot, seed)
 
     def seed_runner(self, spec: GameSpec, bot: str) -> Callable[[int], Mapping[str, Any]]:
         """A function that plays one seed to its end, and gives the metrics. Each thread gets one of its own."""
-
-        def run(seed: int) -> Mapping[str, Any]:
-            state = self.reset(spec, seed)
-            for _ in self.bot_moves(spec, state, bot, seed):
-                pass
-            return self.measure(spec, state)
-
-        return run
+        return loops.seed_runner(self, spec, bot)
 
     def runner(self, spec: GameSpec, bot: str) -> Runner:
         """The loop over seeds. A game whose runs take only microseconds overrides it with a compiled one."""
-        metrics, per_thread = self.metrics(spec), threading.local()
-
-        def run(columns: Columns) -> None:
-            if not hasattr(per_thread, "run_seed"):
-                per_thread.run_seed = self.seed_runner(spec, bot)
-            for row, seed in enumerate(columns["seed"].tolist()):
-                values = per_thread.run_seed(seed)
-                for name, metric in metrics.items():
-                    try:
-                        columns[name][row] = cell_of(metric, values[name])
-                    except (KeyError, TypeError, ValueError, OverflowError):
-                        wanted = f"one of {metric.labels}" if metric.labels else metric.dtype
-                        found = brief(values[name]) if name in values else "nothing of that name"
-                        raise SpecError(
-                            f"metric {name!r} must be {wanted}, and `measure` gives {found} (bot {bot!r}, seed {seed})"
-                        ) from None
-
-        return run
+        return loops.runner(self, spec, bot)
 
     def trace_fields(self, spec: GameSpec) -> Sequence[str]:
         """The numbers that `wb.trace` can follow, such as `player.hp`. By default, those of the opening's snapshot."""
@@ -196,15 +175,7 @@ class Game(ABC, Generic[GameSpec, State]):
 
     def recorder(self, spec: GameSpec, bot: str, fields: Sequence[str]) -> Recorder:
         """Plays the runs of `runner`, and keeps `fields` after every move. A compiled game overrides it for speed."""
-
-        def snapshots(seed: int) -> Iterator[dict[str, Any]]:
-            state = self.reset(spec, seed)
-            yield self.snapshot(spec, state)
-            for move in self.bot_moves(spec, self.copy(state), bot, seed):
-                self.step(spec, state, move)
-                yield self.snapshot(spec, state)
-
-        return recorder_of_snapshots(snapshots, fields)
+        return recorder_of_snapshots(partial(loops.snapshots, self, spec, bot), fields)
 
     def sample_seeds(self, spec: GameSpec, count: int, block: int = 0) -> Seeds:
         """A fair sample, which is always the same. Each `block` from 1 up has other seeds."""
@@ -223,22 +194,11 @@ class Game(ABC, Generic[GameSpec, State]):
     def _uses_raw_seed(self, spec: GameSpec) -> bool:
         if self.scrambles_seed is not None:
             return not self.scrambles_seed
-
-        def after(moves: int, seed: int) -> dict[str, Any]:
-            state = self.reset(spec, seed)
-            line = self.bot_moves(spec, self.copy(state), self.default_bot(spec), seed) if moves else ()
-            for move in itertools.islice(line, moves):
-                self.step(spec, state, move)
-            return self.snapshot(spec, state)
-
+        opening, later = (partial(loops.snapshot_after, self, spec, moves) for moves in (0, _MOVES_PROBED))
         try:
-            return sampling.starts_at_raw_seed(partial(after, 0), partial(after, _MOVES_PROBED))
+            return sampling.starts_at_raw_seed(opening, later)
         except Exception:  # nobody asked for these seeds, and a game that lists its levels may not have them
             return False
-
-    def as_turn_game(self) -> Any:
-        """The same rules as a `TurnGame`, which the search, training and the audit need. None if there is none."""
-        return None
 
     def default_bot(self, spec: GameSpec) -> str:
         return next(iter(self.bots))
@@ -280,48 +240,11 @@ class Game(ABC, Generic[GameSpec, State]):
 
     def runs_compiled(self, spec: GameSpec, bot: str) -> bool:
         """Whether its runs are machine code, which threads can share. Plain Python needs a process for each core."""
-        if is_shipped_class(type(self)):
+        if self.is_shipped:
             return True
         # A game may compile the runs of one bot, and leave the others to the loops that it inherits.
-        loops = (make(spec, bot) for make in (self.runner, self.seed_runner))
-        return any(getattr(loop, "__module__", None) != __name__ for loop in loops)
-
-
-def _checked_name(game: type[Game[Any, Any]]) -> str:
-    """The name of a game whose class has all that it needs."""
-    missing = [name for name in ("bots", "outcome") if not getattr(game, name, None)]
-    missing += [name for name in sorted(Game.__abstractmethods__) if getattr(game, name) is getattr(Game, name)]
-    if missing:
-        raise SpecError(f"the game {game.__name__} needs {', '.join(missing)}")
-    if not (isinstance(game.bots, Mapping) and all(isinstance(bot, Bot) for bot in game.bots.values())):
-        raise SpecError(f'{game.__name__}.bots must be like {{"name": Bot("how it plays", choose=function)}}')
-    is_spec = isinstance(game.spec_type, type) and issubclass(game.spec_type, Spec)
-    name = game.spec_type.model_fields["game"].default if is_spec else None
-    if not isinstance(name, str) or not name:
-        raise SpecError(f'{game.__name__}.spec_type must be a subclass of Spec with a line like game: str = "mine"')
-    if (_SHIPPED / name / "game.py").is_file() and not is_shipped_class(game.spec_type):
-        raise SpecError(f"{name!r} is the name of a shipped game. Give {game.spec_type.__name__}.game another")
-    return name
-
-
-def registered() -> Mapping[str, Game[Any, Any]]:
-    return _GAMES
-
-
-def register(game: Game[Any, Any]) -> None:
-    _GAMES[_checked_name(type(game))] = game
-
-
-@contextmanager
-def register_kept() -> Iterator[None]:
-    """Games of one's own that are defined meanwhile replace none, and are then forgotten."""
-    before = dict(_GAMES)
-    try:
-        yield
-    finally:
-        for name in [name for name, game in _GAMES.items() if not (name in before or is_shipped_class(type(game)))]:
-            del _GAMES[name]
-        _GAMES.update(before)
+        made = (make(spec, bot) for make in (self.runner, self.seed_runner))
+        return any(getattr(loop, "__module__", None) != loops.__name__ for loop in made)
 
 
 def game_of(spec: Spec) -> Game[Any, Any]:
@@ -329,9 +252,9 @@ def game_of(spec: Spec) -> Game[Any, Any]:
         raise SpecError(f"expected a spec, as `wb.load(...)` returns, not {brief(spec)}")
     if isinstance(pinned := getattr(type(spec), "__pinned_game__", None), Game):
         return pinned
-    if spec.game not in _GAMES:
-        raise SpecError(unknown("game", spec.game, _GAMES))
-    game = _GAMES[spec.game]
+    if spec.game not in registered():
+        raise SpecError(unknown("game", spec.game, registered()))
+    game = registered()[spec.game]
     # Running a game's cell again makes a new spec class. Older specs play the new rules while they still fit.
     if type(spec) is not game.spec_type and (new := game.spec_type.model_fields.keys() - type(spec).model_fields):
         raise SpecError(

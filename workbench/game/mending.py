@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from workbench.base.errors import Fault, Faults, SpecError, listing, unknown
-from workbench.game.interface import game_of, registered
+from workbench.game.interface import game_of
 from workbench.game.measurables import measurables
+from workbench.game.registry import registered
 from workbench.game.tool_targets import TOOL_METRICS, tool_metrics
 from workbench.spec.model import Spec
 from workbench.spec.references import uncovered_in_words

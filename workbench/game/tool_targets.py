@@ -49,8 +49,7 @@ def _contest_metrics(spec: Spec, target: Target) -> dict[str, bool]:
 
 def _audit_metrics(spec: Spec, target: Target) -> dict[str, bool]:
     check_given(target, ())
-    game = game_of(spec)
-    if not hasattr(game, "legal_moves"):
+    if (game := game_of(spec).as_turn_game()) is None:
         raise SpecError(f"an audit needs a game of turns, and {spec.game} is not a kit.TurnGame")
     if len(seats_of(game.check_bot(spec, target.bot or AUDIT_BOT))) > 1:
         raise SpecError(f"an audit has one bot play every seat, so it cannot take the lineup {target.bot!r}")

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from workbench.base.errors import SpecError, unknown
 from workbench.game.external import ADAPTERS, HOW_TO_CONNECT, NAME_PREFIX
-from workbench.game.interface import registered
+from workbench.game.registry import registered
 from workbench.kit import Spec
 
 HOW_TO_LOAD = 'For a game of your own, first run its cell or wb.load_game("FILE.py"), or give --game FILE.py'

@@ -11,7 +11,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeVar, Union
 
 from workbench.base.errors import SpecError, brief
-from workbench.game.external import BatchFailed, PlayedElsewhere
+from workbench.game.external import BatchFailed
 from workbench.run.cluster_pool import ClusterPool, check_running
 from workbench.run.process_pool import ProcessPool, forget_why
 from workbench.run.tasks import Job, Part, Task, Work
@@ -96,7 +96,7 @@ def _slices(
 ) -> Generator[tuple[_Task, int, int, Any], None, None]:
     workers, tasks = check_workers(workers), iter(tasks)
     first = list(islice(tasks, 1))
-    is_external = any(isinstance(task.game, PlayedElsewhere) for task in first)
+    is_external = any(task.game.is_external for task in first)
     if is_external and not isinstance(workers, int):  # the program is on this machine
         workers = every_core()
     pending: deque[tuple[Any, _Pool, _Task, int, int]] = deque()
@@ -171,7 +171,7 @@ class _SliceSizes:
         self._share, self._rows = share, dict[str, int]()
 
     def rows(self, task: Task) -> int:
-        if isinstance(task.game, PlayedElsewhere):
+        if task.game.is_external:
             return max(1, min(task.game.seeds_a_batch(task.bot), self._share))
         return self._rows.get(task.bot, 1)
 

@@ -9,8 +9,9 @@ import sys
 from multiprocessing.reduction import ForkingPickler
 from typing import Any
 
-from workbench.game.interface import game_of, registered
+from workbench.game.interface import game_of
 from workbench.game.loading.game_modules import importer_of
+from workbench.game.registry import registered
 from workbench.run.pickling import PickledGame, PickledTasks
 from workbench.run.tasks import Task, play_rows
 from workbench.spec.model import Spec

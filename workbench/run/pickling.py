@@ -15,7 +15,8 @@ import cloudpickle
 
 from workbench.game.bot import given_with
 from workbench.game.fingerprint import copy_fingerprint
-from workbench.game.interface import Game, register
+from workbench.game.interface import Game
+from workbench.game.registry import register
 from workbench.run.tasks import Task, Work, timed
 from workbench.spec.seeds import Seeds, seed_array
 

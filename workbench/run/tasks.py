@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.base.errors import SpecError
-from workbench.game.external import PlayedElsewhere
 from workbench.game.interface import Game, game_of
 from workbench.game.metrics import Columns, Runner
 from workbench.spec.model import Spec
@@ -30,7 +29,7 @@ class Task:
         self.game, self._compiled = game_of(spec), compiled
 
     def suits_threads(self) -> bool:
-        if isinstance(self.game, PlayedElsewhere):
+        if self.game.is_external:
             return True
         return self.game.runs_compiled(self.spec, self.bot) if self._compiled is None else self._compiled
 

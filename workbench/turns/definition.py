@@ -48,7 +48,7 @@ def check_definition(game: Any, base: Any) -> None:
 def _check_method(game: Any, name: str, function: FunctionType, inherited: Any) -> None:
     label = f"{game.__name__}.{name}"
     if name not in (*_RULES, *_ALSO_REPLACEABLE):
-        if game.__module__.startswith("workbench.adapters"):
+        if game.is_adapted:
             return
         raise SpecError(f"{label}: the workbench uses that name itself. Give yours another")
     wanted = list(inspect.signature(getattr(inherited, "func", inherited)).parameters)

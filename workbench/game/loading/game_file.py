@@ -14,9 +14,8 @@ from typing import Any
 
 from workbench.base.errors import SpecError
 from workbench.base.paths import PathLike, as_path, read_bytes, stamp_of
-from workbench.game.external import PlayedElsewhere
 from workbench.game.fingerprint import copy_fingerprint
-from workbench.game.interface import Game, register, register_kept, registered
+from workbench.game.interface import Game
 from workbench.game.loading.game_modules import (
     GAME_PREFIX,
     IMPORTING,
@@ -25,6 +24,7 @@ from workbench.game.loading.game_modules import (
     can_be_run_again,
     importer_of,
 )
+from workbench.game.registry import register, register_kept, registered
 from workbench.inspection.libraries import is_library_file
 
 _MOST_KEPT = 4
@@ -123,7 +123,7 @@ def _in_words(error: BaseException) -> str:
 def _games_in(module: ModuleType) -> list[Game[Any, Any]]:
     ours = [game for game in registered().values() if type(game).__module__ == module.__name__]
     defined = [game for value in vars(module).values() for game in ours if type(game) is value]
-    return defined + [game for game in ours if isinstance(game, PlayedElsewhere)]
+    return defined + [game for game in ours if game.is_external]
 
 
 def _sent(modules: GameModules, source: bytes, game: Game[Any, Any]) -> tuple[Any, ...]:

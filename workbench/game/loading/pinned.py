@@ -12,10 +12,11 @@ from pydantic import BaseModel
 
 from workbench.base.errors import SpecError, brief
 from workbench.base.paths import PathLike
-from workbench.game.interface import Game, registered
+from workbench.game.interface import Game
 from workbench.game.loading.game_file import run_game_file_aside
+from workbench.game.registry import registered
 from workbench.spec.annotations import models_in
-from workbench.spec.model import Spec, is_shipped_class
+from workbench.spec.model import Spec
 from workbench.spec.subclasses import CLASS, classes_by_name, parts_of
 
 AnyGame = Game[Any, Any]
@@ -89,7 +90,7 @@ def _received(game: AnyGame, data: Mapping[str, Any], classes: list[type]) -> Sp
 
 @lru_cache(maxsize=16)
 def _pinned_type(game: AnyGame, plain: type[Spec]) -> type[Spec]:
-    if is_shipped_class(type(game)) and type(game) is type(registered().get(name_of_game(game))):
+    if game.is_shipped and type(game) is type(registered().get(name_of_game(game))):
         return plain
     members = {
         "__module__": plain.__module__,

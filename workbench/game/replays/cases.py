@@ -169,10 +169,6 @@ def first_difference(run: Run, answers: Iterator[Answer], tolerance: Tolerance, 
     return f"step {len(run.steps) + 1}: is answered, but the run has ended" if next(answers, None) else ""
 
 
-def is_shipped(spec: Spec) -> bool:
-    return is_shipped_class(type(spec))
-
-
 def has_closed_state(spec: Spec) -> bool:
     """A new key deep in a snapshot is a change of state, except in a shipped game: there it is a newer field."""
-    return not is_shipped(spec)
+    return not is_shipped_class(type(spec))

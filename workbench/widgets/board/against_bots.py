@@ -20,8 +20,8 @@ class AgainstBots(ShownPlay):
     game: TurnGame
 
     def __init__(self, spec: Spec, seed: int | None, against: WantedBot, seat: int) -> None:
-        game = game_of(spec)
-        if not isinstance(game, TurnGame) or (players := game.players(spec)) == 1:
+        game = game_of(spec).as_turn_game()
+        if game is None or (players := game.players(spec)) == 1:
             raise SpecError(f"against: {spec.id} has one seat, so there is nobody to play against")
         self._seat = check_count("seat", seat, 0, players - 1)
         if isinstance(against, list | tuple):
