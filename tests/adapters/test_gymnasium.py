@@ -10,6 +10,7 @@ import pytest
 
 import workbench as wb
 from tests.adapters.checks import assert_near, assert_reopens, words_on
+from tests.brief_training import train_briefly
 from tests.programs import require
 from workbench.game.interface import game_of
 
@@ -294,3 +295,46 @@ def test_a_map_from_chance_that_cannot_be_fixed_is_refused(gym, guessing):
     gym.register("Unfixed-v0", Unfixed)
     with pytest.raises(wb.SpecError, match="plays differently each time that it is made"):
         wb.from_gymnasium("Unfixed-v0")
+
+
+def test_a_trained_bot_balances_the_pole():
+    """Random play lasts about 22 steps."""
+    pole = wb.from_gymnasium("CartPole-v1")
+    runs = wb.simulate(pole, 20, wb.train(pole, effort=0.05), workers=1)
+    assert runs["score_0"].mean() > 60
+
+
+def test_a_trained_bot_is_labelled_only_if_it_searches(guessing, monkeypatch, tmp_path):
+    train_briefly(monkeypatch, tmp_path)
+    spec = wb.from_gymnasium("mine/Guessing-v0")
+    bot = wb.train(spec)
+    caveats = [wb.simulate(spec, 3, each).attrs["caveat"] for each in ("trained", bot, "trained:3", bot.searching(3))]
+    assert caveats == ["", "", "may see hidden information", "may see hidden information"]
+
+
+def test_a_trained_bot_keeps_to_the_mask_and_may_not_search_a_secret(gym):
+    name = next(each for each in gym.registry if each.startswith("Taxi"))
+    taxi = wb.from_gymnasium(name).change({"fickle_passenger": True, "max_episode_steps": 20})
+    bot = wb.train(taxi, effort=0.001)
+    assert wb.simulate(taxi, 10, bot)["score_0"].min() >= -20  # an action outside the mask can cost 10
+    for searching in ("trained:5", bot.searching(5)):
+        with pytest.raises(wb.SpecError, match="would see hidden information"):
+            wb.simulate(taxi, 1, searching)
+
+
+@pytest.mark.parametrize(("size", "cause"), [(None, "no fixed size"), (30_000, "observes 30,000 numbers")])
+def test_observations_that_no_network_can_read(gym, size, cause):
+    class Wide(gym.Env):
+        action_space = gym.spaces.Discrete(2)
+        observation_space = gym.spaces.Discrete(size) if size else gym.spaces.Sequence(gym.spaces.Discrete(2))
+
+        def reset(self, *, seed=None, options=None):
+            super().reset(seed=seed)
+            return 0 if size else (), {}
+
+        def step(self, action):
+            return 0 if size else (action,), 0.0, True, False, {}
+
+    gym.register("mine/Wide-v0", Wide)
+    with pytest.raises(wb.SpecError, match=cause):
+        wb.train(wb.from_gymnasium("mine/Wide-v0"))

@@ -8,6 +8,7 @@ import pytest
 
 import workbench as wb
 from tests.adapters.checks import assert_near, assert_reopens, words_on
+from tests.brief_training import train_briefly
 from tests.programs import require
 from workbench import kit
 from workbench.game.interface import game_of
@@ -248,3 +249,35 @@ def test_a_poker_tournament_goes_by_chips():
     best = found.table.loc["careful"]
     assert found.finding.startswith("careful is the strongest")
     assert best["score_low"] < 1 / 3 < best["score_high"] and best["low"] < 0.5 < best["high"]
+
+
+def test_a_trained_bot_exploits_random_poker_as_far_as_can_be():
+    """In Kuhn poker, seat 0's best reply to random play wins half a chip a hand."""
+    poker = wb.from_openspiel("kuhn_poker")
+    bot = wb.train(poker, effort=0.05, against="random")
+    runs = wb.simulate(poker, 3000, wb.lineup(bot, "random"), workers=1)
+    assert 0.33 < runs["score_0"].mean() < 0.6
+    assert runs.attrs["caveat"] == ""
+
+
+def test_a_network_reads_only_what_its_seat_knows():
+    poker = wb.from_openspiel("kuhn_poker")
+    game, seen = game_of(poker), {}
+    for seed in range(1, 30):
+        s = game.reset(poker, seed)
+        seen.setdefault(s.state.history()[0], set()).add(game._observation(poker, s, 0).tobytes())
+    assert [len(each) for each in seen.values()] == [1, 1, 1]
+    assert len(set.union(*seen.values())) == 3
+
+
+def test_a_trained_bot_is_labelled_only_if_it_searches_the_true_state(monkeypatch, tmp_path):
+    train_briefly(monkeypatch, tmp_path)
+    dice = wb.from_openspiel("liars_dice")
+    bot = wb.train(dice)
+    caveats = [wb.simulate(dice, 3, each).attrs["caveat"] for each in ("trained", bot, "trained:3", bot.searching(3))]
+    assert caveats == ["", "", "sees hidden information", "sees hidden information"]
+
+
+def test_a_game_with_no_tensor_cannot_be_trained():
+    with pytest.raises(wb.SpecError, match="gives no tensor"):
+        wb.train(wb.from_openspiel("coin_game"))

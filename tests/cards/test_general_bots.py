@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import workbench as wb
+from tests.brief_training import train_briefly
 from workbench import kit
 from workbench.game.interface import game_of
 from workbench.games import cards
 from workbench.state.model import leaves_of
-from workbench.turns import trainer
 from workbench.turns.game import turn_game
 
 
@@ -141,9 +141,8 @@ def test_a_trained_bot_cannot_see_the_bag_or_the_generator(ember, trained, playo
 
 
 @pytest.mark.slow
-def test_the_trained_bot_can_be_asked_for_by_name(ember, monkeypatch):
-    monkeypatch.setattr(trainer, "WORK", 2e8)
-    monkeypatch.setattr(trainer.Trainer, "_key", lambda self, key=trainer.Trainer._key: f"brief {key(self)}")
+def test_the_trained_bot_can_be_asked_for_by_name(ember, monkeypatch, tmp_path):
+    train_briefly(monkeypatch, tmp_path)
     runs = wb.simulate(ember, 200, "trained")
     assert runs["won"].mean() > wb.simulate(ember, 200, "random")["won"].mean()
     assert (runs.attrs["bot"], runs.attrs["caveat"]) == ("trained", "")

@@ -1,22 +1,30 @@
 """What the games of other Python engines share: each is a `TurnGame` whose state wraps the engine's own."""
 
+import copy
 import re
+from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from typing import Annotated, Any, ClassVar, Self
 
+import numpy as np
 from pydantic import Field, create_model, model_validator
 
 from workbench.adapters.numbers_file import NumbersSpec, spec_type_for
 from workbench.base.errors import SpecError
+from workbench.bots.learned import Learned
 from workbench.game.bot import Bot, WantedBot, given_with, seats_of
 from workbench.game.external import Adapted
 from workbench.game.interface import Game
 from workbench.game.registry import registered
-from workbench.kit import Number, Spec, State, TurnGame
+from workbench.kit import Number, Spec, State, TurnGame, array
 from workbench.spec.model import Origin
+from workbench.turns.trainer import Course, Trainer
 
+MOST_OBSERVED = 20_000  # chosen: more is a picture, which this network cannot read
+_NUMBERS_A_MOVE = 700  # fitted: to read so many of a tensor takes as long as the rest of a move
 _CHANCE = re.compile(r"(^|_)prob(ability)?(_|$)|^success_rate$")
 _HONEST = ", and never sees what its seat cannot"
 
@@ -54,6 +62,7 @@ class Adapter(TurnGame, Adapted):
     is_adapted = True
     compiled = False
     default_runs = 1000
+    _observes = True
     search_caveat: ClassVar[str] = ""
     """The label of a bot that gets the true state, where no other can be imagined."""
 
@@ -63,7 +72,9 @@ class Adapter(TurnGame, Adapted):
 
     def looks_ahead(self, bot: str) -> bool:
         """Whether the bot at one seat is given more than what its seat observes."""
-        return bot != "random"
+        if learned := learned_of(bot):
+            return learned.playouts > 0
+        return bool(given_with(bot)) or bot not in ("random", "trained")
 
     def why_no_search(self, spec: Any) -> str:
         """For a game whose bots are fair with most parameters, but would not be with these."""
@@ -87,7 +98,34 @@ class Adapter(TurnGame, Adapted):
         for seat in seats_of(lineup):
             is_labelled = any(bot.sees_all for bot in given_with(seat).values())
             if self.looks_ahead(seat) and not is_labelled and (reason := self.why_no_search(spec)):
-                raise SpecError(f"bot: {str(seat)!r} would see hidden information, because {reason}. Use random")
+                raise SpecError(
+                    f"bot: {str(seat)!r} would see hidden information, because {reason}. Use random or trained"
+                )
+
+    # A network reads the engine's own tensor for its seat, so a trained bot is fair in every game.
+
+    @abstractmethod
+    def _tensor(self, spec: Any, s: Any, seat: int) -> Any: ...
+
+    @abstractmethod
+    def _tensor_size(self, spec: Any) -> int: ...
+
+    def _observation(self, spec: Any, s: Any, seat: int) -> Any:
+        return np.array(self._tensor(spec, s, seat), np.float64).view(np.int64)
+
+    def _seen_type(self, spec: Any) -> type[State]:
+        if (size := self._tensor_size(spec)) > MOST_OBSERVED:
+            raise SpecError(
+                f"train: a seat of {spec.id} observes {size:,} numbers, and the most that can be learnt from is "
+                f"{MOST_OBSERVED:,}"
+            )
+        return _tensor_type(size)
+
+    def _trainer(self, spec: Any, course: Course) -> Trainer:
+        self._seen_type(spec)  # it may refuse
+        priced = copy.copy(self)
+        priced._slowness += self._tensor_size(spec) / _NUMBERS_A_MOVE
+        return TurnGame._trainer(priced, spec, course)
 
     # The engine's numbers are not fields, so they are read from snapshots.
 
@@ -96,6 +134,16 @@ class Adapter(TurnGame, Adapted):
 
     def recorder(self, spec: Any, bot: str, fields: Sequence[str]) -> Any:
         return Game.recorder(self, spec, bot, fields)
+
+
+def learned_of(bot: str) -> Learned | None:
+    """For the bot at one seat, if it was given as a trained bot."""
+    return next((each.choose for each in given_with(bot).values() if isinstance(each.choose, Learned)), None)
+
+
+@cache
+def _tensor_type(size: int) -> type[State]:
+    return type("Observation", (State,), {"__annotations__": {"tensor": list[float]}, "tensor": array(size)})
 
 
 def spec_type_of(

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from workbench.adapters.adapter import Adapter, Wrapper, define, engine, spec_of, spec_type_of
+from workbench.adapters.adapter import Adapter, Wrapper, define, engine, learned_of, spec_of, spec_type_of
 from workbench.adapters.gymnasium_board import items_shown
 from workbench.adapters.gymnasium_documented import documented
 from workbench.adapters.gymnasium_env import (
@@ -123,6 +123,11 @@ def _arguments(spec: Any) -> str:
     return json.dumps({key: value for key, value in spec.to_numbers().items() if key != _LIMIT})
 
 
+def _is_function(bot: str) -> bool:
+    """A bot of your own, which reads only the observation."""
+    return bool(given_with(bot)) and not learned_of(bot)
+
+
 class GymnasiumState(Wrapper):
     """A bot of your own reads `observation`, `action_mask` (None if there is none) and `total`, the reward so far."""
 
@@ -161,6 +166,7 @@ class GymnasiumGame(Adapter):
     state_type: ClassVar[type[GymnasiumState]] = GymnasiumState
     source: ClassVar[RegisteredEnv]
     _keeps_to_mask: bool
+    _slowness = 1.6  # fitted, to CartPole, FrozenLake and Taxi
     playout_moves = 100  # chosen
 
     def outside_rules(self) -> Any:
@@ -191,11 +197,26 @@ class GymnasiumGame(Adapter):
 
     def runs_of(self, spec: Any, bot: str) -> Any:
         """Where the mask is only advice, our bots take it. A person or a bot of your own need not."""
-        if self._keeps_to_mask or given_with(bot):
-            return super().runs_of(spec, bot)
+        return Adapter.runs_of(self if _is_function(bot) else self._masked(), spec, bot)
+
+    def _trainer(self, spec: Any, course: Any) -> Any:
+        self._renew()
+        return Adapter._trainer(self._masked(), spec, course)
+
+    def _masked(self) -> Self:
+        if self._keeps_to_mask:
+            return self
         masked = copy.copy(self)
         masked._keeps_to_mask = True
-        return masked.runs_of(spec, bot)
+        return masked
+
+    def _tensor(self, spec: Any, s: GymnasiumState, seat: int) -> Any:
+        return env_for(self.source, s._arguments).flattened(s.observation)
+
+    def _tensor_size(self, spec: Any) -> int:
+        if not (space := self._seekable(spec).env.observation_space).is_np_flattenable:
+            raise SpecError(f"train: the observations of {spec.id} have no fixed size, so a network cannot read them")
+        return int(engine("gymnasium", "gymnasium").spaces.flatdim(space))
 
     def apply(self, spec: Any, s: GymnasiumState, move: int, rng: Rng) -> None:
         """Each step is seeded afresh, so a step that a bot imagines tells it nothing of the real one."""
@@ -221,7 +242,7 @@ class GymnasiumGame(Adapter):
         return {"timed_out": Metric("The episode was cut off before its end", "bool", title="share that time out")}
 
     def looks_ahead(self, bot: str) -> bool:
-        return bot != "random" and not given_with(bot)
+        return super().looks_ahead(bot) and not _is_function(bot)
 
     def why_no_search(self, spec: Any) -> str:
         switch = self.source.documented.hides_if

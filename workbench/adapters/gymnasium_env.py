@@ -83,6 +83,7 @@ class SeekableEnv:
         if space.n > _MOST_ACTIONS:
             raise ValueError(f"it has {space.n:,} actions, and the most is {_MOST_ACTIONS:,}")
         self.actions = range(int(space.start), int(space.start + space.n))
+        self._flatten = gymnasium.spaces.flatten
         self._own_mask = self.env.has_wrapper_attr("action_masks")
         self._others: list[Any] | None = None
         self._shared = [] if self._restores_attributes else self._seeded_by_reset(shared_generators(self.env))
@@ -113,6 +114,10 @@ class SeekableEnv:
         if np.size(mask) != len(self.actions):
             raise ValueError(f"its action mask has {np.size(mask)} items, and it has {len(self.actions)} actions")
         return tuple(np.asarray(mask, bool).ravel().tolist())
+
+    def flattened(self, observation: Any) -> Any:
+        """A discrete part becomes one-hot."""
+        return self._flatten(self.env.observation_space, observation)
 
     def text(self, position: Position) -> str:
         if self.env.render_mode != "ansi":

@@ -6,7 +6,7 @@ from functools import lru_cache
 from importlib.metadata import version
 from typing import Any, ClassVar, Self
 
-from workbench.adapters.adapter import Adapter, Wrapper, define, engine, spec_of, spec_type_of
+from workbench.adapters.adapter import MOST_OBSERVED, Adapter, Wrapper, define, engine, spec_of, spec_type_of
 from workbench.adapters.openspiel_board import openspiel_board
 from workbench.adapters.openspiel_trial import Trial, hides, known_to, tried
 from workbench.base.errors import IllegalMove, SpecError, brief, unknown
@@ -121,6 +121,24 @@ def _loaded(name: str, parameters: str) -> Any:
     return engine("pyspiel", "openspiel").load_game(name, json.loads(parameters))
 
 
+@lru_cache(maxsize=64)
+def _tensor_of(name: str, parameters: str) -> tuple[str, int]:
+    """The method of a state that a network reads, and its size. A seat's past matters only if something is hidden."""
+    game = _loaded(name, parameters)
+    kind, methods = game.get_type(), ["observation_tensor", "information_state_tensor"]
+    offered = [each for each in methods[:: -1 if hides(kind) else 1] if getattr(kind, f"provides_{each}")]
+    problem = "OpenSpiel gives no tensor of what a seat observes, so there is nothing to learn from"
+    found = None
+    for method in offered:
+        if not (problem := tried(name, parameters, method).problem):
+            found = method, int(getattr(game, f"{method}_size")())
+            if found[1] <= MOST_OBSERVED:
+                break
+    if not found:
+        raise SpecError(f"train: {name}: {problem}")
+    return found
+
+
 @lru_cache(maxsize=16)
 def _move_names(name: str, parameters: str) -> tuple[str, ...]:
     names = tried(name, parameters).names
@@ -135,6 +153,7 @@ class OpenSpielState(Wrapper):
     def __init__(self) -> None:
         super().__init__()
         self.state: Any = None
+        self._call = "", _NO_PARAMETERS
 
     def become(self, other: Self) -> None:
         super().become(other)
@@ -182,7 +201,8 @@ class OpenSpielGame(Adapter):
         return _move_names(*_call_of(spec))
 
     def setup(self, spec: Any, s: OpenSpielState, rng: Rng) -> None:
-        s._settle(_loaded(*_call_of(spec)).new_initial_state(), rng)
+        s._call = _call_of(spec)
+        s._settle(_loaded(*s._call).new_initial_state(), rng)
 
     def to_move(self, spec: Any, s: OpenSpielState) -> int:
         return max(0, int(s.state.current_player()))
@@ -202,6 +222,12 @@ class OpenSpielGame(Adapter):
 
     def score(self, spec: Any, s: OpenSpielState, player: int) -> float:
         return float(s.state.player_return(player))
+
+    def _tensor(self, spec: Any, s: OpenSpielState, seat: int) -> Any:
+        return getattr(s.state, _tensor_of(*s._call)[0])(seat)
+
+    def _tensor_size(self, spec: Any) -> int:
+        return _tensor_of(*_call_of(spec))[1]
 
     def step(self, spec: Any, state: OpenSpielState, move: Move) -> list[Event]:
         """A move's name can depend on the position, as in chess."""

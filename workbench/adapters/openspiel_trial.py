@@ -37,11 +37,11 @@ class Trial(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def tried(name: str, parameters: str) -> Trial:
-    """`parameters` is JSON."""
+def tried(name: str, parameters: str, tensor: str = "") -> Trial:
+    """`parameters` is JSON. `tensor` is a method of a state, to be tried too."""
     # With this, glibc makes a use of stale memory fail sooner.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "MALLOC_PERTURB_": "165"}
-    job = json.dumps([name, parameters]).encode()
+    job = json.dumps([name, parameters, tensor]).encode()
     try:
         done = subprocess.run(
             [sys.executable, "-P", __file__], input=job, capture_output=True, env=environment, timeout=_MOST_SECONDS
@@ -53,14 +53,14 @@ def tried(name: str, parameters: str) -> Trial:
         return Trial("OpenSpiel crashes with these parameters" + (f": {said}" if said else ""))
     found = json.loads(done.stdout.splitlines()[-1])
     # A game that only this process knows is written in Python, and cannot abort it.
-    return Trial(*found) if found else _trial(name, parameters)
+    return Trial(*found) if found else _trial(name, parameters, tensor)
 
 
-def _trial(name: str, parameters: str) -> Trial:
+def _trial(name: str, parameters: str, tensor: str) -> Trial:
     import pyspiel
 
     try:
-        return _played(pyspiel.load_game(name, json.loads(parameters)))
+        return _played(pyspiel.load_game(name, json.loads(parameters)), tensor)
     except MemoryError:
         return Trial("OpenSpiel needs over 1 GB of memory with these parameters")
     except Exception as error:
@@ -68,7 +68,7 @@ def _trial(name: str, parameters: str) -> Trial:
         return Trial(f"OpenSpiel cannot play it: {said[:300]}")
 
 
-def _played(game: Any) -> Trial:
+def _played(game: Any, tensor: str) -> Trial:
     if not 1 <= game.num_distinct_actions() <= _MOST_ACTIONS:
         raise ValueError(f"it has {game.num_distinct_actions():,} actions, and the limits are 1 and {_MOST_ACTIONS:,}")
     generator, enough, made = random.Random(0), time.process_time() + _ENOUGH_SECONDS, 0
@@ -83,6 +83,8 @@ def _played(game: Any) -> Trial:
                 names[action][seat].add(state.action_to_string(seat, action))
             if made % _LOOK_EVERY == 2:
                 seen_by(state, seat)
+                if tensor:
+                    getattr(state, tensor)(seat)
                 known_to(state, (seat + 1) % game.num_players())
                 samples += [state] if len(samples) < _MOST_RESAMPLED else []
     is_slow = made < _MOVES  # each game of bridge ends by solving the deal
@@ -186,8 +188,9 @@ def _main() -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_DATA, (_MOST_BYTES, _MOST_BYTES))
-    name, parameters = json.load(sys.stdin)
-    print("\n" + json.dumps(_trial(name, parameters) if name in pyspiel.registered_names() else None, default=dict))
+    name, parameters, tensor = json.load(sys.stdin)
+    found = _trial(name, parameters, tensor) if name in pyspiel.registered_names() else None
+    print("\n" + json.dumps(found, default=dict))
 
 
 if __name__ == "__main__":

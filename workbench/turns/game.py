@@ -74,7 +74,7 @@ class TurnGame(Game[Any, Any]):
     _lists_moves: ClassVar[bool] = False
     _observes: ClassVar[bool] = False
     """Whether a network reads `_observation(spec, s, seat)`, the words of a `_seen_type`, in place of the state."""
-    _slowness: ClassVar[float] = 1
+    _slowness: float = 1
     """Of its rules as Python, beside what their lines suggest."""
 
     def __init_subclass__(cls) -> None:
