@@ -12,6 +12,8 @@ from workbench.base.errors import SpecError
 from workbench.base.store import can_be_written
 from workbench.base.threads import exit_with
 
+_BRIEFLY = 0.001
+
 
 @contextmanager
 def warming() -> Iterator[None]:
@@ -32,9 +34,11 @@ def warming() -> Iterator[None]:
 
 
 def warm() -> None:
-    """Use each shipped game as a designer would: all the boards first, then the bots and the design targets."""
+    """Use each shipped game as a designer would: all the boards first, then bots, design targets and training."""
     from workbench.game.interface import game_of
     from workbench.tools.simulate import simulate
+    from workbench.turns.game import turn_game
+    from workbench.turns.trainer import Course
 
     specs = [load(name) for name in shipped_specs()]
     play(specs[0]).png()  # matplotlib's list of fonts is built on first use too
@@ -48,6 +52,9 @@ def warm() -> None:
                 simulate(spec, [1], bot, workers=1)
         for figure in game.figures(spec).values():
             figure()
+    cards = load("cards")  # the learner's kernels are the same for every game
+    learned = turn_game(cards, "train")._trainer(cards, Course(_BRIEFLY, measures=False)).run(1).learned
+    simulate(cards, [1], learned.bot, workers=1)
 
 
 if __name__ == "__main__":

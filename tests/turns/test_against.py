@@ -3,6 +3,7 @@
 import pytest
 
 import workbench as wb
+from tests.brief_training import train_briefly
 from tests.legibility import words
 from tests.turns.shown_games import PlainRaceSpec, PlainTricksSpec
 from workbench import kit
@@ -10,6 +11,7 @@ from workbench.cli import main
 from workbench.widgets.board.bot_menu import bot_menu
 from workbench.widgets.board.live_board import Controls
 from workbench.widgets.panel import Panel
+from workbench.widgets.progress import Progress
 
 TRICKS, RACE = PlainTricksSpec(), PlainRaceSpec()
 
@@ -156,3 +158,29 @@ def test_the_command_line_takes_a_lineup(tmp_path, capsys):
     assert "random vs ten" in str(wb.tune(wb.load(path), {"goal": (19, 20)}, trials=2))
     assert main(["vectors", path, "--out", str(tmp_path / "vectors")]) == 0
     assert main(["check", str(tmp_path / "vectors" / "race.json")]) == 0
+
+
+@pytest.mark.slow
+def test_a_trained_opponent_is_ready_before_the_first_move(monkeypatch, tmp_path):
+    train_briefly(monkeypatch, tmp_path)
+    shown = []
+    monkeypatch.setattr(Progress, "advance", lambda self, count: shown.append(count))
+    play = wb.play(RACE, 3, against="trained")
+    assert sum(shown) >= 100
+    shown.clear()
+    assert played_out(play).moves == played_out(wb.play(RACE, 3, against=wb.train(RACE))).moves
+    assert not shown
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("spec", [RACE, wb.load("cards")])
+def test_the_menu_offers_a_trained_bot(spec, monkeypatch, tmp_path):
+    train_briefly(monkeypatch, tmp_path)
+    play = wb.play(spec, 3)
+    bot_menu(Panel(), play, "88px").value = "trained"
+    Controls(Panel(), play)._bot_move()
+    assert [*play.moves, *play.upcoming] == wb.play(spec, 3).finish(wb.train(spec)).moves
+
+
+def test_the_menu_of_a_game_that_cannot_be_trained():
+    assert "trained" not in dict(bot_menu(Panel(), wb.play(wb.load("farm")), "88px").options)

@@ -43,7 +43,7 @@ class Progress(ExitStack):
     def __init__(self, label: str, total: int, unit: str = " runs") -> None:
         super().__init__()
         self._label, self._total, self._unit = label, total, unit
-        self._done, self._started = 0, time.monotonic()
+        self._done, self._share, self._started = 0, 0.0, time.monotonic()
         self._next_draw = self._started + _DELAY_SECONDS
         self._write: Callable[[str], None] | None = None
 
@@ -55,6 +55,11 @@ class Progress(ExitStack):
         self._next_draw, text = now + _REDRAW_SECONDS, self._text(now - self._started)
         self._write = self._write or self.enter_context(status_line(text))
         self._write(text)
+
+    def advance_by(self, share: float) -> None:
+        """By a share of the total."""
+        self._share += share
+        self.advance(int(self._share * self._total) - self._done)
 
     def _text(self, seconds: float) -> str:
         from tqdm import tqdm

@@ -1,6 +1,5 @@
 """A bot that learns a game from its rules alone."""
 
-import math
 from numbers import Real
 from typing import Any
 
@@ -13,11 +12,10 @@ from workbench.tools.common.interrupts import keeping
 from workbench.tools.train.result import TrainedBot
 from workbench.turns.game import TurnGame, turn_game
 from workbench.turns.trainer import Course, Trained
-from workbench.widgets.progress import Progress
+from workbench.widgets.training import run_with_progress
 
 _LEAST_EFFORT, _MOST_EFFORT = 0.001, 1_000  # chosen
 _GOING_ON = 0.2  # chosen
-_STEPS = 100
 
 
 def train(
@@ -42,22 +40,13 @@ def train(
     work = float(effort) * (_GOING_ON if begun else 1)
     course = Course(work, int(check_seeds([seed])[0]), _rival(game, spec, against), begun)
     cores = None if workers is None else check_count("workers", workers, 1, 1024)
-    trainer, shown = game._trainer(spec, course), [0.0]
+    trainer = game._trainer(spec, course)
 
     def result(trained: Trained) -> TrainedBot:
         return TrainedBot.of(trained, spec, float(effort), course)
 
-    with (
-        keeping(lambda: result(part) if (part := trainer.so_far()) else None),
-        Progress("train", _STEPS, "%") as progress,
-    ):
-
-        def advance(share: float) -> None:
-            before, shown[0] = shown[0], shown[0] + share * _STEPS
-            progress.advance(math.floor(shown[0]) - math.floor(before))
-
-        trainer.advance = advance
-        return result(trainer.run(cores))
+    with keeping(lambda: result(part) if (part := trainer.so_far()) else None):
+        return result(run_with_progress(trainer, cores))
 
 
 def _learned(start: Any, spec: Spec) -> Learned:

@@ -10,6 +10,7 @@ from workbench.game.interface import Event, Move, game_of
 from workbench.spec.model import Spec
 from workbench.turns.game import TurnGame
 from workbench.widgets.board.notebook_play import ShownPlay
+from workbench.widgets.training import train_if_named
 
 _MOST_TOLD = 12
 
@@ -30,6 +31,7 @@ class AgainstBots(ShownPlay):
         if len(self._opponents) not in (1, players - 1):
             others = "1 other seat" if players == 2 else f"{players - 1} other seats"
             raise SpecError(f"against: names {len(self._opponents)} bots, and {spec.id} has {others}")
+        train_if_named(spec, lineup(*self._opponents))  # now, while the cell runs, and not at the first click
         self._cut_short: tuple[list[Move], int] | None = None
         super().__init__(spec, seed)
 
@@ -88,6 +90,7 @@ class AgainstBots(ShownPlay):
                     self._cut_short = list(self._line), self.position + self._taken_back.count
                     # The rules' own reason would list the bot's legal moves, and so its hand.
                     self._taken_back = replace(self._taken_back, reason=f"seat {seat} cannot make the same move")
+                train_if_named(spec, bots[seat])
                 move = next(game.bot_moves(spec, game.copy(self.state), bots[seat], self.seed))
                 self._branch(self.position, [move])
             self._apply(self._line[self.position])

@@ -6,6 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from workbench.base.errors import SpecError
+from workbench.game.bot import given_with
 from workbench.game.play import Play
 from workbench.widgets.panel import Panel
 
@@ -20,9 +21,9 @@ def bot_menu(panel: Panel, play: Play, width: str) -> Any:
         nonlocal is_syncing
         game, chosen, is_syncing = play.game, play.bot, True
         try:
-            if chosen not in game.bots:
+            bots = dict(game.bots) | ({"trained": game.bot_named("trained")} if game.as_turn_game() else {})
+            if chosen not in bots or given_with(chosen):
                 unlisted[str(chosen)] = chosen
-            bots = dict(game.bots)
             for label, name in unlisted.items():
                 with suppress(SpecError):  # an edit may have made it unfit
                     bots[label] = game.bot_named(game.check_bot(play.spec, name))

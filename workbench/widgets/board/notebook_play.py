@@ -5,6 +5,7 @@ from typing import Any
 from workbench.base.collector import collector_paused
 from workbench.game.play import Play
 from workbench.widgets.bundle import Bundle, Still, bundle
+from workbench.widgets.training import train_if_named
 
 
 class ShownPlay(Play):
@@ -16,6 +17,10 @@ class ShownPlay(Play):
 
     def png(self) -> bytes:
         return self.still().png()
+
+    def _bot_moves(self, bot: str | None) -> Any:
+        train_if_named(self.spec, self.game.check_bot(self.spec, bot))
+        return super()._bot_moves(bot)
 
     @collector_paused()
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
