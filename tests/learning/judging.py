@@ -13,8 +13,9 @@ from workbench.learning.network import evaluate
 
 
 def wins_against(spec, bot, rival, count):
-    """Its share of the wins in a game for two, half of them from each seat."""
-    lineups = (wb.lineup(bot, rival), wb.lineup(rival, bot))
+    """Its share of the wins between two sides that sit in turn, half of them from each side."""
+    rounds = game_of(spec).players(spec) // 2
+    lineups = (wb.lineup(*[bot, rival] * rounds), wb.lineup(*[rival, bot] * rounds))
     return np.mean([wb.simulate(spec, count // 2, each)[f"win_{seat}"].mean() for seat, each in enumerate(lineups)])
 
 
