@@ -21,8 +21,8 @@ _MOST_PROOFS = 8  # chosen: a proof asks nothing of the network, so this many co
 _LONGEST = 200  # chosen: of a playout, in moves
 
 # Chosen, by matches at Connect Four and on the test games.
-_EXPLORATION = 1.0
-_CAUTION = 4.0
+_EXPLORATION = 0.7
+_CAUTION = 6.0
 """More weight for the network where seats keep secrets, since imagined cards ignore how they have played."""
 _SHARPNESS = 0.6
 
@@ -63,11 +63,14 @@ def guided_bot(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, brief: Br
     legal, me = list_legal(game, spec, terms, s, []), game.to_move(spec, s)
     if len(legal) == 1:
         return legal[0]
-    is_bluffing = game.keeps_secrets and terms.players > 1
+    is_bluffing = game.hides and terms.players > 1
     net = brief.networks[me]._replace(sharpness=1.0 if is_bluffing else _SHARPNESS)
     found, values = new_reals(terms.players + terms.moves), new_reals(terms.players)
     search = Search({}, [], [], legal, new_wholes(terms.moves), found, values, new_history(terms), duplicate(s))
-    imagined, left = duplicate(s), 1 + brief.budget
+    if is_bluffing:
+        search.history[:] = brief.history
+    _expand(terms, search, 0, me, _evaluate(game, spec, terms, s, rng, net, search, me))
+    imagined, left = duplicate(s), brief.budget
     for _ in range(_MOST_PROOFS * left):
         overwrite(imagined, s)
         if game.hides:
@@ -80,7 +83,7 @@ def guided_bot(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, brief: Br
             break
     root = search.positions[0]
     if is_bluffing:  # to take the most tried would end its mixing
-        return search.edges[int(rng.weighted([edge.visits for edge in search.edges[: root.stop]]))].move
+        return search.edges[int(rng.weighted([edge.visits + edge.prior for edge in search.edges[: root.stop]]))].move
     side = terms.side_of[me]
     return max(
         search.edges[: root.stop], key=lambda e: (e.winner == side, e.winner == UNPROVED, e.visits, e.value)
@@ -104,11 +107,14 @@ def _descend(
             move = int(search.options[drawn(search.found, terms.players, count, rng)])
         elif len(legal) > 1:
             if (position := search.positions.get(key)) is None:
-                if is_certain and key and _wins_at_once(game, spec, terms, s, rng, search, seat):
+                if is_certain and _wins_at_once(game, spec, terms, s, rng, search, seat):
                     return _proved(terms, search, terms.side_of[seat])
                 _expand(terms, search, key, seat, _evaluate(game, spec, terms, s, rng, net, search, seat))
                 return UNPROVED
             edge = _select(search, position, terms.side_of[seat], _EXPLORATION * (_CAUTION if is_bluffing else 1.0))
+            if edge.move not in legal:  # it was in another imagined state
+                _evaluate(game, spec, terms, s, rng, net, search, seat)
+                return UNPROVED
             search.path.append((position, edge))
             if edge.winner != UNPROVED:
                 return _proved(terms, search, edge.winner)

@@ -39,12 +39,14 @@ from workbench.learning.network import (
 MOST_STEPS = 1024
 _USUAL_ROWS, _USUAL_OPTIONS = 256, 64
 _PULLS_APART, _LEAST_SLOPE = 11, 0.001  # chosen
-STEP = np.dtype([(name, np.int32) for name in ("seat", "rows_end", "options_end", "chosen")], align=True)
-"""`chosen` is -1 where the move was not the network's."""
+STEP = np.dtype([(name, np.int32) for name in ("seat", "rows_end", "options_end", "chosen", "mark")], align=True)
+"""`chosen` is -1 where the move was not the network's. `mark` is a hash of the inputs."""
+_LONGEST_CIRCLE, _CIRCLING = 8, 0.2  # chosen
+"""To come back to a position costs a little, in standard deviations of the advantage. Else idle moves would be free."""
 
-TRACE, ENTROPY, UNIFORM, VALUE, SCALE, SETTINGS = range(6)
-"""The settings: λ, the weights of two regularisers and of the value's error, and 1 over the spread of advantages."""
-DECISIONS, SQUARES, ROWS_USED, STEPS = range(4)
+TRACE, ENTROPY, UNIFORM, VALUE, SCALE, DISCOUNT, SETTINGS = range(7)
+"""λ, the weights of two regularisers and of the value's error, 1 over the spread of advantages, and 1 - γ."""
+DECISIONS, SQUARES, ROWS_USED, CIRCLES, STEPS = range(5)
 """The totals: sums over the steps that were learnt from, and the steps now on the tape."""
 
 
@@ -58,6 +60,7 @@ class Tape(NamedTuple):
     hidden: Any
     values: Any
     """By step and seat, with the lead included."""
+    leads: Any
     returns: Any
     counters: Any
     gradient: Any
@@ -78,6 +81,7 @@ def new_tape(net: Network, settings: Any) -> Tape:
         np.empty(options),
         np.empty(options),
         aligned((MOST_STEPS + 1) * 2 * WIDTH),
+        np.empty((MOST_STEPS + 1) * net.players),
         np.empty((MOST_STEPS + 1) * net.players),
         np.empty(net.players * (net.players + 1)),
         np.empty(net.reader.counters, np.int32),
@@ -111,11 +115,16 @@ def decide(
     number = int(tape.totals[STEPS]) + 1
     before, step, at = tape.steps[number - 1], tape.steps[number], number * 2 * BLOCKS
     step.rows_end = list_inputs(net, words, seat, history, options[:count], tape.counters, tape.rows, before.rows_end)
+    mark = 0
+    for place in range(before.rows_end, step.rows_end):
+        mark = mark * 1_000_003 + tape.rows[np.uint64(place)]
+    step.mark = mark
     forward(net.weights, tape.rows, before.rows_end, step.rows_end, tape.hidden, at)
     for after in range(net.players):
         other = seat + after - (net.players if seat + after >= net.players else 0)
         value = output(net.weights, FIRST_VALUE_ROW + after, tape.hidden, at)
         tape.values[number * net.players + other] = leads[other] + value
+        tape.leads[number * net.players + other] = leads[other]
     tape.totals[STEPS], step.seat, step.chosen, step.options_end = number, seat, -1, before.options_end
     for place in range(count if luck < 0 else 0):
         if options[place] == -1 - luck:
@@ -159,7 +168,13 @@ def learn(net: Network, tape: Tape, payoffs: Any, has_ended: bool) -> None:
             _add_step(net, tape, number, advantage * scale, values, ahead)
         for other in range(players):
             ahead[other] = values[other] + kept * (ahead[other] - values[other])
+            ahead[other] -= tape.settings[DISCOUNT] * (ahead[other] - tape.leads[number * players + other])
         is_known[seat] = True
+        for earlier in range(max(1, number - _LONGEST_CIRCLE), number):
+            if tape.steps[earlier].mark == tape.steps[number].mark:
+                ahead[seat] -= _CIRCLING / scale if scale else 0.0
+                tape.totals[CIRCLES] += 1
+                break
     last = tape.steps[np.int64(tape.totals[STEPS])]
     tape.totals[ROWS_USED] += last.rows_end + 2 * last.options_end + tape.totals[STEPS] * (WIDTH + 2 * players)
     tape.totals[STEPS] = 0

@@ -37,6 +37,8 @@ class Schedule(NamedTuple):
     has_secrets: bool
     has_chance: bool
     goes_on: bool
+    can_circle: bool = False
+    """Play often comes back to a position, so a bot that never varied could go round for ever."""
 
     def at(self, share: float, length: float) -> Settings:
         """Only arithmetic that every machine rounds alike."""
@@ -55,4 +57,4 @@ class Schedule(NamedTuple):
     @property
     def sharpness(self) -> float:
         """With nothing to hide, the finished policy takes its best move, or nearly so if its games would repeat."""
-        return 1.0 if self.has_secrets else 16.0 if self.has_chance else 3.0
+        return 1.0 if self.has_secrets else 2.0 if self.can_circle else 16.0 if self.has_chance else 3.0

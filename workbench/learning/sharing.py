@@ -1,6 +1,7 @@
 """Which rows of weights share which parameters. This is all that the network assumes about games."""
 
 import itertools
+import math
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
@@ -99,7 +100,7 @@ def _of_moves(use: str, names: Sequence[str], share: float) -> Iterator[Shares]:
     counts = Counter(word for each in words for word in each)
     for move, each in enumerate(words):
         common = [word for word in each if 1 < counts[word] < len(names)]
-        yield dict.fromkeys([(use, move), *((use, word) for word in common)], share / (1 + len(common)) ** 0.5)
+        yield dict.fromkeys([(use, move), *((use, word) for word in common)], share / math.sqrt(1 + len(common)))
 
 
 def _family(feature: Feature) -> Hashable:

@@ -14,7 +14,7 @@ from workbench.turns.referee import Referee, choose
 
 EVERY_SIDE = -1
 _LAST_SEED = 2**31 - 2
-_SLIPS = 0.1  # chosen
+_SLIPS, _OVERRUN = 0.1, 400  # chosen
 
 LEAD_WEIGHT, EXPLORED, EXPLORED_MOVES, QUOTA, STRIDE, SETTINGS = range(6)
 """The words of `Lesson.settings`."""
@@ -68,7 +68,7 @@ class Shard(NamedTuple):
 
 
 def play_and_learn(game: Referee, choosers: Any, spec: Any, terms: Terms, lesson: Lesson, shard: Shard) -> int:
-    """Until a game ends with the quota of moves made, or the tape is full."""
+    """Until a game ends with the quota of moves made, or runs far past it."""
     s, at, net, legal = shard.s, shard.cursor, lesson.network, [0]
     stop = shard.totals[MOVES] + lesson.settings[QUOTA]
     while True:
@@ -81,7 +81,7 @@ def play_and_learn(game: Referee, choosers: Any, spec: Any, terms: Terms, lesson
                 move = choose(game, choosers[int(lesson.rival_at[seat])], spec, terms, s, at.rivals, brief)
             elif len(list_legal(game, spec, terms, s, legal)) == 1:
                 move = legal[0]
-            elif is_full(net, shard.tape):
+            elif shard.totals[MOVES] > stop + _OVERRUN or is_full(net, shard.tape):
                 learn(net, shard.tape, shard.leads, False)
                 shard.totals[LUCKY_GAMES] += at.rng._uses() > 0
                 return 0

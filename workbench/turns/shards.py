@@ -43,6 +43,7 @@ class Totals(NamedTuple):
     decisions: float = 0
     advantage_squares: float = 0
     rows_used: float = 0
+    circles: float = 0
 
     def plus(self, more: "Totals", kept: float = 1) -> "Totals":
         return Totals(*(old * kept + new for old, new in zip(self, more, strict=True)))

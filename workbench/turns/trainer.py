@@ -37,7 +37,7 @@ WORK = 52e9
 MOST_MOVES = 20_000
 _MEASURED_AT = (0.01, 0.03, 0.1, 0.25, 0.5, 0.75)
 _MEASURING = 0.04
-_FEWEST_SEEDS, _MOST_SEEDS = 10, 4_000
+_FEWEST_SEEDS, _MOST_SEEDS, _FEWEST_GAMES = 5, 4_000, 50
 _FIRST_SEED = 1_000_000_007
 _STORE, _MOST_IN_MEMORY = Store("bots", most=100), 32
 
@@ -131,7 +131,8 @@ class Trainer:
         course, spec = self.course, self.spec.model_dump_json(exclude={"about", "origins", "targets"})
         rival = course.against and (str(course.against), code_of_given(course.against))
         asked = course.effort, course.seed, course.measures, rival, course.start and course.start.policy.digest
-        return repr((_our_code(), rules_fingerprint(self.referee.game), self.spec.hash, spec, asked))
+        rules = rules_fingerprint(game := self.referee.game), game._tells_moves(self.spec)
+        return repr((_our_code(), rules, self.spec.hash, spec, asked))
 
     def _train(self, cores: int) -> Trained:
         game, course, spec = self.referee.game, self.course, self.spec
@@ -164,7 +165,7 @@ class Trainer:
             return replace(trained, curve=self._curve(trained, training, threads)) if course.measures else trained
 
     def so_far(self) -> Trained | None:
-        if not (training := self._training) or not training.totals.games:
+        if not (training := self._training) or not training.totals.moves:
             return None
         learned, totals = (
             Learned(training.policy, self.spec.game, rules_fingerprint(self.referee.game)),
@@ -175,6 +176,8 @@ class Trainer:
     def _curve(self, trained: Trained, training: Training, threads: Threads) -> tuple[Point, ...]:
         last, sides = trained.learned.policy, self.referee.game.sides_for(self.spec)
         snapshots = [*self._snapshots, (1.0, trained.games, last)]
+        if trained.games < _FEWEST_GAMES:  # to measure games so long would take longer than to train
+            return ()
         # A game costs about half as much when nothing is learnt from it.
         games = 2 * _MEASURING * trained.games / len(snapshots) / sides.count
         seeds = _FIRST_SEED + np.arange(int(np.clip(games, _FEWEST_SEEDS, _MOST_SEEDS)))

@@ -31,10 +31,13 @@ _WORK_A_SURVEY = 0.7e9
 _FIRST_MOVES, _STRIDE = 2_000, 26
 _AVERAGED = 0.1
 """The finished weights are a mean over about this share of the training."""
-_RECENT = 0.98
+_RECENT, _OFTEN_CIRCLES = 0.98, 0.002
 _LEAST_SPREAD = 1 / 25
 """Of the variance of the final lead, against its mean square. Values must stay near 1 where the lead hardly varies."""
 _LEAST_VARIANCE = 1e-4
+_HORIZON = 200
+"""Of one seat's decisions. A longer game is discounted, since one move would be lost in all that follows it."""
+_LONGEST_LOOK = 0.15
 
 
 class Training:
@@ -62,7 +65,8 @@ class Training:
     def policy(self) -> Policy:
         """As it stands now."""
         weights, lead_weight = gradient.aligned_copy(self._average), float(self._lesson[self_play.LEAD_WEIGHT])
-        return replace(self._policy, weights=weights, lead_weight=lead_weight, sharpness=self._schedule.sharpness)
+        schedule = self._schedule._replace(can_circle=self.totals.circles > _OFTEN_CIRCLES * self.totals.decisions)
+        return replace(self._policy, weights=weights, lead_weight=lead_weight, sharpness=schedule.sharpness)
 
     def run(self, threads: Threads, after_batch: Callable[[], None]) -> None:
         self._look_around(threads)
@@ -83,8 +87,10 @@ class Training:
         """A first few games show what there is to read, and whether chance has a part."""
         self._lesson[self_play.STRIDE] = 2
         self._lesson[self_play.QUOTA] = min(_FIRST_MOVES, 0.01 * self.work / SHARDS / self._recent_price)
-        self._play(threads)
+        while not self.done or (not self.totals.games and self.done < _LONGEST_LOOK * self.work):
+            self._play(threads)
         self._schedule = self._schedule._replace(has_chance=self.totals.lucky_games > 0)
+        self.totals = self.totals._replace(circles=0)  # with no inputs yet, all positions looked alike
         self._widen(threads)
         self._lesson[self_play.STRIDE] = _STRIDE
 
@@ -113,12 +119,16 @@ class Training:
     def _set(self) -> None:
         now, recent, lesson = self._schedule.at(self.done / self.work, self._recent.length), self._recent, self._lesson
         mean, square = (each / (recent.games or 1) for each in (recent.gains, recent.gain_squares))
-        lesson[self_play.LEAD_WEIGHT] = now.lead / (math.sqrt(max(square - mean * mean, square * _LEAST_SPREAD)) or 1)
+        horizons = max(1.0, recent.length * recent.decisions / (recent.moves or 1) / self._terms.players / _HORIZON)
+        discount = (1 - 1 / horizons) / _HORIZON
+        lesson[self_play.LEAD_WEIGHT] = (
+            now.lead * horizons / (math.sqrt(max(square - mean * mean, square * _LEAST_SPREAD)) or 1)
+        )
         lesson[self_play.EXPLORED], lesson[self_play.EXPLORED_MOVES] = now.explored, recent.length
         batch = max(math.sqrt(self.work * _BATCH), 3 * self._update_price)
-        lesson[self_play.QUOTA] = batch / SHARDS / self._recent_price - recent.length / 2
+        lesson[self_play.QUOTA] = max(0.0, batch / SHARDS / self._recent_price - min(recent.length, _HORIZON) / 2)
         scale = 1 / math.sqrt(max(recent.advantage_squares / (recent.decisions or 1), _LEAST_VARIANCE))
-        self._tape[:], self._step[0] = (now.trace, now.entropy, now.uniform, now.value, scale), now.rate
+        self._tape[:], self._step[0] = (now.trace, now.entropy, now.uniform, now.value, scale, discount), now.rate
 
     def _play(self, threads: Threads) -> None:
         found = self._shards.play(threads)
@@ -126,4 +136,4 @@ class Training:
         work += found.decisions * (_A_DECISION + _A_SOURCE * self._sources)
         self._recent_price = work / max(found.moves, 1) or self._recent_price
         self.done += work + self._update_price + found.python_moves * self._python_price
-        self.totals, self._recent = self.totals.plus(found), self._recent.plus(found, _RECENT)
+        self.totals, self._recent = self.totals.plus(found), self._recent.plus(found, _RECENT if found.games else 1)
