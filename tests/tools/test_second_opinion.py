@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
-from tests.audit.games import sail
+from tests.tools.adapting import KeptStall, KeptStallSpec
 from workbench import kit
 from workbench.cli import main
 from workbench.game.interface import register_kept
@@ -163,6 +163,36 @@ def test_ordinary_changes_to_emberdeck_are_no_disagreement(change):
 
 
 @pytest.mark.slow
-def test_in_a_game_of_turns_a_milder_trap_helps_only_random_play():
-    found = wb.compare(sail(seats=1, rowing=-9, calm=0), sail(seats=1, rowing=-3, calm=0, tailwind=1), 500)
-    assert "rises" in found.finding and found.finding.endswith("finds the opposite.")
+def test_in_a_game_of_turns_trained_bots_find_the_ware_that_its_own_bot_passes_over():
+    spec = KeptStallSpec()
+    found = wb.compare(spec, spec.change({"wares.rag.value": 9}), 500, metrics=["score_0"])
+    assert found.table.loc["score_0", "diff"] == 0
+    assert "But another bot, trained, finds a far larger change. Played by gems." in found.finding
+    assert found.finding.endswith("never made a move that names rag, on the first 300 seeds.")
+
+
+@pytest.mark.slow
+def test_a_trained_bot_that_is_far_weaker_than_the_games_own_gives_no_opinion():
+    """To learn a code of twelve moves that pays only when whole, it would have to guess 1 in 4 ** 12."""
+
+    class LockSpec(KeptStallSpec):
+        game: str = "lock-test"
+
+    with register_kept():
+
+        class Lock(KeptStall):
+            spec_type = LockSpec
+            bots = {"knowing": kit.Bot("Knows the code", choose=lambda spec, s, rng: s.turn // 2 * 7 % 11 % 4)}
+
+            def apply(self, spec, s, move, rng):
+                s.points[s.turn % 2] -= move != s.turn // 2 * 7 % 11 % 4
+                s.turn += 1
+
+            def over(self, spec, s):
+                return s.turn == 24
+
+            def score(self, spec, s, player):
+                return s.turn == 24 and s.points[player] >= 0
+
+        found = wb.compare(LockSpec(), LockSpec(salt=1), 100, effort=0.1)
+    assert "No second opinion: a briefly trained bot plays far worse than knowing." in repr(found)

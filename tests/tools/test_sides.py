@@ -44,11 +44,11 @@ def test_teams_that_are_not_declared_get_advice_and_no_verdict_on_wins(tmp_path)
     )
     for found in (
         of_wins,
-        wb.threshold(spec, "bias", 0.3, 50),
-        wb.sweep(spec, {"bias": [0.4, 0.6]}, 50),
+        wb.threshold(spec, "bias", 0.3, 50, "random"),
+        wb.sweep(spec, {"bias": [0.4, 0.6]}, 50, "random"),
         wb.tournament(spec, ["random", "greedy"], 30),
         wb.sensitivity(spec, ["bias"], 20, samples=8),
-        wb.tune(spec, ["bias"], maximise="win_0", trials=4, seeds=50),
+        wb.tune(spec, ["bias"], maximise="win_0", trials=4, seeds=50, bot="random"),
     ):
         assert found.finding.startswith("No verdict on who wins") and advice in found.finding
     checked = wb.check(TossSpec(sides=(0, 0)), [wb.Target(id="half", metric="win_0", low=0.4, high=0.6, runs=50)])

@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = "a git revision, such as main: the old side is the spec's file, and that of --game, as they were there"
     parser.add_argument("--base", metavar="REVISION", help=about)
     parser.add_argument("--stat", help="compare quantities by this, such as median, p99 or p99.9; by default the mean")
+    parser.add_argument("--effort", type=float, help="multiplies the work of training bots; by default 1")
     parser.add_argument(
         "--report", type=Path, metavar="FILE.html", help="write a page for reviewers, and FILE.md for a pull request"
     )
@@ -61,6 +62,8 @@ def run(options: argparse.Namespace) -> int:
         arguments = (_from_page if options.old and is_page(options.old) else _from_specs)(options, sides)
         curves, by = arguments.pop("curves", None), arguments.pop("by", None)
         curves, by = options.curve or curves, options.by or by
+        if options.effort is not None:
+            arguments["effort"] = options.effort
         optional_fields([arguments["a"], arguments["b"]], curves, by)  # refused before any run
         with reporting_part(show):
             comparison = wb.compare(**arguments, workers=options.workers)
@@ -85,6 +88,7 @@ def _from_page(options: argparse.Namespace, sides: "TwoSides") -> dict[str, Any]
     """Options that are given replace the page's own, so that a reviewer can ask for more seeds or another bot."""
     from workbench.game.fingerprint import rules_fingerprint
     from workbench.game.interface import game_of
+    from workbench.tools.common.players import usual_bot
     from workbench.tools.compare.report.recipe import read_recipe
 
     if options.new:
@@ -106,7 +110,7 @@ def _from_page(options: argparse.Namespace, sides: "TwoSides") -> dict[str, Any]
             )
     bots = [options.bot] * 2 if options.bot else recipe["bots"]
     is_unnamed = recipe.get("second_opinion") and not (options.bot or options.new_bot)
-    is_unnamed = is_unnamed and bots == [game_of(old).default_bot(old)] * 2
+    is_unnamed = is_unnamed and bots == [usual_bot(None, old, new) or game_of(old).default_bot(old)] * 2
     return {
         "a": old,
         "b": edited(new, options),
@@ -117,4 +121,5 @@ def _from_page(options: argparse.Namespace, sides: "TwoSides") -> dict[str, Any]
         "by": recipe["by"],
         "margins": recipe["margins"],
         "stat": options.stat or recipe["stat"],
+        "effort": recipe["effort"],
     }

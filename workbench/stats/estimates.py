@@ -38,12 +38,14 @@ class Ratio:
     """All `parts` over all `wholes`. Their first axis is independent clusters, which hold `seeds` seeds in all.
 
     It is a share, unless it has a `reach`: then it is a mean, of values that lay at most that far apart.
+    `trainings` numbers the one that played each cluster, if there were several. The interval then covers their luck.
     """
 
     parts: Floats
     wholes: Floats
     seeds: int
     reach: float | None = None
+    trainings: NDArray[np.int64] | None = None
 
     @cached_property
     def value(self) -> Any:
@@ -59,8 +61,10 @@ class Ratio:
         Seeds that agree do not rule out a rarer kind, so both leave room for one that they could have missed.
         """
         clusters, total, value = len(self.parts), self.wholes.sum(axis=0), np.nan_to_num(self.value)
-        variance = ((self.parts - value * self.wholes) ** 2).sum(axis=0) / total**2 * clusters / (clusters - 1)
-        half = critical_value(clusters - 1, alpha) * np.sqrt(variance) if clusters > 1 else np.inf + 0 * value
+        half = _half_width(errors := self.parts - value * self.wholes, alpha) / total
+        if self.trainings is not None:
+            by_training = [errors[self.trainings == each].sum(axis=0) for each in np.unique(self.trainings)]
+            half = np.fmax(half, _half_width(np.array(by_training), alpha) / total)
         counting = np.count_nonzero(self.wholes, axis=0)
         unseen = wilson_interval(0, np.where(counting == clusters, self.seeds, counting), alpha)[1]
         if self.reach is not None:
@@ -70,6 +74,13 @@ class Ratio:
         games = value * (1 - value) * (critical_value(math.inf, alpha) / half) ** 2
         low, high = wilson_interval(value, np.fmax(games, total**2 / (self.wholes**2).sum(axis=0)), alpha)
         return Estimate(self.value, np.fmin(low, value * (1 - unseen)), np.fmax(high, value + (1 - value) * unseen))
+
+
+def _half_width(errors: Floats, alpha: float) -> Any:
+    """Student's, for the sum of independent errors along the first axis."""
+    if (count := len(errors)) < 2:
+        return np.full(errors.shape[1:], np.inf)
+    return critical_value(count - 1, alpha) * np.sqrt((errors**2).sum(axis=0) * count / (count - 1))
 
 
 def share_of(hits: Any, chances: Any = 1, alpha: float = ALPHA) -> Estimate:

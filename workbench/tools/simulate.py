@@ -27,7 +27,9 @@ def bot_and_seeds(spec: Spec, bot: WantedBot | None, seeds: WantedSeeds, share: 
     return name, seeds_for(spec, default if seeds is None else seeds)
 
 
-def simulate(spec: Spec, seeds: WantedSeeds = None, bot: str | None = None, workers: Workers = None) -> "pd.DataFrame":
+def simulate(
+    spec: Spec, seeds: WantedSeeds = None, bot: WantedBot | None = None, workers: Workers = None
+) -> "pd.DataFrame":
     """A row for each seed, in the order given. `attrs` records what the rows were made from, and `notes` on them."""
     job = Job(spec, *bot_and_seeds(spec, bot, seeds))
     total = len(job.seeds)

@@ -23,9 +23,11 @@ from workbench.spec.target import Target, share_of
 from workbench.stats.estimates import Estimate
 from workbench.stats.moments import Moments
 from workbench.stats.percentiles import Percentile
+from workbench.stats.trainings import summary_across
 from workbench.tools.common.kept_runs import run_or_recall
-from workbench.tools.common.measures import Measure, every_measure, unfinished_runs
+from workbench.tools.common.measures import TRAINING, Measure, every_measure, unfinished_runs
 from workbench.tools.common.number_format import format_interval, format_value
+from workbench.tools.common.players import players_for
 from workbench.tools.common.provenance import Provenance
 
 Measured = tuple[Provenance, Callable[[str], Estimate]]
@@ -156,22 +158,28 @@ def read_targets(
             yield Reading(target, value, low, high, is_share, source, Moments(len(own_seeds)))
         elif measure:
             if (key := (variant.hash, bot, len(own_seeds))) not in played:
-                (job,) = run_or_recall([Job(variant, bot, own_seeds)], len(own_seeds), workers, report)
+                players = players_for([variant], bot, len(own_seeds), workers)
+                (job,) = players.run([Job(variant, bot, own_seeds)], len(own_seeds), report, run_or_recall)
                 ties = ties_in(game.sides_for(variant), job.columns)
-                played[key] = Provenance.of(variant, bot, own_seeds, [str(ties)] if ties else []), job.columns, ties
+                source = players.provenance(variant, bot, own_seeds, [str(ties)] if ties else [])
+                played[key] = source, job.columns, ties
             yield _of_runs(variant, target, measure, *played[key])
 
 
 def _of_runs(
     spec: Spec, target: Target, measure: Measure, source: Provenance, columns: Columns, ties: Ties | None
 ) -> Reading:
-    values, too_few = measure.values(columns), False
+    values, trainings, too_few = measure.values(columns), columns.get(TRAINING), False
     sample, missing = Moments.of(values), int(np.isnan(values).sum())
     if target.stat == "mean":
-        estimate, missing = Estimate(sample.mean, *sample.interval(measure.is_rate)), sample.missing
+        ends = summary_across(sample, values, trainings).interval(measure.is_rate)
+        estimate, missing = Estimate(sample.mean, *ends), sample.missing
     elif share := share_of(target.stat):
         found = Percentile.among(values, share)
-        estimate, too_few = Estimate(found.estimate, found.low, found.high), found.too_few
+        estimate, too_few = (
+            Estimate(found.estimate, *summary_across(found, values, trainings).interval()),
+            found.too_few,
+        )
     else:
         estimate = _extreme(values[~np.isnan(values)], target.stat)
     unfinished, is_spoiled = int(unfinished_runs(spec, columns).sum()), bool(ties and ties.spoils(measure.column))

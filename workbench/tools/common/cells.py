@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.run import Job, Workers, check_room, run_jobs
+from workbench.run import Job, check_room
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds, seed_array
 from workbench.tools.common.cautions import Cell, moments_by_name
 from workbench.tools.common.measures import Measure, winning_seat
 from workbench.tools.common.number_format import format_difference, format_setting
+from workbench.tools.common.players import Players
 
 # Fixed, so that sums round alike however many workers there are.
 _BLOCK_ROWS = 131_072
@@ -23,12 +24,12 @@ def measure_cells(
     bot: str,
     seeds: Seeds,
     measures: Iterable[Measure],
-    workers: Workers,
+    players: Players,
     report: Callable[[int], None],
 ) -> Iterator[Cell]:
     """Yield each spec's moments by measure, in order."""
     measures, block_rows = list(measures), _BLOCK_ROWS
-    if any(measure.percentile for measure in measures):  # it needs all of a cell's rows at once
+    if players.learn or any(measure.percentile for measure in measures):  # these need all of a cell's rows at once
         block_rows = len(seeds)
         check_room(specs[0], block_rows, _COPIES_HELD)
     starts = range(0, len(seeds), block_rows)
@@ -36,7 +37,7 @@ def measure_cells(
         seeds = seed_array(seeds)  # once, and not for every cell
     jobs = (Job(spec, bot, seeds[start : start + block_rows]) for spec in specs for start in starts)
     cell = Cell()
-    for number, job in enumerate(run_jobs(jobs, len(specs) * len(seeds), workers, report), start=1):
+    for number, job in enumerate(players.run(jobs, len(specs) * len(seeds), report), start=1):
         before, cell = cell, moments_by_name(job.spec, job.columns, measures)
         cell.update({name: earlier + cell[name] for name, earlier in before.items()})
         cell.ties = before.ties if before else cell.ties  # the first block is the largest

@@ -22,7 +22,7 @@ from workbench.game.bot import given_with
 from workbench.game.interface import Game, game_of
 from workbench.game.metrics import Columns
 from workbench.run import Job, Workers, run_jobs
-from workbench.spec.model import Spec, is_shipped_class
+from workbench.spec.model import Spec
 from workbench.spec.subclasses import parts_of
 
 # All chosen.
@@ -87,7 +87,7 @@ class KeptRuns:
                 store.put(self._key(spec, bot), content.getvalue())
 
     def _store_for(self, game: Game[Any, Any]) -> Store | None:
-        return self._store if is_shipped_class(type(game)) else None
+        return self._store if game.is_shipped else None
 
     def _key(self, spec: str, bot: str) -> str:
         return f"{self._code} {spec} {bot}"

@@ -19,10 +19,13 @@ from workbench.spec.target import PERCENTILES, share_of
 from workbench.stats.moments import Moments
 from workbench.stats.paired import Difference, paired_difference
 from workbench.stats.percentiles import Percentile, percentile_difference
+from workbench.stats.trainings import Trainings, difference_across, summary_across
 from workbench.tools.common.number_format import WHOLE, format_value
 from workbench.tools.common.phrases import listed, stat_title, words_of
 
 UNFINISHED = "(unfinished)"
+TRAINING = "(training)"
+"""The column that says which of several trainings played each run, if bots were trained for them."""
 
 
 @dataclass(frozen=True)
@@ -50,15 +53,24 @@ class Measure(Measurable):
 
     def summary(self, columns: Columns) -> Moments:
         values = self.values(columns)
-        return Percentile.among(values, self.percentile) if self.percentile else Moments.of(values)
+        found = Percentile.among(values, self.percentile) if self.percentile else Moments.of(values)
+        return summary_across(found, values, columns.get(TRAINING))
 
     def difference(
-        self, a: NDArray[Any], b: NDArray[Any], family: int = 1, margin: float | None = None, identical: bool = False
+        self,
+        a: NDArray[Any],
+        b: NDArray[Any],
+        family: int = 1,
+        margin: float | None = None,
+        identical: bool = False,
+        trainings: Trainings = None,
     ) -> Difference:
         """Of its values on the same seeds."""
         if self.percentile:
-            return percentile_difference(a, b, self.percentile, family, margin, identical)
-        return paired_difference(a, b, family, margin, identical)
+            found = percentile_difference(a, b, self.percentile, family, margin, identical)
+        else:
+            found = paired_difference(a, b, family, margin, identical)
+        return difference_across(found, a, b, trainings, family, self.is_share)
 
     @property
     def subject(self) -> str:

@@ -48,15 +48,15 @@ def flip_picker(flips: pd.DataFrame, runs: "PairedRuns") -> Panel:
         for name, side in sides.items():
             if name not in plays:
                 play = plays[name] = Play(side.spec, change["new"])
-                play.choose_bot(side.bot)
                 other = sides["b" if name == "a" else "a"]
                 heading = panel.own(widgets.HTML(f"<b>{name}</b>: {html.escape(_what_differs(side, other))}"))
                 heading.add_class("wb-side")
                 board = board_widget(panel, play)
                 board.layout.flex = "0 0 auto"
                 boards.children += (panel.column(heading, board, flex="1 1 0", min_width="0"),)
+            plays[name].choose_bot(bot := runs.bot_for(side, change["new"]))
             plays[name].restart(change["new"])
-            plays[name].finish(side.bot)
+            plays[name].finish(bot)
 
     def withdraw_if_stale() -> None:
         """Under other rules, the boards would not show the outcomes that the list names."""

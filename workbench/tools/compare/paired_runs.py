@@ -10,7 +10,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.base.errors import SpecError
-from workbench.game.external import PlayedElsewhere
 from workbench.game.interface import Game, game_of
 from workbench.game.metrics import Columns
 from workbench.game.sides import Ties, ties_in
@@ -21,6 +20,7 @@ from workbench.spec.seeds import Seeds
 from workbench.stats.paired import Difference, allowing_for_unfinished, are_unrelated
 from workbench.tools.common import cautions
 from workbench.tools.common.measures import (
+    TRAINING,
     Measure,
     every_measure,
     measures_of,
@@ -30,7 +30,9 @@ from workbench.tools.common.measures import (
     winning_seat,
 )
 from workbench.tools.common.phrases import listed
+from workbench.tools.common.players import Players
 from workbench.tools.common.provenance import Provenance, check_rules
+from workbench.tools.common.who_played import changed_use, who_played
 from workbench.tools.compare.movements import Movement, movement_cautions, movements
 from workbench.tools.compare.second_opinion import SecondOpinion, second_opinion
 
@@ -67,6 +69,7 @@ class PairedRuns:
     """`measures`, `margins` and `workers` are the ones that were asked for."""
 
     sides: tuple[Side, Side]
+    players: Players
     columns: Sequence[Columns]
     seeds: Seeds
     sources: Sequence[Provenance]
@@ -96,7 +99,17 @@ class PairedRuns:
     @property
     def is_played_elsewhere(self) -> bool:
         """Then there is no board to show a seed on."""
-        return any(isinstance(side.game, PlayedElsewhere) for side in self.sides)
+        return any(side.game.is_external for side in self.sides)
+
+    def bot_for(self, side: Side, seed: int) -> str:
+        return self.players.bot_for(side.spec, side.bot, seed)
+
+    @cached_property
+    def who_played(self) -> str:
+        old, new = self.sides
+        played = [(side.spec, side.bot) for side in self.sides]
+        about = self.players, played, old.spec.differences(new.spec), self.seeds
+        return changed_use(*about) + who_played(*about)
 
     def check_rules(self) -> None:
         for side, source in zip(self.sides, self.sources, strict=True):
@@ -134,7 +147,8 @@ class PairedRuns:
         identical = alike and all(self.differing(measure.column).empty for measure in self.judged.values())
         found, shares = {}, [float(runs.mean()) for runs in self.unfinished]
         for name, measure in self.judged.items():
-            found[name] = measure.difference(*self.values(name), len(self.judged), self.margins.get(name), identical)
+            margin, trainings = self.margins.get(name), self.columns[0].get(TRAINING)
+            found[name] = measure.difference(*self.values(name), len(self.judged), margin, identical, trainings)
             if any(shares) and not identical and measure.column != self.sides[0].game.finished_metric:
                 found[name] = allowing_for_unfinished(found[name], measure.is_share, *shares)
         return found
@@ -156,10 +170,11 @@ class PairedRuns:
     @cached_property
     def second_opinion(self) -> SecondOpinion | None:
         """On the outcome or, if that was not asked for, on the metric that moved most."""
-        if not self.wants_second_opinion:
+        if not self.wants_second_opinion or self.players.learn:
             return None
         first = next((row for row in self.movements if row.measure.column == self.outcome), self.movements[0])
-        return second_opinion([side.spec for side in self.sides], self.sides[0].bot, first, self.seeds, self.workers)
+        specs = [side.spec for side in self.sides]
+        return second_opinion(specs, self.sides[0].bot, first, self.seeds, self.workers, self.players.effort)
 
     @cached_property
     def cautions(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""Does the answer depend on who plays? A stronger bot plays both sides of a comparison on a few of its seeds."""
+"""Does the answer depend on who plays? Another bot plays both sides of a comparison on a few of its seeds."""
 
 import math
 from collections.abc import Sequence
@@ -10,18 +10,25 @@ from workbench.base.errors import SpecError
 from workbench.game.interface import game_of
 from workbench.run import Job, Workers
 from workbench.spec.model import Spec
-from workbench.spec.seeds import Seeds
+from workbench.spec.seeds import Seeds, seed_array
 from workbench.stats.paired import Difference, allowing_for_unfinished
 from workbench.stats.percentiles import runs_needed
 from workbench.tools.common.kept_runs import run_or_recall
-from workbench.tools.common.measures import every_measure, unfinished_runs
+from workbench.tools.common.measures import TRAINING, every_measure, unfinished_runs
 from workbench.tools.common.phrases import counted
+from workbench.tools.common.players import TRAINED, Players, why_untrained
 from workbench.tools.compare.movements import Movement
+from workbench.turns.game import TurnGame, turn_game
+from workbench.turns.referee import Referee
+from workbench.turns.trainer import results_against
 from workbench.widgets.progress import Progress
 
 # All chosen.
 _FEWEST_SEEDS = 30
 _MORE_IF_SUSPECT = 4
+_BRIEF_EFFORT, _TRAINED_SEEDS, _PLAY_OFF_SEEDS = 0.008, 2_000, 200
+_FAR_WEAKER = 0.5
+"""In standard deviations of one game's result: it wins about a quarter of the games between two."""
 _SMALL_PART = 0.25
 """Two bots disagree when one sees a real change, and the other surely sees less than this part of it."""
 _SMALLER_PART = 0.5
@@ -40,35 +47,56 @@ class SecondOpinion:
 
 
 def second_opinion(
-    specs: Sequence[Spec], bot: str, first: Movement, seeds: Seeds, workers: Workers
+    specs: Sequence[Spec], bot: str, first: Movement, seeds: Seeds, workers: Workers, effort: float
 ) -> SecondOpinion | None:
-    """On the metric of `first`, which `bot` played. None where the game names no stronger bot."""
+    """On the metric of `first`, which `bot` played. None where the game has no other bot to ask."""
     if len(seeds) < _FEWEST_SEEDS:
         return None
     try:
-        named = [game_of(spec).stronger_bot(spec) for spec in specs]
+        named = list(map(_other_bot, specs))
         if not (named[0] and named[1]) or (stronger := named[0][0]) == bot:
             return None
         count = min(named[0][1], named[1][1])
         if (share := first.measure.percentile) and count < runs_needed(share):
             return _too_few(stronger, first, min(count, len(seeds)))
-        second = _played(specs, stronger, first, seeds[:count], workers)
+        players = Players(specs, [stronger], count, workers, effort=effort, most_effort=_BRIEF_EFFORT)
+        if players.learn and all(_is_far_weaker(spec, players, bot, seeds) for spec in specs):
+            return SecondOpinion(f"No second opinion: a briefly trained bot plays far worse than {bot}.")
+        second = _played(specs, stronger, first, seeds[:count], players)
         if math.isnan(second.found.a.value) or math.isnan(second.found.b.value):
             return _too_few(stronger, first, second.found.a.runs)
         if len(seeds) > count and not _disagree(first, second) and _disagree(first, _as_if_exact(second)):
-            second = _played(specs, stronger, first, seeds[: _MORE_IF_SUSPECT * count], workers)
+            second = _played(specs, stronger, first, seeds[: _MORE_IF_SUSPECT * count], players)
     except Exception as error:  # nobody asked for this bot, so whatever stops it must not cost them the comparison
         cause = str(error) if isinstance(error, SpecError) else f"{type(error).__name__}: {error}"
         return SecondOpinion(f"No second opinion: the other bot could not play. {cause}")
     return _worded(bot, stronger, first, second)
 
 
-def _played(specs: Sequence[Spec], bot: str, first: Movement, seeds: Seeds, workers: Workers) -> Movement:
+def _other_bot(spec: Spec) -> tuple[str, int] | None:
+    """And how many seeds it plays."""
+    game = game_of(spec)
+    if game.as_turn_game() is game and type(game).stronger_bot is TurnGame.stronger_bot:
+        return None if why_untrained(spec) else (TRAINED, _TRAINED_SEEDS)
+    return game.stronger_bot(spec)
+
+
+def _is_far_weaker(spec: Spec, players: Players, own: str, seeds: Seeds) -> bool:
+    game = turn_game(spec, "compare")
+    rivals, some = game._seats(spec, own), seed_array(seeds[:_PLAY_OFF_SEEDS])
+    ours, theirs = (
+        results_against(Referee(game, TurnGame), spec, seat, rivals, some)
+        for seat in (game._seats(spec, players.lineups(spec, TRAINED)[0])[0], rivals[0])
+    )
+    return bool(theirs.mean() - ours.mean() > _FAR_WEAKER * max(ours.std(), theirs.std()))
+
+
+def _played(specs: Sequence[Spec], bot: str, first: Movement, seeds: Seeds, players: Players) -> Movement:
     jobs = [Job(spec, game_of(spec).check_bot(spec, bot), seeds) for spec in specs]
     with Progress("second opinion", 2 * len(seeds)) as progress:
-        columns = [job.columns for job in run_or_recall(jobs, 2 * len(seeds), workers, progress.advance)]
+        columns = [job.columns for job in players.run(jobs, 2 * len(seeds), progress.advance, run_or_recall)]
     a, b = (every_measure(spec)[first.name].values(each) for spec, each in zip(specs, columns, strict=True))
-    found = first.measure.difference(a, b)
+    found = first.measure.difference(a, b, trainings=columns[0].get(TRAINING))
     stopped = [unfinished_runs(spec, each).mean() for spec, each in zip(specs, columns, strict=True)]
     if any(stopped) and not first.counts_finished:
         found = allowing_for_unfinished(found, first.measure.is_share, *stopped)

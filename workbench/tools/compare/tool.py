@@ -10,7 +10,6 @@ import pandas as pd
 
 from workbench.base.errors import SpecError, brief, unknown
 from workbench.base.paths import PathLike
-from workbench.game.external import PlayedElsewhere
 from workbench.game.interface import Game, game_of, seeds_for
 from workbench.game.loading.pinned import WantedRules, is_pinned, name_of_game, pinned, rules_from
 from workbench.game.metrics import Columns
@@ -22,7 +21,7 @@ from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.kept_runs import run_or_recall
 from workbench.tools.common.measures import check_margins, measures_of, with_stat
 from workbench.tools.common.phrases import listed
-from workbench.tools.common.provenance import Provenance
+from workbench.tools.common.players import Players, usual_bot
 from workbench.tools.common.result import Result
 from workbench.tools.compare.changes import changes
 from workbench.tools.compare.movements import finding
@@ -40,6 +39,7 @@ if TYPE_CHECKING:
 _Played = Spec | Game[Any, Any]
 
 _MOST_CHANGES_NAMED = 8
+_FIRST_BLOCK, _TRAINED_BLOCK = 16, 10_000  # chosen. Each training plays its share of a block by itself
 _COPIES_HELD = 5  # both sides in blocks and whole, and the working arrays of their differences
 
 
@@ -60,12 +60,15 @@ def compare(
     margins: Mapping[str, float] | None = None,
     rules: tuple[WantedRules, WantedRules] | None = None,
     stat: str = "mean",
+    effort: float = 1,
 ) -> "Comparison | SessionComparison":
     """Play the same seeds on both sides, and judge each metric's difference, b minus a.
 
     Give two specs, or two bots as `bot=("greedy", "lookahead")`, or both. `margins` says, by metric,
     how small a difference counts as "same". `stat="p99"` or "median" compares that in place of a quantity's mean.
-    With no `bot`, a stronger one plays a few of the seeds too, and the finding says if it disagrees.
+    With no `bot`, a game of turns that has none of its own is played by bots that are trained for each side.
+    Otherwise another bot plays a few of the seeds too, and the finding says if it disagrees. `effort`
+    multiplies the work of any training.
 
     `rules=("old.py", "new.py")` plays the spec's numbers under two versions of a game. Two games in place of the
     specs, as `wb.load_game` returns them, each play their own defaults.
@@ -82,31 +85,34 @@ def compare(
     shared_measures(sides, measures)
     limits = check_margins(margins or {}, measures)
     check_room(sides[0].spec, len(checked), _COPIES_HELD)
+    players = Players([side.spec for side in sides], [side.bot for side in sides], len(checked), workers, effort=effort)
     # The sides take turns by blocks, so that an interrupt leaves whole pairs.
-    jobs = (Job(side.spec, side.bot, block) for block in _blocks(checked, sides) for side in sides)
+    blocks = _blocks(checked, sides, _TRAINED_BLOCK if players.learn else _FIRST_BLOCK)
+    jobs = (Job(side.spec, side.bot, block) for block in blocks for side in sides)
     done: list[Columns] = []
 
     def result(wants_second_opinion: bool = False) -> Comparison:
         paired = done[: len(done) // 2 * 2]
         runs = [{name: np.concatenate([b[name] for b in paired[n::2]]) for name in done[n]} for n in (0, 1)]
         played = checked[: len(runs[0]["seed"])]
-        sources = [Provenance.of(side.spec, side.bot, played) for side in sides]
-        return Comparison(PairedRuns(sides, runs, played, sources, measures, limits, workers, wants_second_opinion))
+        sources = [players.provenance(side.spec, side.bot, played) for side in sides]
+        asked = measures, limits, workers, wants_second_opinion
+        return Comparison(PairedRuns(sides, players, runs, played, sources, *asked))
 
     total = 2 * len(checked)
     with keeping(lambda: result() if len(done) > 1 else None):
         with Progress("compare", total) as progress:
-            for job in run_or_recall(jobs, total, workers, progress.advance):
+            for job in players.run(jobs, total, progress.advance, run_or_recall):
                 done.append(job.columns)
         return result(bot is None)
 
 
-def _blocks(seeds: Seeds, sides: tuple[Side, Side]) -> Iterator[Seeds]:
+def _blocks(seeds: Seeds, sides: tuple[Side, Side], least: int) -> Iterator[Seeds]:
     """Each is an eighth of all before it, so there are few, and an interrupt loses a ninth of the work at most."""
     start = 0
     while start < len(seeds):
-        batches = [side.game.seeds_a_batch(side.bot) for side in sides if isinstance(side.game, PlayedElsewhere)]
-        stop = start + max(16, start // 8, min(batches, default=0))
+        batches = [side.game.seeds_a_batch(side.bot) for side in sides if side.game.is_external]
+        stop = start + max(least, start // 8, min(batches, default=0))
         yield seeds[start:stop]
         start = stop
 
@@ -140,7 +146,11 @@ def _as_spec(side: Any) -> Spec:
 
 def _sides(a: Spec, b: Spec | None, bot: str | tuple[str, str] | None) -> tuple[Side, Side]:
     game = game_of(a)
-    bots = tuple(bot) if isinstance(bot, tuple | list) else (game.check_bot(a, bot),) * 2
+    specs = [a] if b is None else [a, b]
+    if isinstance(bot, tuple | list):
+        bots = tuple(usual_bot(each, *specs) for each in bot)
+    else:
+        bots = (game.check_bot(a, usual_bot(bot, *specs)),) * 2
     if len(bots) != 2:
         raise SpecError(f"bot: must be one bot or a pair of them, not {brief(bot)}")
     if b is None and not isinstance(bot, tuple | list):
@@ -189,7 +199,7 @@ class Comparison(Result):
         if side not in self._sides:
             raise SpecError(unknown("side", side, self._sides))
         self._runs.check_rules()
-        return ShownPlay(self._sides[side].spec, seed).finish(self._sides[side].bot)
+        return ShownPlay(self._sides[side].spec, seed).finish(self._runs.bot_for(self._sides[side], seed))
 
     def report(
         self,
@@ -216,7 +226,7 @@ class Comparison(Result):
             return no_verdict(self._runs.ties)
         text, second = finding(self._runs.movements, len(self._runs.seeds)), self._runs.second_opinion
         text = f"{text} But {second.clause}." if second and second.clause else text
-        return f"{text} {self._runs.about_even_shares}".rstrip()
+        return f"{text} {self._runs.about_even_shares}".rstrip() + self._runs.who_played
 
     def _sources(self) -> list[str]:
         sides = [f"{side}: {source}" for side, source in zip(("Before", "After"), self.provenance, strict=True)]

@@ -19,6 +19,7 @@ from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.measures import Measure, one_measure
 from workbench.tools.common.number_format import format_interval, format_value
 from workbench.tools.common.phrases import listed, parameter_title
+from workbench.tools.common.players import Players
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.ranges import Ranges, Span, spans_of
 from workbench.tools.common.result import Result
@@ -59,20 +60,20 @@ def sensitivity(
         raise SpecError(f"the study has {size:,} cells, and the limit is {MAX_CELLS:,}. Lower samples")
     settings = _design(spans, samples)
     specs = [spec.change(setting) for setting in settings]
-    provenance = Provenance.of(spec, bot, checked)
-    cells: list[Cell] = []
+    cells, players = list[Cell](), Players(specs, [bot], len(checked), workers)
 
     def finished_cells() -> Sweep:
-        found = Sweep(spec, settings, cells, {measure.name: measure}, measure, provenance)
+        found = Sweep(spec, settings, cells, {measure.name: measure}, measure, players.provenance(spec, bot, checked))
         found.notes.insert(0, "Interrupted: these are the cells that finished.")
         return found
 
     with keeping(lambda: finished_cells() if cells else None), Progress("sensitivity", size * len(checked)) as bar:
-        for cell in measure_cells(specs, bot, checked, [measure], workers, bar.advance):
+        for cell in measure_cells(specs, bot, checked, [measure], players, bar.advance):
             cells.append(cell)
     means = np.array([cell[measure.name].mean for cell in cells]).reshape(-1, samples)
     if np.isnan(means).any():
         raise SpecError(f"{measure.name} has no value in some cells. Narrow the ranges, or pick another metric")
+    provenance = players.provenance(spec, bot, checked)
     return Sensitivity(
         spec, _indices(spans, means), measure, provenance, about_means(spec, cells, [measure]), ties_of(cells)
     )

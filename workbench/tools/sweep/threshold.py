@@ -21,9 +21,11 @@ from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.measures import Measure, one_measure, with_stat
 from workbench.tools.common.number_format import format_value
 from workbench.tools.common.phrases import capitalised, listed, parameter_title
+from workbench.tools.common.players import Players, usual_bot
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.ranges import Span, span_of
 from workbench.tools.common.result import Result
+from workbench.tools.common.who_played import some_of, who_played
 from workbench.tools.simulate import bot_and_seeds
 from workbench.widgets.progress import Progress
 
@@ -45,12 +47,13 @@ def threshold(
     between: tuple[float, float] | None = None,
     scan: int = 13,
     stat: str = "mean",
+    effort: float = 1,
 ) -> "Threshold":
     """Find where the mean or `stat` of `metric`, by default the outcome, crosses `level` as `path` moves.
 
     It scans `scan` even steps over `between`, by default the slider's range, and bisects each crossing.
     """
-    bot, checked = bot_and_seeds(spec, bot, seeds)
+    bot, checked = bot_and_seeds(spec, usual_bot(bot, spec), seeds)
     measure, span = one_measure(spec, metric), span_of(spec, path, between)
     measure = with_stat({measure.name: measure}, stat)[measure.name]
     if not isinstance(level, Real) or not np.isfinite(level) or (measure.is_share and not 0 <= level <= 1):
@@ -63,7 +66,9 @@ def threshold(
         return NoisyCurve({value: cell[measure.name] for value, cell in cells.items()}, measure.is_rate, level)
 
     def result() -> Threshold:
-        return Threshold(spec, path, measure, dict(sorted(cells.items())), curve(), Provenance.of(spec, bot, checked))
+        tried = dict(sorted(cells.items()))
+        who = who_played(players, some_of([spec.change({path: value}) for value in tried], bot), [path], checked)
+        return Threshold(spec, path, measure, tried, curve(), players.provenance(spec, bot, checked), who)
 
     def unfinished() -> Threshold:
         part = result()
@@ -71,13 +76,15 @@ def threshold(
         return part
 
     values = sorted({span.nearest(value) for value in np.linspace(span.low, span.high, scan).tolist()})
+    players = Players([spec.change({path: value}) for value in values], [bot], len(checked), workers, effort=effort)
     expected = (len(values) + 8) * len(checked)
     with keeping(lambda: unfinished() if cells else None), Progress("threshold", expected) as progress:
         for _ in range(1 + _MOST_ROUNDS):
             specs = [spec.change({path: value}) for value in values]
             if lacking := [each for each in specs if measure.column not in game_of(each).metrics(each)]:
                 raise SpecError(f"there is no {measure.name} with {path} at {lacking[0].get(path)}. Narrow `between`")
-            found = measure_cells(specs, bot, checked, [measure], workers, progress.advance)
+            players.expect(specs)
+            found = measure_cells(specs, bot, checked, [measure], players, progress.advance)
             cells.update(zip(values, found, strict=True))
             if not (values := sorted(_to_bisect(curve(), span) - cells.keys())):
                 break
@@ -114,7 +121,9 @@ class Threshold(Result):
         cells: Mapping[Any, Cell],
         curve: NoisyCurve,
         provenance: Provenance,
+        who: str,
     ) -> None:
+        self._who = who
         self._path, self._title, self._measure, self._curve = path, parameter_title(spec, path), measure, curve
         self._found = {value: cell[measure.name] for value, cell in cells.items()}
         self._pairs = {
@@ -141,6 +150,9 @@ class Threshold(Result):
 
     @property
     def finding(self) -> str:
+        return self._answer() + self._who
+
+    def _answer(self) -> str:
         if self._ties and self._ties.spoils(self._measure.name):
             return no_verdict(self._ties)
         if not self._curve.means and any(map(lacks_runs, self._found.values())):

@@ -20,8 +20,10 @@ from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.measures import Measure, measures_of, one_measure, winning_seat, with_stat
 from workbench.tools.common.number_format import format_difference, format_setting
 from workbench.tools.common.phrases import capitalised, parameter_title
+from workbench.tools.common.players import Players, usual_bot
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result
+from workbench.tools.common.who_played import some_of, who_played
 from workbench.tools.simulate import bot_and_seeds
 from workbench.widgets.progress import Progress
 
@@ -40,29 +42,31 @@ def sweep(
     *,
     metrics: Iterable[str] | None = None,
     stat: str = "mean",
+    effort: float = 1,
 ) -> "Sweep":
     """Play the same seeds in every cell of `grid`, which maps paths to the values to try.
 
     The first of `metrics` is the one plotted; by default all are kept, and the outcome is plotted.
-    `stat="p99"` or "median" gives that in place of a quantity's mean.
+    `stat="p99"` or "median" gives that in place of a quantity's mean. `effort` multiplies the work of any training.
     """
     # A tail is too thin in a tenth of the usual seeds.
-    bot, checked = bot_and_seeds(spec, bot, seeds, share=0.1 if stat in ("mean", "median") else 1)
+    bot, checked = bot_and_seeds(spec, usual_bot(bot, spec), seeds, share=0.1 if stat in ("mean", "median") else 1)
     axes = _axes(spec, grid)
     settings = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
     specs = [spec.change(setting) for setting in settings]
     measures = with_stat(measures_of(spec, metrics, _metrics_of(spec, specs)), stat)
     plotted = _plotted(spec, measures, metrics is not None)
-    cells: list[Cell] = []
+    cells, players = list[Cell](), Players(specs, [bot], len(checked), workers, effort=effort)
 
     def result() -> Sweep:
-        found = Sweep(spec, settings, cells, measures, plotted, Provenance.of(spec, bot, checked))
+        who = who_played(players, some_of(specs[: len(cells)], bot), axes, checked)
+        found = Sweep(spec, settings, cells, measures, plotted, players.provenance(spec, bot, checked), who)
         if len(cells) < len(specs):
             found.notes.insert(0, f"Interrupted after {len(cells):,} of {len(specs):,} cells.")
         return found
 
     with keeping(lambda: result() if cells else None), Progress("sweep", len(specs) * len(checked)) as progress:
-        for cell in measure_cells(specs, bot, checked, measures.values(), workers, progress.advance):
+        for cell in measure_cells(specs, bot, checked, measures.values(), players, progress.advance):
             cells.append(cell)
     return result()
 
@@ -128,10 +132,11 @@ class Sweep(Result):
         measures: Mapping[str, Measure],
         plotted: Measure,
         provenance: Provenance,
+        who: str = "",
     ) -> None:
         table = cell_table(settings, cells, measures.values())
         super().__init__(table, [provenance], about_means(spec, cells, measures.values()))
-        self._paths, self._measures, self._plotted = list(settings[0]), measures, plotted
+        self._paths, self._measures, self._plotted, self._who = list(settings[0]), measures, plotted, who
         self._titles, self._runs = (
             {path: parameter_title(spec, path) for path in self._paths},
             max(cell[plotted.name].runs for cell in cells),
@@ -141,7 +146,7 @@ class Sweep(Result):
 
     @property
     def finding(self) -> str:
-        return self._span(self._plotted)
+        return self._span(self._plotted) + self._who
 
     def plot(self, metric: str | None = None) -> "Chart | None":
         """A curve with its 95% band for one parameter, a heat map for two, and None for more."""

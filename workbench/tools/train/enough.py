@@ -15,6 +15,7 @@ from workbench.turns.trainer import Course, results_against
 _FIRST_EFFORT, _GROWTH = 0.004, 4
 _CLEAR_GAIN = 0.04
 """In standard deviations of one game's result: two points of an even game's wins."""
+_ENOUGH_GAMES = 6_000
 _FIRST_SEED, _FEWEST_SEEDS, _MOST_SEEDS = 1_100_000_009, 20, 3_000
 
 
@@ -47,3 +48,13 @@ def train_enough(game: TurnGame, spec: Any, most: float, seed: int = 1, cores: i
         if gain.value <= _CLEAR_GAIN * float(new.std()) and gain.high <= 3 * _CLEAR_GAIN * float(new.std()):
             return Enough(bot, spent, False)
     return Enough(bot, spent, True)
+
+
+def effort_needed(game: TurnGame, spec: Any, most: float, cores: int | None = None) -> float:
+    """For a tool that trains many times: the least that will do, by a trial. A quick game needs only so many games."""
+    first = game._trainer(spec, Course(_FIRST_EFFORT, measures=False)).run(cores)
+    effort = min(_FIRST_EFFORT * _ENOUGH_GAMES / max(first.games, 1), most)
+    if effort > _GROWTH * _FIRST_EFFORT / 2:
+        is_improving = train_enough(game, spec, _GROWTH * _FIRST_EFFORT, cores=cores).is_improving
+        return effort if is_improving else _FIRST_EFFORT
+    return effort

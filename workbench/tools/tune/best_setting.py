@@ -11,11 +11,13 @@ from workbench.game.interface import game_of
 from workbench.game.sides import Ties
 from workbench.run import Workers
 from workbench.spec.model import Spec
-from workbench.stats.paired import Difference, paired_difference
+from workbench.stats.paired import Difference
 from workbench.tools.check.readings import Reading
 from workbench.tools.common.cautions import about_means, moments_by_name, no_verdict
+from workbench.tools.common.measures import TRAINING
 from workbench.tools.common.number_format import format_interval, format_setting, format_value
 from workbench.tools.common.phrases import counted, listed, parameter_title
+from workbench.tools.common.players import Players
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.compare.movements import Movement
 from workbench.tools.tune.objective import Goal
@@ -42,22 +44,26 @@ class Confirmation:
 
 
 def confirm(
-    goal: Goal, spec: Spec, point: Point, rivals: Sequence[Point], workers: Workers, progress: Progress
+    goal: Goal, spec: Spec, point: Point, rivals: Sequence[Point], workers: Workers, effort: float, progress: Progress
 ) -> Confirmation:
-    """Play the spec, the winner and the runner-up, if `rivals` has one, on the same fresh seeds."""
+    """Play the spec, the winner and any runner-up in `rivals`, with fresh seeds and trainings."""
     specs = [spec, *(spec.change(each) for each in [point, *rivals])]
     if (measure := goal.measure) is None:
         before, after = map(goal.figure, specs[:2])
         exact = [[value] * 3 for value in (before, after, after - before)]
         return Confirmation(_table(exact), Provenance.of(specs[1], None, ""))
     seeds = game_of(spec).sample_seeds(spec, _FRESH_TIMES * len(goal.seeds), _FRESH_BLOCK)
-    jobs = list(goal.jobs(specs, seeds, workers, lambda _: progress.advance(0)))
+    players = Players(specs, [goal.bot], len(goal.seeds), workers, effort=effort, block=_FRESH_BLOCK)
+    jobs = list(goal.jobs(specs, seeds, players, lambda _: progress.advance(0)))
     old, new, *others = (measure.values(job.columns) for job in jobs)
-    gain = paired_difference(old, new, identical=spec.hash == specs[1].hash)
-    rows = [[side.mean, *side.interval(measure.is_rate)] for side in (gain.a, gain.b)]
+    trainings = jobs[0].columns.get(TRAINING)
+    gain = measure.difference(old, new, identical=spec.hash == specs[1].hash, trainings=trainings)
+    sides = [measure.summary(job.columns) for job in jobs[:2]]
+    rows = [[side.mean, *side.interval(measure.is_rate)] for side in sides]
     notes = about_means(spec, [cell := moments_by_name(specs[1], jobs[1].columns, [measure])], [measure])
-    source, table = Provenance.of(specs[1], goal.bot, seeds, notes), _table([*rows, [gain.diff, gain.low, gain.high]])
-    lead = paired_difference(others[0], new) if rivals else None
+    source = players.provenance(specs[1], goal.bot, seeds, notes)
+    table = _table([*rows, [gain.diff, gain.low, gain.high]])
+    lead = measure.difference(others[0], new, trainings=trainings) if rivals else None
     return Confirmation(table, source, gain, rivals[0] if rivals else None, lead, cell.ties)
 
 
@@ -88,12 +94,11 @@ class BestSetting(Tuning):
         measure = self._goal.measure
         return measure.format(value, (high - low) / 2) if measure else format_value(value)
 
-    @property
-    def finding(self) -> str:
+    def _answer(self) -> str:
         if self._check and self._check.ties and self._check.ties.spoils(self._goal.name):
             return no_verdict(self._check.ties)
         if not (self._check and self.met):
-            return super().finding
+            return super()._answer()
         goal, gain = self._goal, self._check.gain
         best = f"The {'highest' if goal.sign > 0 else 'lowest'} found for {goal.subject}"
         if self._total is not None:
@@ -102,7 +107,7 @@ class BestSetting(Tuning):
         if gain and goal.measure:
             _, low, high = self._check.table.loc["after"]
             interval = f" ({format_interval(low, high, goal.measure.is_share)})" if math.isfinite(high - low) else ""
-            best += f"{interval} on fresh seeds under {goal.bot}"
+            best += f"{interval} on fresh seeds" + ("" if self._who else f" under {goal.bot}")
         if not self._moved:
             return f"{best}, from the spec as it is."
         text = f"{best}, against {self._level('before')} before. {self._recipe()}"

@@ -21,13 +21,14 @@ from workbench.optimise.halving import (
     SuccessiveHalving,
 )
 from workbench.optimise.space import Floats, Setting, Space
-from workbench.run import Job, Workers, run_jobs
+from workbench.run import Job, Workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds, WantedSeeds, describe_seeds
 from workbench.spec.target import Target
 from workbench.tools.check.readings import Reading, read_targets
 from workbench.tools.common.measures import Measure, every_measure, one_measure
 from workbench.tools.common.phrases import words_of
+from workbench.tools.common.players import Players, players_for, usual_bot
 from workbench.tools.simulate import bot_and_seeds
 
 Tick = Callable[[int], None]
@@ -69,7 +70,9 @@ class Goal:
         if name not in played and name not in figures:
             raise SpecError(f"{argument}: {unknown('metric', name, dict.fromkeys([*played, *figures]))}")
         measure = one_measure(spec, name) if name in played else None
-        return cls(name, 1 if argument == "maximise" else -1, measure, *bot_and_seeds(spec, bot, seeds))
+        return cls(
+            name, 1 if argument == "maximise" else -1, measure, *bot_and_seeds(spec, usual_bot(bot, spec), seeds)
+        )
 
     @property
     def subject(self) -> str:
@@ -80,8 +83,8 @@ class Goal:
         """What tells its stored trials from those of another goal."""
         return [self.name, self.sign, str(self.bot), code_of_given(self.bot), describe_seeds(self.seeds)]
 
-    def jobs(self, specs: Sequence[Spec], seeds: Seeds, workers: Workers, report: Tick) -> Iterator[Job]:
-        return run_jobs((Job(spec, self.bot, seeds) for spec in specs), len(specs) * len(seeds), workers, report)
+    def jobs(self, specs: Sequence[Spec], seeds: Seeds, players: Players, report: Tick) -> Iterator[Job]:
+        return players.run((Job(spec, self.bot, seeds) for spec in specs), len(specs) * len(seeds), report)
 
     def figure(self, spec: Spec) -> float:
         return float(game_of(spec).figures(spec)[self.name]())
@@ -132,7 +135,8 @@ class TuneObjective:
             seeds = game_of(self._spec).sample_seeds(self._spec, _FINAL_TIMES * len(goal.seeds), _FINAL_BLOCK)
         if not len(seeds):
             return (np.empty(0) for _ in specs)
-        jobs = goal.jobs(list(specs.values()), seeds, self._workers, self._tick)
+        players = players_for([self._spec], goal.bot, len(seeds), self._workers)
+        jobs = goal.jobs(list(specs.values()), seeds, players, self._tick)
         return (goal.sign * goal.measure.values(job.columns).astype(np.float64) for job in jobs)
 
     def _feasibility(self, setting: Setting, spec: Spec, rung: int) -> Feasibility | None:

@@ -9,7 +9,7 @@ from workbench.base.errors import SpecError, check_count
 from workbench.base.paths import PathLike
 from workbench.game.bot import WantedBot
 from workbench.game.fingerprint import rules_fingerprint
-from workbench.game.interface import game_of
+from workbench.game.interface import game_of, seeds_for
 from workbench.optimise.halving import MISSED, History
 from workbench.optimise.search import Search
 from workbench.optimise.smallest_change import SmallestChange
@@ -21,9 +21,12 @@ from workbench.spec.target import Target
 from workbench.tools.check.readings import Reading, plan_target, read_targets
 from workbench.tools.check.tool import Targets, measurable_readings, with_targets
 from workbench.tools.common.interrupts import keeping
+from workbench.tools.common.players import sharing
 from workbench.tools.common.ranges import Ranges, spans_of
+from workbench.tools.common.who_played import LOOKED_AT, who_played
 from workbench.tools.tune.best_setting import BestSetting, confirm
 from workbench.tools.tune.objective import Goal, TuneObjective
+from workbench.tools.tune.trained_play import is_played, players_of, with_bots
 from workbench.tools.tune.trial_store import stored_history
 from workbench.tools.tune.tuned import Point, Tuning
 from workbench.widgets.progress import Progress
@@ -47,6 +50,7 @@ def tune(
     total: float | None = None,
     bot: WantedBot | None = None,
     seeds: WantedSeeds = None,
+    effort: float = 1,
 ) -> Tuning:
     """Search `parameters` for the smallest change that meets the spec's targets, or the given ones.
 
@@ -55,10 +59,13 @@ def tune(
 
     The search starts from `trials` trials, and refines the best. With `storage`, an SQLite file, the same call takes
     up where an earlier one stopped. The result's `spec` keeps the spec's own targets, and gains the given ones.
+
+    In a game of turns with no bots of its own, trained ones play the goal and the given targets that name none.
+    `effort` multiplies the work of training them.
     """
     goal = Goal.of(spec, maximise, minimise, bot, seeds)
     # A spec's own targets say how hard it should be, which is what the best deck is meant to beat.
-    aimed = with_targets(spec, () if goal and targets is None else targets)
+    aimed = with_bots(spec, with_targets(spec, () if goal and targets is None else targets))
     if not (aimed.targets or goal):
         raise SpecError(
             f"{spec.id}: targets: there are none to tune toward. State some, or pass targets=[...] or maximise=..."
@@ -76,6 +83,17 @@ def tune(
     if goal or total is not None:
         question += [goal and goal.question, None if total is None else float(total)]
 
+    players = players_of(aimed, goal, space, workers, effort)
+    question += [players.effort] if players.learn else []
+
+    def who(point: Point, fresh: list[Reading]) -> str:
+        bots = [each.provenance.bot for each in fresh if is_played(aimed, each.target)]
+        bots = list(dict.fromkeys([goal.bot, *bots] if goal and goal.measure else bots))
+        if not bots:
+            return ""
+        played = [(aimed.change(point), bot) for bot in bots]
+        return who_played(players, played, spans, seeds_for(aimed, LOOKED_AT))
+
     def result(confirmed: bool) -> Tuning | None:
         if not (ranked := search.ranked()):
             return None
@@ -86,19 +104,21 @@ def tune(
         promising = [space.named(setting) for setting in compress(ranked, met)]
         point, fresh, broken = space.named(ranked[0]), None, []
         if confirmed:
-            point, fresh = _confirmed(aimed, promising or [point], workers, progress)
-            broken = _broken(spec, aimed, point, workers)
-        made = (spec, aimed.targets, spans, tried, point, fresh, broken)
+            point, fresh = _confirmed(aimed, promising or [point], workers, effort, progress)
+            with sharing(None):
+                broken = _broken(spec, aimed, point, workers)
+        made = (spec, aimed.targets, spans, tried, point, fresh, broken, who(point, fresh or []))
         if goal is None:
             return Tuning(*made, objective.readings)
         tried["value"] = [goal.sign * each.mean if sum(each.counts) else None for each in found]
         tried["runs"] = [sum(each.counts) for each in found]
         rivals = [other for other in promising[:2] if other != point][:1]
-        check = confirm(goal, spec, point, rivals, workers, progress) if confirmed else None
+        check = confirm(goal, spec, point, rivals, workers, effort, progress) if confirmed else None
         return BestSetting(*made, goal=goal, check=check, total=total, settled=search.settled)
 
     rules, afresh = rules_fingerprint(game_of(aimed)), objective.halving(History())
-    with progress, stored_history(storage, question, rules, afresh, _SAVE_SECONDS if goal else 0) as history:
+    stored = stored_history(storage, question, rules, afresh, _SAVE_SECONDS if goal else 0)
+    with progress, sharing(players), stored as history:
         search = kind(space, objective.halving(history, progress.advance), trials, seed)
         with keeping(lambda: result(confirmed=False)):
             search.run()
@@ -108,11 +128,14 @@ def tune(
     raise SpecError(f"the spec refuses each of the {count:,} settings tried. The last: {objective.refusal}")
 
 
-def _confirmed(spec: Spec, points: list[Point], workers: Workers, progress: Progress) -> tuple[Point, list[Reading]]:
-    """The first of the best few points that meets the targets on fresh seeds, or else the best."""
+def _confirmed(
+    spec: Spec, points: list[Point], workers: Workers, effort: float, progress: Progress
+) -> tuple[Point, list[Reading]]:
+    """The first of the best few points that meets the targets with fresh seeds and trainings, or else the best."""
     attempts = []
     for point, block in zip(points, _FRESH_BLOCKS, strict=False):
-        attempts.append((point, list(read_targets(spec.change(point), workers, lambda _: progress.advance(0), block))))
+        with sharing(players_of(changed := spec.change(point), None, None, workers, effort, block)):
+            attempts.append((point, list(read_targets(changed, workers, lambda _: progress.advance(0), block))))
         if all(reading.met for reading in attempts[-1][1]):
             return attempts[-1]
     return attempts[0]

@@ -46,9 +46,10 @@ class Tuning(Result):
         point: Point,
         fresh: Sequence[Reading] | None = None,
         broken: Sequence[tuple[Reading, Reading]] = (),
+        who: str = "",
         measured: "Measured | None" = None,
     ) -> None:
-        self._measured = measured or {}
+        self._measured, self._who = measured or {}, who
         self.spec = original.change(point, origin="fitted")
         own = {target.id: target for target in original.targets}
         self._replaced = [target.id for target in wanted if own.get(target.id, target) != target]
@@ -75,6 +76,9 @@ class Tuning(Result):
 
     @property
     def finding(self) -> str:
+        return self._answer() + self._who
+
+    def _answer(self) -> str:
         moved = self._moved
         change = listed(moved, len(moved))
         if self.scorecard is None:

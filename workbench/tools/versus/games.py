@@ -15,16 +15,19 @@ from workbench.game.contests import Contest, Seating
 from workbench.game.interface import game_of, seeds_for
 from workbench.game.metrics import Columns
 from workbench.game.sides import Ties, ties_in
-from workbench.run import Job, Workers, run_jobs
+from workbench.run import Job, Workers
 from workbench.spec.seeds import Seeds, WantedSeeds, seed_array
 from workbench.stats.estimates import Floats
+from workbench.tools.common.measures import TRAINING
+from workbench.tools.common.players import Players, players_for
 from workbench.tools.common.provenance import Provenance
 
 # All chosen. Seeds are pooled into groups, so that memory does not grow with their number.
-_GROUPS = 1_000
+_GROUPS, _GROUPS_A_TRAINING = 1_000, 60
 _FIRST_BLOCK_GAMES = 200
 _LARGEST_BLOCK = 100_000
 _SEEDS_FOR_TIES = 200
+_MOST_TRAINED_SEATINGS = 30
 _FEWEST_SEEDS, _MOST_SEEDS = 30, 2_000
 
 
@@ -34,8 +37,9 @@ class ContestGames:
     `wins` has a row for each group of seeds, as does `scores` in a game that is played for them.
     """
 
-    def __init__(self, contest: Contest, seeds: Seeds) -> None:
-        self.contest, self._seeds, self.done = contest, seeds, 0
+    def __init__(self, contest: Contest, seeds: Seeds, players: Players) -> None:
+        self.contest, self._seeds, self.players, self.done = contest, seeds, players, 0
+        self._sizes = np.zeros(_GROUPS if players.learn else min(len(seeds), _GROUPS), np.int64)
         numbers: dict[tuple[int, ...], int] = {}
         self._cells_at = [
             [numbers.setdefault(_cell(seating.entrants, seat), len(numbers)) for seat in range(contest.seats)]
@@ -47,7 +51,7 @@ class ContestGames:
         """A row a cell: how many of each entrant it faces."""
         self.per_seed = np.bincount(np.ravel(self._cells_at))
         """How often each cell is played on one seed."""
-        self._sums = np.zeros((1 + contest.sides.for_score, min(len(seeds), _GROUPS), len(cells) + contest.seats))
+        self._sums = np.zeros((1 + contest.sides.for_score, len(self._sizes), len(cells) + contest.seats))
         self.examples: dict[tuple[int, int], tuple[int, Seating]] = {}
         """By winner and loser, the seed and the seating of a game."""
         self._first_wins: dict[int, Floats] = {}
@@ -58,19 +62,19 @@ class ContestGames:
 
     @property
     def wins(self) -> Floats:
-        return self._sums[0, : self.done, : -self.contest.seats]
+        return self._sums[0, self._sizes > 0, : -self.contest.seats]
 
     @property
     def seat_wins(self) -> Floats:
-        return self._sums[0, : self.done, -self.contest.seats :]
+        return self._sums[0, self._sizes > 0, -self.contest.seats :]
 
     @property
     def scores(self) -> Floats:
-        return self._sums[1, : self.done, : -self.contest.seats]
+        return self._sums[1, self._sizes > 0, : -self.contest.seats]
 
     @property
     def seat_scores(self) -> Floats:
-        return self._sums[1, : self.done, -self.contest.seats :]
+        return self._sums[1, self._sizes > 0, -self.contest.seats :]
 
     @property
     def ties(self) -> Ties | None:
@@ -82,20 +86,28 @@ class ContestGames:
     @property
     def sizes(self) -> NDArray[np.int64]:
         """How many seeds are in each group."""
-        return self.done // _GROUPS + (np.arange(len(self.wins)) < self.done % _GROUPS)
+        return self._sizes[self._sizes > 0]
 
-    def play(self, workers: Workers, report: Callable[[int], None], *, in_steps: bool = True) -> None:
+    @property
+    def trainings(self) -> NDArray[np.int64] | None:
+        """Which played each group, if bots were trained for the contest."""
+        return np.flatnonzero(self._sizes) // _GROUPS_A_TRAINING if self.players.learn else None
+
+    def play(self, report: Callable[[int], None], *, in_steps: bool = True) -> None:
         """`report` hears of games. A block of seeds counts once every seating has played it.
 
         `in_steps` starts with small blocks, so that an interrupt finds something done. Each block costs a little.
         """
         seatings = self.contest.seatings
+        in_steps = in_steps and not self.players.learn  # then the wait is for the training
         first = max(_FEWEST_SEEDS, _FIRST_BLOCK_GAMES // len(seatings)) if in_steps else _LARGEST_BLOCK
         jobs = (Job(each.spec, each.bot, block) for block in self._blocks(first) for each in seatings)
         added = np.zeros_like(self._sums)
-        for number, job in enumerate(run_jobs(jobs, len(seatings) * len(self._seeds), workers, report)):
+        for number, job in enumerate(self.players.run(jobs, len(seatings) * len(self._seeds), report)):
             place, shares = number % len(seatings), self._shares(job)
             groups = np.arange(self.done, self.done + len(shares)) % _GROUPS
+            if self.players.learn:
+                groups = job.columns[TRAINING] * _GROUPS_A_TRAINING + groups % _GROUPS_A_TRAINING
             for sums, values in zip(added, [shares, *self._scores(job)], strict=True):
                 for seat, cell in enumerate(self._cells_at[place]):
                     by_group = np.bincount(groups, values[:, seat], len(sums))
@@ -103,6 +115,7 @@ class ContestGames:
             self._note(place, job, shares)
             if place == len(seatings) - 1:
                 self._sums, self.done = self._sums + added, self.done + len(shares)
+                self._sizes += np.bincount(groups, minlength=len(self._sizes))
                 added[:] = 0
 
     def _blocks(self, size: int) -> Iterator[Seeds]:
@@ -149,7 +162,7 @@ class ContestGames:
         """One for the whole contest, which names every bot."""
         seeds, spec = self._seeds[: self.done], self.contest.spec
         lineups = {frozenset(seats_of(each.bot)): each.bot for each in self.contest.seatings}
-        sources = [Provenance.of(spec, bot, seeds) for bot in lineups.values()]
+        sources = [self.players.provenance(spec, bot, seeds) for bot in lineups.values()]
         if len({each.bot for each in self.contest.seatings}) == 1:
             return sources[0]
         everyone = lineup(*self.contest.entrants)
@@ -161,6 +174,14 @@ class ContestGames:
             notes=tuple(dict.fromkeys(note for source in sources for note in source.notes)),
             bot_code=code_of_given(everyone),
         )
+
+
+def players_of(contest: Contest, seeds: Seeds, workers: Workers, *, are_options: bool, effort: float = 1) -> Players:
+    """Bots are trained for each seating of options. In a tournament, "trained" is one entrant, who stays the same."""
+    if not are_options:
+        return Players([contest.spec], [], len(seeds), workers)
+    specs = [seating.spec for seating in contest.seatings]
+    return players_for(specs, contest.seatings[0].bot, len(seeds), workers, most=_MOST_TRAINED_SEATINGS, effort=effort)
 
 
 def _cell(entrants: tuple[int, ...], seat: int) -> tuple[int, ...]:

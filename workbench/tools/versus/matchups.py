@@ -15,6 +15,8 @@ from workbench.spec.seeds import WantedSeeds
 from workbench.stats.moments import ALPHA
 from workbench.tools.common.number_format import format_interval
 from workbench.tools.common.phrases import listed
+from workbench.tools.common.players import usual_bot
+from workbench.tools.common.who_played import played_by
 from workbench.tools.versus.result import ContestResult, played
 from workbench.tools.versus.standings import Standings
 
@@ -31,13 +33,16 @@ def matchups(
     seeds: WantedSeeds = None,
     bot: WantedBot | None = None,
     *,
+    effort: float = 1,
     workers: Workers = None,
 ) -> "Matchups":
     """Play each option against each other, in every seat, on the same seeds.
 
     `paths` names one parameter a seat, or a team. `options` lists their values, or names a table whose ids they are.
+    With no `bot`, and none of the game's own, bots are trained for each seating. `effort` multiplies that work.
     """
-    return played(Matchups, "matchups", options_contest(spec, paths, options, bot), seeds, workers)
+    contest = options_contest(spec, paths, options, usual_bot(bot, spec))
+    return played(Matchups, "matchups", contest, seeds, workers, effort)
 
 
 class Matchups(ContestResult):
@@ -71,7 +76,9 @@ class Matchups(ContestResult):
             sentences.insert(int(is_close), self._champion_text(champion, verdict))
         elif not sentences:
             sentences.append(self._spread_text())
-        return " ".join([*sentences, *self._unwise_text("Strictly, no one" if is_close else "No one")])
+        sentences += self._unwise_text("Strictly, no one" if is_close else "No one")
+        _, spec, bot = standings.games.contest.seatings[0]
+        return " ".join([*sentences, played_by(spec, bot)]).rstrip()
 
     def _unwise_text(self, no_one: str) -> list[str]:
         if not (unwise := [place for place in self._order if self._found.is_unwise[place]]):

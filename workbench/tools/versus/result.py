@@ -20,7 +20,7 @@ from workbench.tools.common.number_format import format_estimate, format_interva
 from workbench.tools.common.phrases import counted, listed
 from workbench.tools.common.provenance import check_rules
 from workbench.tools.common.result import Result
-from workbench.tools.versus.games import ContestGames, seeds_of
+from workbench.tools.versus.games import ContestGames, players_of, seeds_of
 from workbench.tools.versus.standings import Standings
 from workbench.widgets.progress import Progress
 
@@ -33,12 +33,19 @@ Kind = TypeVar("Kind", bound="ContestResult")
 
 
 def played(
-    kind: Callable[[Standings], Kind], label: str, contest: Contest, seeds: WantedSeeds, workers: Workers
+    kind: Callable[[Standings], Kind],
+    label: str,
+    contest: Contest,
+    seeds: WantedSeeds,
+    workers: Workers,
+    effort: float = 1,
 ) -> Kind:
     checked = seeds_of(contest, seeds)
-    games, progress = ContestGames(contest, checked), Progress(label, len(checked) * len(contest.seatings), " games")
+    players = players_of(contest, checked, workers, are_options=label == "matchups", effort=effort)
+    games = ContestGames(contest, checked, players)
+    progress = Progress(label, len(checked) * len(contest.seatings), " games")
     with keeping(lambda: kind(Standings(games)) if games.done else None), progress:
-        games.play(workers, progress.advance)
+        games.play(progress.advance)
     return kind(Standings(games))
 
 
@@ -94,7 +101,8 @@ class ContestResult(Result):
             raise SpecError(f"{self._names[pair[0]]} won none of these games outright against {self._names[pair[1]]}")
         seed, seating = examples[pair]
         check_rules(seating.spec, self.provenance[0].rules, "result")
-        return ShownPlay(seating.spec, seed).follow(seating.bot)
+        bot = self._standings.games.players.bot_for(seating.spec, seating.bot, seed)
+        return ShownPlay(seating.spec, seed).follow(bot)
 
     def _place(self, entrant: Any) -> int:
         name = entrant.__name__ if callable(entrant) and hasattr(entrant, "__name__") else entrant_name(entrant)

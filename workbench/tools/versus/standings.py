@@ -1,6 +1,6 @@
 """A contest's shares of wins and mean scores, with intervals that count seeds and not games."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,8 @@ class Standings:
         self.games, self.size, self.seats = games, len(games.contest.entrants), games.contest.seats
         wins, counts = games.wins, np.outer(games.sizes, games.per_seed).astype(float)
         own = [games.entrant == entrant for entrant in range(self.size)]
-        self.cells = Ratio(wins, counts, games.done)
+        ratio = partial(Ratio, seeds=games.done, trainings=games.trainings)
+        self.cells = ratio(wins, counts)
 
         def by_entrant(sums: Floats) -> Floats:
             return np.stack([sums[:, cells].sum(axis=1) for cells in own], axis=1)
@@ -31,16 +32,16 @@ class Standings:
             against = np.stack([sums[:, cells] @ games.opponents[cells] for cells in own], axis=1)
             return np.where(np.eye(self.size), 0, against)
 
-        self.ranked = self.wins = Ratio(by_entrant(wins), by_entrant(counts), games.done)
+        self.ranked = self.wins = ratio(by_entrant(wins), by_entrant(counts))
         played = np.outer(games.sizes, [len(games.contest.seatings)] * self.seats).astype(float)
-        self.ranked_seats = self.by_seat = Ratio(games.seat_wins, played, games.done)
+        self.ranked_seats = self.by_seat = ratio(games.seat_wins, played)
         beaten, self.for_score = by_pair(wins), games.contest.sides.for_score
-        self.pairs, self.level = Ratio(beaten, beaten + beaten.transpose(0, 2, 1), games.done), 0.5
+        self.pairs, self.level = ratio(beaten, beaten + beaten.transpose(0, 2, 1)), 0.5
         if self.for_score:
             scored, reach = by_pair(games.scores), games.most_score - games.least_score
-            self.ranked = Ratio(by_entrant(games.scores), by_entrant(counts), games.done, reach)
-            self.ranked_seats = Ratio(games.seat_scores, played, games.done, reach)
-            self.pairs, self.level = Ratio(scored - scored.transpose(0, 2, 1), by_pair(counts), games.done, reach), 0.0
+            self.ranked = ratio(by_entrant(games.scores), by_entrant(counts), reach=reach)
+            self.ranked_seats = ratio(games.seat_scores, played, reach=reach)
+            self.pairs, self.level = ratio(scored - scored.transpose(0, 2, 1), by_pair(counts), reach=reach), 0.0
 
     @property
     def pair_count(self) -> int:

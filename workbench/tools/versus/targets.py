@@ -16,21 +16,22 @@ from workbench.spec.target import Target
 from workbench.stats.estimates import Estimate, Ratio
 from workbench.stats.moments import ALPHA
 from workbench.tools.check.readings import Measured
-from workbench.tools.versus.games import ContestGames
+from workbench.tools.versus.games import ContestGames, players_of
 from workbench.tools.versus.ratings import ratings_of
 from workbench.tools.versus.standings import Standings
 
 
 def measure(spec: Spec, target: Target, seeds: Seeds, workers: Workers, report: Callable[[int], None]) -> Measured:
     contest = contest_of(spec, target)
-    games, names, done = ContestGames(contest, seeds), contest.names, 0
+    players = players_of(contest, seeds, workers, are_options=target.tool == "matchups")
+    games, names, done = ContestGames(contest, seeds, players), contest.names, 0
 
     def report_seeds(more: int) -> None:
         nonlocal done
         before, done = done, done + more
         report(done // len(contest.seatings) - before // len(contest.seatings))
 
-    games.play(workers, report_seeds, in_steps=False)
+    games.play(report_seeds, in_steps=False)
     standings, is_pair = Standings(games), ~np.eye(len(names), dtype=bool)
     wins, pairs, even = standings.wins, standings.pairs, 1 / contest.seats
     found = {

@@ -1,16 +1,16 @@
 """In a game of turns: how often each move is legal, how often it is chosen, and how those runs end."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.game.interface import game_of
 from workbench.run import Workers, run_slices
+from workbench.spec.seeds import seed_array
 from workbench.tools.worth.variant_runs import VariantRuns
-from workbench.turns.game import TurnGame
+from workbench.turns.game import turn_game
 
 # A log holds some numbers for every move at every position, so a slice is kept short.
 _MOST_RUNS_TIMES_MOVES = 10_000
@@ -38,23 +38,32 @@ def _count(game: Any, spec: Any, bot: str, seeds: NDArray[np.int64]) -> _Slice:
     return _Slice(int(played.length.sum()), legal, chosen, sides.by_seat(results))
 
 
+def _slices(
+    runs: VariantRuns[str], workers: Workers, report: Callable[[int], None], most: int
+) -> Iterator[tuple[NDArray[np.intp], _Slice]]:
+    """Each with the places of its seeds."""
+    for bot, places in runs.players.dealt(runs.spec, runs.bot, runs.seeds):
+        done = 0
+        for part in run_slices(runs.spec, bot, seed_array(runs.seeds)[places], _count, workers, report, most_rows=most):
+            yield places[done : (done := done + len(part.results))], part
+
+
 def move_use(runs: VariantRuns[str], workers: Workers, report: Callable[[int], None]) -> pd.DataFrame:
     """A row a move, over the runs of the spec itself. Each seat of a run counts as a run of its own.
 
     `if_chosen` and `if_passed` are of the seat's wins or, if it plays for that, its score. With no rival, they are of
     the study's metric.
     """
-    game = game_of(runs.spec)
-    assert isinstance(game, TurnGame)
+    game = turn_game(runs.spec, "worth")
     names, players = game.move_names(runs.spec), game.players(runs.spec)
     decisions, done, has_rivals = 0, 0, game.sides_for(runs.spec).count > 1
     legal, chosen, users = np.zeros((3, len(names)), np.int64)
     totals, counts = np.zeros((2, 2, len(names)))
     most = max(1, _MOST_RUNS_TIMES_MOVES // len(names))
-    for part in run_slices(runs.spec, runs.bot, runs.seeds, _count, workers, report, most_rows=most):
+    for places, part in _slices(runs, workers, report, most):
         results = part.results
         if not has_rivals:
-            results = np.broadcast_to(runs.base_values[done : done + len(results), None].astype(float), results.shape)
+            results = np.broadcast_to(runs.base_values[places, None].astype(float), results.shape)
         decisions, done = decisions + part.decisions, done + len(results)
         legal, chosen = legal + part.legal.sum((0, 1)), chosen + part.chosen.sum((0, 1))
         users += np.count_nonzero(part.chosen, (0, 1))

@@ -12,6 +12,7 @@ from workbench.stats.paired import Difference
 from workbench.tools.common.cautions import could_miss
 from workbench.tools.common.phrases import capitalised, counted, listed
 from workbench.tools.common.result import Result
+from workbench.tools.common.who_played import never_used, unused_rows, why_random
 from workbench.tools.compare.movements import Movement
 from workbench.tools.worth.additions import Additions
 from workbench.tools.worth.pricing import FEWEST_ROWS, OVER, UNDER, going_rate
@@ -67,7 +68,10 @@ class Worth(Result):
         self.pairs = None
         if pairs:
             self.pairs = pd.DataFrame(pairs, columns=["a", "b"]).join(_frame(map(self._first.synergies.get, pairs)))
-        self.table = table
+        self.table, first = table, self._first
+        variants = {f"{additions.table}.{name}.": additions.one_more[name] for name in first.differences}
+        unused = (unused_rows(first.players, [(spec, first.bot)], [row], first.seeds) for row, spec in variants.items())
+        self._never_used = never_used([row for rows in unused for row in rows], first.seeds)
         sources = [each.provenance for each in runs]
         super().__init__(table, sources, self._notes(interrupted))
 
@@ -80,7 +84,8 @@ class Worth(Result):
     @property
     def finding(self) -> str:
         opening = f"Under {self._first.bot}, {self._measure.subject} is {self._level(self._first)}."
-        return " ".join([opening, self._extremes(), *self._mispriced(), *self._synergies()])
+        sentences = [opening, self._extremes(), *self._mispriced(), *self._synergies(), self._never_used]
+        return " ".join(filter(None, sentences)) + why_random(self._first.spec, self._first.bot)
 
     def _extremes(self) -> str:
         found, clauses = self._first.differences, []

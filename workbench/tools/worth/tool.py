@@ -11,12 +11,12 @@ from workbench.spec.model import Spec
 from workbench.spec.seeds import WantedSeeds
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.measures import one_measure
+from workbench.tools.common.players import usual_bot
 from workbench.tools.simulate import bot_and_seeds
 from workbench.tools.worth.additions import Additions
 from workbench.tools.worth.move_use import move_use
 from workbench.tools.worth.result import Worth
 from workbench.tools.worth.variant_runs import VariantRuns
-from workbench.turns.game import TurnGame
 from workbench.widgets.progress import Progress
 
 _MOST_BOTS = 4
@@ -37,11 +37,13 @@ def worth(
     step: float = 1,
     instead_of: str | None = None,
     lower_is_better: bool = False,
+    effort: float = 1,
     workers: Workers = None,
 ) -> Worth:
     """How `metric` moves, on the same seeds, when `column` of each row of `table` goes up by `step`.
 
-    With no `bot`, weak and strong ones play beside the game's default. Of a list, the first gives `.table`.
+    With no `bot`, weak and strong ones play beside the game's default, or beside bots that are trained for each
+    row if it is a game of turns with none of its own. Of a list, the first gives `.table`.
     `pairs` is True, or the ids to pair, 40 at most. `cost` names the column to set worth against.
     `instead_of` names a row that gives up as much as each other gains. `only` limits the study to some ids.
     """
@@ -59,10 +61,10 @@ def worth(
         raise SpecError(f"pairs: {spec.id} cannot take {step:+g} in {column} for any two rows of {table} at once")
     check_room(spec, len(checked), copies=3 + len(additions.one_more) // 4 * bool(possible))
     runs = [
-        VariantRuns(spec, additions.one_more, name, checked, measure, None if place else possible)
+        VariantRuns(spec, additions.one_more, name, checked, measure, workers, None if place else possible, effort)
         for place, name in enumerate(bots)
     ]
-    of_turns, moves = isinstance(game_of(spec), TurnGame), None
+    of_turns, moves = game_of(spec).as_turn_game() is game_of(spec), None
 
     def result(interrupted: bool) -> Worth:
         begun = [each for each in runs if each.differences]
@@ -71,7 +73,7 @@ def worth(
     total = sum(each.total for each in runs) + (len(checked) if of_turns else 0)
     with keeping(lambda: result(True) if runs[0].differences else None), Progress("worth", total) as progress:
         for each in runs:
-            each.play(workers, progress.advance)
+            each.play(progress.advance)
         if of_turns:
             moves = move_use(runs[0], workers, progress.advance)
     return result(False)
@@ -91,9 +93,9 @@ def _bots(spec: Spec, wanted: WantedBot | Sequence[WantedBot] | None) -> list[st
 
 
 def _weak_and_strong(spec: Spec) -> list[str]:
-    """The default bot, `random`, `greedy` and the designer's own. A search is too slow to play unasked."""
+    """The usual bot, `random`, `greedy` and the designer's own. A search is too slow to play unasked."""
     game = game_of(spec)
     fair = {name: bot for name, bot in game.bots.items() if not bot.caveat}
     quick = [name for name, bot in fair.items() if name in ("random", "greedy") or (bot.choose and name != "mcts")]
-    names = list(dict.fromkeys([game.default_bot(spec), *quick]))
+    names = list(dict.fromkeys([game.check_bot(spec, usual_bot(None, spec)), *quick]))
     return (names if len(names) > 1 else list(dict.fromkeys([*names, *fair])))[:_MOST_BOTS]

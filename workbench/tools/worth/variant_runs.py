@@ -6,13 +6,15 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.run import Job, Workers, run_jobs
+from workbench.run import Job, Workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds
 from workbench.stats.moments import ROUNDING, Moments
 from workbench.stats.paired import Difference, default_margin, paired_difference
+from workbench.stats.trainings import Trainings, difference_across
 from workbench.tools.common.cautions import Cell, about_means, moments_by_name
-from workbench.tools.common.measures import Measure, every_measure
+from workbench.tools.common.measures import TRAINING, Measure, every_measure
+from workbench.tools.common.players import Players
 from workbench.tools.common.provenance import Provenance
 
 Key = TypeVar("Key", bound=Hashable)
@@ -32,10 +34,15 @@ class VariantRuns(Generic[Key]):
         bot: str,
         seeds: Seeds,
         measure: Measure,
+        workers: Workers,
         pairs: Mapping[tuple[Key, Key], Spec] | None = None,
+        effort: float = 1,
     ) -> None:
         self.spec, self.bot, self.seeds, self.measure = spec, bot, seeds, measure
         self._variants, self._pairs = variants, pairs or {}
+        self._specs = specs = [spec, *variants.values(), *self._pairs.values()]
+        self.players = Players(specs, [bot], len(seeds), workers, most=len(specs), starts=[spec], effort=effort)
+        self._trainings: Trainings = None
         self.differences: dict[Key, Difference] = {}
         self.synergies: dict[tuple[Key, Key], Difference] = {}
         self.base_values: Values = np.empty(0)
@@ -43,7 +50,7 @@ class VariantRuns(Generic[Key]):
 
     @property
     def total(self) -> int:
-        return (1 + len(self._variants) + len(self._pairs)) * len(self.seeds)
+        return len(self._specs) * len(self.seeds)
 
     @property
     def base(self) -> Moments:
@@ -51,38 +58,41 @@ class VariantRuns(Generic[Key]):
 
     @property
     def provenance(self) -> Provenance:
-        return Provenance.of(self.spec, self.bot, self.seeds, about_means(self.spec, self._cells, [self.measure]))
+        notes = about_means(self.spec, self._cells, [self.measure])
+        return self.players.provenance(self.spec, self.bot, self.seeds, notes)
 
-    def play(self, workers: Workers, report: Callable[[int], None]) -> None:
-        finished = self._values(workers, report)
+    def play(self, report: Callable[[int], None]) -> None:
+        finished = self._values(report)
         base = self.base_values = next(finished)
         alone = {}
         paired = {key for pair in self._pairs for key in pair}
         for key, variant in self._variants.items():
             values = next(finished)
-            identical = variant.hash == self.spec.hash
-            self.differences[key] = paired_difference(base, values, len(self._variants), identical=identical)
+            identical, family = variant.hash == self.spec.hash, len(self._variants)
+            self.differences[key] = self.measure.difference(base, values, family, None, identical, self._trainings)
             if key in paired:
                 alone[key] = values
         for (a, b), both in zip(self._pairs, finished, strict=True):
-            self.synergies[a, b] = synergy(base, alone[a], alone[b], both, len(self._pairs))
+            self.synergies[a, b] = synergy(base, alone[a], alone[b], both, len(self._pairs), self._trainings)
 
-    def _values(self, workers: Workers, report: Callable[[int], None]) -> Iterator[Values]:
-        specs = [self.spec, *self._variants.values(), *self._pairs.values()]
-        for job in run_jobs((Job(spec, self.bot, self.seeds) for spec in specs), self.total, workers, report):
+    def _values(self, report: Callable[[int], None]) -> Iterator[Values]:
+        for job in self.players.run((Job(spec, self.bot, self.seeds) for spec in self._specs), self.total, report):
+            self._trainings = job.columns.get(TRAINING)
             # A label may have another index in a variant.
             measure = every_measure(job.spec).get(self.measure.name, self.measure)
             self._cells.append(moments_by_name(job.spec, job.columns, [measure]))
             yield measure.values(job.columns)
 
 
-def synergy(base: Values, a: Values, b: Values, both: Values, family: int) -> Difference:
+def synergy(base: Values, a: Values, b: Values, both: Values, family: int, trainings: Trainings = None) -> Difference:
     """What `both` gains over `base`, less the gains of `a` and of `b`, seed by seed."""
     margin = default_margin(base.dtype.kind == "b", Moments.of(base))
     base, a, b, both = map(_without_gaps, (base, a, b, both))
     beyond = (both - a) - (b - base)
     beyond[np.abs(beyond) <= ROUNDING * np.abs([base, a, b, both]).max(axis=0)] = 0
-    return paired_difference(base, base + beyond, family, margin)
+    return difference_across(
+        paired_difference(base, base + beyond, family, margin), base, base + beyond, trainings, family
+    )
 
 
 def _without_gaps(values: Values) -> NDArray[np.float64]:

@@ -42,14 +42,15 @@ def gather(runs: PairedRuns, page: Path, spec_files: Iterable[str], curves: Foll
     old, new = runs.sides
     with keeping_runs() as kept:
         for side, columns in zip(runs.sides, runs.columns, strict=True):
-            kept.offer(side.spec, side.bot, columns)
+            if not runs.players.learn:
+                kept.offer(side.spec, side.bot, columns)
         moved, targets = runs.movements, target_changes(old.spec, new.spec, runs.workers)
     second = runs.second_opinion
     heading = _heading(headline(moved, len(runs.seeds)), targets, second.clause if second else "")
     return Evidence(
         " → ".join(dict.fromkeys([old.spec.id, new.spec.id])),
         *((NO_VERDICT, "warning") if runs.has_no_verdict else heading),
-        _about_metrics(moved, len(runs.seeds)),
+        _about_metrics(moved, len(runs.seeds)) + runs.who_played,
         _about_targets(targets),
         changes(old, new),
         moved,

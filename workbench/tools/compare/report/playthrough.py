@@ -46,7 +46,7 @@ def playthrough(runs: PairedRuns, movements: Sequence[Movement]) -> Playthrough 
     for metric in dict.fromkeys([runs.outcome, *(row.measure.column for row in movements if row.moved)]):
         if len(differing := runs.differing(metric)):
             seed, why = _example_seed(runs, metric, differing)
-            old, new = (Play(side.spec, seed).follow(side.bot) for side in runs.sides)
+            old, new = (Play(side.spec, seed).follow(runs.bot_for(side, seed)) for side in runs.sides)
             parting = _parting(old, new)
             positions = positions_shown(old.length, new.length, parting)
             steps = {}

@@ -10,18 +10,17 @@ from typing import Any
 from workbench.base.errors import SpecError
 from workbench.base.json_files import check_version, read_json
 from workbench.base.paths import PathLike, read_bytes, shipped
-from workbench.game.external import Adapted
 from workbench.game.loading.game_file import file_of
 from workbench.spec.loaded_files import noted_revision
 from workbench.spec.migrations import current_metric
-from workbench.spec.model import Spec, is_shipped_class
+from workbench.spec.model import Spec
 from workbench.spec.seeds import Scattered, Seeds
 from workbench.tools.common.measures import measures_of
 from workbench.tools.compare.paired_runs import PairedRuns, Side
 from workbench.tools.curves.blocks import Followed
 
 REPORT_VERSION = 2
-"""Version 2 may give `seeds` as a count, and has an own game's `rules`, `new_rules` if they differ, and a `stat`."""
+"""Version 2 may give `seeds` as a count, and has an own game's `rules`, `new_rules`, a `stat` and an `effort`."""
 _KINDS = {"old": dict, "new": dict, "bots": list, "seeds": list | dict | int, "metrics": list, "margins": dict}
 _EMBEDDED = re.compile(r'<script type="application/json" id="recipe">(.*?)</script>', re.DOTALL)
 # What every shell takes as it is, or inside double quotes.
@@ -41,6 +40,7 @@ def recipe(runs: PairedRuns, curves: Followed | None) -> dict[str, Any]:
         **({"new_rules": runs.sources[1].rules} if runs.rules_differ else {}),
         "metrics": list(runs.measures),
         **({"stat": runs.stat} if runs.stat != "mean" else {}),
+        **({"effort": runs.players.effort} if runs.players.effort != 1 else {}),
         "margins": {name: float(margin) for name, margin in runs.margins.items()},
         **({"curves": list(curves.fields), "by": curves.by} if curves else {}),
     }
@@ -81,6 +81,9 @@ def read_recipe(path: PathLike) -> dict[str, Any]:
             raise TypeError
         key = "stat"
         if not isinstance(data.setdefault(key, "mean"), str):
+            raise TypeError
+        key = "effort"
+        if type(data.setdefault(key, 1)) not in (int, float):
             raise TypeError
         key = "curves"
         if not (isinstance(data.setdefault(key, []), list) and isinstance(data.setdefault("by", None), str | None)):
@@ -131,7 +134,7 @@ def _game_options(runs: PairedRuns) -> list[str]:
 
 def game_file(side: Side) -> str:
     """Empty for a game that its name loads. One that was typed into a cell has to be saved as a file first."""
-    if is_shipped_class(type(side.game)) or isinstance(side.game, Adapted):
+    if side.game.is_shipped or side.game.is_adapted:
         return ""
     file = file_of(side.game)
     return _near(file) or file.name if file else f"{side.spec.game}.py"
@@ -152,7 +155,8 @@ def _spelled_out(runs: PairedRuns, sources: Sequence[str]) -> list[str] | None:
     bot = [] if runs.wants_second_opinion else ["--bot", old.bot]
     new_bot = ["--new-bot", new.bot] if new.bot != old.bot else []
     stat = ["--stat", runs.stat] if runs.stat != "mean" else []
-    return [first, *sets, "--seeds", seeds, *bot, *new_bot, *stat]
+    effort = ["--effort", repr(runs.players.effort).removesuffix(".0")] if runs.players.effort != 1 else []
+    return [first, *sets, "--seeds", seeds, *bot, *new_bot, *stat, *effort]
 
 
 def _named_specs(like: Spec, sources: Iterable[str]) -> Mapping[str, Spec]:

@@ -53,10 +53,10 @@ def write_report(runs: PairedRuns, path: PathLike, spec_files: Iterable[str], cu
 
 
 def _traced(runs: PairedRuns, curves: Followed) -> dict[str, object] | None:
-    """The comparison's own runs, played again to record them."""
+    """The comparison's own runs, played again to record them. Of several trainings, the first plays them all."""
     old, new = runs.sides
     specs = {"Before": old.spec, "After": new.spec}
-    found = trace(specs, curves.fields, runs.seeds, (old.bot, new.bot), by=curves.by, workers=runs.workers)
-    return (
-        {"image": Image.of_png(chart.png(), found.finding), "notes": found.notes} if (chart := found.plot()) else None
-    )
+    bots = tuple(runs.players.lineups(side.spec, side.bot)[0] for side in runs.sides)
+    found = trace(specs, curves.fields, runs.seeds, bots, by=curves.by, workers=runs.workers)
+    notes = [*found.notes, *(["These curves are those of the first training alone."] if runs.players.learn else [])]
+    return {"image": Image.of_png(chart.png(), found.finding), "notes": notes} if (chart := found.plot()) else None
