@@ -102,12 +102,12 @@ def money(spec, s, rng):
     owned = [card for pile in (me.deck, me.hand, me.table, me.discard) for card in pile]
     treasure = sum(spec.cards[card].coins for card in owned)
     wishes = (
-        (CASTLE, treasure > 15),
+        (CASTLE, treasure > 14),
         (MANOR, left <= 4),
         (FIELD, left <= 2),
         (GOLD, True),
         (MANOR, left <= 6),
-        (FORGE, owned.count(FORGE) < len(owned) / 11),
+        (FORGE, owned.count(FORGE) < len(owned) / 17),
         (SILVER, True),
     )
     for card, is_wanted in wishes:

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 # Each pair is a value at the start and at the end. The regularisers count in standard deviations of the advantage.
 _RATE = 2e-2, 1e-4
-_ENTROPY, _ENTROPY_WITH_SECRETS = (0.15, 0.01), (0.15, 0.002)
+_ENTROPY, _ENTROPY_WITH_SECRETS = (0.15, 0.01), (0.15, 0.001)
 _MIXING, _SHORT = (0.1, 0.018), 3
 """More entropy in a short game with secrets, where self-play would circle round an equilibrium.
 
 Its play is not sharpened at the end, so in a game of many moves this would cost too much.
 """
-_UNIFORM, _UNIFORM_WITHOUT_CHANCE = (0.01, 0.0002), (0.08, 0.02)
+_UNIFORM, _UNIFORM_WITH_SECRETS, _UNIFORM_WITHOUT_CHANCE = (0.01, 0.0002), (0.01, 0.00005), (0.08, 0.02)
 """With no chance to vary them, games would all follow a few lines."""
-_LEAD, _SCORE = (1.5, 0.05), 0.5
+_LEAD, _SCORE = (1.5, 0.12), 0.5
 """What a standard deviation of the lead is worth beside a win, and of the score where nobody wins."""
 _EXPLORED = 0.2, 0.0
-_TRACE, _VALUE = 0.7, 0.6
+_TRACE, _VALUE = 0.55, 1.5
 _WARMING = 0.005
 _GOING_ON = 0.35
 """A training that goes on from another starts this far along."""
@@ -48,9 +48,11 @@ class Schedule(NamedTuple):
             return pair[1] + (pair[0] - pair[1]) * part
 
         rate = between(_RATE, left * math.sqrt(left)) * min(1, 0.1 + share / _WARMING)
-        mixing = between(_ENTROPY_WITH_SECRETS) + between(_MIXING) * _SHORT / max(length, _SHORT)
+        quickly = left * left * left * left  # with no sharpening to come, it must fade while there is time to learn
+        mixing = between(_ENTROPY_WITH_SECRETS, quickly) + between(_MIXING) * _SHORT / max(length, _SHORT)
         entropy = mixing if self.has_secrets else between(_ENTROPY)
-        uniform = between(_UNIFORM if self.has_chance or self.has_secrets else _UNIFORM_WITHOUT_CHANCE)
+        uniform = between(_UNIFORM if self.has_chance else _UNIFORM_WITHOUT_CHANCE)
+        uniform = between(_UNIFORM_WITH_SECRETS, quickly) if self.has_secrets else uniform
         lead = between(_LEAD) if self.plays_to_win else _SCORE
         return Settings(rate, _TRACE, entropy, uniform, _VALUE, lead, between(_EXPLORED))
 
