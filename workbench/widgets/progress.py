@@ -57,7 +57,9 @@ class Progress(ExitStack):
         self._write(text)
 
     def advance_by(self, share: float) -> None:
-        """By a share of the total."""
+        """By a share of the total. The time until the first, spent compiling, says nothing of what is to go."""
+        if not self._share:
+            self._started = time.monotonic()
         self._share += share
         self.advance(int(self._share * self._total) - self._done)
 
@@ -66,6 +68,7 @@ class Progress(ExitStack):
 
         if not self._done:
             return f"{self._label}: starting"
-        layout = "{percentage:3.0f}% {bar:10} {desc}: {n:,} of {total:,}{unit}, {remaining} to go"
+        count = "" if self._share else "{n:,} of {total:,}{unit}, "
+        layout = "{percentage:3.0f}% {bar:10} {desc}: " + count + "{remaining} to go"
         done, words = min(self._done, self._total), {"prefix": self._label, "unit": self._unit}
         return str(tqdm.format_meter(done, self._total, seconds, ascii="░█", bar_format=layout, **words))

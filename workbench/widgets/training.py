@@ -9,7 +9,7 @@ from workbench.widgets.progress import Progress
 
 
 def run_with_progress(trainer: Trainer, cores: int | None = None) -> Trained:
-    with Progress(f"training a bot for {trainer.spec.id}", 100, "%") as progress:
+    with Progress(f"training a bot for {trainer.spec.id}", 100) as progress:
         trainer.advance = progress.advance_by
         return trainer.run(cores)
 
