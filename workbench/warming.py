@@ -35,6 +35,7 @@ def warming() -> Iterator[None]:
 
 def warm() -> None:
     """Use each shipped game as a designer would: all the boards first, then bots, design targets and training."""
+    from workbench.game.bot import name_of
     from workbench.game.interface import game_of
     from workbench.tools.simulate import simulate
     from workbench.turns.game import turn_game
@@ -54,7 +55,7 @@ def warm() -> None:
             figure()
     cards = load("cards")  # the learner's kernels are the same for every game
     learned = turn_game(cards, "train")._trainer(cards, Course(_BRIEFLY, measures=False)).run(1).learned
-    simulate(cards, [1], learned.bot, workers=1)
+    simulate(cards, [1], name_of(learned.bot), workers=1)
 
 
 if __name__ == "__main__":

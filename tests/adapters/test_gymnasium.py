@@ -125,7 +125,7 @@ def test_going_back_by_the_short_cut_is_like_never_leaving(name):
 
 def test_cart_pole_moves_as_gymnasiums_own(gym):
     play, env = wb.play(wb.from_gymnasium("CartPole-v1"), 3), gym.make("CartPole-v1")
-    assert env.reset(seed=play.state._position.luck)[0].tolist() == play.snapshot()["observation"]
+    assert env.reset(seed=play.state._position.seed)[0].tolist() == play.snapshot()["observation"]
     for move in play.follow().upcoming:
         play.act(1 - move)
         play.undo()
@@ -272,7 +272,7 @@ def test_no_bot_foresees_the_other_generators(calling, source):
 
 def test_in_real_play_the_other_generators_run_on_from_the_reset(calling):
     play = wb.play(calling.change({"source": "own"}), 3)
-    coins = random.Random(play.state._position.luck)
+    coins = random.Random(play.state._position.seed)
     for _ in range(10):
         play.hint("greedy")
         play.act(int(coins.random() < 0.5))

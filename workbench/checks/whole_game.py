@@ -117,13 +117,13 @@ def check_game(
         note(*found)
     not_compared = {name: reason for probe in probes for name, reason in probe.not_compared.items()}
     notes = dict.fromkeys(note for bot in {probe.bot: None for probe in probes} for note in rules.run_notes(spec, bot))
-    of_teams = undeclared_teams(turns, spec) if (turns := rules.as_turn_game()) is rules and not problems else []
+    of_teams = undeclared_teams(rules.as_turn_game(), spec) if rules.as_turn_game() is rules and not problems else []
     return GameCheck(spec.game, len(probes), tuple(problems.values()), not_compared, (*notes, *of_teams))
 
 
 def _probes(game: Game[Any, Any], spec: Spec, seeds: list[int]) -> list[Probe]:
-    if (turns := game.as_turn_game()) is game:
-        probes = [TurnProbe(turns, spec, bot, seed) for seed in seeds for bot in bots_to_check(turns)]
+    if game.as_turn_game() is game:
+        probes = [TurnProbe(game, spec, bot, seed) for seed in seeds for bot in bots_to_check(game.as_turn_game())]
         probes[0].is_first = True
         return [*probes]
     bots = [bot for bot in game.bots if bot == game.default_bot(spec) or _can_play(game, spec, bot)]
