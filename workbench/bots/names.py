@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from workbench.base.errors import SpecError
 from workbench.bots.guided_search import guided_bot
 from workbench.bots.learned import Learned, about_trained
+from workbench.bots.rule_list import Ruled, rules_bot
 from workbench.bots.rules import Terms
 from workbench.bots.search import DEFAULT_PLAYOUTS, MOST_PLAYOUTS, WORDS_A_PLAYOUT, search_bot
 from workbench.bots.simple import OwnBot, greedy_bot, random_bot
@@ -71,6 +72,8 @@ def free_bot_named(name: str) -> Bot | None:
 
 
 def seat_for(name: str, bot: Bot) -> Seat:
+    if isinstance(bot.choose, Ruled):
+        return Seat(rules_bot, 0, bot.choose.policy)
     if isinstance(learned := bot.choose, Learned):
         return Seat(guided_bot if learned.playouts else trained_bot, learned.playouts, learned.policy)
     if bot.choose:

@@ -194,13 +194,13 @@ class Trainer:
         return tuple(Point(work, games, *found[number]) for number, (work, games, _) in enumerate(snapshots))
 
 
-def results_against(referee: Referee, spec: Any, bot: Seat, rivals: list[Seat], seeds: Any) -> Any:
+def results_against(referee: Referee, spec: Any, bot: Seat, rivals: list[Seat], seeds: Any, cut_at: int = 0) -> Any:
     """A row a seed, and a column for each side that `bot` takes: its share of the win, or else its score."""
     game, columns = referee.game, []
     sides, terms = game.sides_for(spec), game._terms(spec)
     for side in range(sides.count):
         seats = [bot if sides.of_seat[seat] == side else rivals[seat] for seat in range(sides.seats)]
-        played = Runs(referee, spec, terms, "trained", seats).play(seeds, cut_at=game.max_moves)
+        played = Runs(referee, spec, terms, "trained", seats).play(seeds, cut_at=cut_at or game.max_moves)
         wins = sides.wins(played.scores, played.beaten) * played.ended[:, None]
         columns.append((wins if sides.plays_to_win else sides.scores(played.scores))[:, side])
     return np.stack(columns, axis=1)

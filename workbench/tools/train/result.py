@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,10 +13,12 @@ from workbench.base.errors import SpecError
 from workbench.base.json_files import check_version, read_json, write_json
 from workbench.base.paths import PathLike
 from workbench.game.bot import Bot
-from workbench.game.interface import game_of
+from workbench.game.interface import game_of, registered
 from workbench.spec.model import Spec
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result
+from workbench.tools.train.strategy import Strategy
+from workbench.turns.game import turn_game
 from workbench.turns.trainer import Course, Point, Trained
 
 if TYPE_CHECKING:
@@ -47,9 +50,10 @@ class TrainedBot(Result, Bot):
     shows_table = False
     __eq__, __hash__ = object.__eq__, object.__hash__
 
-    def __init__(self, trained: Trained, setting: Setting, spec: Spec | None = None) -> None:
+    def __init__(self, trained: Trained, setting: Setting, spec: Spec | dict[str, Any], rival: str = "") -> None:
+        """A saved spec stays data until it is needed, since its game may not be loaded."""
         Bot.__init__(self, trained.learned.bot.about, trained.learned)
-        self._trained, self._setting, self._spec = trained, setting, spec
+        self._trained, self._setting, self._spec, self._rival = trained, setting, spec, rival
         table = pd.DataFrame(trained.curve, columns=list(Point._fields))
         learned, seeds = trained.learned, f"training seed {setting.seed}, effort {setting.effort:g}"
         source = Provenance(learned.game, setting.spec, setting.spec_hash, "trained", seeds, "", learned.rules)
@@ -63,7 +67,22 @@ class TrainedBot(Result, Bot):
             [] if trained.is_compiled else game.run_notes(spec, course.against or "random"),
         )
         how = effort, course.seed, str(course.against or ""), bool(course.start)
-        return cls(trained, Setting(spec.id, spec.hash, *how, sides.count, sides.plays_to_win, " ".join(why)), spec)
+        setting = Setting(spec.id, spec.hash, *how, sides.count, sides.plays_to_win, " ".join(why))
+        return cls(trained, setting, spec, course.against or "")
+
+    @cached_property
+    def strategy(self) -> Strategy:
+        """What it does, in at most 15 plain rules, and how much weaker those play."""
+        spec, name = self._spec, self._trained.learned.game
+        if not isinstance(spec, Spec):
+            if name not in registered():
+                raise SpecError(f"strategy: it is found by playing {name!r}, so load that game first")
+            spec = registered()[name].spec_type.from_data(spec, "strategy: the spec that the bot was trained on")
+        game, against = turn_game(spec, "strategy"), self._setting.against
+        # A file does not hold a rival that was a function, and a search would take too long.
+        rival = self._rival or (against if against in game.bots else "")
+        is_quick = rival and not any(seat.budget for seat in game._seats(spec, rival))
+        return Strategy(game, spec, self._trained, rival if is_quick else None)
 
     def searching(self, playouts: int) -> Bot:
         """This bot with a search of so many playouts a move, as "trained:N" is."""
@@ -137,7 +156,8 @@ class TrainedBot(Result, Bot):
 
     def save(self, path: PathLike) -> Path:
         """As JSON that holds data and no code. `wb.load_bot` opens it."""
-        data = _plain({"setting": asdict(self._setting), **self._trained.data()})
+        spec = self._spec.to_data() if isinstance(self._spec, Spec) else self._spec
+        data = _plain({"setting": asdict(self._setting), "spec": spec, **self._trained.data()})
         return write_json(path, {"bot_version": _VERSION, "checksum": _checksum(data), **data})
 
 
@@ -150,7 +170,7 @@ def load_bot(path: PathLike) -> TrainedBot:
     try:
         if data.pop("checksum") != _checksum(data):
             raise ValueError("its checksum does not match")
-        return TrainedBot(Trained.from_data(data), Setting(**data["setting"]))
+        return TrainedBot(Trained.from_data(data), Setting(**data["setting"]), dict(data["spec"]))
     except (KeyError, TypeError, ValueError, OverflowError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else str(error).splitlines()[0]
         raise SpecError(f"{path}: the saved bot is damaged: {cause}. Train it again") from None

@@ -5,6 +5,7 @@ from typing import Any
 
 from workbench.base.errors import SpecError, brief, check_count
 from workbench.bots.learned import Learned
+from workbench.bots.rule_list import Ruled
 from workbench.game.bot import Bot, WantedBot, seats_of
 from workbench.spec.model import Spec
 from workbench.spec.seeds import check_seeds
@@ -50,7 +51,7 @@ def train(
 
 
 def _learned(start: Any, spec: Spec) -> Learned:
-    if not isinstance(learned := getattr(start, "choose", None), Learned):
+    if not isinstance(learned := getattr(start, "choose", None), Learned) or isinstance(learned, Ruled):
         raise SpecError(f"start: must be a bot from wb.train or wb.load_bot, not {brief(start)}")
     if learned.game != spec.game:
         raise SpecError(f"start: it was trained on the game {learned.game!r}, and this is {spec.game!r}")

@@ -1,0 +1,193 @@
+"""A decision list that copies a bot, where a mistake counts by how much the bot cares. All sums are whole numbers."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from workbench.bots.rule_list import FAR, UNSEEN, Condition, Rule
+from workbench.compiler.kernels.jit import kernel
+from workbench.learning.encoding import Feature
+from workbench.tools.train.decisions import Decisions
+from workbench.tools.train.wording import MOST_LINES, lines_of, obscurity, verb_of
+
+# Chosen.
+_PRICES = (0.04, 0.02, 0.01, 0.005, 0.003, 0.002)
+"""The share of random play's regret that a rule must save. It falls, so that the weightiest rules come first."""
+_MOST_RULES, _MOST_MOVES, _MOST_VERBS = 32, 50, 8
+_WORST_ODDS = 16  # in bits: the bot has hardly tried moves that it likes less, so it cannot rank them
+_EQUALITY = 1.3  # the price of "is 5", beside that of "is at least 5"
+_MIXES, _MIXING_SPREAD, _OFTEN_MIXED = (0.2, 0.35, 0.5, 0.65), 0.15, 0.025
+
+
+class Fitter:
+    def __init__(self, seen: Decisions, features: Sequence[Feature], names: Sequence[str]) -> None:
+        self._seen, self._features, self._names, self._count = seen, features, names, len(seen.made)
+        self._column = dict(zip(features, np.ascontiguousarray(seen.before.T), strict=True))
+        self._of, starts = np.repeat(np.arange(self._count), seen.counts), np.cumsum(seen.counts) - seen.counts
+        fraction, power = np.frexp(np.maximum.reduceat(seen.chances, starts)[self._of] / seen.chances)
+        bits = np.minimum(power + 2 * fraction - 2, _WORST_ODDS)  # near log2, and the same on every machine
+        self._regrets = np.rint(100 * np.sqrt(bits))
+        self._random = self._mean(self._regrets, np.ones(len(bits), bool))
+        self._values = [np.unique(column[column != UNSEEN]) for column in self._column.values()]
+        self._firsts = np.cumsum([0, *map(len, self._values)])
+        self._bins = np.empty(seen.before.shape, np.int32)
+        for number, column in enumerate(self._column.values()):
+            places = self._firsts[number] + np.searchsorted(self._values[number], column)
+            self._bins[:, number] = np.where(column == UNSEEN, self._firsts[-1], places)
+        self._obscurity = np.array([obscurity(each) for each in features], float)
+        self._is_ordered = np.array([each.is_ordered for each in features], bool)
+        liked, verbs = np.bincount(seen.options[bits == 0], minlength=len(names)), defaultdict(list)
+        for move, name in enumerate(names):
+            verbs[verb_of(name)].append(move)
+        kinds = [moves for verb, moves in verbs.items() if verb and 2 < len(moves) < len(names)]
+        acts = [[move] for move in np.argsort(-liked, kind="stable")[:_MOST_MOVES].tolist() if liked[move]]
+        acts += sorted(kinds, key=lambda moves: -liked[moves].sum())[:_MOST_VERBS]
+        self._regret_of = {tuple(moves): self._mean(self._regrets, np.isin(seen.options, moves)) for moves in acts}
+
+    def _mean(self, values: Any, is_counted: Any) -> Any:
+        """For each decision, over some of its moves. It is -1 where none of them is legal."""
+        counts, sums = (np.bincount(self._of[is_counted], each, self._count) for each in (None, values[is_counted]))
+        return np.where(counts, sums // np.maximum(counts, 1), -1).astype(np.int64)
+
+    def _holds(self, conditions: Sequence[Condition]) -> Any:
+        holds = np.ones(self._count, bool)
+        for feature, low, high in conditions:
+            holds &= (low <= self._column[feature]) & (self._column[feature] <= high)
+        return holds
+
+    def _applies(self, rule: Rule) -> Any:
+        return self._holds(rule.conditions) & (self._regret_of[rule.moves] >= 0)
+
+    def shares(self, rules: Sequence[Rule]) -> list[float]:
+        """Of the decisions, that each rule would make."""
+        left, found = np.ones(self._count), []
+        for rule in rules:
+            left = left - (made := left * self._applies(rule) * rule.percent / 100)
+            found.append(float(made.sum()) / max(self._count, 1))
+        return found
+
+    def followed(self, rules: Sequence[Rule], is_greedy: bool) -> tuple[Any, Any]:
+        """For each decision, the place of the rule that makes it, and the regret."""
+        places, regrets = np.full(self._count, len(rules)), self._random
+        if is_greedy:
+            regrets = self._mean(self._regrets, self._seen.options == self._seen.greedy[self._of])
+        for place, rule in reversed(list(enumerate(rules))):
+            holds = self._applies(rule)
+            places[holds], regrets = place, np.where(holds, self._regret_of[rule.moves], regrets)
+        return places, regrets
+
+    def fitted(self, is_greedy: bool) -> list[Rule]:
+        """At each price, it tries a new rule for each move, and then makes each rule afresh or drops it."""
+        rules: list[Rule] = []
+        for share in _PRICES:
+            price, followed = max(1, share * self._random.sum()), self.followed(rules, is_greedy)
+            for moves in self._regret_of:
+                if (grown := self._with_rule(rules, moves, price, followed)) is not rules:
+                    rules, followed = grown, self.followed(grown, is_greedy)
+            for rule in list(rules):
+                rest = [each for each in rules if each is not rule]
+                rules = self._with_rule(rest, rule.moves, price, self.followed(rest, is_greedy))
+        return rules
+
+    def _with_rule(self, rules: list[Rule], moves: tuple[int, ...], price: float, followed: Any) -> list[Rule]:
+        places, regrets = followed
+        gains = np.where(self._regret_of[moves] < 0, 0, regrets - self._regret_of[moves])
+        if len(rules) == _MOST_RULES or gains[gains > 0].sum() <= price:
+            return rules
+        gain, place, conditions = self._best(gains, places, price)
+        if gain <= price / 2:
+            return rules
+        grown = self._tidied([*rules[:place], Rule(moves, conditions), *rules[place:]])
+        return grown if len(lines_of(grown, self._names)) <= MOST_LINES else rules
+
+    def _best(self, gains: Any, places: Any, price: float) -> tuple[float, int, tuple[Condition, ...]]:
+        """The place and the conditions that gain most, less the conditions' price."""
+
+        def after(given: tuple[Condition, ...], gains: Any = gains) -> tuple[float, int, tuple[Condition, ...]]:
+            gain, (place, number, low, high) = _best_condition(
+                self._bins, self._firsts, self._is_ordered, price * self._obscurity, gains * self._holds(given), places
+            )
+            gain -= price * sum(obscurity(each.feature) for each in given)
+            if number < 0:
+                return gain, place, given
+            values, feature = self._values[number], self._features[number]
+            least = -FAR if feature.is_ordered and low == 0 else int(values[low])
+            most = FAR if feature.is_ordered and high == len(values) - 1 else int(values[high])
+            return gain, place, (*given, Condition(feature, least, most))
+
+        # A condition may pay only with a second one, so a first is also sought that forgives most of its losses.
+        found, weight = [after(())], min(0.3, gains[gains > 0].sum() / max(1, -gains[gains < 0].sum()))
+        forgiving = np.where(gains < 0, gains * weight, gains).astype(np.int64)
+        for first in dict.fromkeys([found[0][2], after((), forgiving)[2]]):
+            if first:
+                found.append(after(first))
+                found += [after(found[-1][2][1:])] if found[-1][2][1:] else []
+        return max(found, key=lambda each: each[0])
+
+    def _tidied(self, rules: list[Rule]) -> list[Rule]:
+        """Each moves up to the last rule with its verb, if it never competes with those between."""
+        done: list[tuple[Rule, str, Any]] = []
+        for rule in rules:
+            verb, holds, place = verb_of(self._names[rule.moves[0]]), self._applies(rule), len(done)
+            while place and done[place - 1][1] != verb and not (holds & done[place - 1][2]).any():
+                place -= 1
+            done.insert(place if place and done[place - 1][1] == verb else len(done), (rule, verb, holds))
+        return [rule for rule, _, _ in done]
+
+    def with_mixing(self, rules: list[Rule], is_greedy: bool) -> list[Rule]:
+        """Put first any case where the bot often makes another move than the rules do, with a steady chance."""
+        seen, is_open, places = self._seen, np.ones(self._count, bool), np.zeros(self._count, np.int64)
+        chosen = np.array([*(rule.moves[0] for rule in rules), -1])[self.followed(rules, is_greedy)[0]]
+        chosen, least = np.where(chosen < 0, seen.greedy, chosen), 100 * _OFTEN_MIXED * self._count
+        chances = {
+            moves: np.where(chosen == moves[0], -1, self._mean(1e4 * seen.chances, seen.options == moves[0]) / 1e4)
+            for moves in self._regret_of
+            if len(moves) == 1
+        }
+        while len(lines_of(rules, self._names)) < MOST_LINES:
+            found = [(least, Rule(()))]
+            for moves, chance in chances.items():
+                for level in _MIXES:
+                    fit = np.clip(1 - np.square((chance - level) / _MIXING_SPREAD), -3, 1) - 3 * (chance < 0.05)
+                    fit = np.where(is_open & (chance >= 0), fit, -1) * (self._regret_of[moves] >= 0)
+                    gains = (100 * fit).astype(np.int64)
+                    if gains[gains > 0].sum() > least:
+                        gain, _, conditions = self._best(gains, places, least / 10)
+                        found.append((gain, Rule(moves, conditions)))
+            if not (rule := max(found, key=lambda each: each[0])[1]).moves:
+                break
+            covered = self._applies(rule) & (chances[rule.moves] >= 0)
+            is_open &= ~self._applies(rule)
+            rules = [rule._replace(percent=5 * round(20 * chances[rule.moves][covered].mean())), *rules]
+        return rules
+
+
+@kernel
+def _best_condition(bins: Any, firsts: Any, is_ordered: Any, prices: Any, gains: Any, places: Any) -> Any:
+    """A rule gains from the decisions that its place and later ones make. The feature is -1 for no condition."""
+    sums, whole = np.zeros(firsts[-1] + 1, np.int64), 0
+    most, best = 0.0, (0, -1, 0, 0)
+    for place in range(places.max(), -1, -1):
+        is_new = False
+        for row in range(len(gains)):
+            if places[row] == place and gains[row]:
+                gain = gains[row]
+                whole, is_new = whole + gain, is_new or gain > 0
+                for number in range(len(prices)):
+                    sums[np.uint64(bins[row, number])] += gain
+        if is_new and whole > most:
+            most, best = float(whole), (place, -1, 0, 0)
+        for number in range(len(prices) if is_new else 0):
+            own, below = sums[firsts[number] : firsts[number + 1]], 0
+            seen, price = own.sum(), prices[number]
+            for at in range(len(own)):
+                if is_ordered[number] and seen - below - price > most:
+                    most, best = seen - below - price, (place, number, at, len(own) - 1)
+                below += own[at]
+                if is_ordered[number] and below - price > most:
+                    most, best = below - price, (place, number, 0, at)
+                if own[at] - _EQUALITY * price > most:
+                    most, best = own[at] - _EQUALITY * price, (place, number, at, at)
+    return most, best
