@@ -15,6 +15,7 @@ from tests.learning import games
 from tests.learning.judging import pig_wins_against_perfect, wins_against
 from tests.learning.oracles import kuhn_best_reply
 from workbench import kit
+from workbench.bots.rule_list import Rule
 from workbench.game.interface import game_of
 from workbench.learning.inputs import bin_of
 from workbench.tools.train import strategy as strategies
@@ -207,7 +208,7 @@ def test_the_deck_builders_rules_name_its_cards_and_come_near_money():
 
 class CorridorSpec(kit.Spec):
     game: str = "corridor-test"
-    doors: Annotated[int, kit.Number(1, 2)] = 2
+    doors: Annotated[int, kit.Number(1, 3)] = 2
 
 
 class CorridorState(kit.State):
@@ -219,10 +220,10 @@ class Corridor(kit.TurnGame):
     spec_type, state_type = CorridorSpec, CorridorState
 
     def moves(self, spec):
-        return ["left", "right"][: spec.doors]
+        return ["left", "right", "wait"][: spec.doors]
 
     def apply(self, spec, s, move, rng):
-        s.steps, s.gold = s.steps + 1, s.gold + len(f"{10**move}")
+        s.steps, s.gold = s.steps + (move < 2), s.gold + len(f"{10**move}") % 3
 
     def over(self, spec, s):
         return s.steps == 3
@@ -237,3 +238,12 @@ def test_a_game_in_plain_python_or_with_no_choice_has_a_strategy(doors, said, sc
     monkeypatch.setattr(strategies, "_MOST_SEEDS", 16)
     found = wb.train(spec := CorridorSpec(doors=doors), effort=0.005).strategy
     assert said in found.text and set(wb.simulate(spec, 5, found.bot, workers=1)["score_0"]) == {score}
+
+
+@pytest.mark.filterwarnings("ignore::workbench.turns.programs.RunsAsPython")
+def test_rules_that_never_end_a_game_are_cut_short_and_say_so(monkeypatch):
+    monkeypatch.setattr(strategies, "_MOST_SEEDS", 16)
+    monkeypatch.setattr(strategies._Study, "best_rules", lambda self, seen: ([Rule((2,))], False))
+    found = wb.train(CorridorSpec(doors=3), effort=0.005).strategy
+    assert "1. Wait." in found.text and found.loss.value > 3
+    assert any("go round in a circle" in note for note in found.notes)

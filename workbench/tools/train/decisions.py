@@ -69,7 +69,7 @@ def decisions_in(
     job = _Job(games, int(asks_greedy), len(features), reader, network)
     rows = min(len(games.line), _MOST_DECISIONS)
     sizes = *[rows * len(features)] * 2, rows, rows, rows, _MOST_OPTIONS
-    out = Decisions(*(np.zeros(size, np.int64) for size in sizes), np.zeros(_MOST_OPTIONS))
+    out = Decisions._make([*(np.zeros(size, np.int64) for size in sizes), np.zeros(_MOST_OPTIONS)])
     brief = Brief(0, np.empty(0), new_history(terms), ())
     count = _compiled(referee, spec, terms, job, brief, out) if game.runs_of(spec, "random").is_compiled else None
     count = _review(referee, spec, terms, job, brief, out) if count is None else count

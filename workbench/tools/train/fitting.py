@@ -1,7 +1,9 @@
 """A decision list that copies a bot, where a mistake counts by how much the bot cares. All sums are whole numbers."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,8 @@ _PRICES = (0.04, 0.02, 0.01, 0.005, 0.003, 0.002)
 _MOST_RULES, _MOST_MOVES, _MOST_VERBS = 32, 50, 8
 _WORST_ODDS = 16  # in bits: the bot has hardly tried moves that it likes less, so it cannot rank them
 _EQUALITY = 1.3  # the price of "is 5", beside that of "is at least 5"
-_MIXES, _MIXING_SPREAD, _OFTEN_MIXED = (0.2, 0.35, 0.5, 0.65), 0.15, 0.025
+_MIXES, _SPREAD, _SELDOM, _FAVOURITE = (0.2, 0.35, 0.5, 0.65), 0.15, 0.05, 0.85
+_OFTEN_MIXED = 0.025  # of all decisions
 
 
 class Fitter:
@@ -44,7 +47,8 @@ class Fitter:
         kinds = [moves for verb, moves in verbs.items() if verb and 2 < len(moves) < len(names)]
         acts = [[move] for move in np.argsort(-liked, kind="stable")[:_MOST_MOVES].tolist() if liked[move]]
         acts += sorted(kinds, key=lambda moves: -liked[moves].sum())[:_MOST_VERBS]
-        self._regret_of = {tuple(moves): self._mean(self._regrets, np.isin(seen.options, moves)) for moves in acts}
+        self._acts = list(map(tuple, acts))
+        self._regret_of = cache(lambda moves: self._mean(self._regrets, np.isin(seen.options, moves)))
 
     def _mean(self, values: Any, is_counted: Any) -> Any:
         """For each decision, over some of its moves. It is -1 where none of them is legal."""
@@ -58,7 +62,7 @@ class Fitter:
         return holds
 
     def _applies(self, rule: Rule) -> Any:
-        return self._holds(rule.conditions) & (self._regret_of[rule.moves] >= 0)
+        return self._holds(rule.conditions) & (self._regret_of(rule.moves) >= 0)
 
     def shares(self, rules: Sequence[Rule]) -> list[float]:
         """Of the decisions, that each rule would make."""
@@ -75,7 +79,7 @@ class Fitter:
             regrets = self._mean(self._regrets, self._seen.options == self._seen.greedy[self._of])
         for place, rule in reversed(list(enumerate(rules))):
             holds = self._applies(rule)
-            places[holds], regrets = place, np.where(holds, self._regret_of[rule.moves], regrets)
+            places[holds], regrets = place, np.where(holds, self._regret_of(rule.moves), regrets)
         return places, regrets
 
     def fitted(self, is_greedy: bool) -> list[Rule]:
@@ -83,7 +87,7 @@ class Fitter:
         rules: list[Rule] = []
         for share in _PRICES:
             price, followed = max(1, share * self._random.sum()), self.followed(rules, is_greedy)
-            for moves in self._regret_of:
+            for moves in self._acts:
                 if (grown := self._with_rule(rules, moves, price, followed)) is not rules:
                     rules, followed = grown, self.followed(grown, is_greedy)
             for rule in list(rules):
@@ -93,7 +97,7 @@ class Fitter:
 
     def _with_rule(self, rules: list[Rule], moves: tuple[int, ...], price: float, followed: Any) -> list[Rule]:
         places, regrets = followed
-        gains = np.where(self._regret_of[moves] < 0, 0, regrets - self._regret_of[moves])
+        gains = np.where(self._regret_of(moves) < 0, 0, regrets - self._regret_of(moves))
         if len(rules) == _MOST_RULES or gains[gains > 0].sum() <= price:
             return rules
         gain, place, conditions = self._best(gains, places, price)
@@ -102,7 +106,7 @@ class Fitter:
         grown = self._tidied([*rules[:place], Rule(moves, conditions), *rules[place:]])
         return grown if len(lines_of(grown, self._names)) <= MOST_LINES else rules
 
-    def _best(self, gains: Any, places: Any, price: float) -> tuple[float, int, tuple[Condition, ...]]:
+    def _best(self, gains: Any, places: Any, price: float, depth: int = 2) -> tuple[float, int, tuple[Condition, ...]]:
         """The place and the conditions that gain most, less the conditions' price."""
 
         def after(given: tuple[Condition, ...], gains: Any = gains) -> tuple[float, int, tuple[Condition, ...]]:
@@ -117,10 +121,13 @@ class Fitter:
             most = FAR if feature.is_ordered and high == len(values) - 1 else int(values[high])
             return gain, place, (*given, Condition(feature, least, most))
 
-        # A condition may pay only with a second one, so a first is also sought that forgives most of its losses.
-        found, weight = [after(())], min(0.3, gains[gains > 0].sum() / max(1, -gains[gains < 0].sum()))
-        forgiving = np.where(gains < 0, gains * weight, gains).astype(np.int64)
-        for first in dict.fromkeys([found[0][2], after((), forgiving)[2]]):
+        # A condition may pay only with another, so the first ones are also sought with most of their losses forgiven.
+        found, starts = [after(())], [tuple[Condition, ...]()]
+        for _ in range(depth - 1):
+            within = gains * self._holds(starts[-1])
+            weight = min(0.3, within[within > 0].sum() / max(1, -within[within < 0].sum()))
+            starts.append(after(starts[-1], np.where(gains < 0, gains * weight, gains).astype(np.int64))[2])
+        for first in dict.fromkeys([found[0][2], *starts]):
             if first:
                 found.append(after(first))
                 found += [after(found[-1][2][1:])] if found[-1][2][1:] else []
@@ -136,32 +143,38 @@ class Fitter:
             done.insert(place if place and done[place - 1][1] == verb else len(done), (rule, verb, holds))
         return [rule for rule, _, _ in done]
 
+    @property
+    def mixed_share(self) -> float:
+        """Of the decisions, in which the bot has no clear favourite."""
+        return 1 - np.count_nonzero(self._seen.chances > _FAVOURITE) / self._count if self._count else 0.0
+
     def with_mixing(self, rules: list[Rule], is_greedy: bool) -> list[Rule]:
         """Put first any case where the bot often makes another move than the rules do, with a steady chance."""
-        seen, is_open, places = self._seen, np.ones(self._count, bool), np.zeros(self._count, np.int64)
-        chosen = np.array([*(rule.moves[0] for rule in rules), -1])[self.followed(rules, is_greedy)[0]]
-        chosen, least = np.where(chosen < 0, seen.greedy, chosen), 100 * _OFTEN_MIXED * self._count
+        seen, places, mixed = self._seen, np.zeros(self._count, np.int64), list[Rule]()
+        deciding = self.followed(rules, is_greedy)[0]
+        chosen = np.array([*(rule.moves[0] if len(rule.moves) == 1 else -1 for rule in rules), -1])[deciding]
+        chosen = np.where(is_greedy & (deciding == len(rules)), seen.greedy, chosen)  # at -1 the rules mix already
         chances = {
-            moves: np.where(chosen == moves[0], -1, self._mean(1e4 * seen.chances, seen.options == moves[0]) / 1e4)
-            for moves in self._regret_of
-            if len(moves) == 1
+            move: self._mean(1e4 * seen.chances, seen.options == move) / 1e4 * (chosen >= 0) * (chosen != move)
+            for move, *others in self._acts
+            if not others
         }
-        while len(lines_of(rules, self._names)) < MOST_LINES:
+        left, least = np.ones(self._count), 100 * _OFTEN_MIXED * self._count
+        while len(mixed) + len(lines_of(rules, self._names)) < MOST_LINES:
             found = [(least, Rule(()))]
-            for moves, chance in chances.items():
-                for level in _MIXES:
-                    fit = np.clip(1 - np.square((chance - level) / _MIXING_SPREAD), -3, 1) - 3 * (chance < 0.05)
-                    fit = np.where(is_open & (chance >= 0), fit, -1) * (self._regret_of[moves] >= 0)
-                    gains = (100 * fit).astype(np.int64)
-                    if gains[gains > 0].sum() > least:
-                        gain, _, conditions = self._best(gains, places, least / 10)
-                        found.append((gain, Rule(moves, conditions)))
+            for (move, chance), level in itertools.product(chances.items(), _MIXES):
+                fit = np.where(chance < _SELDOM, -4, np.maximum(1 - np.square((chance / left - level) / _SPREAD), -3))
+                gains = (100 * fit * (self._regret_of((move,)) >= 0)).astype(np.int64)
+                if gains[gains > 0].sum() > least:
+                    gain, _, conditions = self._best(gains, places, least / 10, depth=3)
+                    found.append((gain, Rule((move,), conditions)))
             if not (rule := max(found, key=lambda each: each[0])[1]).moves:
                 break
-            covered = self._applies(rule) & (chances[rule.moves] >= 0)
-            is_open &= ~self._applies(rule)
-            rules = [rule._replace(percent=5 * round(20 * chances[rule.moves][covered].mean())), *rules]
-        return rules
+            applies, chance = self._applies(rule), chances[rule.moves[0]]
+            percent = int(np.clip(5 * round(20 * (chance / left)[applies].mean()), 5, 95))
+            chance[applies], left = 0, left * (1 - applies * percent / 100)
+            mixed.append(rule._replace(percent=percent))
+        return mixed + rules
 
 
 @kernel

@@ -13,7 +13,8 @@ from workbench.base.errors import SpecError
 from workbench.base.json_files import check_version, read_json, write_json
 from workbench.base.paths import PathLike
 from workbench.game.bot import Bot
-from workbench.game.interface import game_of, registered
+from workbench.game.interface import game_of
+from workbench.game.registry import registered
 from workbench.spec.model import Spec
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result

@@ -31,6 +31,7 @@ _TRIAL = 0.07e9
 _FEWEST_SEEDS, _MOST_SEEDS, _MENDING_TRIALS, _MEASURING_TRIALS = 16, 2_000, 10, 5
 _SLOWNESS = 60  # of plain Python
 _LONGEST = 10  # times the usual game. Rules can go round in a circle
+_MUCH_MIXING = 0.2
 _CLEAR_GAIN = 0.1
 """In standard deviations of a result. A greedy last resort tells the designer less, so it must gain this much."""
 _MUCH_REGRET = 0.01
@@ -154,8 +155,11 @@ class Strategy(Result):
         study, policy, self._sides = _Study(game, spec, trained, against), trained.learned.policy, game.sides_for(spec)
         seen = study.watched(study.own[0], asks_greedy=True)
         (rules, is_greedy), fitter = study.best_rules(seen), study.fitter(seen)
+        notes = []
         if Referee(game, TurnGame).keeps_secrets and policy.sharpness == 1:
             rules = fitter.with_mixing(rules, is_greedy)
+            if (share := fitter.mixed_share) > _MUCH_MIXING:
+                notes.append(f"The bot mixes its moves in {share:.0%} of its decisions. Rules tell only part of that.")
         self.bot, seeds = study.ruled(rules, is_greedy), seeds_for(spec, _MEASURING_TRIALS * study.trial)
         ours, theirs = (study.results(bot, seed_array(seeds)) for bot in (self.bot, study.learned.bot))
         losses = Ratio(theirs - ours, np.ones(len(seeds)), len(seeds), reach=float(self._sides.plays_to_win))
@@ -172,7 +176,6 @@ class Strategy(Result):
             ["Follow the first rule that gives a legal move."][: len(lines)] + numbered + [rows[-1][0]]
         )
 
-        notes = []
         if self.loss.high < -_CLEAR_GAIN * (theirs - ours).std():
             notes.append("So few rules should not outplay the bot. Train it with more effort.")
         if not study.played(

@@ -32,7 +32,10 @@ def obscurity(feature: Feature) -> float:
 def told_features(encoding: Encoding) -> list[Feature]:
     """Those that can be put in words. Text is only a hash, and the sum of all public piles means nothing."""
     plain = (each for each in encoding.features if each.name and each.how in (WHOLE, COUNT, REAL, BIT, TOP))
-    once = {each[:3]: each._replace(viewer=EVERY_SEAT) for each in plain}
+    once: dict[Any, Feature] = {}
+    for each in plain:  # each seat may have its own copy
+        had = once.get(each[:3], each)
+        once[each[:3]] = each._replace(viewer=EVERY_SEAT, low=min(had.low, each.low), high=max(had.high, each.high))
     return sorted(once.values(), key=obscurity)[:_MOST_FEATURES]
 
 
@@ -103,8 +106,8 @@ class Wording:
             f'Make any "{verb}" move' if len(moves) > 1 else f"{verb[:1].upper() + verb[1:] or 'Choose'} {what}".strip()
         )
         if len(conditions) == 2 and conditions[0].feature == conditions[1].feature:
-            _, lows, highs = zip(*conditions, strict=True)
-            conditions = (Condition(conditions[0].feature, max(lows), min(highs)),)
+            one, other = conditions
+            conditions = (Condition(one.feature, max(one.low, other.low), min(one.high, other.high)),)
         often = f" {percent}% of the time" if percent < 100 else ""
         cases = f"{',' * (len(rules) > 1)} if {listed(map(self._condition, conditions))}" if conditions else ""
         return f"{act}{often}{cases}."
