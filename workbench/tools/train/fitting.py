@@ -165,8 +165,12 @@ class Fitter:
             for (move, chance), level in itertools.product(chances.items(), _MIXES):
                 fit = np.where(chance < _SELDOM, -4, np.maximum(1 - np.square((chance / left - level) / _SPREAD), -3))
                 gains = (100 * fit * (self._regret_of((move,)) >= 0)).astype(np.int64)
-                if gains[gains > 0].sum() > least:
-                    gain, _, conditions = self._best(gains, places, least / 10, depth=3)
+                if gains[gains > 0].sum() <= least:
+                    continue
+                # Two cases may have no conditions in common, so the commonest is also tried alone.
+                values, counts = np.unique(chance[gains > 0], return_counts=True)
+                for each in (gains, np.where(chance == values[counts.argmax()], gains, -abs(gains))):
+                    gain, _, conditions = self._best(each, places, least / 10, depth=3)
                     found.append((gain, Rule((move,), conditions)))
             if not (rule := max(found, key=lambda each: each[0])[1]).moves:
                 break
