@@ -13,7 +13,7 @@ from tests.browser.lab import find_chromium
 from workbench.warming import warm
 
 NAMES = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
-LONG = ("balloons_million", "racer_laps")
+LONG = ("balloons_million", "racer_laps", "training", "peer_learner")
 IN_A_BROWSER = ("balloons_browser", "racer_laps", "racer_live", "waiting")
 
 
@@ -37,7 +37,7 @@ def run(name, write):
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}")
-    parser.add_argument("--long", action="store_true", help=f"also the endurance runs, {' and '.join(LONG)}")
+    parser.add_argument("--long", action="store_true", help=f"also the long ones: {', '.join(LONG)}")
     parser.add_argument("--write", action="store_true", help="put the figures in docs/performance.md")
     options = parser.parse_args()
     if unknown := set(options.names) - set(NAMES):

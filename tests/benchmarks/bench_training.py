@@ -1,6 +1,5 @@
 """How well the default training plays, with the same settings for every game. It takes about ten minutes."""
 
-import os
 import resource
 import tempfile
 import time
@@ -113,11 +112,9 @@ def measure():
     with tempfile.TemporaryDirectory() as folder:
         trainer._STORE = Store(Path(folder), 99)
         for name, spec, judge, goal in cases():
-            if os.environ.get("ONLY", "").lower() not in name.lower():
-                continue
             wb.train(spec, effort=0.001)  # it compiles
             started, cpu = time.perf_counter(), time.process_time()
-            bot = wb.train(spec, effort=float(os.environ.get("EFFORT", 1)))
+            bot = wb.train(spec)
             took = f"trained in {time.perf_counter() - started:.0f} s, on {time.process_time() - cpu:.0f} s of CPU"
             value, detail = judge(spec, bot)
             yield Figure(name, value, **goal, detail=f"{detail}; {took}")
