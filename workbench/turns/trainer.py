@@ -130,7 +130,7 @@ class Trainer:
     def _key(self) -> str:
         course, spec = self.course, self.spec.model_dump_json(exclude={"about", "origins", "targets"})
         rival = course.against and (str(course.against), code_of_given(course.against))
-        asked = course.effort, course.seed, course.measures, rival, course.start and course.start.policy.digest
+        asked = course.effort * WORK, course.seed, course.measures, rival, course.start and course.start.policy.digest
         rules = rules_fingerprint(game := self.referee.game), game._tells_moves(self.spec)
         return repr((_our_code(), rules, self.spec.hash, spec, asked))
 

@@ -13,7 +13,6 @@ from workbench.base.errors import SpecError
 from workbench.base.json_files import check_version, read_json, write_json
 from workbench.base.paths import PathLike
 from workbench.game.bot import Bot
-from workbench.game.interface import game_of
 from workbench.game.registry import registered
 from workbench.spec.model import Spec
 from workbench.tools.common.provenance import Provenance
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from workbench.widgets.charts import Chart
 
 _VERSION = 1
+_WHY_NO_CURVE = "it was interrupted or those are too few"
 _CLEAR_GAIN = 0.02  # chosen: of the share of wins, or of all that training gained in score
 _OFTEN_CUT = 0.01  # chosen
 
@@ -62,7 +62,7 @@ class TrainedBot(Result, Bot):
 
     @classmethod
     def of(cls, trained: Trained, spec: Spec, effort: float, course: Course) -> Self:
-        game = game_of(spec)
+        game = turn_game(spec, "train")
         sides, why = (
             game.sides_for(spec),
             [] if trained.is_compiled else game.run_notes(spec, course.against or "random"),
@@ -91,7 +91,7 @@ class TrainedBot(Result, Bot):
 
     @property
     def is_improving(self) -> bool | None:
-        """Whether the second half of its training made it clearly better. None if it was interrupted."""
+        """Whether the second half of its training made it clearly better. None if it has no curve."""
         if not (curve := self._trained.curve):
             return None
         half, last = min(curve, key=lambda point: abs(point.work - 0.5)), curve[-1]
@@ -118,7 +118,7 @@ class TrainedBot(Result, Bot):
     def finding(self) -> str:
         setting, curve, games = self._setting, self._trained.curve, f"{self._trained.games:,} games"
         if not curve:
-            return f"Training on {setting.spec} was interrupted after {games}. This is the bot as it stood."
+            return f"Trained on {setting.spec} in {games}. It has no curve, since {_WHY_NO_CURVE}."
         if self._is_against_itself:
             half = min(curve, key=lambda point: abs(point.work - 0.5))
             what = f"Trained on {setting.spec} in {games} against itself. "
