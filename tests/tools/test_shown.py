@@ -70,11 +70,11 @@ def test_tuning_two_numbers_maps_the_settings(dice):
 
 @pytest.mark.slow
 def test_a_sweep_of_a_seats_wins_shows_the_even_share():
-    heat = wb.sweep(sail(seats=4), {"head_start": [0, 9], "rounds": [1, 2]}, 50).plot().axes[0].images[0]
+    heat = wb.sweep(sail(seats=4), {"head_start": [0, 9], "rounds": [1, 2]}, 50, "random").plot().axes[0].images[0]
     assert heat.norm(0.25) == 0.5
-    curve = wb.sweep(sail(), {"head_start": [0, 9]}, 50).plot().axes[0]
+    curve = wb.sweep(sail(), {"head_start": [0, 9]}, 50, "random").plot().axes[0]
     assert curve.lines[1].get_ydata() == [0.5, 0.5]
-    seats = wb.sweep(sail(), {"seats": [2, 3]}, 50)
+    seats = wb.sweep(sail(), {"seats": [2, 3]}, 50, "random")
     first, _, last, even = seats.plot().axes[0].lines
     assert first.get_ydata() == pytest.approx(100 * (seats.table["win_0"] - [1 / 2, 1 / 3]).to_numpy())
     assert (last.get_label(), even.get_ydata()) == ("seat 2", [0, 0])

@@ -2,6 +2,7 @@
 
 import math
 import shlex
+import time
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ from workbench.stats.paired import paired_difference
 from workbench.stats.percentiles import Percentile, percentile_difference
 from workbench.stats.trainings import difference_across, summary_across
 from workbench.tools.common import players
+from workbench.tools.compare.flip_picker import flip_picker
 
 slow = pytest.mark.slow
 STALL = StallSpec()
@@ -89,6 +91,24 @@ def test_a_flipped_seed_is_replayed_by_the_training_that_played_it():
         plays = [found.replay(seed, side) for side in "ab"]
         assert [play.game.measure(play.spec, play.state)["win_0"] for play in plays] == outcomes
     assert len(found.flips) >= 12
+    panel = flip_picker(found.flips, found._runs)
+    _, _, picker, boards, error = panel.root.children
+    picker.value = int(found.flips["seed"][0])
+    assert len(boards.children) == 2 and not error.value
+    panel.close()
+
+
+@slow
+def test_an_interrupt_stops_every_training(monkeypatch):
+    def interrupt(self, count):
+        raise KeyboardInterrupt
+
+    wb.compare(STALL, RAGS, 10)  # so that the trial of how much to train is done
+    monkeypatch.setattr("workbench.widgets.progress.Progress.advance", interrupt)
+    started = time.process_time()
+    with pytest.raises(wb.Interrupted) as stop:
+        wb.compare(STALL, RAGS, 10, effort=1000)  # minutes of work
+    assert stop.value.partial is None and time.process_time() - started < 20
 
 
 @slow
