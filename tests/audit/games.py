@@ -103,3 +103,7 @@ class Sail(kit.TurnGame):
 
 def sail(**changes):
     return SailSpec(id="sail", **changes)
+
+
+OVERPOWERED = {"cards.study.cost": 3, "cards.study.cards": 3, "cards.study.coins": 2}
+"""A card to plant in the deck-builder of tests/learning."""

@@ -8,7 +8,7 @@ from tests.audit.games import ROW, sail
 pytestmark = pytest.mark.slow
 
 
-def audited(effort=0.05, **changes):
+def audited(effort=0.02, **changes):
     return wb.audit(sail(**changes), effort=effort)
 
 
@@ -83,7 +83,7 @@ def test_a_move_that_is_never_legal():
 
 
 def test_a_move_that_is_never_worth_making():
-    problem = only("dead move", audited(rowing=-2, calm_rowing=-5))
+    problem = only("dead move", audited(0.1, rowing=-2, calm_rowing=-5))
     play = problem.watch()
     assert problem.moves == ("row",)
     assert ROW in play.game.legal_moves(play.spec, play.state)
@@ -110,12 +110,22 @@ def test_the_worst_problem_comes_first():
         pytest.param({"seats": 3, "rounds": 3, "crew": True}, id="a shared score is no draw"),
         pytest.param({"storm": 0.4, "shelter": 9}, id="a strong move that is only ever forced"),
         pytest.param({"oars": 0.0002}, id="a move that is rarely offered"),
-        pytest.param({"rowing": -3, "calm": 0.03}, id="a move that is seldom right"),
-        pytest.param({"rowing": 5, "calm": 0.05, "calm_rowing": -6}, id="a move that is seldom wrong"),
     ],
 )
 def test_no_false_alarm(changes):
     assert audited(**changes).problems == []
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        pytest.param({"rowing": -3, "calm": 0.03}, id="seldom right"),
+        pytest.param({"rowing": 5, "calm": 0.05, "calm_rowing": -6}, id="seldom wrong"),
+    ],
+)
+def test_a_move_with_a_rare_exception_is_not_condemned(changes):
+    for effort in (0.02, 0.1):  # too little to learn it, and the least that gives a verdict
+        assert audited(effort, **changes).problems == []
 
 
 def test_a_game_with_no_choice_says_so():
@@ -125,6 +135,6 @@ def test_a_game_with_no_choice_says_so():
 
 
 def test_a_poor_move_that_came_up_on_few_turns_is_not_condemned():
-    audit = audited(oars=0.04, rowing=-9, calm_rowing=-12)
+    audit = audited(0.1, oars=0.04, rowing=-9, calm_rowing=-12)
     assert 20 < audit.moves["offered"][ROW] < 300
     assert (audit.problems, audit.moves["verdict"][ROW]) == ([], "cannot tell")

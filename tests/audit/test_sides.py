@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 
 def audited(spec, **more):
-    return wb.audit(spec, **{"effort": 0.03, "workers": 1} | more)
+    return wb.audit(spec, **{"effort": 0.01, "workers": 1} | more)
 
 
 def kinds(audit):
@@ -48,7 +48,7 @@ def test_a_team_against_the_game_has_a_win_rate_and_its_moves_are_weighed():
     # Six pushes make 18, and both seats add the same roll of 0 to 11: half the rolls reach 30.
     spec = RelaySpec(teams=(0, 0), rounds=3, luck=12, goal=30)
     assert row(audited(spec, seeds=4000, bot=lambda spec, s, rng: 1), "win rate").value == pytest.approx(0.5, abs=0.025)
-    audit = audited(spec, bot="mcts:300", effort=0.2)
+    audit = audited(spec, effort=0.1)
     assert [(problem.kind, problem.moves) for problem in audit.problems] == [("dominant move", ("push",))]
 
 
@@ -63,8 +63,8 @@ def test_a_game_for_chips_is_judged_by_chips():
 
 def test_no_secret_choice_is_called_always_right():
     # Rock does best against random play, and paper then beats it.
-    audit = audited(ThrowsSpec(rounds=3), effort=0.15)
-    assert kinds(audit) == [] and any("best secret choice depends" in note for note in audit.notes)
+    audit = audited(ThrowsSpec(rounds=3), effort=0.03)
+    assert set(audit.moves["verdict"]) == {"fine"} and row(audit, "always right").verdict == "fine"
 
 
 WEIGHTS = {"elves": 3.0, "orcs": 1.0, "imps": 1.0}

@@ -39,7 +39,7 @@ def test_tune_takes_away_a_head_start():
         (sail(seats=1), {}, "unknown metric 'seat_advantage'"),
         (sail(), {"bot": "mcts vs random"}, "one bot play every seat"),
         (sail(), {"given": {"effort": 2}}, "unknown argument of audit"),
-        (wb.load("cards"), {}, "needs a game of turns"),
+        (wb.load("farm"), {}, "needs a game of turns"),
     ],
 )
 def test_a_target_that_cannot_be_measured_is_refused(spec, options, cause):

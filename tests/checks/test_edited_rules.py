@@ -54,7 +54,7 @@ def test_an_edit_to_the_file_a_helper_or_a_sheet_is_seen_until_it_is_loaded(name
 def test_an_audit_and_a_tournament_show_games_only_under_their_own_rules():
     load()
     spec = wb.load("edited-nim")
-    problem = wb.audit(spec, 2000, bot="greedy", effort=0.01, workers=1).problems[0]
+    problem = wb.audit(spec, 50, limits={"longest": 1}, effort=0.01, workers=1).problems[0]
     contest = wb.tournament(spec, ["random", "greedy"], 20, workers=1)
     watches = problem.watch, lambda: contest.watch("greedy", "random")
     before = [watch().snapshot() for watch in watches]

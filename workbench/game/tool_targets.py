@@ -54,7 +54,7 @@ def _audit_metrics(spec: Spec, target: Target) -> dict[str, bool]:
     if len(seats_of(game.check_bot(spec, target.bot or AUDIT_BOT))) > 1:
         raise SpecError(f"an audit has one bot play every seat, so it cannot take the lineup {target.bot!r}")
     of_rivals = OF_RIVALS if game.sides_for(spec).count > 1 else ()
-    counts = ("length", "legal_moves", "real_choices", "dead_moves", "dominant_moves", "problems")
+    counts = ("length", "legal_moves", "real_choices", "dead_moves", "dominant_moves", "must_have_moves", "problems")
     return dict.fromkeys([*of_rivals, "unfinished", "skill", "forced"], True) | dict.fromkeys(counts, False)
 
 

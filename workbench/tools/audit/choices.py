@@ -15,21 +15,20 @@ def check_choices(setup: AuditSetup, found: Findings) -> None:
     found.rows.append(
         Row("legal moves", "moves on offer in a turn", a_turn(log, log.option_count), len(log), is_share=False)
     )
-    if setup.playouts:
-        about = "moves a turn that the search tries at least half as often as its best"
+    if setup.has_opinions:
+        about = f"moves a turn that {setup.bot} tries at least half as often as its best"
         found.rows.append(Row("real choices", about, a_turn(log, real_choices(log)), len(log), is_share=False))
     forced = log.by_game(log.option_count == 1)
     share = share_of(forced, log.length, CHECK_ALPHA)
     found.rows.append(Row("forced", "turns with one legal move", share, len(log), at_most(share, most), most))
     if at_most(share, most) == PROBLEM and not found.has("no skill"):
         example = setup.example(setup.bot, log.seeds[np.argmax(forced > most * log.length)], "it plays itself.", 0)
-        found.problems.append(
-            DesignProblem("few choices", f"{format_estimate(share)} of turns have only one legal move.", 0.45, example)
-        )
+        detail = f"{format_estimate(share)} of turns have only one legal move."
+        found.problems.append(DesignProblem("few choices", detail, 0.45, example, (), "forced"))
 
 
 def real_choices(log: Log) -> Array:
-    is_close = 2 * log.playouts >= log.by_turn(np.maximum, log.playouts)[log.turn_of_option]
+    is_close = 2 * log.weight >= log.by_turn(np.maximum, log.weight)[log.turn_of_option]
     return log.by_turn(np.add, is_close.astype(int))
 
 

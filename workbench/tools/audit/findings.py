@@ -1,13 +1,15 @@
 """What a check hands back: rows for the table, and problems with a game to watch."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import pandas as pd
 
+from workbench.game.interface import Move
 from workbench.spec.model import Spec
 from workbench.stats.estimates import Estimate
+from workbench.tools.audit.verdicts import CANNOT_TELL
 from workbench.tools.common.number_format import format_estimate, format_interval
 from workbench.tools.common.provenance import check_rules
 from workbench.widgets.board.notebook_play import ShownPlay
@@ -20,7 +22,7 @@ class Example(NamedTuple):
     rules: str
     bot: str
     seed: int
-    moves: tuple[int, ...]
+    moves: tuple[Move, ...]
     at: int
     caption: str
 
@@ -34,6 +36,8 @@ class DesignProblem:
     _severity: float
     _example: Example
     moves: tuple[str, ...] = ()
+    _measure: str = ""
+    """That of the row behind it, if a stronger bot could overturn it."""
 
     @property
     def seed(self) -> int:
@@ -98,3 +102,8 @@ class Findings:
 
     def has(self, kind: str) -> bool:
         return any(problem.kind == kind for problem in self.problems)
+
+    def withdraw(self, row: Row, reason: str) -> None:
+        """Its verdict goes, with its problem."""
+        self.rows[self.rows.index(row)] = replace(row, verdict=CANNOT_TELL, reason=reason)
+        self.problems = [problem for problem in self.problems if problem._measure != row.measure]

@@ -19,7 +19,7 @@ _LEAST_WITH_LEADER = 0.25
 
 
 class Leads:
-    """Who leads goes by the score so far or, in a game that has none, by the search's opinion."""
+    """Who leads goes by the score so far or, in a game that has none, by the bot's opinion."""
 
     def __init__(self, setup: AuditSetup) -> None:
         self._setup, self._log = setup, (log := setup.log)
@@ -32,7 +32,7 @@ class Leads:
         self.reason = ""
         if not len(self.won):
             self.reason = "no game had a winner"
-        elif not (self.is_scored or setup.playouts):
+        elif not (self.is_scored or setup.has_opinions):
             self.reason = "no score shows who leads"
 
     @cached_property
@@ -67,7 +67,7 @@ def check_leads(setup: AuditSetup, found: Findings) -> None:
     found.tables["leads"] = pd.DataFrame(curve, columns=["part", "win", "low", "high"])
     comebacks, judge = (
         share_of(1 - leads.held(0.5), alpha=CHECK_ALPHA),
-        "by score" if leads.is_scored else "as the search sees it",
+        "by score" if leads.is_scored else f"as {setup.bot} sees it",
     )
     verdict, reason = at_least(comebacks, least), ""
     if verdict == PROBLEM and (edge := next(filter(found.has, ("seat advantage", "faction advantage")), "")):
@@ -87,7 +87,7 @@ def check_leads(setup: AuditSetup, found: Findings) -> None:
         caption = f"{setup.sides.label(int(leads.wins[usual].argmax()))} leads at halfway, and wins."
         at = int(_turns_at(log, usual, 0.5) - log.first_turn[usual])
         example = setup.example(setup.bot, log.seeds[usual], caption, at)
-        found.problems.append(DesignProblem("runaway leader", detail, 0.65 - comebacks.value, example))
+        found.problems.append(DesignProblem("runaway leader", detail, 0.65 - comebacks.value, example, (), "comebacks"))
 
 
 def _turns_at(log: Log, games: Array, part: float) -> Array:

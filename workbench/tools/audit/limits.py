@@ -15,7 +15,7 @@ class Limits:
     unfinished: float = 0.01
     draws: float = 0.50
     skill: float = 0.10
-    """The least. At 0 the search does no better than random play, and at 1 it always beats it."""
+    """The least. At 0 the strongest bot does no better than random play, and at 1 it always beats it."""
     comebacks: float = 0.15
     """The least share of games that the leader at halfway does not win."""
     forced: float = 0.90
@@ -26,6 +26,8 @@ class Limits:
     longest: int | None = None
     """After this many moves a game counts as unfinished. None leaves it to the game's usual length."""
     faction_advantage: float = 0.10
+    must_have: float = 0.60
+    """The most of its wins that a seat may lose for lack of one move, where the rest of that kind cost far less."""
 
     @classmethod
     def of(cls, given: Mapping[str, Any] | None) -> Self:

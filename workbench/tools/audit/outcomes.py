@@ -27,7 +27,7 @@ def check_length(setup: AuditSetup, found: Findings) -> None:
 
 
 def check_endings(setup: AuditSetup, found: Findings) -> None:
-    """Random play counts too where it usually ends, since it walks into traps that the search avoids."""
+    """Random play counts too where it usually ends, since it walks into traps that a good bot avoids."""
     most, games = setup.limits.unfinished, setup.log
     worst, bot = (games, setup.bot) if setup.random_stalls is None else (setup.survey, "random")
     share = share_of(~worst.ended, alpha=CHECK_ALPHA / 2)
@@ -47,7 +47,7 @@ def check_endings(setup: AuditSetup, found: Findings) -> None:
             f"when {bot} plays. If a game may be that long, raise the limit `longest`."
         )
         example = setup.example(bot, worst.seeds[worst.ended.argmin()], "this game does not end.")
-        found.problems.append(DesignProblem("stalemate", detail, 0.6 + share.value / 2, example))
+        found.problems.append(DesignProblem("stalemate", detail, 0.6 + share.value / 2, example, (), "unfinished"))
     if games.ended.any() and (left_out := int(np.count_nonzero(~games.ended))):
         found.notes.append(f"Wins, draws and lengths leave out {counted(left_out, 'game')} that did not end.")
 
@@ -67,4 +67,4 @@ def check_draws(setup: AuditSetup, found: Findings) -> None:
     if at_most(share, most) == PROBLEM:
         detail = f"{format_estimate(share)} of games end in a draw when {setup.bot} plays itself."
         example = setup.example(setup.bot, log.seeds[is_draw.argmax()], "a draw.")
-        found.problems.append(DesignProblem("stalemate", detail, 0.85 * share.value, example))
+        found.problems.append(DesignProblem("stalemate", detail, 0.85 * share.value, example, (), "draws"))

@@ -1,13 +1,15 @@
 """One audit's game, limits and allowance of work, and the playing that all its checks share."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
+from workbench.bots.learned import Learned
 from workbench.bots.names import FREE_BOTS, playouts_of
+from workbench.game.bot import given_with
 from workbench.game.fingerprint import rules_fingerprint
 from workbench.game.sides import Sides, Ties, ties_in
 from workbench.run import Work, Workers, run_slices
@@ -20,6 +22,7 @@ from workbench.tools.audit.limits import Limits
 from workbench.tools.audit.records import Array, Games, Log, Survey, games_of, log_of, survey_of
 from workbench.tools.audit.verdicts import CHECK_ALPHA, PROBLEM, at_most
 from workbench.tools.common.provenance import Provenance
+from workbench.tools.move_worth.player import network_price
 from workbench.turns.game import TurnGame
 from workbench.turns.prices import Prices
 from workbench.turns.referee import Referee
@@ -29,13 +32,18 @@ _ALLOWANCE = 3e10
 """In lines of the rules: about 15 seconds of one core."""
 _PATIENCE_WITH_PYTHON = 3
 _SURVEY_SHARE, _SELF_PLAY_SHARE = 0.08, 0.42
-_MOST_SURVEYED, _MOST_GAMES = 50_000, 4_000
+_MOST_SURVEYED, _MOST_GAMES, _MOST_IF_UNSURE = 50_000, 4_000, 60_000
 _GAMES_AT_PLAYOUTS = ((200, 2_000), (100, 1_500), (50, 600), (20, 30))
 """The search gets the most playouts that still leave it this many games."""
 _USUAL_OPTIONS = 10
-_PROBES, _LONGEST_PROBE = 12, 20_000
+_GUIDED_PLAYOUT = 2.5
+"""In moves of a trained bot."""
+_PYTHON = 300
+_PROBES, _LONGEST_PROBE, _GAMES_REPLAYED = 12, 20_000, 8
 _LEAST_CUT, _CUT_IN_LENGTHS = 1_000, 20
 _SLICE_BYTES = 30e6
+
+_OF_THE_BOT = ("log", "ties", "sides", "factions", "win_per_point", "is_varied")
 
 
 def _unheard(*_: object) -> None:
@@ -57,10 +65,18 @@ class AuditSetup:
         """`report` hears of work done: the bot, its seeds, and the share of the allowance that they cost."""
         self.spec, self.game, self.limits, self.effort = spec, game, limits, effort
         self.players, self.names, self.rules = game.players(spec), game.move_names(spec), rules_fingerprint(game)
-        self.given_seeds, self.given_bot, self._workers, self._report = seeds, bot, workers, report
+        self.given_seeds, self.given_bot, self.workers, self._report = seeds, bot, workers, report
         self.played: dict[str, Seeds] = {}
-        self.better_bot = ""
-        """One that has shown clearly more skill than the search, whose opinions then count for nothing."""
+        self.bot = bot or "random"
+        """The one that plays itself. Unless one was given, it is for the play-off to choose."""
+
+    def played_by(self, bot: str) -> "AuditSetup":
+        """The same audit, with another bot playing itself. What random play showed is shared."""
+        if bot == self.bot and given_with(bot) == given_with(self.bot):
+            return self
+        other = object.__new__(AuditSetup)
+        vars(other).update({name: each for name, each in vars(self).items() if name not in _OF_THE_BOT}, bot=bot)
+        return other
 
     @cached_property
     def own_bots(self) -> list[str]:
@@ -69,11 +85,11 @@ class AuditSetup:
 
     def __getstate__(self) -> dict[str, Any]:
         """An audit may come back from a process pool. Its progress bar and its cluster stay behind."""
-        return vars(self) | {"_report": _unheard, "_workers": None}
+        return vars(self) | {"_report": _unheard, "workers": None}
 
     @cached_property
     def is_compiled(self) -> bool:
-        return self.game.runs_compiled(self.spec, "random")
+        return self.game.runs_of(self.spec, "random").is_compiled
 
     @cached_property
     def allowance(self) -> float:
@@ -132,28 +148,70 @@ class AuditSetup:
     def _random_lengths(self) -> Any:
         return np.minimum(self.survey.length, self.play_cut_at)
 
+    def playouts_at(self, price: float) -> int:
+        """For a search whose playouts cost that much. 0 if the game is too slow for it."""
+        for playouts, games in _GAMES_AT_PLAYOUTS:
+            if self._random_lengths.mean() * playouts * price * games <= _SELF_PLAY_SHARE * self.allowance:
+                return playouts
+        return 0
+
     @cached_property
-    def bot(self) -> str:
-        """The one that plays itself. A game that is too slow to search gets the greedy bot."""
-        if self.given_bot:
-            return self.given_bot
+    def search(self) -> str:
+        """A game that is too slow to search gets the greedy bot."""
         log = log_of(100, self.game, self.spec, "random", np.arange(1, 4))
         breadth = max(1, round(float(log.option_count.mean()) / _USUAL_OPTIONS)) if len(log.move) else 1
-        for playouts, games in _GAMES_AT_PLAYOUTS:
-            price = self._random_lengths.mean() * playouts * breadth * self.playout_price
-            if price * games <= _SELF_PLAY_SHARE * self.allowance:
-                return f"mcts:{playouts * breadth}"
-        return "greedy"
+        playouts = breadth * self.playouts_at(breadth * self.playout_price)
+        return f"mcts:{playouts}" if playouts else "greedy"
 
     @property
-    def playouts(self) -> int:
-        """0 if the bot is not the search."""
-        return playouts_of(self.bot) or 0
+    def guided_price(self) -> float:
+        return _GUIDED_PLAYOUT * network_price(self.prices)
+
+    def guided_playouts(self, bot: str) -> int | None:
+        """0 for a trained bot that does not search, and None for one that is not trained."""
+        choose = self.game.bot_named(bot).choose
+        return choose.playouts if isinstance(choose, Learned) else None if choose else playouts_of(bot, "trained")
+
+    @property
+    def is_trained(self) -> bool:
+        return self.guided_playouts(self.bot) is not None
+
+    @property
+    def has_opinions(self) -> bool:
+        """Whether the log says what the bot thought of each move."""
+        return self.is_trained or bool(playouts_of(self.bot))
 
     def turn_price(self, bot: str) -> float:
+        if (playouts := self.guided_playouts(bot)) is not None:
+            return network_price(self.prices) + playouts * self.guided_price
         if playouts := playouts_of(bot):
             return playouts * self.playout_price
-        return self.prices.move if bot == "random" else self.prices.start * min(len(self.names), _USUAL_OPTIONS)
+        if bot == "random":
+            return self.prices.move
+        is_slow = self.is_compiled and bot in self.own_bots and not self.game.runs_of(self.spec, bot).is_compiled
+        return self.prices.start * (_PYTHON if is_slow else min(len(self.names), _USUAL_OPTIONS))
+
+    @cached_property
+    def has_chance(self) -> bool:
+        """Whether the rules drew anything in one of a few random games."""
+        for seed in range(1, _GAMES_REPLAYED + 1):
+            line = self.game.runs_of(self.spec, "random").play([seed], log=True, cut_at=self.play_cut_at).moves[:-1]
+            s = self.game.reset(self.spec, seed)
+            for move in line.tolist():
+                if s._run.rng._uses():
+                    break
+                self.game.apply(self.spec, s, move, s._run.rng)
+            if s._run.rng._uses():
+                return True
+        return False
+
+    @cached_property
+    def is_varied(self) -> bool:
+        """With no chance, a bot that has none of its own plays one game over and over."""
+        if self.has_chance:
+            return True
+        played = self.game.runs_of(self.spec, self.bot).play(range(1, _PROBES + 1), log=True, cut_at=self.play_cut_at)
+        return len({line.tobytes() for line in np.split(played.moves, played.starts[1:-1])}) > 1
 
     @cached_property
     def log(self) -> Log:
@@ -177,7 +235,7 @@ class AuditSetup:
     def more_self_play(self, share: float) -> Games:
         """The games of `log` and, unless the seeds were given, as many more as that share of the allowance buys."""
         price, done = float(self.log.length.mean() + 1) * self.turn_price(self.bot), len(self.log)
-        more = self.affordable(share, price, 0, 2 * done)
+        more = self.affordable(share, price, 0, _MOST_IF_UNSURE * self.effort)
         if self.given_seeds is not None or not more:
             return self.log
         self.played[self.bot] = seeds = self.sample(done + more)
@@ -245,7 +303,7 @@ class AuditSetup:
         def report(rows: int) -> None:
             self._report(bot, rows, rows * price / self.allowance)
 
-        return run_slices(spec or self.spec, bot, seeds, work, self._workers, report, most_rows=most)
+        return run_slices(spec or self.spec, bot, seeds, work, self.workers, report, most_rows=most)
 
     def _rows_logged(self, length: float) -> int:
         return max(1, int(_SLICE_BYTES / (24 * len(self.names) * (length + 16))))
@@ -254,7 +312,16 @@ class AuditSetup:
         """By default at its end."""
         moves = self.game.runs_of(self.spec, bot).play([seed], log=True, cut_at=self.play_cut_at).moves[:-1].tolist()
         at = len(moves) if at is None else int(at)
-        return Example(self.spec, self.rules, bot, int(seed), tuple(moves), at, caption)
+        return self.example_of(bot, int(seed), moves, at, caption)
+
+    def example_of(self, bot: str, seed: int, moves: Sequence[int], at: int, caption: str) -> Example:
+        on_board = tuple(self.game.board_moves(self.spec, seed, moves))
+        return Example(self.spec, self.rules, bot, seed, on_board, at, caption)
+
+    def example_at(self, turn: int, caption: str) -> Example:
+        """Of a turn of the log."""
+        game = self.log.game_of_turn[turn]
+        return self.example(self.bot, self.log.seeds[game], caption, turn - self.log.first_turn[game])
 
     def typical_game(self) -> Example:
         seed = self.log.seeds[np.argsort(self.log.length, kind="stable")[len(self.log) // 2]]

@@ -83,13 +83,10 @@ def _short(name: str) -> str:
 
 def _ladder(axes: Axes, audit: "Audit") -> None:
     table = audit.ladder.dropna()
-    labels = [plain(f"{bot}\nvs {against.removeprefix('mcts:')}") for bot, against in table[["bot", "against"]].values]
+    labels = [f"{_short(bot)}\nvs {_short(against)}" for bot, against in table[["bot", "against"]].values]
     _shares(axes, table, labels, table["even"].iloc[0], _colour(audit, "no skill"))
-    is_search = table["bot"].str.startswith("mcts").all()
-    if "score" in table:
-        title(axes, "What more search gains over less" if is_search else "What skill gains over random play")
-    else:
-        title(axes, "How often more search beats less" if is_search else "How often skill beats random play")
+    axes.tick_params(axis="x", labelsize=8.5 if len(table) <= 4 else 6.5)
+    title(axes, "What one bot gains over another" if "score" in table else "How often one bot beats another")
 
 
 def _lengths(axes: Axes, audit: "Audit") -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.spec.model import Spec
+from workbench.tools.audit.opinions import with_opinions
 
 Array = NDArray[Any]
 
@@ -49,9 +50,10 @@ class Log(Games):
     option_count: Array
     standings: Array
     option: Array
-    playouts: Array
+    weight: Array
+    """The option's playouts in the search, or its chance in a trained network."""
     value: Array
-    """The search's opinion of the option: the mover's share of the win, or its score if it does not play to win."""
+    """What the bot expects of the option: the mover's share of the win, or its score if it does not play to win."""
 
     @cached_property
     def first_turn(self) -> Array:
@@ -81,22 +83,18 @@ class Log(Games):
     def by_game(self, of_turns: Array) -> Array:
         return np.bincount(self.game_of_turn, of_turns, len(self))
 
-    def line_to(self, turn: int) -> tuple[int, ...]:
-        """The moves of its game that came before it."""
-        return tuple(self.move[self.first_turn[self.game_of_turn[turn]] : turn].tolist())
-
 
 def games_of(cut_at: int, game: Any, spec: Spec, bot: str, seeds: Array) -> Games:
-    return Games(*_ends(seeds, game.runs_of(spec, bot).play(seeds, cut_at=cut_at)))
+    return Games(*_ends(seeds, game.as_turn_game().runs_of(spec, bot).play(seeds, cut_at=cut_at)))
 
 
 def survey_of(cut_at: int, game: Any, spec: Spec, bot: str, seeds: Array) -> Survey:
-    played = game.runs_of(spec, bot).play(seeds, choices=True, cut_at=cut_at)
+    played = game.as_turn_game().runs_of(spec, bot).play(seeds, choices=True, cut_at=cut_at)
     return Survey(*_ends(seeds, played), np.flatnonzero(played.legal.any(axis=0)))
 
 
 def log_of(cut_at: int, game: Any, spec: Spec, bot: str, seeds: Array) -> Log:
-    played = game.runs_of(spec, bot).play(seeds, choices=True, cut_at=cut_at)
+    played = with_opinions(game.as_turn_game(), spec, bot).play(seeds, choices=True, cut_at=cut_at)
     legal, is_turn = played.legal, played.moves >= 0
     turns = played.seats[is_turn], played.moves[is_turn], legal.sum(axis=1)[is_turn], played.standings[is_turn]
     searched = (each[legal].astype(np.float32) for each in played.searched)

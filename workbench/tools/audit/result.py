@@ -31,6 +31,7 @@ _QUESTIONS = {
     "never legal": "whether every move is ever legal",
     "never worth making": "whether every move is ever worth making",
     "always right": "whether a move is always right",
+    "must-have": "whether a move is too strong to do without",
 }
 
 
@@ -38,12 +39,13 @@ class Audit(Result):
     """`problems` come worst first. `table` has a row a measure, and `limits` are those that it was judged by.
 
     `seats`, `factions`, `lengths`, `ladder`, `leads` and `moves` hold the evidence. One that does not apply is empty.
+    `bot` is the one that played itself, and can be given to any tool.
     """
 
     def __init__(self, setup: AuditSetup, found: Findings, *, is_whole: bool = True) -> None:
         self._setup, self._measures, self._is_whole = setup, found.rows, is_whole
         self.problems = sorted(found.problems, key=lambda problem: -problem._severity)
-        self.limits = asdict(setup.limits)
+        self.limits, self.bot = asdict(setup.limits), setup.bot
         self.seats, self.lengths, self.ladder, self.leads, self.moves = (
             found.tables.get(name, pd.DataFrame()) for name in ("seats", "lengths", "ladder", "leads", "moves")
         )
@@ -126,6 +128,4 @@ def _about_play(setup: AuditSetup) -> list[str]:
     if setup.ties:
         as_teams = " This audit judges them as partners, but its bots do not play as such."
         notes.insert(0, f"{setup.ties}{as_teams if setup.has_undeclared_teams else ''}")
-    if setup.bot == "greedy" and not setup.given_bot:
-        notes.append("The game is too slow to search at this effort. Raise `effort`, or give the game an `estimate`.")
     return notes

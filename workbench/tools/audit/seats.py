@@ -7,16 +7,23 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from workbench.bots.learned import Learned
+from workbench.spec.model import Spec
 from workbench.stats.estimates import Estimate, mean_of, share_of
 from workbench.tools.audit.findings import DesignProblem, Example, Findings, Row
 from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.records import Array, Games
 from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, PROBLEM, at_most
 from workbench.tools.common.number_format import format_estimate
+from workbench.tools.common.phrases import capitalised
+from workbench.tools.move_worth.player import MOST_TRAINING, cores_of
+from workbench.tools.train.enough import train_enough
+from workbench.turns.trainer import Course
 
 # Chosen.
-_UNSURE_SHARE, _OWN_BOT_SHARE = 0.3, 0.1
-_MOST_OF_OWN_BOT = 50_000
+_UNSURE_SHARE = 0.3
+_TRAININGS, _FIRST_SEED = 5, 100
+_GOING_ON = 0.4
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,8 @@ class Seatings:
         price = float(first.length.mean() + 1) * setup.turn_price(bot)
         if others and setup.given_seeds is None and bot == setup.bot:
             first = first.head(setup.affordable(2 * _UNSURE_SHARE, price * len(others), 2, len(first)))
-        return cls(setup, bot, [first, *(setup.games(bot, first.seeds, price, spec) for spec in others)])
+        rest = [setup.games(_retrained(setup, spec, bot), first.seeds, price, spec) for spec in others]
+        return cls(setup, bot, [first, *rest])
 
     @cached_property
     def ended(self) -> Array:
@@ -79,26 +87,23 @@ def seat_gap(results: Array, alpha: float, win_per_point: float | None = None) -
 
 def check_seats(setup: AuditSetup, found: Findings) -> None:
     most, sides, played = setup.limits.seat_advantage, setup.sides, Seatings.around(setup, setup.bot, setup.log)
-    if played.ended.any() and at_most(played.gap(), most) == CANNOT_TELL:
-        if not setup.factions:
-            played = Seatings(setup, setup.bot, [setup.more_self_play(_UNSURE_SHARE)])
-        searched, played = played, _settled_by_own_bot(setup, played) or played
-    else:
-        searched = played
-    means, gap = [played.mean(column) for column in played.by_side.T], played.gap()
+    if played.ended.any() and at_most(played.gap(), most) == CANNOT_TELL and not setup.factions:
+        played = Seatings(setup, setup.bot, [setup.more_self_play(_UNSURE_SHARE)])
+    means, gap, reason = [played.mean(column) for column in played.by_side.T], played.gap(), ""
+    if setup.is_trained and not setup.has_chance and at_most(gap, most) != CANNOT_TELL:
+        gap, reason = _across_trainings(setup, played), "the game has no chance, and separate trainings disagree"
     table = _table(setup, [means[side] for side in sides.of_seat]).rename_axis("seat").reset_index()
     found.tables["seats"] = table.assign(team=sides.teams) if sides.has_teams else table
-    about = _about(setup, sides.noun) + (f", when {played.bot} plays" if played.bot != setup.bot else "")
-    games = len(played.by_side) * len(played.games)
-    found.rows.append(Row("seat advantage", about, gap, games, at_most(gap, most), most))
+    about, games = _about(setup, sides.noun), len(played.by_side) * len(played.games)
+    found.rows.append(Row("seat advantage", about, gap, games, at_most(gap, most), most, reason=reason))
     if at_most(gap, most) == PROBLEM:
         names = [sides.name(side) for side in range(sides.count)]
         detail, best = _evidence(played, names, means)
         detail += " The factions take turns at each seat." if setup.factions else ""
         example = _example(played, best, f"{sides.label(best)} wins.")
-        found.problems.append(DesignProblem("seat advantage", detail[0].upper() + detail[1:], _severity(gap), example))
+        found.problems.append(_problem("seat advantage", capitalised(detail), gap, example))
     if setup.factions:
-        _check_factions(setup, found, searched, setup.factions.names, setup.factions.paths)
+        _check_factions(setup, found, played, setup.factions.names, setup.factions.paths)
 
 
 def _check_factions(setup: AuditSetup, found: Findings, played: Seatings, names: list[str], paths: list[str]) -> None:
@@ -115,9 +120,7 @@ def _check_factions(setup: AuditSetup, found: Findings, played: Seatings, names:
         detail, best = _evidence(played, list(results), means)
         name = list(results)[best]
         example = _example(played, names.index(name), f"{name} wins.")
-        found.problems.append(
-            DesignProblem("faction advantage", f"{detail} Each sits in each seat.", _severity(gap), example)
-        )
+        found.problems.append(_problem("faction advantage", f"{detail} Each sits in each seat.", gap, example))
 
 
 def _table(setup: AuditSetup, means: list[Estimate]) -> pd.DataFrame:
@@ -151,27 +154,41 @@ def _example(played: Seatings, side: int, caption: str) -> Example:
     )
 
 
-def _severity(gap: Estimate) -> float:
-    return 0.4 + 0.6 * min(gap.value, 1)
+def _problem(kind: str, detail: str, gap: Estimate, example: Example) -> DesignProblem:
+    return DesignProblem(kind, detail, 0.4 + 0.6 * min(gap.value, 1), example, (), kind)
 
 
-def _settled_by_own_bot(setup: AuditSetup, searched: Seatings) -> Seatings | None:
-    """A game's own bot is quick enough to settle a gap that the search sees, but cannot measure closely.
+def _across_trainings(setup: AuditSetup, first: Seatings) -> Estimate:
+    """With no chance, a trained bot keeps to a few lines, and who wins those is the luck of its training.
 
-    It counts only where it agrees with the search, since a poor or a predictable bot has gaps of its own.
+    So others are trained from nothing, until they disagree or there are enough for an interval.
     """
-    if setup.given_bot or setup.given_seeds is not None or not setup.own_bots:
-        return None
-    bot, most = setup.own_bots[0], setup.limits.seat_advantage
-    if at_most(gap := searched.gap(), most) != CANNOT_TELL or not gap.low > 0:
-        return None
-    price = float(searched.games[0].length.mean() + 1) * setup.turn_price(bot)
-    count = setup.affordable(_OWN_BOT_SHARE, price * len(searched.games), 2, _MOST_OF_OWN_BOT * setup.effort)
-    played = Seatings.around(setup, bot, setup.games(bot, seeds := setup.sample(count), price))
-    if not played.ended.all():  # those that ended may favour a seat
-        return None
-    own, favoured = played.gap(), {each.by_side.sum(axis=0).argmax() for each in (played, searched)}
-    if at_most(own, most) != PROBLEM or own.value > gap.high or len(favoured) > 1:
-        return None
-    setup.played[bot] = seeds
-    return played
+    played, most = [first], setup.limits.seat_advantage
+    gap, seeds, effort = first.gap(), first.games[0].seeds, MOST_TRAINING * setup.effort / (_TRAININGS - 1)
+    while len(played) < _TRAININGS and at_most(gap, most) != CANNOT_TELL:
+        other = train_enough(setup.game, setup.spec, effort, _FIRST_SEED + len(played), cores_of(setup.workers))
+        bot = _as_the_judge(setup, other.learned)
+        played.append(Seatings.around(setup, bot, setup.games(bot, seeds, 0)))
+        gaps = [each.gap() for each in played]
+        if not played[-1].ended.any():
+            return gap._replace(low=0.0, high=1.0)
+        means = np.array([each.by_side.mean(axis=0) for each in played])
+        if len(played) == _TRAININGS:
+            gaps.append(seat_gap(means, CHECK_ALPHA, setup.win_per_point))
+        agree = np.all(means[:, means[0].argmax()] > means[:, means[0].argmin()])
+        high = min(max(each.high for each in gaps), 1 if setup.sides.plays_to_win else np.inf)
+        gap = Estimate(gap.value, min(each.low for each in gaps) if agree else 0.0, high)
+    return gap
+
+
+def _retrained(setup: AuditSetup, spec: Spec, bot: str) -> str:
+    """A network does not read the spec, so it must learn who has which faction."""
+    if not isinstance(learned := setup.game.bot_named(bot).choose, Learned):
+        return bot
+    effort = _GOING_ON * MOST_TRAINING * setup.effort / (setup.sides.count - 1)
+    trainer = setup.game._trainer(spec, Course(effort, start=learned, measures=False))
+    return _as_the_judge(setup, trainer.run(cores_of(setup.workers)).learned, spec)
+
+
+def _as_the_judge(setup: AuditSetup, learned: Learned, spec: Spec | None = None) -> str:
+    return setup.game.check_bot(spec or setup.spec, learned.searching(setup.guided_playouts(setup.bot) or 0).bot)
