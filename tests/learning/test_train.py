@@ -51,7 +51,7 @@ def test_it_bluffs_at_poker():
 def test_it_finds_a_plan_that_pays_only_late():
     """Ten turns of digging bring three prizes, and the last two turns bring 2 each."""
     spec = games.MineSpec()
-    assert wb.simulate(spec, 500, wb.train(spec, effort=0.05))["score_0"].mean() == pytest.approx(64, abs=1)
+    assert wb.simulate(spec, 500, wb.train(spec, effort=0.004))["score_0"].mean() == pytest.approx(64, abs=1)
 
 
 def test_a_seed_gives_one_bot_on_any_number_of_cores():
@@ -112,9 +112,9 @@ def test_it_exploits_a_given_bot():
 
 
 def test_it_goes_on_from_another_after_a_number_changes():
-    start = wb.train(games.MineSpec(), effort=0.05)
+    start = wb.train(games.MineSpec(), effort=0.02)
     poor = games.MineSpec(prize=2)
-    adapted = wb.train(poor, effort=0.05, start=start)
+    adapted = wb.train(poor, effort=0.02, start=start)
     assert adapted.table["games"].iloc[-1] < start.table["games"].iloc[-1] / 3
     # Twelve turns at 2, against at most three prizes of 2 and two turns.
     assert wb.simulate(poor, 500, adapted)["score_0"].mean() == pytest.approx(24, abs=1)

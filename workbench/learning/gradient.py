@@ -38,9 +38,11 @@ from workbench.learning.network import (
 
 MOST_STEPS = 1024
 _USUAL_ROWS, _USUAL_OPTIONS = 256, 64
-_PULLS_APART, _LEAST_SLOPE = 11, 0.001  # chosen
-STEP = np.dtype([(name, np.int32) for name in ("seat", "rows_end", "options_end", "chosen", "mark")], align=True)
-"""`chosen` is -1 where the move was not the network's. `mark` is a hash of the inputs."""
+_PULLS_APART, _LEAST_SLOPE, _SURPRISE = 11, 0.001, 3.0  # chosen
+STEP = np.dtype(
+    [(name, np.int32) for name in ("seat", "rows_end", "options_end", "chosen", "is_forced", "mark")], align=True
+)
+"""A move `is_forced` if it was made to explore. `mark` is a hash of the inputs."""
 _LONGEST_CIRCLE, _CIRCLING = 8, 0.2  # chosen
 """To come back to a position costs a little, in standard deviations of the advantage. Else idle moves would be free."""
 
@@ -125,18 +127,16 @@ def decide(
         value = output(net.weights, FIRST_VALUE_ROW + after, tape.hidden, at)
         tape.values[number * net.players + other] = leads[other] + value
         tape.leads[number * net.players + other] = leads[other]
-    tape.totals[STEPS], step.seat, step.chosen, step.options_end = number, seat, -1, before.options_end
-    for place in range(count if luck < 0 else 0):
-        if options[place] == -1 - luck:
-            return options[place]  # type: ignore[no-any-return]
     first = before.options_end
-    step.options_end = first + count
+    tape.totals[STEPS], step.seat, step.options_end = number, seat, first + count
     for place in range(count):
         row = FIRST_VALUE_ROW + net.players + options[place]
         tape.options[first + place], tape.logits[first + place] = row, output(net.weights, row, tape.hidden, at)
     chances = tape.chances[first : first + count]
     softmax(tape.logits[first : first + count], chances)
-    step.chosen = draw_from(chances, max(luck, 0.0))
+    step.chosen, step.is_forced = draw_from(chances, max(luck, 0.0)), luck < 0
+    for place in range(count if luck < 0 else 0):
+        step.chosen = place if options[place] == -1 - luck else step.chosen
     return options[step.chosen]  # type: ignore[no-any-return]
 
 
@@ -160,9 +160,14 @@ def learn(net: Network, tape: Tape, payoffs: Any, has_ended: bool) -> None:
     for number in range(np.int64(tape.totals[STEPS]), 0, -1):
         seat, values = tape.steps[number].seat, tape.values[number * players : (number + 1) * players]
         ahead = returns[seat * players : (seat + 1) * players]
-        kept = trace if is_known[seat] and tape.steps[number].chosen >= 0 else 0.0
-        if kept:
-            advantage = ahead[seat] - values[seat]
+        advantage, kept = ahead[seat] - values[seat], trace if is_known[seat] else 0.0
+        if tape.steps[
+            number
+        ].is_forced:  # as in self-imitation, it teaches only if it went far better than was expected
+            kept = 1.0 if kept and advantage * scale > _SURPRISE else 0.0
+            if kept:
+                _add_step(net, tape, number, _SURPRISE, values, ahead)
+        elif kept:
             tape.totals[DECISIONS] += 1
             tape.totals[SQUARES] += advantage * advantage
             _add_step(net, tape, number, advantage * scale, values, ahead)

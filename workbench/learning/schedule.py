@@ -6,7 +6,7 @@ from typing import NamedTuple
 # Each pair is a value at the start and at the end. The regularisers count in standard deviations of the advantage.
 _RATE = 2e-2, 1e-4
 _ENTROPY, _ENTROPY_WITH_SECRETS = (0.15, 0.01), (0.15, 0.001)
-_MIXING, _SHORT = (0.1, 0.018), 3
+_MIXING, _SHORT = (0.2, 0.015), 3
 """More entropy in a short game with secrets, where self-play would circle round an equilibrium.
 
 Its play is not sharpened at the end, so in a game of many moves this would cost too much.

@@ -105,7 +105,7 @@ def _begin(game: Referee, spec: Any, terms: Terms, lesson: Lesson, shard: Shard)
     # Exploring starts: one seat opens by making one move whenever it can. That finds plans which pay only late.
     at.explorer, at.favoured = at.own.below(terms.players), at.own.below(terms.moves)
     is_exploring = at.own.random() < lesson.settings[EXPLORED]
-    at.explores_until = int(at.own.random() * lesson.settings[EXPLORED_MOVES]) if is_exploring else 0
+    at.explores_until = int(1.5 * at.own.random() * lesson.settings[EXPLORED_MOVES]) if is_exploring else 0
     at.rng._restart(at.seed, 0)
     at.rivals._restart(at.seed, 1)
     overwrite(shard.s, game.game.state_type())
