@@ -16,7 +16,6 @@ from workbench.adapters.numbers_file import NumbersSpec, spec_type_for
 from workbench.base.errors import SpecError
 from workbench.bots.learned import Learned
 from workbench.game.bot import Bot, WantedBot, given_with, seats_of
-from workbench.game.external import Adapted
 from workbench.game.interface import Game
 from workbench.game.registry import registered
 from workbench.kit import Number, Spec, State, TurnGame, array
@@ -58,7 +57,7 @@ class Wrapper(State):
         return type(self), (), vars(self)
 
 
-class Adapter(TurnGame, Adapted):
+class Adapter(TurnGame):
     is_adapted = True
     compiled = False
     default_runs = 1000

@@ -41,13 +41,6 @@ class ExternalGame(Game[Any, None]):
     step = draw = reset
 
 
-PlayedElsewhere = ExternalGame
-
-
-class Adapted:
-    """The same as `is_adapted`."""
-
-
 class BatchFailed(SpecError):
     """The program failed, once the first `finished` rows of its slice were filled."""
 
