@@ -7,7 +7,7 @@ from workbench.compiler.primitives import merges_calls
 
 
 class Rules(Protocol):
-    """`turns.referee.Referee` gives this for a `kit.TurnGame`, and Ashdeck has its own."""
+    """`turns.referee.Referee` gives this for a `kit.TurnGame`."""
 
     @property
     def horizon(self) -> int:

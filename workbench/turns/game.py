@@ -30,7 +30,6 @@ from workbench.state.model import State, hidden_words
 from workbench.turns import board, columns
 from workbench.turns.definition import check_definition
 from workbench.turns.faults import explained
-from workbench.turns.prices import affordable_search
 from workbench.turns.referee import Referee, Unending
 from workbench.turns.runs import Played, Runs
 from workbench.turns.sight import is_unseen_move
@@ -210,9 +209,6 @@ class TurnGame(Game[Any, Any]):
         if found := given_with(name).get(name) or self.bots.get(seats[0]) or free_bot_named(seats[0]):
             return found
         raise SpecError(unknown("bot", seats[0], [*self.bots, "mcts:N", "trained", "trained:N"]))
-
-    def stronger_bot(self, spec: Any) -> tuple[str, int] | None:
-        return None if self.bot_named("mcts").caveat else affordable_search(Referee(self, TurnGame), spec)
 
     def runs_of(self, spec: Any, bot: str) -> Runs:
         return Runs(Referee(self, TurnGame), spec, self._terms(spec), bot, self._seats(spec, bot))

@@ -30,9 +30,6 @@ _TRAINING_LINES, _NETWORK_LINES = 200, 1_500
 
 # Chosen.
 _MOVES_COUNTED, _PLAYOUTS_COUNTED = 60, 4
-_HALF_A_SECOND = 1e9
-_GAMES_AT_PLAYOUTS = ((200, 500), (50, 200), (20, 20))
-_MOST_GAMES, _LONGEST, _LONGER = 1_000, 2_000, 10
 
 
 @dataclass(frozen=True)
@@ -59,23 +56,6 @@ class Prices:
     def playout(self, random_length: Any) -> Any:
         """It starts somewhere in a game, so it is shorter than a whole random one."""
         return self.start + self.move * np.minimum(0.6 * random_length, self.horizon)
-
-
-def affordable_search(referee: Referee, spec: Spec) -> tuple[str, int] | None:
-    """The search bot for a second opinion, and how many of its games take about half a second. None if too few."""
-    random = referee.game.runs_of(spec, "random")
-    prices, probe = Prices.of(referee, spec, random.is_compiled), random.play(range(1, 9), cut_at=_LONGEST)
-    length = float(probe.length.mean()) + 1
-    for playouts, fewest in _GAMES_AT_PLAYOUTS:
-        games = int(_HALF_A_SECOND / (length * playouts * prices.playout(length)))
-        if games >= fewest:
-            bot = f"mcts:{playouts}"
-            # Skilled play can last far longer than random play, or for ever.
-            longest = min(_LONGER * int(probe.length.max()), referee.game.max_moves)
-            played = referee.game.runs_of(spec, bot).play(range(1, 5), cut_at=longest)
-            games = int(games * min(1.0, length / (float(played.length.mean()) + 1)))
-            return (bot, min(games - games % 10, _MOST_GAMES)) if played.ended.all() and games >= 10 else None
-    return None
 
 
 def training_prices(referee: Referee, spec: Spec, rivals: Sequence[Seat], is_compiled: bool) -> tuple[float, float]:

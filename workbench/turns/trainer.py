@@ -38,7 +38,6 @@ MOST_MOVES = 20_000
 _MEASURED_AT = (0.01, 0.03, 0.1, 0.25, 0.5, 0.75)
 _MEASURING = 0.04
 _FEWEST_SEEDS, _MOST_SEEDS, _FEWEST_GAMES = 5, 4_000, 50
-_FIRST_SEED = 1_000_000_007
 _STORE, _MOST_IN_MEMORY = Store("bots", most=100), 32
 
 _in_memory: OrderedDict[str, "Trained"] = OrderedDict()
@@ -180,7 +179,7 @@ class Trainer:
             return ()
         # A game costs about half as much when nothing is learnt from it.
         games = 2 * _MEASURING * trained.games / len(snapshots) / sides.count
-        seeds = _FIRST_SEED + np.arange(int(np.clip(games, _FEWEST_SEEDS, _MOST_SEEDS)))
+        seeds = scattered(int(np.clip(games, _FEWEST_SEEDS, _MOST_SEEDS)))
         rivals, found = self._rivals or [Seat(trained_bot, 0, last)] * sides.seats, dict[int, Estimate]()
 
         def measure(number: int) -> None:
@@ -192,6 +191,11 @@ class Trainer:
         measure(0)  # it compiles
         threads.run([lambda n=n: measure(n) for n in range(1, len(snapshots))], training.is_compiled)
         return tuple(Point(work, games, *found[number]) for number, (work, games, _) in enumerate(snapshots))
+
+
+def scattered(count: int) -> Any:
+    """Seeds that are a fair sample even for a game that does not scramble them."""
+    return np.random.default_rng(1).integers(2**30, 2**31 - 1, count)
 
 
 def results_against(referee: Referee, spec: Any, bot: Seat, rivals: list[Seat], seeds: Any, cut_at: int = 0) -> Any:

@@ -52,7 +52,8 @@ class Training:
         self._lesson, self._tape, self._step = np.zeros(self_play.SETTINGS), np.zeros(gradient.SETTINGS), np.zeros(2)
         self._teach(start)
         self._move_price, self._python_price = training_prices(referee, spec, rivals, self._shards.is_compiled)
-        has_secrets = referee.hides and self._terms.players > 1
+        # Another engine's game may have secrets that cannot be imagined, and then the search has a caveat.
+        has_secrets = (referee.hides or bool(self._game.bot_named("mcts").caveat)) and self._terms.players > 1
         self._schedule = Schedule(self._terms.plays_to_win, has_secrets, True, goes_on)
         self._recent, self._update_price, self._recent_price = Totals(), 0.0, self._move_price + 1000
         self.work, self.done, self.totals = work, 0.0, Totals()

@@ -272,8 +272,7 @@ class Players:
         each, games = " for each spec" if self._specs[1:] else "", float(f"{self._fewest_games:.1g}")
         yield (
             f"The seeds are dealt among {self.count} separate trainings{each}, and the intervals cover their luck. "
-            f"Each is brief, at about {games:,.0f} games, "
-            f"{'so these bots may play poorly' if games < _FEW_GAMES else 'and can miss a plan that pays late'}. "
+            f"Each is brief, at about {games:,.0f} games{', so these bots may play poorly' * (games < _FEW_GAMES)}. "
             f"For better play, try effort={10 * self.effort:g}."
         )
         if self._borrows:
