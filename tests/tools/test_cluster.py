@@ -14,7 +14,7 @@ from distributed import Client, LocalCluster
 import workbench as wb
 from tests.tools.dice import Dice
 from tests.versus.odds import OddsSpec, paths
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 from workbench.run import run_slices
 
 pytestmark = pytest.mark.slow

@@ -6,7 +6,8 @@ import pytest
 import workbench as wb
 from tests.tools.dice import Dice, DiceSpec
 from workbench.cli import main
-from workbench.game.interface import game_of, register_kept
+from workbench.game.interface import game_of
+from workbench.game.registry import register_kept
 from workbench.run import Job
 from workbench.tools.common import kept_runs
 from workbench.tools.common.kept_runs import keeping_runs, run_or_recall

@@ -10,7 +10,7 @@ import workbench as wb
 from tests.tools.adapting import KeptStall, KeptStallSpec
 from workbench import kit
 from workbench.cli import main
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 
 
 class OddsSpec(kit.Spec):

@@ -6,7 +6,7 @@ import pytest
 
 import workbench as wb
 from workbench.game.fingerprint import rules_fingerprint
-from workbench.game.interface import register_kept
+from workbench.game.registry import register_kept
 
 pytestmark = pytest.mark.slow
 

@@ -51,14 +51,14 @@ def sharing_of(encoding: Encoding, uses: NDArray[Any]) -> Sharing:
         entries.append((first + block.rows, known[block.places], block.shares))
         first += block.size
     rows, parameters, shares = map(np.concatenate, zip(*entries, strict=True))
-    entries = [(rows, parameters, shares)]
+    parts: list[Any] = [(rows, parameters, shares)]
     for seat in range(e.players):
         often = uses[:, seat] / max(uses[(bias := e.first_input_row + seat), seat], 1)
         often[: e.first_input_row + e.players] = 0
         means = np.bincount(parameters, often[rows] * shares)
         taken = np.flatnonzero(np.abs(means) > _RARE)
-        entries.append((np.full(len(taken), bias), taken, -means[taken]))
-    rows, parameters, shares = map(np.concatenate, zip(*entries, strict=True))
+        parts.append((np.full(len(taken), bias), taken, -means[taken]))
+    rows, parameters, shares = map(np.concatenate, zip(*parts, strict=True))
     order = np.argsort(rows, kind="stable")
     return Sharing(np.searchsorted(rows[order], np.arange(first + 1)), parameters[order], shares[order].astype("f4"))
 

@@ -9,14 +9,14 @@ from workbench.bots.names import seat_for
 from workbench.stats.estimates import mean_of
 from workbench.turns.game import TurnGame
 from workbench.turns.referee import Referee
-from workbench.turns.trainer import Course, results_against
+from workbench.turns.trainer import Course, results_against, scattered
 
 # Chosen.
 _FIRST_EFFORT, _GROWTH = 0.004, 4
 _CLEAR_GAIN = 0.04
 """In standard deviations of one game's result: two points of an even game's wins."""
 _ENOUGH_GAMES = 6_000
-_FIRST_SEED, _FEWEST_SEEDS, _MOST_SEEDS = 1_100_000_009, 20, 3_000
+_FEWEST_SEEDS, _MOST_SEEDS = 20, 3_000
 
 
 class Enough(NamedTuple):
@@ -34,7 +34,7 @@ def train_enough(game: TurnGame, spec: Any, most: float, seed: int = 1, cores: i
     while spent < most:
         more = most - spent if spent * _GROWTH * 2 > most else spent * (_GROWTH - 1)
         trained = game._trainer(spec, Course(more, seed, start=bot, measures=False)).run(cores)
-        seeds = _FIRST_SEED + np.arange(np.clip(trained.games // 8, _FEWEST_SEEDS, _MOST_SEEDS))
+        seeds = scattered(int(np.clip(trained.games // 8, _FEWEST_SEEDS, _MOST_SEEDS)))
         rivals = [seat_for("trained", bot.bot)] * game.players(spec)
         new, old = (
             results_against(Referee(game, TurnGame), spec, seat_for("trained", each.bot), rivals, seeds)
