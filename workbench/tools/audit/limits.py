@@ -26,7 +26,7 @@ class Limits:
     longest: int | None = None
     """After this many moves a game counts as unfinished. None leaves it to the game's usual length."""
     faction_advantage: float = 0.10
-    must_have: float = 0.60
+    must_have: float = 0.80
     """The most of its wins that a seat may lose for lack of one move, where the rest of that kind cost far less."""
 
     @classmethod

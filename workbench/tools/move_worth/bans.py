@@ -115,7 +115,10 @@ class Bans:
         lost = (results - banned.results).mean(axis=1)
         value, low, high = map(float, Ratio(lost, np.ones(len(lost)), len(lost), self.one_win).estimate(self._alpha))
         luck = mean_of([each.results.mean() for each in free], alpha=self._alpha).error if free[1:] else 0
-        half = max(high - value, value - low, luck * math.sqrt(len(free) + 1))
+        # Luck moves the odds, so it moves a share that is near nothing by less.
+        usual, left = (share * (1 - share) for share in (results.mean(), banned.results.mean()))
+        damping = left / usual if self.sides.plays_to_win and left < usual else 1
+        half = max(high - value, value - low, luck * math.sqrt(1 + len(free) * damping**2))
         most = 1 if self.sides.plays_to_win else math.inf
         estimate = Estimate(value, max(value - half, -most), min(value + half, most))
         return Cost(estimate, float(results.mean()), float((leads - banned.leads).mean()))
