@@ -99,8 +99,8 @@ class PlayOff:
     @property
     def story(self) -> str:
         others = [bot for bot in (self.holder.bot, *(match.bot for match in self.matches)) if bot != self.best]
-        text = f"In a play-off, {self.best} was {'the strongest' if self._winners else 'not clearly beaten'}"
-        text += f" {'of it and' if self._winners else 'by'} {listed(others)}." if others else "."
+        how = "came ahead of" if self._winners else "was not clearly beaten by"
+        text = f"In a play-off, {self.best} {how} {listed(others)}." if others else "No bot was left for a play-off."
         if self.second and not self.setup.given_bot:
             text += " It plays the same game every time, so it only checks the verdicts."
         if self.bans and self.bans.player.is_improving:

@@ -49,6 +49,10 @@ class Cost(NamedTuple):
     lead: float
 
 
+def _unheard(_: float) -> None:
+    pass
+
+
 class Bans:
     """Every match is on the same seeds. A move is given as its indexes, since several may share a name."""
 
@@ -71,15 +75,15 @@ class Bans:
         count = int(np.clip(_A_MATCH * math.sqrt(effort) / self.seed_price, _FEWEST_SEEDS, _MOST_SEEDS))
         self.seeds = game.sample_seeds(spec, count - count % 10)
         self._at_once: dict[tuple[int, ...], Cost] = {}
-        self.on_work: Callable[[], object] = bool
+        self.on_work: Callable[[float], None] = _unheard
         """It is called often, for a progress bar."""
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_workers": None, "on_work": bool}
+        return vars(self) | {"_workers": None, "on_work": _unheard}
 
     def slices(self, bot: str, seeds: Seeds, work: Work[Any]) -> Iterator[Any]:
         most = max(1, int(_MOVES_A_SLICE / self._length))
-        return run_slices(self.spec, bot, seeds, work, self._workers, lambda _: self.on_work(), most_rows=most)
+        return run_slices(self.spec, bot, seeds, work, self._workers, self.on_work, most_rows=most)
 
     @cached_property
     def _self_play(self) -> tuple[Results, Floats]:
@@ -138,7 +142,7 @@ class Bans:
     def _trained_on(self, start: Learned, seed: int) -> Results:
         effort, rival = max(_ADAPTING * self.player.effort, _LEAST_ADAPTING), self.bot if self.sides.count > 1 else None
         trainer = self.game._trainer(self.spec, Course(effort, seed, rival, start, measures=False))
-        trainer.advance = lambda _: self.on_work()
+        trainer.advance = self.on_work
         return self._match(trainer.run(cores_of(self._workers)).learned)
 
     @cached_property

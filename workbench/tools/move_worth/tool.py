@@ -60,7 +60,7 @@ def move_worth(
         costly = [name for name in found if found[name].cost.low > _SLIGHT * bans.one_win]
         costly = sorted(costly, key=lambda name: -found[name].cost.value)[: _MOST_ADAPTED if moves is None else None]
         with Progress("adapting", len(costly), " moves") as progress:
-            bans.on_work = lambda: progress.advance(0)
+            bans.on_work = lambda _: progress.advance(0)
             for name in costly:
                 found[name] = Weighed(bans.cost(named[name]).estimate, True)
                 progress.advance(1)

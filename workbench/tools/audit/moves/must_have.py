@@ -51,7 +51,11 @@ def must_haves(setup: AuditSetup, bans: Bans, uses: pd.DataFrame) -> Iterator[Mu
     points, adapted = cache(lambda: _points_scored(setup)), cache(lambda move: bans.cost([move]))
 
     def limit(cost: Cost) -> float:
-        return setup.limits.must_have * (cost.level if bans.sides.plays_to_win else bans.one_win / 2)
+        """A good player's scores may vary little, and then what it gains over random play is the larger scale."""
+        if bans.sides.plays_to_win:
+            return setup.limits.must_have * cost.level
+        gain = cost.level - float(setup.results(setup.survey).mean())
+        return setup.limits.must_have * max(bans.one_win, gain) / 2
 
     def size(lost: float, of: Cost) -> float:
         """Wins are compared as log odds, since a seat cannot lose more than all of them."""
