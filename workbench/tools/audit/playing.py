@@ -33,6 +33,7 @@ _ALLOWANCE = 3e10
 _PATIENCE_WITH_PYTHON = 3
 _SURVEY_SHARE, _SELF_PLAY_SHARE = 0.08, 0.42
 _MOST_SURVEYED, _MOST_GAMES, _MOST_IF_UNSURE = 50_000, 4_000, 60_000
+_USUALLY_SURVEYED = 12_000
 _GAMES_AT_PLAYOUTS = ((200, 2_000), (100, 1_500), (50, 600), (20, 30))
 """The search gets the most playouts that still leave it this many games."""
 _USUAL_OPTIONS = 10
@@ -116,7 +117,9 @@ class AuditSetup:
     @cached_property
     def survey(self) -> Survey:
         """Random play is cheap, so it is what finds rare things."""
-        return self.surveyed(_SURVEY_SHARE, _MOST_SURVEYED * self.effort)
+        return self.surveyed(
+            _SURVEY_SHARE, min(_MOST_SURVEYED * self.effort, _USUALLY_SURVEYED * math.sqrt(self.effort))
+        )
 
     def surveyed(self, share: float, most: float) -> Survey:
         length = float(np.minimum(self._probe.length, self.cut_at).mean())

@@ -55,7 +55,7 @@ def must_haves(setup: AuditSetup, bans: Bans, uses: pd.DataFrame) -> Iterator[Mu
         if bans.sides.plays_to_win:
             return setup.limits.must_have * cost.level
         gain = cost.level - float(setup.results(setup.survey).mean())
-        return setup.limits.must_have * max(bans.one_win, gain) / 2
+        return setup.limits.must_have * max(bans.one_win / 2, gain)
 
     def size(lost: float, of: Cost) -> float:
         """Wins are compared as log odds, since a seat cannot lose more than all of them."""
