@@ -7,7 +7,8 @@ import pytest
 import workbench as wb
 from tests.turns.sided_games import RelaySpec, StakesSpec, ThrowsSpec, Toss, TossSpec, TossState
 from workbench import kit
-from workbench.game.interface import game_of, register_kept
+from workbench.game.interface import game_of
+from workbench.game.registry import register_kept
 from workbench.tools.audit.factions import factions_of
 
 pytestmark = pytest.mark.slow
@@ -65,6 +66,7 @@ def test_no_secret_choice_is_called_always_right():
     # Rock does best against random play, and paper then beats it.
     audit = audited(ThrowsSpec(rounds=3), effort=0.03)
     assert set(audit.moves["verdict"]) == {"fine"} and row(audit, "always right").verdict == "fine"
+    assert audit.problems == []
 
 
 WEIGHTS = {"elves": 3.0, "orcs": 1.0, "imps": 1.0}

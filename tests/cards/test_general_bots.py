@@ -84,7 +84,7 @@ def test_a_seed_gives_the_same_fight_as_a_game_of_turns(ember, bot):
     played = turns.runs_of(ember, turns.check_bot(ember, bot)).play(seeds, log=True)
     for row, seed in enumerate(seeds):
         line, own = played.moves[played.starts[row] : played.starts[row + 1] - 1], wb.play(ember, seed).finish(bot)
-        assert turns.board_moves(ember, seed, line) == own.moves
+        assert turns._board_moves(ember, seed, line) == own.moves
         now = own.snapshot()
         lead = now["playerHp"] / ember.params.playerHp - now["enemyHp"] / ember.params.enemyHp
         assert (played.beaten[row], played.scores[row, 0]) == (now["won"], pytest.approx(now["won"] + lead))

@@ -7,7 +7,7 @@ import numpy as np
 import workbench as wb
 from tests.learning import games
 from tests.learning.oracles import kuhn_best_reply, pig_holds
-from workbench.bots.history import begin_history, new_history, note_move
+from workbench.bots.history import new_history, note_move
 from workbench.game.interface import game_of
 from workbench.learning.network import evaluate
 
@@ -32,15 +32,14 @@ def pig_wins_against_perfect(bot, count):
 def kuhn_exploitability(bot):
     spec, bets = games.KuhnSpec(), {}
     game, network = game_of(spec), bot.choose.policy.network(games.KuhnState)
-    terms = game._terms(spec)
     for card, line in itertools.product(range(3), ("", "p", "b", "pb")):
-        s, seat, history, found = games.KuhnState(), len(line) % 2, new_history(terms), np.zeros(4)
+        s, seat, history, found = games.KuhnState(), len(line) % 2, new_history(), np.zeros(4)
         for step, pile in enumerate((s.hands[seat], s.hands[1 - seat], s.deck)):
             pile.append((card + step) % 3)
-        begin_history(terms, s, history)
+        history[0] = 0
         for turn, move in enumerate(map("pb".index, line)):
             game.apply(spec, s, move, None)
-            note_move(terms, s, history, turn % 2, move)
+            note_move(history, turn % 2, move)
         evaluate(network, np.array(s._words()), seat, history, np.arange(2), 2, found)
         bets[card, line] = found[3]
     return kuhn_best_reply(bets)

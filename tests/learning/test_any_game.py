@@ -10,6 +10,7 @@ import workbench as wb
 from tests.learning import games
 from tests.learning.judging import wins_against
 from tests.turns.games import LineSpec
+from tests.turns.sided_games import ThrowsSpec
 from workbench import kit
 from workbench.game.interface import game_of
 from workbench.learning.inputs import bin_of, read_all
@@ -95,6 +96,15 @@ def test_it_cannot_read_what_is_hidden():
     assert share_right(QuizSpec(clue=7), 2000) == pytest.approx(1 / 3, abs=0.02)
 
 
+@pytest.mark.parametrize("rounds", [1, 3])
+def test_it_is_not_told_a_sealed_choice_even_one_that_changes_nothing(rounds):
+    """A first throw of move 0, or the same throw again, leaves the hidden value as it was."""
+    spec = ThrowsSpec(rounds=rounds)
+    bot = wb.train(spec, effort=0.01)
+    assert bot.choose.policy.encoding.told_apart == ()
+    assert wb.simulate(spec, 4000, bot)["win_0"].mean() == pytest.approx(0.5, abs=0.04)
+
+
 def test_eight_seats():
     assert share_right(QuizSpec(seats=8, clue=6), effort=0.02) > 0.9
 
@@ -153,6 +163,10 @@ def test_the_search_takes_a_win_and_stops_one(novice):
 
 def test_the_search_is_stronger_than_the_network_alone(novice):
     assert wins_against(LineSpec(), novice.searching(100), novice, 200) > 0.75
+
+
+def test_the_search_varies_its_games_where_there_is_no_chance(novice):
+    assert wb.simulate(LineSpec(), 40, novice.searching(50))["length"].nunique() > 5
 
 
 def test_the_search_does_not_spoil_a_game_of_bluff():

@@ -66,7 +66,7 @@ def guided_bot(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, brief: Br
     is_bluffing = game.hides and terms.players > 1
     net = brief.networks[me]._replace(sharpness=1.0 if is_bluffing else _SHARPNESS)
     found, values = new_reals(terms.players + terms.moves), new_reals(terms.players)
-    search = Search({}, [], [], legal, new_wholes(terms.moves), found, values, new_history(terms), duplicate(s))
+    search = Search({}, [], [], legal, new_wholes(terms.moves), found, values, new_history(), duplicate(s))
     if is_bluffing:
         search.history[:] = brief.history
     _expand(terms, search, 0, me, _evaluate(game, spec, terms, s, rng, net, search, me))
@@ -84,10 +84,17 @@ def guided_bot(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, brief: Br
     root = search.positions[0]
     if is_bluffing:  # to take the most tried would end its mixing
         return search.edges[int(rng.weighted([edge.visits + edge.prior for edge in search.edges[: root.stop]]))].move
-    side = terms.side_of[me]
-    return max(
-        search.edges[: root.stop], key=lambda e: (e.winner == side, e.winner == UNPROVED, e.visits, e.value)
-    ).move
+    # Close seconds are taken now and then, or a game with no chance would be the same every time.
+    edges = search.edges[: root.stop]
+    ranks = [2 if edge.winner == terms.side_of[me] else int(edge.winner == UNPROVED) for edge in edges]
+    tries = [(edge.visits + edge.prior) * (rank == max(ranks)) for edge, rank in zip(edges, ranks, strict=True)]
+    return edges[int(rng.weighted([_to_the_eighth(each) for each in tries]))].move
+
+
+def _to_the_eighth(number: float) -> float:
+    for _ in range(3):
+        number *= number
+    return number
 
 
 def _descend(
@@ -123,7 +130,7 @@ def _descend(
         game.apply(spec, s, move, rng)
         is_certain &= rng._uses() == uses
         if is_bluffing:
-            note_move(terms, s, search.history, seat, move)
+            note_move(search.history, seat, move)
         key = mixed(key, move + 1 if seat == me or not is_bluffing else -1)
         key ^= 0 if is_certain else view_of(terms, s, me)[0]
     return _ended(game, spec, terms, s, net, search, is_certain)

@@ -75,7 +75,7 @@ def has_secret_choice(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, se
     """Whether two of the legal moves differ only in what `seat` cannot see."""
     options, views = list_legal(game, spec, terms, s, secrecy.options), secrecy.views
     views.clear()
-    for place in _places_near(mixed(rng.key, rng.drawn) % len(options), len(options)):
+    for place in places_near(mixed(rng.key, rng.drawn) % len(options), len(options)):
         view, rest = _view_after(game, spec, terms, s, options[place], rng, secrecy, seat)
         for earlier in range(0, len(views), 2):
             if views[earlier] == view and views[earlier + 1] != rest:
@@ -118,7 +118,7 @@ def _is_blind(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, secrecy: S
         options, guessed = secrecy.options, secrecy.guessed
         overwrite(guessed, s)
         game.imagine(spec, guessed, game.to_move(spec, s), rng)
-        for place in _places_near(rng.below(len(options)), len(options)):
+        for place in places_near(rng.below(len(options)), len(options)):
             if _can_follow(game, spec, s, guessed, move := options[place]):
                 expected = _view_after(game, spec, terms, guessed, move, rng, secrecy, ONLOOKER)[0]
                 if expected != _view_after(game, spec, terms, s, move, rng, secrecy, ONLOOKER)[0]:
@@ -136,7 +136,7 @@ def _try_look_alike(game: Rules, spec: Any, terms: Terms, s: Any, move: int, rng
     """If another move looks as this one does, `trial` is left as the state after it."""
     options = list_legal(game, spec, terms, s, secrecy.options)
     view, rest = _view_after(game, spec, terms, s, move, rng, secrecy, ONLOOKER)
-    for place in _places_near(options.index(move), len(options)):
+    for place in places_near(options.index(move), len(options)):
         if options[place] != move:
             other_view, other_rest = _view_after(game, spec, terms, s, options[place], rng, secrecy, ONLOOKER)
             if other_view == view and other_rest != rest:
@@ -144,7 +144,7 @@ def _try_look_alike(game: Rules, spec: Any, terms: Terms, s: Any, move: int, rng
     return False
 
 
-def _places_near(middle: int, options: int) -> range:
+def places_near(middle: int, options: int) -> range:
     """Moves of one sort are usually numbered together."""
     first = max(0, min(middle - _MOST_COMPARED // 2, options - _MOST_COMPARED))
     return range(first, min(options, first + _MOST_COMPARED))
@@ -165,6 +165,12 @@ def _look_alike(terms: Terms, s: Any, other: Any, seat: int) -> bool:
 
 def view_of(terms: Terms, s: Any, seat: int) -> tuple[int, int]:
     """A hash of what the seat knows, and one of the rest. As in `redeal`, it knows which cards are left, not where."""
+    seen, cards, rest = hashes_of(terms, s, seat)
+    return seen ^ cards, rest
+
+
+def hashes_of(terms: Terms, s: Any, seat: int) -> tuple[int, int, int]:
+    """Of what the seat sees, of the cards that it does not in any order, and of all that it does not."""
     words, view, rest, cards, done = words_of(s), 0, 0, 0, 0
     for start, stop, owner, is_pile in terms.secrets:
         if owner != seat:
@@ -173,7 +179,7 @@ def view_of(terms: Terms, s: Any, seat: int) -> tuple[int, int]:
             rest ^= _hash(words, start, end)
             for place in range(start, end if is_pile else start):
                 cards += mixed(words[place], 1) >> _ROOM_TO_ADD
-    return view ^ _hash(words, done, len(words)) ^ cards, rest
+    return view ^ _hash(words, done, len(words)), cards, rest
 
 
 def _hash(words: Any, start: int, stop: int) -> int:

@@ -18,7 +18,6 @@ from workbench.game.bot import Bot, WantedBot, given_with, name_of
 from workbench.game.metrics import Metric, Runner
 from workbench.game.recording import Recorder, numeric_fields, recorder_of_snapshots
 from workbench.game.registry import register, registered
-from workbench.game.registry import register_kept as register_kept
 from workbench.game.sides import Sides
 from workbench.spec.model import Spec, is_shipped_class
 from workbench.spec.seeds import Seeds, check_seeds

@@ -30,11 +30,12 @@ Words = NDArray[np.int64]
 
 
 class Survey(NamedTuple):
-    """States in which `seats` had to choose, and the `moves` that they made. Rows 2i and 2i + 1 follow each other."""
+    """States in which `seats` had to choose. Rows 2i and 2i + 1 follow each other."""
 
     seats: Words
-    moves: Words
     states: Words
+    public: Words
+    """By move, how often it was seen to be public, or -1 if it has been a secret choice."""
     length: float
     """Of a game, in moves."""
 
@@ -72,6 +73,8 @@ class Encoding:
     window: int = 0
     told_apart: tuple[str, ...] = ()
     """The moves that have rows of their own in a history."""
+    secret: tuple[str, ...] = ()
+    """Those that have been secret choices, and so never get any."""
     first_rows: tuple[int, ...] = field(default=(), init=False, repr=False)
     """Of each feature, and then the number of rows."""
 
@@ -138,10 +141,12 @@ class Encoding:
         )
         grown = replace(grown, features=grown._surveyed(kind, survey))
         if not remembers:
-            return grown
-        made = [self.moves[move] for move, _ in Counter(survey.moves.tolist()).most_common()]
+            return replace(grown, window=0)
+        secret = dict.fromkeys([*self.secret, *(self.moves[move] for move in np.flatnonzero(survey.public < 0))])
+        public = [self.moves[move] for move in np.argsort(-survey.public, kind="stable") if survey.public[move] > 0]
+        told = [move for move in dict.fromkeys([*self.told_apart, *public]) if move not in secret]
         window = self.window or (REMEMBERED if survey.length <= REMEMBERED else _SHORT_WINDOW)
-        return replace(grown, window=window, told_apart=(*dict.fromkeys([*self.told_apart, *made]),)[:_MOST_TOLD_APART])
+        return replace(grown, window=window, told_apart=tuple(told[:_MOST_TOLD_APART]), secret=tuple(secret))
 
     def _surveyed(self, kind: type[State], survey: Survey) -> tuple[Feature, ...]:
         had = {feature.key: feature for feature in self.features}

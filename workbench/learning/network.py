@@ -33,7 +33,7 @@ WIDTH = BLOCKS * LANES
 BIAS_ROW, FIRST_VALUE_ROW = WIDTH, WIDTH + 1
 
 REMEMBERED, AGES, SEAT_BITS = 48, 6, 3  # the first two are chosen
-"""A history is a count of moves, and a ring of the last ones: each move + 1, or 0 if it was secret, then its seat."""
+"""A history is a count of moves, and a ring of the last ones: each is its move, and then its seat."""
 MOST_LEGAL_INPUTS = 24  # chosen: a longer list costs more time than it tells
 _LEAST_LOGIT = -30.0
 
@@ -46,7 +46,7 @@ class Network(NamedTuple):
     window: int
     """How many moves back it looks."""
     codes: Any
-    """By move + 1, its number among those that are told apart in a history. The rest have 0."""
+    """By move, its number among those that are told apart in a history. The rest, secret ones included, have 0."""
     told_apart: int
     banned: Any
     """By move. One of these is made only when nothing else is legal."""

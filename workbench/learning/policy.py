@@ -68,8 +68,8 @@ class Policy:
 def _network(policy: Policy, kind: Any) -> Network:
     e = policy.encoding
     codes = {name: code for code, name in enumerate(e.told_apart, 1)}
-    told, banned = np.array([0, *(codes.get(name, 0) for name in e.moves)]), np.isin(e.moves, policy.banned) * 1
-    parts = e.players, len(e.moves), e.window, told, len(codes) + 1, banned, policy.sharpness, policy.lead_weight
+    told, banned = np.array([codes.get(name, 0) for name in e.moves]), np.isin(e.moves, policy.banned) * 1
+    parts = (e.players, len(e.moves), e.window, told, len(codes) + 1, banned, policy.sharpness, policy.lead_weight)
     return Network(policy.weights.reshape(-1), e.reader(kind)[0], *parts)
 
 

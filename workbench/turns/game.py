@@ -139,7 +139,7 @@ class TurnGame(Game[Any, Any]):
     def as_turn_game(self) -> Self:
         return self
 
-    def board_moves(self, spec: Any, seed: int, moves: Sequence[int]) -> Sequence[Move]:
+    def _board_moves(self, spec: Any, seed: int, moves: Sequence[int]) -> Sequence[Move]:
         """A run's moves, as `wb.play(spec, seed)` takes them."""
         return moves
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from operator import index
 from typing import Any, NamedTuple
 
-from workbench.bots.history import begin_history, new_history, note_move
+from workbench.bots.history import new_history, note_move
 from workbench.bots.rules import Brief, Terms, fate, seat_to_move
 from workbench.compiler.primitives import array_of, duplicate, merges_calls, overwrite, words_of
 from workbench.state.chance import Rng
@@ -145,7 +145,7 @@ def choose(game: Any, chooser: Any, spec: Any, terms: Terms, s: Any, rng: Any, b
 def play_runs(game: Referee, choosers: Any, spec: Any, terms: Terms, plan: Plan, out: Sheets, stop: int) -> int:
     """Play the rows from progress[ROW] up to `stop`. It returns early, at the start of a run, if `steps` is full."""
     blank, s, rng, own = game.game.state_type(), game.game.state_type(), Rng(), Rng()
-    history, remembers = new_history(terms), game.keeps_secrets and len(plan.networks) > 0
+    history, remembers = new_history(), game.keeps_secrets and len(plan.networks) > 0
     width = 2 + len(plan.fields) + (terms.moves if plan.logs_choices else 0)
     for row in range(int(out.progress[ROW]), stop):
         seed, made, step = int(out.seeds[row]), 0, int(out.progress[STEPS])
@@ -153,8 +153,7 @@ def play_runs(game: Referee, choosers: Any, spec: Any, terms: Terms, plan: Plan,
         overwrite(s, blank)
         rng._restart(seed, 0)
         game.game.setup(spec, s, rng)
-        if remembers:
-            begin_history(terms, s, history)
+        history[0] = 0
         while True:
             is_over, seat, move = game.over(spec, s), NO_MOVE, NO_MOVE
             if not is_over and made < plan.most_moves:
@@ -174,7 +173,7 @@ def play_runs(game: Referee, choosers: Any, spec: Any, terms: Terms, plan: Plan,
             out.progress[MADE] = made = made + 1
             game.apply(spec, s, move, rng)
             if remembers:
-                note_move(terms, s, history, seat, move)
+                note_move(history, seat, move)
         # Written down, so that Python need not play all those moves again to learn why the machine code stopped.
         out.progress[IS_UNENDING] = is_unending = not (is_over or plan.may_cut)
         if is_unending:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.bots.history import begin_history, new_history, note_move
+from workbench.bots.history import new_history, note_move
 from workbench.bots.learned import Learned
 from workbench.bots.names import Chooser, Seat, networks_of, seat_for, words_to_think
 from workbench.bots.rules import Brief, Terms
@@ -248,15 +248,15 @@ class Runs:
     def _history(self, s: Any) -> Any:
         """Of a state that is played by hand. Its moves are made again, from where the last such state stood."""
         if not (self._networks and self._referee.keeps_secrets and (run := vars(s).get("_run"))):
-            return new_history(self._terms)
+            return new_history()
         game, moves, (seed, done, replayed, history) = self._referee.game, run.moves(), self._replayed
         if seed != run.seed or moves[: len(done)] != done:
-            done, replayed, history = [], game.reset(self._spec, run.seed), new_history(self._terms)
-            begin_history(self._terms, replayed, history)
+            done, replayed, history = [], game.reset(self._spec, run.seed), new_history()
+            history[0] = 0
         for move in moves[len(done) :]:
             seat = game.to_move(self._spec, replayed)
             game.apply(self._spec, replayed, move, replayed._run.rng)
-            note_move(self._terms, replayed, history, seat, move)
+            note_move(history, seat, move)
         self._replayed = run.seed, moves, replayed, history
         return history
 

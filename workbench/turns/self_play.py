@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from workbench.bots.history import begin_history, note_move
+from workbench.bots.history import is_secret_choice, note_move
 from workbench.bots.rules import Brief, Terms, list_legal, seat_to_move
 from workbench.bots.trained import copied, share_of_win, weigh_leads
 from workbench.compiler.primitives import new_reals, overwrite
@@ -15,6 +15,7 @@ from workbench.turns.referee import Referee, choose
 EVERY_SIDE = -1
 _LAST_SEED = 2**31 - 2
 _SLIPS, _OVERRUN = 0.1, 400  # chosen
+_FIRST_CHECKS, _CHECKS_APART = 4, 200  # chosen
 
 LEAD_WEIGHT, EXPLORED, EXPLORED_MOVES, QUOTA, STRIDE, SETTINGS = range(6)
 """The words of `Lesson.settings`."""
@@ -63,7 +64,9 @@ class Shard(NamedTuple):
     options: Any
     leads: Any
     sample: Any
-    """A ring of rows: a seat, its move, and the words that it saw."""
+    """A ring of rows: a seat, and the words that it saw."""
+    checks: Any
+    """By move, how often it was found public, or -1 once it has been secret. Empty if this shard does not look."""
     totals: Any
 
 
@@ -92,7 +95,7 @@ def play_and_learn(game: Referee, choosers: Any, spec: Any, terms: Terms, lesson
             shard.totals[MOVES] += 1
             game.apply(spec, s, move, at.rng)
             if game.keeps_secrets:
-                note_move(terms, s, shard.history, seat, move)
+                note_move(shard.history, seat, move)
         _finish(game, spec, terms, lesson, shard, is_over)
         if shard.totals[MOVES] >= stop:
             return 0
@@ -110,8 +113,7 @@ def _begin(game: Referee, spec: Any, terms: Terms, lesson: Lesson, shard: Shard)
     at.rivals._restart(at.seed, 1)
     overwrite(shard.s, game.game.state_type())
     game.game.setup(spec, shard.s, at.rng)
-    if game.keeps_secrets:
-        begin_history(terms, shard.s, shard.history)
+    shard.history[0] = 0
     weigh_leads(game, spec, terms, shard.s, 1.0, shard.leads)
     at.first_lead = shard.leads[_reported_seat(terms, at)]
     shard.totals[MOVES] += 1  # so that games of no moves still use up the work
@@ -127,11 +129,14 @@ def _decide(game: Referee, spec: Any, terms: Terms, lesson: Lesson, shard: Shard
     count = copied(legal, shard.options)
     move = int(decide(lesson.network, shard.tape, words, seat, shard.history, shard.options, count, shard.leads, luck))
     if at.decisions % int(lesson.settings[STRIDE]) < 2:
-        first = at.sampled * (2 + len(words)) % len(shard.sample)
-        shard.sample[first], shard.sample[first + 1] = seat, move
+        first = at.sampled * (1 + len(words)) % len(shard.sample)
+        shard.sample[first] = seat
         for place in range(len(words)):
-            shard.sample[first + 2 + place] = words[place]
+            shard.sample[first + 1 + place] = words[place]
         at.sampled += 1
+    checks = shard.checks[move] if game.keeps_secrets and len(shard.checks) else -1
+    if game.keeps_secrets and checks >= 0 and (checks < _FIRST_CHECKS or at.own.below(_CHECKS_APART) == 0):
+        shard.checks[move] = -1 if is_secret_choice(game, spec, terms, shard.s, at.rng, legal, move) else checks + 1
     at.decisions += 1
     return move
 

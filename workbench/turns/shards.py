@@ -62,7 +62,7 @@ class Shards:
         self.is_compiled: bool = game.runs_of(spec, "random").is_compiled  # which has tried the rules beside Python
         self._choosers = tuple(dict.fromkeys([trained_bot, *(seat.chooser for seat in rivals)]))
         self._rivals, self._seen = rivals, game._seen_type(spec)
-        self._width = 2 + len(referee.seen(spec, game.reset(spec, 1), 0, Rng()))
+        self._width = 1 + len(referee.seen(spec, game.reset(spec, 1), 0, Rng()))
         self._seed, self._shards = seed, list[Shard]()
         self._calls: list[Callable[[], Any]] = []
 
@@ -88,8 +88,10 @@ class Shards:
         cursor.own._restart(self._seed, -1 - number)
         rows = 2 * max(1, min(_MOST_SAMPLED, _MOST_SAMPLED_WORDS // self._width) // 2)
         line, options = np.empty(game.max_moves, np.int64), np.empty(terms.moves, np.int64)
-        arrays = np.zeros(terms.players), np.full(rows * self._width, -1), np.zeros(TOTALS)
-        return Shard(game.state_type(), cursor, None, line, new_history(terms), options, *arrays)  # type: ignore[arg-type]
+        looks = game._tells_moves(self._spec) and (self.is_compiled or not number)
+        checks = np.zeros(terms.moves if looks else 0, np.int64)
+        arrays = np.zeros(terms.players), np.full(rows * self._width, -1), checks, np.zeros(TOTALS)
+        return Shard(game.state_type(), cursor, None, line, new_history(), options, *arrays)  # type: ignore[arg-type]
 
     def _compiled_calls(self) -> list[Callable[[], Any]]:
         if not self.is_compiled:
@@ -166,7 +168,9 @@ class Shards:
     def survey(self, length: float) -> Survey:
         rows = np.concatenate([shard.sample.reshape(-1, self._width) for shard in self._shards])
         rows = rows[rows[:, 0] >= 0]
-        return Survey(rows[:, 0], rows[:, 1], np.ascontiguousarray(rows[:, 2:]), length)
+        checks = np.array([each.checks for each in self._shards if len(each.checks)] or [[0] * self._terms.moves])
+        public = np.where(checks.min(axis=0) < 0, -1, checks.sum(axis=0))
+        return Survey(rows[:, 0], np.ascontiguousarray(rows[:, 1:]), public, length)
 
 
 class Threads:

@@ -140,7 +140,7 @@ class Turns(kit.TurnGame):
         _observe(s.rules, s.state, seen := new_wholes(_SEEN_WORDS))
         return seen
 
-    def board_moves(self, spec: CardsSpec, seed: int, moves: Sequence[int]) -> list[str]:
+    def _board_moves(self, spec: CardsSpec, seed: int, moves: Sequence[int]) -> list[str]:
         return _as_slots(pack(spec), seed, moves)
 
     def runs_of(self, spec: CardsSpec, bot: str) -> Runs:

@@ -318,7 +318,7 @@ class AuditSetup:
         return self.example_of(bot, int(seed), moves, at, caption)
 
     def example_of(self, bot: str, seed: int, moves: Sequence[int], at: int, caption: str) -> Example:
-        on_board = tuple(self.game.board_moves(self.spec, seed, moves))
+        on_board = tuple(self.game._board_moves(self.spec, seed, moves))
         return Example(self.spec, self.rules, bot, seed, on_board, at, caption)
 
     def example_at(self, turn: int, caption: str) -> Example:

@@ -8,7 +8,7 @@ from workbench.tools.audit.findings import DesignProblem, Findings, Row
 from workbench.tools.audit.matches import Match, affordable_seeds, play_match
 from workbench.tools.audit.play_off import PlayOff
 from workbench.tools.audit.playing import AuditSetup
-from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, PROBLEM, at_least
+from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM, at_least
 from workbench.tools.common.number_format import format_estimate
 
 # Chosen: the shares of the allowance, and the most seeds.
@@ -17,10 +17,17 @@ _FIRST, _IF_UNSURE = (0.04, 2_000), (0.25, 20_000)
 
 def check_skill(setup: AuditSetup, found: Findings, play_off: PlayOff) -> None:
     least, bot = setup.limits.skill, play_off.best
-    for share, most in (_FIRST, _IF_UNSURE):
-        match = play_match(setup, bot, "random", setup.seeds(affordable_seeds(setup, bot, "random", share, most)))
-        if (verdict := at_least(match.skill, least)) != CANNOT_TELL:
-            break
+
+    def against_random(bot: str, share: float, most: int) -> Match:
+        return play_match(setup, bot, "random", setup.seeds(affordable_seeds(setup, bot, "random", share, most)))
+
+    match = against_random(bot, *_FIRST)
+    if at_least(match.skill, least) != FINE:  # a mix that nobody can beat may itself beat nobody
+        others = [against_random(each.bot, *_FIRST) for each in play_off.matches if each.bot != bot]
+        match = max([match, *others], key=lambda each: np.nan_to_num(each.skill.low, nan=-1))
+    if at_least(match.skill, least) == CANNOT_TELL:
+        match = against_random(match.bot, *_IF_UNSURE)
+    verdict, bot = at_least(match.skill, least), match.bot
     rows = [(each.bot, each.against, *each.win(), each.even, each.games) for each in (match, *play_off.matches)]
     gain = "score" if setup.sides.for_score else "win"
     found.tables["ladder"] = pd.DataFrame(rows, columns=["bot", "against", gain, "low", "high", "even", "games"])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.bots.history import begin_history, new_history, note_move
+from workbench.bots.history import new_history, note_move
 from workbench.bots.rule_list import read_features, reader_of
 from workbench.bots.rules import Brief, Terms, list_legal
 from workbench.bots.simple import greedy_bot
@@ -70,7 +70,7 @@ def decisions_in(
     rows = min(len(games.line), _MOST_DECISIONS)
     sizes = *[rows * len(features)] * 2, rows, rows, rows, _MOST_OPTIONS
     out = Decisions._make([*(np.zeros(size, np.int64) for size in sizes), np.zeros(_MOST_OPTIONS)])
-    brief = Brief(0, np.empty(0), new_history(terms), ())
+    brief = Brief(0, np.empty(0), new_history(), ())
     count = _compiled(referee, spec, terms, job, brief, out) if game.runs_of(spec, "random").is_compiled else None
     count = _review(referee, spec, terms, job, brief, out) if count is None else count
     bins = (each.reshape(rows, len(features))[:count].astype(np.int32) for each in out[:2])
@@ -100,7 +100,7 @@ def _review(game: Referee, spec: Any, terms: Terms, job: _Job, brief: Brief, out
         rng._restart(int(seeds[number]), 0)
         own._restart(int(seeds[number]), -1)
         game.game.setup(spec, s, rng)
-        begin_history(terms, s, brief.history)
+        brief.history[0] = 0
         while (move := int(line[step])) >= 0:
             seat, first, step = game.to_move(spec, s), row * job.features, step + 1
             is_noted = terms.side_of[seat] == int(sides[number]) and own.below(one_in) == 0
@@ -115,7 +115,7 @@ def _review(game: Referee, spec: Any, terms: Terms, job: _Job, brief: Brief, out
                 out.greedy[row] = greedy_bot(game, spec, terms, s, own, brief) if job.asks_greedy else -1
                 out.made[row], out.counts[row], row, end = move, count, row + 1, end + count
             game.apply(spec, s, move, rng)
-            note_move(terms, s, brief.history, seat, move)
+            note_move(brief.history, seat, move)
             if is_noted:
                 read_features(job.reader, game.seen(spec, s, seat, own), seat, out.after, first, job.features)
         step += 1

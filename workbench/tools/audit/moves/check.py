@@ -12,6 +12,7 @@ from workbench.tools.audit.moves.uses import (
     ALWAYS_RIGHT,
     FEWEST_GAMES,
     HARDLY,
+    MIXED,
     MOST_SHUNNED,
     MUST_HAVE,
     NEVER_WORTH,
@@ -148,6 +149,7 @@ class _Verdicts:
         is_earned = uses["offered"] < np.count_nonzero(log.option_count > 1) / 2
         is_reward = is_earned & (ends_game | (uses["options"] < 3) | (self._lead_gained() > 0.9))
         is_favoured = (uses["preferred"] > 1 - HARDLY) & (uses["verdict"] != MUST_HAVE) & ~is_reward
+        is_favoured &= 1 - uses["made"] < MIXED * (1 - uses["by_chance"])
         for place, move in enumerate(uses["offered"][is_favoured].sort_values(ascending=False, kind="stable").index):
             is_weighed = place < _MOST_FAVOURITES and self._is_common[move]
             verdict, cost = self._if_always_right(move) if is_weighed else (CANNOT_TELL, Estimate())

@@ -18,6 +18,8 @@ NEVER_LEGAL, NEVER_WORTH, ALWAYS_RIGHT, MUST_HAVE = "never legal", "never worth 
 FEWEST_GAMES, MOST_SHUNNED = 20, 12
 HARDLY = 0.01
 """Of the turns that offer a move."""
+MIXED = 0.3
+"""A move that is made this often, beside chance, is part of a mix even if it is never the favourite."""
 
 
 def uses_in(log: Log, moves: int) -> pd.DataFrame:
@@ -41,6 +43,7 @@ def shunned_in(uses: pd.DataFrame) -> list[int]:
     """The most often offered first. A pass is meant to be a last resort."""
     is_last_resort = uses["forced"] > max(uses["forced"].sum() / 2, FEWEST_GAMES)
     is_shunned = (uses["games"] >= FEWEST_GAMES) & (uses["preferred"] < np.minimum(HARDLY, uses["by_chance"] / 10))
+    is_shunned &= uses["made"] < MIXED * uses["by_chance"]
     return list(uses["offered"][is_shunned & ~is_last_resort].sort_values(ascending=False, kind="stable").index)
 
 
