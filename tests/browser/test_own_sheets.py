@@ -27,7 +27,7 @@ def test_the_starters_take_sheets_of_your_own(lab):
     with lab.notebook(*cells) as notebook:
         page = notebook.page
         notebook.run_cell(0)
-        upload(page, *CARDS, "nothing in effects names Zap, Big wall")
+        upload(page, *CARDS, "nothing in effects names Zap and Big wall")
         upload(page, *EFFECTS, "effects: added zap-damage")
         upload(page, *ENEMIES, "Choose intents above")
         upload(page, *INTENTS, "floors.cellar.first: is now Ogre")

@@ -164,3 +164,11 @@ def test_older_trials_of_other_rules_are_kept_but_not_resumed():
     assert stored.trials.equals(fresh.trials)
     with closing(sqlite3.connect("trials.sqlite")) as database:
         assert database.execute("select count(*) from studies").fetchone() == (2,)
+
+
+@pytest.mark.slow
+def test_a_trained_bot():
+    wb.load_game(V1.parent / "v3" / "counting" / "counting.py")
+    bot = wb.load_bot(V1.parent / "v4" / "counting" / "bot.json")
+    # The best play stops at exactly ten.
+    assert "23,210 games" in repr(bot) and set(wb.simulate(wb.load("counting"), 50, bot)["score_0"]) == {-10}

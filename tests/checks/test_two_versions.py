@@ -123,7 +123,7 @@ def test_a_report_measures_targets_under_each_and_can_be_made_again(sides, comma
     assert "first differ at move 1." in page
     assert "<del>- EXTRA = 0</del>" in page and "<ins>+ EXTRA = 3</ins>" in page
     code, printed = command(*shlex.split(short.split("```sh\n")[1].split("\n")[0])[1:])
-    assert code == 0 and "warning" not in printed and "the mean of points rises from 6 to 9" in printed
+    assert code == 0 and "warning" not in printed and "the mean of points rises from 6.5 to 9.5" in printed
     assert command("compare", "r.html", "--game", "old.py")[0] == 2
     assert "warning" in command("compare", "r.html", "--game", "new.py", "--new-game", "old.py")[1]
 

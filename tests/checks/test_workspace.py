@@ -101,8 +101,7 @@ def test_the_other_commands_keep_to_the_workspaces_folders(case, command, monkey
     monkeypatch.chdir("notebooks/drafts")
     assert [command(*words.split())[0] for words in ("vectors", "page cards", "export", "refresh")] == [0] * 4
     assert all(
-        (root / "exports" / name).is_file()
-        for name in ("vectors/mine.json", "cards.html", "reports/notebooks/00-start.html")
+        (root / "exports" / name).is_file() for name in ("vectors/mine.json", "cards.html", "site/00-start.html")
     )
     assert read_json(root / START)["cells"][0]["outputs"][0]["data"] == {"text/plain": ["42"]}
     assert laid_out_around().resolve() == root and list(Path().iterdir()) == []

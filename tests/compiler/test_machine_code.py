@@ -1,5 +1,9 @@
 """Machine code that is kept on disk."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from tests.compiler.running import Both
@@ -42,6 +46,12 @@ def test_a_damaged_file_is_compiled_again(optimised, tmp_path):
     assert (result_of(loot), result_of(loot), len(optimised)) == (50, 50, 2)
 
 
-def test_code_that_calls_a_kernel_is_not_kept(optimised, tmp_path):
-    assert result_of(lambda s, a, b: kit.advance(a)) == 48_271
-    assert not list(tmp_path.glob("programs/*"))
+def advance(s, a, b):
+    return kit.advance(a)
+
+
+def test_code_that_calls_a_kernel_serves_another_process(optimised):
+    assert result_of(advance) == 48_271
+    code = f"from {__name__} import *; machine_code._optimise = None; print(result_of(advance))"
+    other = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert other.stdout == "48271.0\n", other.stderr

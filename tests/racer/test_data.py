@@ -76,7 +76,7 @@ def with_line(number, text):
         (with_line(9, "-35,0,8,8"), "row 8: the road doubles back on itself"),
         (TEXT.replace("w_tr_left_m", "left"), "row 1: the header lacks the column w_tr_left_m"),
         ("\n".join([HEADER, *(f"{x / 20},{y / 20},8,8" for x, y, *_ in OVAL)]), "m long. Allowed: 200 to"),
-        (b"PK\x03\x04\x00\x00", "not an XLSX workbook"),
+        (b"PK\x03\x04\x00\x00", "no workbook, or is damaged"),
         ('{"points": [[0, 0, 5, 5], [90, 0, 5, 5], [90, 90, 0, 5], [0, 90, 5, 5]]}', "points.2.w_tr_right_m: must"),
         ('{"points": [[0, 0, 5, 5], [90, true, 5, 5]]}', "points.1.y_m: must be a number"),
         ('{"track_version": 2}', "Upgrade"),
