@@ -1,5 +1,6 @@
 """`wb.train`, at small efforts. The benchmark has the full ones."""
 
+import gc
 import json
 import os
 import subprocess
@@ -17,6 +18,7 @@ from workbench import kit
 from workbench.tools.train.enough import train_enough
 from workbench.turns import trainer
 from workbench.turns.programs import RunsAsPython
+from workbench.turns.shards import Shards
 
 pytestmark = pytest.mark.slow
 
@@ -267,3 +269,16 @@ def test_a_game_that_does_not_compile_trains_and_is_told_the_cost():
 def test_bad_arguments_are_named(options, message):
     with pytest.raises(wb.SpecError, match=message):
         wb.train(games.PigSpec(), **options)
+
+
+def test_a_training_frees_its_gradients_without_waiting_for_the_collector():
+    spec = games.PigSpec(goal=30)
+    wb.train(spec, effort=0.001, seed=71)  # compiled code may keep its first
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(type(each) is Shards for each in gc.get_objects())
+        wb.train(spec, effort=0.001, seed=72)
+        assert sum(type(each) is Shards for each in gc.get_objects()) == before
+    finally:
+        gc.enable()

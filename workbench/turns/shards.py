@@ -64,7 +64,7 @@ class Shards:
         self._rivals, self._seen = rivals, game._seen_type(spec)
         self._width = 1 + len(referee.seen(spec, game.reset(spec, 1), 0, Rng()))
         self._seed, self._shards = seed, list[Shard]()
-        self._calls: list[Callable[[], Any]] = []
+        self._calls: list[Callable[[Shards], Any]] = []  # unbound, so that no cycle keeps the tapes alive
 
     def teach(self, network: Network, settings: NDArray[Any], tape_settings: NDArray[Any]) -> None:
         """From now on, this network plays. The settings are read afresh in each batch."""
@@ -81,7 +81,7 @@ class Shards:
             self._shards = [self._new_shard(number) for number in range(SHARDS)]
             self._packer, self._kept = Packer(), list[list[int]]()
         self._shards = [shard._replace(tape=new_tape(network, tape_settings)) for shard in self._shards]
-        self._calls = self._compiled_calls() or [partial(self._in_python, shard) for shard in self._shards]
+        self._calls = self._compiled_calls() or [partial(Shards._in_python, shard=shard) for shard in self._shards]
 
     def _new_shard(self, number: int) -> Shard:
         terms, game, cursor = self._terms, self._referee.game, Cursor(games=number)
@@ -93,7 +93,7 @@ class Shards:
         arrays = np.zeros(terms.players), np.full(rows * self._width, -1), checks, np.zeros(TOTALS)
         return Shard(game.state_type(), cursor, None, line, new_history(), options, *arrays)  # type: ignore[arg-type]
 
-    def _compiled_calls(self) -> list[Callable[[], Any]]:
+    def _compiled_calls(self) -> list[Callable[["Shards"], Any]]:
         if not self.is_compiled:
             return []
         referee, choosers, spec = self._referee, self._choosers, packed(self._spec)
@@ -118,7 +118,8 @@ class Shards:
             [*shared, *kept, *packer.words(shard[2:], of_arrays)]
             for kept, shard in zip(self._kept, self._shards, strict=True)
         ]
-        return [partial(self._in_machine_code, program, each, memory, number) for number, each in enumerate(words)]
+        play = partial(Shards._in_machine_code, program=program, memory=memory)
+        return [partial(play, words=each, number=number) for number, each in enumerate(words)]
 
     def _in_machine_code(self, program: Any, words: list[int], memory: int, number: int) -> None:
         try:
@@ -157,7 +158,7 @@ class Shards:
         """One batch, which leaves a gradient on each tape."""
         for shard in self._shards:
             shard.totals[:] = shard.tape.totals[:] = shard.tape.uses[:] = 0
-        threads.run(self._calls, is_parallel=self.is_compiled)
+        threads.run([partial(call, self) for call in self._calls], is_parallel=self.is_compiled)
         each = ([*shard.totals.tolist(), *shard.tape.totals[:STEPS].tolist()] for shard in self._shards)
         return Totals(*map(math.fsum, zip(*each, strict=True)))
 
