@@ -7,6 +7,7 @@ from workbench.compiler.kernels.jit import inlined, kernel, put, template
 from workbench.compiler.kernels.minstd import BOT_STREAM, advance, below, mix, stream
 from workbench.compiler.kernels.records import Record, blank, record
 from workbench.draw.default_board.scene import FACE_DOWN
+from workbench.draw.grids import HexGrid, SquareGrid
 from workbench.draw.shapes import (
     Ellipse,
     Picture,
@@ -47,6 +48,7 @@ __all__ = [
     "Ellipse",
     "Event",
     "Game",
+    "HexGrid",
     "Id",
     "IllegalMove",
     "Metric",
@@ -69,6 +71,7 @@ __all__ = [
     "Shape",
     "Spec",
     "SpecError",
+    "SquareGrid",
     "State",
     "Switch",
     "Table",

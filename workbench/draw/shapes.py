@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from itertools import pairwise
 from typing import Any, Literal
 from unicodedata import east_asian_width
 
@@ -71,13 +72,30 @@ Shape = Rect | Ellipse | Polygon | Text
 
 @dataclass(frozen=True)
 class Region:
-    """A rectangle that answers a click with `value`: on a board, a move."""
+    """It answers a click with `value`: on a board, a move. It is a rectangle, or the `outline` within that."""
 
     x: float
     y: float
     width: float
     height: float
     value: Any
+    outline: Sequence[Point] | None = None
+
+    @classmethod
+    def inside(cls, outline: Sequence[Point], value: Any) -> "Region":
+        """A region of any shape."""
+        xs, ys = zip(*outline, strict=True)
+        return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys), value, tuple(outline))
+
+    def holds(self, x: float, y: float) -> bool:
+        if not (self.x <= x < self.x + self.width and self.y <= y < self.y + self.height):
+            return False
+        if self.outline is None:
+            return True
+        # From the inside, a ray to the right crosses an odd number of edges.
+        edges = pairwise([*self.outline, *self.outline[:1]])
+        crossed = ((ay > y) != (by > y) and x < ax + (y - ay) / (by - ay) * (bx - ax) for (ax, ay), (bx, by) in edges)
+        return sum(crossed) % 2 == 1
 
 
 @dataclass
@@ -94,10 +112,7 @@ class Picture:
         self.shapes += shapes
 
     def region_at(self, x: float, y: float) -> Region | None:
-        for region in reversed(self.regions):
-            if region.x <= x < region.x + region.width and region.y <= y < region.y + region.height:
-                return region
-        return None
+        return next((region for region in reversed(self.regions) if region.holds(x, y)), None)
 
 
 def placed(points: Sequence[Point], x: float, y: float, scale: float = 1) -> list[Point]:
