@@ -22,6 +22,7 @@ if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
 
 _user_data = tempfile.TemporaryDirectory()
 os.environ["WORKBENCH_DATA_DIR"] = _user_data.name
+os.environ["WORKBENCH_HISTORY"] = "off"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")

@@ -92,6 +92,8 @@ def main() -> int:
     except KeyboardInterrupt:
         return 130
     environment = os.environ | {"PATH": os.pathsep.join([str(TOOLS), *os.get_exec_path()])}
+    if sys.argv[1:] in (["check"], ["refresh"]):  # the shipped files' runs are nobody's experiments
+        environment["WORKBENCH_HISTORY"] = "off"
     for command in commands:
         if code := run_to_its_end(command, folder, environment):
             return code

@@ -20,6 +20,7 @@ from .tools.common.scatter import scattered_seeds as scattered_seeds
 from .tools.compare.tool import compare as compare
 from .tools.curves.time_to import time_to as time_to
 from .tools.curves.trace import trace as trace
+from .tools.history.tool import history as history
 from .tools.move_worth.tool import move_worth as move_worth
 from .tools.playtests.fit import fit as fit
 from .tools.playtests.sessions import observed as observed

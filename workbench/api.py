@@ -1,6 +1,8 @@
 """Opening things: specs, plays and replays."""
 
 import os
+import re
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ from workbench.kit import Spec
 from workbench.spec.loaded_files import note_file
 from workbench.spec.model import Spec as AnySpec
 from workbench.spec.model import opening_as_saved
+from workbench.tools.history.log import spec_data
 from workbench.widgets.board.against_bots import AgainstBots
 from workbench.widgets.board.notebook_play import ShownPlay
 
@@ -33,6 +36,8 @@ def is_spec_name(source: str) -> bool:
 def load(source: PathLike, *, check: bool = True) -> Spec:
     """A shipped spec by name, such as "cards", the defaults of your own game by its name, or a JSON file.
 
+    A spec's hash, as any result or `wb.history()` gives it, opens that spec from the workspace's history.
+
     With `check=False`, a file of your own game opens even if a number in it is out of bounds.
     """
     if not isinstance(source, str | os.PathLike):
@@ -44,12 +49,22 @@ def load(source: PathLike, *, check: bool = True) -> Spec:
         return read_spec({"game": source, "id": source}, source)
     elif Path(source).suffix == ".py":
         raise SpecError(f"{source}: is code, not a spec. Load a game's file with wb.load_game(...) or --game")
+    elif isinstance(source, str) and re.fullmatch("[0-9a-f]{6,12}", source) and not os.path.lexists(source):
+        return _from_history(source, check)
     elif not os.path.lexists(source) and Path(source).stem == str(source):
         known = unknown("spec", str(source), {**names, **registered()})
         raise SpecError(f"{known}, or the path of a JSON file. {HOW_TO_LOAD}")
     with opening_as_saved(not check):
         spec = read_spec(read_json(source), str(source))
     note_file(spec, source)
+    return spec
+
+
+def _from_history(start: str, check: bool) -> Spec:
+    with opening_as_saved(not check):
+        spec = read_spec(spec_data(start), start)
+    if not spec.hash.startswith(start):
+        warnings.warn(f"{start}: the game's fields have changed since, so this spec is now {spec.hash}", stacklevel=3)
     return spec
 
 

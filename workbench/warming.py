@@ -11,6 +11,7 @@ from workbench.api import load, play, shipped_specs
 from workbench.base.errors import SpecError
 from workbench.base.store import can_be_written
 from workbench.base.threads import exit_with
+from workbench.tools.history.recording import unlogged
 
 _BRIEFLY = 0.001
 
@@ -65,4 +66,5 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Jupyter asks before it stops, and the answer may be no
     exit_with(int(sys.argv[1]))
     if can_be_written():
-        warm()
+        with unlogged():
+            warm()

@@ -25,6 +25,7 @@ from workbench.tools.audit.seats import check_seats
 from workbench.tools.audit.skill import check_skill
 from workbench.tools.audit.verdicts import PROBLEM
 from workbench.tools.common.interrupts import keeping
+from workbench.tools.history.recording import logged
 from workbench.tools.move_worth.player import check_effort
 from workbench.turns.faults import RuleError
 from workbench.turns.game import turn_game
@@ -34,6 +35,7 @@ _OF_SELF_PLAY = (check_seats, check_goal, check_length, check_draws, check_endin
 _NEED_RIVALS = (check_seats, check_draws, check_leads)
 
 
+@logged
 def audit(
     spec: Spec,
     seeds: WantedSeeds = None,

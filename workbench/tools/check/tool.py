@@ -17,6 +17,7 @@ from workbench.tools.common import cautions
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.phrases import listed
 from workbench.tools.common.result import Result
+from workbench.tools.history.recording import logged
 from workbench.widgets.progress import Progress
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 Targets = Iterable[Target | Mapping[str, Any]]
 
 
+@logged
 def check(
     spec: Spec, targets: Targets | None = None, seeds: WantedSeeds = None, workers: Workers = None
 ) -> "Scorecard":

@@ -11,6 +11,7 @@ from workbench.game.interface import game_of
 from workbench.run import why_one_core
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds, describe_seeds
+from workbench.tools.history.recording import keep
 
 
 def check_rules(spec: Spec, rules: str, result: str) -> None:
@@ -39,6 +40,7 @@ class Provenance:
     def of(cls, spec: Spec, bot: str | None, seeds: Seeds | str, notes: Iterable[str] = ()) -> Self:
         """`bot` is None for a figure that is computed, not played."""
         game = game_of(spec)
+        keep(spec)
         caveat = game.bot_named(bot).caveat if bot else ""
         described, warning = (
             (seeds, "") if isinstance(seeds, str) else (describe_seeds(seeds), game.seeds_warning(spec, seeds))

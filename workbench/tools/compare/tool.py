@@ -26,6 +26,7 @@ from workbench.tools.common.result import Result
 from workbench.tools.compare.changes import changes
 from workbench.tools.compare.movements import finding
 from workbench.tools.compare.paired_runs import PairedRuns, Side, shared_measures
+from workbench.tools.history.recording import logged
 from workbench.tools.playtests.comparison import SessionComparison, compare_sessions
 from workbench.tools.playtests.sessions import Observed
 from workbench.tools.simulate import bot_and_seeds
@@ -49,6 +50,7 @@ def compare(a: Observed, b: _Played | Observed, *arguments: Any, **options: Any)
 def compare(a: _Played, b: Observed, *arguments: Any, **options: Any) -> SessionComparison: ...
 @overload
 def compare(a: _Played, b: _Played | None = None, *arguments: Any, **options: Any) -> "Comparison": ...
+@logged
 def compare(
     a: _Played | Observed,
     b: _Played | Observed | None = None,

@@ -27,6 +27,7 @@ from workbench.tools.common.result import Result
 from workbench.tools.curves.blocks import Block, Blocks, Followed
 from workbench.tools.curves.histograms import Histograms, Integers, at_ranks, error_in_words
 from workbench.tools.curves.subject import Subject, check_share, checked_subjects
+from workbench.tools.history.recording import logged
 from workbench.widgets.board.notebook_play import ShownPlay
 from workbench.widgets.progress import Progress
 
@@ -37,6 +38,7 @@ _WIDTH = 100_000
 _QUANTILES = (0.1, 0.5, 0.9, 0.99)
 
 
+@logged
 def time_to(
     spec: Spec,
     field: str,

@@ -18,6 +18,7 @@ from workbench.tools.common.result import Result
 from workbench.tools.curves.curve import PERCENTILES, Curve
 from workbench.tools.curves.gathering import Totals, gather
 from workbench.tools.curves.subject import Subject, check_share, checked_subjects, move_at
+from workbench.tools.history.recording import logged
 from workbench.widgets.board.notebook_play import ShownPlay
 from workbench.widgets.bundle import Bundle, bundle
 from workbench.widgets.progress import Progress
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 _STEPS_LISTED = 10
 
 
+@logged
 def trace(
     spec: Spec | Sequence[Spec] | Mapping[str, Spec],
     fields: str | Iterable[str],

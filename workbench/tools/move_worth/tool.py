@@ -8,6 +8,7 @@ from workbench.game.bot import WantedBot, seats_of
 from workbench.run import Workers, check_workers
 from workbench.spec.model import Spec
 from workbench.tools.common.interrupts import keeping
+from workbench.tools.history.recording import logged
 from workbench.tools.move_worth.bans import Bans
 from workbench.tools.move_worth.player import check_effort, given_player, trained_player
 from workbench.tools.move_worth.result import MoveWorth, Weighed
@@ -22,6 +23,7 @@ _SLIGHT = 0.005
 """Of a win. A ban that may cost no more than this is not worth a training."""
 
 
+@logged
 def move_worth(
     spec: Spec,
     moves: Iterable[str] | str | None = None,

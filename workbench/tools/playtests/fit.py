@@ -26,6 +26,7 @@ from workbench.tools.common.phrases import listed, parameter_title
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.ranges import Ranges, Span, spans_of
 from workbench.tools.common.result import Result
+from workbench.tools.history.recording import logged
 from workbench.tools.playtests.comparison import about_runs, measured, seeds_beside
 from workbench.tools.playtests.matching import Matched
 from workbench.tools.playtests.mismatch import Forecast, Mismatch, limits
@@ -42,6 +43,7 @@ _FIRST_SETTINGS, _USUAL_SETTINGS = 12, 80  # chosen, for each parameter
 _TRADE_OFF = 0.9  # Chosen: the correlation, among the settings that fit, at which two parameters are said to trade off.
 
 
+@logged
 def fit(
     spec: Spec,
     parameters: Ranges,

@@ -19,6 +19,7 @@ from workbench.tools.common.number_format import format_value
 from workbench.tools.common.phrases import counted, listed
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result
+from workbench.tools.history.recording import logged
 from workbench.tools.playtests import headings
 from workbench.tools.playtests.cells import DRAWS
 from workbench.tools.playtests.grouping import Grouping, WantedSession, grouping
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 _MOST_LABELS = 8
 
 
+@logged
 def observed(
     source: Any,
     columns: Mapping[str, str | None] | None = None,

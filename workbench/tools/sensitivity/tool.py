@@ -23,6 +23,7 @@ from workbench.tools.common.players import Players
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.ranges import Ranges, Span, spans_of
 from workbench.tools.common.result import Result
+from workbench.tools.history.recording import logged
 from workbench.tools.simulate import bot_and_seeds
 from workbench.tools.sweep.tool import MAX_CELLS, Sweep
 from workbench.widgets.progress import Progress
@@ -34,6 +35,7 @@ _NEARBY = 0.25
 _RESAMPLES = 300
 
 
+@logged
 def sensitivity(
     spec: Spec,
     parameters: Ranges | None = None,

@@ -26,6 +26,7 @@ from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.ranges import Span, span_of
 from workbench.tools.common.result import Result
 from workbench.tools.common.who_played import some_of, who_played
+from workbench.tools.history.recording import logged
 from workbench.tools.simulate import bot_and_seeds
 from workbench.widgets.progress import Progress
 
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 _MOST_ROUNDS = 20
 
 
+@logged
 def threshold(
     spec: Spec,
     path: str,

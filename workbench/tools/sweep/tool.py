@@ -24,6 +24,7 @@ from workbench.tools.common.players import Players, usual_bot
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result
 from workbench.tools.common.who_played import some_of, who_played
+from workbench.tools.history.recording import logged
 from workbench.tools.simulate import bot_and_seeds
 from workbench.widgets.progress import Progress
 
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 MAX_CELLS = 50_000
 
 
+@logged
 def sweep(
     spec: Spec,
     grid: Mapping[str, Iterable[Any]],

@@ -17,6 +17,7 @@ from workbench.game.registry import registered
 from workbench.spec.model import Spec
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result
+from workbench.tools.history.recording import logged
 from workbench.tools.train.strategy import Strategy
 from workbench.turns.game import turn_game
 from workbench.turns.trainer import Course, Point, Trained
@@ -72,6 +73,7 @@ class TrainedBot(Result, Bot):
         return cls(trained, setting, spec, course.against or "")
 
     @cached_property
+    @logged
     def strategy(self) -> Strategy:
         """What it does, in at most 15 plain rules, and how much weaker those play."""
         spec, name = self._spec, self._trained.learned.game

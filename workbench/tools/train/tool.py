@@ -10,6 +10,7 @@ from workbench.game.bot import Bot, WantedBot, seats_of
 from workbench.spec.model import Spec
 from workbench.spec.seeds import check_seeds
 from workbench.tools.common.interrupts import keeping
+from workbench.tools.history.recording import logged
 from workbench.tools.train.result import TrainedBot
 from workbench.turns.game import TurnGame, turn_game
 from workbench.turns.trainer import Course, Trained
@@ -19,6 +20,7 @@ _LEAST_EFFORT, _MOST_EFFORT = 0.001, 1_000  # chosen
 _GOING_ON = 0.2  # chosen
 
 
+@logged
 def train(
     spec: Spec,
     *,

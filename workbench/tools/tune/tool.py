@@ -24,6 +24,7 @@ from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.players import sharing
 from workbench.tools.common.ranges import Ranges, spans_of
 from workbench.tools.common.who_played import LOOKED_AT, who_played
+from workbench.tools.history.recording import logged
 from workbench.tools.tune.best_setting import BestSetting, confirm
 from workbench.tools.tune.objective import Goal, TuneObjective
 from workbench.tools.tune.trained_play import is_played, players_of, with_bots
@@ -36,6 +37,7 @@ _FRESH_BLOCKS = (1, 2, 3)
 _SAVE_SECONDS = 2  # chosen. With a goal, a write takes longer than most measurements
 
 
+@logged
 def tune(
     spec: Spec,
     parameters: Ranges,

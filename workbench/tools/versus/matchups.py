@@ -17,6 +17,7 @@ from workbench.tools.common.number_format import format_interval
 from workbench.tools.common.phrases import listed
 from workbench.tools.common.players import usual_bot
 from workbench.tools.common.who_played import played_by
+from workbench.tools.history.recording import logged
 from workbench.tools.versus.result import ContestResult, played
 from workbench.tools.versus.standings import Standings
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 _CLOSE = 0.55  # chosen: the most that the favourite wins of a close matchup
 
 
+@logged
 def matchups(
     spec: Spec,
     paths: Iterable[str],

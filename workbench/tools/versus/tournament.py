@@ -12,6 +12,7 @@ from workbench.run import Workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import WantedSeeds
 from workbench.tools.common.number_format import WHOLE, format_interval, format_value
+from workbench.tools.history.recording import logged
 from workbench.tools.versus.ratings import expected_shares, ratings_of
 from workbench.tools.versus.result import ContestResult, played
 from workbench.tools.versus.standings import Standings
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _MISFIT = 0.03  # chosen: how far beyond its interval a pair's share must lie from what the ratings expect
 
 
+@logged
 def tournament(
     spec: Spec, bots: Iterable[WantedBot], seeds: WantedSeeds = None, *, workers: Workers = None
 ) -> "Tournament":

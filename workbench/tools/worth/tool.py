@@ -12,6 +12,7 @@ from workbench.spec.seeds import WantedSeeds
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.measures import one_measure
 from workbench.tools.common.players import usual_bot
+from workbench.tools.history.recording import logged
 from workbench.tools.simulate import bot_and_seeds
 from workbench.tools.worth.additions import Additions
 from workbench.tools.worth.move_use import move_use
@@ -23,6 +24,7 @@ _MOST_BOTS = 4
 _COST_COLUMNS = ("cost", "price")
 
 
+@logged
 def worth(
     spec: Spec,
     table: str,

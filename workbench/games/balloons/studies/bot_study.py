@@ -12,6 +12,7 @@ from workbench.games.balloons.spec import BalloonsSpec, balloons_spec
 from workbench.kit import Record, Spec, SpecError
 from workbench.spec.seeds import Seeds
 from workbench.tools.common.provenance import Provenance
+from workbench.tools.history.recording import logged
 from workbench.tools.study.plots import bars, panels
 from workbench.tools.study.result import Study, in_parts
 from workbench.widgets.charts import Chart, percent
@@ -31,6 +32,7 @@ _ROWS = {
 _LONGEST_SHOWN = 8
 
 
+@logged
 def study(
     spec: Spec, seeds: int | Iterable[int] = range(1, 101), bots: Iterable[str] = ("random", "hint", "lookahead")
 ) -> "BotStudy":

@@ -11,6 +11,7 @@ from workbench.games.balloons.view import art
 from workbench.kit import Spec, check_count
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.curves.trace import trace
+from workbench.tools.history.recording import logged
 from workbench.tools.simulate import bot_and_seeds
 from workbench.tools.study.plots import panels
 from workbench.tools.study.result import Study
@@ -19,6 +20,7 @@ from workbench.widgets.charts import Chart, percent
 _STRETCHES = 20
 
 
+@logged
 def long_game(
     spec: Spec, gestures: int = 1000, seeds: int | Iterable[int] = range(1, 41), bot: str | None = None
 ) -> Study:

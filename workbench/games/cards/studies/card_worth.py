@@ -8,6 +8,7 @@ from workbench.kit import Spec, SpecError
 from workbench.run import Workers
 from workbench.spec.seeds import WantedSeeds
 from workbench.tools.common.measures import one_measure
+from workbench.tools.history.recording import logged
 from workbench.tools.simulate import bot_and_seeds
 from workbench.tools.study.plots import bars, panels
 from workbench.tools.study.result import Format, Study
@@ -17,6 +18,7 @@ from workbench.widgets.charts import Chart, percent, plain
 _WAYS = {"banned": "banned: its copies are dead cards", "removed": "removed: one copy leaves the deck"}
 
 
+@logged
 def card_worth(
     spec: Spec, seeds: WantedSeeds = None, bot: str | None = None, workers: Workers = None, *, metric: str = "won"
 ) -> Study:

@@ -8,6 +8,7 @@ from workbench.games.cards.spec import MAX_DECK, CardsSpec, cards_spec
 from workbench.kit import Spec, SpecError, brief
 from workbench.run import Workers
 from workbench.spec.seeds import WantedSeeds
+from workbench.tools.history.recording import logged
 from workbench.tools.simulate import bot_and_seeds
 from workbench.tools.study.plots import lines, panels
 from workbench.tools.study.result import Study
@@ -19,6 +20,7 @@ _EVEN = 0.5
 _METRICS = {"won": ".1%", "playerHp": ".1f", "lastTurn": ".2f"}
 
 
+@logged
 def deck_sizes(
     spec: Spec,
     sizes: Iterable[int],

@@ -9,12 +9,14 @@ from workbench.spec.seeds import WantedSeeds
 from workbench.tools.common.measures import one_measure
 from workbench.tools.common.phrases import capitalised
 from workbench.tools.common.provenance import Provenance
+from workbench.tools.history.recording import logged
 from workbench.tools.simulate import simulate
 from workbench.tools.study.plots import bars, panels
 from workbench.tools.study.result import Study
 from workbench.widgets.charts import Chart, percent
 
 
+@logged
 def exact_beside_sampled(
     spec: Spec, seeds: WantedSeeds = None, bot: str | None = None, *, metric: str = "playerHp"
 ) -> Study:

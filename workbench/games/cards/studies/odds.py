@@ -5,11 +5,13 @@ from scipy.stats import hypergeom
 
 from workbench.games.cards.spec import MAX_DECK, CardsSpec, cards_spec
 from workbench.kit import Spec, check_count
+from workbench.tools.history.recording import logged
 from workbench.tools.study.plots import heat_map, panels
 from workbench.tools.study.result import Study
 from workbench.widgets.charts import Chart
 
 
+@logged
 def hand_odds(spec: Spec) -> Study:
     """The chance of exactly 0, 1, 2, ... copies of each card in the opening hand."""
     spec = cards_spec(spec)
@@ -19,6 +21,7 @@ def hand_odds(spec: Spec) -> Study:
     return _odds(spec, rows, copies, f"Copies of each card in an opening hand of {held} from {spec.deck_size}")
 
 
+@logged
 def draw_odds(spec: Spec, per_turn: int | None = None, copies: int = 1) -> Study:
     """The chance of having drawn at least `copies` of each card by each turn, on the first pass through the bag.
 

@@ -15,6 +15,7 @@ from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.kit import Spec, SpecError, brief
 from workbench.spec.seeds import WantedSeeds, seed_array
 from workbench.tools.common.provenance import Provenance
+from workbench.tools.history.recording import logged
 from workbench.tools.simulate import simulate
 from workbench.tools.study.plots import bars, heat_map, panels
 from workbench.tools.study.result import Study
@@ -28,6 +29,7 @@ _LEAST_GAP = 50
 _FEATURES = ("Entropy", "Dominance gap", "Emergence", "Flow", "HP margin", "Solvable")
 
 
+@logged
 def compare_variants(spec: Spec, variants: Mapping[str, Mapping[str, Any]], seeds: WantedSeeds = None) -> "Variants":
     """Measure `spec` and each variant, which is a name with its changes to paths under `rules` and `params`."""
     base = cards_spec(spec)

@@ -8,6 +8,7 @@ from workbench.games.farm.solvers.optimum import best
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.kit import Spec, SpecError, unknown
 from workbench.tools.check.tool import Scorecard, check, readable_readings
+from workbench.tools.history.recording import logged
 
 
 class _Claims(Scorecard):
@@ -16,6 +17,7 @@ class _Claims(Scorecard):
         return rows[["target", "claim", "measured", "wanted", "status"]]
 
 
+@logged
 def against_design(spec: Spec, topic: str | None = None) -> Scorecard:
     """`wb.check`, shown with each target's claim. `topic` is what an `about` says before its colon, such as Field."""
     topics = dict.fromkeys(target.about.partition(":")[0] for target in farm_spec(spec).targets)

@@ -16,6 +16,7 @@ from workbench.games.farm.spec import TRACKS
 from workbench.games.farm.studies.claims import DESIGN_SEEDS
 from workbench.games.farm.studies.history import History, histories
 from workbench.kit import Spec
+from workbench.tools.history.recording import logged
 from workbench.tools.study.plots import bars, lines, panels
 from workbench.tools.study.result import Format, Study, formatted
 from workbench.widgets.charts import Chart, percent
@@ -26,6 +27,7 @@ _SAMPLES = 48
 _times = "{:.2f}x".format
 
 
+@logged
 def income(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS, bot: str = "greedy") -> Study:
     """Income by track through the run, a game year at a time, and each track's share at the end."""
     return income_study(*histories(spec, seeds, bot))
@@ -82,6 +84,7 @@ def _coins_axis(axes: Axes, most: float) -> None:
     axes.yaxis.set_minor_formatter("")
 
 
+@logged
 def plots_over_time(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS, bot: str = "greedy") -> Study:
     """Open plots through the run. Each prestige closes them again."""
     return plots_study(*histories(spec, seeds, bot))
@@ -113,6 +116,7 @@ def _at(moments: dict[str, int], table: pd.DataFrame) -> pd.DataFrame:
     return table.loc[list(moments.values())].set_axis(pd.Index(moments, name="time"))
 
 
+@logged
 def swing(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS) -> Study:
     """Income in each season over the year's mean, for the farm as it ends, with and without replanting."""
     both = histories(spec, seeds, "greedy", "stubborn")
@@ -148,11 +152,13 @@ def _extremes(totals: "pd.Series[float]") -> str:
     return f"runs from {totals.min():.2f} in {totals.idxmin()} to {totals.max():.2f} in {totals.idxmax()}"
 
 
+@logged
 def clicking(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS) -> Study:
     """The income a second of a player who always clicks, over that of one who never does."""
     return _over_the_last(histories(spec, seeds, "clicker", "idler", samples=_SAMPLES))
 
 
+@logged
 def layout_pay(spec: Spec, seeds: int | Iterable[int] = DESIGN_SEEDS) -> Study:
     """Income a second with good layouts, and with one spring field, over that with random crops."""
     return _over_the_last(histories(spec, seeds, "greedy", "stubborn", "careless", samples=_SAMPLES))

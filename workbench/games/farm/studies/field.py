@@ -28,6 +28,7 @@ from workbench.games.farm.view.field import SEASON_COLOURS, FieldView, gallery
 from workbench.kit import Spec, SpecError, brief, check_count
 from workbench.spec.seeds import check_seed
 from workbench.tools.common.phrases import counted
+from workbench.tools.history.recording import logged
 from workbench.tools.study.plots import bars, heat_map, lines, panels
 from workbench.tools.study.result import Study, formatted, in_parts
 from workbench.widgets.charts import Chart, percent
@@ -57,6 +58,7 @@ def _pixels(fields: list[tuple[str, FieldView]], columns: int) -> Floats:
     return imread(io.BytesIO(picture_png(gallery(fields, "", columns))))
 
 
+@logged
 def players(spec: Spec, plots: int = PLOTS, fields: int = claims.RANDOM_FIELDS, seed: int = 1) -> Study:
     """Four kinds of player in each season. Random and shallow are means over `fields` starts.
 
@@ -93,6 +95,7 @@ def players(spec: Spec, plots: int = PLOTS, fields: int = claims.RANDOM_FIELDS, 
     return Study(f"Of the optimum: {reached}.", table, ".1f", draw, spec, notes, layouts=_layouts(optima))
 
 
+@logged
 def seasons(spec: Spec, plots: int = PLOTS) -> Study:
     """Each season's best field, and the share of plots that two have in common, up to mirror images."""
     spec = farm_spec(spec)
@@ -116,6 +119,7 @@ def seasons(spec: Spec, plots: int = PLOTS) -> Study:
     return Study(finding, table, formats, draw, spec, notes, layouts=_layouts(optima))
 
 
+@logged
 def replanting(spec: Spec, plots: int = PLOTS) -> Study:
     """Each season's best field, and the best single field, scored in every season and against replanting."""
     spec = farm_spec(spec)
@@ -144,6 +148,7 @@ def replanting(spec: Spec, plots: int = PLOTS) -> Study:
     return Study(finding, table, formats, draw, spec, [note, *_unproven(optima)], layouts=fields)
 
 
+@logged
 def layout_value(spec: Spec) -> Study:
     """The best field over the best single-crop field, for 3 to 24 plots in each season."""
     farm = farm_spec(spec)
@@ -173,6 +178,7 @@ def _worth_chart(table: pd.DataFrame, colours: Iterable[str]) -> Chart:
     return figure
 
 
+@logged
 def base_yields(spec: Spec, steps: Iterable[float] = (1, 1.25, 1.5, 2, 3, 5, claims.WIDE_LADDER)) -> Study:
     """What layout is worth when each cash crop yields `step` times the one before it in the table.
 
@@ -204,6 +210,7 @@ def base_yields(spec: Spec, steps: Iterable[float] = (1, 1.25, 1.5, 2, 3, 5, cla
     return in_parts("base yields", len(ladder), "steps", worths, study)
 
 
+@logged
 def lint(spec: Spec) -> Study:
     """Warn of odd partner counts, of crops that no best field of 3 to 24 plots uses, and of a dominant crop.
 

@@ -16,6 +16,7 @@ from workbench.spec.seeds import WantedSeeds
 from workbench.stats.moments import Moments
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.provenance import Provenance
+from workbench.tools.history.recording import logged
 from workbench.tools.simulate import bot_and_seeds
 from workbench.tools.study.plots import bars, lines, panels
 from workbench.tools.study.result import Study
@@ -40,6 +41,7 @@ _SHOWN = {
 }
 
 
+@logged
 def balance(spec: Spec, seeds: WantedSeeds = None, workers: int | None = None) -> "Balance":
     """Race the bots on the same seeds with rubber-banding off and on. Any 24 seeds in a row cover four cars' grids."""
     spec = racer_spec(spec)

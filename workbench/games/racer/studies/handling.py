@@ -12,6 +12,7 @@ from workbench.games.racer.engine.state import CAR, DT, GRAVITY, TICKS_PER_SECON
 from workbench.games.racer.spec import RacerSpec, racer_spec
 from workbench.games.racer.view.poses import LEAN
 from workbench.kit import Record, Spec
+from workbench.tools.history.recording import logged
 from workbench.tools.study.plots import bars
 from workbench.tools.study.result import Study
 from workbench.widgets.charts import Chart, chart, title
@@ -109,6 +110,7 @@ _TESTS: dict[str, tuple[Callable[[_TestRig], float], str, str, str]] = {
 }
 
 
+@logged
 def handling(spec: Spec) -> Study:
     """A card for each vehicle. Every figure is measured by driving it, and none is read from the spec."""
     spec = racer_spec(spec)

@@ -15,6 +15,7 @@ from workbench.spec.seeds import WantedSeeds
 from workbench.stats.moments import Moments
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.provenance import Provenance
+from workbench.tools.history.recording import logged
 from workbench.tools.simulate import bot_and_seeds
 from workbench.tools.study.plots import panels
 from workbench.tools.study.result import Study
@@ -32,6 +33,7 @@ _SHOWN = {
 }
 
 
+@logged
 def shortcut_worth(spec: Spec, seeds: WantedSeeds = None, workers: int | None = None) -> Study:
     """For each vehicle in turn, with rubber-banding off and its rivals as they are. Several shortcuts count as one.
 

@@ -22,8 +22,10 @@ from workbench.tools.compare.report.playthrough import playthrough
 from workbench.tools.compare.report.recipe import recipe
 from workbench.tools.curves.blocks import Followed
 from workbench.tools.curves.trace import trace
+from workbench.tools.history.recording import unlogged
 
 
+@unlogged()
 def write_report(runs: PairedRuns, path: PathLike, spec_files: Iterable[str], curves: Followed | None) -> Path:
     """Returns the page's path. The reproducing command may name any of `spec_files`."""
     page, short = report_files(path)

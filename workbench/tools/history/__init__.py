@@ -1,0 +1,1 @@
+"""The workspace's log of experiments, and the specs that its results name."""
