@@ -6,10 +6,11 @@ from workbench.base.errors import IllegalMove, SpecError, brief, check_count, re
 from workbench.compiler.kernels.jit import inlined, kernel, put, template
 from workbench.compiler.kernels.minstd import BOT_STREAM, advance, below, mix, stream
 from workbench.compiler.kernels.records import Record, blank, record
-from workbench.draw.default_board.scene import FACE_DOWN
+from workbench.draw.default_board.scene import FACE_DOWN, Viewer
 from workbench.draw.grids import HexGrid, SquareGrid
 from workbench.draw.shapes import (
     Ellipse,
+    Pick,
     Picture,
     Point,
     Polygon,
@@ -55,6 +56,7 @@ __all__ = [
     "Model",
     "Move",
     "Number",
+    "Pick",
     "Picture",
     "Pile",
     "Play",
@@ -77,6 +79,7 @@ __all__ = [
     "Table",
     "Text",
     "TurnGame",
+    "Viewer",
     "advance",
     "array",
     "below",

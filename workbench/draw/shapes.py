@@ -98,6 +98,13 @@ class Region:
         return sum(crossed) % 2 == 1
 
 
+@dataclass(frozen=True)
+class Pick:
+    """A region's value that is only part of a move. A click draws the board again, for `Viewer(picked=parts)`."""
+
+    parts: tuple[Any, ...]
+
+
 @dataclass
 class Picture:
     """Shapes from back to front. `caption` gives the key numbers in words."""

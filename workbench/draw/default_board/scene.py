@@ -48,6 +48,8 @@ class Viewer:
 
     seat: int
     bots: Mapping[int, str] = field(default_factory=dict)
+    picked: tuple[Any, ...] = ()
+    """The parts of a move that have been clicked so far."""
 
     def name_of(self, seat: int) -> str:
         if not self.bots:

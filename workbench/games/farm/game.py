@@ -9,7 +9,7 @@ from workbench.games.farm.engine.state import pack
 from workbench.games.farm.spec import FarmSpec
 from workbench.games.farm.studies import claims
 from workbench.games.farm.view import board
-from workbench.kit import Event, Game, Metric, Move, Picture, Record, Recorder, recorder_of_records
+from workbench.kit import Event, Game, Metric, Move, Picture, Record, Recorder, Viewer, recorder_of_records
 
 
 class Farm(Game[FarmSpec, Record]):
@@ -46,6 +46,9 @@ class Farm(Game[FarmSpec, Record]):
 
     def draw(self, spec: FarmSpec, state: Record) -> Picture:
         return board.board(spec, state)
+
+    def picture_for(self, spec: FarmSpec, state: Record, viewer: Viewer | None = None) -> Picture:
+        return self.draw(spec, state) if viewer is None else board.click_board(spec, state, viewer.picked)
 
     def live_board(self, panel: Any, play: Any) -> Any:
         from workbench.games.farm.view.live import FarmBoard

@@ -1,6 +1,6 @@
 """The whole board: the field with its score, a plot's explanation, the crop picker and, in the economy, the shop."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.games.farm.constants import COLUMNS, PLOTS, ROWS, SEASONS
 from workbench.games.farm.engine import layouts, rules
@@ -10,7 +10,7 @@ from workbench.games.farm.solvers.gap_to_best import GapToBest, gap_to_best, loc
 from workbench.games.farm.spec import TRACKS, Crop, FarmSpec
 from workbench.games.farm.view import art, field
 from workbench.games.farm.view.field import BAD, GOOD, INK, QUIET, SEASON_COLOURS, FieldView
-from workbench.kit import Picture, Record, Rect, Region, Text, fitted, moved, shortened, text_width
+from workbench.kit import Pick, Picture, Record, Rect, Region, Text, fitted, moved, shortened, text_width
 
 WIDTH = 660
 _TOP = 44
@@ -26,7 +26,9 @@ _TOOL_ADVICE = {
     "inspect": "Click a plot to see its score, term by term.",
     "clear": "Click or drag to empty plots.",
     "lock": "Click or drag to lock or unlock plots. Best keeps locked plots, and optimises the rest.",
+    "plots first": "Click some plots, and then the crop to plant in them.",
 }
+_WAITS = {"+10 s": 10, "+1 min": 60, "+10 min": 600, "+1 h": 3600}
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,6 @@ class Selection:
     brush: Brush = 1
     selected: int | None = None
     language: str = "en"
-
-
-@dataclass(frozen=True)
-class Pick:
-    """The value of a picker card's region, on a live board."""
-
-    brush: Brush
 
 
 def plot_at(x: float, y: float) -> int | None:
@@ -68,11 +63,42 @@ def board(spec: FarmSpec, state: Record, selection: Selection | None = None) -> 
     bottom = _picker(picture, view, state, selection.brush, live)
     picture.height = round(_shop(picture, spec, state, bottom) if state["running"] else bottom)
     if not live and rules.is_unlocked(pack(spec), state, 1):
-        for plot in (plot for plot in range(PLOTS) if layouts.RANK[plot] < view.plots and plot not in locked):
-            x, y = (middle - field.PITCH / 2 for middle in plot_centre(plot))
-            move = ["plant", spec.crops[0].id, layouts.place_of(plot)]
-            picture.regions.append(Region(x, y, field.PITCH, field.PITCH, move))
+        for plot in _free_plots(state):
+            picture.regions.append(_on_plot(plot, ["plant", spec.crops[0].id, layouts.place_of(plot)]))
     return picture
+
+
+def click_board(spec: FarmSpec, state: Record, picked: tuple[int, ...]) -> Picture:
+    """For a page with no drags and no controls of its own. `picked` are the plots that the next crop goes in."""
+    picture = board(spec, state, Selection("plots first", picked[-1] if picked else None))
+    cards = [region for region in picture.regions if isinstance(region.value, Pick)]
+    picture.regions = [region for region in picture.regions if region not in cards]
+    for card in cards if picked else ():
+        crop = None if (brush := card.value.parts[0]) == "clear" else spec.crops[brush - 1].id
+        picture.regions.append(replace(card, value=["plant", crop, *map(layouts.place_of, picked)]))
+    for plot in _free_plots(state):
+        toggled = tuple(other for other in picked if other != plot) if plot in picked else (*picked, plot)
+        picture.regions.append(at := _on_plot(plot, Pick(toggled)))
+        if plot in picked:
+            picture.add(Rect(at.x + 4, at.y + 4, at.width - 8, at.height - 8, 8, stroke="#1b4fa0", line=3))
+    economy = {"Click": "click", **{label: ["wait", time] for label, time in _WAITS.items()}, "Prestige": "prestige"}
+    buttons = economy if state["running"] else {"Start economy": "start"}
+    top, width = picture.height + 4, WIDTH / len(buttons)
+    for index, (label, move) in enumerate(buttons.items()):
+        picture.add(Rect(index * width + 2, top, width - 4, 52, 8, fill="#1b4fa0"))
+        picture.add(Text((index + 0.5) * width, top + 26, label, 16, "#ffffff", bold=True))
+        picture.regions.append(Region(index * width, top, width, 52, move))
+    picture.height = top + 54
+    return picture
+
+
+def _free_plots(state: Record) -> list[int]:
+    return [plot for plot in range(PLOTS) if layouts.RANK[plot] < state["plots"] and not state["locked"][plot]]
+
+
+def _on_plot(plot: int, value: object) -> Region:
+    x, y = (middle - field.PITCH / 2 for middle in plot_centre(plot))
+    return Region(x, y, field.PITCH, field.PITCH, value)
 
 
 def _share(state: Record, best: GapToBest) -> str:
@@ -160,7 +186,7 @@ def field_terms(view: FieldView) -> list[tuple[str, str]]:
 def _picker(picture: Picture, view: FieldView, state: Record, held: Brush, live: bool) -> float:
     """Returns the y of its bottom edge."""
     spec, top = view.spec, _TOP + field.HEIGHT + 8
-    tools = [tool for tool in art.TOOLS if tool != "lock" or not state["running"]]
+    tools = ["clear"] if held == "plots first" else [t for t in art.TOOLS if t != "lock" or not state["running"]]
     brushes: list[Brush] = [*range(1, len(spec.crops) + 1), *tools]
     partners = {} if isinstance(held, str) else spec.partners(spec.crops[held - 1].id)
     for index, brush in enumerate(brushes):
@@ -173,7 +199,7 @@ def _picker(picture: Picture, view: FieldView, state: Record, held: Brush, live:
         else:
             _card(picture, view, state, brush, x, y, partners)
         if live:
-            picture.regions.append(Region(left, y, _CARD_WIDTH, _CARD_HEIGHT, Pick(brush)))
+            picture.regions.append(Region(left, y, _CARD_WIDTH, _CARD_HEIGHT, Pick((brush,))))
     y = top + -(-len(brushes) // _CARDS_A_ROW) * _CARD_HEIGHT + 8
     lines = [_TOOL_ADVICE[held], ""] if isinstance(held, str) else about(view, spec.crops[held - 1])
     for index, line in enumerate(lines):

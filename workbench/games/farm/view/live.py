@@ -16,10 +16,10 @@ from workbench.games.farm.engine.describe import LANGUAGES, is_over, season_name
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.games.farm.studies.claims import FEWEST_PLOTS
 from workbench.games.farm.view import board
-from workbench.games.farm.view.board import Pick, Selection
+from workbench.games.farm.view.board import Selection
 from workbench.games.farm.view.crop_editor import CropEditor
 from workbench.games.farm.view.field_rescue import rescue_field
-from workbench.kit import IllegalMove, Move, Play, Point
+from workbench.kit import IllegalMove, Move, Pick, Play, Point
 from workbench.widgets.board.canvas import LiveCanvas
 from workbench.widgets.board.live_board import Controls
 from workbench.widgets.panel import Panel
@@ -177,7 +177,7 @@ class FarmBoard:
                 self._refresh()
         elif region := self.canvas.picture.region_at(*point):
             if isinstance(region.value, Pick):
-                self._hold(brush=region.value.brush)
+                self._hold(brush=region.value.parts[0])
             else:
                 self._play.act(region.value)
 
