@@ -16,8 +16,9 @@ from workbench.base.paths import as_path
 from workbench.cli.jupyter import with_values_joined
 
 # Each is a module here: its docstring is the help, and it has `add_arguments` and `run`.
-_TAKE_ANY_GAME = ("simulate", "compare", "audit", "check", "edit", "table", "schema", "vectors")
+_TAKE_ANY_GAME = ("simulate", "compare", "audit", "check", "edit", "table", "print", "schema", "vectors")
 _COMMANDS = ("lab", "new", *_TAKE_ANY_GAME, "export", "refresh", "freeze", "page")
+_MODULES = {"print": "print_cards"}  # a module named `print` would hide the builtin here
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _BROKEN_PIPE = 141  # as a shell reports it
 
@@ -94,7 +95,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.set_defaults(game=[])
     commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
     for name in _COMMANDS:
-        module = import_module(f"{__name__}.{name}")
+        module = import_module(f"{__name__}.{_MODULES.get(name, name)}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
         command.set_defaults(run=module.run)
         module.add_arguments(command)

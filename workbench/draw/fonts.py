@@ -23,6 +23,14 @@ def families_for(texts: Iterable[str]) -> list[str]:
     return ["DejaVu Sans", *(_cjk_family() if any(map(_CJK.search, texts)) else [])]
 
 
+def unprintable(text: str) -> str:
+    """The letters that none of its fonts has."""
+    paths = [font_manager.findfont(font_manager.FontProperties(family=[family])) for family in families_for([text])]
+    fonts = [font_manager.get_font(path) for path in paths]
+    letters = dict.fromkeys("".join(text.split()))
+    return "".join(letter for letter in letters if not any(font.get_char_index(ord(letter)) for font in fonts))
+
+
 @contextmanager
 def missing_glyphs_allowed() -> Iterator[None]:
     """matplotlib would warn once for every character. `families_for` has given one hint."""

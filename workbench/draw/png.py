@@ -1,4 +1,4 @@
-"""Paints a picture to PNG with matplotlib's renderer, for readers who have no kernel.
+"""Paints a picture to PNG or PDF with matplotlib's renderers, for readers who have no kernel, and for paper.
 
 It makes no Figure: importing one, and laying it out, would take longer than the painting.
 """
@@ -26,9 +26,26 @@ _UNITS_PER_INCH = 72  # so that a point of text or line is a pixel of the pictur
 _SHARE_BEFORE_ANCHOR = {"left": 0, "center": 0.5, "right": 1}
 
 
-def picture_png(*pictures: Picture) -> bytes:
+def picture_png(*pictures: Picture, density: float = DENSITY) -> bytes:
     """The pictures, one under the other."""
-    return _png([_painted(picture) for picture in pictures])
+    return _png([_painted(picture, density) for picture in pictures])
+
+
+def picture_pdf(*pictures: Picture) -> bytes:
+    """A page for each, on which a pixel is a point."""
+    from matplotlib.backends import backend_pdf
+
+    pdf: Any = backend_pdf
+    file = pdf.PdfFile(written := io.BytesIO(), metadata={"CreationDate": None})
+    for picture in pictures:
+        inches = picture.width / _UNITS_PER_INCH, picture.height / _UNITS_PER_INCH
+        file.newPage(*inches)
+        _paint(renderer := pdf.RendererPdf(file, _UNITS_PER_INCH, *reversed(inches)), picture, 1)
+        renderer.finalize()
+    with missing_glyphs_allowed():
+        file.finalize()
+    file.close()
+    return written.getvalue()
 
 
 def stacked(*pngs: bytes) -> bytes:
@@ -55,34 +72,41 @@ def _png(images: list[Image.Image]) -> bytes:
     return png.getvalue()
 
 
-def _painted(picture: Picture) -> Image.Image:
-    width, height = int(picture.width * DENSITY), int(picture.height * DENSITY)
-    renderer: Any = RendererAgg(width, height, _UNITS_PER_INCH * DENSITY)  # type: ignore[no-untyped-call]
+def _painted(picture: Picture, density: float = DENSITY) -> Image.Image:
+    width, height = int(picture.width * density), int(picture.height * density)
+    renderer: Any = RendererAgg(width, height, _UNITS_PER_INCH * density)  # type: ignore[no-untyped-call]
     pixels = np.asarray(renderer.buffer_rgba())
     pixels[:] = 255
-    to_pixels, pen = Affine2D().scale(DENSITY, -DENSITY).translate(0, height), renderer.new_gc()
-    pen.set_joinstyle("round")
+    _paint(renderer, picture, density)
+    return Image.fromarray(pixels)
+
+
+def _paint(renderer: Any, picture: Picture, density: float) -> None:
+    height = int(picture.height * density)
+    to_pixels = Affine2D().scale(density, -density).translate(0, height)
     families = families_for(shape.text for shape in picture.shapes if isinstance(shape, Text))
     with missing_glyphs_allowed():
         for shape in picture.shapes:
             if isinstance(shape, Text):
-                _write(renderer, shape, families)
+                _write(renderer, shape, families, density, height)
                 continue
+            pen = renderer.new_gc()
+            pen.set_joinstyle("round")
             pen.set_foreground(to_rgba(shape.stroke or "none", shape.alpha), isRGBA=True)
             pen.set_linewidth(shape.line if shape.stroke else 0)
             fill = to_rgba(shape.fill, shape.alpha) if shape.fill else None
             renderer.draw_path(pen, _outline(shape), to_pixels, fill)
-    return Image.fromarray(pixels)
 
 
-def _write(renderer: Any, text: Text, families: list[str]) -> None:
+def _write(renderer: Any, text: Text, families: list[str], density: float, height: int) -> None:
     font = FontProperties(family=families, weight="bold" if text.bold else "normal", size=text.size)
     pen = renderer.new_gc()
     pen.set_foreground(to_rgba(text.fill, text.alpha), isRGBA=True)
-    words, left = " ".join(text.text.splitlines()), text.x * DENSITY  # one line, as on the live board
+    words, left = " ".join(text.text.splitlines()), text.x * density  # one line, as on the live board
     if share := _SHARE_BEFORE_ANCHOR[text.align]:
         left -= share * renderer.get_text_width_height_descent(words, font, ismath=False)[0]
-    renderer.draw_text(pen, left, (text.y + text.baseline) * DENSITY, words, font, 0)
+    down = (text.y + text.baseline) * density
+    renderer.draw_text(pen, left, down if renderer.flipy() else height - down, words, font, 0)
 
 
 def _outline(shape: Rect | Ellipse | Polygon) -> Path:

@@ -1,5 +1,6 @@
 """What a view draws. A picture is plain data in CSS pixels, with y down; three painters render it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import pairwise
@@ -143,7 +144,7 @@ def moved(shapes: Iterable[Shape], x: float, y: float, scale: float = 1, alpha: 
 _EMS = {
     letter: ems
     for ems, letters in (
-        (0.31, "'ijlIJ ,."),
+        (0.31, "'ijlIJ \xa0,."),
         (0.38, "/:;|f-()[]t!r"),
         (0.55, "szcLFk_"),
         (0.64, "0123456789"),
@@ -153,6 +154,7 @@ _EMS = {
     for letter in letters
 }
 _BOLDER = 1.13
+_WORD = re.compile(r"[ \t]*(?:[^ \t\u2e80-\ud7af]+|.)[，。、；：！？）」]*")
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
@@ -184,3 +186,15 @@ def fitted(text: Text, width: float, smallest: float = 0) -> Text:
     if (size := text.size * width / needed) >= smallest:
         return replace(text, size=round(size, 2))
     return replace(text, size=smallest, text=shortened(text.text, width, smallest, text.bold))
+
+
+def wrapped(text: str, width: float, size: float, bold: bool = False) -> list[str]:
+    """In lines of at most about `width` pixels. They break at spaces, anywhere in Chinese, and in too long a word."""
+    lines, used = [""], 0.0
+    for word in _WORD.findall(text):
+        for piece in [word] if text_width(word.strip(), size, bold) <= width else word:
+            if (used := used + text_width(piece, size, bold)) > width and lines[-1]:
+                lines.append("")
+                used = text_width(piece.lstrip(), size, bold)
+            lines[-1] += piece if lines[-1] else piece.lstrip()
+    return [line.replace("\xa0", " ").rstrip() for line in lines if line]

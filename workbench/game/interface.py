@@ -12,7 +12,8 @@ from workbench.base.errors import IllegalMove, SpecError, brief, unknown
 from workbench.base.plain import plain
 from workbench.draw.default_board.of_snapshots import default_board
 from workbench.draw.default_board.scene import Viewer
-from workbench.draw.shapes import Picture
+from workbench.draw.faces import colour_of, face
+from workbench.draw.shapes import Picture, Shape
 from workbench.game import loops, sampling
 from workbench.game.bot import Bot, WantedBot, given_with, name_of
 from workbench.game.metrics import Metric, Runner
@@ -99,6 +100,18 @@ class Game(ABC, Generic[GameSpec, State]):
     def draw(self, spec: GameSpec, state: State) -> Picture:
         """The board. Its regions' values are moves. By default it shows the snapshot."""
         return default_board(self, spec, state)
+
+    def card_face(self, spec: GameSpec, row: Any, width: float, height: float) -> Iterable[Shape]:
+        """A table's row as a card, with its top left at (0, 0). The default board and `workbench print` show it."""
+        rows = (each for name in spec.table_names() if row in (table := spec.get(name)) for each in table)
+        return face(row, colour_of(row, rows), width, height)
+
+    def face_for(self, spec: GameSpec, row: Any, width: float, height: float) -> list[Shape]:
+        given = self.card_face(spec, row, width, height)
+        shapes = list(given) if isinstance(given, Iterable) else [given]
+        if all(isinstance(shape, Shape) for shape in shapes):
+            return shapes
+        raise SpecError(f"{type(self).__name__}.card_face must return a list of shapes, not {brief(given)}")
 
     def picture_for(self, spec: GameSpec, state: State, viewer: Viewer | None = None) -> Picture:
         """The board as one seat sees it: by default, the seat to move."""

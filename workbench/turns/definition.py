@@ -11,7 +11,7 @@ from workbench.state.model import State, leaves_of
 
 _NEEDED = ("moves", "apply", "over", "score")
 _RULES = (*_NEEDED, "players", "team_of", "beat_game", "setup", "to_move", "legal", "estimate", "imagine", "metrics")
-_SHOWING = ("draw", "card_name", "is_secret", "narrate")
+_SHOWING = ("draw", "card_name", "card_face", "is_secret", "narrate")
 _ALSO_REPLACEABLE = (*_SHOWING, "figures", "exhibits", "undo_limit", "default_bot", "live_board")
 
 

@@ -1,6 +1,6 @@
 """Ashdeck as the workbench sees it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
@@ -10,10 +10,10 @@ from workbench.game.bot import given_with, name_of
 from workbench.game.recording import Recorder
 from workbench.games.cards.bots import runs, tape
 from workbench.games.cards.engine import describe, moves
-from workbench.games.cards.spec import CardsSpec
+from workbench.games.cards.spec import Card, CardsSpec
 from workbench.games.cards.turns import TURNS, GeneralBot
-from workbench.games.cards.view import board
-from workbench.kit import Bot, Event, Game, Metric, Move, Picture, Record, Rng, Runner, TurnGame
+from workbench.games.cards.view import art, board
+from workbench.kit import Bot, Event, Game, Metric, Move, Picture, Record, Rng, Runner, Shape, TurnGame, moved
 
 
 class Cards(Game[CardsSpec, Record]):
@@ -68,6 +68,12 @@ class Cards(Game[CardsSpec, Record]):
 
     def draw(self, spec: CardsSpec, state: Record) -> Picture:
         return board.board(spec, state)
+
+    def card_face(self, spec: CardsSpec, row: Any, width: float, height: float) -> Iterable[Shape]:
+        if not isinstance(row, Card):
+            return super().card_face(spec, row, width, height)
+        scale = height / (art.CARD_HEIGHT + 8)  # the cost and the shadow overhang
+        return moved(art.card_face(row, 5, 4, width=width / scale - 8), 0, 0, scale)
 
     def metrics(self, spec: CardsSpec) -> Mapping[str, Metric]:
         return runs.METRICS
