@@ -42,8 +42,8 @@ def test_a_notebook_is_executed_and_readable_with_no_kernel(path):
 def test_the_start_notebook_names_every_starter_and_links_to_all_the_other_notebooks():
     links = set(re.findall(r"\]\(([\w-]+\.ipynb)\)", NOTEBOOKS[0].read_text(encoding="utf-8")))
     assert links == {path.name for path in NOTEBOOKS[1:]}
-    opening = nbformat.read(NOTEBOOKS[0], as_version=4).cells[0].source
-    assert set(re.findall(r"\| `([a-z-]+)` \|", opening)) == {"--from", *starters()}
+    closing = nbformat.read(NOTEBOOKS[0], as_version=4).cells[-1].source
+    assert set(re.findall(r"\| `([a-z-]+)` \|", closing)) == {"--from", *starters()}
 
 
 @pytest.mark.slow

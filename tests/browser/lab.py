@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,7 +20,7 @@ from matplotlib.image import imread
 PATIENCE = 180  # seconds; a cold kernel compiles first
 
 _SETTINGS = {
-    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/apputils-extension/notification": {"checkForUpdates": False},
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
 }
 _CHROMIUM_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
@@ -187,10 +188,41 @@ class Notebook:
         return Canvas(self.page.locator("canvas.wb-canvas").nth(index))
 
     def button(self, label):
-        return self.page.locator(".wb-panel").get_by_role("button", name=label, exact=True)
+        return self.reach(self.page.locator(".wb-panel button").filter(has_text=re.compile(f"^{re.escape(label)}$")))
+
+    def reach(self, control):
+        """The control, with its menu opened if it is in one. Of several, those that then show."""
+        shown, last = control.filter(visible=True), control.last
+        more = last.locator("xpath=ancestor::*[contains(@class, 'wb-menu')]/preceding-sibling::button[1]")
+        last.wait_for(state="attached")
+        if (
+            not shown.count()
+            and more.count()
+            and not self.page.locator(".wb-menu:popover-open").filter(has=control).count()
+        ):
+            more.click()
+        return shown
+
+    def field(self, label):
+        return self.reach(self.page.locator(".wb-panel").get_by_label(label, exact=True))
+
+    def upload(self, files):
+        """To the last editor."""
+        with self.page.expect_file_chooser() as chooser:
+            self.reach(self.page.locator(".widget-upload")).click()
+        chooser.value.set_files(files)
+
+    def open_group(self, path):
+        section, _, row = path.partition(".")
+        self.page.locator(".wb-section select").select_option(label=section.title())
+        if row:
+            option = self.page.locator(".wb-group option").filter(has_text=re.compile(row, re.IGNORECASE))
+            self.page.locator(".wb-group select").select_option(label=option.text_content())
 
     def slider(self, name):
-        return self.page.locator(".wb-editor .widget-slider").filter(has=self.page.get_by_text(name, exact=True))
+        """By the name of its field, which its tooltip has."""
+        named = self.page.get_by_title(re.compile(rf"(^|[ .]){name} is \w+\.$"))
+        return self.page.locator(".wb-editor .widget-slider").filter(has=named)
 
     def type_into_slider(self, name, value):
         box = self.slider(name).locator("..").locator("input[type=number]")

@@ -56,8 +56,7 @@ def test_mouse_drags_tools_tones_and_a_reload(lab):
         page.evaluate(COUNT_TONES)
         wait_until_it_shows_the_play(notebook)
         board = canvas.locator.bounding_box()
-        for beside in (notebook.button("Bot move"), page.locator(".wb-editor")):  # even at a small laptop's width
-            assert beside.bounding_box()["x"] > board["x"] + board["width"]
+        assert page.locator(".wb-editor").bounding_box()["x"] > board["x"] + board["width"]  # on a small laptop too
 
         press_and_move(canvas, ROW[0], ROW[3], ROW[2]).up()
         assert wait_for_moves(notebook, 2)[1] == [1, 2, 3]
@@ -69,7 +68,8 @@ def test_mouse_drags_tools_tones_and_a_reload(lab):
         notebook.reload()
         page.evaluate(COUNT_TONES)
         wait_until_it_shows_the_play(notebook)
-        page.get_by_label("Sound").uncheck()
+        notebook.field("Sound").uncheck()
+        page.keyboard.press("Escape")
         until(lambda: not notebook.evaluate(f"{RECORDS_NOW}.sound"))
         press_and_move(canvas, ROW[3], ROW[0], (-60, ROW[0][1])).up()
         assert wait_for_moves(notebook, 2)[1] == [4, 3, 2, 1]
@@ -147,7 +147,7 @@ def test_records_are_the_players_own_and_a_new_game_can_be_undone(lab):
 
         for point in (RECORDS, NEW_GAME):
             canvas.click(*point)
-        page.get_by_text("The game from before the new start is kept").wait_for()
+        page.get_by_text("You left a game").wait_for()
         canvas.click(*UNDO)
         assert wait_for_moves(notebook, 10) == game
 

@@ -138,12 +138,14 @@ def test_a_long_run_shows_progress_and_an_interrupt_keeps_its_rows(lab):
         assert notebook.evaluate("len(wb.partial_result())") > 0
 
 
-def test_the_start_notebook_shows_pictures_before_it_is_run_and_boards_after(lab, ashdeck):
-    with lab.notebook(path="notebooks/00-start.ipynb") as notebook:
-        expect(notebook.page.locator(".jp-RenderedImage img")).to_have_count(2)
+def test_the_start_notebook_opens_on_a_hand_to_play_and_no_prompt(lab, ashdeck):
+    with lab.notebook(path="notebooks/00-start.ipynb", viewport={"width": 1280, "height": 720}) as notebook:
+        expect(notebook.page.locator(".jp-RenderedImage img")).to_have_count(3)
         expect(notebook.page.get_by_text("model not found")).to_have_count(0)
-        notebook.run_all()
-        shows(notebook.canvas(1), ashdeck)
+        notebook.run_cell(1)
+        shows(notebook.canvas(), ashdeck)
+        expect(notebook.canvas().locator).to_be_in_viewport(ratio=0.9)
+        assert notebook.page.get_by_text("Jupyter news").count() == 0
 
 
 def test_the_lab_listens_on_loopback_wants_its_token_and_opens_at_the_start(lab):

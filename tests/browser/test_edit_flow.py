@@ -27,7 +27,7 @@ def test_the_economys_curves_and_cells_follow_the_editor(lab):
         opening = until(lambda: curves.get_attribute("src"))
         expect(live).to_contain_text(before, **WAIT)
 
-        page.locator(".wb-editor select").first.select_option(label="economy")
+        notebook.open_group("economy")
         for price in (0.9, 0.05, 0.5):
             notebook.type_into_slider("crop_price", price)
         expect(live).to_contain_text(after, **WAIT)

@@ -49,16 +49,16 @@ def test_planting_locking_and_optimising(lab):
         notebook.reload()
         until(lambda: canvas.pixels().std() > 0.05)
         spring = canvas.pixels()
-        notebook.button("Winter").click()
+        page.locator(".wb-board select", has_text="Spring").select_option(label="Winter")
         notebook.button("Plant best").click()
-        page.locator(".wb-farm-plots .noUi-handle").focus()
+        notebook.reach(page.locator(".wb-farm-plots .noUi-handle")).focus()
         for plots in (23, 22, 21, 20):
             page.keyboard.press("ArrowLeft")
             wait_for(notebook, "play.snapshot()['plots']", plots)
         assert notebook.evaluate("play.moves[-2:]") == ["best", ["plots", 20]]
         until(lambda: (canvas.pixels() != spring).any(axis=2).mean() > 0.3)
         page.locator("select", has_text="English").select_option(label="中文")
-        expect(notebook.button("冬季")).to_be_visible(**WAIT)
+        expect(page.locator(".wb-toolbar select").first).to_have_value("冬季", **WAIT)
 
 
 def test_adding_a_crop_and_a_pair_moves_the_optimum(lab):
@@ -139,8 +139,8 @@ def test_a_field_outlives_a_removed_crop_and_a_deal(lab):
         notebook.button("Reset").click()
         wait_for(notebook, top_row, planted)
 
-        notebook.button("Deal").click()
-        expect(page.get_by_text("The game from before the new start is kept")).to_be_visible(**WAIT)
+        notebook.button("New game").click()
+        expect(page.get_by_text("You left a game")).to_be_visible(**WAIT)
         notebook.button("Undo").click()
         wait_for(notebook, top_row, planted)
         assert page.locator(".wb-error").count() == 0

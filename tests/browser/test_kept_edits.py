@@ -17,7 +17,7 @@ def test_a_nerf_outlasts_run_all_and_reaches_the_export(lab, tmp_path):
         page, editor = notebook.page, notebook.page.locator(".wb-editor")
         notebook.edit_cell(0, "import", "# typed since 火\nimport")
         typed = notebook.source(0)
-        editor.locator("select").first.select_option(label="cards.inferno")
+        notebook.open_group("cards.inferno")
         for damage in (30, 16):
             notebook.type_into_slider("damage", damage)
         page.locator(".wb-bot select").first.select_option(label="random")

@@ -30,7 +30,7 @@ def test_a_game_in_a_cell_is_played_edited_and_kept_as_a_case(lab, tmp_path, cap
         canvas.click(*ROLL)
         expect(notebook.page.get_by_role("alert")).to_have_text("the game is over")
         notebook.button("Save case").click()
-        expect(status).to_contain_text("Saved specs/cases/pig-seed3-1.json")
+        expect(notebook.page.locator(".wb-board")).to_contain_text("Saved specs/cases/pig-seed3-1.json")
     (game := tmp_path / "pig.py").write_text(PLAIN, encoding="utf-8")
     assert main(["check", "--game", str(game), str(lab.root / "specs" / "cases" / "pig-seed3-1.json")]) == 0
     assert "match all 2 steps" in capsys.readouterr().out

@@ -10,11 +10,9 @@ from workbench.games import racer
 from workbench.starters.copying import copy_starter
 
 
-def upload(page, name, content, shown):
-    with page.expect_file_chooser() as chooser:
-        page.locator(".wb-tables .widget-upload").last.click()
-    chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
-    expect(page.locator(".wb-tables").last).to_contain_text(shown, timeout=PATIENCE * 1000)
+def upload(notebook, name, content, shown):
+    notebook.upload({"name": name, "mimeType": "text/plain", "buffer": content})
+    expect(notebook.page.locator(".wb-tables").last).to_contain_text(shown, timeout=PATIENCE * 1000)
 
 
 def test_the_starters_take_sheets_of_your_own(lab):
@@ -27,17 +25,17 @@ def test_the_starters_take_sheets_of_your_own(lab):
     with lab.notebook(*cells) as notebook:
         page = notebook.page
         notebook.run_cell(0)
-        upload(page, *CARDS, "nothing in effects names Zap and Big wall")
-        upload(page, *EFFECTS, "effects: added zap-damage")
-        upload(page, *ENEMIES, "Choose intents above")
-        upload(page, *INTENTS, "floors.cellar.first: is now Ogre")
+        upload(notebook, *CARDS, "nothing in effects names Zap and Big wall")
+        upload(notebook, *EFFECTS, "effects: added zap-damage")
+        upload(notebook, *ENEMIES, "Choose the table intents")
+        upload(notebook, *INTENTS, "floors.cellar.first: is now Ogre")
         assert notebook.evaluate("[len(play.spec.effects), len(play.spec.intents)]") == [3, 2]
 
         notebook.run_cell(1)
         expect(page.locator(".wb-tables")).to_have_count(2, timeout=PATIENCE * 1000)
         factions = b"Name,Life,Jab,Smash,Mend,Focus\nElves,30,2,9,2,3\nOrcs,35,3,8,1,2\nUndead,28,4,9,5,3\n"
-        upload(page, "factions.csv", factions, "picks.1: is now Orcs")
-        page.locator(".wb-row-menus").get_by_label("picks.1").select_option(label="Undead")
+        upload(notebook, "factions.csv", factions, "picks.1: is now Orcs")
+        page.locator(".wb-row-menus").get_by_label("Picks 1").select_option(label="Undead")
         until(lambda: notebook.evaluate("play.spec.picks[:2]") == ["Elves", "Undead"])
 
 
@@ -45,7 +43,7 @@ def test_a_track_is_taken_while_the_vehicles_are_chosen(lab, tmp_path):
     spec = wb.load("racer")
     with lab.notebook('import workbench as wb\nplay = wb.play(wb.load("racer"))\nplay') as notebook:
         notebook.run_all()
-        upload(notebook.page, "quarry.csv", QUARRY, "quarry.csv changed:")
+        upload(notebook, "quarry.csv", QUARRY, "quarry.csv changed:")
         assert notebook.evaluate("play.spec.track.name") == "quarry"
-        upload(notebook.page, "t.json", racer.save_track(spec, tmp_path / "t.json").read_bytes(), "t.json changed:")
+        upload(notebook, "t.json", racer.save_track(spec, tmp_path / "t.json").read_bytes(), "t.json changed:")
         assert notebook.evaluate("play.spec.hash") == spec.hash

@@ -145,7 +145,7 @@ def test_scrubbing_stepping_and_the_ghost(lab):
         )
         notebook.type_into_slider("top_speed", 24)
         notebook.page.wait_for_function("window.shown?.includes('ghost 0')")
-        until(lambda: "before your edits" in notebook.page.locator(".wb-status").inner_text())
+        until(lambda: "before your edits" in notebook.page.locator(".wb-laps").inner_text())
 
         notebook.evaluate("play.use(play.spec.change({'track.zones.ridge-ice.start': 55}))")  # a new stage
         cockpit.scrub(350)
@@ -169,7 +169,7 @@ def test_the_showroom_a_nerf_a_zone_slider_and_a_new_seed(lab):
     with lab.notebook(SETUP, one_lap) as notebook:
         notebook.run_all()
         cockpit, page = Cockpit(notebook), notebook.page
-        status, groups = page.locator(".wb-status"), page.locator(".wb-editor select").first
+        status = page.locator(".wb-status")
         cockpit.wait_for("start")
         cockpit.hud.click(position={"x": 10, "y": 200})
         for key, mode, loops in (("Enter", "choose", 1), ("Escape", "start", 0)):
@@ -177,10 +177,10 @@ def test_the_showroom_a_nerf_a_zone_slider_and_a_new_seed(lab):
             cockpit.wait_for(mode)
             until(lambda loops=loops: notebook.evaluate("loops()") == loops)
 
-        groups.select_option(label="vehicles.monster")
+        notebook.open_group("vehicles.monster")
         until(lambda: notebook.slider("mass").locator("..").locator("input").input_value() == f"{MONSTER.mass:g}")
         notebook.type_into_slider("top_speed", 25)
-        until(lambda: "Take the wheel hands you monster" in status.inner_text())
+        until(lambda: "Take the wheel hands you Mudmoose" in status.inner_text())
         notebook.button("Take the wheel").click()
         cockpit.wait_for("drive")
         page.keyboard.down("w")
@@ -191,15 +191,16 @@ def test_the_showroom_a_nerf_a_zone_slider_and_a_new_seed(lab):
         assert notebook.evaluate("play.snapshot()['player']") == "monster"
 
         notebook.type_into_slider("top_speed", 22)
-        until(lambda: re.search(r"Time trial of monster: .* s now \(\+", status.inner_text()))
+        until(lambda: re.search(r"Time trial of Mudmoose: .* s now \(\+", page.locator(".wb-laps").inner_text()))
 
         notebook.evaluate("[play.use(play.spec.change({'track.zones.ridge-ice.start': at})) for at in range(50, 56)]")
         until(lambda: "Building" not in status.inner_text() and cockpit.pixels().std() > 0.15)
         assert page.locator(".wb-racer .jupyter-threejs").count() == 1
 
         race, seed = notebook.evaluate("play.snapshot()"), page.locator(".wb-racer-board").get_by_label("Seed")
-        seed.fill("8")
+        notebook.reach(seed).fill("8")
         seed.press("Enter")
+        seed.press("Escape")
         cockpit.wait_for("start")
         notebook.button("Bring back").click()
         until(lambda: cockpit.tick == race["tick"] and seed.input_value() == "1")

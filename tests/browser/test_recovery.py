@@ -33,13 +33,13 @@ def test_moves_and_edits_come_back(lab):
         page, files = notebook.page, sorted(lab.root.rglob("*.json"))
         status, plots = page.locator(".wb-status"), page.locator(".wb-plots-status")
         notice, editor = page.locator(".wb-notice:visible"), page.locator(".wb-editor")
-        expect(editor).to_contain_text("Edits live in studio.spec")
         for made in (1, 2):
             make(notebook, "p1", canvas=1)
             expect(status).to_contain_text(f"Move {made}.")
 
         notebook.type_into_slider("energyMax", 2)
         expect(notice).to_contain_text("took back 1 move. Move 2 no longer fits: strike costs 1 energy")
+        expect(editor).to_contain_text("Kept in studio.spec")
         make(notebook, "e", canvas=1)
         expect(status).to_contain_text("Move 2.")
         reach = notebook.slider("enemyHp").locator(".noUi-handle")
@@ -52,24 +52,24 @@ def test_moves_and_edits_come_back(lab):
 
         seed = page.get_by_label("Seed", exact=True)
         before = seed.input_value()
-        seed.fill("0")
+        notebook.reach(seed).fill("0")
         seed.press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("seed: must be")
         expect(seed).to_have_value(before)
         assert seed.evaluate("box => box.scrollWidth <= box.clientWidth")
+        seed.press("Escape")
 
         expect(plots).to_have_text("Click a bar to open one of its seeds on the board.")
         click(notebook, "studio.plots()", "True")
         expect(plots).to_contain_text("Click again")
-        notebook.button("Deal").click()
+        notebook.button("New game").click()
         expect(plots).not_to_contain_text("Click again")
         notebook.button("Undo").click()
         expect(seed).to_have_value(before)
         assert notebook.evaluate("play.moves") == ["p1", "p1"]
 
         pixels = notebook.canvas(0).pixels()
-        page.locator(".wb-bot select").first.select_option(label="random")
-        expect(page.locator(".wb-bot select").last).to_have_value("random")
+        page.locator(".wb-bot select").select_option(label="random")
         until(lambda: abs(notebook.canvas(0).pixels() - pixels).mean() > 0.002)
 
         notebook.type_into_slider("enemyHp", 64)
@@ -109,11 +109,11 @@ def test_a_reload_shows_the_live_board_and_after_a_new_kernel_its_picture(lab, n
 def test_a_board_whose_model_comes_late_is_still_shown_live(lab):
     with lab.notebook(STUDIO) as notebook:
         notebook.run_all()
-        expect(notebook.button("Deal")).to_be_visible()
+        expect(notebook.button("New game")).to_be_visible()
         notebook.page.evaluate(GIVE_UP_ONCE)
         notebook.run_all()
         notebook.page.wait_for_function("window.gaveUp")
-        expect(notebook.button("Deal")).to_be_visible()
+        expect(notebook.button("New game")).to_be_visible()
 
 
 def test_a_notebook_that_is_not_ours_stays_untrusted(lab):

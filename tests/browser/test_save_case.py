@@ -31,7 +31,7 @@ def test_save_case_and_then_check(lab):
         canvas.click(*notebook.evaluate(end_turn))
         expect(status).to_contain_text("Move 1.")
         notebook.button("Save case").click()
-        expect(status).to_contain_text("Saved ../../specs/cases/ashdeck-seed301-1.json")
+        expect(notebook.page.locator(".wb-board")).to_contain_text("Saved ../../specs/cases/ashdeck-seed301-1.json")
 
     def check():
         return subprocess.run([sys.executable, "-m", "workbench", "check"], cwd=beside, capture_output=True, text=True)
@@ -55,8 +55,8 @@ def test_a_game_typed_in_cells_becomes_the_file_that_the_command_names(lab):
         for index in (1, 3, 1, 5):  # the spec's cell again, after the game's
             notebook.run_cell(index)
         notebook.button("Save case").click()
-        expect(notebook.page.locator(".wb-status")).to_contain_text("The game's cells are in auction.py")
-        command = notebook.page.locator(".wb-status code").inner_text()
+        expect(notebook.page.locator(".wb-board")).to_contain_text("The game's cells are in auction.py")
+        command = notebook.page.locator(".wb-notice code").inner_text()
     assert command == "workbench check --game notebooks/auction.py"
     done = subprocess.run([sys.executable, "-m", *command.split()], cwd=root, capture_output=True, text=True)
     assert done.returncode == 0 and "1 case" in done.stdout

@@ -23,17 +23,15 @@ def test_a_decimal_beyond_its_slider_stays_until_a_person_moves_it(lab, tmp_path
     farm.change({"crops.corn.base": 4}).save_table("crops", sheet := tmp_path / "crops.csv")
     with lab.notebook(BOARD) as notebook:
         notebook.run_all()
-        page, groups = notebook.page, notebook.page.locator(".wb-editor select").first
-        groups.select_option(label="crops.corn")
+        page = notebook.page
+        notebook.open_group("crops.corn")
         expect(notebook.slider("base")).to_be_visible()
-        with page.expect_file_chooser() as chooser:
-            page.locator(".wb-tables .widget-upload").click()
-        chooser.value.set_files(sheet)
-        expect(page.locator(".wb-editor")).to_contain_text("All changes so far:crops.corn.base")
+        notebook.upload(sheet)
+        expect(page.locator(".wb-editor")).to_contain_text("Your changescrops.corn.base")
         assert settled(notebook, "crops.corn.base") == 4
         assert round(notebook.evaluate("farm.score(play.spec, play.spec.boards[0].rows, 'spring')"), 2) == 233.09
 
-        groups.select_option(label="economy")
+        notebook.open_group("economy")
         for name, value in (("facility_rate", 50), ("crop_price", 100), ("facility_rate", 0.123456)):
             notebook.type_into_slider(name, value)
             assert settled(notebook, f"economy.{name}") == value

@@ -26,23 +26,19 @@ def test_tables_go_out_and_in_and_trouble_shows_where_it_is_seen(lab, tmp_path):
             book = openpyxl.load_workbook(path)
             book["cards"]["A3"], book["cards"]["E3"] = name, damage
             book.save(path)
-            with page.expect_file_chooser() as chooser:
-                page.locator(".wb-tables .widget-upload").click()
-            chooser.value.set_files(path)
+            notebook.upload(path)
             expect(page.locator(".wb-panel")).to_contain_text(shown, timeout=60_000)
         assert notebook.evaluate("play.spec.cards[1].damage") == 20
         expect(page.locator(".wb-panel img, .wb-panel mjx-container")).to_have_count(0)
 
         (own := tmp_path / "own.csv").write_bytes(b"Name,In deck,Cost\nPoke,7,1\n")
-        with page.expect_file_chooser() as chooser:
-            page.locator(".wb-tables .widget-upload").click()
-        chooser.value.set_files(own)
+        notebook.upload(own)
         page.locator(".wb-columns").get_by_label("In deck").select_option(label="count")
         notebook.button("Read again").click()
         expect(page.locator(".wb-tables")).to_contain_text("own.csv changed:cards: added Poke", timeout=60_000)
         assert notebook.evaluate("play.spec.deck_size") == 7
 
-        page.locator(".wb-tables select").first.select_option(label="all tables")
+        notebook.field("Table").select_option(label="all tables")
         expect(notebook.button("↓ CSV")).to_be_disabled(timeout=60_000)
 
         notebook.type_into_slider("playerHp", -5)
@@ -66,9 +62,7 @@ def test_a_large_upload_arrives_and_a_larger_one_is_refused(lab, tmp_path):
         page = notebook.page
 
         def upload(path, shown):
-            with page.expect_file_chooser() as chooser:
-                page.locator(".wb-tables .widget-upload").click()
-            chooser.value.set_files(path)
+            notebook.upload(path)
             expect(page.locator(".wb-tables")).to_contain_text(shown, timeout=PATIENCE * 1000)
 
         with (huge := tmp_path / "huge.csv").open("wb") as file:
@@ -81,11 +75,11 @@ def test_a_large_upload_arrives_and_a_larger_one_is_refused(lab, tmp_path):
             parts.writestr("xl/media/photo.bin", bytes(11_000_000), zipfile.ZIP_STORED)
         upload(book, "all.xlsx changed:seasons.winter.crop_factor")
 
-        page.locator(".wb-tables select").first.select_option(label="targets")
+        notebook.field("Table").select_option(label="targets")
         farm.change({"targets.fewest-partners.metric": "fewest"}).save_table("targets", tmp_path / "targets.csv")
         upload(tmp_path / "targets.csv", "(metric): unknown metric 'fewest'")
 
-        page.locator(".wb-editor > .widget-dropdown select").select_option(label="economy")
+        notebook.open_group("economy")
         notebook.type_into_slider("ribbon_coins", 1_234_567_890_123)
         until(lambda: notebook.evaluate("play.spec.economy.ribbon_coins") == 1_234_567_890_123)
         boxes = page.locator(".wb-parameter input[type=number]")

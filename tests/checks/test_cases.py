@@ -5,7 +5,6 @@ import math
 import os
 from pathlib import Path
 
-import ipywidgets
 import pytest
 
 import workbench as wb
@@ -13,7 +12,7 @@ from tests.checks.pig import PLAIN, edited, run_cell
 from workbench.base.paths import shipped
 from workbench.game.replays.snapshots import Tolerance, difference
 from workbench.widgets.board.case_button import save_case_button
-from workbench.widgets.panel import Panel
+from workbench.widgets.panel import Notice, Panel
 
 
 @pytest.fixture
@@ -148,12 +147,12 @@ def test_a_bad_case_is_bad_input(fight, command, rewrite, edit, message):
 def test_the_button_saves_where_check_looks_and_overwrites_nothing(fight, command, monkeypatch):
     Path("specs").mkdir(), Path("notebooks").mkdir()
     fight.use(fight.spec.change({"id": "../<b>甲"}))
-    status = ipywidgets.HTML()
-    button = save_case_button(Panel(), fight, status)
+    notice = Notice(panel := Panel())
+    button = save_case_button(panel, fight, notice)
     with monkeypatch.context() as inside:
         inside.chdir("notebooks")
         button.click(), button.click()
-    assert "../specs/cases/b_甲-seed20261014-2.json" in status.value
+    assert "../specs/cases/b_甲-seed20261014-2.json" in notice.widget.value
     code, printed = command("check")
     assert code == 0 and printed.count("match all 3 steps") == 2
 

@@ -97,7 +97,7 @@ def test_a_purchase_that_a_removed_crop_paid_for_is_told_of(spec):
 def test_undo_after_deal_brings_the_field_back(spec):
     play = played(spec, ["plant", "corn", [0, 0]])
     shown = Shown(play)
-    shown["Deal"].click()
-    assert top_row(play) == BARE and "The game from before the new start is kept" in shown.text
+    shown["New game"].click()
+    assert top_row(play) == BARE and "You left a game" in shown.text
     shown["Undo"].click()
     assert top_row(play)[0] == "corn"

@@ -28,9 +28,9 @@ def status(session):
 @pytest.mark.parametrize("way", [["drive"], ["choose", "race"]])
 def test_on_the_grid_you_get_the_vehicle_that_is_named(way):
     session = Session(wb.play(SPRINT, 3))
-    assert status(session).endswith("You drive police.")
+    assert status(session).endswith("You drive Slush Marshal.")
     session.play.use(MONSTER_NERF)
-    assert status(session).endswith("Take the wheel hands you monster.") and "You drive" not in status(session)
+    assert status(session).endswith("Take the wheel hands you Mudmoose.") and "You drive" not in status(session)
     for command in way:
         session.command(command)
     assert (session.mode, session.seat, session.play.snapshot()["player"]) == ("drive", 2, "monster")
@@ -40,7 +40,7 @@ def test_in_a_race_of_bots_you_take_over_the_vehicle_that_you_follow():
     session = Session(wb.play(SPRINT, 3).finish())
     session.go_to(1500)
     session.seat, before = 3, session.play.snapshot()
-    assert "hands you van." in status(session)
+    assert "hands you Parcel Puffin." in status(session)
     session.command("drive")
     assert session.play.snapshot() == before | {"player": "van"}
 
@@ -50,7 +50,7 @@ def test_once_you_have_driven_you_keep_your_vehicle_and_are_told_so():
     play.act({"ticks": 400, "throttle": 1})
     session = Session(play)
     session.seat = 3
-    assert "hands you police, which you have been driving." in status(session)
+    assert "hands you Slush Marshal, which you have been driving." in status(session)
     session.command("drive")
     assert (session.seat, play.moves) == (0, [{"ticks": 400, "throttle": 1}])
 
@@ -62,7 +62,7 @@ def test_watching_is_not_driving_even_after_an_edit(tick):
     session.watch()
     session.go_to(900)
     session.play.use(session.spec.change({"vehicles.van.grip": 0.9}))
-    assert "Take the wheel hands you van." in status(session)
+    assert "Take the wheel hands you Parcel Puffin." in status(session)
     session.command("drive")
     assert session.play.snapshot()["player"] == "van"
 
@@ -124,7 +124,7 @@ def test_a_nerf_after_a_race_by_hand_gives_a_new_lap_time():
     alone = (spec.change({"vehicles": spec.vehicles[:1]}) for spec in (SPRINT, nerfed))
     old, new = (wb.simulate(spec, range(1, 33))["best_lap"].mean() for spec in alone)
     assert new > old + 1
-    assert f"Time trial of police: {old:.1f} s before your edits, {new:.1f} s now (+" in status(session)
+    assert f"Time trial of Slush Marshal: {old:.1f} s before your edits, {new:.1f} s now (+" in status(session)
     assert f"in this race: {clock_text(by_hand)} before, none now. The recording now ends short" in status(session)
 
 
@@ -169,7 +169,7 @@ def test_a_new_seed_keeps_the_driven_race_and_a_refused_one_leaves_the_box():
     shown["Seed"].value = -5
     assert (shown["Seed"].value, play.snapshot()) == (3, race) and "wb-error" in shown.text
     shown["Seed"].value = 8
-    assert play.moves == [] and "is kept (seed 3, 3 moves)" in shown.text
+    assert play.moves == [] and "You left a game (seed 3, 3 moves)" in shown.text
     shown["Bring back"].click()
     assert (shown["Seed"].value, play.snapshot()) == (3, race)
 
@@ -211,12 +211,12 @@ def test_of_a_sliders_many_scenes_only_the_newest_is_built(monkeypatch):
             built = scenery.scenery_of.cache_info().misses
             for spec in steps:
                 play.use(spec)
-            assert board._status.value.startswith("Building the new scene") and not mounted
+            assert board._toolbar.status.value.startswith("Building the new scene") and not mounted
             dragged.set()
             while not mounted:
                 await asyncio.sleep(0.01)
         assert scenery.scenery_of.cache_info().misses == built + 1 and len(mounted) == 1
-        assert board._scene_3d.looks[0] == steps[-1].track and "Building" not in board._status.value
+        assert board._scene_3d.looks[0] == steps[-1].track and "Building" not in board._toolbar.status.value
 
     dragged = threading.Event()
     asyncio.run(asyncio.wait_for(scenario(), 120))

@@ -133,7 +133,13 @@ def test_the_screens_lead_from_start_to_results_and_round_again():
     for key in ("enter", "left", "enter", "escape", "enter"):
         captions.append(session.screen().caption)
         session.press(key)
-    assert captions == ["Start screen", "Choose a vehicle: Police sedan", "Choose a vehicle: Postal van", "", "Paused"]
+    assert captions == [
+        "Start screen",
+        "Choose a vehicle: Slush Marshal",
+        "Choose a vehicle: Parcel Puffin",
+        "",
+        "Paused",
+    ]
     session.pause()
     while not me(session.play)["finish_time"]:
         session.step(60)

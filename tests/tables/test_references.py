@@ -183,7 +183,7 @@ def test_the_editor_takes_a_games_sheets_in_either_order(starter, files):
 def test_a_sheet_that_waits_does_not_hold_up_another_table(starter):
     shown = Shown(play := wb.play(spec := starter("roguelike")))
     upload(shown, *ENEMIES)
-    assert play.spec is spec and "Choose intents above" in shown.text
+    assert play.spec is spec and "Choose the table intents" in shown.text
     upload(shown, *CARDS)
     assert play.spec.enemies == spec.enemies and not play.spec.effects
     upload(shown, "slip.csv", b"Card,Keyword,Amount\nZpa,damage,7\n")

@@ -9,7 +9,7 @@ from tests.turns.shown_games import PlainRaceSpec, PlainTricksSpec
 from workbench import kit
 from workbench.cli import main
 from workbench.widgets.board.bot_menu import bot_menu
-from workbench.widgets.board.live_board import Controls
+from workbench.widgets.board.toolbar import Controls
 from workbench.widgets.panel import Panel
 from workbench.widgets.progress import Progress
 
@@ -64,7 +64,7 @@ def test_undo_brings_back_the_game_before_a_deal_though_the_bot_has_opened():
     moves, controls = play.moves, Controls(Panel(), play)
     play.restart(6)
     assert play.position == 1
-    controls.row.children[0].click()
+    controls.undo.click()
     assert (play.seed, play.moves) == (5, moves)
 
 

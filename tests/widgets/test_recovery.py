@@ -48,10 +48,10 @@ def test_the_board_says_what_a_slider_took_back_and_reset_restores_it_after_a_mo
 @pytest.mark.parametrize("button", ["Undo", "Bring back"])
 def test_a_deal_can_be_undone(ashdeck, button):
     shown = Shown(play := played(ashdeck))
-    shown["Deal"].click()
-    assert f"is kept (seed {ashdeck.seed}, 3 moves)" in shown.text and not shown[button].disabled
+    shown["New game"].click()
+    assert f"You left a game (seed {ashdeck.seed}, 3 moves)" in shown.text and not shown[button].disabled
     shown[button].click()
-    assert (play.seed, play.moves) == (ashdeck.seed, ["p1", "p1", "e"]) and "is kept" not in shown.text
+    assert (play.seed, play.moves) == (ashdeck.seed, ["p1", "p1", "e"]) and "You left" not in shown.text
 
 
 @pytest.mark.slow
@@ -177,11 +177,10 @@ def test_edits_as_data_lead_to_the_same_spec(name):
     assert (again.spec.hash, again.remarks) == (edited.hash, []) and edited.hash != spec.hash
 
 
-def test_the_studios_plots_and_menus_follow_its_bot(ember):
+def test_the_studios_plots_follow_its_one_bot_menu(ember):
     studio = wb.studio(ember, range(1, 201), "greedy", metrics=["won"])
-    menus = [widget for widget in Shown(studio).all() if "wb-bot" in widget._dom_classes]
-    menus[0].value = "random"
-    assert [menu.value for menu in menus] == ["random", "random"]
+    (menu,) = [widget for widget in Shown(studio).all() if "wb-bot" in widget._dom_classes]
+    menu.value = "random"
     won = wb.simulate(ember, range(1, 201), "random")["won"].mean()
     plots = studio.plots()
     assert [region.value.share for region in plots.regions] == pytest.approx([1 - won, won])
@@ -195,7 +194,7 @@ def test_a_bar_keeps_the_game_played_by_hand_and_its_caption_goes_with_its_seed(
     studio.open_bar(studio.plots().regions[0].value)
     shown["Restart"].click()
     assert "Click again" in shown.text
-    shown["Deal"].click()
+    shown["New game"].click()
     assert "Click again" not in shown.text and studio.picked is None
     shown["Bring back"].click()
     assert (studio.play.seed, studio.play.moves) == (ashdeck.seed, ["p1"])

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import threading
 
 import ipywidgets as widgets
@@ -29,11 +30,18 @@ class Shown:
         node = node or self.root
         return [node, *(found for child in getattr(node, "children", ()) for found in self.all(child))]
 
-    def __getitem__(self, description):
-        return next(widget for widget in self.all() if getattr(widget, "description", "") == description)
+    def __getitem__(self, name):
+        """A control by its label, or one of the editor's by the name of its field."""
+        in_tooltip = re.compile(rf"(^|[ .]){re.escape(name)}( is \w+\.$|: a row of)")
+        labelled = (widget for widget in self.all() if getattr(widget, "description", "") == name)
+        return next(labelled, None) or next(widget for widget in self.all() if in_tooltip.search(widget.tooltip or ""))
+
+    def of_class(self, name):
+        return next(widget for widget in self.all() if name in widget._dom_classes)
 
     def open_group(self, group):
-        next(widget for widget in self.all() if group in getattr(widget, "options", ())).value = group
+        self.of_class("wb-section").value = group.rpartition(".")[0] or group
+        self.of_class("wb-group").value = group
 
     @property
     def text(self):

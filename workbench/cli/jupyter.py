@@ -12,6 +12,7 @@ from urllib.parse import quote
 from workbench.base.paths import as_path
 
 _EXTENSIONS = Path(__file__).parents[1] / "widgets" / "labextension"
+_CONFIG = Path(__file__).with_name("jupyter_config")
 _OPTION = re.compile(r"--?(?:(?:Server|Lab|Notebook)App\.)?([\w-]+)(?:=(.*))?", re.DOTALL)
 
 
@@ -71,7 +72,13 @@ def command(root: Path, start: Path, options: Sequence[str]) -> list[str]:
 
 
 def environment() -> dict[str, str]:
-    """With this install's commands first on PATH, so that terminals and `!` cells find `workbench`."""
+    """With this install's commands first on PATH, so that terminals and `!` cells find `workbench`.
+
+    Our settings turn off the prompt about Jupyter's news. They are only defaults, so the user's own win.
+    """
     homes = [sysconfig.get_path("scripts", sysconfig.get_preferred_scheme(kind)) for kind in ("prefix", "user")]
     home = next((home for home in homes if any(Path(home).glob("workbench*"))), homes[0])
-    return os.environ | {"PATH": os.pathsep.join(dict.fromkeys([home, *os.get_exec_path()]))}
+    return os.environ | {
+        "PATH": os.pathsep.join(dict.fromkeys([home, *os.get_exec_path()])),
+        "JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, [os.environ.get("JUPYTER_CONFIG_PATH"), str(_CONFIG)])),
+    }

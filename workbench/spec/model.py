@@ -16,6 +16,7 @@ from pydantic import Field, model_validator
 from workbench.base.errors import Faults, Location, SpecError, brief, unknown
 from workbench.base.json_files import check_version, write_json
 from workbench.base.paths import PathLike
+from workbench.base.words import words_of
 from workbench.spec import paths
 from workbench.spec.bulk import validated
 from workbench.spec.fields import Id, Model, Number, Switch, Table, bounds_lifted, row_types
@@ -59,6 +60,7 @@ class Parameter:
     unit: str
     about: str
     origin: Origin
+    title: str
 
 
 class Spec(Model):
@@ -238,7 +240,8 @@ class Spec(Model):
         number = mark if isinstance(mark, Number) else Number(0, 1, about=mark.about)
         low, high = number.usual or (number.low, number.high)
         usual = (min(low, value), high if value <= high else min(number.high, 2 * abs(value)))
-        return Parameter(path, value, number.low, number.high, usual, number.unit, number.about, self.origin(path))
+        described = number.unit, number.about, self.origin(path), number.title or words_of(path.rpartition(".")[2])
+        return Parameter(path, value, number.low, number.high, usual, *described)
 
     def table_names(self) -> list[str]:
         """The paths of its tables, with the game's own first."""

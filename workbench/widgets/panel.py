@@ -2,11 +2,12 @@
 
 import html
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import ipywidgets as widgets
+import traitlets
 
 from workbench.base.errors import SpecError
 from workbench.widgets.cell import running_cell
@@ -18,6 +19,12 @@ _STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8'
 _open_panels: list[tuple[tuple[str, int], "Panel"]] = []
 
 
+class Subject(traitlets.HasTraits):
+    """The part of the spec that a board is about just now, such as `vehicles.van`. Its editor follows."""
+
+    path = traitlets.Unicode()
+
+
 class Panel:
     """Owns a view's widgets. Running its cell again closes it, so that re-runs leak nothing."""
 
@@ -25,6 +32,7 @@ class Panel:
         self._widgets: list[Any] = []
         self._cleanups: list[Callable[[], None]] = []
         self.closed = False
+        self.subject = Subject()
         self._error_lines: list[Any] = []
         self.error = self.error_line()
         self.root = self.own(widgets.VBox())
@@ -60,6 +68,19 @@ class Panel:
         button = self.own(widgets.Button(description=label, tooltip=tooltip, layout={"width": "auto"}))
         button.on_click(self.guarded(lambda _: action(), line=line))
         return button
+
+    def checkbox(self, label: str, tooltip: str, value: bool, changed: Callable[[], object]) -> Any:
+        box = self.own(widgets.Checkbox(value, description=label, tooltip=tooltip, indent=False))
+        box.observe(self.guarded(lambda _: changed()), "value")
+        return box
+
+    def toolbar(self, often: Sequence[Any], seldom: Sequence[Any]) -> Any:
+        """A row of controls, and then More, which the browser opens into a menu of the rest.
+
+        A button closes the menu, unless it is in a box of the class `wb-repeatable`.
+        """
+        more = self.own(widgets.Button(description="More", _dom_classes=["wb-more"]))
+        return self.own(widgets.HBox([*often, more, self.column(*seldom).add_class("wb-menu")])).add_class("wb-toolbar")
 
     def guarded(self, callback: Callable[..., object], clears: bool = True, line: Any = None) -> Callable[..., None]:
         """A widget callback whose errors show in `line`, or else in `error`. Jupyter would show them nowhere.
@@ -99,3 +120,14 @@ class Panel:
             for part in filter(None, [widget, *parts]):
                 if part not in self._widgets:
                     part.close()
+
+
+class Notice:
+    """A line that stands out, and takes no room while it has nothing to say."""
+
+    def __init__(self, panel: Panel, markup: str = "") -> None:
+        self.widget = panel.own(widgets.HTML(_dom_classes=["wb-notice"]))
+        self.say(markup)
+
+    def say(self, markup: str) -> None:
+        self.widget.value, self.widget.layout.display = markup, None if markup else "none"

@@ -1,20 +1,11 @@
 """Words that results share: titles made from names, counts and lists."""
 
-import re
-
 from workbench.base.errors import SpecError
+from workbench.base.words import capitalised as capitalised
 from workbench.base.words import listed as listed
+from workbench.base.words import words_of as words_of
 from workbench.spec import paths
 from workbench.spec.model import Spec
-
-_WORD_BREAK = re.compile(r"_+|(?<=[a-z0-9])(?=[A-Z])")
-_CAPITALS = {"hp", "xp", "ai"}
-
-
-def words_of(name: str) -> str:
-    """`enemyHp` as "enemy HP"."""
-    words = [word.lower() for word in _WORD_BREAK.split(name) if word]
-    return " ".join(word.upper() if word in _CAPITALS else word for word in words) or name
 
 
 def parameter_title(spec: Spec, path: str) -> str:
@@ -43,7 +34,3 @@ def stat_title(stat: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

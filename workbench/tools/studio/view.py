@@ -84,6 +84,6 @@ class StudioView:
         if self._picked:
             bar, seed = self._picked
             found = f"Seed {seed}: {bar.metric} {bar.label}, like {bar.share:.2%} of runs."
-            return f"{found} Click again for another; Restart and Next step through it."
+            return f"{found} Click again for another. Undo and Next step through it."
         advice = "Click a bar to open one of its seeds on the board."
         return f"{advice} The outline is the spec before your edits." if self._shown.is_edited else advice

@@ -44,6 +44,20 @@ class AgainstBots(ShownPlay):
         return Viewer(own, {seat: self._opponents[n % len(self._opponents)] for n, seat in enumerate(others)})
 
     @property
+    def bot(self) -> str:
+        """The opponent. Where there are several, a lineup that has the first of them in the designer's seat too."""
+        bots = list((viewer := self.viewer).bots.values()) or self._opponents
+        return bots[0] if len(set(bots)) == 1 else lineup(*bots[: viewer.seat], bots[0], *bots[viewer.seat :])
+
+    def choose_bot(self, bot: WantedBot) -> None:
+        """Start again on the same seed, against this bot."""
+        seats, own = seats_of(self.game.check_bot(self.spec, bot)), self.viewer.seat
+        opponents = seats[:own] + seats[own + 1 :] if len(seats) > 1 else seats
+        train_if_named(self.spec, lineup(*opponents))
+        self._opponents = opponents
+        self.restart()
+
+    @property
     def story(self) -> str:
         """The designer's last move, and the answers to it."""
         made = range(self._last_decision() or 0, self.position)

@@ -40,6 +40,23 @@ function initialize() {
   });
   on("mouseup", ".wb-canvas", true, () => (second = undefined));
 
+  // A toolbar's menu is a popover: no cell clips it, it opens while the kernel is busy, and a click elsewhere closes it.
+  const closeMenus = () => document.querySelectorAll(".wb-menu:popover-open").forEach((menu) => menu.hidePopover());
+  on("click", ".wb-more", true, ({ target }) => {
+    const more = target.closest(".wb-more"), menu = more.nextElementSibling, at = more.getBoundingClientRect();
+    const opensUp = at.bottom > innerHeight * 0.6;
+    menu.popover = "auto";
+    more.popoverTargetElement = menu;
+    menu.style.inset = opensUp ? `auto auto ${innerHeight - at.top}px 0` : `${at.bottom}px auto auto 0`;
+    menu.style.left = `max(4px, ${at.right}px - var(--wb-menu-width))`;
+  });
+  on("click", ".wb-menu button", false, ({ target }) => target.closest(".wb-repeatable") || closeMenus());
+  on("keydown", ".wb-toolbar", true, ({ key }) => key === "Escape" && closeMenus());
+  document.addEventListener("wheel", ({ target }) => target.closest?.(".wb-menu") || closeMenus(), {
+    passive: true,
+    signal: listening.signal,
+  });
+
   return () => listening.abort();
 }
 

@@ -1,4 +1,4 @@
-"""The browser's side of every board: which keys are the notebook's, and which presses are half of a double click."""
+"""The browser's side of every board: its menus, which keys are the notebook's, and double clicks."""
 
 from pathlib import Path
 

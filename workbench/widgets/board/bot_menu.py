@@ -1,7 +1,8 @@
-"""A menu of a game's bots. All the menus of one play agree."""
+"""The menu of a game's bots. On a board that is played against bots, it names the opponent."""
 
 from contextlib import suppress
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import ipywidgets as widgets
 
@@ -10,12 +11,26 @@ from workbench.game.bot import given_with
 from workbench.game.play import Play
 from workbench.widgets.panel import Panel
 
+_plays_with_menus: WeakKeyDictionary[Panel, set[int]] = WeakKeyDictionary()
+
+
+def has_bot_menu(panel: Panel, play: Play) -> bool:
+    return id(play) in _plays_with_menus.get(panel, ())
+
 
 def bot_menu(panel: Panel, play: Play, width: str) -> Any:
-    menu = panel.own(widgets.Dropdown(layout={"width": width, "flex": "none"}))
-    menu.add_class("wb-bot")
+    _plays_with_menus.setdefault(panel, set()).add(id(play))
+    label = "Against" if play.viewer and play.viewer.bots else ""
+    menu = panel.own(widgets.Dropdown(description=label, layout={"width": width}, _dom_classes=["wb-bot"]))
     unlisted: dict[str, str] = {}  # lineups, mcts:N and functions stay on offer. A function's name carries it
-    choose, is_syncing = panel.guarded(lambda name: play.choose_bot(unlisted.get(name) or name)), False
+    is_syncing = False
+
+    @panel.guarded
+    def choose(name: str) -> None:
+        try:
+            play.choose_bot(unlisted.get(name) or name)
+        finally:
+            sync()  # a refused bot does not stay in the menu
 
     def sync() -> None:
         nonlocal is_syncing

@@ -16,19 +16,19 @@ from workbench.game.loading.game_file import file_of
 from workbench.game.play import Play
 from workbench.inspection.libraries import is_library_file
 from workbench.widgets.cell_game import save_beside_notebook
-from workbench.widgets.panel import Panel
+from workbench.widgets.panel import Notice, Panel
 
 
-def save_case_button(panel: Panel, play: Play, status: Any, before: Callable[[], object] = lambda: None) -> Any:
-    """It says in `status` where the case went. `before` lets a board that runs ahead of its play catch up."""
+def save_case_button(panel: Panel, play: Play, notice: Notice, before: Callable[[], object] = lambda: None) -> Any:
+    """It says in `notice` where the case went. `before` lets a board that runs ahead of its play catch up."""
 
     def save() -> None:
         before()
         if not play.position:
             raise SpecError("there is no case to save yet: make some moves first")
         path = play.save_case(_free_path(play))
-        status.value = f"Saved <b>{html.escape(path.as_posix())}</b>. "
-        status.value += _how_to_replay(play)
+        notice.say(saved := f"Saved <b>{html.escape(path.as_posix())}</b>. ")  # even if the game's file then fails
+        notice.say(saved + _how_to_replay(play))
 
     return panel.button("Save case", "Keep these moves, and what they did, as a regression case", save)
 

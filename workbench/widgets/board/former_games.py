@@ -1,61 +1,52 @@
-"""A board's notice of moves that were taken back or replaced, with the button that brings them back."""
+"""Getting a game back: a notice straight after it was replaced, and a menu of all that are kept."""
 
 import html
 from collections.abc import Callable
 
 import ipywidgets as widgets
 
-from workbench.game.former_games import Cause, FormerGame
+from workbench.game.former_games import FormerGame
 from workbench.game.play import Play
 from workbench.widgets.panel import Panel
 
-_WHEN: dict[Cause, str] = {
-    "edit": "before an edit took moves back",
-    "restart": "before the new start",
-    "branch": "before other moves replaced yours",
-    "swap": "before you went back",
-}
+_WHAT_HAPPENED = {"edit": "This edit changed your game", "branch": "You left the moves that you had undone"}
 
 
 class FormerGames:
-    """Put `widget` on any board. It is hidden while there is nothing to tell.
+    """`notice` and `menu` are hidden while they have nothing to offer."""
 
-    `before` lets a board that runs ahead of its play catch up, before a game is brought back.
-    """
-
-    def __init__(self, panel: Panel, play: Play, before: Callable[[], object] = lambda: None) -> None:
-        self._play, self._before = play, before
-        self._text = panel.own(widgets.HTML(layout={"flex": "1 1 320px"}))
-        self._menu = panel.own(
-            widgets.Dropdown(tooltip="The games that are kept", layout={"width": "240px", "max_width": "98%"})
-        )
-        self._menu.observe(lambda _: self._describe(), "value")
-        button = panel.button("Bring back", "Return to that game. The present one is kept in turn", self._bring_back)
-        self.widget = panel.row(self._text, self._menu, button, align_items="center")
-        self.widget.add_class("wb-notice")
-        self._listed: tuple[FormerGame, ...] = ()
+    def __init__(self, panel: Panel, play: Play, before: Callable[[], object]) -> None:
+        self._play, self._before, self._listed = play, before, play.former_games
+        self._left_at: tuple[int, int] | None = None  # where the play stood once the newest had been replaced
+        self._text = panel.own(widgets.HTML(layout={"flex": "1"}))
+        about = "Return to that game, with the numbers that it had. This one is kept too"
+        button = panel.button("Bring back", about, lambda: self._bring_back(next(iter(self._listed), None)))
+        self.notice = panel.row(self._text, button, align_items="center").add_class("wb-notice")
+        self.menu = panel.own(widgets.Dropdown(description="Go back to", tooltip=about))
+        bring_back = panel.guarded(self._bring_back)
+        self.menu.observe(lambda change: change["new"] and bring_back(change["new"]), "value")
         panel.on_close(play.watch(self._refresh))
         self._refresh()
 
-    def _bring_back(self) -> None:
-        game = self._menu.value
+    def _bring_back(self, game: FormerGame | None) -> None:
         self._before()
         self._play.bring_back(game)
 
     def _refresh(self) -> None:
-        games = self._play.former_games
-        if games != self._listed:
-            self._listed = games
-            self._menu.options = [(f"{number}. {game}", game) for number, game in enumerate(games, 1)]
-            self._menu.index = 0 if games else None
-        self._menu.layout.display = None if len(games) > 1 else "none"
-        self.widget.layout.display = None if games or self._play.taken_back else "none"
-        self._describe()
-
-    def _describe(self) -> None:
-        play, game = self._play, self._menu.value
-        lines = [f"<b>{html.escape(str(play.taken_back))}</b>"] if play.taken_back else []
-        if game:
-            numbers = "" if game.spec.hash == play.spec.hash else ", with the numbers it had then"
-            lines.append(f"The game from {_WHEN[game.cause]} is kept ({game}){numbers}.")
-        self._text.value = "<br>".join(lines)
+        play, games = self._play, self._play.former_games
+        here = play.position, play.length
+        if games and games[0] not in self._listed:
+            self._left_at = here
+        elif here != self._left_at or games[:1] != self._listed[:1]:
+            self._left_at = None
+        self._listed = games
+        options = (("an earlier game…", None), *((f"{n}. {game}", game) for n, game in enumerate(games, 1)))
+        if options != self.menu.options:
+            self.menu.index = None
+            self.menu.options = options
+        self.menu.index = 0
+        self.menu.layout.display = None if games else "none"
+        text = str(play.taken_back or "")
+        if self._left_at and not text:
+            text = f"{_WHAT_HAPPENED.get(games[0].cause, 'You left a game')} ({games[0]})."
+        self._text.value, self.notice.layout.display = html.escape(text), None if text else "none"

@@ -87,7 +87,8 @@ class KeptEdits:
         name = name_of(self._holder)
         where = f"<code>{html.escape(name)}.spec</code>" if name else "the <code>.spec</code> of this play or studio"
         kept = ", and in this cell's code" if self._expression and not is_lost else ""
-        text = f'<div class="wb-quiet">Edits live in {where}{kept}. Run the cells below again to use them.</div>'
+        text = f'<div class="wb-quiet">Kept in {where}{kept}. Run the cells below again.</div>'
+        text = "" if self._play.spec == self._opening[0] else text
         if is_lost:
             text += (
                 '<div class="wb-notice"><b>These edits could not be written into the cell,</b> so Run All and an export'

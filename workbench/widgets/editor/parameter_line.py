@@ -1,5 +1,6 @@
 """One parameter in the editor: a checkbox, or a slider over its usual range and a box that takes any value."""
 
+import html
 import math
 import sys
 from collections.abc import Callable, Collection
@@ -9,12 +10,14 @@ from typing import Any, Self
 
 import ipywidgets as widgets
 
+from workbench.base.words import capitalised
 from workbench.draw.shapes import text_width
 from workbench.spec.fields import Number
 from workbench.spec.model import Parameter
 from workbench.widgets.panel import Panel
 
-_FEWEST_DIGITS = 7
+_FEWEST_DIGITS = 5
+_WIDEST_TITLE, _WIDEST_UNIT = 124, 60  # in pixels. A longer one takes two lines
 
 
 class LineLooks:
@@ -26,12 +29,14 @@ class LineLooks:
 
         self.slider = looks(widgets.SliderStyle, flex="1", width="0")
         self.box = looks(widgets.widget_description.DescriptionStyle, flex="none")
-        self.origin = looks(widgets.widget_string.HTMLStyle, width="40px")
+        self.words, self.unit_width = looks(widgets.widget_string.HTMLStyle), 0
 
     def fit(self, parameters: Collection[Parameter]) -> None:
-        """Room for each name in bold, and for all that the sliders reach, so that the boxes keep still in a drag."""
+        """Room for each title in bold, each unit and all that the sliders reach, so that nothing moves in a drag."""
         widest = max((text_width(_label(parameter), 13, bold=True) for parameter in parameters), default=0)
-        self.slider["style"].description_width = f"{min(150, math.ceil(widest) + 2)}px"
+        self.slider["style"].description_width = f"{min(_WIDEST_TITLE, math.ceil(widest) + 2)}px"
+        widest = max((text_width(_unit(parameter), 11) for parameter in parameters), default=0)
+        self.unit_width = min(_WIDEST_UNIT, math.ceil(widest) + 1)
         numbers = [float(number) for parameter in parameters for number in (parameter.value, *parameter.usual)]
         # A browser writes whole numbers out up to 21 digits.
         lengths = [len(f"{n:.0f}" if n.is_integer() and abs(n) < 1e21 else repr(n)) for n in numbers]
@@ -70,10 +75,7 @@ class ParameterLine:
     ) -> None:
         self._edit, self._kind, self._is_dragged = edit, type(parameter.value), False
         self._scale = scale = _Scale.of(parameter)
-        shared = {
-            "description": _label(parameter),
-            "tooltip": parameter.about + (f" ({parameter.unit})" if parameter.unit else ""),
-        }
+        shared, self._looks = {"description": _label(parameter), "tooltip": _explained(parameter)}, looks
         self._boxes = []
         if isinstance(parameter.value, bool):
             self._control = widgets.Checkbox(parameter.value, indent=False, layout=looks.slider["layout"], **shared)
@@ -85,9 +87,9 @@ class ParameterLine:
             about = f"Any value {Number(parameter.low, parameter.high).bounds} {parameter.unit}"
             self._boxes.append(widgets.FloatText(parameter.value, step=None, tooltip=about, **looks.box))
             self._boxes[0].observe(self._typed, "value")
-        self._origin = widgets.HTML(_origin(parameter), **looks.origin)
-        parts = [panel.own(part) for part in (self._control, *self._boxes, self._origin)]
-        layout = {"align_items": "center", "order": str(order)}
+        self._words = widgets.HTML(self._markup(parameter), **looks.words)
+        parts = [panel.own(part) for part in (self._control, *self._boxes, self._words)]
+        layout = {"order": str(order)}
         self.widget = panel.own(widgets.HBox(parts, layout=layout, _dom_classes=["wb-parameter"]))
 
     def show(self, parameter: Parameter, changed: bool) -> None:
@@ -98,7 +100,13 @@ class ParameterLine:
         else:
             self._control.value = parameter.value
         (self._control.add_class if changed else self._control.remove_class)("wb-changed")
-        self._origin.value = _origin(parameter)
+        self._control.tooltip, self._words.value = _explained(parameter), self._markup(parameter)
+
+    def _markup(self, parameter: Parameter) -> str:
+        """The unit, and a line that shows only when origins are asked for."""
+        unit, explained = html.escape(_unit(parameter)), html.escape(_explained(parameter))
+        width = f"width: {self._looks.unit_width}px"
+        return f'<small class="wb-unit" style="{width}">{unit}</small><small class="wb-origin">{explained}</small>'
 
     def _place_handle(self, parameter: Parameter) -> None:
         if not self._is_dragged:  # or the handle would jump away from the pointer
@@ -123,8 +131,13 @@ class ParameterLine:
 
 
 def _label(parameter: Parameter) -> str:
-    return parameter.path.rpartition(".")[2]
+    return capitalised(parameter.title)
 
 
-def _origin(parameter: Parameter) -> str:
-    return f'<small class="wb-quiet">{parameter.origin}</small>'
+def _unit(parameter: Parameter) -> str:
+    return "×" if parameter.unit == "x" else parameter.unit
+
+
+def _explained(parameter: Parameter) -> str:
+    about = parameter.about and f"{parameter.about.rstrip('.')}. "
+    return f"{about}{parameter.path} is {parameter.origin}."

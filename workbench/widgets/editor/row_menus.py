@@ -5,61 +5,55 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from workbench.base.words import capitalised, words_of
 from workbench.game.mending import mended
 from workbench.game.play import Play
-from workbench.spec import paths
-from workbench.spec.model import Spec
-from workbench.spec.references import Reference, rows_of
+from workbench.spec.references import rows_of
+from workbench.widgets.editor.outline import Group, Outline
 from workbench.widgets.editor.table_bar import lines_html
 from workbench.widgets.panel import Panel
 
 _NONE = "(none)"
 
 
-def menus_by_group(spec: Spec) -> dict[str, dict[str, Reference]]:
-    """By path, within each of the editor's groups. A field that is part of its row's id, as in a pair, has none."""
-    groups: dict[str, dict[str, Reference]] = {}
-    for each in spec._references():
-        owner = each.location[: -2 if isinstance(each.location[-1], int) else -1]
-        if not isinstance(getattr(type(paths.value_at(spec, owner)), "id", None), property):
-            groups.setdefault(paths.path_of(spec, owner) or "spec", {})[paths.path_of(spec, each.location)] = each
-    return groups
-
-
 class RowMenus:
-    """Those of one group at a time."""
+    """Those of the groups that are on show."""
 
     def __init__(self, panel: Panel, play: Play) -> None:
         self._panel, self._play = panel, play
         self._menus: dict[str, Any] = {}
-        self._group, self._showing = "", False
+        self._showing = False
         self._list, self._error, self._remarks = panel.column(), panel.error_line(), panel.own(widgets.HTML())
         self.widget = panel.column(self._list, self._error, self._remarks)
         self.widget.add_class("wb-row-menus")
 
-    def show(self, group: str, original: Spec) -> None:
-        spec, self._group, self._remarks.value = self._play.spec, group, ""
-        wanted, first = (menus_by_group(each).get(group, {}) for each in (spec, original))
+    def show(self, groups: list[Group], original: Outline, is_search: bool) -> None:
+        spec, self._remarks.value = self._play.spec, ""
+        wanted = {path: (group, each) for group in groups for path, each in group.references.items()}
+        first = {path: each for group in original.groups.values() for path, each in group.references.items()}
         if list(wanted) != list(self._menus):
             old, self._menus = self._menus, {path: self._menu(path) for path in wanted}
             self._list.children = list(self._menus.values())
             self._panel.discard(list(old.values()))
         self._showing = True
         try:
-            for path, each in wanted.items():
+            for path, (group, each) in wanted.items():
                 menu, ids = self._menus[path], [row.id for row in rows_of(spec, each.mark.table)]
                 options = (*((_NONE, blank) for blank in each.blanks[:1]), *((str(name), name) for name in ids))
                 if menu.options != options:
                     menu.options = options
                 menu.index = ids.index(each.name) + bool(each.blanks) if each.name in ids else 0
-                menu.tooltip = f"A row of {each.mark.table}"
+                menu.tooltip = f"{path}: a row of {each.mark.table}"
+                field = " ".join(map(str, each.location[-2 if isinstance(each.location[-1], int) else -1 :]))
+                label = f"{group.title}: {words_of(field)}" if is_search else capitalised(words_of(field))
+                menu.description = label.replace("$", "＄")  # a pair of dollars would be read as mathematics
                 is_changed = path not in first or first[path].name != each.name
                 (menu.add_class if is_changed else menu.remove_class)("wb-changed")
         finally:
             self._showing = False
 
     def _menu(self, path: str) -> Any:
-        menu = widgets.Dropdown(description=path.removeprefix(f"{self._group}."), layout={"width": "auto"})
+        menu = widgets.Dropdown(layout={"width": "auto"})
         choose = self._panel.guarded(partial(self._chosen, path, menu), line=self._error)
         menu.observe(lambda change: None if self._showing else choose(change["old"]), "index")
         return self._panel.own(menu)

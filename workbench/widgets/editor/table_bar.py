@@ -23,15 +23,16 @@ _ALL = "all tables"
 
 
 class TableBar:
-    """An upload replaces the chosen table, or those that the file clearly holds, and says what that changed."""
+    """An upload replaces the chosen table, or those that the file clearly holds, and `widget` says what that changed.
+
+    `controls` go in the editor's menu.
+    """
 
     def __init__(self, panel: Panel, play: Play) -> None:
         self._panel, self._play = panel, play
         self._downloader: Any = None
         names = [*play.spec.table_names(), _ALL]
-        self._table = panel.own(
-            widgets.Dropdown(options=names, layout={"flex": "1", "width": "0", "min_width": "84px"})
-        )
+        self._table = panel.own(widgets.Dropdown(options=names, description="Table", _dom_classes=["wb-apart"]))
         self._table.tooltip = "The table to upload or download"
         self._error = panel.error_line()
         about = "Replace this table from a CSV or TSV file, or each table that a workbook has a sheet for"
@@ -48,9 +49,9 @@ class TableBar:
         self._table.observe(offer_formats, "value")
         offer_formats()
         self._outcome = panel.own(widgets.HTML())
-        buttons = panel.row(self._upload, csv, xlsx, flex_flow="row")
+        self.controls = self._table, panel.row(self._upload, csv, xlsx)
         self._picker = ColumnPicker(panel, self._read_again, self._error)
-        self.widget = panel.column(panel.row(self._table, buttons), self._error, self._outcome, self._picker.widget)
+        self.widget = panel.column(self._error, self._outcome, self._picker.widget)
         self.widget.add_class("wb-tables")
         self._shown_for = self._before = play.spec
         self._uploads: Uploads | None = None
@@ -92,7 +93,7 @@ class TableBar:
             self._shown_for = found.spec
             self._play.use(found.spec)
         except Exception:
-            waiting = f"<b>Choose {uploads.needed} above and upload its sheet, to have it read with {names}.</b>"
+            waiting = f"<b>Choose the table {uploads.needed} under More, and upload it. {names} will wait for it.</b>"
             self._shown_for, self._outcome.value = shown, waiting if uploads.needed else ""
             raise
         changes = changes_in_words(self._before, found.spec)

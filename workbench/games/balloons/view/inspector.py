@@ -1,7 +1,6 @@
 """The designer's controls for looking inside a gesture."""
 
 from collections.abc import Callable
-from typing import Any
 
 import ipywidgets as widgets
 
@@ -15,20 +14,14 @@ from workbench.widgets.panel import Panel
 _NOW = -1
 
 
-def checkbox(panel: Panel, label: str, tooltip: str, value: bool, changed: Callable[[], object]) -> Any:
-    box = widgets.Checkbox(value, description=label, tooltip=tooltip, indent=False, layout={"width": "auto"})
-    box.layout.margin = "2px 10px 2px 2px"
-    box.observe(panel.guarded(lambda _: changed()), "value")
-    return panel.own(box)
-
-
 class Inspector:
     """Two overlays, and the last move's events as a list to step through."""
 
     def __init__(self, panel: Panel, play: Play, repaint: Callable[[], None]) -> None:
         self._play, self._repaint = play, repaint
-        self._neighbours = checkbox(panel, "Neighbours", "Join every pair within reach", False, self._show)
-        self._drops = checkbox(panel, "Drops", "Show the places that the last drop tried", False, self._show)
+        self._neighbours = panel.checkbox("Neighbours", "Join every pair within reach", False, self._show)
+        self._drops = panel.checkbox("Drops", "Show the places that the last drop tried", False, self._show)
+        self.overlays = self._neighbours, self._drops
         self._list = panel.own(widgets.Select(rows=7, layout={"width": "auto"}))
         self._list.add_class("wb-events")
         self._table = panel.own(widgets.HTML())
@@ -36,7 +29,8 @@ class Inspector:
             panel.button("Earlier", "Show the event before", lambda: self._step(-1)),
             panel.button("Later", "Show the next event of the last move", lambda: self._step(1)),
         )
-        self.widget = panel.column(panel.row(self._neighbours, self._drops), self._list, steps, self._table)
+        heading = panel.own(widgets.HTML("The last move, step by step", _dom_classes=["wb-quiet"]))
+        self.widget = panel.column(heading, self._list, steps, self._table)
         self.follow()
         self._list.observe(panel.guarded(lambda _: self._show()), "value")
 

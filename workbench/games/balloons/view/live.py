@@ -14,15 +14,16 @@ from workbench.games.balloons.view.draft import Draft
 from workbench.games.balloons.view.drag import Drag
 from workbench.games.balloons.view.frame_loop import FrameLoop
 from workbench.games.balloons.view.hand_play import hand_play_of
-from workbench.games.balloons.view.inspector import Inspector, checkbox
+from workbench.games.balloons.view.inspector import Inspector
 from workbench.games.balloons.view.records import Records
 from workbench.games.balloons.view.speaker import Speaker
 from workbench.kit import Picture, Play, Point
 from workbench.widgets.board.canvas import LiveCanvas
-from workbench.widgets.board.live_board import Controls
+from workbench.widgets.board.toolbar import Controls
 from workbench.widgets.panel import Panel
 
 _SIDE_WIDTH = 290
+_AROUND_HEIGHT = 185  # JupyterLab's bars, the toolbar and the status line
 _SETUP_ADVICE = (
     "Pick a number under the board. Tap a balloon to give it that number, or the sky to add one. "
     "Drag to move a balloon; × removes."
@@ -39,7 +40,7 @@ class LiveBoard:
         self._hand_play = hand_play_of(play)
         self._why_no_records = self._hand_play.why_no_records(play)
         self._state, self._scene = play.state, play.snapshot()
-        self._frames = FrameLoop(panel, lambda: self.canvas.show(self._picture()))
+        self._frames = FrameLoop(panel, self._paint)
         self._inspector = Inspector(panel, play, self._frames.repaint)
         self.canvas = LiveCanvas(panel, self._picture())
         self.canvas.on_drag(self.pointer)
@@ -56,8 +57,8 @@ class LiveBoard:
             moves.apply(self._spec, self._state.copy(), drag.ids)
 
     def _lay_out(self, panel: Panel, controls: Controls) -> None:
-        self._sound = checkbox(panel, "Sound", "Play tones", self._records.sound, self._sound_switched)
-        self._calm = checkbox(panel, "Reduce motion", "Show results at once", False, lambda: self._frames.begin(None))
+        self._sound = panel.checkbox("Sound", "Play tones", self._records.sound, self._sound_switched)
+        self._calm = panel.checkbox("Reduce motion", "Show results at once", False, lambda: self._frames.begin(None))
         self._speaker = panel.own(Speaker(layout={"display": "none"}))
         self._speaker.observe(lambda change: setattr(self._calm, "value", change["new"]), "reduced_motion")
         self._notice = panel.own(widgets.HTML())
@@ -71,31 +72,26 @@ class LiveBoard:
             panel.own(widgets.HTML(_SETUP_ADVICE)),
             display="none",
         )
-        controls.row.children += (self._set_up,)
-        side = panel.column(
-            panel.row(self._sound, self._calm, self._speaker),
-            controls.row,
-            self._drafting,
-            panel.error,
-            controls.notice,
-            self._notice,
-            self._inspector.widget,
-            controls.status,
-            flex="1 1 180px",
-            min_width="0",
-        )
-        self.canvas.widget.layout.margin = "0 8px 4px 0"
-        self.widget = panel.row(self.canvas.widget, side, flex="99 1 auto", min_width="0", margin="0 10px 0 0")
+        side = panel.column(self._drafting, self._notice, self._inspector.widget, self._speaker, flex="1 1 120px")
+        picture = panel.row(self.canvas.widget, side, grid_gap="0 8px")
+        seldom = (self._set_up, *self._inspector.overlays, self._sound, self._calm)
+        self.widget = controls.usual(picture, 0, *seldom)
         self._fit()
 
     @property
     def _spec(self) -> BalloonsSpec:
         return balloons_spec(self._play.spec)
 
+    def _paint(self) -> None:
+        self.canvas.show(self._picture())
+        self._fit()
+
     def _fit(self) -> None:
-        """Ask for the canvas's width, so that the editor fits beside it. The controls wrap below if need be."""
-        width, layout = self._spec.board.width + 2 * board.LEFT, self.widget.layout
-        layout.width, layout.max_width = f"{width + 8}px", f"min(100%, {width + _SIDE_WIDTH}px)"
+        """A tall board shrinks a little, so that it is on one screen with its toolbar."""
+        width, height = self.canvas.picture.width, self.canvas.picture.height
+        on_screen = f"(100vh - {_AROUND_HEIGHT}px) * {width / height:.3f}"
+        self.canvas.widget.layout.max_width = f"min(100%, max({0.75 * width:.0f}px, {on_screen}))"
+        self.widget.layout.max_width = f"{width + _SIDE_WIDTH}px"
 
     def _follow(self) -> None:
         """Show the play's new state, whether a gesture, a button or code brought it about."""
@@ -117,7 +113,6 @@ class LiveBoard:
         if animation:
             self._play_cues(animation.cues)
         self._inspector.follow()
-        self._fit()
 
     def _act(self, move: Any) -> None:
         self._hand_play.add(self._play, move)
@@ -250,7 +245,8 @@ class LiveBoard:
 
     def _use_draft(self, draft: Draft | None) -> None:
         self._draft = draft
-        self._drafting.layout.display, self._set_up.layout.display = (None, "none") if draft else ("none", None)
+        self._drafting.layout.display = None if draft else "none"
+        self._set_up.layout.display = self._inspector.widget.layout.display = "none" if draft else None
         self._frames.repaint()
 
     def _play_cues(self, cues: list[dict[str, Any]]) -> None:

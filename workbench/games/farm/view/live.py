@@ -21,8 +21,8 @@ from workbench.games.farm.view.crop_editor import CropEditor
 from workbench.games.farm.view.field_rescue import rescue_field
 from workbench.kit import IllegalMove, Move, Pick, Play, Point
 from workbench.widgets.board.canvas import LiveCanvas
-from workbench.widgets.board.live_board import Controls
-from workbench.widgets.panel import Panel
+from workbench.widgets.board.toolbar import Controls
+from workbench.widgets.panel import Notice, Panel
 
 _SPEEDS = {"Paused": 0, "1×": 1, "10×": 10, "60×": 60, "600×": 600}
 _TICK_SECONDS = 0.25
@@ -37,32 +37,13 @@ class FarmBoard:
         self._stroke: list[int] | None = None  # the plots painted by the drag under way
         self._pointer, self._locking = (0.0, 0.0), True
         self._open: tuple[str, Any] | None = None  # a gesture, and the state that its move led to
-        self._quiet = False
+        self._quiet = self._syncing = False
         self._clock: asyncio.TimerHandle | None = None
         self.canvas = LiveCanvas(panel, board.board(self._spec, play.state, self._selection))
         self.canvas.on_drag(self._dragged)
-        self._designing, self._farming = self._design_row(), self._economy_row()
-        language = panel.own(widgets.Dropdown(options=LANGUAGES, layout={"width": "84px"}, tooltip="Crop names"))
-        language.observe(panel.guarded(lambda change: self._hold(language=change["new"])), "value")
-        self._start = self._button("Start economy", "Play the idle game by hand, from nothing", "start")
-        self._stop = self._button("Leave economy", "Go back to the planting board", "stop")
-        self._prestige = self._button("Prestige", "Trade coins, facilities and animals for ribbons", "prestige")
-        always = panel.row(
-            self._button("Plant best", "Plant the best field for this season, around any locked plots", "best"),
-            self._button("Clear field", "Empty every plot that is not locked", "clear"),
-            self._prestige,
-            self._start,
-            self._stop,
-            language,
-        )
-        controls = Controls(panel, play)
-        self._rescue_note = panel.own(widgets.HTML(layout={"display": "none"}))
-        self._rescue_note.add_class("wb-notice")
-        notices = (panel.error, self._rescue_note, controls.notice)
-        rows = (self._designing, self._farming, always, controls.row, *notices, controls.status)
-        layout = {"flex": "1 1 520px", "max_width": f"{board.WIDTH}px", "min_width": "0", "margin": "0 10px 0 0"}
-        self.widget = panel.column(self.canvas.widget, *rows, CropEditor(panel, play).widget, **layout)
-        panel.on_close(play.watch(self._follow))
+        panel.on_close(play.watch(self._follow))  # before the toolbar, which should hear of a field once it is rescued
+        self._rescue_note = Notice(panel)
+        self.widget = self._lay_out(panel, Controls(panel, play))
         panel.on_close(self._pause)
         self._sync_controls()
 
@@ -73,31 +54,45 @@ class FarmBoard:
     def _button(self, label: str, tooltip: str, move: Move) -> Any:
         return self._panel.button(label, tooltip, partial(self._play.act, move))
 
-    def _design_row(self) -> Any:
-        self._seasons = [self._button(name.title(), f"Score the field in {name}", ["season", name]) for name in SEASONS]
-        self._plots = self._panel.own(widgets.IntSlider(PLOTS, FEWEST_PLOTS, PLOTS, description="Plots"))
-        self._plots.style.description_width, self._plots.layout.flex = "44px", "1"
-        self._plots.add_class("wb-farm-plots")
-        self._plots.observe(self._plots_moved, "value")
-        return self._panel.row(*self._seasons, self._plots)
-
-    def _economy_row(self) -> Any:
-        panel = self._panel
-        options = {"I wait": "wait", "I keep clicking": "click", "The bot plays": "auto"}
-        self._manner = panel.own(widgets.Dropdown(options=options, tooltip="What happens while time passes"))
+    def _lay_out(self, panel: Panel, controls: Controls) -> Any:
+        """The toolbar has the planting board's controls, or the economy's while that runs."""
+        self._season = panel.own(widgets.Dropdown(tooltip="The season to score the field in"))
+        self._season.observe(self._season_chosen, "index")
+        self._plots = panel.own(widgets.IntSlider(PLOTS, FEWEST_PLOTS, PLOTS, description="Plots"))
+        self._plots.add_class("wb-farm-plots").observe(self._plots_moved, "value")
+        language = panel.own(widgets.Dropdown(options=LANGUAGES, description="Names in"))
+        language.observe(panel.guarded(lambda change: self._hold(language=change["new"])), "value")
+        manners = {"I wait": "wait", "I keep clicking": "click", "The bot plays": "auto"}
+        self._manner = panel.own(widgets.Dropdown(options=manners, tooltip="What happens while time passes"))
         self._speed = panel.own(widgets.Dropdown(options=_SPEEDS, tooltip="Let the clock run"))
-        self._manner.layout.width, self._speed.layout.width = "122px", "82px"
         self._speed.observe(panel.guarded(lambda _: self._run_clock(time.monotonic())), "value")
-        jumps = [
+        next_season, *jumps = (
             panel.button(label, "Fast-forward", partial(self._jump, seconds))
-            for label, seconds in (("+10 s", 10), ("+1 min", 60), ("Next season", None), ("+1 h", 3600))
+            for label, seconds in (("Next season", None), ("+10 s", 10), ("+1 min", 60), ("+1 h", 3600))
+        )
+        about_best = "Plant the best field for this season, around any locked plots"
+        planting = [
+            self._season,
+            self._button("Plant best", about_best, "best"),
+            self._button("Start economy", "Play the idle game by hand, from nothing", "start"),
         ]
-        return panel.row(self._button("Click", "Earn one click", "click"), *jumps, self._speed, self._manner)
+        farming = [self._button("Click", "Earn one click", "click"), next_season, self._speed, self._manner]
+        rare_farming = [
+            panel.row(*jumps).add_class("wb-repeatable"),
+            self._button("Plant best", about_best, "best"),
+            self._button("Prestige", "Trade coins, facilities and animals for ribbons", "prestige"),
+            self._button("Leave economy", "Go back to the planting board", "stop"),
+        ]
+        self._designing, self._farming = [*planting, self._plots], [*farming, *rare_farming]
+        clear = self._button("Clear field", "Empty every plot that is not locked", "clear")
+        bot = panel.row(*controls.bot).add_class("wb-repeatable")
+        often = [controls.undo, controls.next, *planting, *farming]
+        seldom = [self._plots, *rare_farming, clear, bot, language, controls.new, controls.restart]
+        below = self._rescue_note.widget, CropEditor(panel, self._play).widget
+        return controls.around(self.canvas.widget, board.WIDTH, often, seldom, *below)
 
     def _follow(self) -> None:
-        note = rescue_field(self._play)
-        self._rescue_note.value = note and f"<b>{html.escape(note)}</b>"
-        self._rescue_note.layout.display = None if note else "none"
+        self._rescue_note.say(html.escape(rescue_field(self._play)))
         self._refresh()
 
     def _refresh(self) -> None:
@@ -111,13 +106,19 @@ class FarmBoard:
 
     def _sync_controls(self) -> None:
         state = self._play.state
-        for widget in (self._designing, self._start):
+        for widget in self._designing:
             widget.layout.display = "none" if state["running"] else None
-        for widget in (self._farming, self._prestige, self._stop):
+        for widget in self._farming:
             widget.layout.display = None if state["running"] else "none"
-        for season, button in enumerate(self._seasons):
-            button.description = season_name(season, self._selection.language)
-            button.button_style = "primary" if season == state["season"] else ""
+        names = tuple(season_name(season, self._selection.language) for season in range(len(SEASONS)))
+        self._syncing = True
+        if self._season.options != names:
+            self._season.options = names
+        self._season.index, self._syncing = int(state["season"]), False
+        if state["running"]:
+            self._panel.subject.path = "economy"
+        elif isinstance(brush := self._selection.brush, int):
+            self._panel.subject.path = f"crops.{self._spec.crops[brush - 1].id}"
         if not state["running"]:
             self._plots.min = min(self._plots.min, int(state["plots"]))
             self._plots.value = int(state["plots"])
@@ -148,6 +149,10 @@ class FarmBoard:
         finally:
             self._quiet = False
             self._refresh()
+
+    def _season_chosen(self, change: dict[str, Any]) -> None:
+        if not self._syncing:
+            self._panel.guarded(self._play.act)(["season", SEASONS[change["new"]]])
 
     def _plots_moved(self, change: dict[str, Any]) -> None:
         if change["new"] != self._play.state["plots"]:

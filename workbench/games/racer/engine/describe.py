@@ -1,6 +1,7 @@
 """A race in plain data and in words."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -74,17 +75,18 @@ def ordinal(place: int) -> str:
     return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place, 'th') }"
 
 
-def caption(spec: RacerSpec, state: RaceState, seat: int) -> str:
-    cars, order = state.cars, state.order()
+def caption(spec: RacerSpec, state: RaceState, seat: int, names: Sequence[str] = ()) -> str:
+    """The vehicles go by their `names`, or else by their ids."""
+    cars, order, names = state.cars, state.order(), names or spec.ids
     if state.now["over"]:
         times = [f"{time:.1f} s" if time else "did not finish" for time in cars["finish_time"]]
-        return "Finished: " + ", ".join(f"{spec.ids[seat]} {times[seat]}" for seat in order) + "."
+        return "Finished: " + ", ".join(f"{names[seat]} {times[seat]}" for seat in order) + "."
     if state.clock <= 0:
-        yours = f" You drive {spec.ids[seat]}." if seat == state.now["player"] else ""
-        return f"On the grid: {', '.join(spec.ids[seat] for seat in order)}.{yours}"
+        yours = f" You drive {names[seat]}." if seat == state.now["player"] else ""
+        return f"On the grid: {', '.join(names[seat] for seat in order)}.{yours}"
     car = cars[seat]
     return (
-        f"{state.clock:.1f} s: {spec.ids[seat]} is {ordinal(order.index(seat) + 1)} on lap {lap_of(spec, state, seat)}"
+        f"{state.clock:.1f} s: {names[seat]} is {ordinal(order.index(seat) + 1)} on lap {lap_of(spec, state, seat)}"
         f" of {spec.race.laps}, at {3.6 * math.hypot(car.vx, car.vy):.0f} km/h with {car.charge:.0%} boost."
     )
 

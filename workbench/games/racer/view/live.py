@@ -18,8 +18,7 @@ from workbench.games.racer.view.scene_3d import Parts, Scene3D, looks, new_camer
 from workbench.games.racer.view.session import LOOKAHEAD_TICKS, Session, controls
 from workbench.games.racer.view.status import status
 from workbench.kit import Play, Shape
-from workbench.widgets.board.case_button import save_case_button
-from workbench.widgets.board.former_games import FormerGames
+from workbench.widgets.board.toolbar import Toolbar
 from workbench.widgets.latest import Checkpoint, Latest
 from workbench.widgets.panel import Panel
 
@@ -73,28 +72,20 @@ class LiveRace:
         self._heard = self._advanced = time.monotonic()
         self._syncing = False
         self._clicked: str | None = None
-        self._status = panel.own(widgets.HTML())
-        self._status.add_class("wb-status")
-        notice = FormerGames(panel, play, before=session.pause).widget
-        parts = (self._screen, self._controls(), panel.error, self._status, notice)
-        self.widget = panel.column(*parts, flex="1 1 500px", max_width=f"{WIDTH}px", min_width="0", margin="0 10px 0 0")
+        self._toolbar, self._laps = Toolbar(panel, play, before=session.pause), panel.own(widgets.HTML())
+        self.widget = self._toolbar.around(self._screen, WIDTH, *self._controls(), self._laps.add_class("wb-laps"))
         self.widget.add_class("wb-racer-board")
         panel.on_close(lambda: self._scene_3d.close())
         panel.on_close(session.close)
         panel.on_close(lambda: self._task and self._task.cancel() and None)  # type: ignore[arg-type]
         self._refresh()
 
-    def _controls(self) -> Any:
+    def _controls(self) -> tuple[list[Any], list[Any]]:
+        """Those of the toolbar, and those of its menu."""
         panel, session = self._panel, self.session
-        self._vehicle = panel.own(widgets.Dropdown(tooltip="The vehicle to follow", layout={"width": "96px"}))
-        self._seed = panel.own(widgets.IntText(description="Seed", layout={"width": "112px"}))
-        self._seed.style.description_width = "34px"
-        for widget, handler in (
-            (self._vehicle, self._follow),
-            (self._seed, self._start_on),
-        ):
-            guarded = panel.guarded(handler)
-            widget.observe(lambda change, act=guarded: None if self._syncing else act(change["new"]), "value")
+        self._vehicle = panel.own(widgets.Dropdown(description="Follow"))
+        follow = panel.guarded(self._follow)
+        self._vehicle.observe(lambda change: None if self._syncing else follow(change["new"]), "value")
         self._watch = panel.button("Watch", "Play the race back, or let the bot drive on", self._toggle)
         steps = [
             panel.button(label, f"{'Back' if ticks < 0 else 'On'} by {label[1:]}", lambda n=ticks: session.step(n))  # type: ignore[misc]
@@ -109,15 +100,8 @@ class LiveRace:
         self._wheel.add_class("wb-racer-wheel")
         again = panel.button("New race", "Choose a vehicle and start again", lambda: session.command("choose"))
         again.add_class("wb-racer-wheel")
-        save = save_case_button(panel, self._play, self._status, before=session.pause)
-        return panel.row(self._watch, *steps, self._wheel, again, self._vehicle, self._seed, save)
-
-    def _start_on(self, seed: int) -> None:
-        self.session.pause()
-        try:
-            self._play.restart(seed)
-        finally:
-            self._sync_controls()  # a refused seed does not stay in the box
+        ticks = panel.row(*steps[1:3]).add_class("wb-repeatable")
+        return [self._watch, steps[0], steps[3], self._wheel, self._vehicle], [ticks, again]
 
     def _toggle(self) -> None:
         self.session.pause() if self.session.mode == "watch" else self.session.watch()
@@ -274,12 +258,15 @@ class LiveRace:
         session, spec, state = self.session, self.session.spec, self.session.state
         self._syncing = True
         try:
-            if self._vehicle.options != spec.ids:
-                self._vehicle.options = spec.ids
-            self._vehicle.index, self._seed.value = session.seat, self._play.seed
+            options = tuple((vehicle.title, vehicle.id) for vehicle in spec.vehicles)
+            if self._vehicle.options != options:
+                self._vehicle.options = options
+            self._vehicle.index = session.seat
         finally:
             self._syncing = False
         self._watch.description = "Pause" if session.mode == "watch" else "Watch"
         self._wheel.disabled = bool(state.now["over"])
-        waiting = [] if self._wanted_looks == self._scene_3d.looks else ["Building the new scene…"]
-        self._status.value = "<br>".join(map(html.escape, waiting + status(session)))
+        self._panel.subject.path = f"vehicles.{spec.ids[session.seat]}"
+        doing, *laps = map(html.escape, status(session))
+        self._toolbar.status.value = doing if self._wanted_looks == self._scene_3d.looks else "Building the new scene…"
+        self._laps.value = "".join(f"<div>{line}</div>" for line in laps)

@@ -13,20 +13,19 @@ _DOING = {
 
 
 def status(session: Session) -> list[str]:
-    """The text as a list of paragraphs."""
+    """The status line, and then what the edits did to the lap, if there are any."""
     if session.mode == "choose" and not session.has_keys:
         return [f"{hud.NO_KEYS}.", *_laps(session)]
     return [_DOING.get(session.mode) or _while_stopped(session), *_laps(session)]
 
 
 def _while_stopped(session: Session) -> str:
-    spec, state = session.spec, session.state
-    text = f"Tick {state.tick:,}. {describe.caption(spec, state, session.seat)}"
-    if session.seat == session.player or state.now["over"]:
-        return text
-    wheel = session.wheel
-    why = "" if wheel == session.seat else ", which you have been driving"
-    return f"{text} Take the wheel hands you {spec.ids[wheel]}{why}."
+    spec, state, handover = session.spec, session.state, ""
+    names = [vehicle.title for vehicle in spec.vehicles]
+    if session.seat != session.player and not state.now["over"]:
+        why = "" if session.wheel == session.seat else ", which you have been driving"
+        handover = f" Take the wheel hands you {names[session.wheel]}{why}."
+    return describe.caption(spec, state, session.seat, names) + handover
 
 
 def _laps(session: Session) -> list[str]:
@@ -36,11 +35,9 @@ def _laps(session: Session) -> list[str]:
         return []
     old, new = ghost.time_trial(vehicle), recording.time_trial(vehicle)
     change = f" ({round(new, 1) - round(old, 1):+.1f} s)" if old and new else ""
-    trial = (
-        f"Time trial of {vehicle}: {_mean(old)} before your edits, {_mean(new)} now{change}."
-        f" That is the bot's mean over {LAPS} standing laps, alone on the track."
-    )
-    race = "The ghost and the grey curves are from before."
+    title = session.spec.vehicles[session.seat].title
+    trial = f"Time trial of {title}: {_mean(old)} before your edits, {_mean(new)} now{change}."
+    race = f"That is the bot's mean over {LAPS} laps alone. The ghost and the grey curves are from before."
     then, now = ghost.best_lap(vehicle), recording.best_lap(vehicle)
     if then or now:
         race += f" Best lap in this race: {_lap(then)} before, {_lap(now)} now."
