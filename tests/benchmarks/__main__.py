@@ -14,7 +14,7 @@ from workbench.warming import warm
 
 NAMES = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
 LONG = ("balloons_million", "racer_laps", "training", "peer_learner")
-IN_A_BROWSER = ("balloons_browser", "racer_laps", "racer_live", "waiting")
+IN_A_BROWSER = ("balloons_browser", "host", "racer_laps", "racer_live", "waiting")
 
 
 def run(name, write):

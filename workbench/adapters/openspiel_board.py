@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from workbench.adapters.openspiel_trial import hides, seen_by
 from workbench.adapters.text_board import EMPTY, PIECES, Place, board, cells_of, items_in, text_item
 from workbench.draw.default_board.scene import Viewer
+from workbench.game.bot import PersonName
 from workbench.kit import Picture
 from workbench.turns.board import status_and_seats
 
@@ -21,7 +22,7 @@ def openspiel_board(game: Any, spec: Any, s: Any, viewer: Viewer, names: Mapping
     state, (status, seats) = s.state, status_and_seats(game, spec, s, viewer)
     if hides(state.get_game().get_type()) and not state.is_terminal():  # a return so far may give something away
         seats = [replace(seat, score="?") for seat in seats]
-    caveats = {bot: game.bot_named(bot).caveat for bot in viewer.bots.values()}
+    caveats = {bot: game.bot_named(bot).caveat for bot in viewer.bots.values() if not isinstance(bot, PersonName)}
     notes = text_item([f"{bot} {caveat}." for bot, caveat in caveats.items() if caveat])
     text = _text(state, viewer)
     cells = _cells_to_click(state, text, names)
@@ -32,9 +33,11 @@ def openspiel_board(game: Any, spec: Any, s: Any, viewer: Viewer, names: Mapping
 
 
 def _text(state: Any, viewer: Viewer) -> str:
-    text = str(state) if state.is_terminal() else seen_by(state, viewer.seat)
+    # A person who folds keeps their cards to themselves.
+    shows_all = state.is_terminal() and not any(isinstance(other, PersonName) for other in viewer.bots.values())
+    text = str(state) if shows_all else seen_by(state, viewer.seat)
     if (name := state.get_game().get_type().short_name) == "kuhn_poker":
-        return _kuhn_poker(state, viewer.seat)
+        return _kuhn_poker(state, range(state.num_players()) if shows_all else [viewer.seat])
     if "chess" in name or name in ("crazyhouse", "kriegspiel", "rbc"):
         return _CHESS.sub(_chessboard, text)
     return re.sub(r"\[(\w[^][]*)\]", r"\1\n", text) if text.startswith("[") else text  # poker's "[Private: 5][Pot: 6]"
@@ -51,11 +54,10 @@ def _shared_words(moves: dict[int, str]) -> tuple[str, dict[int, str]]:
     return pattern, dict(zip(moves, own, strict=True))
 
 
-def _kuhn_poker(state: Any, viewer: int) -> str:
+def _kuhn_poker(state: Any, seats: Iterable[int]) -> str:
     """OpenSpiel's own text is a few bare digits."""
     players = state.num_players()
     cards, bets = state.history()[:players], state.history()[players:]
-    seats = range(players) if state.is_terminal() else [viewer]
     lines = [f"Seat {seat} holds card {cards[seat]}, of 0 to {players}." for seat in seats]
     return "\n".join(lines + [f"Seat {turn % players} {'bets' if bet else 'passes'}." for turn, bet in enumerate(bets)])
 

@@ -16,7 +16,7 @@ from workbench.base.paths import as_path
 from workbench.cli.jupyter import with_values_joined
 
 # Each is a module here: its docstring is the help, and it has `add_arguments` and `run`.
-_TAKE_ANY_GAME = ("simulate", "compare", "audit", "check", "edit", "table", "print", "schema", "vectors")
+_TAKE_ANY_GAME = ("simulate", "compare", "audit", "check", "edit", "table", "print", "host", "schema", "vectors")
 _COMMANDS = ("lab", "new", *_TAKE_ANY_GAME, "export", "refresh", "freeze", "page")
 _MODULES = {"print": "print_cards"}  # a module named `print` would hide the builtin here
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

@@ -46,6 +46,12 @@ class BotName(str):
         return made
 
 
+class PersonName(str):
+    """Stands where a bot's name would, for a seat that a person has."""
+
+    __slots__ = ()
+
+
 def given_with(name: str) -> Mapping[str, Bot]:
     return name.given if isinstance(name, BotName) else {}
 

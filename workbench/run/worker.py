@@ -39,7 +39,8 @@ class WorkerDied(WorkerFailed):
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, idle_seconds: float = _IDLE_SECONDS) -> None:
+        self._idle_seconds = idle_seconds
         self.games: set[str] = set()
         """The ids of those that it has loaded in the present run."""
         self._executor: Any = None
@@ -48,7 +49,7 @@ class Worker:
         self._pending: deque[Future[Any]] = deque()
 
     def is_running(self) -> bool:
-        return bool(self._executor) and time.monotonic() - self._last_used < _IDLE_SECONDS
+        return bool(self._executor) and time.monotonic() - self._last_used < self._idle_seconds
 
     @contextmanager
     def acquired(self, is_wanted: Callable[[], bool]) -> Iterator[None]:
@@ -77,7 +78,7 @@ class Worker:
                 multiprocessing.resource_tracker.ensure_running()
                 signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
             self._executor = ProcessPoolExecutor(
-                1, timeout=_IDLE_SECONDS, initializer=in_worker.begin, initargs=(os.getpid(),), env=_ENVIRONMENT
+                1, timeout=self._idle_seconds, initializer=in_worker.begin, initargs=(os.getpid(),), env=_ENVIRONMENT
             )
             self._executor.submit(int)  # the process starts with the first call
         self._last_used = time.monotonic()

@@ -14,7 +14,7 @@ from workbench.draw.default_board.scene import Item, Scene, items_of
 from workbench.draw.shapes import Picture
 
 _MOVES_A_SEED, _MOST_MOVES = 60, 200  # chosen
-_GENERATORS = ("rng", "random", "generator")
+_GENERATORS = ("rng", "random", "generator", "seed")
 
 
 def default_board(game: Any, spec: Any, state: Any) -> Picture:

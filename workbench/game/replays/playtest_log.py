@@ -104,6 +104,9 @@ class LoggedTable:
     def last_active(self) -> float:
         return self.moves[-1].at if self.moves else self.started or self.opened
 
+    def seat_of(self, tester: Tester | None) -> int | None:
+        return next((number for number, seat in enumerate(self.seats) if tester and seat.tester == tester), None)
+
 
 def playtest_file(source: PathLike) -> Path | None:
     """The file, if `source` is an SQLite file or a folder that `host` wrote to."""

@@ -15,22 +15,28 @@ from workbench.widgets.training import train_if_named
 _MOST_TOLD = 12
 
 
+def opponents_named(spec: Spec, against: WantedBot) -> list[str]:
+    """One bot for all the other seats, or one for each."""
+    game = game_of(spec).as_turn_game()
+    if game is None or (players := game.players(spec)) == 1:
+        raise SpecError(f"against: {spec.id} has one seat, so there is nobody to play against")
+    if isinstance(against, list | tuple):
+        raise SpecError('against: a lineup is written "mcts vs random", or wb.lineup(mine, "random")')
+    opponents = [game.check_bot(spec, bot) for bot in seats_of(name_of(against, game.bots))]
+    if len(opponents) not in (1, players - 1):
+        others = "1 other seat" if players == 2 else f"{players - 1} other seats"
+        raise SpecError(f"against: names {len(opponents)} bots, and {spec.id} has {others}")
+    return opponents
+
+
 class AgainstBots(ShownPlay):
     """After every change the bots move at once, so it always rests on the designer's turn, or at the end."""
 
     game: TurnGame
 
     def __init__(self, spec: Spec, seed: int | None, against: WantedBot, seat: int) -> None:
-        game = game_of(spec).as_turn_game()
-        if game is None or (players := game.players(spec)) == 1:
-            raise SpecError(f"against: {spec.id} has one seat, so there is nobody to play against")
-        self._seat = check_count("seat", seat, 0, players - 1)
-        if isinstance(against, list | tuple):
-            raise SpecError('against: a lineup is written "mcts vs random", or wb.lineup(mine, "random")')
-        self._opponents = [game.check_bot(spec, bot) for bot in seats_of(name_of(against, game.bots))]
-        if len(self._opponents) not in (1, players - 1):
-            others = "1 other seat" if players == 2 else f"{players - 1} other seats"
-            raise SpecError(f"against: names {len(self._opponents)} bots, and {spec.id} has {others}")
+        self._opponents = opponents_named(spec, against)
+        self._seat = check_count("seat", seat, 0, game_of(spec).sides_for(spec).seats - 1)
         train_if_named(spec, lineup(*self._opponents))  # now, while the cell runs, and not at the first click
         self._cut_short: tuple[list[Move], int] | None = None
         super().__init__(spec, seed)

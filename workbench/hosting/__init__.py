@@ -1,0 +1,1 @@
+"""`workbench host`: a game served to playtesters' browsers."""
