@@ -42,8 +42,9 @@ function initialize() {
 
   // A toolbar's menu is a popover: no cell clips it, it opens while the kernel is busy, and a click elsewhere closes it.
   const closeMenus = () => document.querySelectorAll(".wb-menu:popover-open").forEach((menu) => menu.hidePopover());
-  on("click", ".wb-more", true, ({ target }) => {
-    const more = target.closest(".wb-more"), menu = more.nextElementSibling, at = more.getBoundingClientRect();
+  on("click", ".wb-more", true, (event) => {
+    event.stopPropagation(); // or the widget would cancel the click that opens it
+    const more = event.target.closest(".wb-more"), menu = more.nextElementSibling, at = more.getBoundingClientRect();
     const opensUp = at.bottom > innerHeight * 0.6;
     menu.popover = "auto";
     more.popoverTargetElement = menu;
