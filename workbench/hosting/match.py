@@ -4,6 +4,7 @@ import json
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -25,7 +26,8 @@ from workbench.turns.sight import has_secrets
 
 Found = TypeVar("Found")
 
-_MOST_TOLD, _REPLAYED_AT_ONCE, _TRIAL_SEED = 12, 20, 1_928_374_655  # chosen
+_MOST_TOLD, _TRIAL_SEED = 12, 1_928_374_655  # chosen
+_FIRST_PICTURE = 24  # chosen: times the usual limit, since a default board samples whole games to lay itself out
 
 
 class Fault(Exception):
@@ -66,9 +68,8 @@ class Match:
         self._steps: deque[Step] = deque(maxlen=_MOST_TOLD)
         self._last_svg: dict[int, str] = {}
         self.moves: list[Move] = []
-        line = as_given(moves, self.names)
-        for first in range(0, len(line), _REPLAYED_AT_ONCE):
-            _guarded("Making the moves again", partial(self._replay, line[first : first + _REPLAYED_AT_ONCE]))
+        for move in as_given(moves, self.names):
+            self.take(_guarded(f"Making move {len(self.moves) + 1} again", partial(self._step, move)))
 
     def tried(self, move: Move) -> Step:
         """What the move would lead to, for `take`. An illegal one is `Refused`."""
@@ -92,11 +93,11 @@ class Match:
 
     def shown_to(self, viewer: Viewer) -> Shown:
         seat = viewer.seat
+        untold = [step for step in self._steps if seat not in step.told]
 
         def show() -> Shown:
-            for step in self._steps:
-                if seat not in step.told:
-                    step.told[seat] = str(self.game.story_for(self.spec, step.states, step.events, viewer))
+            for step in untold:
+                step.told[seat] = str(self.game.story_for(self.spec, step.states, step.events, viewer))
             story = [step.told[seat] for step in self._steps if step.told[seat]]
             try:
                 picture = self.game.picture_for(self.spec, self._state, viewer)
@@ -109,7 +110,7 @@ class Match:
             regions = picture.regions if seat == self.seat_to_move else []
             return Shown(self._last_svg[seat], [each.value for each in regions], list(map(_outline, regions)), story)
 
-        return _guarded(f"Drawing for seat {seat} after move {len(self.moves)}", show)
+        return _guarded(f"Drawing for seat {seat} after move {len(self.moves)}", show, max(len(untold), 1))
 
     def metrics(self) -> dict[str, Any]:
         def measure() -> dict[str, Any]:
@@ -118,10 +119,6 @@ class Match:
             return dict(json.loads(json.dumps(kept)))
 
         return _guarded("Measuring the end", measure)
-
-    def _replay(self, moves: Sequence[Move]) -> None:
-        for move in moves:
-            self.take(self._step(move))
 
     def _step(self, move: Move) -> Step:
         after = self.game.copy(self._state)
@@ -156,6 +153,7 @@ def seats_to_host(spec: Spec) -> int:
     imagines = isinstance(game, TurnGame) and not game.is_adapted and type(game).imagine is not TurnGame.imagine
     try:
         match = Match(spec, _TRIAL_SEED)
+        _guarded("Drawing the opening", partial(game.picture_for, spec, game.reset(spec, _TRIAL_SEED)), _FIRST_PICTURE)
         shown = match.shown_to(Viewer(match.seat_to_move or 0))
     except Fault as fault:
         raise SpecError(str(fault)) from None
@@ -165,6 +163,8 @@ def seats_to_host(spec: Spec) -> int:
         raise SpecError(f"{spec.id}: its board shows the seed, which gives away every draw. Leave it out in `draw`")
     if not shown.outlines:
         raise SpecError(f"{spec.id}: its board has nothing to click. Give each move a kit.Region in `draw`")
+    with suppress(Refused, Fault):  # so that no tester waits for a kernel to compile
+        match.tried(shown.values[0])
     return seats
 
 
@@ -174,16 +174,17 @@ def _outline(region: Region) -> list[Point]:
     return [(round(float(x), 1), round(float(y), 1)) for x, y in corners if math.isfinite(x + y)]
 
 
-def _guarded(doing: str, work: Callable[[], Found]) -> Found:
+def _guarded(doing: str, work: Callable[[], Found], calls: int = 1) -> Found:
     found: list[Found] = []
+    seconds = calls * limits.RULE_SECONDS
     try:
-        if finishes(lambda: found.append(work()), limits.RULE_SECONDS):
+        if finishes(lambda: found.append(work()), seconds):
             return found[0]
     except Refused:
         raise
     except (Exception, SystemExit) as error:
         raise Fault(f"{doing}: {described(error)}") from error
-    raise Fault(f"{doing}: the rules took over {limits.RULE_SECONDS} seconds. Do they loop for ever?")
+    raise Fault(f"{doing}: the rules took over {seconds} seconds. Do they loop for ever?")
 
 
 def described(error: BaseException) -> str:
