@@ -47,6 +47,27 @@ def test_each_legal_move_has_a_button_with_its_name():
     assert buttons == {card: [f"card {card}"] for card in play.state.hands[0]}
 
 
+def test_each_seat_in_play_has_an_area_with_its_own_hand():
+    play = wb.play(PlainTricksSpec(), 3, against="random", seat=1)
+    tops = {text.text: text.y for text in words(play.picture())}
+    assert tops["Seat 0 (random)"] < tops["deck"] < tops["You"] < min(tops[n] for n in named(play.state.hands[1]))
+
+
+def test_a_move_that_is_named_after_a_cell_is_made_by_a_click_on_it():
+    class Placing(PlainTricks):
+        grid = kit.HexGrid(5, 4)
+
+        def moves(self, spec):
+            return [f"place {self.grid.name(cell)}" for cell in self.grid.cells]
+
+    play = wb.play(PlainTricksSpec(), 3)
+    picture = play.picture()
+    clicks = {text.text: picture.region_at(text.x, text.y) for text in words(picture)}
+    assert {name: region.value for name, region in clicks.items() if region} == {
+        f"{'abcde'[cell % 5]}{cell // 5 + 1}": cell for cell in play.state.hands[0]
+    }
+
+
 def test_a_button_keeps_its_place_when_another_comes():
     play = wb.play(wb.load("plain-race"), 1)
     (roll,) = play.picture().regions

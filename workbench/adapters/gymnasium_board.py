@@ -8,7 +8,8 @@ import numpy as np
 
 from workbench.adapters.gymnasium_documented import Documented
 from workbench.adapters.text_board import cells_of, items_in, text_item
-from workbench.draw.default_board.scene import Cell, Item, text_of
+from workbench.draw.default_board.scene import Cell, Item
+from workbench.draw.faces import text_of
 
 _MOST_GAUGES = 16  # chosen
 _WIDEST = 1e6

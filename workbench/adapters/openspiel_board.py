@@ -29,7 +29,7 @@ def openspiel_board(game: Any, spec: Any, s: Any, viewer: Viewer, names: Mapping
     on_cells = set(cells.values()) if len(names) > _MOST_BUTTONS_BESIDE_CELLS else ()
     shared, moves = _shared_words({action: name for action, name in names.items() if action not in on_cells})
     items = {"notes": notes, **dict(items_in(cells_of(text), cells)), "moves": text_item([shared])}
-    return board(status, {label: item for label, item in items.items() if item.rows}, moves, seats)
+    return board(status, {label: item for label, item in items.items() if item.rows}, moves, seats, cells.values())
 
 
 def _text(state: Any, viewer: Viewer) -> str:

@@ -2,14 +2,13 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from math import inf
 from string import ascii_lowercase
 
 from workbench.draw.default_board.drawing import picture_of
 from workbench.draw.default_board.layout import layout_for
-from workbench.draw.default_board.scene import INK, LIGHT, WELL, Cell, Item, Scene, Seat
+from workbench.draw.default_board.scene import INK, LIGHT, WELL, Cell, Item, Scene, Seat, button
 from workbench.kit import Picture
 
 Place = tuple[int, int]
@@ -19,7 +18,7 @@ EMPTY = ".-+"
 PIECES = dict.fromkeys("xXb", ("#0d1117", LIGHT)) | dict.fromkeys("oOw", (LIGHT, INK))
 """The colours of each disc and of its letter."""
 
-_MOST_LINES, _MOST_BUTTONS, _LETTERS_A_LINE, _WIDEST_MAP = 80, 300, 76, 120  # chosen
+_MOST_LINES, _LETTERS_A_LINE, _WIDEST_MAP = 80, 76, 120  # chosen
 _CODES = re.compile(r"\x1b\[([\d;]*)m|(.)")
 _TINTS = ("#b8bcc2", "#f2a09a", "#9fd6a0", "#f3dc7c", "#9cc0ee", "#dba8e0", "#9adfe0", "#cfd6de")
 _COLOURS = {str(first + index): tint for first in (30, 40) for index, tint in enumerate(_TINTS)} | {"107": "#f4f6f8"}
@@ -28,13 +27,17 @@ _OF_PIECES = re.compile(rf"[\s\d]*[ {re.escape(EMPTY + ''.join(PIECES))}]+[\s\d]
 _DENSE = re.compile(r"\s*\d*\s*[^\s\d|]*\s*")
 
 
-def board(status: str, items: Mapping[str, Item], moves: Mapping[int, str], seats: Sequence[Seat] = ()) -> Picture:
+def board(
+    status: str,
+    items: Mapping[str, Item],
+    moves: Mapping[int, str],
+    seats: Sequence[Seat] = (),
+    on_cells: Iterable[int] = (),
+) -> Picture:
     """Laid out for this position alone, since an engine's text has no fixed shape."""
-    shown = [(name, move) for move, name in moves.items()][:_MOST_BUTTONS]
-    if (more := len(moves) - len(shown)) > 0:
-        items = {**items, "more": text_item([f"There are {more:,} more moves. Make one with play.act(name)."])}
-    layout = layout_for([items], len(seats), [name for name, _ in shown], len(shown), tallest=inf)
-    return picture_of(Scene(status, items, shown, seats), layout)
+    buttons = [(button(name), move) for move, name in moves.items()]
+    scene = Scene(status, items, buttons, seats, clicks={move: move for move in on_cells})
+    return picture_of(scene, layout_for([scene]))
 
 
 def cells_of(text: str, tints: Mapping[str, str] = {}) -> list[list[Cell]]:
@@ -87,10 +90,10 @@ def _map(rows: Mapping[int, Sequence[Cell]], clicks: Mapping[Place, int] | None)
     def shown(cell: Cell, place: Place) -> Cell:
         move = (clicks or {}).get(place)
         if 2 * len(of_pieces) < len(rows) or place[0] not in of_pieces or cell.text not in (*EMPTY, *PIECES):
-            return cell._replace(move=move)
+            return cell._replace(spot=move)
         if cell.text in PIECES:
             return Cell(cell.text, *PIECES[cell.text])._replace(is_disc=True)
-        return Cell("", WELL if move is None else "#3f5a7d", move=move, is_disc=True)
+        return Cell("", WELL if move is None else "#3f5a7d", spot=move, is_disc=True)
 
     cells = [[shown(row[at], (number, at)) for at in range(len(lines[number]))] for number, row in rows.items()]
     # Text that has spaces between its cells was laid out for narrow letters.

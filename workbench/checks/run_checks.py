@@ -12,7 +12,7 @@ import numpy as np
 
 from workbench.base.errors import IllegalMove, brief
 from workbench.base.plain import plain
-from workbench.draw.shapes import Picture
+from workbench.draw.shapes import Pick, Picture
 from workbench.game.interface import Game, Move
 from workbench.game.replays.snapshots import EXACT, difference
 from workbench.run import empty_columns
@@ -188,7 +188,7 @@ class Probe:
                 if not isinstance(picture, Picture):
                     raise CheckFailure("bad drawing", f"`draw` must return a Picture, not {brief(picture)}")
                 self._expect(before, state, "drawing changes the state", "after `draw`, {}")
-                _as_json([region.value for region in picture.regions], "a region's value", "bad drawing")
+                _as_json(_moves_in(picture), "a region's value", "bad drawing")
         if self.bot == next(iter(self.game.bots)) and self.seed == 1:
             picture_png(picture)
 
@@ -252,7 +252,7 @@ class Probe:
 
     def _clicks(self, state: Any) -> list[Move]:
         picture = self.game.picture_for(self.spec, self.game.copy(state))
-        return [region.value for region in getattr(picture, "regions", [])[:100]]
+        return _moves_in(picture)[:100]
 
     def _is_refused(self, state: Any, move: Move) -> bool:
         try:
@@ -290,3 +290,7 @@ def _same_number(found: Any, expected: Any) -> bool:
     if isinstance(found, float) and isinstance(expected, int | float | None):
         return bool(np.isclose(found, math.nan if expected is None else expected, 1e-9, 0, equal_nan=True))
     return bool(found == expected)
+
+
+def _moves_in(picture: Any) -> list[Move]:
+    return [region.value for region in getattr(picture, "regions", []) if not isinstance(region.value, Pick)]

@@ -38,14 +38,16 @@ def copies_of(row: Any) -> int:
 
 
 def colour_of(row: Any, rows: Iterable[Any]) -> str:
-    """Its own, or else one for each kind among `rows`."""
+    """Its own, or else one for each kind among `rows`. In a short table with no kinds, each row has one."""
     from PIL.ImageColor import getrgb
 
     try:
         return "#{:02x}{:02x}{:02x}".format(*getrgb(text_of(_first(_columns(row), _COLOUR))))
     except ValueError:
-        kinds = sorted({_kind(each) for each in (row, *rows)} - {""})
-        return _TINTS[kinds.index(_kind(row)) % len(_TINTS)] if _kind(row) else _PLAIN
+        rows = (row, *rows)
+        kind_of = _kind if any(map(_kind, rows)) or len(rows) > len(_TINTS) + 1 else text_of
+        kinds = sorted(set(map(kind_of, rows)) - {""})
+        return _TINTS[kinds.index(kind_of(row)) % len(_TINTS)] if kind_of(row) else _PLAIN
 
 
 def ink_on(colour: str) -> str:
@@ -55,7 +57,7 @@ def ink_on(colour: str) -> str:
 
 def face(row: Any, colour: str, width: float, height: float) -> list[Shape]:
     """With its top left at (0, 0). Words that find no room end in "…"."""
-    columns, size = _columns(row), min(5.5 + width / 17, height * 0.6)
+    columns, size = _columns(row), min(5.5 + width / 17, height * 0.6 if height < 36 else 6.5 + height / 16)
     band, pad = height if height < 3.2 * size else max(17, 1.7 * size), size * 0.35
     shapes: list[Shape] = [Rect(0, 0, width, height, size * 0.45, fill=colour)]
     left, cost, numbers = pad, _first(columns, _COST), list(_numbers(columns))
@@ -71,7 +73,7 @@ def face(row: Any, colour: str, width: float, height: float) -> list[Shape]:
     shapes += paragraphs([(text_of(row), True)], name, size, ink_on(colour), prefers_a_line=True)
     if band == height:
         return shapes
-    foot = 1.3 * size if _kind(row) and height > 9 * size else pad / 2
+    foot = 1.3 * size if _kind(row) and height > 9 * size else 4
     shapes.append(Rect(pad / 2, band, width - pad, height - band - foot, size * 0.3, fill=PAPER))
     if foot > size:
         shapes.append(fitted(Text(width / 2, height - foot / 2, _kind(row), size * 0.75, ink_on(colour)), width - pad))

@@ -14,7 +14,7 @@ from workbench.inspection.source_digest import source_digest
 from workbench.inspection.uses import MISSING, CodeDigest, Parts, Walk, digest_of
 
 _PRESENTATION = {"draw", "card_name", "is_secret", "narrate", "exhibits", "live_board", "headline", "default_runs"}
-_PRESENTATION |= {"card_face"}
+_PRESENTATION |= {"card_face", "options_are"}
 _CALLED_UNNAMED = {"__call__", "__getitem__", "__missing__", "__contains__", "__next__"}
 _MOST_WALKS = 5
 

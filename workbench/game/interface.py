@@ -113,6 +113,10 @@ class Game(ABC, Generic[GameSpec, State]):
             return shapes
         raise SpecError(f"{type(self).__name__}.card_face must return a list of shapes, not {brief(given)}")
 
+    def viewer_for(self, spec: GameSpec, state: State) -> Viewer:
+        """Who looks at the board when one person plays every seat."""
+        return Viewer(0)
+
     def picture_for(self, spec: GameSpec, state: State, viewer: Viewer | None = None) -> Picture:
         """The board as one seat sees it: by default, the seat to move."""
         return self.draw(spec, state)

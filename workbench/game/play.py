@@ -4,6 +4,7 @@ import copy
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -261,8 +262,12 @@ class Play:
         """The whole state, as plain JSON data."""
         return self.game.snapshot(self._spec, self.state)
 
-    def picture(self) -> Picture:
-        return self.game.picture_for(self._spec, self.state, self.viewer)
+    def picture(self, picked: tuple[Any, ...] = ()) -> Picture:
+        """The board, after clicks on those parts of a move."""
+        viewer = self.viewer
+        if picked:
+            viewer = replace(viewer or self.game.viewer_for(self._spec, self.state), picked=picked)
+        return self.game.picture_for(self._spec, self.state, viewer)
 
     def save(self, path: PathLike) -> Path:
         """Write a replay: the spec, the seed, the moves made, and the state that they led to."""

@@ -2,21 +2,24 @@
 
 import inspect
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from workbench.base.errors import SpecError
-from workbench.draw.default_board.drawing import picture_of
+from workbench.draw.default_board.drawing import picture_of, with_question
 from workbench.draw.default_board.layout import Layout, layout_for, once_a_spec, sample_states
-from workbench.draw.default_board.scene import FACE_DOWN, Cards, Item, Scene, Seat, Viewer, items_of, text_of
+from workbench.draw.default_board.scene import Scene, Seat, Viewer
+from workbench.draw.faces import text_of
 from workbench.draw.shapes import Picture
 from workbench.game.sides import Sides
-from workbench.state.containers import Pile
 from workbench.state.model import State, leaves_of
 from workbench.turns.sight import as_known_to, as_seen_by
+from workbench.turns.table.choosing import Chooser, Offer, Sources, by_name, spot_of
+from workbench.turns.table.laying import Laid
 
 _MOST_SAMPLE_MOVES, _MOST_SAMPLE_WORK = 80, 10_000  # chosen
 
@@ -37,42 +40,97 @@ def drawn_for(game: Any, spec: Any, state: Any, viewer: Viewer) -> Any:
         vars(seen)["_shown"] = state, viewer  # for the default board, which a game's own may call and add to
     parameters = inspect.signature(game.draw).parameters
     if "seat" in parameters and parameters["seat"].kind is inspect.Parameter.KEYWORD_ONLY:
-        return game.draw(spec, seen, seat=viewer.seat)
-    return game.draw(spec, seen, viewer.seat) if len(parameters) > 2 else game.draw(spec, seen)
+        drawn = game.draw(spec, seen, seat=viewer.seat)
+    else:
+        drawn = game.draw(spec, seen, viewer.seat) if len(parameters) > 2 else game.draw(spec, seen)
+    is_own = isinstance(drawn, Picture) and "_has_table" not in getattr(seen, "__dict__", ())
+    if is_own and _has_turn(game, spec, state, viewer) and (question := _question(game, spec, state)):
+        return _with_question(game, spec, state, viewer, question, drawn)
+    return drawn
+
+
+def _with_question(game: Any, spec: Any, state: Any, viewer: Viewer, question: Any, drawn: Picture) -> Picture:
+    """Unless each option has a region, those that may be picked next are lit, and the rest get buttons."""
+    moves, spots = game.legal_moves(spec, state), [spot_of(region.value) for region in drawn.regions]
+    if all({spot_of(option), spot_of(move)} & set(spots) for option, move in zip(question.options, moves, strict=True)):
+        return drawn
+    chooser = Chooser(game, spec, question, Laid(game, spec, state, viewer), viewer, Sources())
+    offer = chooser.offer(moves, on_regions=True)
+    whole: dict[Any, Any] = {spot_of(move): move for move in moves if isinstance(move, list) and len(move) > 1}
+    scene = Scene("Your move", {}, **offer._replace(clicks={**whole, **offer.clicks})._asdict())
+    return with_question(drawn, spots, scene)
 
 
 def default_board(game: Any, spec: Any, given: Any, seat: int | None = None) -> Picture:
     state, viewer = vars(given).get("_shown") or (given, hot_seat(game, spec, given) if seat is None else Viewer(seat))
-    names, items = game.move_names(spec), _items(game, spec, as_seen_by(game, state, viewer.seat))
-    status, seats = status_and_seats(game, spec, state, viewer)
-    has_turn = not game.over(spec, state) and game.seat_to_move(spec, state) == viewer.seat
-    moves = [(names[move], move) for move in game.legal_moves(spec, state)] if has_turn else []
-    return picture_of(Scene(status, items, moves, seats), _layout(game, spec))
+    vars(given)["_has_table"] = True
+    laid, (status, seats) = Laid(game, spec, state, viewer), status_and_seats(game, spec, state, viewer)
+    offer = _offer(game, spec, state, viewer, laid) if _has_turn(game, spec, state, viewer) else Offer()
+    return picture_of(_scene(status, seats, viewer, laid, offer), _layout(game, spec, viewer.is_narrow))
+
+
+def option_in_words(game: Any, spec: Any, state: Any, option: Any, viewer: Viewer) -> str:
+    """An answer to the question of `state`, with cards, cells and seats by name."""
+    laid, question = Laid(game, spec, state, viewer), _question(game, spec, state)
+    return Chooser(game, spec, question, laid, viewer, _sampled(game, spec)[1]).words(option)
+
+
+def _question(game: Any, spec: Any, state: Any) -> Any:
+    return game.question(spec, state) if hasattr(game, "question") else None
+
+
+def _has_turn(game: Any, spec: Any, state: Any, viewer: Viewer) -> bool:
+    return not game.over(spec, state) and game.seat_to_move(spec, state) == viewer.seat
+
+
+def _offer(game: Any, spec: Any, state: Any, viewer: Viewer, laid: Laid) -> Offer:
+    legal = game.legal_moves(spec, state)
+    if (question := _question(game, spec, state)) is None:
+        return by_name(game.move_names(spec), legal, laid)
+    return Chooser(game, spec, question, laid, viewer, _sampled(game, spec)[1]).offer(legal)
+
+
+def _scene(status: str, seats: Sequence[Seat], viewer: Viewer, laid: Laid, offer: Offer) -> Scene:
+    seats = [replace(seat, items=laid.of(number)) for number, seat in enumerate(seats)]
+    return Scene(status, laid.of(None), seats=seats, own=viewer.seat, **offer._asdict())
 
 
 @once_a_spec
-def _layout(game: Any, spec: Any) -> Layout:
-    names, counts = game.move_names(spec), [0]
+def _sampled(game: Any, spec: Any) -> tuple[list[tuple[Viewer, Laid, Any, list[Any]]], Sources]:
+    """Positions of a few random games, each with its question and its moves."""
 
-    def at_random(state: Any, seed: int) -> Iterator[int]:
+    def at_random(state: Any, seed: int) -> Iterator[Any]:
         chance = random.Random(seed)
         while legal := game.legal_moves(spec, state):
-            counts.append(len(legal))
             yield chance.choice(legal)
 
-    most = min(_MOST_SAMPLE_MOVES, 2 + _MOST_SAMPLE_WORK // (len(names) + len(leaves_of(game.state_type))))
-    samples = [_items(game, spec, _seen_by_some(state)) for state in sample_states(game, spec, at_random, most)]
-    return layout_for([_items(game, spec, game.state_type()), *samples], game.players(spec), names, max(counts))
+    def sample(state: Any) -> tuple[Viewer, Laid, Any, list[Any]]:
+        viewer, legal = hot_seat(game, spec, state), game.legal_moves(spec, state)
+        return viewer, Laid(game, spec, state, viewer), _question(game, spec, state) if legal else None, legal
+
+    opening = game.reset(spec, spec.seed)
+    samples, sources = [sample(opening)], Sources()
+    work = len(leaves_of(type(opening))) + (0 if samples[0][2] else len(game.move_names(spec)))
+    for state in sample_states(game, spec, at_random, min(_MOST_SAMPLE_MOVES, 2 + _MOST_SAMPLE_WORK // work)):
+        with suppress(Exception):  # it is reported when a real game meets it
+            samples.append(sample(state))
+    for _, laid, question, _ in samples:
+        if question:
+            sources.note(question, laid)
+    return samples, sources
 
 
-def _seen_by_some(state: Any) -> Any:
-    """A pile that nobody sees needs little room."""
-    seen = state.copy()
-    for leaf in state._hidden_piles():
-        if leaf.owner < 0:
-            pile = leaf.inside(seen)
-            list.__setitem__(pile, slice(None), [FACE_DOWN] * len(pile))
-    return seen
+@once_a_spec
+def _layout(game: Any, spec: Any, is_narrow: bool) -> Layout:
+    (samples, sources), scenes = _sampled(game, spec), []
+    names = [] if any(question for _, _, question, _ in samples) else game.move_names(spec)
+    for viewer, laid, question, legal in samples:
+        offer = by_name(names, legal, laid) if not question else None
+        offer = offer or Chooser(game, spec, question, laid, viewer, sources).offer(legal)
+        for zone in {spot[0] for spot in offer.clicks if isinstance(spot, tuple)} & laid.items.keys():
+            laid.items[zone] = replace(laid.items[zone], is_main=True)
+        scenes.append(_scene("", [Seat("", "", False)] * game.players(spec), viewer, laid, offer))
+    return layout_for(scenes, names, is_narrow)
 
 
 def status_and_seats(game: Any, spec: Any, state: Any, viewer: Viewer) -> tuple[str, list[Seat]]:
@@ -122,15 +180,3 @@ def _result(winners: list[int], sides: Sides, viewer: Viewer) -> str:
     if len(names) == 1:
         return "You win" if names == ["You"] else f"{names[0]} wins"
     return f"{', '.join(names[:-1])} and {names[-1]} share the win"
-
-
-def _items(game: Any, spec: Any, state: Any) -> dict[str, Item]:
-    return dict(items_of(_tree(game, spec, state)))
-
-
-def _tree(game: Any, spec: Any, value: Any, field: str = "") -> Any:
-    if isinstance(value, State):
-        return {name: _tree(game, spec, getattr(value, name), name) for name, *_ in value._types}
-    if isinstance(value, Pile):
-        return Cards(card if card is FACE_DOWN else str(game.card_name(spec, field, card)) for card in value)
-    return [_tree(game, spec, each, field) for each in value] if isinstance(value, list) else value

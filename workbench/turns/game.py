@@ -364,6 +364,9 @@ class TurnGame(Game[Any, Any]):
             return "; ".join(event["move"] for event in events)
         return "; ".join(f"{event.get('who') or Viewer(0).name_of(event['seat'])}: {event['move']}" for event in events)
 
+    def viewer_for(self, spec: Any, state: Any) -> Viewer:
+        return board.hot_seat(self, spec, state)
+
     def picture_for(self, spec: Any, state: Any, viewer: Viewer | None = None) -> Picture:
         picture: Picture = board.drawn_for(self, spec, state, viewer or board.hot_seat(self, spec, state))
         return picture

@@ -10,7 +10,7 @@ from typing import Any
 from workbench.base.errors import IllegalMove
 from workbench.draw.default_board.drawing import picture_of
 from workbench.draw.default_board.layout import Layout, layout_for, once_a_spec, sample_states
-from workbench.draw.default_board.scene import Item, Scene, items_of
+from workbench.draw.default_board.scene import Item, Scene, button, items_of
 from workbench.draw.shapes import Picture
 
 _MOVES_A_SEED, _MOST_MOVES = 60, 200  # chosen
@@ -23,7 +23,7 @@ def default_board(game: Any, spec: Any, state: Any) -> Picture:
         return picture_of(Scene("Game over", _items(game, spec, state), []), layout)
     with suppress(Exception):  # a bot's faults are reported when it plays
         moves = moves | _by_name(islice(game.bot_moves(spec, game.copy(state), game.default_bot(spec), 1), 1))
-    legal = [(name, moves[name]) for name in _in_order(moves) if _is_legal(game, spec, state, moves[name])]
+    legal = [(button(name), moves[name]) for name in _in_order(moves) if _is_legal(game, spec, state, moves[name])]
     return picture_of(Scene("Your move", _items(game, spec, state), legal), layout)
 
 
@@ -38,7 +38,8 @@ def _sampled(game: Any, spec: Any) -> tuple[Layout, dict[str, Any]]:
 
     for bot in game.bots:
         samples += [_items(game, spec, each) for each in sample_states(game, spec, partial(noted, bot), _MOVES_A_SEED)]
-    return layout_for(samples, 0, _in_order(moves), len(moves)), moves
+    buttons = [(button(name), moves[name]) for name in _in_order(moves)]
+    return layout_for([Scene("", items, buttons) for items in samples], _in_order(moves)), moves
 
 
 def _by_name(moves: Any) -> dict[str, Any]:

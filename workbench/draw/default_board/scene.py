@@ -1,13 +1,15 @@
 """What the default board shows of one position. Every kind of game describes itself as a `Scene`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import Enum
 from typing import Any, Literal, NamedTuple
 
 from workbench.base.errors import SpecError
+from workbench.draw.faces import BACK, text_of
+from workbench.draw.grids import Grid
+from workbench.draw.shapes import Shape
 
-WELL, BACK, LIGHT, INK = "#1f2f42", "#4a69a8", "#f2f5f9", "#1c2a3a"
+WELL, LIGHT, INK, QUIET, GOLD = "#1f2f42", "#f2f5f9", "#1c2a3a", "#9db0c6", "#ffd166"
 SIDE_COLOURS = ("#6cb8f5", "#f9a35c", "#72d3a4", "#f58ea8", "#bba3f5", "#e6d767", "#6fd8dd", "#d2b396")
 _PIECES = dict(zip("12345678", SIDE_COLOURS, strict=True)) | {"yes": SIDE_COLOURS[0]}
 
@@ -38,10 +40,6 @@ class FaceDown:
 FACE_DOWN: Any = FaceDown()
 
 
-class Cards(list[Any]):
-    """A pile, as the names of its cards."""
-
-
 @dataclass(frozen=True)
 class Viewer:
     """The seat that looks at a board, and the bot at each of the others."""
@@ -50,6 +48,8 @@ class Viewer:
     bots: Mapping[int, str] = field(default_factory=dict)
     picked: tuple[Any, ...] = ()
     """The parts of a move that have been clicked so far."""
+    is_narrow: bool = False
+    """The screen is a phone's."""
 
     def name_of(self, seat: int) -> str:
         if not self.bots:
@@ -58,13 +58,18 @@ class Viewer:
 
 
 class Cell(NamedTuple):
-    """A square of a grid, a card or a button. A click on it makes `move`."""
+    """A square of a grid, a piece, a card or a button."""
 
     text: str
     fill: str | None = WELL
     ink: str = LIGHT
-    move: Any = None
+    spot: Hashable = None
+    """What `Scene.clicks` calls it."""
     is_disc: bool = False
+    face: Callable[[float, float], Sequence[Shape]] | None = None
+    """Draws a card at a width and a height."""
+    copies: int | None = None
+    """How many such cards there are, or a piece's number."""
 
 
 HIDDEN = Cell("?", BACK)
@@ -72,15 +77,21 @@ HIDDEN = Cell("?", BACK)
 
 @dataclass(frozen=True)
 class Item:
-    """A tile of the board. A grid has indexes or `headings`, and a map has only its letters."""
+    """A tile of the table. A grid has indexes or `headings`, and a map has only its letters.
 
-    kind: Literal["value", "grid", "cards", "text", "map"]
+    A board has a row for each cell of its `grid`: the ground, and then the pieces on it.
+    """
+
+    kind: Literal["value", "grid", "cards", "text", "map", "board"]
     rows: Sequence[Sequence[Cell]]
     headings: Sequence[str] = ()
     gauge: float | None = None
     """Where a value lies between its bounds, from 0 to 1."""
     aspect: float = 1
     """The width of a map's cell over its height."""
+    grid: Grid | None = None
+    is_main: bool = False
+    """Its cards need their faces, as those of a hand or a supply do. Others may shrink to their names."""
 
 
 @dataclass(frozen=True)
@@ -91,36 +102,42 @@ class Seat:
     """It is to move, or has won."""
     side: int = 0
     """Partners have one colour."""
+    items: Mapping[str, Item] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Scene:
-    """`moves` has the name and the value of each move that can be made."""
+    """`items` lie in the middle of the table. A button is left out if its spot can be clicked on the table itself."""
 
     status: str
     items: Mapping[str, Item]
-    moves: Sequence[tuple[str, Any]]
+    buttons: Sequence[tuple[Cell, Any]] = ()
     seats: Sequence[Seat] = ()
+    own: int = 0
+    """The seat that looks."""
+    question: str = ""
+    clicks: Mapping[Hashable, Any] = field(default_factory=dict)
+    """The spots that are lit, each with its move or its `Pick`."""
+    picked: Collection[Hashable] = ()
+
+    @property
+    def near(self) -> Seat | None:
+        """The seat that has the near side of the table. Seats that hold nothing all stand in one row."""
+        return self.seats[self.own] if any(seat.items for seat in self.seats) else None
+
+    @property
+    def far(self) -> list[int]:
+        """The other seats, in the order of play."""
+        seats = list(range(len(self.seats)))
+        return seats[self.own + 1 :] + seats[: self.own] if self.near else seats
 
 
-def text_of(value: Any) -> str:
-    if isinstance(value, Enum):
-        return value.name.lower().replace("_", " ")
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:z.4g}"
-    return "–" if value is None or value == "" else " ".join(str(value).split())
+def button(text: str, spot: Hashable = None) -> Cell:
+    return Cell(text, GOLD, INK, spot)
 
 
 def _cell(value: Any) -> Cell:
-    return HIDDEN if isinstance(value, FaceDown) else Cell(text_of(value))
-
-
-def _card(name: Any) -> Cell:
-    if isinstance(name, FaceDown):
-        return HIDDEN
-    return Cell(text := text_of(name), "#fbf7ee", "#c0392b" if "♥" in text or "♦" in text else INK)
+    return value if isinstance(value, Cell) else HIDDEN if isinstance(value, FaceDown) else Cell(text_of(value))
 
 
 def _square(value: Any) -> Cell:
@@ -131,9 +148,9 @@ def _square(value: Any) -> Cell:
 
 
 def items_of(value: Any, label: str = "") -> Iterator[tuple[str, Item]]:
-    """The tiles for dicts, lists and single values, nested in any way."""
-    if isinstance(value, Cards):
-        yield label, Item("cards", [list(map(_card, value))])
+    """The tiles for dicts, lists, items and single values, nested in any way."""
+    if isinstance(value, Item):
+        yield label, value
     elif not isinstance(value, list | dict):
         yield label, Item("value", [[_cell(value)]])
     elif isinstance(value, dict):
@@ -151,4 +168,4 @@ def items_of(value: Any, label: str = "") -> Iterator[tuple[str, Item]]:
 
 
 def _is_flat(values: Any) -> bool:
-    return not any(isinstance(value, list | dict) for value in values)
+    return not any(isinstance(value, list | dict | Item) for value in values)

@@ -4,6 +4,7 @@ import html
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from workbench.draw.shapes import Pick
 from workbench.game.play import Play
 from workbench.widgets.board.board_input import BoardInput
 from workbench.widgets.board.canvas import LiveCanvas
@@ -45,6 +46,12 @@ def on_show(play: Play) -> Play | None:
 
 
 def _clickable_board(panel: Panel, play: Play) -> Any:
-    canvas = LiveCanvas(panel, play.picture(), play.act)
+    def click(value: Any) -> None:
+        if isinstance(value, Pick):
+            canvas.show(play.picture(value.parts))
+        else:
+            play.act(value)
+
+    canvas = LiveCanvas(panel, play.picture(), click)
     panel.on_close(play.watch(lambda: canvas.show(play.picture())))
     return Controls(panel, play).usual(canvas.widget, canvas.picture.width)

@@ -1,0 +1,1 @@
+"""The default board of a game of turns."""
