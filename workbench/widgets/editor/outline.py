@@ -54,7 +54,8 @@ class Outline:
         """The first fields that have every word, and how many do. Names are searched, or failing that meanings too."""
         words, fields = query.casefold().split(), []
         for name, group in self.groups.items():
-            where = f"{section_title(group.section)} {group.title}"
+            owners = (str(each.name) for each in group.references.values() if each.mark.cascade)
+            where = " ".join([section_title(group.section), group.title, *owners])
             for path, each in group.parameters.items():
                 fields.append((name, path, f"{where} {path} {each.title}", f"{each.about} {each.unit}"))
             fields += [(name, path, f"{where} {path}", str(each.name)) for path, each in group.references.items()]
