@@ -119,7 +119,7 @@ def test_a_slider_moves_board_and_plots_and_a_bar_opens_its_seed(lab, ashdeck):
 def test_a_flipped_seed_is_one_click_from_both_replays(lab):
     with lab.notebook(SETUP, "wb.compare(ember, ember.change({'params.enemyHp': 90}), range(1, 51))") as notebook:
         notebook.run_all()
-        notebook.page.locator(".wb-panel option").first.click()
+        notebook.button("Watch before and after").click()
         statuses = notebook.page.locator(".wb-status")
         expect(statuses.nth(1)).to_contain_text("Victory")
         expect(statuses.nth(0)).to_contain_text("Enemy's")

@@ -21,8 +21,8 @@ def test_an_edited_file_reaches_its_board_and_withdraws_a_comparisons_seeds(lab)
     (file := lab.root / "counting.py").write_text(GAME, encoding="utf-8")
     with lab.notebook(*CELLS) as notebook:
         notebook.run_all()
-        page, seeds = notebook.page, notebook.page.locator(".widget-select select")
-        seeds.select_option(index=0)
+        page, seeds = notebook.page, notebook.page.locator(".wb-flips select")
+        notebook.button("Watch before and after").click()
         expect(page.locator("canvas.wb-canvas:visible")).to_have_count(3)
 
         file.write_text(GAME.replace("s.total += ", "s.total + = "), encoding="utf-8")

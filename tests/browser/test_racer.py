@@ -159,7 +159,7 @@ def test_the_studio_and_flipped_seeds_show_the_racers_board(lab):
     with lab.notebook(SETUP, studio, flips) as notebook:
         notebook.run_all()
         notebook.page.wait_for_selector(".wb-racer-hud[data-mode=start]")
-        notebook.page.locator(".widget-select select").select_option(index=0)
+        notebook.button("Watch before and after").click()
         until(lambda: notebook.page.locator(".wb-racer-hud[data-mode=review]").count() == 2)
         assert notebook.page.locator(".wb-error").all_inner_texts() == []
 

@@ -7,6 +7,7 @@ import pytest
 import workbench as wb
 from tests.cards.decks import fight
 from tests.cards.oracle import Fight
+from tests.shown import html_of
 from workbench.games import cards
 from workbench.games.cards.handoff.proxies import Sampling, SeedPool, entropy_permille
 
@@ -185,7 +186,7 @@ def test_a_study_of_variants():
     faults = ["dominated", "unsolvable, dominated, hopeless, duller", "dominated, trivial"]
     assert study.table["faults"].tolist() == faults
     assert study.table[["choices", "strategies"]].to_numpy().tolist() == [[1, 1]] * 3
-    assert "<i>" not in study._html()
+    assert "<i>" not in html_of(study)
     assert all(figure.png() for figure in (study.plot(), study.plot_strategies(), study.plot_distances()))
 
 

@@ -14,6 +14,7 @@ import workbench as wb
 from tests.learning import games
 from tests.learning.judging import pig_wins_against_perfect, wins_against
 from tests.learning.oracles import kuhn_best_reply
+from tests.shown import html_of
 from workbench import kit
 from workbench.bots.rule_list import Rule
 from workbench.game.interface import game_of
@@ -150,7 +151,7 @@ def test_the_loss_is_what_other_games_show(pig):
 
 def test_it_is_a_result(pig):
     found = pig.strategy
-    assert found.text in repr(found) and "Follow the first rule" in found._html()
+    assert found.text in repr(found) and "Follow the first rule" in html_of(found)
     assert found.table["decides"].sum() == pytest.approx(1) and found.table["rule"].iloc[-1].startswith("Otherwise")
 
 

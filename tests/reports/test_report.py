@@ -14,6 +14,7 @@ from matplotlib.text import Text
 import workbench as wb
 from tests.reports import walk
 from tests.reports.walk import WalkSpec
+from tests.shown import html_of
 from tests.tools.dice import Dice, DiceSpec
 from workbench.cli import main
 from workbench.game.interface import game_of
@@ -58,6 +59,7 @@ def test_a_report_of_dice_says_what_the_rolls_say():
     rolls = {seed: random.Random(seed).random() for seed in range(1, 401)}
     before, after = (sum(roll > limit for roll in rolls.values()) / 400 for limit in (0.5, 0.3))
     assert page.h1.text == (
+        "Skill from 0.5 to 0.7: "
         f"The share of runs with no value for prize falls from {1 - before:.0%} to {1 - after:.0%}, and 1 target breaks"
     )
     assert ["Win rate of me", f"{before:.0%}", f"{after:.0%}"] in [
@@ -96,7 +98,7 @@ def test_a_row_or_a_track_is_one_change(ashdeck):
 
 def test_no_change_is_not_dressed_up():
     page = read(wb.compare(DiceSpec(), DiceSpec(colour=5), range(1, 11), metrics=["won"]).report("a.md"))
-    assert page.h1.text == "No clear change in 10 seeds" and "none to play out" in page.text
+    assert page.h1.text == "Colour from 4 to 5: No clear change in 10 seeds" and "none to play out" in page.text
 
 
 def test_shares_are_percentages_and_the_flips_are_the_seeds_that_moved_most():
@@ -141,7 +143,7 @@ def test_hostile_names_are_inert_and_the_stepper_steps(visit):
     assert not short.select("script, a, em, .math, td code")
 
     for result in (found, wb.check(new)):
-        cells = {cell.text.removeprefix("shoe=") for cell in BeautifulSoup(result._html(), "html.parser").select("td")}
+        cells = {cell.text.removeprefix("shoe=") for cell in BeautifulSoup(html_of(result), "html.parser").select("td")}
         figure = result.plot()
         assert figure.png() and set(HOSTILE) <= cells
         labels = [label for axes in figure.axes for label in axes.get_yticklabels()]

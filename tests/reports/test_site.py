@@ -106,6 +106,8 @@ def test_the_site_works_in_chromium_and_asks_for_nothing(site, elsewhere, visit)
         tab.click(".card >> nth=0")
         tab.wait_for_load_state()
         assert tab.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 5
+        assert tab.locator(".code pre:visible").count() == 0
+        tab.click("text=Show all code")
         assert tab.locator("main > .code pre:visible").count() == 4
         tab.click(".code summary >> nth=0")
         assert tab.locator(".code pre:visible").count() == 3

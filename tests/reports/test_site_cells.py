@@ -58,15 +58,15 @@ def test_a_table_is_a_table_though_its_rows_are_ragged(tmp_path, source):
 @pytest.mark.parametrize(
     ("metadata", "shown", "folded"),
     [
-        ({}, "SOURCE PRINTED WARNED PROSE", ""),
+        ({}, "PRINTED WARNED PROSE", "SOURCE"),
         ({"tags": ["remove-cell"]}, "", ""),
         ({"tags": ["remove_cell"]}, "", ""),
         ({"tags": ["remove-input"]}, "PRINTED WARNED", ""),
-        ({"tags": ["remove-output"]}, "SOURCE PROSE", ""),
-        ({"tags": ["remove-stderr"]}, "SOURCE PRINTED PROSE", ""),
+        ({"tags": ["remove-output"]}, "PROSE", "SOURCE"),
+        ({"tags": ["remove-stderr"]}, "PRINTED PROSE", "SOURCE"),
         ({"tags": ["remove-stdout", "hide-input"]}, "WARNED", "SOURCE PROSE"),
-        ({"tags": ["hide-output"]}, "SOURCE PROSE", "PRINTED WARNED"),
-        ({"jupyter": {"outputs_hidden": True}}, "SOURCE PROSE", "PRINTED WARNED"),
+        ({"tags": ["hide-output"]}, "PROSE", "SOURCE PRINTED WARNED"),
+        ({"jupyter": {"outputs_hidden": True}}, "PROSE", "SOURCE PRINTED WARNED"),
         ({"tags": ["hide-cell"]}, "", "SOURCE PRINTED WARNED PROSE"),
     ],
 )

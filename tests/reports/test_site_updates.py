@@ -100,6 +100,8 @@ CELLS = """cells => cells.map(cell => ({
 def test_every_cell_of_a_table_shows_on_a_phone(tmp_path, visit):
     assert main(["export", write(tmp_path / "t.ipynb", code(TABLES)), "--out", str(tmp_path / "site")]) == 0
     with visit(tmp_path / "site" / "t.html") as tab:
+        for fold in tab.locator("summary:text-is('Table')").all():
+            fold.click()
         tables = tab.locator("table")
         wide = tables.all_inner_texts()
         assert tab.locator("thead tr:visible").count() == tab.locator("thead tr").count()

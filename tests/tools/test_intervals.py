@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 from scipy import stats
 
 import workbench as wb
+from tests.shown import html_of
 from tests.tools.lottery import LotterySpec
 from workbench.stats.estimates import mean_of, share_of
 from workbench.stats.moments import Moments, critical_value
@@ -106,7 +107,7 @@ def test_the_interval_that_is_shown_is_the_one_that_gives_the_verdict(ashdeck, t
         table = wb.compare(old, new, count).table
         assert ((table["low"] > 0) | (table["high"] < 0)).equals(table["verdict"].isin(["higher", "lower"]))
     found = wb.compare(old, new, 400)
-    cells = BeautifulSoup(found._html(), "html.parser").select("tbody tr")
+    cells = BeautifulSoup(html_of(found), "html.parser").select("tbody tr")
     page = BeautifulSoup(found.report(tmp_path / "r.html").read_bytes(), "html.parser")
     shown = [row.select("td")[4].text for row in cells]
     assert shown == [ends.text for ends in page.select(".ends")]

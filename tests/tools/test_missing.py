@@ -22,7 +22,7 @@ def test_a_change_in_the_share_with_no_value_leads_the_finding(tmp_path):
     assert (lost["verdict"], lost["b"]) == ("higher", pytest.approx(0.9**3, abs=0.02))
     assert found.finding.startswith("The share of runs with no value for turns rises from 0% to 7")
     page = BeautifulSoup(found.report(tmp_path / "r.html").read_bytes(), "html.parser")
-    assert found.finding.startswith(page.h1.text)
+    assert page.h1.text == f"Cap from 100 turns to 3 turns: {found.finding.partition(',')[0]}"
     for text in (repr(found), page.text, (tmp_path / "r.md").read_text("utf-8")):
         assert f"{LOST:,} of 4,000 runs" in text
 

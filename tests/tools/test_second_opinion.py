@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
+from tests.shown import html_of
 from tests.tools.adapting import KeptStall, KeptStallSpec
 from workbench import kit
 from workbench.cli import main
@@ -75,7 +76,7 @@ def test_agreement_stays_in_the_small_print(weak, strong):
     found = compared(weak, strong)
     assert "But" not in found.finding
     assert "depends on who plays" not in repr(found)
-    assert "Second opinion from strong" in repr(found).splitlines()[-1]
+    assert "Second opinion from strong" in html_of(found).partition("How it was measured")[2]
 
 
 @pytest.mark.parametrize(

@@ -20,13 +20,13 @@ WINS = {"id": "wins", "metric": "won", "low": 0.7, "high": 0.9, "runs": 100}
 def test_a_saved_notebook_never_holds_the_note_that_depends_on_the_clock(dice, monkeypatch):
     found, shown = wb.check(dice, [WINS]), []
     monkeypatch.setattr(type(found), "plot", lambda _: None)
-    before = repr(found), found._html()
+    before = repr(found), next(found._outputs())[0]["text/html"]
     found.notes.append(ONE_CORE)
     assert ONE_CORE in repr(found)
     monkeypatch.setattr(result, "kernel_shell", lambda: True)
     monkeypatch.setattr("IPython.display.publish_display_data", lambda data, *_: shown.append(data))
     found._ipython_display_()
-    assert [(shown[0]["text/plain"], shown[0]["text/html"]), list(shown[1])] == [before, [WIDGET_VIEW]]
+    assert [(shown[0]["text/plain"], shown[0]["text/html"]), list(shown[-1])] == [before, [WIDGET_VIEW]]
 
 
 def test_a_studio_does_not_blame_the_seeds_for_another_note(dice):

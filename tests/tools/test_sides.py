@@ -39,9 +39,9 @@ def test_teams_that_are_not_declared_get_advice_and_no_verdict_on_wins(tmp_path)
     compared = wb.compare(spec, TossSpec(bias=0.8), 200, "random")
     assert advice in repr(compared) and not compared.table.index.str.startswith("win_").any()
     of_wins = wb.compare(spec, TossSpec(bias=0.8), 200, "random", metrics=["win_0"])
-    assert "### toss: No verdict on who wins" in of_wins.report(tmp_path / "a.html").with_suffix(".md").read_text(
-        "utf-8"
-    )
+    assert "### Bias from 0.5 to 0.8: No verdict on who wins" in of_wins.report(tmp_path / "a.html").with_suffix(
+        ".md"
+    ).read_text("utf-8")
     for found in (
         of_wins,
         wb.threshold(spec, "bias", 0.3, 50, "random"),

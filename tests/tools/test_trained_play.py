@@ -92,8 +92,8 @@ def test_a_flipped_seed_is_replayed_by_the_training_that_played_it():
         assert [play.game.measure(play.spec, play.state)["win_0"] for play in plays] == outcomes
     assert len(found.flips) >= 12
     panel = flip_picker(found.flips, found._runs)
-    _, _, picker, boards, error = panel.root.children
-    picker.value = int(found.flips["seed"][0])
+    _, controls, boards, error = panel.root.children
+    controls.children[1].value = int(found.flips["seed"][1])
     assert len(boards.children) == 2 and not error.value
     panel.close()
 

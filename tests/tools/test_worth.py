@@ -22,7 +22,7 @@ def test_each_row_gets_its_true_worth_under_each_bot():
     assert covers(found.table, [2, -1, 0, 0.5]) and covers(found.by_bot.loc["random"], [1, 1, 0, 0])
     assert found.table["verdict"].drop("i2").tolist() == ["higher", "lower", "higher"]
     assert [source.bot for source in found.provenance] == ["greedy", "random"] and found.pairs is None
-    assert "One more i0 raises it most" in found.finding and "i1 moves it the other way" in found.notes[0]
+    assert "one more i0 raises it most" in found.finding and "one more i1 lowers it most" in found.finding
     assert wb.worth(spec, "items", 4000, "greedy").table.equals(found.table)
     assert covers(wb.worth(spec, "items", 4000, ["random", "cheat"]).table, [1, 1, 0, 0])
 

@@ -203,9 +203,11 @@ def test_a_bar_keeps_the_game_played_by_hand_and_its_caption_goes_with_its_seed(
 def test_each_flip_board_is_named_by_what_sets_it_apart():
     result = wb.compare(DiceSpec(skill=0.2), DiceSpec(skill=0.8), range(1, 51))
     panel = flip_picker(result.flips, result._runs)
-    panel.root.children[2].index = 0
-    headings = [column.children[0].value for column in panel.root.children[3].children]
-    assert headings == ["<b>a</b>: skill = 0.2", "<b>b</b>: skill = 0.8"]
+    controls, boards = panel.root.children[1:3]
+    assert controls.children[1].label == "seed 3: house → me"
+    controls.children[0].click()
+    headings = [column.children[0].value for column in boards.children]
+    assert headings == ["<b>Before</b>: skill = 0.2", "<b>After</b>: skill = 0.8"]
 
 
 def test_a_row_on_one_side_is_named_once(ashdeck):

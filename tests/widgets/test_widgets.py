@@ -11,6 +11,7 @@ from matplotlib.image import imread
 
 import workbench as wb
 from tests.cards.decks import fight
+from tests.shown import html_of
 from tests.tools.dice import DiceSpec
 from workbench.draw.png import picture_png
 from workbench.draw.shapes import Ellipse, Picture, Rect
@@ -153,7 +154,7 @@ def test_names_stay_text():
     shown = Shown(play)
     play.act("p0")
     worth = cards.card_worth(spec, range(1, 5))
-    assert "&lt;script&gt;" in shown.text and "<script>" not in shown.text + worth._html()
+    assert "&lt;script&gt;" in shown.text and "<script>" not in shown.text + html_of(worth)
     assert worth.plot().png() and cards.hand_odds(spec).plot().png()
 
 

@@ -39,8 +39,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     def show(comparison: Any) -> None:
         print(comparison, flush=True)
-        if seeds_to_watch := comparison.seeds_to_watch():
-            print(seeds_to_watch, flush=True)
         write_results(options, comparison.table.reset_index())
 
     with collector_paused():

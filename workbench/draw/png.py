@@ -48,9 +48,11 @@ def picture_pdf(*pictures: Picture) -> bytes:
     return written.getvalue()
 
 
-def stacked(*pngs: bytes) -> bytes:
-    """The images, one under the other."""
-    return _png([Image.open(io.BytesIO(png)) for png in pngs])
+def stacked(*pngs: bytes, fit: bool = False) -> bytes:
+    """The images, one under the other. `fit` scales each to the width of the first."""
+    images: list[Image.Image] = [Image.open(io.BytesIO(png)) for png in pngs]
+    width = images[0].width
+    return _png([each.resize((width, each.height * width // each.width)) for each in images] if fit else images)
 
 
 def headed(png: bytes, words: str) -> bytes:

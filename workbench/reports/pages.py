@@ -5,9 +5,12 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
+PHONE = "screen and (max-width: 34rem)"
+"""Where a plot's narrow form takes its place."""
+
 
 def render(package: str, template: str, **values: Any) -> str:
-    return _environment(package).get_template(template).render(values)
+    return _environment(package).get_template(template).render(values, phone=PHONE)
 
 
 @cache

@@ -63,4 +63,6 @@ def _rows_in_words(before: tuple[Any, ...], after: tuple[Any, ...]) -> str:
 
 
 def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
     return repr(value).removesuffix(".0") if isinstance(value, float) else brief(value)

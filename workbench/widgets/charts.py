@@ -22,14 +22,22 @@ class Chart(Figure):
     def png(self) -> bytes:
         return figure_png(self)
 
+    def narrow_png(self) -> bytes:
+        """For a phone."""
+        from workbench.widgets.narrow import narrowed
+
+        _set_fonts(self)
+        with missing_glyphs_allowed():
+            return figure_png(narrowed(self))
+
     def __repr__(self) -> str:
         return self.caption
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        return bundle(self.caption, self.png())
+        return bundle(self.caption, self.png(), narrow=self.narrow_png)
 
 
-def figure_png(figure: Figure) -> bytes:
+def _set_fonts(figure: Figure) -> None:
     # Fonts are picked by the text, and a tick has none until it is asked for.
     for axes in (axes for axes in figure.axes if axes.axison):
         axes.get_xticklabels()
@@ -38,6 +46,10 @@ def figure_png(figure: Figure) -> bytes:
     families = families_for(label.get_text() for label in labels)
     for label in labels:
         label.set_fontfamily(families)
+
+
+def figure_png(figure: Figure) -> bytes:
+    _set_fonts(figure)
     png = io.BytesIO()
     with missing_glyphs_allowed():
         figure.savefig(png, format="png", dpi="figure", metadata={"Software": None})

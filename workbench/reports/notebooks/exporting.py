@@ -14,6 +14,7 @@ from workbench.reports.notebooks.folder import INDEX, check_folder, listed_pages
 from workbench.reports.notebooks.keeping import files_kept
 from workbench.reports.notebooks.page import page_html
 from workbench.reports.pages import render
+from workbench.widgets.bundle import FOR_PAGE
 
 _CODE = re.compile(r'<div class="highlight">.*?</div>', re.DOTALL)
 _LAST_TURN = re.compile(r'\A(.*)<nav class="turn">.*?</nav>', re.DOTALL)
@@ -42,7 +43,7 @@ def export(
     for number, (path, notebook) in enumerate(loaded.items(), start=1):
         say(f"Running {path} ({number} of {len(loaded)})")
         with files_kept(say) as variables:
-            notebooks.run(notebook, path, "the site is unchanged", variables)
+            notebooks.run(notebook, path, "the site is unchanged", variables | {FOR_PAGE: "1"})
         made[files[path.resolve()]] = page_html(notebook, path, sources[path.resolve()], files, warn)
     earlier = _pages_in(folder)  # read again, as another export may have ended while these ran
     whole, kept, removed = {place.resolve() for place in whole_folders}, {}, {}

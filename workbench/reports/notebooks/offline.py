@@ -13,13 +13,13 @@ import nh3
 from bs4 import BeautifulSoup, Tag
 
 _TAGS = nh3.ALLOWED_TAGS | {
-    *["audio", "big", "font", "input", "label", "meter", "progress", "source", "style", "tfoot", "video"],
+    *["audio", "big", "font", "input", "label", "meter", "picture", "progress", "source", "style", "tfoot", "video"],
     *["svg", "circle", "clipPath", "defs", "desc", "ellipse", "g", "line", "linearGradient", "marker", "mask", "path"],
     *["pattern", "polygon", "polyline", "radialGradient", "rect", "stop", "symbol", "text", "title", "tspan", "use"],
 }
 _ATTRIBUTES = set(
     "align alt border checked class color colspan controls dir disabled height href id lang max min open role rowspan "  # noqa: SIM905
-    "scope size src start style title type valign value width "
+    "media scope size src srcset start style title type valign value width "
     "cx cy d dx dy mask offset opacity orient points preserveAspectRatio r refX refY rx ry transform viewBox".split()
 )
 _ATTRIBUTE_FAMILIES = {
@@ -62,6 +62,8 @@ def stand_alone(html: str, around: Surroundings, attachments: Mapping[str, Any])
 
 
 def _unless_it_fetches(tag: str, name: str, value: str) -> str | None:
+    if name == "srcset":
+        return value if re.fullmatch(r"data:image/png;base64,[\w+/=]+", value) else None
     if name in ("src", "href") and tag != "a":
         return value if value.startswith("data:" if name == "src" else "#") else None
     return value if name in ("alt", "title", "aria-label", "href", "src") or not _FETCHING_STYLE.search(value) else None

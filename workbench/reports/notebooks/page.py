@@ -15,7 +15,7 @@ from pygments.formatters import HtmlFormatter
 
 from workbench.reports.notebooks.markdown import highlighted, markdown_html
 from workbench.reports.notebooks.offline import Surroundings, data_address, stand_alone
-from workbench.reports.pages import render
+from workbench.reports.pages import PHONE, render
 
 # Jupyter Book and nbconvert's examples also spell a cell's parts in these ways.
 _PARTS = {"": "cell", "source": "input", "code": "input", "outputs": "output", "all-outputs": "output"}
@@ -30,6 +30,8 @@ def page_html(notebook: Any, path: Path, source: str, pages: Mapping[Path, str],
         cell = notebook.cells[number - 1]
         around = Surroundings(path.parent, pages, lambda what: warn(f"{path}: cell {number}: {what}"))
         soup = stand_alone(html, around, cell.get("attachments", {}))
+        for part in soup.select(".live-only"):
+            part.decompose()
         for image in soup.select("img:not([alt]), img[alt='']"):
             image["alt"] = f"The picture of cell {number}, in {source}"
         for heading in soup.select("h1, h2, h3, h4, h5, h6") if cell.cell_type == "markdown" else ():
@@ -54,6 +56,7 @@ def _cells_html(notebook: Any, cleaned: Callable[[str, int], Markup]) -> str:
     extra = {
         "cleaned": cleaned,
         "widgets": widgets,
+        "phone": PHONE,
         "lexer": language.get("pygments_lexer") or language.get("name", ""),
     }
     cells = [_plain(cell, n) for n, cell in enumerate(notebook.cells, 1) if cell.cell_type in ("markdown", "code")]

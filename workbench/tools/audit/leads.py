@@ -10,6 +10,7 @@ from workbench.tools.audit.findings import DesignProblem, Findings, Row
 from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.records import Array, Log
 from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, PROBLEM, at_least
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.number_format import format_estimate
 
 _PARTS = np.arange(1, 10) / 10
@@ -58,7 +59,7 @@ def check_leads(setup: AuditSetup, found: Findings) -> None:
     log, least, leads = setup.log, setup.limits.comebacks, Leads(setup)
     games, about = len(leads.games), "games that the leader at halfway does not win"
     if leads.is_too_short:
-        found.notes.append("Games are too short to have a leader at halfway, so comebacks are not measured.")
+        found.notes.append(Method("Games are too short to have a leader at halfway, so comebacks are not measured."))
         return
     if leads.reason:
         found.rows.append(Row("comebacks", about, Estimate(), games, CANNOT_TELL, least=least, reason=leads.reason))

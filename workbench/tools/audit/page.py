@@ -18,6 +18,7 @@ from workbench.tools.audit.findings import DesignProblem, Example, Row
 from workbench.tools.audit.limits import Limits
 from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.verdicts import CANNOT_TELL, PROBLEM
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.compare.paired_runs import Side
 from workbench.tools.compare.report.playthrough import MOST_STEPS_IN_FULL, SAMPLED_STEPS, Frame, frame, positions_shown
@@ -55,6 +56,8 @@ def write_page(setup: AuditSetup, page: Page, path: Path) -> Path:
         "workbench.tools.audit",
         "audit.html",
         **vars(page),
+        cautions=[note for note in page.notes if not isinstance(note, Method)],
+        methods=[note for note in page.notes if isinstance(note, Method)],
         svg=SvgPainter(),
         spec=setup.spec,
         players=setup.players,

@@ -1,22 +1,24 @@
 """What an audit found, as a table, a picture and plain words."""
 
-import re
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from workbench.base.paths import PathLike
-from workbench.tools.audit.findings import Findings
+from workbench.tools.audit.findings import DesignProblem, Findings
 from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.verdicts import CANNOT_TELL
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.number_format import format_estimate
 from workbench.tools.common.phrases import counted, listed
 from workbench.tools.common.provenance import check_rules
-from workbench.tools.common.result import Result
+from workbench.tools.common.result import Games, Result
 
 if TYPE_CHECKING:
+    from workbench.game.play import Play
     from workbench.widgets.charts import Chart
 
 _COLUMNS = ["measure", "value", "low", "high", "at_least", "at_most", "verdict", "games", "about"]
@@ -55,6 +57,8 @@ class Audit(Result):
         ]
         notes = [*found.notes, *self._unsure_notes(), *(_about_play(setup) if is_whole else [])]
         super().__init__(pd.DataFrame(rows, columns=_COLUMNS), setup.provenance(), notes)
+        is_unsure = not is_whole or any(row.verdict == CANNOT_TELL for row in found.rows)
+        self.tone = "problem" if self.problems else "cannot tell" if is_unsure else "fine"
 
     @property
     def finding(self) -> str:
@@ -80,7 +84,7 @@ class Audit(Result):
 
         file, setup, figure = checked_page(path), self._setup, self.plot()
         check_rules(setup.spec, setup.rules, "audit")
-        plot = None if figure is None else Image.of_png(figure.png(), "Plots of the measures in the table above.")
+        plot = None if figure is None else Image.of_chart(figure, "Plots of the measures in the table above.")
         typical = None if self.problems or not self._is_whole else setup.typical_game()
         page = Page(self.finding, self.problems, self._measures, self.notes, self.provenance, plot, typical)
         return write_page(setup, page, file)
@@ -105,10 +109,11 @@ class Audit(Result):
             columns=["measure", "value", "interval", "limit", "verdict", "what it counts".ljust(width)],
         )
 
-    def _html(self) -> str:
-        """Jupyter would set the words flush right, and wrap the figures to make room for them."""
-        text = re.sub(r"<(t[dh])>(?=[^<]*</t[dh]>\s*</tr>)", r'<\1 style="text-align: left">', super()._html())
-        return text.replace("<td>", '<td style="white-space: nowrap">')
+    def _games(self) -> Games:
+        def game(problem: DesignProblem) -> tuple["Play", str]:
+            return problem.watch(), f"Seed {problem.seed}: {problem._example.caption}"
+
+        return {f"{number}. {each.kind}": partial(game, each) for number, each in enumerate(self.problems, 1)}
 
     def _details(self) -> list[str]:
         return [f"{number}. {problem!r}" for number, problem in enumerate(self.problems, 1)]
@@ -120,10 +125,12 @@ class Audit(Result):
 
 
 def _about_play(setup: AuditSetup) -> list[str]:
-    notes = [
-        f"{setup.bot} played {counted(len(setup.log), 'game')}{' against itself' if setup.players > 1 else ''}, and "
-        "people may find what it missed. A problem needs its whole interval past a chosen limit. "
-        "The intervals are wider than 95% ones, to allow for the number of checks."
+    notes: list[str] = [
+        Method(
+            f"{setup.bot} played {counted(len(setup.log), 'game')}{' against itself' if setup.players > 1 else ''}, "
+            "and people may find what it missed. A problem needs its whole interval past a chosen limit. "
+            "The intervals are wider than 95% ones, to allow for the number of checks."
+        )
     ]
     if setup.ties:
         as_teams = " This audit judges them as partners, but its bots do not play as such."

@@ -14,6 +14,7 @@ from workbench.tools.audit.findings import DesignProblem, Example, Findings, Row
 from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.records import Array, Games
 from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, PROBLEM, at_most
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.number_format import format_estimate
 from workbench.tools.common.phrases import capitalised
 from workbench.tools.move_worth.player import MOST_TRAINING, cores_of
@@ -113,8 +114,10 @@ def _check_factions(setup: AuditSetup, found: Findings, played: Seatings, names:
     games = len(played.by_side) * len(played.games)
     found.rows.append(Row("faction advantage", _about(setup, "faction"), gap, games, at_most(gap, most), most))
     found.notes.append(
-        f"To tell the seats from the factions, {', '.join(paths)} took turns at each seat. "
-        "The other measures are of the spec as it stands. wb.matchups compares all factions."
+        Method(
+            f"To tell the seats from the factions, {', '.join(paths)} took turns at each seat. "
+            "The other measures are of the spec as it stands. wb.matchups compares all factions."
+        )
     )
     if at_most(gap, most) == PROBLEM:
         detail, best = _evidence(played, list(results), means)

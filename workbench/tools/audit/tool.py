@@ -24,6 +24,7 @@ from workbench.tools.audit.result import Audit
 from workbench.tools.audit.seats import check_seats
 from workbench.tools.audit.skill import check_skill
 from workbench.tools.audit.verdicts import PROBLEM
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.history.recording import logged
 from workbench.tools.move_worth.player import check_effort
@@ -69,7 +70,7 @@ def audit(
                 raise
             _add_dead_end(setup, found, error)
             return Audit(setup, found, is_whole=False)
-    found.notes.append(play_off.story)
+    found.notes.append(Method(play_off.story))
     return Audit(setup, found)
 
 

@@ -30,5 +30,5 @@ def targets(readings: Sequence["Reading"]) -> Chart:
         axes.hlines(0, *reading.noise, color=colour, linewidth=3)
         axes.plot(reading.value, 0, "o", color=colour)
         axes.set_xlim(left, right)
-        label_right(axes, f"{reading.measured} {reading.status}", colour)
+        label_right(axes, reading.measured, colour, reading.status)
     return figure

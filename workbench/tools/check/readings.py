@@ -26,7 +26,7 @@ from workbench.stats.percentiles import Percentile
 from workbench.stats.trainings import summary_across
 from workbench.tools.common.kept_runs import run_or_recall
 from workbench.tools.common.measures import TRAINING, Measure, every_measure, unfinished_runs
-from workbench.tools.common.number_format import format_interval, format_value
+from workbench.tools.common.number_format import format_interval, format_setting, format_value
 from workbench.tools.common.players import players_for
 from workbench.tools.common.provenance import Provenance
 
@@ -106,7 +106,7 @@ class Reading:
     def measure(self) -> str:
         target, bot = self.target, self.provenance.bot
         what = f"{target.tool or target.stat} {target.metric}, {bot}" if bot else target.metric
-        return what + "".join(f", {path} {value}" for path, value in target.under.items())
+        return what + "".join(f", {path} {format_setting(value)}" for path, value in target.under.items())
 
     @property
     def wanted(self) -> str:

@@ -12,11 +12,12 @@ from workbench.run import Workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import WantedSeeds
 from workbench.spec.target import Target
+from workbench.tools.check.misses import games_that_miss
 from workbench.tools.check.readings import Reading, read_targets
 from workbench.tools.common import cautions
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.phrases import listed
-from workbench.tools.common.result import Result
+from workbench.tools.common.result import Games, Result
 from workbench.tools.history.recording import logged
 from workbench.widgets.progress import Progress
 
@@ -72,9 +73,17 @@ class Scorecard(Result):
         table = pd.DataFrame(rows, pd.Index([r.target.id for r in readings], name="target"), columns)
         table["about"] = [reading.target.about for reading in readings]
         table["missing"] = [reading.missing for reading in readings]
-        intentions = [f"{r.target.id}: {r.target.about}" for r in readings if r.target.about and not r.met]
+        intentions = [
+            cautions.Fact(f"{r.target.id}: {r.target.about}") for r in readings if r.target.about and not r.met
+        ]
         sources = list(dict.fromkeys(reading.provenance for reading in readings))
         super().__init__(table, sources, [*intentions, *reading_cautions(spec, readings)])
+        unmet = {"cannot tell" if reading.cannot_tell else "problem" for reading in readings if not reading.met}
+        if readings:
+            self.tone = "problem" if "problem" in unmet else "fine" if self.passed and not unmet else "cannot tell"
+
+    def _games(self) -> Games:
+        return games_that_miss(self._spec, self.readings)
 
     @property
     def passed(self) -> bool:
@@ -117,7 +126,7 @@ def reading_cautions(spec: Spec, readings: Sequence[Reading]) -> list[str]:
             if reading.lacks_values:
                 notes.append(f"{lost}, so the target is missed. If such runs may be left out, set its skip_missing.")
             else:
-                notes.append(f"{lost}. They are left out, as the target allows.")
+                notes.append(cautions.Method(f"{lost}. They are left out, as the target allows."))
         if reading.unfinished:
             notes.append(f"{name}: {cautions.unfinished(cautions.out_of(reading.unfinished, runs))}")
         if reading.cannot_tell and reading.target.tool:

@@ -15,6 +15,18 @@ from workbench.tools.common.phrases import listed, stat_title
 NO_VERDICT = "No verdict on who wins"
 
 
+class Method(str):
+    """A note that leaves the answer as it is, so it is folded away. A plain note is a caution, and stands beside it."""
+
+
+class Fact(str):
+    """A note that is part of the answer."""
+
+
+def caution_if(bears_on_answer: object, note: str) -> str:
+    return note if bears_on_answer else Method(note)
+
+
 def out_of(count: int, runs: int) -> str:
     share = count / runs
     return f"{count:,} of {runs:,} runs" + (f" ({share:.0%})" if 0.01 <= share <= 0.99 else "")
@@ -85,8 +97,8 @@ def about_rows(spec: Spec, columns: Columns) -> list[str]:
     return _left_out([moments_by_name(spec, columns, floats)], floats)
 
 
-def about_means(spec: Spec, cells: Sequence[Cell], measures: Iterable[Measure]) -> list[str]:
-    """For the means of one setting or of several, each as `moments_by_name` gives them."""
+def about_means(spec: Spec, cells: Sequence[Cell], measures: Iterable[Measure], main: str = "") -> list[str]:
+    """For the means of one setting or of several, as `moments_by_name` gives them. The answer may name only `main`."""
     shown = list(measures)
     notes = _left_out(cells, shown)
     quantities = [measure.name for measure in shown if not (measure.is_rate or measure.percentile)]
@@ -99,10 +111,12 @@ def about_means(spec: Spec, cells: Sequence[Cell], measures: Iterable[Measure]) 
         )
     where = " of some settings" if len(cells) > 1 else ""
     if few := [name for name in quantities if any(cell[name].rests_on_few_runs for cell in cells)]:
-        notes.append(few_runs(few, where))
+        notes.append(caution_if(not main or main in few, few_runs(few, where)))
     constant = [(name, cell[name].count) for name in quantities for cell in cells if cell[name].is_constant]
     if constant:
-        notes.append(one_value(dict(constant), min(count for _, count in constant), where))
+        never_varies = [name for name in quantities if all(cell[name].is_constant for cell in cells)]
+        note = one_value(dict(constant), min(count for _, count in constant), where)
+        notes.append(caution_if(main in never_varies if main else never_varies, note))
     return notes
 
 

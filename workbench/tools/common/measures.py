@@ -121,14 +121,21 @@ def _title(each: Measurable, metric: Metric) -> str:
     return f"win rate of {label}" if each.column == "winner" else f"share of runs whose {title} is {label}"
 
 
-def format_outcome(spec: Spec, outcome: object) -> str:
-    """One run's value of the game's outcome."""
-    if not isinstance(outcome, float):
-        return str(outcome)
+def format_outcome(spec: Spec, value: Any, column: str = "") -> str:
+    """One run's value of a metric, by default the game's outcome."""
     game = game_of(spec)
-    if (seat := winning_seat(game.outcome_for(spec))) is not None and 0 <= outcome <= 1:
-        return f"seat {seat} {'wins' if outcome == 1 else 'ties' if outcome else 'loses'}"
-    return format_value(outcome, game.metrics(spec)[game.outcome_for(spec)].share) if outcome == outcome else "no value"
+    metric = game.metrics(spec)[column := column or game.outcome_for(spec)]
+    if isinstance(value, str):
+        return value
+    if metric.labels:
+        return str((*metric.labels, "none")[value])
+    if metric.dtype == "bool":
+        return (("loss", "win") if column in ("won", "win") else ("no", "yes"))[int(value)]
+    if (seat := winning_seat(column)) is not None and 0 <= value <= 1:
+        return f"seat {seat} {'wins' if value == 1 else 'ties' if value else 'loses'}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return format_value(value, metric.share) if value == value else "no value"
 
 
 def _measures(metrics: Mapping[str, Metric]) -> Iterator[Measure]:

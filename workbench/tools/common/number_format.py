@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from workbench.stats.estimates import Estimate
 
 _LARGE = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
@@ -67,6 +69,8 @@ def format_pair(before: float, after: float, is_share: bool, error: float, *, ap
 
 def format_setting(value: object) -> str:
     """A parameter's value, which is exact."""
+    if isinstance(value, bool | np.bool_):
+        return "on" if value else "off"
     return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 

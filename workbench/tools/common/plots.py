@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm
 
-from workbench.draw.palette import BLUE, GRID, ORANGE
+from workbench.draw.palette import BLUE, GRID, INK, ORANGE
 from workbench.widgets.charts import Chart, chart, plain, title
 
 _UNEVEN = LinearSegmentedColormap.from_list("wins", [ORANGE, "#fafafa", BLUE]).with_extremes(bad=GRID)
@@ -28,10 +28,10 @@ def margin_colours(margins: Any, least_reach: float) -> dict[str, Any]:
 
 def strips(labels: Sequence[str], heading: str) -> tuple[Chart, list[Axes]]:
     """A thin panel a row, since each has a scale of its own."""
-    figure, panels = chart(len(labels), height=0.35 + 0.46 * len(labels))
+    figure, panels = chart(len(labels), height=0.35 + 0.5 * len(labels))
     for axes, label in zip(panels, labels, strict=True):
         axes.set(yticks=[0], yticklabels=[plain(label)], ylim=(-1, 1))
-        axes.tick_params(axis="x", labelsize=7.5, pad=1, length=2)
+        axes.tick_params(axis="x", labelsize=8, pad=1, length=2)
         axes.tick_params(axis="y", length=0)
         axes.ticklabel_format(axis="x", useOffset=False)
         axes.spines["left"].set_visible(False)
@@ -40,5 +40,6 @@ def strips(labels: Sequence[str], heading: str) -> tuple[Chart, list[Axes]]:
     return figure, panels
 
 
-def label_right(axes: Axes, text: str, colour: str) -> None:
-    axes.text(1.015, 0.5, text, transform=axes.transAxes, va="center", fontsize=9, color=colour, weight="bold")
+def label_right(axes: Axes, figures: str, colour: str, verdict: str) -> None:
+    for text, below, style in ((figures, 0, {"color": INK}), (verdict, -11, {"color": colour, "weight": "bold"})):
+        axes.annotate(text, (1, 0.5), (7, below), "axes fraction", "offset points", fontsize=9, **style)  # type: ignore[arg-type]

@@ -2,20 +2,26 @@
 
 import html
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from workbench.run.process_pool import ONE_CORE
+from workbench.tools.common import layout
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.provenance import Provenance
-from workbench.widgets.bundle import WIDGET_VIEW, Bundle, bundle, widget_view
+from workbench.widgets.bundle import WIDGET_VIEW, Bundle, is_for_page, widget_view
 from workbench.widgets.cell import kernel_shell
 
 if TYPE_CHECKING:
+    from workbench.game.play import Play
     from workbench.widgets.charts import Chart
+    from workbench.widgets.panel import Panel
 
 _MOST_ROWS = 30
+
+Games = dict[str, Callable[[], tuple["Play", str]]]
 
 
 class Result(ABC):
@@ -24,7 +30,10 @@ class Result(ABC):
     `notes` says what to know before trusting them.
     """
 
-    shows_table = True
+    tone: layout.Tone = ""
+    """Whether the answer is good news, for a tool that judges."""
+    shows_table = False
+    """Whether the table stays open, though there is a picture."""
 
     def __init__(self, table: pd.DataFrame, provenance: Sequence[Provenance], notes: Sequence[str] = ()) -> None:
         self.table, self.provenance = table, tuple(provenance)
@@ -68,30 +77,48 @@ class Result(ABC):
         """Whether a run had to do without workers depends on the clock, so no saved notebook may hold that note."""
         return [note for note in self.notes if not (ONE_CORE in note and kernel_shell())]
 
+    def _beside(self) -> list[str]:
+        return [note for note in self._lasting_notes() if not isinstance(note, Method)]
+
+    def _method(self) -> list[str]:
+        return [*(note for note in self.notes if isinstance(note, Method)), *self._sources()]
+
     def __repr__(self) -> str:
         rows, more = self._rows()
         with pd.option_context("display.unicode.east_asian_width", True):
             table = [rows.to_string(index=False)] if len(rows) else []
-        return "\n".join([self.finding, *self._details(), *self._lasting_notes(), *table, *more, *self._sources()])
+        return "\n".join([self.finding, *self._details(), *self._beside(), *table, *more, *self._method()])
 
-    def _html(self) -> str:
-        rows, more = self._rows()
-        notes = "".join(f"<br>{html.escape(note)}" for note in [*self._details(), *self._lasting_notes()])
-        table = rows.to_html(index=False, border=0) if len(rows) else ""
-        if table and not self.shows_table:
-            table = f"<details><summary>Table</summary>{table}</details>"
-        sources = "<br>".join(html.escape(line) for line in [*more, *self._sources()])
-        # The classes keep MathJax away from names with a dollar sign.
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{html.escape(self.finding)}</b>{notes}</p>'
-            f"{table}<small>{sources}</small></div>"
-        )
+    def _more_tables(self) -> dict[str, pd.DataFrame]:
+        return {}
+
+    def _games(self) -> Games:
+        """By name, how to open a game that shows each problem, with what to look for in it."""
+        return {}
+
+    def _watcher(self) -> "Panel | None":
+        from workbench.tools.common.watching import watch_buttons
+
+        return watch_buttons(games) if (games := self._games()) else None
+
+    def _picture(self) -> Bundle | None:
+        return None if (figure := self.plot()) is None else figure._repr_mimebundle_()
 
     def _outputs(self) -> Iterator[Bundle]:
-        yield {"text/plain": repr(self), "text/html": self._html()}, {}
+        """The answer, its buttons, its picture, and what is folded. The first holds all the text."""
+        caveats = dict.fromkeys(f"The bot {each.bot} {each.caveat}." for each in self.provenance if each.caveat)
+        answer = layout.answer(self.finding, self.tone, self._details(), [*caveats, *self._beside()])
+        yield {"text/plain": repr(self), "text/html": answer}, {}
+        if not is_for_page() and (watcher := self._watcher()):
+            yield {WIDGET_VIEW: widget_view(watcher.root)}, {}
         # Its own output: nbval compares HTML to the letter, and pixels differ between machines.
-        if (figure := self.plot()) is not None:
-            yield bundle(figure.caption, figure.png())
+        if picture := self._picture():
+            yield picture
+        rows, more = self._rows()
+        tables = {"Table": layout.table(rows) + layout.small(more)}
+        tables |= {name: layout.table(each) for name, each in self._more_tables().items()}
+        opened = tables.pop("Table") if self.shows_table or not picture else ""
+        yield {"text/html": layout.folds(tables | {"How it was measured": layout.small(self._method())}, opened)}, {}
 
     def _ipython_display_(self) -> None:
         from IPython.display import publish_display_data

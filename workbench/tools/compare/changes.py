@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import Any
 
 from workbench.game.fingerprint import rules_fingerprint
+from workbench.tools.common.number_format import format_setting
 from workbench.tools.common.phrases import parameter_title
 from workbench.tools.compare.paired_runs import Side
 
@@ -25,6 +26,8 @@ class Change:
     """For a parameter, its name in words."""
 
     def __str__(self) -> str:
+        if self.path == "rules":
+            return "the rules"
         if self.before in ("absent", "present"):
             return f"{self.path} {self.after}"
         return f"{self.title or self.path} from {self.before} to {self.after}"
@@ -79,6 +82,8 @@ def _only_lists_rows(path: str, before: Any, after: Any, whole_rows: list[str]) 
 
 
 def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return format_setting(value)
     if type(value) in (int, float):
         return f"{value:,.10g}"
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)

@@ -1,7 +1,7 @@
 """The list of a comparison's flipped seeds: one click plays a seed out on both sides."""
 
 import html
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 import pandas as pd
@@ -34,42 +34,46 @@ def _what_differs(side: "Side", other: "Side") -> str:
 
 
 def flip_picker(flips: pd.DataFrame, runs: "PairedRuns") -> Panel:
-    panel, sides = Panel(), dict(zip("ab", runs.sides, strict=True))
+    panel, sides = Panel(), dict(zip(("Before", "After"), runs.sides, strict=True))
     options = [
-        (f"seed {seed}: {format_outcome(sides['a'].spec, a)} → {format_outcome(sides['b'].spec, b)}", seed)
+        (f"seed {seed}: {format_outcome(sides['Before'].spec, a)} → {format_outcome(sides['After'].spec, b)}", seed)
         for seed, a, b in flips.head(_MOST_LISTED).itertuples(index=False)
     ]
-    picker = panel.own(widgets.Select(options=options, value=None, rows=min(5, len(options) + 1)))
-    rest = f" The first {_MOST_LISTED} are listed; .flips has all." if len(flips) > _MOST_LISTED else ""
+    picker = panel.own(widgets.Dropdown(options=options, layout={"width": "auto"}))
+    picker.add_class("wb-flips")
+    rest = f"The first {_MOST_LISTED} of {len(flips):,} seeds." if len(flips) > _MOST_LISTED else ""
     boards, plays = panel.row(flex_flow="row"), dict[str, Play]()
 
-    def open_seed(change: dict[str, Any]) -> None:
+    def open_seed() -> None:
         runs.check_rules()
         for name, side in sides.items():
             if name not in plays:
-                play = plays[name] = Play(side.spec, change["new"])
-                other = sides["b" if name == "a" else "a"]
+                play = plays[name] = Play(side.spec, picker.value)
+                other = sides["After" if name == "Before" else "Before"]
                 heading = panel.own(widgets.HTML(f"<b>{name}</b>: {html.escape(_what_differs(side, other))}"))
                 heading.add_class("wb-side")
                 board = board_widget(panel, play)
                 board.layout.flex = "0 0 auto"
                 boards.children += (panel.column(heading, board, flex="1 1 0", min_width="0"),)
-            plays[name].choose_bot(bot := runs.bot_for(side, change["new"]))
-            plays[name].restart(change["new"])
+            plays[name].choose_bot(bot := runs.bot_for(side, picker.value))
+            plays[name].restart(picker.value)
             plays[name].finish(bot)
 
     def withdraw_if_stale() -> None:
         """Under other rules, the boards would not show the outcomes that the list names."""
         try:
             runs.check_rules()
-            advice.value, picker.disabled = f"Click a seed to replay it on both sides.{rest}", False
+            advice.value, picker.disabled = rest, False
         except SpecError as error:
             advice.value, picker.disabled = f"<b>These seeds cannot be replayed: {html.escape(str(error))}.</b>", True
+        button.disabled = picker.disabled
         boards.layout.display = "none" if picker.disabled else None
 
     advice = panel.own(widgets.HTML())
+    button = panel.button("Watch before and after", "Play this seed out on both sides", open_seed)
+    button.icon = "play"
     withdraw_if_stale()
     panel.on_close(after_each_cell(withdraw_if_stale))
-    picker.observe(panel.guarded(open_seed), "value")
-    panel.fill(advice, picker, boards)
+    picker.observe(panel.guarded(lambda _: open_seed()), "value")
+    panel.fill(panel.row(button, picker, advice, align_items="center"), boards)
     return panel

@@ -185,13 +185,16 @@ def movement_cautions(rows: Sequence[Movement]) -> list[str]:
                 notes[-1] += f" Those are not the same runs on both sides, which alone can move the {row.measure.stat}."
     notes += too_few_runs(rows)
     quantities = [row for row in rows if not (row.measure.is_rate or row.measure.percentile)]
+    # Once something has clearly moved, the answer is about that. Until then, it is about every metric.
+    in_answer = {row.name for row in [row for row in rows if row.moved and not row.slight] or rows}
     if few := [row.name for row in quantities if _rests_on_few_runs(row.found)]:
-        notes.append(cautions.few_runs(few))
+        notes.append(cautions.caution_if(in_answer.intersection(few), cautions.few_runs(few)))
     if alike := [row for row in quantities if row.found.gaps.is_constant and row.found.low < row.found.high]:
         runs = min(row.found.gaps.count for row in alike)
         for verb, differs in (("No seed differs", False), ("Every seed differs by the same amount", True)):
             if names := [row.name for row in alike if differs != row.found.no_seed_differs]:
-                notes.append(f"{verb} in {listed(names)}, but {cautions.could_miss(runs)}")
+                note = f"{verb} in {listed(names)}, but {cautions.could_miss(runs)}"
+                notes.append(cautions.caution_if(in_answer.intersection(names), note))
     return notes
 
 

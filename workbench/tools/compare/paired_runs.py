@@ -60,7 +60,7 @@ def shared_measures(sides: Sequence[Side], wanted: Mapping[str, Measure]) -> dic
     on_b = every_measure(sides[1].spec)
     found = {name: each for name, each in wanted.items() if name in on_b and on_b[name].is_rate == each.is_rate}
     if not found:
-        raise SpecError(f"metrics: {', '.join(wanted)} exists on side a only")
+        raise SpecError(f"metrics: {', '.join(wanted)} exists only before the change")
     return found
 
 
@@ -205,10 +205,10 @@ class PairedRuns:
 
     def _about_versions(self) -> Iterator[str]:
         if revision := noted_revision(self.sides[0].spec)[0]:
-            yield f"Before is as it was at revision {revision}."
+            yield cautions.Fact(f"Before is as it was at revision {revision}.")
         if self.rules_differ:
             before, after = (source.rules or source.game for source in self.sources)
-            yield f"The rules changed, from {before} to {after}. Each side plays by its own."
+            yield cautions.Method(f"The rules changed, from {before} to {after}. Each side plays by its own.")
             old, new = (measures_of(side.spec) for side in self.sides)
             if lone := [name for name in old | new if name not in shared_measures(self.sides, old)]:
                 yield f"Not compared, since the two versions do not measure it alike: {listed(lone)}."
@@ -260,7 +260,7 @@ class PairedRuns:
 
     def describe_flips(self) -> str:
         if self.pairing_is_lost:
-            return PAIRING_LOST
+            return cautions.Method(PAIRING_LOST)
         rows, spec = self._differing_outcomes, self.sides[0].spec
         stopped = self.unfinished[0] | self.unfinished[1]
         if stopped.all():
@@ -268,7 +268,7 @@ class PairedRuns:
         rows = rows[~rows["seed"].isin(self.columns[0]["seed"][stopped])]
         among = " that finished on both sides" if stopped.any() else ""
         if rows.empty:
-            return f"No seed{among} differs in the outcome, {self.outcome}."
+            return cautions.Method(f"No seed{among} differs in the outcome, {self.outcome}.")
         a, b = rows["a"], rows["b"]
         ways: dict[str, pd.Series] = {}
         some = f"{len(rows):,} of {np.count_nonzero(~stopped):,} seeds{among}"
@@ -285,4 +285,4 @@ class PairedRuns:
         elif b.dtype == bool:
             ways = {f"{self.outcome} goes from yes to no": ~b, f"{self.outcome} goes from no to yes": b}
         told = [f"{way} on {seeds.sum():,}" for way, seeds in ways.items() if seeds.any()]
-        return f"{text}: {', and '.join(told)}." if told else f"{text}."
+        return cautions.Fact(f"{text}: {', and '.join(told)}." if told else f"{text}.")

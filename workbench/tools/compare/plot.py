@@ -29,7 +29,7 @@ def differences(rows: Sequence[Movement]) -> Chart:
             axes.axhline(0, color=colour, linewidth=1, linestyle=":")
             axes.set_xticks([])
         axes.plot(diff, 0, "o", color="white", markeredgecolor=colour, markersize=5)
-        label_right(axes, row.verdict, colour)
+        label_right(axes, " → ".join(row.sides), colour, row.verdict)
         if row.measure.is_share:
             axes.xaxis.set_major_formatter("{x:g} pts")
     return figure

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from workbench.game.metrics import Columns
 from workbench.run import Job, Workers, check_room
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds, WantedSeeds
-from workbench.tools.common.cautions import no_verdict
+from workbench.tools.common.cautions import Fact, no_verdict
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.kept_runs import run_or_recall
 from workbench.tools.common.measures import check_margins, measures_of, with_stat
@@ -31,11 +31,11 @@ from workbench.tools.playtests.comparison import SessionComparison, compare_sess
 from workbench.tools.playtests.sessions import Observed
 from workbench.tools.simulate import bot_and_seeds
 from workbench.widgets.board.notebook_play import ShownPlay
-from workbench.widgets.bundle import Bundle, bundle
 from workbench.widgets.progress import Progress
 
 if TYPE_CHECKING:
     from workbench.widgets.charts import Chart
+    from workbench.widgets.panel import Panel
 
 _Played = Spec | Game[Any, Any]
 
@@ -64,7 +64,7 @@ def compare(
     stat: str = "mean",
     effort: float = 1,
 ) -> "Comparison | SessionComparison":
-    """Play the same seeds on both sides, and judge each metric's difference, b minus a.
+    """Play the same seeds on both sides, and judge each metric's difference, after minus before.
 
     Give two specs, or two bots as `bot=("greedy", "lookahead")`, or both. `margins` says, by metric,
     how small a difference counts as "same". `stat="p99"` or "median" compares that in place of a quantity's mean.
@@ -184,7 +184,7 @@ class Comparison(Result):
 
     def __init__(self, runs: PairedRuns) -> None:
         sides, self._runs = runs.sides, runs
-        self._sides = dict(zip("ab", sides, strict=True))
+        self._sides = dict(zip(("before", "after"), sides, strict=True))
         table = pd.DataFrame.from_dict({name: each.as_row() for name, each in runs.differences.items()}, "index")
         if runs.stat != "mean":
             table["stat"] = [measure.stat for measure in runs.judged.values()]
@@ -192,12 +192,13 @@ class Comparison(Result):
         self.changes = pd.DataFrame(differences.values(), pd.Index(differences, name="path"), ["a", "b"], object)
         self.flips = runs.flips()
         changed = listed(map(str, changes(*sides)), _MOST_CHANGES_NAMED)
-        notes = [f"Changed: {changed or 'nothing'}.", runs.describe_flips(), *runs.cautions]
+        notes = [Fact(f"Changed: {changed or 'nothing'}."), runs.describe_flips(), *runs.cautions]
         notes = [note for note in notes if note not in self.finding]
         super().__init__(table.rename_axis("metric").astype({"seeds_needed": "Int64"}), runs.sources, notes)
 
-    def replay(self, seed: int, side: Literal["a", "b"] = "b") -> ShownPlay:
-        """A seed as one side played it, at its end. `undo` and `seek` go back through it."""
+    def replay(self, seed: int, side: str = "after") -> ShownPlay:
+        """A seed as it went "before" or "after" (the columns `a` and `b`), at its end. `undo` and `seek` go back."""
+        side = {"a": "before", "b": "after"}.get(side, side)
         if side not in self._sides:
             raise SpecError(unknown("side", side, self._sides))
         self._runs.check_rules()
@@ -233,7 +234,10 @@ class Comparison(Result):
     def _sources(self) -> list[str]:
         sides = [f"{side}: {source}" for side, source in zip(("Before", "After"), self.provenance, strict=True)]
         second = self._runs.second_opinion
-        return [*sides, second.summary] if second and not second.caution else sides
+        return [
+            *filter(None, [second.summary if second and not second.caution else "", self._seeds_to_watch()]),
+            *sides,
+        ]
 
     def _readable(self) -> pd.DataFrame:
         rows = [
@@ -254,7 +258,7 @@ class Comparison(Result):
 
         return differences(self._runs.movements)
 
-    def seeds_to_watch(self) -> str:
+    def _seeds_to_watch(self) -> str:
         """A line that offers the first flips. Empty when there are none that show the change."""
         if self.flips.empty or self._runs.pairing_is_lost:
             return ""
@@ -262,9 +266,11 @@ class Comparison(Result):
         first = ", ".join(map(str, self.flips["seed"].head(10)))
         return f"{kind}, to replay: {first}{', ...' if len(self.flips) > 10 else ''}"
 
-    def _outputs(self) -> Iterator[Bundle]:
-        yield from super()._outputs()
-        if (text := self.seeds_to_watch()) and not self._runs.is_played_elsewhere:
-            from workbench.tools.compare.flip_picker import flip_picker
+    def _watcher(self) -> "Panel | None":
+        from workbench.tools.compare.flip_picker import flip_picker
 
-            yield bundle(text, widget=flip_picker(self.flips, self._runs).root)
+        return (
+            flip_picker(self.flips, self._runs)
+            if self._seeds_to_watch() and not self._runs.is_played_elsewhere
+            else None
+        )

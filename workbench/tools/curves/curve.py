@@ -13,6 +13,7 @@ from workbench.spec.seeds import Seeds
 from workbench.stats.estimates import Floats
 from workbench.stats.percentiles import rank_of
 from workbench.tools.common import cautions
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.number_format import format_value
 from workbench.tools.common.phrases import counted
 from workbench.tools.common.provenance import Provenance
@@ -102,7 +103,7 @@ class Curve:
         notes = self._still_going()
         if self._stride:
             apart = format_value(self._stride)
-            notes.append(f"The steps are {apart} apart, since a curve has room for {MOST_STEPS:,}.")
+            notes.append(Method(f"The steps are {apart} apart, since a curve has room for {MOST_STEPS:,}."))
         if self.runs < _ENOUGH_FOR_TAILS:
             notes.append(f"With only {counted(self.runs, 'run')}, p1 and p99 are just the lowest and the highest.")
         if self._stopped:
@@ -116,15 +117,17 @@ class Curve:
                 )
             if self._errors[field]:
                 notes.append(
-                    f"The percentiles of {field} are {self._errors[field]} of the exact ones, since it has "
-                    f"fractions or spans {WIDTH:,} or more. The means are exact."
+                    Method(
+                        f"The percentiles of {field} are {self._errors[field]} of the exact ones, since it has "
+                        f"fractions or spans {WIDTH:,} or more. The means are exact."
+                    )
                 )
         return notes
 
     def _still_going(self) -> list[str]:
         at, steps, going = self.subject.columns.at, self.steps, self.going
         if going.min() == self.runs:
-            return [f"Every run is still going at {at(steps[-1])}, the last step."]
+            return [Method(f"Every run is still going at {at(steps[-1])}, the last step.")]
         halfway = np.flatnonzero(2 * going >= going.max())[-1]
         counts = [f"{going[n]:,} at {at(steps[n])}" for n in dict.fromkeys([0, halfway, len(steps) - 1])]
         return ["Each step describes only the runs that are still going.", f"Runs still going: {'; '.join(counts)}."]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ from workbench.widgets import charts
 
 _INKS = (BLUE, ORANGE, GREEN, RED, GREY)
 _FEW_GOING = 0.1
+_TAILS: dict[str, Any] = {"linewidth": 1.1, "linestyle": (0, (4, 2))}
 _WIDE_RANGE = 1000  # a median that grows this many times over gets a logarithmic axis
 
 
@@ -34,7 +36,7 @@ class Opened:
     move: int
 
 
-def bands(curves: Sequence[Curve], opened: Opened | None = None, *, height: float = 2.5) -> charts.Chart:
+def bands(curves: Sequence[Curve], opened: Opened | None = None, *, height: float = 3.0) -> charts.Chart:
     """The figure's first axes are the fields', in order. Under them are the runs still going, if some end early."""
     columns = curves[0].subject.columns
     count = len(columns.fields)
@@ -76,8 +78,11 @@ def _inked(curves: Sequence[Curve]) -> Iterator[tuple[Curve, str]]:
 def _draw_field(axes: Axes, curves: Sequence[Curve], field: str) -> None:
     for curve, ink in _inked(curves):
         table, steps = curve.tables[field], curve.steps
-        axes.fill_between(steps, table["p10"], table["p90"], color=ink, alpha=0.26, linewidth=0)
-        axes.fill_between(steps, table["p1"], table["p99"], color=ink, alpha=0.11, linewidth=0)
+        axes.fill_between(
+            steps, table["p10"], table["p90"], color=ink, alpha=0.26 if len(curves) == 1 else 0.18, linewidth=0
+        )
+        axes.fill_between(steps, table["p1"], table["p99"], color=ink, alpha=0.08, linewidth=0)
+        axes.plot(steps, table[["p1", "p99"]], color=ink, **_TAILS)
         many = table["p50"].where(curve.going >= _FEW_GOING * curve.runs)
         axes.plot(steps, table["p50"], color=ink, linewidth=1.2, linestyle=":")
         axes.plot(steps, many, color=ink, linewidth=2, marker="o" if many.count() == 1 else "")
@@ -125,9 +130,8 @@ def _legend(curves: Sequence[Curve], opened: Opened | None) -> list[Line2D | Pat
         for curve, ink in _inked(curves)
     ]
     ink = BLUE if len(curves) == 1 else GREY
-    handles += [
-        Patch(color=ink, alpha=alpha, lw=0, label=name) for name, alpha in (("p10 to p90", 0.35), ("p1 to p99", 0.11))
-    ]
+    handles.append(Patch(color=ink, alpha=0.3, lw=0, label="p10 to p90"))
+    handles.append(Line2D([], [], color=ink, label="lowest and highest 1%", **_TAILS))
     if any(curve.going.min() < _FEW_GOING * curve.runs for curve in curves):
         handles.append(Line2D([], [], color=ink, linestyle=":", label=f"under {_FEW_GOING:.0%} still going"))
     if opened:

@@ -20,6 +20,7 @@ from workbench.stats.estimates import Floats
 from workbench.stats.moments import ALPHA, wilson_interval
 from workbench.stats.percentiles import bounding_ranks, rank_of
 from workbench.tools.common import cautions
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.number_format import format_interval, format_setting, format_value
 from workbench.tools.common.provenance import Provenance
@@ -168,11 +169,13 @@ class Wait(Result):
                 f"The 95% interval of the share that gets there is {format_interval(*share, is_share=True)}."
             )
         else:
-            notes.append(cautions.could_miss(self._waits.runs))
+            notes.append(Method(cautions.could_miss(self._waits.runs)))
         if waits.stopped:
             notes.append(f"The bot stopped before the game had ended in {waits.stopped:,} of them. Try another bot.")
         if error := error_in_words(self._bins["low"], self._bins["high"] - self._bins["low"]):
-            notes.append(f"Waits that lie close together share a row, so a quantile is {error} of the exact one.")
+            notes.append(
+                Method(f"Waits that lie close together share a row, so a quantile is {error} of the exact one.")
+            )
         return notes
 
     def _interval(self, q: float) -> str:

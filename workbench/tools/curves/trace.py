@@ -1,6 +1,6 @@
 """How does a number of the state move through a run, for the typical player and for the lucky and unlucky ones?"""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from workbench.game.bot import WantedBot
 from workbench.run import Workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import Seeds, WantedSeeds
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.number_format import format_setting, format_value
 from workbench.tools.common.result import Result
@@ -20,7 +21,7 @@ from workbench.tools.curves.gathering import Totals, gather
 from workbench.tools.curves.subject import Subject, check_share, checked_subjects, move_at
 from workbench.tools.history.recording import logged
 from workbench.widgets.board.notebook_play import ShownPlay
-from workbench.widgets.bundle import Bundle, bundle
+from workbench.widgets.bundle import Bundle, bundle, is_for_page
 from workbench.widgets.progress import Progress
 
 if TYPE_CHECKING:
@@ -66,18 +67,18 @@ def curve_of(
 class Trace(Result):
     """`table` has a row for each field and step. With several specs or bots, its column `spec` tells them apart."""
 
-    shows_table = False
-
     def __init__(self, curves: Sequence[Curve]) -> None:
         self._curves, self._columns = curves, curves[0].subject.columns
         tables = [pd.concat(curve.tables.values()) for curve in curves]
         for curve, table in zip(curves, tables, strict=True):
             if curve.subject.label:
                 table.insert(0, "spec", curve.subject.label)
-        notes = [self._columns.meaning] if self._columns.by else []
+        notes: list[str] = [Method(self._columns.meaning)] if self._columns.by else []
         own = [curve.notes() for curve in curves]
         for curve, lines in zip(curves, own, strict=True):
-            notes += [line if all(line in other for other in own) else curve.subject.named(line) for line in lines]
+            notes += [
+                line if all(line in other for other in own) else type(line)(curve.subject.named(line)) for line in lines
+            ]
         super().__init__(pd.concat(tables, ignore_index=True), [curve.source for curve in curves], notes)
 
     @property
@@ -127,12 +128,13 @@ class Trace(Result):
 
         return bands(self._curves)
 
-    def _outputs(self) -> Iterator[Bundle]:
+    def _picture(self) -> Bundle | None:
         from workbench.tools.curves.picker import run_picker
 
-        yield {"text/plain": repr(self), "text/html": self._html()}, {}
+        if is_for_page():
+            return super()._picture()
         panel, png = run_picker(self._curves, self.finding)
-        yield bundle(self.finding, png, panel.root)
+        return bundle(self.finding, png, panel.root)
 
 
 def _spread(count: int) -> list[int]:

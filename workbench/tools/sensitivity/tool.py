@@ -145,8 +145,6 @@ class Sensitivity(Result):
     what it does together with others. Both hold for the ranges `from` to `to` only.
     """
 
-    shows_table = False
-
     def __init__(
         self,
         spec: Spec,

@@ -1,6 +1,7 @@
 """Outcome distributions as a picture whose bars can be clicked."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.draw.palette import BLUE, GREY, INK, ORANGE, RED
-from workbench.draw.shapes import Picture, Polygon, Rect, Region, Text, fitted, shortened, text_width
+from workbench.draw.shapes import Picture, Polygon, Rect, Region, Shape, Text, fitted, shortened, text_width
 from workbench.game.interface import game_of
 from workbench.game.metrics import Columns, Metric
 from workbench.spec.model import Spec
@@ -20,6 +21,7 @@ from workbench.tools.common.measures import metric_title, unfinished_runs, winni
 from workbench.tools.common.number_format import format_value
 from workbench.tools.common.phrases import capitalised, listed
 from workbench.tools.common.provenance import Provenance
+from workbench.widgets.bundle import PHONE_WIDTH
 
 WIDTH, HEIGHT = 900, 166
 _TOP, _BOTTOM = 52, 110
@@ -52,10 +54,11 @@ class Histogram:
 
 @dataclass(frozen=True)
 class Plots:
-    """`warnings` are short enough to draw, and `footer` says what was played."""
+    """`warnings` are short enough to draw, and so is `played`. `footer` is the whole provenance."""
 
     histograms: list[Histogram]
     warnings: list[str]
+    played: str
     footer: str
 
 
@@ -76,7 +79,8 @@ def outcome_plots(spec: Spec, names: Sequence[str], runs: Columns, before: Colum
         warnings.append(f"The mean of {listed(few)} rests on a few rare runs.")
     if any("poor sample" in note for note in source.notes):
         warnings.append("These seeds are a poor sample: give a count.")
-    return Plots(found, warnings, f"{count:,} runs: {source}")
+    played = f"{count:,} runs, played by {source.bot}" + (f" ({source.caveat})" if source.caveat else "")
+    return Plots(found, warnings, played, f"{count:,} runs: {source}")
 
 
 def _histogram(name: str, metric: Metric, runs: Columns, before: Columns, unfinished: list[NDArray[Any]]) -> Histogram:
@@ -84,7 +88,7 @@ def _histogram(name: str, metric: Metric, runs: Columns, before: Columns, unfini
     no_value = [(v < 0 if metric.labels else ~np.isfinite(v)) & ~out for v, out in zip(sides, unfinished, strict=True)]
     counted = [~(lost | out) for lost, out in zip(no_value, unfinished, strict=True)]
     if metric.labels or is_rate:
-        ticks = labels = list(metric.labels or ("no", "yes"))
+        ticks = labels = list(metric.labels or (("loss", "win") if name in ("won", "win") else ("no", "yes")))
         edges = np.arange(len(labels) + 1.0)
     elif winning_seat(name) is not None and metric.share:
         has_ties = any((values % 1).any() for values in sides)
@@ -142,7 +146,7 @@ def draw(plots: Plots, picked: Bar | None = None) -> Picture:
     headings = [f"{each.title}: {each.figure}" if each.figure else each.title for each in histograms]
     caption = " ".join(filter(None, ["; ".join(headings) + ".", warning, plots.footer]))
     picture = Picture(WIDTH, HEIGHT, caption)
-    picture.add(Text(8, HEIGHT - (28 if not warning else 12), plots.footer, 11, "#5d636c", "left"))
+    picture.add(Text(8, HEIGHT - (28 if not warning else 12), plots.played, 11, "#5d636c", "left"))
     if warning:
         picture.add(Text(8, HEIGHT - 28, shortened(warning, WIDTH - 16, 12), 12, RED, "left", bold=True))
     # A yes-or-no metric needs less room than a spread of numbers.
@@ -153,6 +157,18 @@ def draw(plots: Plots, picked: Bar | None = None) -> Picture:
         _panel(picture, found, left, width - 24, picked)
         left += width
     return picture
+
+
+def draw_narrow(plots: Plots) -> list[Picture]:
+    """For a phone, a picture a histogram. The last has the warnings, and says what was played."""
+    pictures = [Picture(PHONE_WIDTH, _BOTTOM + 30, "") for _ in plots.histograms]
+    for picture, found in zip(pictures, plots.histograms, strict=True):
+        _panel(picture, found, 8, PHONE_WIDTH - 16, None)
+    lines = textwrap.wrap(" ".join([*plots.warnings, plots.played]), 56)
+    words: list[Shape] = [
+        Text(8, 8 + 15 * row, line, 11, RED if plots.warnings else INK, "left") for row, line in enumerate(lines)
+    ]
+    return [*pictures, Picture(PHONE_WIDTH, 15 * len(lines) + 10, "", words)]
 
 
 def _within(text: Text, left: float, width: float) -> Text:

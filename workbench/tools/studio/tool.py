@@ -207,4 +207,11 @@ class Studio:
             png = stacked(picture_png(self.plots()), view.picker.chart.widget.png, self.play.png())
         else:
             png = picture_png(self.plots(), self.play.picture())
-        return bundle(repr(self), png, view.panel.root)
+        return bundle(repr(self), png, view.panel.root, self._narrow_png)
+
+    def _narrow_png(self) -> bytes:
+        from workbench.draw.png import picture_png, stacked
+        from workbench.tools.curves.plots import bands
+
+        curves = [bands(found).narrow_png()] if (found := self.plotted.labelled_curves) else []
+        return stacked(picture_png(*histograms.draw_narrow(self.plotted.plots)), *curves, self.play.png(), fit=True)

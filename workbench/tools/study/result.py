@@ -22,7 +22,6 @@ Format = str | Callable[[Any], str]
 """A format such as ".1%" or a function, for the column of its name. Or a template of the row: "{low} to {high}"."""
 
 _NO_VALUE = "no value"
-_MOST_ROWS_UNFOLDED = 12
 
 
 class Study(Result):
@@ -42,7 +41,7 @@ class Study(Result):
         **members: Any,
     ) -> None:
         super().__init__(table, [Provenance.of(source, None, "")] if isinstance(source, Spec) else source, notes)
-        self._finding, self._draw, self.shows_table = finding, draw, len(table) <= _MOST_ROWS_UNFOLDED
+        self._finding, self._draw = finding, draw
         self._formats = dict.fromkeys(table.columns, formats) if isinstance(formats, str) else formats
         vars(self).update(members)
 

@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from workbench.draw.palette import BLUE, GREY, ORANGE, RED
 from workbench.tools.common.measures import Measure
+from workbench.tools.common.number_format import format_setting
 from workbench.tools.common.phrases import capitalised
 from workbench.tools.common.plots import LEAST_REACH, margin_colours, uneven_colours
 from workbench.widgets.charts import Chart, chart, percent, plain, title
@@ -24,7 +25,7 @@ def curve(table: pd.DataFrame, path: str, measure: Measure, runs: int, even: flo
     figure, (axes, *below) = chart(2, height=4.2, sharex=True, height_ratios=(3, 1)) if has_gaps else chart()
     if numeric:
         table = table.sort_values(path)
-    x = table[path] if numeric else table[path].map(plain)
+    x = table[path] if numeric else table[path].map(_tick)
     low, high = (table[f"{name}_{end}"].replace([-np.inf, np.inf], np.nan) for end in ("low", "high"))
     axes.fill_between(x, low.fillna(table[name]), high.fillna(table[name]), color=BLUE, alpha=0.2, linewidth=0)
     axes.plot(x, table[name], "o-", color=BLUE, markersize=3.5 if len(table) < 60 else 0)
@@ -120,4 +121,4 @@ def heat_map(table: pd.DataFrame, across: str, up: str, measure: Measure, even: 
 
 
 def _tick(value: object) -> str:
-    return f"{value:.10g}" if isinstance(value, float) else plain(value)
+    return f"{value:.10g}" if isinstance(value, float) else plain(format_setting(value))

@@ -113,8 +113,6 @@ class Threshold(Result):
     `crossings` has a value for each crossing; `value` is the one closest to the spec's own.
     """
 
-    shows_table = False
-
     def __init__(
         self,
         spec: Spec,

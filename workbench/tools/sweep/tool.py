@@ -137,14 +137,13 @@ class Sweep(Result):
         who: str = "",
     ) -> None:
         table = cell_table(settings, cells, measures.values())
-        super().__init__(table, [provenance], about_means(spec, cells, measures.values()))
+        super().__init__(table, [provenance], about_means(spec, cells, measures.values(), plotted.name))
         self._paths, self._measures, self._plotted, self._who = list(settings[0]), measures, plotted, who
         self._titles, self._runs = (
             {path: parameter_title(spec, path) for path in self._paths},
             max(cell[plotted.name].runs for cell in cells),
         )
         self._even, self._ties = cells[0].sides.even if cells[0].sides.count > 1 else None, ties_of(cells)
-        self.shows_table = len(self._paths) > 2
 
     @property
     def finding(self) -> str:

@@ -49,7 +49,6 @@ class Setting:
 class TrainedBot(Result, Bot):
     """Give it to any tool as `bot=`. `table` is its learning curve, and `strategy` says what it does."""
 
-    shows_table = False
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __init__(self, trained: Trained, setting: Setting, spec: Spec | dict[str, Any], rival: str = "") -> None:

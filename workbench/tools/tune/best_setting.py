@@ -13,7 +13,7 @@ from workbench.run import Workers
 from workbench.spec.model import Spec
 from workbench.stats.paired import Difference
 from workbench.tools.check.readings import Reading
-from workbench.tools.common.cautions import about_means, moments_by_name, no_verdict
+from workbench.tools.common.cautions import Method, about_means, caution_if, moments_by_name, no_verdict
 from workbench.tools.common.measures import TRAINING
 from workbench.tools.common.number_format import format_interval, format_setting, format_value
 from workbench.tools.common.phrases import counted, listed, parameter_title
@@ -77,8 +77,6 @@ class BestSetting(Tuning):
     In `trials`, `value` is what the search saw in so many `runs`. Selection biases the best of them upward.
     """
 
-    shows_table = False
-
     def __init__(self, *made: Any, goal: Goal, check: Confirmation | None, total: float | None, settled: bool) -> None:
         self._goal, self._check, self._total, self._settled = goal, check, total, settled
         super().__init__(*made)
@@ -127,7 +125,9 @@ class BestSetting(Tuning):
     def _notes(self, fresh: Sequence[Reading]) -> list[str]:
         if not (check := self._check):
             return []
-        notes = [f"It is the best of {counted(len(self.trials), 'setting')} tried, which does not prove it the best."]
+        notes: list[str] = [
+            Method(f"It is the best of {counted(len(self.trials), 'setting')} tried, which does not prove it the best.")
+        ]
         if not self._settled:
             notes.append("The search ran out of trials while it was still looking. Raise trials.")
         if check.lead and check.runner_up and (measure := self._goal.measure):
@@ -140,13 +140,15 @@ class BestSetting(Tuning):
             if check.lead.moved:
                 ahead = "behind" if check.lead.diff * self._goal.sign > 0 else "ahead, so raise seeds"
                 verdict = f"put it {Movement(measure, check.lead).change.lstrip('+-')} {ahead}"
-            notes.append(f"The runner-up has {listed(apart)}. Fresh seeds {verdict}.")
+            notes.append(caution_if("ahead" in verdict, f"The runner-up has {listed(apart)}. Fresh seeds {verdict}."))
         if check.gain and check.gain.b.is_constant and self._goal.measure and self._goal.measure.is_rate:
             notes.append("Every fresh run ended alike, so many settings may tie. Try a finer metric or a harder spec.")
         if check.gain and check.gain.b.missing:
             notes.append(
-                f"Runs with no value do not count against a setting. To limit them, add a target on "
-                f"{self._goal.name}=none."
+                Method(
+                    f"Runs with no value do not count against a setting. To limit them, add a target on "
+                    f"{self._goal.name}=none."
+                )
             )
         if self.met and (pinned := [path for path in self._spans if self._is_held_back(path)]):
             notes.append(f"At the end of its range, which you could widen: {listed(pinned)}.")

@@ -7,13 +7,15 @@ import pandas as pd
 
 from workbench.spec.model import Spec
 from workbench.spec.target import Target
+from workbench.tools.check.misses import games_that_miss
 from workbench.tools.check.readings import Reading
 from workbench.tools.check.tool import Scorecard, readable_readings, reading_cautions, with_targets
-from workbench.tools.common.number_format import format_value
+from workbench.tools.common.cautions import Fact, Method
+from workbench.tools.common.number_format import format_setting, format_value
 from workbench.tools.common.phrases import listed, parameter_title
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.ranges import Span
-from workbench.tools.common.result import Result
+from workbench.tools.common.result import Games, Result
 
 if TYPE_CHECKING:
     from workbench.tools.tune.plots import Measured
@@ -24,7 +26,7 @@ Point = dict[str, Any]
 
 
 def setting_text(value: float) -> str:
-    return str(value) if isinstance(value, bool) else format_value(value)
+    return format_setting(value) if isinstance(value, bool) else format_value(value)
 
 
 class Tuning(Result):
@@ -62,6 +64,13 @@ class Tuning(Result):
         rows = [(span.parameter.value, point[path], span.low, span.high) for path, span in spans.items()]
         table = pd.DataFrame(rows, pd.Index(list(spans), name="path"), ["before", "after", "low", "high"], object)
         super().__init__(table, self._measured_on(), self._notes(fresh or []))
+        self.tone = (
+            "cannot tell" if fresh is None else "problem" if self.broken or not self.met else "fine" if wanted else ""
+        )
+
+    def _games(self) -> Games:
+        fresh = self.scorecard.readings if self.scorecard else ()
+        return games_that_miss(self.spec, [*fresh, *(now for _, now in self._broken)])
 
     def _measured_on(self) -> list[Provenance]:
         return list(self.scorecard.provenance) if self.scorecard else []
@@ -98,8 +107,11 @@ class Tuning(Result):
         return f"{text} But it breaks the spec's own {listed(self.broken)}." if self.broken else text
 
     def _notes(self, fresh: Sequence[Reading]) -> list[str]:
-        notes = [
-            f"Broken by the change: {now.target.id} wants {now.wanted}, and goes from {was.measured} to {now.measured}."
+        notes: list[str] = [
+            Fact(
+                f"Broken by the change: {now.target.id} wants {now.wanted}, "
+                f"and goes from {was.measured} to {now.measured}."
+            )
             for was, now in self._broken
         ]
         if fresh and not self.met:
@@ -113,7 +125,9 @@ class Tuning(Result):
             }
             notes += [f"{label}: {', '.join(names)}." for label, names in lists.items() if names]
         if self._replaced:
-            notes.append(f"In the tuned spec, the given {listed(self._replaced)} replaces the target of that id.")
+            notes.append(
+                Method(f"In the tuned spec, the given {listed(self._replaced)} replaces the target of that id.")
+            )
         return notes + reading_cautions(self.spec, fresh)
 
     def _readable(self) -> pd.DataFrame:

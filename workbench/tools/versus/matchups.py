@@ -2,28 +2,33 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from workbench.game.bot import WantedBot
-from workbench.game.contests import options_contest
+from workbench.game.contests import entrant_name, options_contest
 from workbench.run import Workers
 from workbench.spec.model import Spec
 from workbench.spec.seeds import WantedSeeds
 from workbench.stats.moments import ALPHA
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.number_format import format_interval
 from workbench.tools.common.phrases import listed
 from workbench.tools.common.players import usual_bot
+from workbench.tools.common.result import Games
 from workbench.tools.common.who_played import played_by
 from workbench.tools.history.recording import logged
 from workbench.tools.versus.result import ContestResult, played
 from workbench.tools.versus.standings import Standings
 
 if TYPE_CHECKING:
+    from workbench.game.play import Play
     from workbench.widgets.charts import Chart
 
+_MOST_WATCHED = 3
 _CLOSE = 0.55  # chosen: the most that the favourite wins of a close matchup
 
 
@@ -66,12 +71,29 @@ class Matchups(ContestResult):
         self.never_pick = index[found.is_unwise].tolist()
         super().__init__(standings, index, more)
         self.notes[:0] = self._mix_notes()
+        if not self._ties:
+            self.tone = "fine" if self._is_close else "problem" if self.never_pick else ""
+
+    @property
+    def _is_close(self) -> bool:
+        """Enough seeds find an edge in any game, and a slight one must not read as a flaw."""
+        return float(self.pairs_high.max(axis=None)) <= _CLOSE and not self._standings.for_score
+
+    def _games(self) -> Games:
+        """Each option that no one should pick, as it loses to the one that does best against it."""
+
+        def game(winner: Any, loser: Any) -> tuple["Play", str]:
+            return (play := self.watch(winner, loser)), f"Seed {play.seed}: {entrant_name(winner)} wins."
+
+        losers = self.never_pick if self.tone == "problem" else []
+        pairs = [(self.pairs.index[self.pairs.to_numpy()[:, self._place(each)].argmax()], each) for each in losers]
+        return {f"{entrant_name(a)} beat {entrant_name(b)}": partial(game, a, b) for a, b in pairs[:_MOST_WATCHED]}
 
     def _verdict(self) -> str:
         standings = self._standings
         sentences = [self._circle_text()] if standings.circle else []
-        # Enough seeds find an edge in any game, and a slight one must not read as a flaw.
-        if is_close := (most := float(self.pairs_high.max(axis=None))) <= _CLOSE and not standings.for_score:
+        if is_close := self._is_close:
+            most = float(self.pairs_high.max(axis=None))
             sentences = [f"Every matchup is close: no option wins over {math.ceil(100 * most)}% against another."]
         if (champion := standings.champion) is not None:
             verdict = "slightly ahead" if is_close else "the strongest" if self.dominant is None else "dominant"
@@ -117,9 +139,11 @@ class Matchups(ContestResult):
         if not found.is_found:
             notes.append("No exact equilibrium was found. The mix is the least beatable one that was.")
         if standings.seats > 2 and standings.for_score:
-            notes.append("The mix is that of the pairs' leads, as if one on one.")
+            notes.append(Method("The mix is that of the pairs' leads, as if one on one."))
         elif standings.seats > 2 and not standings.games.contest.is_complete:
-            notes.append("The spec lets no two seats pick the same, so the mix is that of the pairs, as if one on one.")
+            notes.append(
+                Method("The spec lets no two seats pick the same, so the mix is that of the pairs, as if one on one.")
+            )
         if found.is_unsettled.any():
             notes.append("The mix is unsettled: where options are close, a point or two moves it far. Go by its range.")
         return notes

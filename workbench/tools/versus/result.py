@@ -14,7 +14,7 @@ from workbench.run import Workers
 from workbench.spec.seeds import WantedSeeds
 from workbench.stats.estimates import Estimate, Floats, Ratio
 from workbench.stats.moments import ALPHA
-from workbench.tools.common.cautions import no_verdict
+from workbench.tools.common.cautions import Method, no_verdict
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.number_format import format_estimate, format_interval
 from workbench.tools.common.phrases import counted, listed
@@ -119,12 +119,14 @@ class ContestResult(Result):
                 "games over and over, and more seeds add nothing."
             )
         if sides.has_teams:
-            notes.append(f"Each {self._index.name} takes all the seats of a team.")
+            notes.append(Method(f"Each {self._index.name} takes all the seats of a team."))
         notes += self._seat_edge()
         if standings.seats > 2 and not standings.for_score:
             notes.append(
-                f"With {standings.seats} {sides.noun}s, an even share of the wins is {self._even}. "
-                "A pair's share counts only the wins of those two, at the tables where both sat."
+                Method(
+                    f"With {standings.seats} {sides.noun}s, an even share of the wins is {self._even}. "
+                    "A pair's share counts only the wins of those two, at the tables where both sat."
+                )
             )
         return notes
 
@@ -138,7 +140,7 @@ class ContestResult(Result):
         name, value = self._sides.name(best), self._text(by_side.estimate().at(best))
         cause = name.capitalize() if is_one_bot or self._index.name == "bot" else f"The bot in {name}"
         result = f"has the best mean score, {value}" if standings.for_score else f"wins {value} of all these games"
-        return [f"{cause} {result}. Every {self._index.name} sits there equally often."]
+        return [Method(f"{cause} {result}. Every {self._index.name} sits there equally often.")]
 
     def _text(self, found: Estimate) -> str:
         return format_estimate(found, not self._standings.for_score, with_interval=False)

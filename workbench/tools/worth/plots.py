@@ -20,6 +20,7 @@ _MOST_PAIRS = 12
 _NAME_PIXELS = 150
 _ROW_INCHES = 0.21
 _COST_INCHES = 4.0
+_CROWD = 5
 _STEPS = sorted(range(-32, 33), key=abs)
 _BOT_STYLES = ((BLUE, "o"), (ORANGE, "D"), (GREEN, "s"), (GREY, "^"))
 _PRICING_COLOURS = {UNDER: RED, OVER: BLUE, "": GREY}
@@ -128,21 +129,27 @@ def _against_cost(axes: Axes, rows: pd.DataFrame, rate: GoingRate | None) -> Non
 
 
 def _name_points(axes: Axes, rows: pd.DataFrame) -> None:
-    """Each name takes the nearest free line beside its point. Those that stand out choose first."""
+    """Each name takes the nearest free line beside its point. Those that stand out choose first.
+
+    Of a crowd at one cost, only the two ends are named, as the panel above names them all.
+    """
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
-    line, letter, gap = 0.14 / (_COST_INCHES - 0.9), 0.0095, 0.025  # as shares of the panel
+    line, letter, gap = 0.17 / (_COST_INCHES - 0.9), 0.021, 0.025  # as shares of the panel, on a phone too
     taken: list[tuple[float, float, float]] = []
 
     def is_free(x: float, y: float, width: float) -> bool:
         clashes = (x < start + other and start < x + width and abs(y - at) < line for start, at, other in taken)
-        return line / 2 < y < 1 - line / 2 and not any(clashes)
+        return 0 < x < 1 - width and line / 2 < y < 1 - line / 2 and not any(clashes)
 
+    worths = rows.groupby("cost")["diff"]
+    is_end = (worths.rank(method="first") == 1) | (worths.rank(method="first", ascending=False) == 1)
+    rows = rows[(rows["pricing"] != "") | is_end | (worths.transform("size") <= _CROWD)]
     # From the middle of each cost outward, so that the lines to the names do not cross.
     off_middle = (rows["diff"] - rows.groupby("cost")["diff"].transform("median")).abs()
     for name, row in rows.assign(usual=rows["pricing"] == "", off=off_middle).sort_values(["usual", "off"]).iterrows():
         x, y = (row["cost"] - left) / (right - left), (row["diff"] - bottom) / (top - bottom)
         width = letter * len(_name(name))
-        places = [(start, y + line * step / 4) for step in _STEPS for start in (x + gap, x - gap - width) if start > 0]
+        places = [(start, y + line * step / 4) for step in _STEPS for start in (x + gap, x - gap - width)]
         if not (place := next((each for each in places if is_free(*each, width)), None)):
             continue
         taken.append((*place, width))
@@ -155,7 +162,8 @@ def _name_points(axes: Axes, rows: pd.DataFrame) -> None:
             textcoords="axes fraction",
             ha="right" if is_left else "left",
             va="center",
-            fontsize=8,
+            fontsize=8.5,
+            bbox={"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 0.8},
             color=_PRICING_COLOURS[row["pricing"]] if stands_out else INK,
             weight="bold" if stands_out else None,
             arrowprops=leader,

@@ -9,7 +9,7 @@ import pandas as pd
 from workbench.game.interface import game_of
 from workbench.game.sides import Sides
 from workbench.stats.paired import Difference
-from workbench.tools.common.cautions import could_miss
+from workbench.tools.common.cautions import Fact, Method, could_miss
 from workbench.tools.common.phrases import capitalised, counted, listed
 from workbench.tools.common.result import Result
 from workbench.tools.common.who_played import never_used, unused_rows, why_random
@@ -39,8 +39,6 @@ class Worth(Result):
     `by_bot` has the rows of every bot. `pairs` has what two rows give beyond their sum, or is None if not asked for.
     In a game of turns, `moves` says how often each move is legal and chosen, and how those runs end.
     """
-
-    shows_table = False
 
     def __init__(
         self,
@@ -83,8 +81,8 @@ class Worth(Result):
 
     @property
     def finding(self) -> str:
-        opening = f"Under {self._first.bot}, {self._measure.subject} is {self._level(self._first)}."
-        sentences = [opening, self._extremes(), *self._mispriced(), *self._synergies(), self._never_used]
+        opening = f"Under {self._first.bot}, {self._measure.subject} is {self._level(self._first)}"
+        sentences = [f"{opening}: {self._extremes()}", *self._mispriced(), *self._synergies(), self._never_used]
         return " ".join(filter(None, sentences)) + why_random(self._first.spec, self._first.bot)
 
     def _extremes(self) -> str:
@@ -99,7 +97,7 @@ class Worth(Result):
                 self._additions.phrase(min(found)) if len(found) == 1 else self._additions.phrase("any row", of=True)
             )
             clauses = [f"{which} makes no clear difference"]
-        return f"{capitalised(', and '.join(clauses))}."
+        return f"{', and '.join(clauses)}."
 
     def _mispriced(self) -> list[str]:
         if not self._rate:
@@ -125,19 +123,23 @@ class Worth(Result):
     def _notes(self, interrupted: bool) -> list[str]:
         first, refused = self._first, self._additions.refused
         notes = ["Interrupted: what had not been played has no figures."] if interrupted else []
-        notes += [self._other_bot(runs) for runs in self._runs[1:]]
+        notes += [Fact(self._other_bot(runs)) for runs in self._runs[1:]]
         if refused:
             notes.append(f"No figures for {listed(refused)}, as the spec refuses it: {next(iter(refused.values()))}.")
         notes += self._limits()
         if self._rate:
             notes.append(
-                f"Under- and over-costed mean clearly off the line that the table's own rows make against {self._cost}"
-                f", where {'lower' if self._lower_is_better else 'higher'} is better."
+                Method(
+                    f"Under- and over-costed mean clearly off the line that the table's own rows make "
+                    f"against {self._cost}, where {'lower' if self._lower_is_better else 'higher'} is better."
+                )
             )
             if self._rate.is_inverted:
-                notes.append(f"Rows with a higher {self._cost} tend to do worse here, so the line is drawn level.")
+                notes.append(
+                    Method(f"Rows with a higher {self._cost} tend to do worse here, so the line is drawn level.")
+                )
         elif self._cost:
-            notes.append(f"It takes {FEWEST_ROWS} rows with figures to say which are over- or under-costed.")
+            notes.append(Method(f"It takes {FEWEST_ROWS} rows with figures to say which are over- or under-costed."))
         if self.pairs is not None and not interrupted and (unplayed := len(self.pairs) - len(first.synergies)):
             notes.append(f"No figures for {counted(unplayed, 'pair')}, which the spec cannot take.")
         if first.synergies and self._measure.is_share:
@@ -147,11 +149,14 @@ class Worth(Result):
             )
         sizes = {"rows": len(self._additions.one_more), "pairs": len(first.synergies)}
         if families := [f"for all {size:,} {kind} at once" for kind, size in sizes.items() if size > 1]:
-            notes.append(f"The 95% intervals hold {', and '.join(families)}.")
+            notes.append(Method(f"The 95% intervals hold {', and '.join(families)}."))
         if self.moves is not None:
             notes.append(
-                f".moves has how often each move is legal and chosen, and {self._move_outcome} in the runs "
-                "that use it. That is association, not cause: a move may be chosen because a run is already going well."
+                Method(
+                    f".moves has how often each move is legal and chosen, and {self._move_outcome} in the runs "
+                    "that use it. That is association, not cause: "
+                    "a move may be chosen because a run is already going well."
+                )
             )
         return notes
 
@@ -165,9 +170,9 @@ class Worth(Result):
             return self._measure.subject
         return "the mover's mean score" if self._sides.for_score else "the mover's share of wins"
 
-    def _html(self) -> str:
+    def _more_tables(self) -> dict[str, pd.DataFrame]:
         if self.moves is None:
-            return super()._html()
+            return {}
         rows = self.moves[self.moves["legal"] > 0].head(_MOST_MOVES)
         shares = {"legal": "legal at", "chosen": "then chosen", "runs": "in runs"}
         shown = rows[list(shares)].rename(columns=shares).map("{:.1%}".format)
@@ -178,9 +183,7 @@ class Worth(Result):
                 f"{text.format(value)} ({counted(runs, 'run')})" if runs else "-"
                 for value, runs in zip(rows[f"if_{side}"], rows[f"runs_{side}"], strict=True)
             ]
-        table = shown.reset_index().to_html(index=False, border=0)
-        details = f"<details><summary>Moves (association, not cause)</summary>{table}</details>"
-        return super()._html().replace("<small>", f"{details}<small>", 1)
+        return {"Moves (association, not cause)": shown.reset_index()}
 
     def _other_bot(self, runs: VariantRuns[str]) -> str:
         ours = self._first.differences

@@ -62,4 +62,4 @@ def long_game(
         f"average {last['mean_number']:.1f}, with a spread of {last['spread']:.1f}."
     )
     formats = {f"{top}s per 100": "{tens_per_100:.1f}", "rescue_rate": ".2%", "mean_number": ".2f", "spread": ".2f"}
-    return Study(finding, table, formats, draw, [Provenance.of(spec, bot, checked)], numbers=numbers, shows_table=False)
+    return Study(finding, table, formats, draw, [Provenance.of(spec, bot, checked)], numbers=numbers)

@@ -60,4 +60,4 @@ def card_worth(
         finding = f"{found['removed'].finding} Banning {card} moves it most ({change(moved[card])})."
     formats: dict[str, Format] = {"diff": change, "low": change, "high": change, "verdict": ""}
     notes = [note for each in found.values() for note in each.notes]
-    return Study(finding, table.loc[list(costs)], formats, draw, found["banned"].provenance, notes, shows_table=False)
+    return Study(finding, table.loc[list(costs)], formats, draw, found["banned"].provenance, notes)

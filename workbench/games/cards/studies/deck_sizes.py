@@ -59,7 +59,7 @@ def deck_sizes(
     if tips := "; ".join(f"{b} cards ({rates[a]:.1%} wins at {a}, {rates[b]:.1%} at {b})" for a, b in steps):
         finding = f"The fight tips at {tips}."
     formats, crossed = {"size": "", "deck": ""} | _METRICS, [size for _, size in steps]
-    return Study(finding, table, formats, draw, swept.provenance, swept.notes, tips=crossed, shows_table=False)
+    return Study(finding, table, formats, draw, swept.provenance, swept.notes, tips=crossed)
 
 
 def _resized(spec: CardsSpec, size: int, filler: str | None) -> CardsSpec:

@@ -40,4 +40,4 @@ def exact_beside_sampled(
         f"No value's share differs by more than {100 * (table['exact'] - table['sampled']).abs().max():.3f} points."
     )
     sources = [Provenance.from_attrs(each.attrs) for each in (outcomes, runs)]
-    return Study(finding, table, ".4%", draw, sources, shows_table=False)
+    return Study(finding, table, ".4%", draw, sources)

@@ -45,4 +45,4 @@ def _odds(spec: CardsSpec, rows: dict[str, object], columns: pd.Index, heading: 
         heat_map(axes, table, ".1%")
         return figure
 
-    return Study(f"{heading}.", table, ".1%", draw, spec, shows_table=False)
+    return Study(f"{heading}.", table, ".1%", draw, spec)

@@ -14,6 +14,7 @@ from workbench.games.cards.handoff.strategy_set import STRATEGIES, mean_choices
 from workbench.games.cards.spec import CardsSpec, cards_spec
 from workbench.kit import Spec, SpecError, brief
 from workbench.spec.seeds import WantedSeeds, seed_array
+from workbench.tools.common.cautions import Fact
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.history.recording import logged
 from workbench.tools.simulate import simulate
@@ -95,7 +96,7 @@ class Variants(Study):
         sources = [
             Provenance.of(pool.spec, game_of(pool.spec).default_bot(pool.spec), pool.seeds) for pool in pools.values()
         ]
-        notes = ["Solvable is an upper bound for a player: the search sees the bag."]
+        notes: list[str] = [Fact("Solvable is an upper bound for a player: the search sees the bag.")]
         if cut_short := [name for name, pool in pools.items() if pool.margin_and_caution[1]]:
             notes.append(f"The script runs out in {', '.join(cut_short)}: hpMarginPermille counts unfinished fights.")
         passed = names[1:][table["passed"][1:]]

@@ -8,6 +8,7 @@ from workbench.games.farm.solvers.optimum import best
 from workbench.games.farm.spec import FarmSpec, farm_spec
 from workbench.kit import Spec, SpecError, unknown
 from workbench.tools.check.tool import Scorecard, check, readable_readings
+from workbench.tools.common.cautions import Method
 from workbench.tools.history.recording import logged
 
 
@@ -39,8 +40,10 @@ def _about_factors(spec: FarmSpec, card: Scorecard) -> list[str]:
     """The figures `best_SEASON` leave out a factor that the board and every study include."""
     factors = {f"best_{name}": (name, season.crop_factor) for name, season in zip(SEASONS, spec.seasons, strict=True)}
     return [
-        f"{reading.target.id} is before {name}'s crop factor of {factor:g}. "
-        f"With it, as on the board, that field scores {best(spec, name).score:.2f}."
+        Method(
+            f"{reading.target.id} is before {name}'s crop factor of {factor:g}. "
+            f"With it, as on the board, that field scores {best(spec, name).score:.2f}."
+        )
         for reading in card.readings
         for name, factor in [factors.get(reading.target.metric, ("", 1))]
         if factor != 1

@@ -16,10 +16,11 @@ from workbench.games.farm.spec import TRACKS
 from workbench.games.farm.studies.claims import DESIGN_SEEDS
 from workbench.games.farm.studies.history import History, histories
 from workbench.kit import Spec
+from workbench.tools.common.cautions import Fact
 from workbench.tools.history.recording import logged
 from workbench.tools.study.plots import bars, lines, panels
 from workbench.tools.study.result import Format, Study, formatted
-from workbench.widgets.charts import Chart, percent
+from workbench.widgets.charts import Chart, chart, percent, title
 
 _TRACK_INKS = (BLUE, GREEN, ORANGE, GREY)
 _BEFORE: dict[str, Any] = {"linestyle": "--", "linewidth": 0.9, "alpha": 0.7, "label": ""}
@@ -43,9 +44,13 @@ def income_study(runs: History) -> Study:
     return Study(finding, table, formats, lambda: curves_chart(runs), [runs.provenance], runs.no_income_notes)
 
 
-def curves_chart(runs: History, before: History | None = None, height: float = 2.8) -> Chart:
+def curves_chart(runs: History, before: History | None = None, height: float = 4.0) -> Chart:
     """Income, its shares and the open plots, with those of `before` dashed."""
-    figure, (growth, mix, plots) = panels("Coins a second", "Share of income", "Open plots", height=height)
+    figure, (growth, mix, spare, plots) = chart(2, 2, height=height, width_ratios=[5, 3])
+    spare.remove()
+    growth.set_subplotspec(growth.get_gridspec()[:, 0])  # type: ignore[index]
+    for axes, heading in ((growth, "Coins a second"), (mix, "Share of income"), (plots, "Open plots")):
+        title(axes, heading)
     hours, shares = _mix(runs)
     mix.stackplot(hours, shares.T, colors=_TRACK_INKS, alpha=0.85)
     for each, style in [(runs, {}), *([(before, _BEFORE)] if before else [])]:
@@ -55,14 +60,15 @@ def curves_chart(runs: History, before: History | None = None, height: float = 2
         hours, shares = _mix(before)
         mix.plot(hours, shares.cumsum(axis=1)[:, :-1], color=INK, **_BEFORE)
         plots.lines[-1].set_label("before")
+    named = [(line, line.get_label()) for line in (*growth.lines[: len(TRACKS)], *plots.lines[1:])]
     _coins_axis(growth, runs.rates.max(axis=None))
     mix.set_ylim(0, 1)
     percent(mix.yaxis)
-    plots.set(ylim=(0, PLOTS + 1), yticks=range(0, PLOTS + 1, 4))
+    plots.set(ylim=(0, PLOTS + 1), yticks=range(0, PLOTS + 1, 8))
     for axes in (growth, mix, plots):
-        axes.set(xlabel="hours", xlim=(0, runs.spec.economy.hours), xticks=np.linspace(0, runs.spec.economy.hours, 5))
-        axes.xaxis.set_major_formatter("{x:.3g}")
-    figure.legend(frameon=False, loc="outside right center", fontsize=9, reverse=True)
+        axes.set(xlim=(0, runs.spec.economy.hours), xticks=np.linspace(0, runs.spec.economy.hours, 5))
+        axes.xaxis.set_major_formatter("{x:.3g} h")
+    growth.legend(*zip(*named, strict=True), frameon=False, loc="lower right", fontsize=9, reverse=True)
     return figure
 
 
@@ -196,7 +202,7 @@ def _over_the_last(players: list[History]) -> Study:
     ends = " and ".join(f"{formatted(table.loc[at, lead.name], _times)} after {at}" for at in table.index[[0, -1]])
     finding = f"The {first.bot} player's income a second, over the {base.bot} player's: {ends}."
     late = lead[2 * lead.index >= end]
-    note = f"In the second half of the run, samples of it lie from {_times(late.min())} to {_times(late.max())}."
+    note: str = Fact(f"In the second half of the run, samples lie from {_times(late.min())} to {_times(late.max())}.")
     if late.isna().any():
         note = f"A ratio has no value while the {base.bot} player has no income."
     formats: dict[str, Format] = {name: short if name in incomes else ".2f" for name in table}

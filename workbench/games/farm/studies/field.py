@@ -27,11 +27,12 @@ from workbench.games.farm.studies.crop_warnings import structural_warnings
 from workbench.games.farm.view.field import SEASON_COLOURS, FieldView, gallery
 from workbench.kit import Spec, SpecError, brief, check_count
 from workbench.spec.seeds import check_seed
+from workbench.tools.common.cautions import Fact, Method
 from workbench.tools.common.phrases import counted
 from workbench.tools.history.recording import logged
 from workbench.tools.study.plots import bars, heat_map, lines, panels
 from workbench.tools.study.result import Study, formatted, in_parts
-from workbench.widgets.charts import Chart, percent
+from workbench.widgets.charts import Chart, chart, percent
 from workbench.widgets.progress import Progress
 
 _SIZES = range(claims.FEWEST_PLOTS, PLOTS + 1)
@@ -54,8 +55,8 @@ def _unproven(fields: Collection[Planting]) -> list[str]:
     return [f"{count} of the {len(fields)} best fields are the best found, and not proven."] if count else []
 
 
-def _pixels(fields: list[tuple[str, FieldView]], columns: int) -> Floats:
-    return imread(io.BytesIO(picture_png(gallery(fields, "", columns))))
+def _pixels(heading: str, field: FieldView) -> Floats:
+    return imread(io.BytesIO(picture_png(gallery([(heading, field)], "", 1))))
 
 
 @logged
@@ -89,7 +90,7 @@ def players(spec: Spec, plots: int = PLOTS, fields: int = claims.RANDOM_FIELDS, 
 
     ends = shares.iloc[:, :-1].agg(["min", "max"]).map(formatted, style=".0%")
     reached = ", ".join(f"{kind} {' to '.join(span.unique())}" for kind, span in ends.items())
-    notes = [f"Random and shallow are means of {fields:,} fields from seed {seed}.", *_unproven(optima)]
+    notes = [Method(f"Random and shallow are means of {fields:,} fields from seed {seed}."), *_unproven(optima)]
     if barren := " or ".join(found.season for found in optima if found.score <= 0):
         notes.append(f"Nothing scores in {barren}, so shares there have no value and are left out.")
     return Study(f"Of the optimum: {reached}.", table, ".1f", draw, spec, notes, layouts=_layouts(optima))
@@ -107,15 +108,16 @@ def seasons(spec: Spec, plots: int = PLOTS) -> Study:
     table.insert(0, "score", [found.score for found in optima])
 
     def draw() -> Chart:
-        pixels = _pixels([(f.heading, FieldView(spec, f.cells, index, plots)) for index, f in enumerate(optima)], 2)
-        figure = Chart(figsize=(pixels.shape[1] / 128, pixels.shape[0] / 128), dpi=128)
-        figure.figimage(pixels)
+        figure, subplots = chart(2, 2, height=6.3)
+        for index, (axes, found) in enumerate(zip(subplots, optima, strict=True)):
+            axes.imshow(_pixels(found.heading, FieldView(spec, found.cells, index, plots)))
+            axes.set_axis_off()
         return figure
 
     finding = f"The most alike are {near}; the least, {far}."
     formats = {"score": ".3f"} | dict.fromkeys(SEASONS, ".1%")
     factors = ", ".join(f"{row.id} {row.crop_factor:g}" for row in spec.seasons)
-    notes = [f"Scores include the season's crop factor: {factors}.", *_unproven(optima)]
+    notes = [Method(f"Scores include the season's crop factor: {factors}."), *_unproven(optima)]
     return Study(finding, table, formats, draw, spec, notes, layouts=_layouts(optima))
 
 
@@ -136,13 +138,15 @@ def replanting(spec: Spec, plots: int = PLOTS) -> Study:
         headings = "Never replanted, against each season's best", "The best single field"
         figure, (grid, field) = panels(*headings, width_ratios=[4, 3])
         heat_map(grid, shares[:-1], ".0%", 1.15)
-        field.imshow(_pixels([("In autumn", FieldView(spec, all_year, SEASONS.index("autumn"), plots))], 1))
+        field.imshow(_pixels("In autumn", FieldView(spec, all_year, SEASONS.index("autumn"), plots)))
         field.set_axis_off()
         return figure
 
     spring, single = (formatted(table.loc[name, "share"], ".1%") for name in ("spring's best", "best all year"))
     finding = f"Against replanting, spring's best field keeps {spring} of a year, and the best single field {single}."
-    note = f"That field is {' '.join(layouts.glyph_rows(spec, all_year))}, {'proven' if proven else 'not proven'}."
+    note = Fact(
+        f"That field is {' '.join(layouts.glyph_rows(spec, all_year))}, {'proven' if proven else 'not proven'}."
+    )
     formats = dict.fromkeys([*SEASONS, "year"], ".1f") | {"share": ".1%"}
     fields = _layouts(optima) | {"year": layouts.layout_of(spec, all_year)}
     return Study(finding, table, formats, draw, spec, [note, *_unproven(optima)], layouts=fields)
@@ -227,7 +231,9 @@ def lint(spec: Spec) -> Study:
     warnings, notes = list(structural_warnings(farm)), _unproven(fields)
     for crop, planted in zip(farm.crops, counts, strict=True):
         if not planted.any() and crop.cap and crop.animal_bonus:
-            notes.append(f"{crop.id} is in no best field, but it helps the animals, which a field's score leaves out.")
+            notes.append(
+                Method(f"{crop.id} is in no best field, but it helps the animals, which a field's score leaves out.")
+            )
         elif not planted.any():
             warnings.append((crop.id, "unused", f"{crop.id} is in none of the {len(fields)} best fields."))
         if ruled := [
@@ -249,4 +255,4 @@ def lint(spec: Spec) -> Study:
 
     table = pd.DataFrame(warnings, columns=["crop", "kind", "warning"]).set_index("crop")
     finding = f"{counted(len(table), 'warning') if len(table) else 'No warnings'} about the crops of {farm.id}."
-    return Study(finding, table, "", draw, farm, notes)
+    return Study(finding, table, "", draw, farm, notes, shows_table=True, tone="problem" if len(table) else "fine")

@@ -48,7 +48,7 @@ class Curves:
         return [income.finding, *income.notes, totals, str(runs.provenance)]
 
     def _chart(self, runs: History) -> Chart:
-        figure = curves_chart(runs, self._before(runs), height=2.1)
+        figure = curves_chart(runs, self._before(runs), height=3.3)
         figure.caption = "\n".join(self._lines(runs))
         return figure
 
@@ -57,12 +57,12 @@ class Curves:
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         figure = self.plot()
-        return bundle(figure.caption, png := figure.png(), self._live(png))
+        return bundle(figure.caption, png := figure.png(), self._live(png), figure.narrow_png)
 
     def _live(self, png: bytes) -> Any:
         panel = Panel()
         latest, wanted = Latest(panel), self._play.spec
-        image = panel.own(widgets.Image(value=png, layout={"width": "100%", "max_width": "860px"}))
+        image = panel.own(widgets.Image(value=png, layout={"width": "100%", "max_width": "756px"}))
         words = panel.own(widgets.HTML(self._html()))
         image.add_class("wb-farm-curves")
 

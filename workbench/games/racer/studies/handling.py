@@ -125,7 +125,7 @@ def handling(spec: Spec) -> Study:
     slow = table.index[table["acceleration"].isna()]
     notes = [f"{vehicle} never reaches 80 km/h." for vehicle in slow]
     formats = {heading: f"{{{name}:{style}}}{unit}" for name, (_, heading, style, unit) in _TESTS.items()}
-    return Study(finding, table, formats, lambda: _cards(spec, table), spec, notes, shows_table=False)
+    return Study(finding, table, formats, lambda: _cards(spec, table), spec, notes)
 
 
 def _cards(spec: RacerSpec, table: pd.DataFrame) -> Chart:

@@ -11,11 +11,15 @@ from workbench.games.racer.engine.timeline import RaceTrace
 from workbench.games.racer.spec import racer_spec
 from workbench.games.racer.view.poses import WIDTH
 from workbench.kit import Picture, Play, Polygon, Rect, Shape, SpecError, Text
-from workbench.widgets.bundle import Still
+from workbench.widgets.bundle import PHONE_WIDTH, Still
 
-LEFT, RIGHT = 96, WIDTH - 38
-_ROW, _TOP = 37, 4
-PLOTS_HEIGHT = _TOP + 4 * _ROW + 16
+LEFT, _MARGIN = 76, 38
+RIGHT = WIDTH - _MARGIN
+# Chosen. Under the live race the rows are lower, so that both fit on a laptop's screen.
+_TOP, _GAP, _AXIS, _LIVE_ROW, _STILL_ROW = 20, 8, 16, 56, 96
+PLOTS_HEIGHT = _TOP + 4 * _LIVE_ROW + _AXIS
+_SECONDS_APART = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600)
+_QUIET = "#5d636c"
 _FORMATS = {"speed": "{:.0f} km/h", "slip": "{:+.0f}°", "boost": "{:.0f}%", "gap": "{:+.0f} m"}
 WHILE_DRIVING: list[Shape] = [
     Rect(0, 0, WIDTH, PLOTS_HEIGHT, fill="#ffffff", alpha=0.8),
@@ -40,13 +44,17 @@ class TelemetryPlots:
     recording: RaceTrace
     seat: int
     ghost: RaceTrace | None = None
+    width: int = WIDTH
+    row: int = _LIVE_ROW
 
     def __post_init__(self) -> None:
         self.channels = channels(self.recording, self.seat)
         self.span = max(len(self.recording.trace) - 1, 600)
+        self._right, self._bottom = self.width - _MARGIN, _TOP + 4 * self.row - _GAP
+        self.height = self._bottom + _GAP + _AXIS
 
     def _x(self, tick: float) -> float:
-        return round(LEFT + (RIGHT - LEFT) * min(tick / self.span, 1), 1)
+        return round(LEFT + (self._right - LEFT) * min(tick / self.span, 1), 1)
 
     def curves(self) -> list[Shape]:
         spec, ghost = self.recording.spec, self.ghost
@@ -54,30 +62,42 @@ class TelemetryPlots:
         series = [(self.channels, vehicle.ink)]
         if ghost and vehicle.id in ghost.spec.ids:
             series.insert(0, (channels(ghost, ghost.spec.seat(vehicle.id)), "#b8bcc4"))
-        shapes: list[Shape] = [Rect(0, 0, WIDTH, PLOTS_HEIGHT, fill="#ffffff")]
+        shapes: list[Shape] = [Rect(0, 0, self.width, self.height, fill="#ffffff"), *self._time_axis()]
         for row, name in enumerate(_FORMATS):
-            top, height = _TOP + row * _ROW, _ROW - 5
+            top, height = _TOP + row * self.row, self.row - _GAP
             low = min(0, *(float(values[name].min()) for values, _ in series))
             high = max(1, *(float(values[name].max()) for values, _ in series))
-            shapes.append(Rect(LEFT, top, RIGHT - LEFT, height, fill="#f5f7fa"))
+            shapes.append(Rect(LEFT, top, self._right - LEFT, height, stroke="#d5d9e0"))
             zero = round(top + height * high / (high - low), 1)
-            shapes.append(Polygon([(LEFT, zero), (RIGHT, zero)], False, stroke="#d5d9e0"))
-            shapes.append(Text(4, top + 9, name if name != "gap" else "gap to best rival", 10, GREY, "left"))
+            shapes.append(Polygon([(LEFT, zero), (self._right, zero)], False, stroke="#d5d9e0"))
+            shapes.append(Text(4, top + 9, name if name != "gap" else "gap to rival", 11, _QUIET, "left"))
             shapes += [
-                Text(RIGHT + 4, y, str(round(v)), 9, GREY, "left")
-                for y, v in ((top + 4, high), (top + height - 4, low))
+                Text(self._right + 4, y, str(round(v)), 10, _QUIET, "left")
+                for y, v in ((top + 5, high), (top + height - 5, low))
             ]
             for values, colour in series:
                 ticks = np.arange(0, min(len(values[name]), self.span + 1), self.span // 900 + 1)
                 ys = top + height * (high - values[name][ticks].astype(float)) / (high - low)
                 points = list(zip(map(self._x, ticks.tolist()), ys.round(1).tolist(), strict=True))
-                shapes.append(Polygon(points, False, stroke=colour, line=1.1))
+                shapes.append(Polygon(points, False, stroke=colour, line=1.3))
         ends = np.cumsum([0, *self.recording.end.lap_times(self.seat)])
+        has_room = self._right - LEFT > 100 * spec.race.laps
         for lap, seconds in enumerate(ends[: spec.race.laps].tolist()):
             x = self._x((seconds + spec.race.countdown) * 60)
-            took = f": {clock_text(ends[lap + 1] - seconds)}" if lap + 1 < len(ends) and spec.race.laps <= 5 else ""
-            shapes.append(Polygon([(x, _TOP), (x, PLOTS_HEIGHT - 4)], False, stroke=GRID if lap == 0 else GREY))
-            shapes.append(Text(x + 4, PLOTS_HEIGHT - 10, f"lap {lap + 1}{took}", 10, GREY, "left"))
+            took = f": {clock_text(ends[lap + 1] - seconds)}" if lap + 1 < len(ends) and has_room else ""
+            shapes.append(Polygon([(x, 4), (x, self._bottom)], False, stroke=GREY))
+            shapes.append(Text(x + 4, 10, f"lap {lap + 1}{took}", 11, _QUIET, "left"))
+        return shapes
+
+    def _time_axis(self) -> list[Shape]:
+        """In the race's own time, which starts when the countdown ends."""
+        start, seconds = self.recording.spec.race.countdown, self.span / 60
+        apart = next((each for each in _SECONDS_APART if each / seconds * (self._right - LEFT) > 48), 7200)
+        shapes: list[Shape] = []
+        for time in range(0, int(seconds - start) + 1, apart):
+            x = self._x(60 * (time + start))
+            shapes.append(Polygon([(x, _TOP), (x, self._bottom + 4)], False, stroke=GRID))
+            shapes.append(Text(x, self._bottom + 13, f"{time} s", 11, _QUIET))
         return shapes
 
     def readings(self, tick: int) -> dict[str, str]:
@@ -86,11 +106,9 @@ class TelemetryPlots:
 
     def cursor(self, tick: int) -> list[Shape]:
         x, texts = self._x(tick), self.readings(tick).values()
-        values = [Text(4, _TOP + row * _ROW + 23, text, 12, INK, "left", True) for row, text in enumerate(texts)]
-        values.append(
-            Text(4, PLOTS_HEIGHT - 10, f"{tick / 60 - self.recording.spec.race.countdown:.2f} s", 12, RED, "left", True)
-        )
-        return [*values, Polygon([(x, 0), (x, PLOTS_HEIGHT - 18)], False, stroke=RED, line=1.5)]
+        values = [Text(4, _TOP + row * self.row + 25, text, 12, INK, "left", True) for row, text in enumerate(texts)]
+        values.append(Text(4, 10, f"{tick / 60 - self.recording.spec.race.countdown:.2f} s", 12, RED, "left", True))
+        return [*values, Polygon([(x, _TOP), (x, self._bottom + 4)], False, stroke=RED, line=1.5)]
 
 
 def telemetry(play: Play, vehicle: str | None = None, ghost: Play | None = None) -> Still:
@@ -99,7 +117,12 @@ def telemetry(play: Play, vehicle: str | None = None, ghost: Play | None = None)
         raise SpecError("expected a play of the racer, as `wb.play(spec)` returns")
     spec = racer_spec(play.spec)
     seat = int(play.state.now["player"]) if vehicle is None else spec.seat(vehicle)
-    plots = TelemetryPlots(RaceTrace.of(play), seat, RaceTrace.of(ghost) if ghost else None)
-    values = ", ".join(f"{name} {text}" for name, text in plots.readings(play.state.tick).items())
-    caption = f"{spec.ids[seat]} at {play.state.clock:.2f} s: {values}."
-    return Still(Picture(WIDTH, PLOTS_HEIGHT, caption, plots.curves() + plots.cursor(play.state.tick)))
+    traces, tick = (RaceTrace.of(play), RaceTrace.of(ghost) if ghost else None), play.state.tick
+
+    def picture(width: int) -> Picture:
+        plots = TelemetryPlots(traces[0], seat, traces[1], width, _STILL_ROW)
+        values = ", ".join(f"{name} {text}" for name, text in plots.readings(tick).items())
+        return Picture(width, plots.height, f"{opening}: {values}.", plots.curves() + plots.cursor(tick))
+
+    opening = f"{spec.ids[seat]} at {play.state.clock:.2f} s"
+    return Still(picture(WIDTH), lambda: Still(picture(PHONE_WIDTH)).png())

@@ -1,5 +1,5 @@
 const button = document.getElementById("fold-code");
-let folded = false;
+let folded = true;
 
 function fold(wanted) {
   folded = wanted;
@@ -47,4 +47,4 @@ button.onclick = () => {
   fold(!folded);
   localStorage.setItem("workbench-code-folded", folded);
 };
-if (localStorage.getItem("workbench-code-folded") === "true") fold(true);
+if (localStorage.getItem("workbench-code-folded") === "false") fold(false);

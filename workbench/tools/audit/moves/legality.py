@@ -12,6 +12,7 @@ from workbench.tools.audit.moves.uses import NEVER_LEGAL, count_row, named
 from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.records import Array
 from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.phrases import counted
 
 _PARTS = re.compile(r"[^\W\d_]+|\d+")
@@ -24,7 +25,9 @@ def check_legality(setup: AuditSetup, found: Findings, uses: pd.DataFrame, also_
     survey, needed = setup.survey, math.log(len(uses) / CHECK_ALPHA) / max(setup.limits.rarely_legal, 1e-12)
     unseen = np.setdiff1d(uses.index, np.concatenate([survey.ever_legal, setup.log.option, also_seen]))
     if len(unseen) and setup.game.is_adapted:
-        found.notes.append(f"{counted(len(unseen), 'move')} never came up, but this engine numbers moves with gaps.")
+        found.notes.append(
+            Method(f"{counted(len(unseen), 'move')} never came up, but this engine numbers moves with gaps.")
+        )
         return
     if len(unseen) and len(survey) < needed:
         survey = max(survey, setup.surveyed(_UNSURE_SHARE, 1.1 * needed), key=len)
@@ -33,7 +36,7 @@ def check_legality(setup: AuditSetup, found: Findings, uses: pd.DataFrame, also_
     if gaps:
         uses.loc[gaps, "verdict"] = NEVER_LEGAL if games >= needed else CANNOT_TELL
         which = named((setup.names[move] for move in gaps), 4)
-        found.notes.append(f"{which} never came up, which looks like a matter of how the moves are listed.")
+        found.notes.append(Method(f"{which} never came up, which looks like a matter of how the moves are listed."))
     unseen = np.setdiff1d(unseen, gaps).astype(int)
     verdict = FINE if not len(unseen) else PROBLEM if games >= needed else CANNOT_TELL
     names = tuple(setup.names[move] for move in unseen)

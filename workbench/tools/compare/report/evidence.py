@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.tools.common.cautions import NO_VERDICT
+from workbench.tools.common.cautions import NO_VERDICT, Method
 from workbench.tools.common.kept_runs import keeping_runs
-from workbench.tools.common.phrases import counted, listed
+from workbench.tools.common.phrases import capitalised, counted, listed
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.compare.changes import Change, changes
 from workbench.tools.compare.movements import Movement, headline
@@ -15,12 +15,14 @@ from workbench.tools.compare.report.recipe import command
 from workbench.tools.compare.report.target_changes import TargetChange, target_changes
 from workbench.tools.curves.blocks import Followed
 
-_MOST_NAMED = 5
+_MOST_NAMED, _LONGEST_CHANGE = 5, 90
 
 
 @dataclass(frozen=True)
 class Evidence:
     title: str
+    change: str
+    """What was changed, in a few words."""
     headline: str
     tone: str
     """Good, warning, bad or plain. It judges what the change does to the targets: higher is not better."""
@@ -31,6 +33,7 @@ class Evidence:
     target_changes: list[TargetChange]
     flips: str
     cautions: list[str]
+    methods: list[str]
     second_opinion: str
     """Empty if there is none, or it is among the cautions."""
     sources: list[Provenance]
@@ -45,22 +48,33 @@ def gather(runs: PairedRuns, page: Path, spec_files: Iterable[str], curves: Foll
             if not runs.players.learn:
                 kept.offer(side.spec, side.bot, columns)
         moved, targets = runs.movements, target_changes(old.spec, new.spec, runs.workers)
-    second = runs.second_opinion
+    second, changed = runs.second_opinion, changes(old, new)
     heading = _heading(headline(moved, len(runs.seeds)), targets, second.clause if second else "")
     return Evidence(
         " → ".join(dict.fromkeys([old.spec.id, new.spec.id])),
+        _in_brief(changed),
         *((NO_VERDICT, "warning") if runs.has_no_verdict else heading),
         _about_metrics(moved, len(runs.seeds)) + runs.who_played,
         _about_targets(targets),
-        changes(old, new),
+        changed,
         moved,
         targets,
         runs.describe_flips(),
-        runs.cautions,
+        [note for note in runs.cautions if not isinstance(note, Method)],
+        [note for note in runs.cautions if isinstance(note, Method)],
         second.summary if second and not second.caution else "",
         list(runs.sources),
         *command(runs, page, spec_files, curves),
     )
+
+
+def _in_brief(changed: Sequence[Change]) -> str:
+    named = ["new rules" if change.path == "rules" else str(change) for change in changed]
+    if len(named) > 2 or len("".join(named)) > _LONGEST_CHANGE:
+        first = named[0] if len(named[0]) <= _LONGEST_CHANGE else f"a change to {changed[0].title or changed[0].path}"
+        named = [first, *([counted(len(named) - 1, "more change")] if named[1:] else [])]
+    text = " and ".join(named) or "no change"
+    return text if changed and text.startswith(changed[0].path) and "." in changed[0].path else capitalised(text)
 
 
 def _heading(heading: str, target_changes: Sequence[TargetChange], disagreement: str) -> tuple[str, str]:

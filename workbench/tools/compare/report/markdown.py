@@ -19,7 +19,7 @@ def markdown(evidence: Evidence, page: str) -> str:
     needs = ", with that page at hand" if evidence.command_needs_page else ""
     parts = [
         SIGNATURE,
-        f"### {_text(evidence.title)}: {_text(evidence.headline)}",
+        f"### {_text(evidence.change)}: {_text(evidence.headline)}",
         _text(f"{evidence.about_metrics} {evidence.flips} {evidence.about_targets} {evidence.second_opinion}"),
         "\n>\n".join(f"> {_text(caution)}" for caution in evidence.cautions),
         _table(("Changed", "Before", "After"), [(c.path, c.before, c.after) for c in evidence.changes]),

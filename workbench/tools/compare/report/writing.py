@@ -61,4 +61,4 @@ def _traced(runs: PairedRuns, curves: Followed) -> dict[str, object] | None:
     bots = tuple(runs.players.lineups(side.spec, side.bot)[0] for side in runs.sides)
     found = trace(specs, curves.fields, runs.seeds, bots, by=curves.by, workers=runs.workers)
     notes = [*found.notes, *(["These curves are those of the first training alone."] if runs.players.learn else [])]
-    return {"image": Image.of_png(chart.png(), found.finding), "notes": notes} if (chart := found.plot()) else None
+    return {"image": Image.of_chart(chart, found.finding), "notes": notes} if (chart := found.plot()) else None

@@ -9,14 +9,13 @@
 
   async function showSaved(rendermime, renderer, output, words) {
     const kind = rendermime.preferredMimeType(output.data, "ensure"); // only what is safe in any notebook
-    if (!kind) return;
-    const saved = rendermime.createRenderer(kind);
-    await saved.renderModel(output);
+    const saved = kind && rendermime.createRenderer(kind); // a result's buttons leave nothing to show
+    if (saved) await saved.renderModel(output);
     if (renderer.isDisposed || renderer.widgets.length) return;
     const note = Object.assign(document.createElement("div"), { className: "wb-saved-note", textContent: words });
     note.style.cssText = "color: var(--jp-ui-font-color2); font-size: var(--jp-ui-font-size1)";
     renderer.removeClass("jupyter-widgets");
-    renderer.node.replaceChildren(note, saved.node); // the widget's renderer empties this if the widget comes
+    renderer.node.replaceChildren(...(saved ? [note, saved.node] : [])); // the widget's renderer empties this if the widget comes
   }
 
   // JupyterLab picks one renderer for an output, and never falls back: a widget whose kernel is gone shows an error,
