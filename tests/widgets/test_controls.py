@@ -76,4 +76,4 @@ def test_a_roguelikes_card_opens_with_its_effects(tmp_path):
     listed = [next(iter(group.parameters)) for group in outline.opened("cards.expose")[1:]]
     assert listed == [f"effects.{row.id}.amount" for row in spec.effects if row.card == "expose"] != []
     intents = [row for row in spec.intents if row.enemy == "slime"]
-    assert [group.section for group in outline.search("slime amount")[0]] == ["intents"] * len(intents) != []
+    assert [group.section for group in outline.search("slime damage")[0]] == ["intents"] * len(intents) != []
