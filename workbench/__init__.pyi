@@ -11,6 +11,7 @@ from .base.errors import SpecError as SpecError
 from .checks.whole_game import check_game as check_game
 from .game.bot import lineup as lineup
 from .kit import Spec as Spec
+from .observing import observed as observed
 from .spec.target import Target as Target
 from .tools.audit.tool import audit as audit
 from .tools.check.tool import check as check
@@ -21,9 +22,9 @@ from .tools.compare.tool import compare as compare
 from .tools.curves.time_to import time_to as time_to
 from .tools.curves.trace import trace as trace
 from .tools.history.tool import history as history
+from .tools.judge.tool import judge as judge
 from .tools.move_worth.tool import move_worth as move_worth
 from .tools.playtests.fit import fit as fit
-from .tools.playtests.sessions import observed as observed
 from .tools.sensitivity.tool import sensitivity as sensitivity
 from .tools.simulate import simulate as simulate
 from .tools.studio.tool import studio as studio

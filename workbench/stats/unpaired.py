@@ -11,6 +11,8 @@ from workbench.stats.moments import ALPHA, Moments, critical_value, unseen_share
 from workbench.stats.paired import Difference, default_margin, verdict_of
 from workbench.stats.percentiles import percentile_difference
 
+_FEWEST_ON_BOTH = 5  # chosen
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -59,11 +61,19 @@ class Sample:
 
 
 def unpaired_difference(
-    a: Sample, b: Sample, is_rate: bool, share: float | None = None, family: int = 1, margin: float | None = None
+    a: Sample,
+    b: Sample,
+    is_rate: bool,
+    share: float | None = None,
+    family: int = 1,
+    margin: float | None = None,
+    *,
+    shares_players: bool = False,
 ) -> Difference:
     """b's mean minus a's, or the same for the percentile at `share`.
 
     The sides' own intervals are combined as Newcombe does for rates, so a lopsided one stays lopsided.
+    With `shares_players`, a number is the same player on both sides.
     """
     alpha = ALPHA / family
     if share:
@@ -77,7 +87,21 @@ def unpaired_difference(
         diff = side_b.mean - side_a.mean
         low = diff - math.hypot(side_b.mean - b_low, a_high - side_a.mean)
         high = diff + math.hypot(b_high - side_b.mean, side_a.mean - a_low)
+        if shares_players and not is_rate and (error := _error_within_players(a, b, alpha)):
+            low, high = diff - error, diff + error
     return Difference(side_a, side_b, Moments(), low, high, verdict_of(low, high, margin), None, margin, 0)
+
+
+def _error_within_players(a: Sample, b: Sample, alpha: float) -> float:
+    """Half an interval, by a jackknife that leaves out each player, so that a generous rater cancels out. Or else 0."""
+    assert a.players is not None and b.players is not None
+    players = a.players[np.isfinite(a.values)], b.players[np.isfinite(b.values)]
+    if (shared := len(np.intersect1d(*players))) < _FEWEST_ON_BOTH:
+        return 0
+    everyone = np.union1d(*players)
+    gaps = np.array([b.kept[players[1] != one].mean() - a.kept[players[0] != one].mean() for one in everyone])
+    error = math.sqrt((len(gaps) - 1) * gaps.var())
+    return critical_value(shared - 1, alpha) * error if error > 1e-9 * np.abs(gaps).max() else 0
 
 
 def _ends(own: Sample, other: Sample, is_rate: bool, alpha: float) -> tuple[float, float]:

@@ -39,7 +39,8 @@ def draw_distributions(
     for axes, (name, metric) in zip(panels, metrics.items(), strict=False):
         values = {plain(side): columns[name][np.isfinite(columns[name])] for side, columns in sides.items()}
         if metric.labels:
-            values = {side: np.array([*metric.labels, "none"], object)[each] for side, each in values.items()}
+            names = np.array([*metric.labels, "none"], object)
+            values = {side: names[each.astype(int)] for side, each in values.items()}
         elif all((each % 1 == 0).all() and (np.abs(each * 1.0) < 2**53).all() for each in values.values()):
             values = {side: each.astype(np.int64) for side, each in values.items()}
         _draw(axes, name, metric, values)

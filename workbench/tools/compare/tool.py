@@ -45,7 +45,7 @@ _COPIES_HELD = 5  # both sides in blocks and whole, and the working arrays of th
 
 
 @overload
-def compare(a: Observed, b: _Played | Observed, *arguments: Any, **options: Any) -> SessionComparison: ...
+def compare(a: Observed, b: _Played | Observed | None = None, *arguments: Any, **options: Any) -> SessionComparison: ...
 @overload
 def compare(a: _Played, b: Observed, *arguments: Any, **options: Any) -> SessionComparison: ...
 @overload
@@ -76,10 +76,13 @@ def compare(
     specs, as `wb.load_game` returns them, each play their own defaults.
 
     Either side may be recorded sessions, from `wb.observed`. With no `bot`, the one that plays most like them is used.
+    The sessions of an A/B test, given alone, compare its two arms.
     """
     if isinstance(a, Observed) or isinstance(b, Observed):
-        if b is None or rules is not None:
+        if rules is not None:
             raise SpecError("recorded sessions are compared with a spec or with other sessions, and take no `rules`")
+        if isinstance(a, Observed) and b is None:
+            a, b = a._arms()
         first, second = (side if isinstance(side, Observed) else _as_spec(side) for side in (a, b))
         return compare_sessions(first, second, seeds, bot, workers, metrics, margins or {}, stat)
     sides = _sides(*_specs(a, b, rules), bot)

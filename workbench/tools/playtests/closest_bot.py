@@ -5,7 +5,7 @@ no forecast scores better than the sessions' own distribution, so a bot cannot g
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -42,8 +42,7 @@ def rank_bots(sessions: Matched, played: Mapping[str, Columns], measures: Mappin
     order = sorted(played, key=lambda bot: scores[bot].mean())
     # The bots' own runs are a sample too.
     noise = math.sqrt(1 + count / min(len(columns["seed"]) for columns in played.values()))
-    alpha = ALPHA / max(1, math.comb(len(order), 2))
-    verdicts = ["closest", *(_verdict(scores[bot] - scores[order[0]], sessions, alpha, noise) for bot in order[1:])]
+    verdicts = verdicts_of([scores[bot] for bot in order], sessions.sessions._players, noise)
     distances = [max(0.0, scores[bot].mean() / (used or 1)) for bot in order]
     return pd.DataFrame({"distance": distances, "verdict": verdicts}, pd.Index(map(str, order), name="bot"))
 
@@ -56,8 +55,14 @@ def _scores(forecast: NDArray[Any], seen: NDArray[Any]) -> NDArray[np.float64]:
     return np.asarray(to_seen - np.sum((2 * np.arange(size) - size + 1) * ordered) / size**2)
 
 
-def _verdict(gaps: NDArray[Any], sessions: Matched, alpha: float, noise: float) -> str:
-    sample = Sample(gaps, sessions.sessions._players)
+def verdicts_of(scores: Sequence[NDArray[Any]], players: NDArray[np.intp] | None, noise: float = 1) -> list[str]:
+    """Of some bots, the closest first."""
+    alpha = ALPHA / max(1, math.comb(len(scores), 2))
+    return ["closest", *(_verdict(each - scores[0], players, alpha, noise) for each in scores[1:])]
+
+
+def _verdict(gaps: NDArray[Any], players: NDArray[np.intp] | None, alpha: float, noise: float) -> str:
+    sample = Sample(gaps, players)
     if np.ptp(gaps) <= 1e-9:  # sessions that all agree favour one bot as a run of heads would
         return "further" if gaps[0] > 1e-9 and 0.5 ** (len(gaps) * sample.weight(alpha)) < alpha / 2 else "cannot tell"
     low, _ = sample.interval(False, alpha)

@@ -1,7 +1,8 @@
 """Recorded sessions beside a spec's bots, or beside other sessions."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -31,9 +32,10 @@ from workbench.tools.common.result import Result
 from workbench.tools.compare.movements import Movement, too_few_runs
 from workbench.tools.playtests.closest_bot import rank_bots
 from workbench.tools.playtests.matching import Matched, matched
-from workbench.tools.playtests.sessions import Observed
+from workbench.tools.playtests.played_games import PlayedGames
+from workbench.tools.playtests.seatings import PEOPLE_METRICS, Seating, has_bots, run_seated
+from workbench.tools.playtests.sessions import Observed, numbered
 from workbench.tools.playtests.two_logs import both_matched, unread_outcome
-from workbench.tools.simulate import run_columns
 from workbench.widgets.progress import Progress
 
 if TYPE_CHECKING:
@@ -49,12 +51,15 @@ class _Side:
     phrase: str
     """Such as "in june.csv" or "with the bot greedy"."""
     columns: Columns
-    source: Provenance
+    sources: Sequence[Provenance]
     players: Any = None
     notes: list[str] = field(default_factory=list)
 
     def sample(self, measure: Measure) -> Sample:
-        return Sample(measure.values(self.columns).astype(np.float64), self.players)
+        values = measure.values(self.columns).astype(np.float64)
+        if isinstance(measure.counts, int):  # a game that did not end has no label, not even "none"
+            values[np.isnan(self.columns[measure.column])] = np.nan
+        return Sample(values, self.players)
 
 
 def seeds_beside(spec: Spec, sessions: Observed, seeds: WantedSeeds) -> Seeds:
@@ -65,7 +70,8 @@ def seeds_beside(spec: Spec, sessions: Observed, seeds: WantedSeeds) -> Seeds:
 
 def measured(sessions: Observed, spec: Spec, metrics: Iterable[str] | None) -> tuple[Matched, dict[str, Measure]]:
     wanted = _names(metrics)
-    found = matched(sessions, dict(game_of(spec).metrics(spec)), wanted, spec.id, spec)
+    own = PEOPLE_METRICS if has_bots(sessions._seatings()) else {}
+    found = matched(sessions, own | dict(game_of(spec).metrics(spec)), wanted, spec.id, spec)
     return found, _picked(found.metrics, wanted)
 
 
@@ -107,11 +113,11 @@ def compare_sessions(
         return _two_playtests(a, b, _names(metrics), margins, stat)
     sessions, spec = (a, b) if isinstance(a, Observed) else (b, a)
     assert isinstance(sessions, Observed) and isinstance(spec, Spec)
-    found, measures = measured(sessions, spec, metrics)
+    found, measures = measured(sessions._beside(spec), spec, metrics)
     measures = with_stat(measures, stat)
     check_margins(margins, measures)
     checked = seeds_beside(spec, sessions, seeds)
-    played, notes = _play(spec, bot, checked, workers)
+    played, notes = _play(spec, bot, found.sessions._seatings(), checked, workers)
     ranking = rank_bots(found, played, measures)
     closest = next(name for name in played if name == ranking.index[0])
     notes += about_runs(spec, closest, played[closest], measures.values())
@@ -119,7 +125,7 @@ def compare_sessions(
     caveat = f" ({source.caveat})" if source.caveat else ""
     sides = (
         _recorded_side(found),
-        _Side(f"bot {closest}", f"with the bot {closest}{caveat}", played[closest], source, None, notes),
+        _Side(f"bot {closest}", f"with the bot {closest}{caveat}", played[closest], [source], None, notes),
     )
     gap = _unread_outcome(found, spec) if metrics is None else ""
     return SessionComparison(sides if sessions is a else sides[::-1], found.metrics, measures, margins, ranking, gap)
@@ -137,7 +143,8 @@ def _unread_outcome(found: Matched, spec: Spec) -> str:
 def _recorded_side(found: Matched, suffix: str = "") -> _Side:
     sessions = found.sessions
     name = sessions._title + suffix
-    return _Side(name, f"in {name}", found.columns, sessions.provenance[0], sessions._players, found.notes)
+    sources = [sessions.provenance[0], *sessions._played()]
+    return _Side(name, f"in {name}", found.columns, sources, sessions._players, found.notes)
 
 
 def _two_playtests(
@@ -148,11 +155,17 @@ def _two_playtests(
     check_margins(margins, measures)
     suffixes = (" (a)", " (b)") if a._title == b._title else ("", "")
     sides = _recorded_side(first, suffixes[0]), _recorded_side(second, suffixes[1])
+    if isinstance(a, PlayedGames) and isinstance(b, PlayedGames):
+        players = np.split(numbered([*a._names, *b._names]), [len(a)])
+        both = tuple(replace(side, players=own) for side, own in zip(sides, players, strict=True))
+        return SessionComparison(both, second.metrics, measures, margins, None, "", shares_players=True)
     gap = unread_outcome(first, second) if wanted is None else ""
     return SessionComparison(sides, second.metrics, measures, margins, None, gap)
 
 
-def _play(spec: Spec, bot: Any, seeds: Seeds, workers: Workers) -> tuple[dict[str, Columns], list[str]]:
+def _play(
+    spec: Spec, bot: Any, seatings: Counter[Seating], seeds: Seeds, workers: Workers
+) -> tuple[dict[str, Columns], list[str]]:
     """With no bot named, each of the game's that sees only what a player does."""
     game, notes = game_of(spec), []
     if bot is None:
@@ -163,13 +176,15 @@ def _play(spec: Spec, bot: Any, seeds: Seeds, workers: Workers) -> tuple[dict[st
         fair = [game.check_bot(spec, each) for each in (bot if isinstance(bot, list | tuple) else [bot])]
     if not fair or len(set(fair)) < len(fair):
         raise SpecError("bot: give one bot, or a list of bots with different names")
+    if rivals := dict.fromkeys(str(other) for seating in seatings for other in seating if other):
+        notes.append(f"Each bot had the people's seats, and {listed(rivals)} kept the others.")
     check_room(spec, len(seeds), len(fair) + 2)
     check_workers(workers)
     played: dict[str, Columns] = {}
     with keeping(lambda: None), Progress("compare", len(fair) * len(seeds)) as progress:
         for name in fair:
             try:
-                played[name] = run_columns(spec, name, seeds, workers, progress.advance)
+                (played[name],) = run_seated([spec], name, seatings, seeds, workers, progress.advance)
             except SpecError as error:  # such as a script with no moves, which nobody asked for
                 if bot is not None or (name == fair[-1] and not played):
                     raise
@@ -188,12 +203,19 @@ class SessionComparison(Result):
         margins: Mapping[str, float],
         bots: pd.DataFrame | None,
         gap: str,
+        shares_players: bool = False,
     ) -> None:
         """`gap` is a sentence that says why the outcome was not compared, if it was not."""
         self._sides, self._gap, rows = sides, gap, []
+        self._is_rated = shares_players and "rating" in measures and not measures["rating"].percentile
         for name, measure in measures.items():
             a, b = (side.sample(measure) for side in sides)
-            found = unpaired_difference(a, b, measure.counts_wins, measure.percentile, len(measures), margins.get(name))
+            is_rate = measure.counts_wins or name == "people_win"
+            family = len(measures)
+            if self._is_rated and family > 2:  # the rating is the question, so it gets half of the 5%
+                family = 2 if name == "rating" else 2 * (family - 1)
+            asked = measure.percentile, family, margins.get(name)
+            found = unpaired_difference(a, b, is_rate, *asked, shares_players=shares_players)
             if measure.is_share and math.isfinite(found.high - found.low):
                 found = replace(found, low=max(found.low, -1), high=min(found.high, 1))
             rows.append(Movement(measure, found))
@@ -210,15 +232,19 @@ class SessionComparison(Result):
         if few := [
             row.name
             for row in rows
-            if not row.measure.counts_wins and any(s.rests_on_few_runs for s in (row.found.a, row.found.b))
+            if not (row.measure.counts_wins or row.name == "people_win")
+            and any(s.rests_on_few_runs for s in (row.found.a, row.found.b))
         ]:
             notes.append(cautions.few_runs(few))
-        super().__init__(table, [side.source for side in sides], notes)
+        super().__init__(table, [source for side in sides for source in side.sources], notes)
 
     @property
     def finding(self) -> str:
         first, second = self._sides
         moved = {row.measure.column: row for row in reversed(self._movements) if row.moved and not row.slight}
+        rating = self._rating() if self._is_rated else ""
+        if rating:
+            moved.pop("rating", None)
         clauses = [
             f"{row.measure.subject} is {row.sides[0]} {first.phrase} and {row.sides[1]} {second.phrase}"
             for row in self._movements
@@ -226,6 +252,8 @@ class SessionComparison(Result):
         ]
         if clauses:
             text = ". ".join(filter(None, [capitalised("; ".join(clauses[:_MOST_IN_FINDING])), self._gap]))
+        elif rating:
+            text = "Nothing else clearly differs"
         elif self._gap:
             alone = f"By {listed(self._metrics, 3)} alone, {first.name} cannot be told from {second.name}"
             return f"{self._gap}. {alone}. {self._closest()}".rstrip()
@@ -235,7 +263,14 @@ class SessionComparison(Result):
             )
         else:
             text = f"Nothing differs enough to matter between {first.name} and {second.name}"
-        return f"{self._closest()}{text}."
+        return f"{rating}{self._closest()}{text}."
+
+    def _rating(self) -> str:
+        row, (first, second) = next(row for row in self._movements if row.name == "rating"), self._sides
+        if not row.moved:
+            return f"Ratings do not clearly differ: {row.sides[0]} {first.phrase}, and {row.sides[1]} {second.phrase}. "
+        best, order = (second, -1) if row.verdict == "higher" else (first, 1)
+        return f"Testers rate {best.name} higher: {' against '.join(row.sides[::order])} out of 5. "
 
     def _closest(self) -> str:
         if len(self.bots) < 2:

@@ -16,7 +16,7 @@ from workbench.game.metrics import Columns
 from workbench.optimise.halving import REFUSED, Feasibility, Measurement, SuccessiveHalving
 from workbench.optimise.least_squares import RESOLUTION, LeastSquares
 from workbench.optimise.space import Setting, Space
-from workbench.run import Job, Workers, check_room, run_jobs
+from workbench.run import Workers, check_room
 from workbench.spec.model import Spec
 from workbench.spec.seeds import WantedSeeds
 from workbench.stats.moments import ALPHA
@@ -30,8 +30,8 @@ from workbench.tools.history.recording import logged
 from workbench.tools.playtests.comparison import about_runs, measured, seeds_beside
 from workbench.tools.playtests.matching import Matched
 from workbench.tools.playtests.mismatch import Forecast, Mismatch, limits
+from workbench.tools.playtests.seatings import PEOPLE_METRICS, run_seated
 from workbench.tools.playtests.sessions import Observed
-from workbench.tools.simulate import run_columns
 from workbench.widgets.progress import Progress
 
 if TYPE_CHECKING:
@@ -66,6 +66,7 @@ def fit(
         raise SpecError(f"parameters: {len(spans)} are too many to fit at once, and the limit is {MAX_PARAMETERS}")
     if fixed := [path for path, span in spans.items() if span.low == span.high]:
         raise SpecError(f"{fixed[0]}: can take only one value, so there is nothing to fit")
+    observed = observed._beside(spec)
     if len(observed) < FEWEST_SESSIONS:
         raise SpecError(f"observed: has {observed._size}, and a fit needs at least {FEWEST_SESSIONS}")
     sessions, measures = measured(observed, spec, metrics)
@@ -80,13 +81,15 @@ def fit(
             variant = at(point)
         except SpecError:  # each value is within its bounds, but the game refuses them together
             return None
-        return variant if sessions.metrics.items() <= game_of(variant).metrics(variant).items() else None
+        metrics = {**PEOPLE_METRICS, **game_of(variant).metrics(variant)}
+        return variant if sessions.metrics.items() <= metrics.items() else None
+
+    def runs_of(*variants: Spec) -> Iterator[Columns]:
+        return run_seated(variants, bot, observed._seatings(), checked, workers, progress.advance)
 
     def objective(settings: list[Setting], rung: int) -> Iterator[Measurement]:
         variants = {setting: variant for setting in settings if (variant := allowed(setting))}
-        jobs = (Job(variant, bot, checked) for variant in variants.values())
-        done = run_jobs(jobs, len(variants) * len(checked), workers, progress.advance)
-        found = {setting: mismatch.forecast(job.columns) for setting, job in zip(variants, done, strict=True)}
+        found = dict(zip(variants, map(mismatch.forecast, runs_of(*variants.values())), strict=True))
         for setting in settings:
             if forecast := found.get(setting):
                 forecasts[setting], errors = forecast, forecast.errors(mismatch.seen)
@@ -103,14 +106,14 @@ def fit(
         if not forecasts:
             raise SpecError(f"no setting that was tried gives the bot {bot} a value for each of {listed(measures)}")
         search.profile(allowance)
-        runs = run_columns(at(best := search.ranked()[0]), bot, checked, workers, progress.advance)
+        (runs,) = runs_of(at(best := search.ranked()[0]))
         most, excess = limits(list(forecasts.values()), forecasts[best], mismatch.resampled(runs))
         # Where a small or lopsided playtest makes the usual allowance too tight, the resampled one is taken.
         if (needed := excess * special.chdtri(1, ALPHA) / special.chdtri(len(spans), ALPHA)) > allowance:
             search.profile(allowance := needed)
         fits = min(search.squares.values()) <= max(most, allowance)
         point = _unmoved_where_free(search)
-        runs = run_columns(at(point), bot, checked, workers, progress.advance)
+        (runs,) = runs_of(at(point))
     found = _Found(spans, search, point, forecasts[point], allowance, fits)
     notes = [*sessions.notes, *about_runs(spec, bot, runs, measures.values())]
     return Fit(spec, found, sessions, mismatch, runs, Provenance.of(at(point), bot, checked), notes)

@@ -75,7 +75,7 @@ def matched(
             notes.append(f"Not used, for being text with too many values: {listed(texts)}.")
     for name, header in headers.items():
         column = sessions._recorded[header]
-        if empty := column.texts.count("") + int(np.isinf(column.values).sum()):
+        if (empty := column.texts.count("") + int(np.isinf(column.values).sum())) > sessions._cut_short:
             how_many = f"{empty:,} of {counted(len(sessions), 'session')} of {sessions._name}"
             is_label = metrics[name].labels
             notes.append(

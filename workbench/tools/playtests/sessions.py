@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,19 +14,20 @@ from numpy.typing import NDArray
 
 from workbench.base.errors import SpecError, brief
 from workbench.game.metrics import Metric
+from workbench.spec.model import Spec
 from workbench.spec.references import loosely
 from workbench.tables.sources import Source
 from workbench.tools.common.number_format import format_value
 from workbench.tools.common.phrases import counted, listed
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result
-from workbench.tools.history.recording import logged
 from workbench.tools.playtests import headings
 from workbench.tools.playtests.cells import DRAWS
 from workbench.tools.playtests.grouping import Grouping, WantedSession, grouping
 from workbench.tools.playtests.joining import Joined
 from workbench.tools.playtests.pairing import Pairing
 from workbench.tools.playtests.reading import Recorded, read_sessions
+from workbench.tools.playtests.seatings import Seating
 
 if TYPE_CHECKING:
     from workbench.widgets.charts import Chart
@@ -33,25 +35,7 @@ if TYPE_CHECKING:
 _MOST_LABELS = 8
 
 
-@logged
-def observed(
-    source: Any,
-    columns: Mapping[str, str | None] | None = None,
-    *,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    generated: bool = False,
-    session: WantedSession = None,
-) -> "Observed":
-    """Recorded sessions, from a spreadsheet, a CSV file or a DataFrame.
-
-    `columns` maps your headers to the game's metrics, as in `{"Result": "won"}`. `generated` labels sessions
-    that no person played; the rows of `wb.simulate` get that label by themselves.
-
-    `session` names the column, or columns, that join several rows into one session. A usual heading such as
-    `game_id` is found without it. With `False`, each row is a session.
-    """
-    file = Source.at(source, None, sheet, encoding, columns)
+def from_sheet(file: Source, source: Any, generated: bool, session: WantedSession) -> "Observed":
     recorded, left_out = read_sessions(file)
     notes = [f"Left out, as no session: {listed(left_out)}."] if left_out else []
     made_by = getattr(source, "attrs", {})
@@ -74,15 +58,18 @@ def observed(
 
 
 @dataclass(frozen=True)
-class _Recording(Provenance):
-    """Its hash is that of the cells, so that it follows an edit and not a change of format."""
+class Recording(Provenance):
+    """A log's hash is that of its cells, so that it follows an edit and not a change of format."""
 
     def __str__(self) -> str:
-        return f"{self.spec} {self.spec_hash}, {self.seeds}"
+        return f"{self.spec} {self.spec_hash}{self.rules and f', rules {self.rules}'}, {self.seeds}"
 
 
 class Observed(Result):
     """`table` has a row a session. `wb.compare` takes it as either side, and `wb.fit` fits a spec to it."""
+
+    _cut_short = 0
+    """How many sessions are known not to have ended, so that their empty cells need no note each."""
 
     def __init__(
         self,
@@ -97,8 +84,9 @@ class Observed(Result):
         """`players` has each session's people, if the column `who` names them."""
         self._name, self._recorded = name or "a DataFrame", recorded
         self._title = name or "the sessions"
-        self._who, self._players = who, _numbered(players) if who else None
+        self._who, self._players = who, numbered(players) if who else None
         self._keys, self._first_seat = (joined.by, joined.first_seat) if joined else ([], None)
+        self._names = players
         self._people = {name.casefold() for names in players for name in names}
         count = len(next(iter(recorded.values())).texts)
         self._size = counted(count, "generated session" if generated else "session")
@@ -115,9 +103,10 @@ class Observed(Result):
                 ]
         cells = json.dumps({name: column.texts for name, column in recorded.items()})
         digest = hashlib.sha256(cells.encode()).hexdigest()[:12]
-        source = _Recording("", self._name, digest, "", self._size, "", notes=tuple(notes))
+        source = Recording("", self._name, digest, "", self._size, "", notes=tuple(notes))
         faults = [f"Read as text. {column.fault}." for column in recorded.values() if column.is_spoilt]
-        super().__init__(pd.DataFrame({name: _series(column) for name, column in recorded.items()}), [source], faults)
+        table = pd.DataFrame({name: _series(column) for name, column in recorded.items()})
+        super().__init__(table, [source, *self._played()], faults)
 
     def __len__(self) -> int:
         return len(self.table)
@@ -125,6 +114,20 @@ class Observed(Result):
     @property
     def finding(self) -> str:
         return f"{self._size}, with {listed(self._recorded, 10)}."
+
+    def _played(self) -> list[Provenance]:
+        """The specs and rules, where those were recorded."""
+        return []
+
+    def _arms(self) -> tuple[Self, Self]:
+        raise SpecError(f"{self._name}: is no A/B test, so give a spec or other sessions to compare it with")
+
+    def _beside(self, spec: Spec) -> Self:
+        """The sessions that a bot's runs of that spec can be compared with."""
+        return self
+
+    def _seatings(self) -> Counter[Seating]:
+        return Counter()
 
     def _paired(self, metrics: Mapping[str, Metric]) -> Pairing:
         return Pairing(self._name, {name: each for name, each in self._recorded.items() if name != self._who}, metrics)
@@ -195,7 +198,7 @@ class Observed(Result):
         return distributions(metrics, {self._title: columns}) if metrics else None
 
 
-def _numbered(players: Sequence[set[str]]) -> NDArray[np.intp]:
+def numbered(players: Sequence[set[str]]) -> NDArray[np.intp]:
     """Sessions by the same people get one number. A session that names nobody counts as another player's."""
     names = ["\n".join(sorted(map(str.casefold, each))) or f" {row}" for row, each in enumerate(players)]
     return np.unique(names, return_inverse=True)[1]

@@ -22,7 +22,7 @@ def both_matched(a: Observed, b: Observed, wanted: list[str] | None) -> tuple[Ma
                 apart[name] = f"{name} is {_some(own)} in {a._name}, and {_some(other)} in {b._name}"
         elif metric.dtype == "bool" and own.kind == other.kind == "number" and (other.values > 1).any():
             shared[name] = Metric("")  # a count that happened never to pass 1 on the first side
-        elif other.kind == "yes or no":
+        elif other.kind == "yes or no" and metric.dtype != "bool":
             shared[name] = Metric("", "bool")
     second = matched(b, shared, wanted, a._name, unlike=apart)
     first = matched(a, second.metrics, wanted, b._name, unlike=apart)

@@ -1,0 +1,1 @@
+"""People's moves beside the bots'."""
