@@ -23,7 +23,8 @@ def test_a_bid_is_answered_undone_and_replayed_under_a_new_number_and_a_new_rule
         prize = notebook.evaluate("play.state.prize")
         until(lambda: canvas.pixels().std() > 0.05)
         canvas.click(x, y)
-        expect(status).to_have_text(f"Move 3. You: bid {move + 1}; Seat 0 (random): a hidden move")
+        hidden = "Seat 0 (random): a hidden move"
+        expect(status.locator(".wb-log div div")).to_have_text([hidden, f"You: bid {move + 1}", hidden])
         png = bytes.fromhex(notebook.evaluate("play.png().hex()"))
         until(lambda: canvas.unlike(png) < 0.025)
 

@@ -115,6 +115,24 @@ def test_a_card_that_is_played_openly_is_told_even_when_the_table_is_cleared():
         assert play.story == f"Seat {seat}: card {card}"
 
 
+def test_the_log_is_that_of_the_seat_that_looks():
+    play = wb.play(wb.load("bids"))
+    play.act("two")
+    play.act("one")
+    assert play.log == ["Seat 0: two", "Seat 1: a hidden move"]
+    play.undo()
+    play.act("none")
+    play.act("one")
+    assert play.log == ["Seat 0: a hidden move", "Seat 1: none", "Seat 0: a hidden move"]
+
+
+def test_a_seats_moves_in_a_row_share_a_line_of_the_log():
+    play = wb.play(wb.load("plain-race"), 1)
+    play.act("roll")
+    play.act("hold")
+    assert play.log == ["Seat 0: roll; hold"]
+
+
 def test_a_draw_that_ignores_the_seat_cannot_show_a_hidden_pile():
     spec = tricks_drawn_by(lambda self, spec, s: kit.Picture(9, 9, f"{s.hands} {s.deck[0]} {len(s.deck)}"))
     play = wb.play(spec, 3, against="random", seat=1)

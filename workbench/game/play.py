@@ -24,7 +24,7 @@ from workbench.spec.seeds import check_seed
 
 REPLAY_VERSION = 2
 """Version 2 has `move_names`."""
-_MOST_FORMER_GAMES = 20
+_MOST_FORMER_GAMES, _MOST_LOGGED = 20, 100
 _ADVICE = "wb.check_game(spec) finds the cause"
 
 
@@ -104,6 +104,22 @@ class Play:
     def story(self) -> str:
         """The last move in words, which give away nothing that is hidden."""
         return self._told(self.position) if self.position else self.game.narrate(self._spec, [])
+
+    @property
+    def log(self) -> list[str]:
+        """The latest moves in words, as far as the seat that looks may know. A seat's moves in a row share a line."""
+        viewer, lines = self.viewer or self.game.viewer_for(self._spec, self.state), list[str]()
+        for position in range(1, self.position + 1)[-_MOST_LOGGED:]:
+            state, told = self._stories.get((position, viewer.seat), (None, ""))
+            if state is not self._states[position]:
+                told = self._told(position, viewer)
+                self._stories[position, viewer.seat] = self._states[position], told
+            who, colon, what = told.partition(": ")
+            if colon and lines and lines[-1].startswith(who + colon):
+                lines[-1] += f"; {what}"
+            elif told:
+                lines.append(told)
+        return lines
 
     @property
     def position(self) -> int:
@@ -332,15 +348,16 @@ class Play:
     def _to_keep(self, moves: Iterable[Move]) -> list[Move]:
         return by_name(copy.deepcopy(list(moves)), self._names)
 
-    def _told(self, position: int) -> str:
+    def _told(self, position: int, viewer: Viewer | None = None) -> str:
         states, events = self._states[position - 1 : position + 1], copy.deepcopy(self._events[position])
-        return self.game.story_for(self._spec, states, events, self.viewer)
+        return self.game.story_for(self._spec, states, events, viewer or self.viewer)
 
     def _open(self, spec: Spec, seed: int) -> None:
         # The game's cell may have been run again since: a new start takes the new rules.
         game = game_of(spec)
         self._states, self.game = [game.reset(spec, seed)], game
         self._events: list[list[Event]] = [[]]
+        self._stories: dict[tuple[int, int], tuple[Any, str]] = {}  # by position and seat, with the state then
         self._spec, self._seed, self._undo_floor = spec, seed, 0
 
     def _replay(self, wanted: int) -> None:

@@ -47,8 +47,8 @@ class Lobby:
     def _handle(self, visitor: Visitor, message: Message) -> None:
         tester, table = visitor.tester, visitor.table
         match message:
-            case Visit(key=key, table=link):
-                visitor.tester = self._testers.get(key)
+            case Visit(key=key, table=link, is_narrow=is_narrow):
+                visitor.tester, visitor.is_narrow = self._testers.get(key), is_narrow
                 self._go(visitor, link)
             case Name(name=name) if not tester:
                 if len(self._testers) >= limits.TESTERS:

@@ -37,6 +37,7 @@ class Visit(_Message):
     do: Literal["visit"]
     key: str
     table: str
+    is_narrow: bool = False
 
 
 class Name(_Message):

@@ -36,6 +36,7 @@ class Visitor:
     link: str = ""
     table: "Table | None" = None
     picked: tuple[Any, ...] = ()
+    is_narrow: bool = False
     picks: int = 0
     position: str = ""
     """Names the picture that it was last sent, and `values` are those of the regions that it may click there."""
@@ -169,7 +170,7 @@ class Table:
             n: PersonName(seat.tester.name) if seat.tester else seat.bot or "" for n, seat in enumerate(record.seats)
         }
         del names[own]
-        svg, values, outlines, story = self._match.shown_to(Viewer(own, names, visitor.picked))
+        svg, values, outlines, story = self._match.shown_to(Viewer(own, names, visitor.picked, visitor.is_narrow))
         if record.status == "playing" and self._match.seat_to_move == own and not (values or visitor.picked):
             raise _NothingToClick(f"After move {len(record.moves)}, seat {own} has nothing to click")
         visitor.values = values

@@ -46,7 +46,7 @@ function send(message) {
 
 // A button does nothing while the last one is on its way, so a double tap counts once.
 const ask = (message) => unanswered || send(message);
-const visit = () => send({ do: "visit", key, table: location.hash.slice(1) });
+const visit = () => send({ do: "visit", key, table: location.hash.slice(1), is_narrow: innerWidth < 600 });
 
 function answered() {
   clearTimeout(unanswered);

@@ -13,6 +13,7 @@ from workbench.widgets.board.toolbar import Controls
 from workbench.widgets.cell import running_cell
 from workbench.widgets.panel import Notice, Panel
 
+_CROWDED = 800  # pixels, chosen: such a board would be unreadable if it shrank, so the editor goes below it
 _on_show: list[Play] = []
 _cell_of: WeakKeyDictionary[Play, str] = WeakKeyDictionary()
 """The id of the cell that last showed each play."""
@@ -54,4 +55,7 @@ def _clickable_board(panel: Panel, play: Play) -> Any:
 
     canvas = LiveCanvas(panel, play.picture(), click)
     panel.on_close(play.watch(lambda: canvas.show(play.picture())))
-    return Controls(panel, play).usual(canvas.widget, canvas.picture.width)
+    board = Controls(panel, play).usual(canvas.widget, canvas.picture.width)
+    if canvas.picture.width >= _CROWDED:
+        board.layout.flex = f"1 1 {0.9 * canvas.picture.width:.0f}px"
+    return board

@@ -9,6 +9,7 @@ import ipywidgets as widgets
 
 from workbench.base.errors import IllegalMove
 from workbench.game.play import Play
+from workbench.turns.game import TurnGame
 from workbench.widgets.board.bot_menu import bot_menu, has_bot_menu
 from workbench.widgets.board.case_button import save_case_button
 from workbench.widgets.board.former_games import FormerGames
@@ -54,7 +55,7 @@ class Toolbar:
 
 
 class Controls(Toolbar):
-    """The toolbar of a game that is played move by move. Its status line tells the last move."""
+    """The toolbar of a game that is played move by move. Its status tells the last move, or is the seats' log."""
 
     def __init__(self, panel: Panel, play: Play) -> None:
         self.undo = panel.button("Undo", "Take back the last move, or a new game", self._step_back)
@@ -65,6 +66,7 @@ class Controls(Toolbar):
         self.bot = [panel.button("Bot move", about, self._bot_move)]
         if not has_bot_menu(panel, play):  # a studio has it under the plots
             self.bot.append(bot_menu(panel, play, "auto"))
+        self._has_log = isinstance(play.game, TurnGame) and play.game.players(play.spec) > 1
         super().__init__(panel, play)
 
     def usual(self, picture: Any, width: int, *seldom: Any) -> Any:
@@ -93,4 +95,10 @@ class Controls(Toolbar):
         at_end = play.position == play.length
         self.undo.disabled, self.next.disabled = not (play.can_undo or self._undo_brings_back()), at_end
         position = f"Move {play.position}" + ("." if at_end else f" of {play.length}.")
-        self.status.value = f"<b>{position}</b> {html.escape(play.story)}"
+        told = _log(play.log) if self._has_log else html.escape(play.story)
+        self.status.value = f"<b>{position}</b> {told}"
+
+
+def _log(lines: Sequence[str]) -> str:
+    """The page turns the box upside down, so that it opens at its end."""
+    return f'<div class="wb-log"><div>{"".join(f"<div>{html.escape(line)}</div>" for line in lines)}</div></div>'
