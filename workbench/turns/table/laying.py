@@ -103,7 +103,7 @@ class Laid:
             self.items[zone] = self._counts(value, table, field, zone)
         elif isinstance(value, Pile) or (table and not isinstance(value, list)):
             cards = value if isinstance(value, Pile) else [] if value is None else [value]
-            is_hand = zone.label == "hand" or (declared.seen_by == "owner" and not hasattr(self._game, "flow"))
+            is_hand = zone.label == "hand" or (declared.seen_by == "owner" and not getattr(self._game, "_asks", False))
             is_main = is_hand or (declared.capacity or 1) <= _MOST_IN_A_ROW
             self.items[zone] = Item("cards", [[self._card(card, field, zone) for card in cards]], is_main=is_main)
         elif table or isinstance(first, Pile) or (isinstance(first, State) and not _is_flat(first)):
