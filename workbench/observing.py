@@ -108,7 +108,7 @@ def _replays(source: Any, specs: dict[str, Spec]) -> tuple[list[LoggedTable], li
 
 def _as_table(play: Play, number: int, file: str, folders: tuple[str, ...]) -> LoggedTable:
     game, spec, bots = play.game, play.spec, play.viewer.bots if play.viewer else {}
-    has_ended = game.over(spec, play.state) or type(game).over is Game.over
+    has_ended = game.over(spec, play.state) or type(game).over is Game.over  # an endless game ends where it is left
     table = LoggedTable(
         number, file, spec.to_data(), spec.hash, rules_fingerprint(game), play.seed, "", "playing", math.nan
     )

@@ -157,5 +157,11 @@ def false_findings(people, counts_people=True, playtests=200):
     return uses / playtests, bots / playtests
 
 
+def test_one_slip_is_no_habit():
+    slips = [Coins(int(number == 0), None) for number in range(12)]
+    judged = [Judged(at, at, np.array([1.0, 0.0]), person) for person, at in enumerate(slips)]
+    assert {*move_uses(judged)["verdict"]} == {"cannot tell"}
+
+
 def test_one_persons_habit_is_not_taken_for_everyones():
     assert max(false_findings(6)) < 0.07 and false_findings(6, False, 60)[0] > 0.1

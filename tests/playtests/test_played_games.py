@@ -143,6 +143,12 @@ def test_replays_give_the_rows_that_the_bot_did(name, race, tmp_path):
     assert listed.table["seed"].tolist() == [2, 3] and "tester" not in listed.table
 
 
+def test_an_endless_game_is_measured_where_it_was_left():
+    spec = wb.load("balloons").change({"study.gestures": 10})
+    sessions = wb.observed([wb.play(spec, 1).finish()])
+    assert sessions.table["score"].tolist() == wb.simulate(spec, [1])["score"].tolist()
+
+
 def test_a_play_against_bots_knows_whose_seat_was_whose(race):
     play = wb.play(race, 3, against="ten", seat=1)
     play.act(ROLL)

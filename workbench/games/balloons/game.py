@@ -13,6 +13,8 @@ from workbench.kit import Event, Game, Metric, Move, Picture, Record, Recorder, 
 
 
 class Balloons(Game[BalloonsSpec, Record]):
+    """It is endless. A bot's run stops after `study.gestures`."""
+
     spec_type = BalloonsSpec
     bots = choices.BOTS
     outcome = "combo_rate"
@@ -28,10 +30,6 @@ class Balloons(Game[BalloonsSpec, Record]):
 
     def step(self, spec: BalloonsSpec, state: Record, move: Move) -> list[Event]:
         return moves.apply(spec, state, move)
-
-    def over(self, spec: BalloonsSpec, state: Record) -> bool:
-        """The game is endless. A bot's run stops after `study.gestures`."""
-        return False
 
     def copy(self, state: Record) -> Record:
         return state.copy()

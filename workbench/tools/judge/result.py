@@ -1,6 +1,6 @@
 """People beside the bots, in a few sentences, three tables and a picture."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from workbench.stats.estimates import Estimate
 from workbench.tools.common.number_format import format_estimate, format_interval
 from workbench.tools.common.phrases import counted, listed
 from workbench.tools.common.provenance import Provenance
-from workbench.tools.common.result import Result
+from workbench.tools.common.result import Games, Result
 from workbench.tools.playtests.played_games import PlayedGames
 from workbench.widgets.board.notebook_play import ShownPlay
 
@@ -83,7 +83,7 @@ class Judgement(Result):
             mean = f"None of the {counted(self._decisions, 'decision')} lost anything."
         return [mean, *map(self._told, self._clearest)]
 
-    def _games(self) -> dict[str, Callable[[], tuple[Play, str]]]:
+    def _games(self) -> Games:
         def opened(rank: int) -> tuple[Play, str]:
             return self.play(rank), self._told(rank)
 

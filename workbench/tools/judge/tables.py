@@ -18,6 +18,8 @@ from workbench.tools.playtests.closest_bot import verdicts_of
 # Chosen.
 _DRAWS = 4
 _FEWEST_OFFERS = 10
+_SLIGHT = 0.02
+"""A gap in shares that one slip of the finger could give."""
 _SHORTLIST, _MOST_POSITIONS = 40, 10
 _PLAYOUTS = (2, 200), (8, 1_000), (30, 4_000)
 """The fewest and the most for a position, at each stage."""
@@ -73,7 +75,8 @@ def move_uses(judged: Sequence[Judged]) -> pd.DataFrame:
         low, high = Sample(made, units.astype(np.intp)).interval(True, ALPHA / max(1, tested))
         bot = chances.mean()
         is_enough = len(each) >= _FEWEST_OFFERS and len(set(units)) > 1
-        verdict = "more" if is_enough and low > bot else "less" if is_enough and high < bot else "cannot tell"
+        is_more, is_less = is_enough and low > bot + _SLIGHT, is_enough and high < bot - _SLIGHT
+        verdict = "more" if is_more else "less" if is_less else "cannot tell"
         rows[name] = len(each), made.mean(), low, high, bot, verdict
     table = pd.DataFrame.from_dict(rows, "index", columns=["offered", "people", "low", "high", "bot", "verdict"])
     ranks = {name: (row[-1] == "cannot tell", -abs(row[1] - row[4]) * math.sqrt(row[0])) for name, row in rows.items()}

@@ -113,7 +113,7 @@ def compare_sessions(
         return _two_playtests(a, b, _names(metrics), margins, stat)
     sessions, spec = (a, b) if isinstance(a, Observed) else (b, a)
     assert isinstance(sessions, Observed) and isinstance(spec, Spec)
-    found, measures = measured(sessions._beside(spec), spec, metrics)
+    found, measures = measured(sessions._comparable_to(spec), spec, metrics)
     measures = with_stat(measures, stat)
     check_margins(margins, measures)
     checked = seeds_beside(spec, sessions, seeds)
@@ -177,7 +177,7 @@ def _play(
     if not fair or len(set(fair)) < len(fair):
         raise SpecError("bot: give one bot, or a list of bots with different names")
     if rivals := dict.fromkeys(str(other) for seating in seatings for other in seating if other):
-        notes.append(f"Each bot had the people's seats, and {listed(rivals)} kept the others.")
+        notes.append(cautions.Method(f"Each bot had the people's seats, and {listed(rivals)} kept the others."))
     check_room(spec, len(seeds), len(fair) + 2)
     check_workers(workers)
     played: dict[str, Columns] = {}

@@ -66,7 +66,7 @@ def fit(
         raise SpecError(f"parameters: {len(spans)} are too many to fit at once, and the limit is {MAX_PARAMETERS}")
     if fixed := [path for path, span in spans.items() if span.low == span.high]:
         raise SpecError(f"{fixed[0]}: can take only one value, so there is nothing to fit")
-    observed = observed._beside(spec)
+    observed = observed._comparable_to(spec)
     if len(observed) < FEWEST_SESSIONS:
         raise SpecError(f"observed: has {observed._size}, and a fit needs at least {FEWEST_SESSIONS}")
     sessions, measures = measured(observed, spec, metrics)

@@ -19,6 +19,7 @@ from workbench.game.interface import game_of
 from workbench.game.metrics import Metric
 from workbench.game.replays.playtest_log import LoggedTable
 from workbench.spec.model import Spec
+from workbench.tools.common.cautions import Fact
 from workbench.tools.common.phrases import capitalised, counted, listed
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.history.recording import keep
@@ -34,7 +35,7 @@ _OF_PLAYTEST = {
     "seconds_a_move": Metric("The median of the people's moves", title="time a move in seconds"),
 }
 _NOT_ENDED = {"abandoned": "abandoned", "error": "stopped by an error", "playing": "unfinished"}
-_MOST_COMMENTS, _LONGEST_COMMENT = 5, 200
+_MOST_COMMENTS, _LONGEST_COMMENT, _MOST_LISTED = 5, 200, 200  # chosen
 
 
 class PlayedGames(Observed):
@@ -178,10 +179,11 @@ class PlayedGames(Observed):
         with suppress(SpecError):
             old, new = (self._spec_of(tables[0]) for tables in self._versions)
             if changes := [f"{path} {was} → {now}" for path, (was, now) in old.differences(new).items()]:
-                second = self._only(self._versions[1], names[1], [f"{capitalised(names[1])} has {listed(changes)}."])
+                said = Fact(f"{capitalised(names[1])} has {listed(changes)}.")
+                second = self._only(self._versions[1], names[1], [said])
         return first, second
 
-    def _beside(self, spec: Spec) -> Self:
+    def _comparable_to(self, spec: Spec) -> Self:
         tables, notes = self._tables, []
         if (game := tables[0].spec.get("game")) != spec.game:
             raise SpecError(f"{self._name}: its sessions are of the game {game}, and the spec is of {spec.game}")
@@ -212,6 +214,10 @@ class PlayedGames(Observed):
     def _values(self, header: str, metric: Metric, ids: Mapping[str, str] | None = None) -> NDArray[Any]:
         values, has_ended = super()._values(header, metric, ids), [table.status == "ended" for table in self._tables]
         return np.where(has_ended, values, np.nan) if metric.labels and not all(has_ended) else values
+
+    def _more_tables(self) -> dict[str, pd.DataFrame]:
+        said = self.feedback.tail(_MOST_LISTED).astype({"rating": "string"}).fillna("")
+        return {"Ratings and comments": said} if len(said) else {}
 
     def _details(self) -> list[str]:
         said = self.feedback[self.feedback["comment"] != ""]

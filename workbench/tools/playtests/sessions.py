@@ -17,6 +17,7 @@ from workbench.game.metrics import Metric
 from workbench.spec.model import Spec
 from workbench.spec.references import loosely
 from workbench.tables.sources import Source
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.number_format import format_value
 from workbench.tools.common.phrases import counted, listed
 from workbench.tools.common.provenance import Provenance
@@ -96,11 +97,8 @@ class Observed(Result):
             if groups == 1 and count > 1:
                 notes = [*notes, f"One {unit} played all the sessions, so they describe that {unit} alone."]
             elif groups < count:
-                notes = [
-                    *notes,
-                    f"The column {who} says who played. "
-                    f"One {unit}'s sessions tend to be alike, and the intervals allow for that.",
-                ]
+                alike = f"One {unit}'s sessions tend to be alike, and the intervals allow for that."
+                notes = [*notes, Method(f"The column {who} says who played. {alike}")]
         cells = json.dumps({name: column.texts for name, column in recorded.items()})
         digest = hashlib.sha256(cells.encode()).hexdigest()[:12]
         source = Recording("", self._name, digest, "", self._size, "", notes=tuple(notes))
@@ -122,7 +120,7 @@ class Observed(Result):
     def _arms(self) -> tuple[Self, Self]:
         raise SpecError(f"{self._name}: is no A/B test, so give a spec or other sessions to compare it with")
 
-    def _beside(self, spec: Spec) -> Self:
+    def _comparable_to(self, spec: Spec) -> Self:
         """The sessions that a bot's runs of that spec can be compared with."""
         return self
 
