@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import sqlite3
 import sys
 from contextlib import closing, suppress
@@ -246,6 +247,25 @@ def test_two_specs_are_dealt_evenly_and_blind(host, ashdeck, tmp_path):
     assert [word for word in ("harder", harder.hash, ashdeck.hash, '"A"', '"B"') if word in sent] == []
     with pytest.raises(SpecError, match="play alike"):
         arms_of([ashdeck, ashdeck], None)
+
+
+def test_a_phone_gets_a_board_laid_out_for_it(host, vault):
+    ana, _ = two_at_a_table(host(vault))
+    wide, narrow = ana.view, ana.say("visit", key=ana.key, table=ana.view["link"], is_narrow=True)
+    widths = [float(re.search(r'width="([\d.]+)', view["svg"])[1]) for view in (wide, narrow)]
+    assert widths[1] <= 420 < widths[0]
+
+
+def test_a_board_drawn_for_the_seat_to_move_stands_still_for_the_others(host, vault, monkeypatch):
+    def draw(_, spec, s):
+        hand = s.hands[s.turn % 2]
+        return kit.Picture(9, 9, f"Sum {sum(hand)}", regions=[kit.Region(0, 0, 9, 9, card) for card in hand])
+
+    monkeypatch.setattr(type(game_of(vault)), "draw", draw)
+    ana, ben = two_at_a_table(host(vault))
+    assert ben.view["svg"] == "" and "Sum 3" in ana.click(2)["svg"]
+    ben.click()
+    assert "Sum 1" in ana.view["svg"]
 
 
 def test_a_name_is_text_on_the_board(host, vault):

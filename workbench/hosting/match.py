@@ -91,7 +91,7 @@ class Match:
         self._steps.append(step)
         self.moves.append(step.move)
 
-    def shown_to(self, viewer: Viewer) -> Shown:
+    def shown_to(self, viewer: Viewer, patience: int = 1) -> Shown:
         seat = viewer.seat
         untold = [step for step in self._steps if seat not in step.told]
 
@@ -110,7 +110,7 @@ class Match:
             regions = picture.regions if seat == self.seat_to_move else []
             return Shown(self._last_svg[seat], [each.value for each in regions], list(map(_outline, regions)), story)
 
-        return _guarded(f"Drawing for seat {seat} after move {len(self.moves)}", show, max(len(untold), 1))
+        return _guarded(f"Drawing for seat {seat} after move {len(self.moves)}", show, max(len(untold), patience))
 
     def metrics(self) -> dict[str, Any]:
         def measure() -> dict[str, Any]:
@@ -153,8 +153,8 @@ def seats_to_host(spec: Spec) -> int:
     imagines = isinstance(game, TurnGame) and not game.is_adapted and type(game).imagine is not TurnGame.imagine
     try:
         match = Match(spec, _TRIAL_SEED)
-        _guarded("Drawing the opening", partial(game.picture_for, spec, game.reset(spec, _TRIAL_SEED)), _FIRST_PICTURE)
-        shown = match.shown_to(Viewer(match.seat_to_move or 0))
+        for is_narrow in (True, False):
+            shown = match.shown_to(Viewer(match.seat_to_move or 0, is_narrow=is_narrow), _FIRST_PICTURE)
     except Fault as fault:
         raise SpecError(str(fault)) from None
     if imagines and not match.has_secrets:

@@ -33,11 +33,12 @@ class Visitor:
 
     send: Callable[[dict[str, Any]], None]
     tester: Tester | None = None
+    is_narrow: bool = False
     link: str = ""
     table: "Table | None" = None
     picked: tuple[Any, ...] = ()
-    is_narrow: bool = False
-    picks: int = 0
+    redraws: int = 0
+    """How often it has picked a part or visited anew, either of which changes its regions."""
     position: str = ""
     """Names the picture that it was last sent, and `values` are those of the regions that it may click there."""
     values: Sequence[Any] = ()
@@ -84,7 +85,7 @@ class Table:
         if position != visitor.position or region >= len(visitor.values):
             raise Refused("That move is not on offer now.")
         if isinstance(value := visitor.values[region], Pick):
-            visitor.picked, visitor.picks = value.parts, visitor.picks + 1
+            visitor.picked, visitor.redraws = value.parts, visitor.redraws + 1
             return self.show([visitor])
         with self._closed_by_a_fault():
             self._make(value)
@@ -107,7 +108,7 @@ class Table:
 
     def see_off(self, visitor: Visitor) -> None:
         self.visitors.remove(visitor)
-        visitor.table, visitor.picked, visitor.values = None, (), ()
+        visitor.table, visitor.picked, visitor.values, visitor.redraws = None, (), (), visitor.redraws + 1
         if self.visitors:
             self.show()
         elif self.record.closed:
@@ -174,7 +175,7 @@ class Table:
         if record.status == "playing" and self._match.seat_to_move == own and not (values or visitor.picked):
             raise _NothingToClick(f"After move {len(record.moves)}, seat {own} has nothing to click")
         visitor.values = values
-        visitor.position = f"{len(record.moves)}.{visitor.picks}"
+        visitor.position = f"{len(record.moves)}.{visitor.redraws}"
         return {"svg": svg, "position": visitor.position, "regions": outlines, "story": story}
 
     @contextmanager

@@ -4,6 +4,7 @@
 const $ = (id) => document.getElementById(id);
 const KEY = `playtester ${location.pathname}`;
 const TITLE = document.title;
+const PHONE = matchMedia("(max-width: 599px)");
 const RETRY_MS = 1500, ANSWER_MS = 8000, NOTICE_MS = 5000;
 
 let socket, view = {}, drawn, unanswered, noticeShown, key = "";
@@ -46,7 +47,7 @@ function send(message) {
 
 // A button does nothing while the last one is on its way, so a double tap counts once.
 const ask = (message) => unanswered || send(message);
-const visit = () => send({ do: "visit", key, table: location.hash.slice(1), is_narrow: innerWidth < 600 });
+const visit = () => send({ do: "visit", key, table: location.hash.slice(1), is_narrow: PHONE.matches });
 
 function answered() {
   clearTimeout(unanswered);
@@ -224,6 +225,7 @@ $("copy").onclick = () => {
   tell(document.execCommand("copy") ? "The link is copied." : "Copy the link that is selected.");
 };
 addEventListener("hashchange", visit);
+PHONE.addEventListener("change", visit);
 document.addEventListener("visibilitychange", () => document.hidden || visit());
 
 key = stored(KEY) ?? "";
