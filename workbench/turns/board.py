@@ -69,10 +69,13 @@ def default_board(game: Any, spec: Any, given: Any, seat: int | None = None) -> 
     return picture_of(_scene(status, seats, viewer, laid, offer), _layout(game, spec, viewer.is_narrow))
 
 
-def option_in_words(game: Any, spec: Any, state: Any, option: Any, viewer: Viewer) -> str:
-    """An answer to the question of `state`, with cards, cells and seats by name."""
-    laid, question = Laid(game, spec, state, viewer), _question(game, spec, state)
-    return Chooser(game, spec, question, laid, viewer, _sampled(game, spec)[1]).words(option)
+def move_in_words(game: Any, spec: Any, state: Any, move: Any, viewer: Viewer) -> dict[str, str]:
+    """For an event: the answer to the question of `state`, if it has one, with cards, cells and seats by name."""
+    if (question := _question(game, spec, state)) is None:
+        return {}
+    option = question.options[list(map(spot_of, game.legal_moves(spec, state))).index(spot_of(move))]
+    chooser = Chooser(game, spec, question, Laid(game, spec, state, viewer), viewer, _sampled(game, spec)[1])
+    return {"move": chooser.words(option)}
 
 
 def _question(game: Any, spec: Any, state: Any) -> Any:

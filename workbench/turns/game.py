@@ -374,7 +374,7 @@ class TurnGame(Game[Any, Any]):
     def story_for(self, spec: Any, states: Sequence[Any], events: list[Event], viewer: Viewer | None) -> str:
         before, after = states
         viewer, mover = viewer or board.hot_seat(self, spec, after), self.seat_to_move(spec, before)
-        told = {"who": viewer.name_of(mover)}
+        told = {"who": viewer.name_of(mover)} | board.move_in_words(self, spec, before, after._run.line[0], viewer)
         if mover != viewer.seat and self.is_secret(spec, before, after._run.line[0], viewer.seat):
             told["move"] = "a hidden move"
         return self.narrate(spec, [event | told for event in events])

@@ -81,10 +81,12 @@ class Chooser:
         return Offer(buttons, text, clicks, [cell.spot for cell in so_far if cell.spot])
 
     def words(self, option: Any) -> str:
-        """For the log."""
+        """For the log: "Buy Silver", or "Choose a card to keep: Silver"."""
         parts = [(place, part) for place, part in enumerate(_parts(option)) if part is not None]
-        said = [self._button(part, place).text for place, part in parts]
-        return ", ".join(said) or "pass"
+        text, said = self._question.text, ", ".join(self._button(part, place).text for place, part in parts)
+        if text.isalpha() and not isinstance(option, bool):
+            return f"{text} {said or 'nothing'}"
+        return f"{text}{':' * text[-1:].isalnum()} {said or 'pass'}"
 
     def _meaning(self, game: Any, place: int, sources: Sources) -> Zone | str | None:
         declared = getattr(game, "options_are", {})

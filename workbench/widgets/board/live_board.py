@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from workbench.draw.shapes import Pick
 from workbench.game.play import Play
+from workbench.turns.game import TurnGame
 from workbench.widgets.board.board_input import BoardInput
 from workbench.widgets.board.canvas import LiveCanvas
 from workbench.widgets.board.own_rules import follow_rules
@@ -13,7 +14,6 @@ from workbench.widgets.board.toolbar import Controls
 from workbench.widgets.cell import running_cell
 from workbench.widgets.panel import Notice, Panel
 
-_CROWDED = 800  # pixels, chosen: such a board would be unreadable if it shrank, so the editor goes below it
 _on_show: list[Play] = []
 _cell_of: WeakKeyDictionary[Play, str] = WeakKeyDictionary()
 """The id of the cell that last showed each play."""
@@ -56,6 +56,6 @@ def _clickable_board(panel: Panel, play: Play) -> Any:
     canvas = LiveCanvas(panel, play.picture(), click)
     panel.on_close(play.watch(lambda: canvas.show(play.picture())))
     board = Controls(panel, play).usual(canvas.widget, canvas.picture.width)
-    if canvas.picture.width >= _CROWDED:
+    if type(play.game).draw is TurnGame.draw:  # the table's words are small, so the editor gives way to it
         board.layout.flex = f"1 1 {0.9 * canvas.picture.width:.0f}px"
     return board
