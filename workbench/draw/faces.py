@@ -81,6 +81,7 @@ def face(row: Any, colour: str, width: float, height: float) -> list[Shape]:
     if height < (len(numbers) + (6 if text else 2)) * _LEADING * size:  # several to a line
         numbers = [", ".join(each.replace(" ", "\xa0") for each in numbers)]
     words = [*((each, True) for each in numbers), *((each, False) for each in str(text or "").splitlines())]
+    words = words if any(text for text, _ in words) else [(text_of(row), True)]
     margin = pad * (1 + (width > 120))
     body = Rect(margin, band + 1, width - 2 * margin, height - band - foot - 2)
     return shapes + paragraphs(words, body, size * (0.85 if text else 1.1))

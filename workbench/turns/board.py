@@ -21,7 +21,7 @@ from workbench.turns.sight import as_known_to, as_seen_by
 from workbench.turns.table.choosing import Chooser, Offer, Sources, by_name, spot_of
 from workbench.turns.table.laying import Laid
 
-_MOST_SAMPLE_MOVES, _MOST_SAMPLE_WORK = 80, 10_000  # chosen
+_MOST_SAMPLE_MOVES, _MOST_SAMPLE_WORK = 60, 10_000  # chosen
 
 
 def hot_seat(game: Any, spec: Any, state: Any) -> Viewer:
@@ -74,8 +74,11 @@ def move_in_words(game: Any, spec: Any, state: Any, move: Any, viewer: Viewer) -
     if (question := _question(game, spec, state)) is None:
         return {}
     option = question.options[list(map(spot_of, game.legal_moves(spec, state))).index(spot_of(move))]
-    chooser = Chooser(game, spec, question, Laid(game, spec, state, viewer), viewer, _sampled(game, spec)[1])
-    return {"move": chooser.words(option)}
+    laid = Laid(game, spec, state, Viewer(question.seat))  # the options are of the mover's hand and pieces
+    if laid.pieces:
+        known = {(cell, piece.text) for cell, piece in Laid(game, spec, state, viewer).pieces}
+        laid.pieces = [(cell, piece) for cell, piece in laid.pieces if (cell, piece.text) in known]
+    return {"move": Chooser(game, spec, question, laid, viewer, _sampled(game, spec)[1]).words(option)}
 
 
 def _question(game: Any, spec: Any, state: Any) -> Any:

@@ -80,7 +80,7 @@ def _caption(scene: Scene) -> str:
     values = [(label, item.rows[0][0]) for label, item in items.items() if item.kind == "value"]
     shown = [f"score {seat.score}" for seat in scene.seats]
     shown += [f"{label} {cell.text}" for label, cell in values if cell is not HIDDEN]
-    return f"{status}: {', '.join(shown[:6])}" if shown else status
+    return f"{status}{'' if status.endswith(('?', '!', '…')) else ':'} {', '.join(shown[:6])}" if shown else status
 
 
 def _seat(painter: Painter, number: int, area: Area, x: float, y: float) -> None:

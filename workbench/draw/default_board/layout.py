@@ -271,8 +271,8 @@ def _size_of_cards(seen: Sequence[Item], least: float, room: float, card: tuple[
         wanted = ceil(most / down) * width
         return _Size(max(least, 0.82 * wanted), wanted * 1.15, LABEL + down * height, (width * 1.15, height))
     down = min(3, ceil(max(1, kinds) / max(1, room // (0.6 * width))))
-    needed = min(room, ceil(max(2, kinds, min(most, 5)) / down) * 0.85 * width)
-    return _Size(max(least, needed), max(2, most) * width, LABEL + down * height, (width, height))
+    needed = min(room, ceil(max(1, kinds, min(most, 5)) / down) * 0.85 * width)
+    return _Size(max(least, needed), max(1, most) * width, LABEL + down * height, (width, height))
 
 
 def _widest(texts: Iterable[str], size: float) -> float:

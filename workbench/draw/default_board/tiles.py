@@ -151,9 +151,9 @@ class Painter:
                 wide, tall = min(width, box.width / across), min(height, box.height / down)
                 if wide >= narrowest * width and tall >= max(44, 0.6 * height):
                     self._spread(shown, _slots(box._replace(width=across * wide), wide, tall))
-                    return total
+                    return total if len(cards) > 1 else ""
         self._names(kinds, box)
-        return total
+        return total if len(cards) > 1 else ""
 
     def _spread(self, cards: Sequence[Cell], slots: Sequence[Box]) -> None:
         has_lit = any(card.spot in self.scene.clicks for card in cards)

@@ -61,6 +61,7 @@ class Laid:
     def __init__(self, game: Any, spec: Any, state: Any, viewer: Viewer) -> None:
         self._game, self._spec, self._viewer, self._seed = game, spec, viewer, state._run.seed
         self._sides, self.grid = game.sides_for(spec), grid_of(game)
+        self._card_of = cards_of(game, spec)
         self._ground: list[Cell] = []
         self.pieces: list[tuple[int, Cell]] = []
         self.items: dict[Zone, Item] = {}
@@ -140,7 +141,7 @@ class Laid:
         if card is FACE_DOWN:
             return HIDDEN
         if hasattr(card, "id"):
-            return cards_of(self._game, self._spec)(card)._replace(spot=(zone, card.id))
+            return self._card_of(card)._replace(spot=(zone, card.id))
         text = text_of(str(self._game.card_name(self._spec, field, card)))
         return Cell(text, PAPER, "#c0392b" if "♥" in text or "♦" in text else INK, (zone, card))
 
@@ -150,7 +151,8 @@ class Laid:
         if any(count is FACE_DOWN for count in counts.values()):
             return Item("value", [[HIDDEN]])
         if zone == (None, label_of(field)):
-            stocked = {id for id in counts if getattr(_opening(self._game, self._spec, self._seed), field)[id]}
+            at_first = getattr(_opening(self._game, self._spec, self._seed), field)
+            stocked = {id for id, count in zip(value.ids, at_first, strict=True) if count}
         rows = [row for row in self._spec.get(table) if counts[row.id] or row.id in stocked]
         cards = [self._card(row, field, zone)._replace(copies=counts[row.id]) for row in rows]
         return Item("cards", [cards], is_main=bool(stocked))
