@@ -24,6 +24,7 @@ from workbench.draw.shapes import (
     shortened,
     text_width,
 )
+from workbench.flows.questions import Question, ask, ask_all
 from workbench.game.bot import Bot
 from workbench.game.interface import Event, Game, Move
 from workbench.game.metrics import Columns, Metric, Runner
@@ -33,9 +34,10 @@ from workbench.game.registry import registered
 from workbench.run.own_pools import send_with_its_game
 from workbench.spec.fields import Id, Model, Number, Switch, Table
 from workbench.spec.references import RowOf
+from workbench.state.card_containers import Counts
 from workbench.state.chance import Rng
 from workbench.state.containers import Pile
-from workbench.state.fields import array, hidden, pile, piles
+from workbench.state.fields import array, counts, hidden, per_seat, pile, piles, row
 from workbench.state.model import State
 from workbench.tables.default_rows import read_table
 from workbench.tables.spec_methods import SpecWithTables
@@ -46,6 +48,7 @@ __all__ = [
     "FACE_DOWN",
     "Bot",
     "Columns",
+    "Counts",
     "Ellipse",
     "Event",
     "Game",
@@ -62,6 +65,7 @@ __all__ = [
     "Play",
     "Point",
     "Polygon",
+    "Question",
     "Reader",
     "Record",
     "Recorder",
@@ -82,16 +86,20 @@ __all__ = [
     "Viewer",
     "advance",
     "array",
+    "ask",
+    "ask_all",
     "below",
     "blank",
     "brief",
     "check_count",
+    "counts",
     "fitted",
     "hidden",
     "inlined",
     "kernel",
     "mix",
     "moved",
+    "per_seat",
     "pile",
     "piles",
     "placed",
@@ -101,6 +109,7 @@ __all__ = [
     "record",
     "recorder_of_records",
     "refuse",
+    "row",
     "shortened",
     "stream",
     "template",

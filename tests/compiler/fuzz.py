@@ -16,12 +16,15 @@ from typing import NamedTuple
 
 import loky
 
+from tests.compiler.fuzz_flows import asking_source, difference_in
 from tests.compiler.grammar import IMPORTS, Writer, source_of
 from tests.compiler.running import STOPPED, Both
 
 AGREES, LEFT_TO_PYTHON, REFUSED, RAISES = "agrees", "sometimes left to Python", "refused", "always raises"
 DIFFERS, BREAKS, CRASHES = "DIFFERS", "BREAKS THE COMPILER", "CRASHES OR HANGS"
 FAULTS = (DIFFERS, BREAKS, CRASHES)
+FIRST_FLOW = 100
+"""From this seed on, every fourth rule is a flow."""
 _INPUTS = list(product((-2, 0, 1, 2, 5), (-1, 0, 1, 3, 4)))
 _SECONDS_A_RULE, _RULES_A_PROCESS = 90, 200
 
@@ -40,6 +43,9 @@ def _function(source):
 
 
 def judge(source):
+    if "kit.ask" in source:
+        is_compiled, difference = difference_in(_function(source))
+        return Outcome(DIFFERS if difference else AGREES if is_compiled else REFUSED, difference)
     with warnings.catch_warnings(action="ignore"):
         both = Both(rule := _function(source))
         if refusal := both.program.refusal:
@@ -66,8 +72,12 @@ def statements_of(seed):
     raise AssertionError
 
 
+def _writer_for(seed):
+    return asking_source if seed >= FIRST_FLOW and seed % 4 == 0 else source_of
+
+
 def judge_seed(seed):
-    return judge(source_of(*statements_of(seed)))
+    return judge(_writer_for(seed)(*statements_of(seed)))
 
 
 def shrunk(seed):
@@ -77,9 +87,9 @@ def shrunk(seed):
     for part in (body, closing) if verdict != AGREES else ():
         for index in reversed(range(len(part))):
             taken = part.pop(index)
-            if judge(source_of(opening, body, closing)).verdict != verdict:
+            if judge(_writer_for(seed)(opening, body, closing)).verdict != verdict:
                 part.insert(index, taken)
-    return source_of(opening, body, closing)
+    return _writer_for(seed)(opening, body, closing)
 
 
 def _outcomes(seeds):

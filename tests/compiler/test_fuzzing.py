@@ -17,3 +17,9 @@ def test_it_catches_a_compiler_whose_closures_miss_a_later_assignment(monkeypatc
     source = "def rule(s, a, b):\n    read = lambda: a\n    a = b\n    note(s, read())\n    return 0\n"
     monkeypatch.setattr(Flow, "_needs_cell", lambda *_: False)
     assert fuzz.judge(source).verdict == fuzz.DIFFERS
+
+
+def test_random_flows_pause_as_pythons_own_generators_do():
+    outcomes = {seed: fuzz.judge_seed(seed) for seed in range(fuzz.FIRST_FLOW, fuzz.FIRST_FLOW + 24, 4)}
+    assert {seed: outcome for seed, outcome in outcomes.items() if outcome.verdict in fuzz.FAULTS} == {}
+    assert sum(outcome.verdict == fuzz.AGREES for outcome in outcomes.values()) >= 3

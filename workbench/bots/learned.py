@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, Self
 
 from workbench.base.errors import SpecError, brief, check_count, unknown
@@ -40,6 +41,16 @@ class Learned:
                 raise SpecError(unknown("move", move, self.policy.encoding.moves))
         return replace(self, policy=replace(self.policy, banned=banned))
 
+    @lru_cache(maxsize=32)  # noqa: B019
+    def for_moves(self, moves: tuple[str, ...]) -> Self:
+        """A flow's moves depend on its spec, and what was learnt of each goes with its name."""
+        had = self.policy.encoding
+        return (
+            self
+            if had.moves == moves
+            else replace(self, policy=self.policy.carried_to(had.for_game(had.players, moves)))
+        )
+
     def check_fits(self, game: str, rules: str, players: int, moves: Iterable[str]) -> None:
         had, again = self.policy.encoding, "Train it again, with wb.train(spec, start=bot) to go on from where it is"
         if game != self.game:
@@ -53,9 +64,9 @@ class Learned:
             how = f"only one of them has {brief(odd[0])}" if odd else "their order differs"
             raise SpecError(f"bot: it was trained on a spec with other moves than this one: {how}. {again}")
 
-    def __call__(self, spec: Any, s: Any, rng: Any) -> Any:
-        """For a function of the designer's that asks it for a move."""
-        return game_of(spec)._move_by(self, spec, s, rng)  # type: ignore[attr-defined]
+    def __call__(self, spec: Any, s: Any, *question_and_rng: Any) -> Any:
+        """For a function of the designer's that asks it for a move, with the arguments that the function has."""
+        return game_of(spec)._move_by(self, spec, s, question_and_rng[-1])  # type: ignore[attr-defined]
 
 
 def about_trained(playouts: int) -> str:

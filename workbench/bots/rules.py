@@ -1,6 +1,7 @@
 """What a bot needs of a game, and the steps that all bots share."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple, Protocol
 
 from workbench.compiler.primitives import merges_calls
@@ -29,7 +30,16 @@ class Rules(Protocol):
     def lists(self) -> bool:
         """Whether `listed` can be used. Another engine's game has its legal moves ready, out of thousands."""
 
-    def listed(self, s: Any) -> list[int]: ...
+    @property
+    def asks(self) -> bool:
+        """Whether it is a flow, whose state is more than its words."""
+
+    def listed(self, s: Any) -> Iterable[int]: ...
+
+    def any_listed(self, s: Any, rng: Any) -> int: ...
+
+    def chosen(self, spec: Any, s: Any, seen: Any, choose: Any, rng: Any) -> Any:
+        """The move that a designer's bot makes in `s`, when it is given `seen`."""
 
     def to_move(self, spec: Any, s: Any) -> int: ...
 
@@ -63,6 +73,8 @@ class Terms(NamedTuple):
     """The game says so. A lone player with no goal plays for neither, and still wants a high score."""
     secrets: tuple[tuple[int, int, int, bool], ...] = ()
     """As `state.model.hidden_words` gives them."""
+    shown: int = 0
+    """How many of a state's words a seat could see. The kit's own notes follow."""
 
 
 class Brief(NamedTuple):
@@ -159,7 +171,9 @@ def drawn_legal(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, walk: Ra
 
 def any_legal(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any) -> int:
     """Each legal move is as likely. Guessing finds one sooner than listing them all."""
-    for _ in range(0 if game.lists else terms.moves):
+    if game.lists:
+        return game.any_listed(s, rng)
+    for _ in range(terms.moves):
         move: int = rng.below(terms.moves)
         if game.legal(spec, s, move):
             return move

@@ -124,7 +124,7 @@ def _descend(
         tree.path.append(node := child)
         if is_certain and rng._uses() != uses:
             tree.path.append(node := outcome_of(tree, node, s))
-            is_certain = node.key != 0
+            is_certain = node.key != 0 and not game.asks
         if node.visits == 0 or node.result != UNPROVED or game.over(spec, s):
             return is_certain
 

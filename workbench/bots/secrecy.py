@@ -11,6 +11,7 @@ such as a guess at it, is random too.
 from typing import Any, NamedTuple
 
 from workbench.bots.rules import Rules, Terms, any_legal, list_legal, seat_to_move
+from workbench.compiler.kinds import CARD, KNOWERS
 from workbench.compiler.primitives import duplicate, mixed, overwrite, words_of
 from workbench.state.chance import Rng
 from workbench.state.model import State
@@ -166,20 +167,32 @@ def _look_alike(terms: Terms, s: Any, other: Any, seat: int) -> bool:
 def view_of(terms: Terms, s: Any, seat: int) -> tuple[int, int]:
     """A hash of what the seat knows, and one of the rest. As in `redeal`, it knows which cards are left, not where."""
     seen, cards, rest = hashes_of(terms, s, seat)
-    return seen ^ cards, rest
+    return seen ^ cards ^ known_to(terms, s, seat), rest
 
 
 def hashes_of(terms: Terms, s: Any, seat: int) -> tuple[int, int, int]:
     """Of what the seat sees, of the cards that it does not in any order, and of all that it does not."""
     words, view, rest, cards, done = words_of(s), 0, 0, 0, 0
     for start, stop, owner, is_pile in terms.secrets:
-        if owner != seat:
-            view ^= _hash(words, done, start)
-            end, done = start + words[start - 1] if is_pile else stop, stop
-            rest ^= _hash(words, start, end)
-            for place in range(start, end if is_pile else start):
-                cards += mixed(words[place], 1) >> _ROOM_TO_ADD
-    return view ^ _hash(words, done, len(words)), cards, rest
+        view, done = view ^ _hash(words, done, start), stop
+        found = 0 if is_pile else _hash(words, start, stop)
+        for place in range(start, start + words[start - 1] if is_pile else start):
+            found ^= mixed(card := words[place] & CARD, place)
+            cards += mixed(card, 1) >> _ROOM_TO_ADD if owner != seat else 0
+        view, rest = (view ^ found, rest) if owner == seat else (view, rest ^ found)
+    return view ^ _hash(words, done, terms.shown or len(words)), cards, rest
+
+
+def known_to(terms: Terms, s: Any, seat: int) -> int:
+    """A hash of the hidden cards that the seat knows, each with its pile."""
+    if not (s._is_tracked and seat >= 0 and s._knowers >> seat & 1):
+        return 0
+    words, known = words_of(s), 0
+    for start, _, owner, is_pile in terms.secrets:
+        for place in range(start, start + words[start - 1] if is_pile and owner != seat else start):
+            if words[place] >> KNOWERS + seat & 1:
+                known += mixed(words[place] & CARD, start) >> _ROOM_TO_ADD
+    return known
 
 
 def _hash(words: Any, start: int, stop: int) -> int:

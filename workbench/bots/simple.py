@@ -79,4 +79,4 @@ class OwnBot:
         seen = duplicate(s)
         if game.hides and not self.sees_all:
             game.imagine(spec, seen, game.to_move(spec, s), rng)
-        return self.choose(spec, seen, rng)
+        return game.chosen(spec, s, seen, self.choose, rng)

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from workbench.checks.run_checks import CheckFailure
+from workbench.flows.catalog import as_json
 from workbench.spec.model import Spec
 from workbench.state.chance import Rng
 from workbench.state.fields import Leaf
 from workbench.state.imagining import redeal
 from workbench.state.model import leaves_of
 from workbench.turns.game import TurnGame
-from workbench.turns.referee import Referee
 
 LEAK, LOST, ALTERED = "imagining leaks", "imagining loses cards", "imagining changes what is seen"
 
@@ -27,12 +27,15 @@ class ImaginingChecks:
     def __init__(self, game: TurnGame, spec: Spec, seed: int) -> None:
         self._game, self._spec, self._rng = game, spec, Rng()
         self._rng._restart(seed, -1)
-        self._leaves = leaves_of(game.state_type)
+        self._rules = game._rules(spec)
+        self._leaves = [
+            leaf for leaf in leaves_of(self._rules.state_type) if not leaf.name.startswith("_") or leaf.slot.cards
+        ]
         self._piles = [leaf for leaf in self._leaves if leaf.slot.is_pile]
         self._seats = range(game.players(spec))
         self._openings = [game.reset(spec, seed + offset) for offset in range(_SIBLINGS)]
         self._tests_left = _MOST_TESTS
-        self.is_needed = Referee(game, TurnGame).hides
+        self.is_needed = self._rules.hides
 
     def of_openings(self) -> None:
         for seat in self._seats:
@@ -49,7 +52,7 @@ class ImaginingChecks:
         self._after_unseen_moves(state, mover)
 
     def _imagined(self, state: Any, seat: int) -> Any:
-        self._game.imagine(self._spec, imagined := state.copy(), seat, self._rng)
+        self._rules.imagine(self._spec, imagined := state.copy(), seat, self._rng)
         return imagined
 
     def _cards(self, state: Any) -> Counter[int]:
@@ -65,6 +68,7 @@ class ImaginingChecks:
                 raise CheckFailure(ALTERED, f"`imagine` changes {found}, which seat {seat} can see")
         game, spec = self._game, self._spec
         vars(imagined)["_run"] = state._run
+        imagined = self._rules.numbered(spec, imagined)
         if game.legal_moves(spec, imagined) != game.legal_moves(spec, state) or game.to_move(spec, imagined) != seat:
             cause = "They depend on something hidden, or `imagine` changes something that the seat can see"
             raise CheckFailure(ALTERED, f"seat {seat} has other legal moves in a state that it imagines. {cause}")
@@ -77,7 +81,7 @@ class ImaginingChecks:
         true, made_up, deck = self._cards(state), self._cards(imagined), self._cards(self._openings[0])
         has_one_deck = true <= deck and all(self._cards(opening) == deck for opening in self._openings)
         if has_one_deck and made_up != true:
-            lost, gained = (sorted(each.elements()) for each in (true - made_up, made_up - true))
+            lost, gained = (sorted(map(as_json, each.elements())) for each in (true - made_up, made_up - true))
             raise CheckFailure(
                 LOST, f"seat {seat} imagines a state without the cards {lost}, and with {gained} instead"
             )
@@ -126,7 +130,9 @@ class ImaginingChecks:
 
 def _seen(leaf: Leaf, state: Any, seat: int) -> Any:
     value = leaf.inside(state)
-    return value if leaf.is_seen_by(seat) else len(value) if leaf.slot.is_pile else None
+    if leaf.is_seen_by(seat) or not leaf.slot.is_pile:
+        return value if leaf.is_seen_by(seat) else None
+    return [card if leaf.slot.cards and value.is_known(place, seat) else None for place, card in enumerate(value)]
 
 
 def _likeness(leaf: Leaf, imagined: Any, a: Any, b: Any) -> list[int]:

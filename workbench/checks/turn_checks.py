@@ -11,6 +11,7 @@ import numpy as np
 from workbench.bots.names import FREE_BOTS
 from workbench.checks.imagining_checks import ImaginingChecks
 from workbench.checks.run_checks import CheckFailure, Probe
+from workbench.compiler.primitives import array_of
 from workbench.game.sides import ties_in
 from workbench.spec.model import Spec
 from workbench.state.model import leaf_at
@@ -93,7 +94,7 @@ class TurnProbe(Probe):
 
     def check_legal_moves(self) -> None:
         """`apply` must take whatever `legal` allows, and leave a game that is over or can go on."""
-        names = self.game.move_names(self.spec)
+        rules = self.game._rules(self.spec)
         for state in self._positions():
             legal, made = self.game.legal_moves(self.spec, state), list(self.moves)
             for move in legal[:: 1 + len(legal) // _MOST_MOVES_TRIED]:
@@ -101,13 +102,14 @@ class TurnProbe(Probe):
                 try:
                     self._step(after, move)
                 except RuleError as error:
-                    detail = f"`legal` allows the last move, {names[move]}, and `apply` fails on it: {error.what}"
+                    name = rules.name_of(self.spec, state, rules.number_of(self.spec, state, move))
+                    allows, fails = (
+                        ("the flow offers", "then fails") if rules.asks else ("`legal` allows", "`apply` fails on it")
+                    )
+                    detail = f"{allows} the last move, {name}, and {fails}: {error.what}"
                     raise CheckFailure("a legal move fails", detail) from None
-                if not (self.game.over(self.spec, after) or self._has_a_move(after, len(names))):
+                if not (self.game.over(self.spec, after) or self.game.legal_moves(self.spec, after)):
                     raise CheckFailure("no legal move", "the game is not over, and `legal` allows nothing. Add a pass")
-
-    def _has_a_move(self, state: Any, count: int) -> bool:
-        return any(self.game.legal(self.spec, state, move) for move in range(count))
 
     def check_imagined_states(self) -> None:
         checks = ImaginingChecks(self.game, self.spec, self.seed)
@@ -121,19 +123,20 @@ class TurnProbe(Probe):
         runs = self.game.runs_of(self.spec, self.bot)
         if not runs.is_compiled:
             return
-        whole: Any = _AllWords(range(self.game.state_type._layout().words))
+        referee = self.game.referee(self.spec)
+        whole: Any = _AllWords(range(referee.state_type._fixed_words()))
         played, state = runs.play([self.seed], [whole], log=True), self._reset()
         for made, (move, words) in enumerate(zip(played.moves.tolist(), played.step_fields[0], strict=True)):
-            if len(wrong := np.flatnonzero(words != np.array(state._words()))):
-                leaf = leaf_at(self.game.state_type, int(wrong[0]))
+            if len(wrong := np.flatnonzero(words != array_of(state))):
+                leaf = leaf_at(referee.state_type, int(wrong[0]))
                 raise CheckFailure(_DIFFERS, f"{leaf.name} is {leaf.inside(state)!r} in Python. Set compiled = False")
             if move < 0:
                 return
             seat = self.game.seat_to_move(self.spec, state)
             if made < _POSITIONS and (plain := runs.move(state, seat, self.seed, made, as_python=True)) != move:
                 raise CheckFailure(_DIFFERS, f"the bot chooses {move} compiled, and {plain} in Python")
-            self.moves.append(move)
-            self._step(state, move)
+            self.moves.append(referee.move_of(referee.numbered(self.spec, state), move))
+            self._step(state, self.moves[-1])
 
     def check_rare_faults(self) -> None:
         """Compiled runs are cheap enough to look for a rare fault, such as a pile that fills up."""

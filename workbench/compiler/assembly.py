@@ -8,8 +8,11 @@ from workbench.compiler.kinds import NEVER, Kind, Layout, Value
 from workbench.compiler.refusals import DeadEnd
 
 # Every function gets %context, which holds these words, and returns whether it stopped short.
-TOP, END, REASON, DEPTH, MEMO, KERNELS = range(6)
-CONTEXT_WORDS = 6
+BASE, TOP, END, REASON, DEPTH, MEMO, KERNELS, SPEC = range(8)
+# Those of the move that is being made: its state and generator, the watch on its cards, and how its flow stands.
+STATE, RNG, WATCHED, ANSWER, LISTENER, NESTING, FRAME_AT, FRAME_END, SHARED, WATCH = range(8, 18)
+SHARED_AT, MOST_SHARED = WATCH + 72, 200
+CONTEXT_WORDS = SHARED_AT + MOST_SHARED
 
 # The reasons for stopping that any line may have. After a FAULT, Python raises the error.
 FAULT, OVERFLOW, NO_MEMORY, FIRST_OWN_REASON = range(4)

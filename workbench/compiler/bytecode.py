@@ -35,7 +35,7 @@ _OF_ONE: dict[str, Any] = {
 _BUILT: dict[str, Any] = {"TUPLE": "new_tuple", "LIST": "new_list", "SET": "new_set", "SLICE": slice}
 _ADDING = {"LIST_APPEND": "append", "LIST_EXTEND": "extend", "SET_ADD": "add", "SET_UPDATE": "update"}
 _IDLE = {"NOP", "RESUME", "PRECALL", "EXTENDED_ARG", "COPY_FREE_VARS", "NOT_TAKEN"}
-_TEXT = {"FORMAT_VALUE", "FORMAT_SIMPLE", "FORMAT_WITH_SPEC", "CONVERT_VALUE", "BUILD_STRING"}
+_TEXT = {"FORMAT_SIMPLE": "formatted", "FORMAT_WITH_SPEC": "formatted", "BUILD_STRING": "joined_text"}
 _WHY_NOT = {
     "STORE_GLOBAL": "it changes a global: keep all that changes in the state",
     "IMPORT_NAME": "it imports inside a function",
@@ -314,7 +314,11 @@ class _Block:
                 pair = self._take(2)
                 self._apply(operator.setitem, self._stack[-number], *pair)
             case _ if name in _TEXT:
-                self._push(self._apply("new_text", *self._take(1 - self._effect)))
+                self._push(self._apply(_TEXT[name], *self._take(1 - self._effect)))
+            case "FORMAT_VALUE" | "CONVERT_VALUE":
+                value, *style = self._take(1 - self._effect)
+                value = self._apply("converted", value, self._constant(number & 3)) if number & 3 else value
+                self._push(self._apply("formatted", value, *style) if name == "FORMAT_VALUE" else value)
             case "MAKE_FUNCTION":
                 self._push(self._do("function", self._stack.pop()))
                 for part in (8, 4, 2, 1):
@@ -334,7 +338,8 @@ class _Block:
                 if name == "CALL_KW":
                     self._stack.pop()
                     self._keywords = self.statements.pop().detail
-                self._push(self._do("call", *filter(None, self._take(number + 2)), detail=self._keywords))
+                given = list(filter(None, self._take(number + 2)))
+                self._push(self._do("call", *given, *self._implied(given), detail=self._keywords))
                 self._keywords = ()
             case "CALL_FUNCTION_EX":
                 self._push(self._do("call_spread", *filter(None, self._take(1 - self._effect))))
@@ -344,7 +349,16 @@ class _Block:
                 return NotImplemented
         return None
 
-    def _jumping(self, name: str, _: int) -> Any:
+    def _implied(self, given: Stack) -> list[str]:
+        """The arguments of a bare `super()`."""
+        code, last = self._code, self.statements[-1] if self.statements else None
+        is_bare = last and given == [last.target] and (last.operation, last.detail) == ("global", "super")
+        if not (is_bare and "__class__" in code.co_freevars and code.co_argcount):
+            return []
+        own = self._do("load_cell", self._slots[code.co_freevars.index("__class__") - len(code.co_freevars)])
+        return [own, self._do("load_cell" if code.co_varnames[0] in code.co_cellvars else "copy", self._slots[0])]
+
+    def _jumping(self, name: str, number: int) -> Any:
         far, stack = self._now.argval, self._stack
         match name.replace("_FORWARD", "").replace("_BACKWARD", "").replace("_NO_INTERRUPT", ""):
             case "JUMP":
@@ -356,11 +370,12 @@ class _Block:
                 self._branch(is_none, "NOT" not in name, stack, stack)
             case "JUMP_IF_TRUE_OR_POP" | "JUMP_IF_FALSE_OR_POP":
                 self._branch(stack[-1], "TRUE" in name, stack, stack[:-1])
-            case "FOR_ITER" | "SEND":
-                # No generator that compiles is sent a value or returns one, so `yield from` is only a loop.
-                result: Stack = [self._constant(None)] if name == "SEND" else []
-                stack = stack[: len(stack) - len(result)]
-                after = stack[:-1] + result if sys.version_info < (3, 12) else [*stack, *(result or [None])]
+            case "SEND":
+                stack.pop()
+                result = self._do("delegate", next(filter(None, reversed(stack))))
+                self._close("jump", exits={far: [*(stack[:-1] if sys.version_info < (3, 12) else stack), result]})
+            case "FOR_ITER":
+                after = stack[:-1] if sys.version_info < (3, 12) else [*stack, None]
                 item, iterator = f"$item{self._now.offset}", next(filter(None, reversed(stack)))
                 self._close("next", iterator, exits={self._next: [*stack, item], far: after}, target=item)
             case "RETURN_VALUE":
@@ -368,7 +383,7 @@ class _Block:
             case "RETURN_CONST":
                 self._close("return", self._constant(far))
             case "RAISE_VARARGS":
-                self._close("raise")
+                self._close("raise", *self._take(number))
             case _:
                 return NotImplemented
         return None

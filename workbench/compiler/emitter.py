@@ -5,13 +5,16 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec
 
-from workbench.compiler.assembly import Assembly
+from workbench.compiler.assembly import SPEC, Assembly
 from workbench.compiler.joining import TABLES
 from workbench.compiler.kinds import (
     BOOL,
+    CARD,
     INT,
+    KNOWERS,
     NEVER,
     NONE,
+    Cards,
     Choice,
     Const,
     Group,
@@ -20,13 +23,14 @@ from workbench.compiler.kinds import (
     Made,
     Maybe,
     OneOf,
+    RecordAt,
     Site,
     TupleOf,
     Value,
     View,
     constant,
 )
-from workbench.compiler.refusals import CannotCompile, DeadEnd
+from workbench.compiler.refusals import MOST_ROUNDS, CannotCompile, DeadEnd, Loop
 from workbench.compiler.unit import Instance, Unit
 
 Case = tuple[str, Callable[[], Value]]
@@ -64,9 +68,13 @@ class Emitter(Assembly, ABC):
     def call(self, function: Callable[..., Any], *arguments: Value) -> Value:
         return self.invoke(constant(function), arguments)
 
-    def endless(self) -> int:
+    @abstractmethod
+    def new_function(self) -> "Emitter":
+        """One more of the same program."""
+
+    def endless(self, most: int = MOST_ROUNDS) -> int:
         """The reason to stop with, when the present line's loop does not end."""
-        return self.unit.reason(self.unit.place)
+        return self.unit.reason(Loop(self.unit.place.code, self.unit.place.line, most))
 
     def memory_for(self, site: Site, words: int) -> str:
         return self.allocate(words) if site.root.escapes else self.reserve(words)
@@ -76,6 +84,38 @@ class Emitter(Assembly, ABC):
         attributes = "" if name.startswith("llvm.") else " nobuiltin nounwind willreturn memory(none)"
         self.unit.add(f"declare {result} @{name}({', '.join(llvm for llvm, _ in arguments)}){attributes}")
         return self.op(f"call {result} @{name}({', '.join(map(' '.join, arguments))})")
+
+    def table(self, cards: Cards) -> Value:
+        offset, layout = self.unit.spec.fields[cards.of]
+        return self.load_laid_out(layout, self.offset(self.word("%context", SPEC, "ptr"), offset), is_fixed=True)
+
+    def row_kind(self, cards: Cards) -> RecordAt:
+        if not isinstance(kind := self.unit.spec.fields[cards.of][1].kind.element.kind, RecordAt):
+            raise CannotCompile(f"spec.{cards.of} has rows of several classes, and a pile holds them")
+        return kind
+
+    def after_spec(self, word: int) -> str:
+        """One of the addresses that `Packer.spec_words` puts there."""
+        return self.word(self.word("%context", SPEC, "ptr"), self.unit.spec.words + word, "ptr", is_fixed=True)
+
+    def part_of_spec(self, kind: Kind, number: str) -> Value:
+        return Value(kind, (self.word(self.after_spec(0), number, "ptr", is_fixed=True),))
+
+    def card(self, cards: Cards, word: str) -> Value:
+        if not cards.of:
+            return whole(self.op(f"ashr i64 {self.op(f'shl i64 {word}, {64 - KNOWERS}')}, {64 - KNOWERS}"))
+        number = self.op(f"add i64 {self.op(f'and i64 {word}, {CARD}')}, {cards.first}")
+        return self.part_of_spec(self.row_kind(cards), number)
+
+    def load_laid_out(self, layout: Layout, address: str, is_fixed: bool = False) -> Value:
+        if (cards := layout.cards) is None:
+            return super().load_laid_out(layout, address, is_fixed)
+        word = self.word(address)
+        if not layout.laid:
+            return self.card(cards, word)
+        is_set = self.op(f"icmp ne i64 {word}, 0")
+        row = self.card(cards, self.select(is_set, self.op(f"sub i64 {word}, 1"), "0"))
+        return Value(Maybe(row.kind), (is_set, row.only))
 
     def general(self, value: Value) -> Value:
         return self.convert(value, self.unit.kinds.general(value.kind))
@@ -178,6 +218,10 @@ class Emitter(Assembly, ABC):
             self.here = following
             if condition == "true":
                 break
+        return self.merged(ends)
+
+    def merged(self, ends: list[tuple[str, Value]]) -> Value:
+        """Go on after whichever of these blocks has run, with its value."""
         if len(ends) == 1:
             self.here, result = ends[0]
             return result

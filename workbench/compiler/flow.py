@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from types import CellType, CodeType, FunctionType
 
+from workbench.compiler.asking import Blocks, prepared
 from workbench.compiler.bytecode import CELLS, DEFAULTS, ENTRY, KEYWORD_DEFAULTS, Statement, read_blocks, source_name
 from workbench.compiler.refusals import CannotCompile, Place
 
-Blocks = dict[int, list[Statement]]
+PAUSES = ("yield", "delegate")
 
 
 @dataclass(eq=False)
@@ -46,7 +47,7 @@ class Flow:
         cells = tuple(CellType() for _ in code.co_freevars)
         self.signature = inspect.signature(FunctionType(code, {}, closure=cells))
         _refuse_handlers(code)
-        blocks = read_blocks(code)
+        blocks = prepared(read_blocks(code))
         self.blocks = {label: blocks[label] for label in _in_order(blocks)}
         self.iterates_at_once = self.is_generator and _iterates_at_once(blocks[0])
         """From Python 3.15, a generator expression takes its first iterator as it is made."""
@@ -54,11 +55,17 @@ class Flow:
         _keep_arguments_apart(self._statements)
         self._before = _predecessors(self.blocks)
         self._unbox_cells()
+        self.kept: dict[Statement, dict[str, Variable]] = {
+            each: {} for each in self._statements if each.operation in PAUSES
+        }
+        """At each pause, the variables that may be read after it."""
         self.targets = {each: Variable() for each in self._statements if each.target}
         reads = {each: [self._trace_back(each, name) for name in each.operands] for each in self._statements}
         self.targets = {each: variable.root for each, variable in self.targets.items()}
         self.reads = {each: [variable and variable.root for variable in found] for each, found in reads.items()}
         """For each operand. None is a name that has no value yet."""
+        self.kept = {pause: {name: each.root for name, each in kept.items()} for pause, kept in self.kept.items()}
+        self.unread = set(self.targets.values()).difference(*self.reads.values())
 
     @property
     def _statements(self) -> list[Statement]:
@@ -109,8 +116,9 @@ class Flow:
         variable.assignments = sum(each.assignments for each in variables)
         is_unset = self.blocks[ENTRY][0] in passed or any(each.operation == "unset" for each in found)
         variable.may_be_unset = is_unset or any(each.may_be_unset for each in variables)
-        yields = any(each.operation == "yield" for each in passed)
-        variable.outlives_yield = yields or any(each.outlives_yield for each in variables)
+        for pause in (pauses := passed & self.kept.keys()):
+            self.kept[pause][name] = variable
+        variable.outlives_yield = bool(pauses) or any(each.outlives_yield for each in variables)
         return variable
 
 
@@ -198,7 +206,7 @@ def _predecessors(blocks: Blocks) -> dict[Statement, list[Statement]]:
 
 def _in_order(blocks: Blocks) -> list[int]:
     exits = {label: block[-1].exits for label, block in blocks.items()}
-    silent = [label for label, block in blocks.items() if all(each.operation != "yield" for each in block)]
+    silent = [label for label, block in blocks.items() if all(each.operation not in PAUSES for each in block)]
     doomed = {label for label in silent if blocks[label][-1].operation == "raise"}
     while more := {label for label in silent if exits[label] and doomed.issuperset(exits[label])} - doomed - {ENTRY}:
         doomed |= more

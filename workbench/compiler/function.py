@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from functools import partial
 from types import FunctionType
 from typing import Any
 
-from workbench.compiler.assembly import TOP
+from workbench.compiler.assembly import NESTING, TOP
 from workbench.compiler.bytecode import CELLS, DEFAULTS, ENTRY, KEYWORD_DEFAULTS, Statement, source_name
 from workbench.compiler.emitter import Emitter, Named, flag
 from workbench.compiler.flow import Variable, flow_of
@@ -22,22 +24,23 @@ from workbench.compiler.kinds import (
     Site,
     TupleOf,
     Value,
+    cases_of,
     constant,
     grouped,
     holds,
 )
 from workbench.compiler.library.intrinsics import ENDED
-from workbench.compiler.operations import calls, natives
+from workbench.compiler.operations import calls, natives, questions
 from workbench.compiler.operations.attributes import get_attribute, load_field, size_of, store_field
-from workbench.compiler.operations.classes import MISSING
+from workbench.compiler.operations.classes import MISSING, class_of
 from workbench.compiler.operations.equality import truth
 from workbench.compiler.operations.iteration import advance
 from workbench.compiler.operations.sequences import static_items
-from workbench.compiler.refusals import CannotCompile, DeadEnd, Place
+from workbench.compiler.primitives import ASKED
+from workbench.compiler.refusals import DEEPEST_ASKING, MOST_ROUNDS, MOST_ROUNDS_UNASKED, CannotCompile, DeadEnd, Place
 from workbench.compiler.sharing import can_keep_memory
 from workbench.compiler.unit import Instance, Unit
 
-MOST_ROUNDS = 100_000_000
 _DEEPEST, _LARGEST_PROGRAM = 50, 20_000_000  # calls, and characters; chosen
 _LONGEST_MERGED = 300  # lines; merging longer functions into their callers doubles the wait, and gains nothing
 _PARTS_OF_A_CLOSURE = (CELLS, DEFAULTS, KEYWORD_DEFAULTS)
@@ -80,6 +83,9 @@ class Caller(Emitter):
     def instance_for(self, callee: Kind, arguments: tuple[Kind, ...]) -> Instance:
         return instance_for(self.unit, callee, arguments)
 
+    def new_function(self) -> Emitter:
+        return Caller(self.unit)
+
     def new_site(self, what: Hashable) -> Site:
         raise CannotCompile("a program's entry makes nothing")
 
@@ -98,7 +104,11 @@ class FunctionWriter(Caller):
         self._labels = {ENTRY: self.new_block()}
         self._written: set[int] = set()
         self._exits: list[tuple[str, Value]] = []
+        self._returns: list[tuple[str, Value]] = []
         self._resumes = [self.start]
+        self._pauses: list[tuple[Statement, Kind]] = []
+        """Each with the kind of the iterator that it waits for."""
+        self._offsets: dict[tuple[Any, Kind | None], int] = {}
         self._statement = self._flow.blocks[ENTRY][0]
         self._sites_made = Counter[Hashable]()
         if self._flow.is_generator:
@@ -173,7 +183,13 @@ class FunctionWriter(Caller):
             case "enclosed":
                 return self._enclosed(detail)
             case "yield":
-                return self._yield(operands[0])
+                return self.cases(operands[0], self._yield) if _is_question(operands[0]) else self._yield(operands[0])
+            case "delegate":
+                return self._delegate(operands[0])
+            case "poll":
+                return self.invoke(get_attribute(self, operands[0], "poll"), [questions.listener(self)])
+            case "worded":
+                return grouped(TupleOf, [*map(constant, detail), *operands])
             case "unset" if (variable := self._flow.targets[self._statement]).may_be_unset:
                 self.set_word(self._address(variable), 0, "0")
             case "function" | "attach":
@@ -183,10 +199,11 @@ class FunctionWriter(Caller):
         return None
 
     def _call(self, callee: Value, given: Sequence[Value], keywords: tuple[str, ...]) -> Value:
-        if callee.kind == Const(super) and not given and "__class__" in self._flow.code.co_freevars:
-            given = self._enclosed(self._flow.code.co_freevars.index("__class__")), self._arguments()[1]
         count = len(given) - len(keywords)
-        return self.invoke(callee, given[:count], dict(zip(keywords, given[count:], strict=True)))
+        result = self.invoke(callee, given[:count], dict(zip(keywords, given[count:], strict=True)))
+        if self._flow.is_generator and self._flow.targets[self._statement] in self._flow.unread:
+            return self.cases(result, _unless_dropped)
+        return result
 
     def _closure(self, function: Any, part: Value | None = None) -> Value:
         if part is None:
@@ -233,6 +250,7 @@ class FunctionWriter(Caller):
     def _address(self, key: Any, kind: Kind | None = None) -> str:
         """Without a kind, of a word that starts at 0."""
         if (key, kind) not in self._memory:
+            self._offsets[key, kind] = self.frame_words
             self._memory[key, kind] = address = self.reserve(1 if kind is None else len(kind.parts))
             if kind is None:
                 with self.writing_in(self.start):
@@ -280,7 +298,8 @@ class FunctionWriter(Caller):
         with self.writing_in(counting := self.new_block()):
             rounds = self.op(f"add i64 {self.word(address := self._address('rounds'))}, 1")
             self.set_word(address, 0, rounds)
-            self.stop_if(self.op(f"icmp ugt i64 {rounds}, {MOST_ROUNDS}"), self.endless())
+            most = MOST_ROUNDS_UNASKED if self._instance.asks else MOST_ROUNDS
+            self.stop_if(self.op(f"icmp ugt i64 {rounds}, {most}"), self.endless(most))
             self.jump(self._labels[target])
         return counting
 
@@ -299,9 +318,8 @@ class FunctionWriter(Caller):
                 self._assign(advance(self, operands[0], self._label(exits[1])))
                 self.jump(self._label(exits[0]))
             case "return" if self._flow.is_generator:
-                if operands[0].kind != NONE:
-                    raise CannotCompile("a generator returns a value")
-                self._pause("-1")
+                self.unit.escape(operands[0].kind, self._instance)
+                self._returns.append((self.here, operands[0]))
             case "return":
                 self._exit(operands[0])
             case "refuse":
@@ -311,7 +329,40 @@ class FunctionWriter(Caller):
         self.unit.escape(value.kind, self._instance)
         self._exits.append((self.here, value))
 
-    def _yield(self, value: Value) -> Value:
+    def _delegate(self, source: Value) -> Value:
+        """`yield from`."""
+        address, again, ends = self._address(self._statement, source.kind), self.new_block(), []
+        self.store(source, address)
+        self.jump(again)
+        self.here, nesting = again, None
+        source, is_counted = self.load(source.kind, address), self.unit.step is not None
+
+        def come_back() -> None:
+            if is_counted:
+                self.set_word("%context", NESTING, str(nesting))
+
+        def returns(value: Value) -> None:
+            come_back()
+            self.jump(label := self.new_block())
+            ends.append((label, value))
+            self.here = self.new_block()
+
+        if is_counted:
+            self.stop_if(self.op(f"icmp sgt i64 {(nesting := self.word('%context', NESTING))}, {DEEPEST_ASKING}"))
+            self.set_word("%context", NESTING, self.op(f"add i64 {nesting}, 1"))
+        with suppress(DeadEnd):
+            item = advance(self, source, self.stop_block(), returns)
+            come_back()
+            self._yield(item, source.kind)
+            self.jump(again)
+        return self.merged(ends)
+
+    def _yield(self, value: Value, waits_for: Kind = NONE) -> Value:
+        if waits_for == NONE and hasattr(class_of(value.kind), "posed"):
+            return self._delegate(self.invoke(get_attribute(self, value, "posed"), []))
+        if value.kind == Const(ASKED):
+            self._hold_variables()
+        self._pauses.append((self._statement, waits_for))
         if value.kind == Const(ENDED):
             self._pause(str(len(self._resumes)))
         else:
@@ -320,6 +371,35 @@ class FunctionWriter(Caller):
         self.here = self.new_block()
         self._resumes.append(self.here)
         return Value(NONE)
+
+    def _hold_variables(self) -> None:
+        if not self._instance.asks:
+            self._instance.asks = True
+            self.unit.learn()
+        for name, variable in {} if self.unit.places[-1].is_ours else self._flow.kept[self._statement].items():
+            if "@" not in name and variable in self._instance.variables:
+                is_set = self.word(self._address(variable), 0, "i1") if variable.may_be_unset else "true"
+                hold = partial(questions.hold, self, source_name(name), partial(self._read, name, variable))
+                self.first_of([(is_set, hold), ("true", partial(Value, NONE))])
+
+    def _kept_at(self, pause: Statement, waits_for: Kind) -> list[tuple[int, Kind, int]]:
+        kinds, offsets = self._instance.variables, self._offsets
+        held = [(pause, waits_for), *((each, kinds.get(each, NEVER)) for each in self._flow.kept[pause].values())]
+        return [(offsets[each], each[1], offsets.get((each[0], None), 0)) for each in held if each in offsets]
+
+    def _finish_returns(self) -> None:
+        """Of a generator."""
+        instance = self._instance
+        kind = instance.returned if instance.is_recursive else NEVER
+        kind = self.unit.kinds.join(kind, self.joined(value for _, value in self._returns))
+        for label, value in self._returns:
+            self.here = label
+            self.store(self.convert(value, kind), self.offset("%out", 1))
+            self._pause("-1")
+        if instance.is_recursive and kind != instance.returned:
+            self.unit.learn()
+        instance.returned, instance.rounds_at = kind, self._offsets.get(("rounds", None), 0)
+        instance.kept = [[(1, self._passed, 0)], *(self._kept_at(*pause) for pause in self._pauses)]
 
     def _pause(self, resume: str) -> None:
         """With no item."""
@@ -331,6 +411,8 @@ class FunctionWriter(Caller):
         instance, is_generator = self._instance, self._flow.is_generator
         result = instance.result if instance.is_recursive else NEVER
         try:
+            if is_generator:
+                self._finish_returns()
             result = self.unit.kinds.join(result, self.joined(value for _, value in self._exits))
             # What it allocated is dead on return, unless the result or an argument can hold on to it.
             can_free = not (is_generator or "ptr" in result.parts or can_keep_memory(self._passed))
@@ -358,13 +440,27 @@ class FunctionWriter(Caller):
             self.start = self.here = self.new_block()
             cases = " ".join(f"i64 {index}, label %{label}" for index, label in enumerate(self._resumes))
             with self.writing_in(finished := self.new_block()):
-                self._pause("-1")
+                if not self._instance.returned.parts:  # else Python says what it returns a second time
+                    self._pause("-1")
             resume = self.word("%frame")
             self.set_word("%frame", 0, _RUNNING)
             self.do(f"switch i64 {resume}, label %{self.stop_block()} [i64 -1, label %{finished} {cases}]")
         # An iterator's position can stay in a register only if all that touches it is in one function.
         is_merged = self._flow.is_generator or holds(self._passed, Cursor, Generator, Closure)
         hint = " alwaysinline" if is_merged and not self._instance.is_recursive else ""
-        if not hint and self.line_count > _LONGEST_MERGED:
+        if self._instance.asks:
+            hint = ""
+        elif not hint and self.line_count > _LONGEST_MERGED:
             hint = " noinline"
         return f"internal i1 {self._instance.name}(ptr noalias %context, ptr %out{parameters}) nounwind{hint}"
+
+
+def _is_question(value: Value) -> bool:
+    return any(hasattr(class_of(case), "posed") for case in cases_of(value.kind))
+
+
+def _unless_dropped(result: Value) -> Value:
+    """Python says that `yield from` is missing."""
+    if isinstance(result.kind, Generator):
+        raise DeadEnd
+    return Value(NONE)

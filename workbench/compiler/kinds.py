@@ -16,6 +16,7 @@ Flavour = Literal["list", "tuple", "array"]
 @dataclass(frozen=True)
 class Kind:
     own_parts: ClassVar[tuple[str, ...]] = ()
+    is_pile: ClassVar[bool] = False
 
     @property
     def inner(self) -> tuple["Kind", ...]:
@@ -317,6 +318,24 @@ class Closure(Group):
         return self.code, self.outer
 
 
+KNOWERS = 48
+CARD = (1 << KNOWERS) - 1
+"""A card's word has the card in these bits, and from bit KNOWERS on the seats that know it."""
+
+
+@dataclass(frozen=True)
+class Cards:
+    """The rows of the table `of`, each as the rank of its id, or else whole numbers. `first` numbers the first row."""
+
+    seats: int
+    of: str = ""
+    ids: tuple[str, ...] = ()
+    first: int = 1 << 50
+
+    pile_methods: ClassVar[Any]
+    counts_methods: ClassVar[Any]
+
+
 @dataclass(frozen=True)
 class Layout:
     """How a value lies in memory: as its parts, a word each, or else whole, in `inline` words."""
@@ -325,6 +344,10 @@ class Layout:
     inline: int = 0
     size: int | None = None
     """An inline array's length, or a pile's capacity."""
+    cards: Cards | None = None
+    """Its one word stands for a card. A field's is one more, so that 0 is None."""
+    laid: Any = None
+    """Of a field that holds a row or None: what to call with `cards.first` and its word, when one is put there."""
 
     @property
     def words(self) -> int:
@@ -367,6 +390,10 @@ class View(Kind):
     element: Layout
     flavour: Flavour = "list"
     writable: bool = False
+    is_table: bool = False
+    """Its rows can be looked up by id."""
+    cards: Cards | None = None
+    """It has a count for each of these."""
     own_parts = ("ptr", "i64")
 
     @property
@@ -386,8 +413,12 @@ class View(Kind):
 class PileAt(Kind):
     """The address of its length, which its items follow, and its capacity."""
 
+    cards: Cards | None = None
+    is_open_ended: bool = False
+    """It ends its state, and only what it holds is copied."""
     own_parts = ("ptr", "i64")
     noun = "a pile"
+    is_pile = True
 
 
 PILE = PileAt()

@@ -30,6 +30,7 @@ from workbench.compiler.kinds import (
     View,
     union_of,
 )
+from workbench.spec.fields import Rows
 
 Within = tuple[type, ...]
 """The classes that it is inside. One that holds its own kind is followed only as deep as the values go."""
@@ -65,7 +66,7 @@ def _kind_for(hints: Iterable[Any], values: Iterable[Any], within: Within) -> Ki
     for source, inside in chain.from_iterable(map(_alternatives, hints)):
         declared[source].append(inside)
     for value in values:
-        found[type(value)].append(value)
+        found[tuple if type(value) is Rows else type(value)].append(value)
     kinds = {source: _of_type(source, declared[source], found[source], within) for source in [*declared, *found]}
     return union_of([kind for source, kind in kinds.items() if found[source] or not isinstance(kind, Opaque)])
 
@@ -98,7 +99,8 @@ def _of_type(source: Any, declared: list[tuple[Any, ...]], values: list[Any], wi
     if is_fixed and all(len(value) == len(declared[0]) for value in values):
         return TupleOf(_of_columns(declared[0], values, within))
     if source in (tuple, list):
-        return View(_layout(of_items(slice(None), values)), "tuple" if source is tuple else "list")
+        is_table = bool(values) and all(type(value) is Rows for value in values)
+        return View(_layout(of_items(slice(None), values)), "tuple" if source is tuple else "list", is_table=is_table)
     if source in (set, frozenset):
         return _of_table(source, of_items(slice(1), values), NONE)
     if source in TABLES and issubclass(source, dict):

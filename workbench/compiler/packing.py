@@ -1,7 +1,7 @@
 """Python values as the 64-bit words that machine code reads."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,6 @@ from workbench.compiler.kinds import (
     EQUALITY,
     IDENTITY,
     INT,
-    PILE,
     RANGE,
     TEXT,
     Choice,
@@ -21,6 +20,7 @@ from workbench.compiler.kinds import (
     Layout,
     Maybe,
     OneOf,
+    PileAt,
     RecordAt,
     Scalar,
     SliceOf,
@@ -31,9 +31,11 @@ from workbench.compiler.kinds import (
 from workbench.compiler.library import hashing, tables
 from workbench.compiler.primitives import float_word, text_code
 from workbench.compiler.refusals import CannotCompile
+from workbench.spec.fields import Rows
 
 SMALLEST, LARGEST = -(2**63), 2**63 - 1
 UNHASHABLE = -1
+_WHOLE = Layout(INT)
 
 
 def whole_word(value: Any) -> int:
@@ -51,6 +53,8 @@ class Packer:
         self._identities: dict[int, int] = {}
         self._equals: dict[Any, int] = {}
         self._keys: set[type] = set()
+        self._numbered = 0
+        self._parts: dict[int, Kind] | None = None
 
     def words(self, value: Any, kind: Kind) -> list[int]:
         """One for each of the kind's parts."""
@@ -77,7 +81,10 @@ class Packer:
                 items = self._items_of(value)
                 return [self._kept(self.in_a_row(items, kind.element)), len(items)]
             case RecordAt():
-                return [self._kept(self.laid_out(value, Layout(kind, kind.words)))]
+                words = self.laid_out(value, Layout(kind, kind.words))
+                if len(words) < kind.words:  # it is open-ended
+                    words = np.concatenate([words, np.empty(kind.words - len(words), np.int64)])  # type: ignore[assignment]
+                return [self._kept(words)]
             case Foreign():
                 return [self._kept(np.frombuffer(value.tobytes() + bytes(-value.nbytes % 8), np.int64))]
         if kind is not RANGE:
@@ -110,21 +117,34 @@ class Packer:
 
     def laid_out(self, value: Any, layout: Layout) -> list[int]:
         kind = layout.kind
+        if layout.cards:
+            return [0 if value is None else 1 + layout.cards.ids.index(value.id)]
         if not layout.inline:
             return self.words(value, kind)
         if isinstance(kind, View):
-            return list(value) if kind.element.kind is INT else self.in_a_row(value, kind.element)
+            return list(value) if kind.element == _WHOLE else self.in_a_row(value, kind.element)
         if isinstance(kind, RecordAt):
+            if self._parts is not None and self._parts.setdefault(id(value), kind) is not kind:
+                raise CannotCompile(f"one {kind.source.__name__} is in two places of the spec that differ in type")
             fields = kind.fields.items()
             words = [word for name, (_, field) in fields for word in self.laid_out(self._field(value, name), field)]
-        else:
-            assert kind is PILE
-            words = [len(value), *value]
-        return words + [0] * (layout.inline - len(words))
+            return words or [0]
+        assert isinstance(kind, PileAt)
+        words = [len(value), *(value._raw if kind.cards else value)]
+        return words if kind.is_open_ended else words + [0] * (layout.inline - len(words))
+
+    def spec_words(self, spec: Any, kind: Any, parts: Sequence[Any], catalog: int) -> list[int]:
+        """Two addresses follow its fields: of a table of `parts`, which thus get their numbers, and `catalog`."""
+        for number, part in enumerate(parts):
+            self._identities.setdefault(id(part), number)
+        self._numbered, self._parts = len(parts) - len(self._identities), {} if parts else None
+        words, kinds = self.laid_out(spec, Layout(kind, kind.words)), self._parts or {}
+        table = [self.words(part, kinds[id(part)])[0] if id(part) in kinds else 0 for part in parts]
+        return [self._kept([*words, self._kept(table), catalog])]
 
     def _field(self, record: Any, name: str) -> Any:
         if name == IDENTITY:
-            return self._identities.setdefault(id(record), len(self._identities))
+            return self._identities.setdefault(id(record), self._numbered + len(self._identities))
         if name != EQUALITY:
             return getattr(record, name)
         try:
@@ -148,7 +168,7 @@ def _is_of(value: Any, kind: Kind) -> bool:
     """By its type. Where the rules can also make that type, the constants have a `Choice` of their own."""
     match kind:
         case View():
-            return FLAVOURS.get(type(value)) == kind.flavour
+            return FLAVOURS.get(tuple if type(value) is Rows else type(value)) == kind.flavour
         case TupleOf():
             return type(value) is (kind.named or tuple)
         case Struct():

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from workbench.compiler.assembly import (
+    BASE,
     CONTEXT_WORDS,
     END,
     FIRST_OWN_REASON,
@@ -17,14 +18,15 @@ from workbench.compiler.assembly import (
     NO_MEMORY,
     OVERFLOW,
     REASON,
+    SPEC,
     TOP,
 )
-from workbench.compiler.function import MOST_ROUNDS, Caller
+from workbench.compiler.function import Caller
 from workbench.compiler.kernels.notices import compilation
 from workbench.compiler.kinds import Kind, TupleOf, constant
 from workbench.compiler.machine_code import engine_for
 from workbench.compiler.operations.numbers import as_whole
-from workbench.compiler.refusals import CannotCompile, DeadEnd, Place
+from workbench.compiler.refusals import CannotCompile, DeadEnd, Loop
 from workbench.compiler.unit import Unit
 
 _MOST_PASSES = 40
@@ -39,7 +41,7 @@ _COMPILING = threading.RLock()
 class Stopped(Exception):
     """The machine code met something that it leaves to Python: an error, or a `reason` that only Python can handle."""
 
-    def __init__(self, reason: str, endless_loop: Place | None) -> None:
+    def __init__(self, reason: str, endless_loop: Loop | None) -> None:
         self.reason, self._endless_loop = reason, endless_loop
 
     @property
@@ -49,11 +51,12 @@ class Stopped(Exception):
     def raise_if_endless(self) -> None:
         """Python would only go round the same loop more slowly."""
         if self._endless_loop:
-            raise Endless(f"the loop at {self._endless_loop} has gone round over {MOST_ROUNDS:,} times") from None
+            raise Endless(self._endless_loop) from None
 
 
 class Endless(Exception):
-    pass
+    def __str__(self) -> str:
+        return f"the loop at {self.args[0]} has gone round over {self.args[0].most:,} times"
 
 
 class Program:
@@ -62,6 +65,7 @@ class Program:
     def __init__(self, function: Callable[..., int], arguments: Sequence[Kind]) -> None:
         self.arguments = TupleOf(tuple(arguments))
         self._unit, self._threads = Unit(), threading.local()
+        self._unit.spec = arguments[0] if arguments else None
         self.checked: set[Any] = set()
         """What has been tried beside Python. Whoever finds a difference sets `refusal`."""
         with _COMPILING, compilation("Compiling the rules..."):
@@ -102,8 +106,9 @@ class Program:
         """`words` are the packed arguments. It runs without the GIL."""
         memory, passed = _memory(_SPARE_WORDS + extra_memory), np.array([*words, 0], np.int64)
         context = np.zeros(CONTEXT_WORDS, np.int64)
-        context[TOP], context[END] = memory.ctypes.data, memory.ctypes.data + memory.nbytes
-        context[KERNELS] = self._kernels.ctypes.data
+        context[BASE] = context[TOP] = memory.ctypes.data
+        context[END] = context[BASE] + memory.nbytes
+        context[KERNELS], context[SPEC] = self._kernels.ctypes.data, passed[0]
         context[MEMO] = self._memos().ctypes.data if self._unit.memo_words else 0
         if self._entry(context.ctypes.data, passed.ctypes.data):
             reason = int(context[REASON])

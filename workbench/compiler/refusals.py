@@ -10,7 +10,7 @@ from typing import Any
 from workbench.inspection.libraries import is_library_file
 
 _PACKAGE = Path(__file__).parents[1]
-_OURS = tuple(f"{_PACKAGE / name}{os.sep}" for name in ("compiler", "state", "bots", "turns"))
+_OURS = tuple(f"{_PACKAGE / name}{os.sep}" for name in ("compiler", "state", "flows", "bots", "turns", "spec"))
 _LIBRARY = f"{_PACKAGE / 'compiler'}{os.sep}"
 _GENERATED = "__create_fn__."
 
@@ -43,6 +43,15 @@ class Place:
         names = [name for name in self.code.co_qualname.split(".") if not name.startswith("<")]
         source = linecache.getline(self.code.co_filename, self.line).strip()
         return f"line {self.line}" + (f" in {names[-1]}" if names else "") + (f" (`{source}`)" if source else "")
+
+
+MOST_ROUNDS, MOST_ROUNDS_UNASKED = 100_000_000, 1_000_000  # chosen; the second is for a function that asks
+DEEPEST_ASKING = 64  # chosen
+
+
+@dataclass(frozen=True)
+class Loop(Place):
+    most: int = MOST_ROUNDS
 
 
 class CannotCompile(Exception):

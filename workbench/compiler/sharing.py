@@ -1,6 +1,6 @@
 """What two holders of one value can do to each other: whether it can change, and whether it can keep memory."""
 
-from workbench.compiler.kinds import PILE, CellAt, Foreign, Generator, Kind, ListOf, Made, ObjectAt
+from workbench.compiler.kinds import CellAt, Foreign, Generator, Kind, ListOf, Made, ObjectAt
 
 
 def is_immutable(kind: Kind) -> bool:
@@ -9,7 +9,7 @@ def is_immutable(kind: Kind) -> bool:
 
 
 def _can_change(kind: Kind) -> bool:
-    return isinstance(kind, Made | Foreign) or kind is PILE or getattr(kind, "writable", False)
+    return isinstance(kind, Made | Foreign) or kind.is_pile or getattr(kind, "writable", False)
 
 
 def can_keep_memory(kind: Kind) -> bool:

@@ -13,7 +13,7 @@ from workbench.compiler.flow import Flow, Variable
 from workbench.compiler.joining import Joiner
 from workbench.compiler.kinds import NEVER, CellAt, Const, Cursor, Generator, Kind, Site, identity
 from workbench.compiler.packing import Packer
-from workbench.compiler.refusals import CannotCompile, Place
+from workbench.compiler.refusals import CannotCompile, Loop, Place
 
 _LARGEST_KIND = 1_000  # chosen
 
@@ -30,6 +30,12 @@ class Instance:
     variables: dict[Variable, Kind] = field(default_factory=dict)
     result: Kind = NEVER
     """What it returns, or yields."""
+    returned: Kind = NEVER
+    """By a generator."""
+    asks: bool = False
+    kept: list[list[tuple[int, Kind, int]]] = field(default_factory=list)
+    """By pause of a generator, what its frame holds: each offset and kind, and where it says if that is set, or 0."""
+    rounds_at: int = 0
     keeps_memory: bool = False
     frame_words: int = 0
     is_recursive: bool = False
@@ -68,6 +74,11 @@ class Unit:
         self.unchanged: dict[Any, Callable[[], bool]] = {}
         """A test for each thing from outside that the machine code has taken as fixed."""
         self.pass_number, self.is_hopeless = -1, False
+        self.spec: Any = None
+        self.step: Any = None
+        """The kinds of the spec, and of the state and the generator that the rules play on."""
+        self.listener: Kind = NEVER
+        """Of the list in which a bot is given a question's options."""
         self._numbers = count()
         self._tables: dict[tuple[int, ...], str] = {}
         self.begin_pass()
@@ -76,13 +87,14 @@ class Unit:
         self.pass_number += 1
         self.is_settled = True
         self.refusals: list[CannotCompile] = []
-        self.reasons: list[Place | CannotCompile] = []
+        self.reasons: list[Loop | CannotCompile] = []
         """Why the code may stop: a loop that does not end, or a case of a union that could not be compiled."""
         self.memos: dict[Instance, int] = {}
         """Where the results of each cached function start."""
         self.memo_words = 0
         self.kernels: dict[int, int] = {}
         """The place of each kernel's address in the context's list. The text holds no address, so it can be kept."""
+        self.movers: set[str] = set()
         self.stack: list[Instance] = []
         self.places: list[Place] = []
         self._lines = {PRELUDE: None}
@@ -142,7 +154,7 @@ class Unit:
         refusal.is_about_operands = bool(self.places) and self.places[-1].is_compilers
         self.refusals.append(refusal)
 
-    def reason(self, cause: Place | CannotCompile) -> int:
+    def reason(self, cause: Loop | CannotCompile) -> int:
         self.reasons.append(cause)
         return FIRST_OWN_REASON + len(self.reasons) - 1
 

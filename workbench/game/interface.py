@@ -134,6 +134,13 @@ class Game(ABC, Generic[GameSpec, State]):
         if self.over(spec, state):
             raise IllegalMove("the game is over")
 
+    def question(self, spec: GameSpec, state: State) -> Any:
+        """In a game that has a `flow`, what is being asked: its `seat`, `text` and `options`. Otherwise None."""
+
+    def plain_move(self, spec: GameSpec, state: State, move: Move) -> Move:
+        """As it is kept, for a game that also takes moves which are not JSON."""
+        return move
+
     def names_of_indexes(self, spec: GameSpec) -> Sequence[str]:
         """For a game whose moves may be indexes: a distinct name for each, which `step` also takes."""
         return ()

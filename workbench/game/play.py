@@ -83,6 +83,11 @@ class Play:
         return as_given(copy.deepcopy(self._line[self.position :]), self._names)
 
     @property
+    def question(self) -> Any:
+        """What a game's `flow` is asking: its `seat`, `text` and `options`. None at the end, or with no flow."""
+        return self.game.question(self._spec, self.state)
+
+    @property
     def events(self) -> list[Event]:
         """What the last move did."""
         return copy.deepcopy(self._events[-1])
@@ -138,7 +143,7 @@ class Play:
 
     def act(self, move: Move) -> list[Event]:
         """Make a move and return its events. An illegal one raises `IllegalMove` and changes nothing."""
-        made = self.position
+        made, move = self.position, self.game.plain_move(self._spec, self.state, move)
         self._apply(move)
         if self._line[made : made + 1] != self._to_keep([move]):
             self._branch(made, [move])

@@ -110,7 +110,7 @@ class Encoding:
                 place = (reading := known[f[:2]]).place
                 if f.how == COUNT:
                     place = tallies.setdefault(reading, len(tallies) * slots) + f.item % slots
-                detail = reading.stride if f.how == LINE else f.detail
+                detail = reading.stride if f.how == LINE else reading.marks or f.detail
                 sources.append(
                     (
                         f.how,
@@ -120,10 +120,10 @@ class Encoding:
                         f.bins,
                         f.usual - f.low,
                         self.first_rows[number],
-                        f.item if f.how in (BIT, LINE) else 0,
+                        f.item if f.how in (BIT, LINE) else reading.knower,
                     )
                 )
-            spans += [(*span, first, 0) for reading, first in tallies.items() for span in reading.spans]
+            spans += [(*span, first, reading.knower) for reading, first in tallies.items() for span in reading.spans]
             first_span.append(len(spans))
             most = max(most, len(tallies) * slots)
         first_source = np.cumsum([0, *map(len, read)])
@@ -235,6 +235,7 @@ def _candidates(readings: Sequence[Reading], states: Words) -> Iterator[Feature]
             column = states[:, each.place]
             if (
                 each.how == WHOLE
+                and not each.marks
                 and lowest[each.place] >= 0
                 and highest[each.place] >= _LEAST_MASK
                 and _is_mask(column)
@@ -251,7 +252,7 @@ def _values_in(reading: Reading, states: Words) -> list[int]:
         lengths = np.full(len(states), length) if length >= 0 else states[:, start - 1]
         longest = int(lengths.max())
         found.append(states[:, start : start + longest][np.arange(longest) < lengths[:, None]])
-    return np.unique(np.concatenate(found)).tolist()  # type: ignore[no-any-return]
+    return np.unique(np.concatenate(found) << reading.marks >> reading.marks).tolist()  # type: ignore[no-any-return]
 
 
 def _is_mask(column: Words) -> bool:

@@ -16,10 +16,14 @@ SOURCE = np.dtype(
 )
 """`detail` is a float's power of two, a code's modulus, or a line's stride. `item` is the bit, or a grid's empty cell.
 
+For a card that seats keep track of, `detail` is how many high bits to drop, and `item` the bit that says it is known.
 The `usual` bin has no row, which saves time.
 """
-SPAN = np.dtype([(name, np.int32) for name in ("start", "length", "counters", "spare")], align=True)
-"""Words whose values are counted. A `length` of -1 means a pile, whose length is in the word before."""
+SPAN = np.dtype([(name, np.int32) for name in ("start", "length", "counters", "knower")], align=True)
+"""Words whose values are counted. A `length` of -1 means a pile, whose length is in the word before.
+
+With a `knower`, only the cards that have that bit count.
+"""
 
 EXACT, BINS_AN_OCTAVE = 128, 16  # chosen
 _LARGEST = 2.0**62
@@ -54,9 +58,11 @@ def count_cards(reader: Reader, words: Any, seat: int, counters: Any) -> None:
         counters[place] = 0
     for number in range(reader.first_span[seat], reader.first_span[seat + 1]):
         span = reader.spans[np.uint64(number)]
+        is_open = np.int64(span.knower == 0)
         length = span.length if span.length >= 0 else words[np.uint64(span.start - 1)]
         for place in range(span.start, span.start + length):
-            counters[np.uint64(span.counters + (words[np.uint64(place)] & (reader.slots - 1)))] += 1
+            word = words[np.uint64(place)]
+            counters[np.uint64(span.counters + (word & (reader.slots - 1)))] += (word >> span.knower | is_open) & 1
 
 
 @inlined
@@ -67,11 +73,13 @@ def read(source: Any, words: Any, counters: Any) -> int:
         return bin_of(np.int64(counters[place]))
     word: int = words[place]
     if source.how == WHOLE:
-        return bin_of(word)
+        return bin_of(word << source.detail >> source.detail)
     if source.how == LINE:
         return _line(words, source.place, source.detail, source.item)
     if source.how == TOP:
-        return bin_of(words[source.place + word]) if word else -1
+        card = words[source.place + word]
+        is_known = source.item == 0 or card >> source.item & 1
+        return bin_of(card << source.detail >> source.detail) if word and is_known else -1
     if source.how == BIT:
         return (word >> source.item) & 1  # type: ignore[no-any-return]
     if source.how == CODE:

@@ -5,13 +5,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from workbench.compiler.kinds import BOOL, FLOAT, INT, TEXT, Maybe
+from workbench.compiler.kinds import BOOL, FLOAT, INT, KNOWERS, TEXT, Maybe
 from workbench.learning.inputs import CODE, COUNT, LINE, LINE_LENGTH, REAL, TOP, WHOLE
 from workbench.state.fields import Leaf
+from workbench.state.model import ASIDE
 
 MOST_PLACES = 8  # chosen: in a short pile, such as a market's row, a card's place can matter
 _LONGEST_COUNTED = 12  # chosen: a short array may be dice, whose order does not matter
 _WIDEST_GRID = 20  # chosen: on a larger one, to read every line would take too long
+_READ_OF_THE_KITS = (ASIDE, "_text", "_held")
 
 
 class Reading(NamedTuple):
@@ -27,6 +29,10 @@ class Reading(NamedTuple):
     length_at: int = -1
     """For a place in a pile, the word with the pile's length."""
     stride: int = 0
+    marks: int = 0
+    """How many high bits of a card say who knows it."""
+    knower: int = 0
+    """Only cards that have this bit are read."""
 
 
 def seat_array(leaf: Leaf) -> tuple[str, int]:
@@ -48,10 +54,10 @@ def readings_for(leaves: Sequence[Leaf], players: int, seat: int, by_seat: Colle
     for leaf in leaves:
         whose = _whose(leaf, players, seat, by_seat)
         name, is_seen = _named(leaf, whose), leaf.is_seen_by(seat)
-        if whose == "absent":
+        if whose == "absent" or (leaf.name.startswith("_") and not leaf.name.startswith(_READ_OF_THE_KITS)):
             continue
         if leaf.slot.is_pile:
-            found += _of_pile(leaf, name, is_seen)
+            found += _of_pile(leaf, name, seat)
             (owned[whose] if is_seen else pools[leaf.pool]).append(leaf)
         elif is_seen:
             found += _of_value(leaf, name)
@@ -98,16 +104,24 @@ def _named(leaf: Leaf, whose: str) -> str:
 
 
 def _tally(name: str, part: str, piles: Sequence[Leaf]) -> Reading:
-    return Reading(name, part, COUNT, spans=tuple((leaf.offset + 1, -1) for leaf in piles))
+    return Reading(name, part, COUNT, spans=tuple((leaf.offset + 1, -1) for leaf in piles), marks=_marks(piles[0]))
 
 
-def _of_pile(leaf: Leaf, name: str, is_seen: bool) -> Iterator[Reading]:
+def _marks(pile: Leaf) -> int:
+    return 64 - KNOWERS if pile.slot.cards else 0
+
+
+def _of_pile(leaf: Leaf, name: str, seat: int) -> Iterator[Reading]:
     yield Reading(name, "length", WHOLE, leaf.offset)
-    if is_seen:
-        yield _tally(name, "count", [leaf])
-        yield Reading(name, "last", TOP, leaf.offset, is_ordered=False)
-        for place in range(min(MOST_PLACES, leaf.slot.layout.words - 1)):
-            yield Reading(name, f"place {place}", WHOLE, leaf.offset + 1 + place, (), False, leaf.offset)
+    last = Reading(name, "last", TOP, leaf.offset, is_ordered=False, marks=_marks(leaf))
+    if leaf.is_seen_by(seat):
+        yield from (_tally(name, "count", [leaf]), last)
+        # In a hand of rows the order means nothing, and would only give the network more to fit.
+        for place in range(min(MOST_PLACES, leaf.slot.layout.words - 1) if leaf.is_public or not last.marks else 0):
+            yield Reading(name, f"place {place}", WHOLE, leaf.offset + 1 + place, (), False, leaf.offset, 0, last.marks)
+    elif last.marks:
+        yield _tally(name, "known", [leaf])._replace(knower=KNOWERS + seat)
+        yield last._replace(part="known last", knower=KNOWERS + seat)
 
 
 def _of_value(leaf: Leaf, name: str) -> Iterator[Reading]:
@@ -117,4 +131,4 @@ def _of_value(leaf: Leaf, name: str) -> Iterator[Reading]:
         kind, place = kind.kind, place + 1
     if kind.parts:
         how = REAL if kind is FLOAT else CODE if kind is TEXT else WHOLE
-        yield Reading(name, "", how, place, is_ordered=kind in (BOOL, INT, FLOAT))
+        yield Reading(name, "", how, place, is_ordered=kind in (BOOL, INT, FLOAT) and not leaf.slot.cards)

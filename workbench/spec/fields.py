@@ -25,7 +25,7 @@ from pydantic import (
 )
 from pydantic_core import CoreSchema, core_schema
 
-from workbench.base.errors import SpecError, brief
+from workbench.base.errors import SpecError, brief, unknown
 from workbench.spec.annotations import records_in
 
 Row = TypeVar("Row")
@@ -64,6 +64,8 @@ class Model(BaseModel):
                 is_settled = are_rows and len(field.metadata) == 1  # a limit on its length is yet to be checked
                 if not (is_settled or field.is_required()):
                     field.validate_default = must_rebuild = True
+                elif is_settled and type(field.default) is not Rows:
+                    field.default, must_rebuild = Rows(field.default), True
             elif fault := _fault_of_default(cls, name):
                 if field.default is not None or any(isinstance(mark, Number | Switch) for mark in field.metadata):
                     raise SpecError(f"{cls.__name__}.{name}: the default {fault}. Change it, or what the field allows")
@@ -189,11 +191,29 @@ def _description(text: str) -> dict[str, Any]:
     return {"description": text} if text else {}
 
 
+class Rows(tuple[Any, ...]):
+    """A table of a spec: `spec.cards[0]`, or `spec.cards["dog"]`."""
+
+    __slots__ = ()
+
+    def __getitem__(self, key: Any) -> Any:
+        if not isinstance(key, str):
+            return tuple.__getitem__(self, key)
+        for row in self:
+            if row.id == key:
+                return row
+        raise UnknownId(unknown("id", key, [row.id for row in self]))
+
+
+class UnknownId(SpecError, KeyError):
+    __str__ = SpecError.__str__
+
+
 def _distinct_ids(rows: tuple[Any, ...]) -> tuple[Any, ...]:
     if len({row.id for row in rows}) < len(rows):
         repeated = Counter(row.id for row in rows).most_common(1)[0][0]
         raise ValueError(f"the id {repeated!r} is used more than once. Each row needs its own")
-    return rows
+    return Rows(rows)
 
 
 Id = Annotated[str, Field(min_length=1, max_length=80)]

@@ -19,7 +19,7 @@ from workbench.base.paths import PathLike
 from workbench.base.words import words_of
 from workbench.spec import paths
 from workbench.spec.bulk import validated
-from workbench.spec.fields import Id, Model, Number, Switch, Table, bounds_lifted, row_types
+from workbench.spec.fields import Id, Model, Number, Rows, Switch, Table, bounds_lifted, row_types
 from workbench.spec.migrations import with_current_targets
 from workbench.spec.references import Reference, references, respelt, uncovered, uncovered_in_words
 from workbench.spec.seeds import Seed
@@ -73,7 +73,7 @@ class Spec(Model):
     about: str = ""
     spec_version: int = 1
     seed: Seed = 1
-    targets: Table[Target] = ()
+    targets: Table[Target] = Rows()
     origins: dict[str, Origin] = Field(default_factory=dict)
 
     def __init__(self, /, **data: Any) -> None:

@@ -4,7 +4,7 @@ from collections.abc import MutableSequence, Sequence
 from operator import index
 from typing import Any, TypeVar
 
-from workbench.compiler.primitives import code_of, mixed, scaled
+from workbench.compiler.primitives import code_of, holds_cards, mixed, scaled
 from workbench.state.fields import array
 from workbench.state.model import State
 
@@ -19,13 +19,15 @@ class Stream(State):
 
     key: int
     drawn: int
+    nudged: int
+    """In a trial game, the one draw that comes out otherwise."""
 
     def below(self, count: int) -> int:
         """A whole number from 0 to `count` - 1."""
         if count < 1:
             raise ValueError(f"rng.below needs a count of at least 1, not {count}")
         self.drawn += 1
-        return scaled(mixed(self.key, self.drawn), index(count))
+        return scaled(mixed(self.key ^ (self.drawn == self.nudged), self.drawn), index(count))
 
     def random(self) -> float:
         """From 0 up to, but never, 1."""
@@ -58,6 +60,9 @@ class Stream(State):
         return last
 
     def shuffle(self, items: MutableSequence[Any]) -> None:
+        if holds_cards(items):
+            items._shuffle(self)  # type: ignore[attr-defined]
+            return
         for last in range(len(items) - 1, 0, -1):
             other = self.below(last + 1)
             items[last], items[other] = items[other], items[last]

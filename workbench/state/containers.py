@@ -110,7 +110,7 @@ class Array(_Items):
 
 
 class Pile(_Items):
-    """A list of whole numbers, such as cards, with a capacity."""
+    """A list of cards, with a capacity. They are whole numbers, or a table's rows."""
 
     __slots__ = ("_capacity",)
 
@@ -152,6 +152,14 @@ class Pile(_Items):
             return list.pop(self, index)  # type: ignore[no-any-return]
         except IndexError:
             raise self._outside(index) from None
+
+    def _mask(self, seat: int, mask: Any) -> None:
+        """Put `mask` in the place of each card that the seat does not know."""
+        list.__setitem__(self, slice(None), [mask] * len(self))
+
+    def show(self, to: int | None = None, top: int | None = None) -> None:
+        """That seat, or with no `to` every seat, now knows these cards. `top=2` shows only the last two."""
+        raise TypeError(f"{self._name} was made before the rules used `show`. Run the cell of the game's class again")
 
     def remove(self, value: int, /) -> None:
         if value not in self:

@@ -9,8 +9,10 @@ from numbers import Real
 from typing import Any, Literal
 
 from workbench.base.errors import SpecError, brief, check_count
-from workbench.compiler.kinds import PILE, Layout, Maybe, View
+from workbench.compiler.kinds import INT, Layout, Maybe, PileAt, View
 from workbench.compiler.layouts import layout_for
+from workbench.state.card_containers import CardPile, CardSet, Counts
+from workbench.state.cards import NO_CARD, lay_open
 from workbench.state.containers import Array, Fit, Pile, whole_number
 
 MOST_PLAYERS = 8
@@ -27,14 +29,46 @@ class Declared:
     seen_by: SeenBy = "all"
     pool: str = ""
     start: Any = None
+    of: str = ""
+    per_seat: bool = False
+    """Its first size is the number of seats in play."""
 
     def __post_init__(self) -> None:
         for size in (*self.shape, 1 if self.capacity is None else self.capacity):
             check_count("the size of an array or a pile", size, 1, _LONGEST)
         if self.seen_by not in ("all", "owner", "nobody", *range(MOST_PLAYERS)):
             raise SpecError(f'seen_by: must be "all", "owner", "nobody" or a seat\'s number, not {brief(self.seen_by)}')
-        if not isinstance(self.pool, str):
-            raise SpecError(f"pool: must be a name, not {brief(self.pool)}")
+        for name, what in (("pool", "a name"), ("of", 'the name of a table, such as "cards"')):
+            if not isinstance(getattr(self, name), str):
+                raise SpecError(f"{name}: must be {what}, not {brief(getattr(self, name))}")
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """What a spec and the rules make of a state's declarations. The defaults stand in until there is a spec."""
+
+    seats: int = 2
+    tables: tuple[CardSet, ...] = ()
+    is_tracked: bool = False
+    """Seats keep track of hidden cards."""
+    row_count: int = 0
+
+    def cards(self, of: str) -> CardSet | None:
+        if not of:
+            return CardSet(self.seats) if self.is_tracked else None
+        return next((each for each in self.tables if each.of == of), CardSet(self.seats, of, ("",), 0))
+
+    def rows_in(self, spec: Any) -> list[Any]:
+        """Those of its tables, in the order of their numbers."""
+        return [row for cards in self.tables for row in rows_by_id(spec, cards.of)]
+
+    def shapes(self, declared: Declared) -> bool:
+        return declared.per_seat or bool(declared.of) or (self.is_tracked and declared.capacity is not None)
+
+
+def rows_by_id(spec: Any, table: str) -> tuple[Any, ...]:
+    """States number rows in this order, so that a sheet can be sorted."""
+    return tuple(sorted(getattr(spec, table), key=operator.attrgetter("id")))
 
 
 def array(*shape: int, start: Any = None, seen_by: SeenBy = "all") -> Any:
@@ -44,14 +78,34 @@ def array(*shape: int, start: Any = None, seen_by: SeenBy = "all") -> Any:
     return Declared(shape, seen_by=seen_by, start=start)
 
 
-def pile(capacity: int, *, seen_by: SeenBy = "all", pool: str = "") -> Any:
-    """A list of whole numbers, empty at first. A bot imagines the piles that it cannot see by dealing their pool."""
-    return Declared((), capacity, seen_by, pool)
+def per_seat(each: Any = None, *, start: Any = None, seen_by: SeenBy = "all") -> Any:
+    """A list with an item for each seat in play. For a pile each, give it one: `kit.per_seat(kit.pile(9))`."""
+    if not isinstance(each, Declared):
+        return Declared(seen_by=seen_by, start=start if each is None else each, per_seat=True)
+    return replace(each, per_seat=True, seen_by=each.seen_by if seen_by == "all" else seen_by)
 
 
-def piles(count: int, capacity: int, *, seen_by: SeenBy = "all", pool: str = "") -> Any:
+def pile(capacity: int, *, of: str = "", seen_by: SeenBy = "all", pool: str = "") -> Any:
+    """A list of cards, empty at first: rows of the spec's table `of`, or else whole numbers.
+
+    A bot imagines the cards that it does not know by dealing again those of each `pool`.
+    """
+    return Declared((), capacity, seen_by, pool, of=of)
+
+
+def piles(count: int, capacity: int, *, of: str = "", seen_by: SeenBy = "all", pool: str = "") -> Any:
     """Several piles. With seen_by="owner", seat i sees pile i. With pool="{seat}", each is in its seat's own pool."""
-    return Declared((count,), capacity, seen_by, pool)
+    return Declared((count,), capacity, seen_by, pool, of=of)
+
+
+def counts(*, of: str, start: int = 0) -> Any:
+    """A whole number for each row of the spec's table `of`, as in `s.supply[card] -= 1`. Annotate it `kit.Counts`."""
+    return Declared(start=start, of=of)
+
+
+def row(*, of: str) -> Any:
+    """One row of the spec's table `of`, or None, as it is at first. Annotate it with the rows' class."""
+    return Declared(of=of)
 
 
 def hidden(start: Any = None, *, seen_by: SeenBy = "nobody") -> Any:
@@ -68,10 +122,12 @@ class Slot:
     fit: Fit | None = None
     inner: dict[Any, "Slot"] = field(default_factory=dict)
     declared: Declared | None = None
+    cards: CardSet | None = None
+    """What its pile holds, its counts count, or its one row is of."""
 
     @property
     def is_pile(self) -> bool:
-        return self.layout.kind is PILE
+        return self.layout.kind.is_pile
 
 
 @dataclass(frozen=True)
@@ -96,12 +152,17 @@ class Leaf:
 
     def inside(self, state: Any) -> Any:
         for step in self.path:
-            state = state[step] if isinstance(step, int) else getattr(state, step)
+            state = state[step] if isinstance(state, list) else getattr(state, step)
         return state
+
+    def holder(self, root: Slot) -> Slot:
+        for step in self.path[:-1]:
+            root = root.inner[step]
+        return root
 
     def set_in(self, state: Any, value: Any) -> None:
         holder, last = replace(self, path=self.path[:-1]).inside(state), self.path[-1]
-        (operator.setitem if isinstance(last, int) else setattr)(holder, last, value)
+        (operator.setitem if isinstance(holder, list) else setattr)(holder, last, value)
 
 
 def leaves(slot: Slot, path: tuple[Any, ...] = (), offset: int = 0, secret: Declared | None = None) -> Iterator[Leaf]:
@@ -116,7 +177,8 @@ def leaves(slot: Slot, path: tuple[Any, ...] = (), offset: int = 0, secret: Decl
         owner = {"owner": seat, "nobody": NOBODY}.get(str(secret.seen_by), secret.seen_by)
         is_own = secret.seen_by == "owner" or "{seat}" in secret.pool
         lacks_seat = is_own and not any(isinstance(step, int) for step in path)
-        yield Leaf(path, offset, slot, False, int(owner), secret.pool.replace("{seat}", str(seat)), lacks_seat)
+        pool = secret.pool.replace("{seat}", str(seat)), slot.cards.of if slot.cards else ""
+        yield Leaf(path, offset, slot, False, int(owner), pool, lacks_seat)
     elif not slot.inner and path:
         yield Leaf(path, offset, slot)
 
@@ -158,8 +220,27 @@ def value_slot(kind: type, is_optional: bool, start: Any, name: str) -> Slot:
     return Slot(layout, lambda _: start, fit)
 
 
-def pile_slot(capacity: int) -> Slot:
-    return Slot(Layout(PILE, 1 + capacity, capacity), lambda name: Pile(name, capacity))
+def pile_slot(capacity: int, cards: CardSet | None = None, is_open_ended: bool = False) -> Slot:
+    layout = Layout(PileAt(cards, is_open_ended), 1 + capacity, capacity)
+    return Slot(layout, lambda name: CardPile(name, capacity, cards) if cards else Pile(name, capacity), cards=cards)
+
+
+def counts_slot(cards: CardSet, start: int, name: str) -> Slot:
+    count, length = value_slot(int, False, start, name), len(cards.ids)
+    layout = Layout(View(count.layout, writable=True, cards=cards), length, length)
+    inner = dict.fromkeys(cards.ids, count)
+    return Slot(layout, lambda name: Counts(name, count.make(name), cards), inner=inner, cards=cards)
+
+
+def row_slot(cards: CardSet) -> Slot:
+    def fit(card: Any, name: str) -> Any:
+        if card is not None:
+            if isinstance(card, str) or (word := cards.word_of(card, name)) == NO_CARD:
+                raise cards.misfit(card, name)
+            lay_open(cards.first, word)
+        return card
+
+    return Slot(Layout(INT, cards=cards, laid=lay_open), lambda _: None, fit, cards=cards)
 
 
 def array_slot(element: Slot, length: int) -> Slot:

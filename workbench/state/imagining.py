@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from workbench.compiler.kinds import CARD, KNOWERS
 from workbench.compiler.primitives import hidden_piles
 
 _SPARSEST_COUNTED = 16
@@ -15,8 +16,23 @@ def redeal(s: Any, player: int, rng: Any) -> None:
         if owner != player:
             unseen.append(pile)
         if number + 1 == len(piles) or piles[number + 1][2] != pool:
-            _deal(_shuffled(unseen, rng), unseen)
+            if s._is_tracked:
+                _deal_unknown(unseen, 1 << KNOWERS + player, rng)
+            else:
+                _deal(_shuffled(unseen, rng), unseen)
             unseen.clear()
+    s._mirror_piles()
+
+
+def _deal_unknown(piles: list[Any], known: int, rng: Any) -> None:
+    """A card that the seat knows stays, and so does what the other seats know of each place."""
+    unknown = [word & CARD for pile in piles for word in pile if not word & known]
+    cards, dealt = _shuffled([unknown], rng), 0
+    for pile in piles:
+        for position in range(len(pile)):
+            if not pile[position] & known:
+                pile[position] = pile[position] & ~CARD | cards[dealt]
+                dealt += 1
 
 
 def _shuffled(piles: list[Any], rng: Any) -> list[int]:

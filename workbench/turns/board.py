@@ -82,7 +82,7 @@ def move_in_words(game: Any, spec: Any, state: Any, move: Any, viewer: Viewer) -
 
 
 def _question(game: Any, spec: Any, state: Any) -> Any:
-    return game.question(spec, state) if hasattr(game, "question") else None
+    return game.question(spec, state)
 
 
 def _has_turn(game: Any, spec: Any, state: Any, viewer: Viewer) -> bool:

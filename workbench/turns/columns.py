@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.base.errors import SpecError, brief, unknown
-from workbench.compiler.kinds import BOOL, FLOAT, INT, PILE, TEXT, Choice, Maybe
+from workbench.compiler.kinds import BOOL, FLOAT, INT, TEXT, Choice, Maybe
 from workbench.compiler.primitives import text_code
 from workbench.game.metrics import Columns, Metric
 from workbench.game.sides import Sides
@@ -28,7 +28,7 @@ class Readable:
     @property
     def kind(self) -> Any:
         kind = self.leaf.slot.layout.kind
-        return kind.kind if isinstance(kind, Maybe) else INT if kind is PILE else kind
+        return kind.kind if isinstance(kind, Maybe) else INT if kind.is_pile else kind
 
     @property
     def is_optional(self) -> bool:
@@ -46,6 +46,8 @@ class Readable:
         return np.where(words[:, 0], values, -1 if self.labels else np.nan) if self.is_optional else values
 
     def usual_metric(self, about: str) -> Metric:
+        if self.leaf.slot.layout.cards:
+            return Metric(about, labels=("none", *self.leaf.slot.layout.cards.ids))
         if isinstance(self.kind, Choice):
             return Metric(about, labels=tuple(each.value.name for each in self.kind.options))
         is_float = self.is_optional or self.kind is FLOAT
@@ -54,7 +56,8 @@ class Readable:
 
 @lru_cache(maxsize=64)
 def _by_name(slot: Slot) -> dict[str, Leaf]:
-    return {f"{leaf.name}.length" if leaf.slot.is_pile else leaf.name: leaf for leaf in leaves(slot)}
+    own = (leaf for leaf in leaves(slot) if not leaf.name.startswith("_"))
+    return {f"{leaf.name}.length" if leaf.slot.is_pile else leaf.name: leaf for leaf in own}
 
 
 def leaves_by_name(kind: type[State]) -> dict[str, Leaf]:
@@ -119,6 +122,8 @@ def measured(field: Readable, s: State) -> Any:
     value = field.leaf.inside(s)
     if field.leaf.slot.is_pile:
         return len(value)
+    if field.leaf.slot.layout.cards:
+        return value.id if value else "none"
     if field.labels and value not in (None, "", -1):
         if isinstance(value, Enum):
             return field.labels[list(type(value)).index(value)]

@@ -47,9 +47,9 @@ def difference_in_runs(
     game: Any, terms: Terms, seats: list[tuple[int, int]], networks: Any, compiled: Player, python: Player
 ) -> str:
     """Each seat is its bot's number and its playouts. Every word of every state must agree, as far as both got."""
-    words = game.state_type._layout().words
+    words = game.state_type._fixed_words()
     choosers, budgets = np.array(seats, np.int64).T.copy()
-    moves = max(1, min(_MOST_MOVES, game.max_moves, _MOST_WORDS // (words * len(_SEEDS))))
+    moves = max(1, min(_MOST_MOVES, game.game.max_moves, _MOST_WORDS // (words * len(_SEEDS))))
     plan = Plan(choosers, np.minimum(budgets, MOST_PLAYOUTS), np.arange(words), moves, True, True, False, networks)
     ours, pythons = _blank_sheets(plan, terms), _blank_sheets(plan, terms)
     has_raised = _raises(python, plan, pythons)

@@ -8,17 +8,37 @@ from workbench.base.errors import SpecError, brief, check_count
 from workbench.bots.names import FREE_BOTS
 from workbench.game.bot import Bot, seats_of
 from workbench.state.model import State, leaves_of
+from workbench.turns.flow_referee import never_asks
 
 _NEEDED = ("moves", "apply", "over", "score")
-_RULES = (*_NEEDED, "players", "team_of", "beat_game", "setup", "to_move", "legal", "estimate", "imagine", "metrics")
+_IN_A_FLOW = ("moves", "legal", "apply", "to_move", "over", "setup")
+_RULES = (
+    *_NEEDED,
+    "flow",
+    "players",
+    "team_of",
+    "beat_game",
+    "setup",
+    "to_move",
+    "legal",
+    "estimate",
+    "imagine",
+    "metrics",
+)
 _SHOWING = ("draw", "card_name", "card_face", "is_secret", "narrate")
 _ALSO_REPLACEABLE = (*_SHOWING, "figures", "exhibits", "undo_limit", "default_bot", "live_board")
 
 
 def check_definition(game: Any, base: Any) -> None:
     name, state = game.__name__, getattr(game, "state_type", None)
-    if missing := [rule for rule in _NEEDED if getattr(game, rule) is getattr(base, rule)]:
-        raise SpecError(f"the game {name} needs {', '.join(missing)}")
+    given = [rule for rule in _RULES if getattr(game, rule) is not getattr(base, rule)]
+    if missing := [rule for rule in (["score"] if "flow" in given else _NEEDED) if rule not in given]:
+        other_way = ", or a `flow` in place of moves, apply and over" * ("apply" in missing)
+        raise SpecError(f"the game {name} needs {', '.join(missing)}{other_way}")
+    if "flow" in given and (both := [rule for rule in _IN_A_FLOW if rule in given]):
+        raise SpecError(f"{name} has a `flow`, which does the work of `{both[0]}`. Keep one of the two")
+    if "flow" in given and not inspect.isgeneratorfunction(game.flow):
+        raise never_asks(game)
     if not (isinstance(state, type) and issubclass(state, State)):
         raise SpecError(f"{name}.state_type must be a subclass of kit.State")
     check_count(f"{name}.playout_moves", game.playout_moves, 0, 1_000_000)

@@ -1,7 +1,7 @@
 """An error in the rules, told with its line, its seed and its moves."""
 
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,6 +9,7 @@ from workbench.base.errors import SpecError
 from workbench.base.plain import plain
 from workbench.compiler.program import Endless
 from workbench.compiler.refusals import Place
+from workbench.turns.referee import Unending
 
 _MOST_MOVES_SHOWN = 60
 _IMAGINING = ("search_bot", "greedy_bot")
@@ -24,14 +25,19 @@ class RuleError(SpecError):
 
 
 @contextmanager
-def explained(spec: Any, bot: str, run: Callable[[], tuple[Any, Iterable[Any]]]) -> Iterator[None]:
-    """`run` gives the seed and the moves, the failing one included."""
+def explained(
+    spec: Any, bot: str, run: Callable[[], tuple[Any, Any]], referee: Any = None, passes: Any = ()
+) -> Iterator[None]:
+    """`run` gives the seed and the moves, the failing one included. With a `referee`, they are its numbers."""
     try:
         yield
-    except (RuleError, Warning):  # a warning is raised only where the user has asked for that
+    except (RuleError, Warning, *passes):  # a warning is raised only where the user has asked for that
         raise
     except Exception as error:
         seed, line = run()
+        if referee:
+            error.args += (referee.last_asked(spec, seed, line),) if isinstance(error, Unending) else ()
+            line = referee.board_moves(spec, seed, line)
         moves, what = tuple(plain(list(line))), _what_happened(error)
         shown = ", ".join(map(repr, moves[:_MOST_MOVES_SHOWN]))
         more = f" and {len(moves) - _MOST_MOVES_SHOWN:,} more" if len(moves) > _MOST_MOVES_SHOWN else ""
@@ -46,7 +52,7 @@ def _what_happened(error: Exception) -> str:
         return str(error)
     places = [Place(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     theirs = [place for place in places if not (place.is_ours or place.is_pythons)]
-    is_plain = places[-1].is_ours and str(error)
+    is_plain = (places[-1].is_ours or isinstance(error, SpecError)) and str(error)
     text = str(error) if is_plain else f"{type(error).__name__}: {error}".removesuffix(": ")
     if places[-1].is_ours and "interpreted as an integer" in text:
         text = f"a move, a seat and a count must be whole numbers, and {text}"

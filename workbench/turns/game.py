@@ -16,11 +16,13 @@ from workbench.bots.rules import Terms, fate, seat_to_move
 from workbench.compiler.kinds import NUMBERS
 from workbench.draw.default_board.scene import Viewer
 from workbench.draw.shapes import Picture
+from workbench.flows.questions import Question
+from workbench.flows.script import FIRST_UNSHOWN, script_of, state_type_for
 from workbench.game.bot import Bot, BotName, WantedBot, given_with, name_of, seats_of
 from workbench.game.fingerprint import rules_fingerprint
 from workbench.game.interface import Event, Game, Move, game_of
 from workbench.game.metrics import Columns, Metric, Runner
-from workbench.game.replays.move_names import distinct, index_in
+from workbench.game.replays.move_names import distinct
 from workbench.game.sides import Sides
 from workbench.spec.model import Spec
 from workbench.state.chance import Rng
@@ -30,13 +32,13 @@ from workbench.state.model import State, hidden_words
 from workbench.turns import board, columns
 from workbench.turns.definition import check_definition
 from workbench.turns.faults import explained
+from workbench.turns.flow_referee import OVER, FlowReferee
 from workbench.turns.referee import Referee, Unending
 from workbench.turns.runs import Played, Runs
 from workbench.turns.sight import is_unseen_move
 from workbench.turns.trainer import Course, Trainer
 
 _MOST_MOVES = 100_000
-_MOST_NAMED = 12
 
 
 @dataclass
@@ -49,7 +51,7 @@ class _Run:
     line: Any = None
     """The last move, and the line before it."""
 
-    def moves(self) -> list[int]:
+    def moves(self) -> list[Move]:
         moves, line = [], self.line
         while line:
             move, line = line
@@ -58,7 +60,10 @@ class _Run:
 
 
 class TurnGame(Game[Any, Any]):
-    """A subclass gives `spec_type`, `state_type`, `moves`, `apply`, `over` and `score`. The rest is optional."""
+    """A subclass gives `spec_type`, `state_type`, `score` and `flow`. The rest is optional.
+
+    In place of `flow`, it may give `moves`, `apply` and `over`, and perhaps `setup`, `to_move` and `legal`.
+    """
 
     state_type: ClassVar[type[State]]
     bots: ClassVar[Mapping[str, Bot]] = FREE_BOTS
@@ -94,25 +99,27 @@ class TurnGame(Game[Any, Any]):
         """Seats with the same number win and lose together. A team's score is its best seat's."""
         return seat
 
-    @abstractmethod
+    def flow(self, spec: Any, s: Any, rng: Rng) -> Any:
+        """The whole game from top to bottom. It pauses at each `yield kit.ask(...)`."""
+
     def moves(self, spec: Any) -> Sequence[str]:
         """The name of every move that could ever be made. The rules get a move's index."""
+        return self.referee(spec).catalog.names
 
     def setup(self, spec: Any, s: Any, rng: Rng) -> None:
         """Prepare a new state."""
 
     def to_move(self, spec: Any, s: Any) -> int:
-        return 0
+        return max(0, s._asked) if self._asks else 0
 
     def legal(self, spec: Any, s: Any, move: int) -> bool:
         return True
 
-    @abstractmethod
     def apply(self, spec: Any, s: Any, move: int, rng: Rng) -> None:
         """Make a legal move, in place."""
 
-    @abstractmethod
-    def over(self, spec: Any, s: Any) -> bool: ...
+    def over(self, spec: Any, s: Any) -> bool:
+        return bool(s._asked == OVER)
 
     @abstractmethod
     def score(self, spec: Any, s: Any, player: int) -> float:
@@ -139,9 +146,42 @@ class TurnGame(Game[Any, Any]):
     def as_turn_game(self) -> Self:
         return self
 
+    @property
+    def _asks(self) -> bool:
+        return type(self).flow is not TurnGame.flow
+
+    def _rules(self, spec: Any) -> Referee:
+        """A flow's moves have no fixed numbers in it, so it needs no trial games."""
+        seats, script = (
+            check_count(f"{type(self).__name__}.players", self.players(spec), 1, MOST_PLAYERS),
+            script_of(self),
+        )
+        kind = state_type_for(self.state_type, spec, seats, script, self._asks)
+        return (FlowReferee if self._asks else Referee)(self, TurnGame, kind, script)
+
+    def referee(self, spec: Any) -> Referee:
+        """The game as bots and tools play it."""
+        return self._rules(spec).with_catalog(spec)
+
+    def question(self, spec: Any, state: Any) -> Question | None:
+        if not self._asks or self.over(spec, state):
+            return None
+        return state._paused.question._replace(options=list(state._paused.question.options))  # type: ignore[no-any-return]
+
+    def plain_move(self, spec: Any, state: Any, move: Move) -> Move:
+        if not self._asks:
+            return move
+        rules = self._rules(spec)
+        return rules.move_of(state, rules.number_of(spec, state, move))
+
+    def number_of(self, spec: Any, state: Any, move: Move) -> int:
+        """A move that is made by hand, as its place in `move_names`."""
+        referee = self.referee(spec)
+        return referee.number_of(spec, referee.numbered(spec, state), move)
+
     def _board_moves(self, spec: Any, seed: int, moves: Sequence[int]) -> Sequence[Move]:
         """A run's moves, as `wb.play(spec, seed)` takes them."""
-        return moves
+        return self.referee(spec).board_moves(spec, seed, moves)
 
     def move_names(self, spec: Any) -> list[str]:
         names = self.moves(spec)
@@ -151,35 +191,45 @@ class TurnGame(Game[Any, Any]):
         return [str(name) for name in names]
 
     def names_of_indexes(self, spec: Any) -> list[str]:
-        return distinct(self.move_names(spec))
+        return [] if self._asks else distinct(self.move_names(spec))
 
     def sides_for(self, spec: Any) -> Sides:
-        name, referee = type(self).__name__, Referee(self, TurnGame)
+        name, has_goal = type(self).__name__, type(self).beat_game is not TurnGame.beat_game
         players = check_count(f"{name}.players", self.players(spec), 1, MOST_PLAYERS)
         teams = [self.team_of(spec, seat) for seat in range(players)]
         for seat, team in enumerate(teams):
             if not isinstance(team, Integral):
                 raise SpecError(f"{name}.team_of must give a whole number, and gives {brief(team)} for seat {seat}")
         is_unsaid = players > 1 and type(self).team_of is TurnGame.team_of
-        if is_unsaid and referee.has_goal:
+        if is_unsaid and has_goal:
             raise SpecError(
                 f"{name}.beat_game is for one player or one team, and there are {players} seats. Give {name} a "
                 "`team_of(self, spec, seat)` that returns 0 if they play together, or `seat` if they are rivals"
             )
-        has_goal = referee.has_goal and len(set(teams)) == 1
+        has_goal = has_goal and len(set(teams)) == 1
         return Sides(tuple(map(int, teams)), self.plays_for == "score", has_goal, is_unsaid)
 
-    def _terms(self, spec: Any) -> Terms:
-        sides, moves, secrets = self.sides_for(spec), len(self.move_names(spec)), hidden_words(self.state_type)
-        return Terms(sides.seats, moves, sides.count, sides.of_seat, sides.plays_to_win, sides.for_score, secrets)
+    def _terms(self, spec: Any, moves: int | None = None) -> Terms:
+        sides, kind = self.sides_for(spec), self._rules(spec).state_type
+        moves, shown = (
+            len(self.move_names(spec)) if moves is None else moves,
+            kind._layout().kind.fields.get(FIRST_UNSHOWN),
+        )
+        ends = sides.plays_to_win, sides.for_score
+        return Terms(
+            sides.seats, moves, sides.count, sides.of_seat, *ends, hidden_words(kind), shown[0] if shown else 0
+        )
+
+    def _hand_terms(self, spec: Any) -> Terms:
+        return self._terms(spec, 0 if self._asks else None)
 
     def _seen_type(self, spec: Any) -> type[State]:
-        return self.state_type
+        return self._rules(spec).state_type  # type: ignore[no-any-return]
 
     def _tells_moves(self, spec: Any) -> bool:
         """Whether trained bots need a history, and it would keep every secret."""
         is_usual = type(self).is_secret is TurnGame.is_secret
-        return is_usual and Referee(self, TurnGame).keeps_secrets and self.players(spec) > 1
+        return is_usual and self._rules(spec).keeps_secrets and self.players(spec) > 1
 
     def _move_keys(self, spec: Any) -> list[str]:
         return distinct(self.move_names(spec))
@@ -194,7 +244,7 @@ class TurnGame(Game[Any, Any]):
         if isinstance(bot, list | tuple):
             raise SpecError('bot: a lineup is written "mcts vs random", or wb.lineup(mine, "random")')
         name = self.default_bot(spec) if bot is None else name_of(bot, self.bots)
-        seats, players = seats_of(name), self._terms(spec).players
+        seats, players = seats_of(name), self._hand_terms(spec).players
         self.bot_named(name)
         if len(seats) not in (1, players):
             count = "1 seat" if players == 1 else f"{players} seats"
@@ -211,7 +261,7 @@ class TurnGame(Game[Any, Any]):
         raise SpecError(unknown("bot", seats[0], [*self.bots, "mcts:N", "trained", "trained:N"]))
 
     def runs_of(self, spec: Any, bot: str) -> Runs:
-        return Runs(Referee(self, TurnGame), spec, self._terms(spec), bot, self._seats(spec, bot))
+        return Runs(self.referee(spec), spec, self._terms(spec), bot, self._seats(spec, bot))
 
     def _seats(self, spec: Any, lineup: str) -> list[Seat]:
         seats = [self._seat(spec, name) for name in seats_of(lineup)]
@@ -220,16 +270,23 @@ class TurnGame(Game[Any, Any]):
     def _seat(self, spec: Any, name: str) -> Seat:
         bot = self.bot_named(name)
         if isinstance(bot.choose, Learned):
+            bot = replace(bot, choose=bot.choose.for_moves(tuple(self._move_keys(spec)))) if self._asks else bot
+            assert isinstance(bot.choose, Learned)
             bot.choose.check_fits(spec.game, rules_fingerprint(self), self.players(spec), self._move_keys(spec))
         elif not bot.choose and (playouts := playouts_of(name, "trained")) is not None:
             bot = self._trainer(spec, Course()).run_aloud().learned.searching(playouts).bot
         return seat_for(name, bot)
 
     def _trainer(self, spec: Any, course: Course) -> Trainer:
-        return Trainer(Referee(self, TurnGame), spec, course)
+        return Trainer(self.referee(spec), spec, course)
 
-    def _move_by(self, learned: Learned, spec: Any, s: Any, rng: Rng) -> int:
-        return self.runs_of(spec, name_of(learned.bot)).move(s, self.to_move(spec, s), rng.randint(1, 2**31), 0)
+    def _move_by(self, learned: Learned, spec: Any, s: Any, rng: Rng) -> Any:
+        number = self.runs_of(spec, name_of(learned.bot)).move(s, self.to_move(spec, s), rng.randint(1, 2**31), 0)
+        if question := self.question(spec, s):
+            return question.options[
+                list((referee := self.referee(spec)).listed(referee.numbered(spec, s))).index(number)
+            ]
+        return number
 
     def runs_compiled(self, spec: Any, bot: str) -> bool:
         return self.runs_of(spec, bot).is_compiled
@@ -240,7 +297,9 @@ class TurnGame(Game[Any, Any]):
     def _own_fields(self, spec: Any) -> dict[str, columns.Readable]:
         standard, metrics = columns.standard_metrics(self.sides_for(spec)), self.metrics(spec)
         own = {name: metric for name, metric in metrics.items() if name not in standard}
-        return {name: columns.readable(self.state_type, name, metric.labels) for name, metric in own.items()}
+        return {
+            name: columns.readable(self._rules(spec).state_type, name, metric.labels) for name, metric in own.items()
+        }
 
     def runner(self, spec: Any, bot: str) -> Runner:
         runs, fields, metrics = self.runs_of(spec, bot), self._own_fields(spec), self.metrics(spec)
@@ -259,11 +318,12 @@ class TurnGame(Game[Any, Any]):
         return run
 
     def trace_fields(self, spec: Any) -> list[str]:
-        named = columns.leaves_by_name(self.state_type)
+        named = columns.leaves_by_name(self._rules(spec).state_type)
         return [name for name, leaf in named.items() if columns.Readable(leaf).kind in NUMBERS]
 
     def recorder(self, spec: Any, bot: str, fields: Sequence[str]) -> Callable[[Any], tuple[Any, Any]]:
-        runs, readables = self.runs_of(spec, bot), [columns.readable(self.state_type, name) for name in fields]
+        runs, kind = self.runs_of(spec, bot), self._rules(spec).state_type
+        readables = [columns.readable(kind, name) for name in fields]
         played: Played | None = None
 
         def record(seeds: Any) -> tuple[Any, Any]:
@@ -276,71 +336,65 @@ class TurnGame(Game[Any, Any]):
     # Hand play. It runs the rules as Python.
 
     def reset(self, spec: Any, seed: int) -> Any:
-        s, run = self.state_type(), _Run(seed, Rng())
-        self._terms(spec)
+        rules, run = self._rules(spec), _Run(seed, Rng())
+        s, _ = rules.state_type(), self._hand_terms(spec)
         run.rng._restart(seed, 0)
         vars(s)["_run"] = run
         with _explained(spec, s):
-            self.setup(spec, s, run.rng)
+            rules.begin(spec, s, run.rng)
+        if self._asks and self.over(spec, s):
+            self.referee(spec)  # it says so if no seed has a question
         return s
 
     def copy(self, state: Any) -> Any:
         made = state.copy()
-        vars(made)["_run"] = replace(state._run, rng=state._run.rng.copy())
+        if run := vars(state).get("_run"):
+            vars(made)["_run"] = replace(run, rng=run.rng.copy())
         return made
 
     def seat_to_move(self, spec: Any, state: Any) -> int:
         with _explained(spec, state):
-            return seat_to_move(Referee(self, TurnGame), spec, Terms(self.players(spec), 0), state)
+            if self._asks:
+                return self.to_move(spec, state)
+            return seat_to_move(self._rules(spec), spec, Terms(self.players(spec), 0), state)
 
-    def legal_moves(self, spec: Any, state: Any) -> list[int]:
+    def legal_moves(self, spec: Any, state: Any) -> list[Move]:
         with _explained(spec, state):
-            count = 0 if self.over(spec, state) else len(self.move_names(spec))
-            return [move for move in range(count) if self.legal(spec, state, move)]
+            return self._rules(spec).moves_now(spec, state)
 
     def step(self, spec: Any, state: Any, move: Move) -> list[Event]:
-        """A move is its index or its name."""
-        names = self.move_names(spec)
-        if isinstance(move, str):
-            meant = [index for index, name in enumerate(names) if name == move]
-            meant = meant or [index for index, name in enumerate(distinct(names)) if name == move]
-        else:
-            meant = [] if (given := index_in(names, move)) is None else [given]
-        if not meant:
-            raise IllegalMove(f"{unknown('move', move, names)}, or an index from 0 to {len(names) - 1}")
+        """A move is its index or its name. In a flow it is an option, in which a row may be its id."""
+        rules, terms, run = self._rules(spec), self._hand_terms(spec), state._run
+        with _explained(spec, state, passes=[IllegalMove]):
+            number = rules.number_of(spec, state, move)
+        event = {"kind": "move", "seat": self.seat_to_move(spec, state), "move": rules.name_of(spec, state, number)}
+        run.made, run.line = run.made + 1, (rules.move_of(state, number), run.line)
         with _explained(spec, state):
-            index = next((each for each in meant if self.legal(spec, state, each)), None)
-        if index is None:
-            legal = [names[each] for each in self.legal_moves(spec, state)]
-            listed = ", ".join(legal[:_MOST_NAMED]) + (", ..." if len(legal) > _MOST_NAMED else "")
-            raise IllegalMove(f"{names[meant[0]]} is not legal now. Legal: {listed or 'nothing'}")
-        seat, run = self.seat_to_move(spec, state), state._run
-        run.made, run.line = run.made + 1, (index, run.line)
-        with _explained(spec, state):
-            self.apply(spec, state, index, run.rng)
-        return [{"kind": "move", "seat": seat, "move": names[index]}]
+            rules.advance(spec, terms, state, number, run.rng)
+        return [event]
 
     def bot_moves(self, spec: Any, state: Any, bot: str, seed: int) -> Iterator[Move]:
-        runs = self.runs_of(spec, bot)
+        runs, referee = self.runs_of(spec, bot), self.referee(spec)
         while True:
             with _explained(spec, state, bot):
                 if self.over(spec, state):
                     return
                 if (made := state._run.made) >= self.max_moves:
-                    raise Unending(made)
-                move = runs.move(state, self.seat_to_move(spec, state), seed, made)
-            yield move
+                    raise Unending(made, self._asks and state._paused.place)
+                number = runs.move(state, self.seat_to_move(spec, state), seed, made)
+            yield (move := referee.move_of(referee.numbered(spec, state), number))
             self.step(spec, state, move)
 
     def snapshot(self, spec: Any, state: Any) -> dict[str, Any]:
         rng = state._run.rng
         drawn = [stream.drawn for stream in (rng, *rng.streams[: rng.opened])]
-        return {**state._data(), "(drawn)": "+".join(map(str, drawn))}
+        asked = {"(asked)": f"seat {state._asked}: {state._text}"} if self.question(spec, state) else {}
+        return {**state._data(), "(drawn)": "+".join(map(str, drawn))} | asked
 
     def measure(self, spec: Any, state: Any) -> Mapping[str, Any]:
-        referee = Referee(self, TurnGame)
+        referee = self._rules(spec)
         scores = np.array([[referee.score(spec, state, seat) for seat in range(self.players(spec))]])
-        beaten = np.array([fate(referee, spec, self._terms(spec), state) > 0])
+        beaten = np.array([fate(referee, spec, self._hand_terms(spec), state) > 0])
         standard = columns.standard_columns(self.sides_for(spec), np.array([state._run.made]), scores, beaten)
         own = {name: columns.measured(field, state) for name, field in self._own_fields(spec).items()}
         return {name: values[0].item() for name, values in standard.items()} | own
@@ -387,9 +441,9 @@ def turn_game(spec: Spec, tool: str) -> TurnGame:
     return game  # type: ignore[no-any-return]
 
 
-def _explained(spec: Any, state: Any, bot: str = "") -> Any:
-    return explained(spec, bot, lambda: (state._run.seed, state._run.moves()))
+def _explained(spec: Any, state: Any, bot: str = "", passes: Any = ()) -> Any:
+    return explained(spec, bot, lambda: (state._run.seed, state._run.moves()), passes=passes)
 
 
 def _all_metrics(game: TurnGame, own: Any, spec: Any) -> Mapping[str, Metric]:
-    return columns.with_own_metrics(game.state_type, game.sides_for(spec), own(game, spec))
+    return columns.with_own_metrics(game._rules(spec).state_type, game.sides_for(spec), own(game, spec))

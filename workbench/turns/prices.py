@@ -47,7 +47,7 @@ class Prices:
         game.runs_of(spec, "random").play([1, 2, 3], cut_at=_MOVES_COUNTED)  # it explains any error in the rules
         terms = game._terms(spec)
         move, listing, imagining, asking, _ = _lines_of_rules(referee, spec, terms)
-        copying = len(words_of(game.state_type())) / _WORDS_A_LINE
+        copying = len(words_of(referee.state_type())) / _WORDS_A_LINE
         start = imagining + copying + _TREE_DEPTH * (listing + move) + _TREE_LINES
         slowness = 1 if is_compiled else _PYTHON
         logging = asking * slowness + _LOG_LINES + _LOG_LINES_A_MOVE * terms.moves
@@ -66,7 +66,7 @@ def training_prices(referee: Referee, spec: Spec, rivals: Sequence[Seat], is_com
     for chooser, budget, policy in rivals[:1]:
         if policy:
             lines += _NETWORK_LINES * (1 + 2 * budget) / (1 if is_compiled else _PYTHON) + budget * _TREE_DEPTH * lines
-        elif not game.over(spec, s := game.reset(spec, 1)):
+        elif not game.over(spec, s := next(referee.positions(spec, 1, ()))):
             few = Brief(min(budget, _PLAYOUTS_COUNTED), np.empty(0), None, ())
             with suppress(Exception):  # training will explain it
                 lines += lines_of(chooser, referee, spec, terms, s, Rng(), few) * max(1, budget / _PLAYOUTS_COUNTED) / 2
@@ -89,12 +89,12 @@ def _lines_of_rules(game: Referee, spec: Spec, terms: Terms) -> list[float]:
         game.over(spec, s)
 
     def ask() -> None:
-        for each in range(terms.moves):
+        for each in range(0 if game.asks else terms.moves):
             game.legal(spec, s, each)
 
     for _ in range(_MOVES_COUNTED):
         if s is None or game.over(spec, s):
-            s = game.game.reset(spec, seed := seed + 1)
+            s = next(game.positions(spec, seed := seed + 1, ()))
             continue
         seen, seat = s.copy(), game.to_move(spec, s)
         totals[2] += lines_of(game.imagine, spec, seen, seat, rng) if game.hides else 0

@@ -25,7 +25,7 @@ from workbench.turns.referee import choose
 
 WHOLES, REALS = View(Layout(INT), writable=True), View(Layout(FLOAT), writable=True)
 _SEATS, _SPANS = View(Layout(INT), "tuple"), View(Layout(TupleOf((INT, INT, INT, BOOL))), "tuple")
-TERMS = TupleOf((INT, INT, INT, _SEATS, BOOL, BOOL, _SPANS), Terms)
+TERMS = TupleOf((INT, INT, INT, _SEATS, BOOL, BOOL, _SPANS, INT), Terms)
 SLOWLY = "with the same results but more slowly"
 
 _NOTES = frozenset({"about", "spec_version", "origins", "targets"})
@@ -49,13 +49,15 @@ class Packed(NamedTuple):
     kind: Kind
     packer: Packer
     words: list[int] | CannotCompile
+    sizes: Any
+    catalog: Any
 
 
 def kind_of(value: Any) -> Kind:
     """Of a spec, a state, a kernel's record, an array, a number, or a named tuple of these."""
     match value:
         case Spec():
-            return packed(value).kind
+            return next((last.kind for last in _last_packed[:] if last.spec is value), None) or spec_kind(value, _NOTES)
         case State():
             return value._layout().kind
         case tuple():
@@ -71,16 +73,18 @@ NETWORKS = View(Layout(kind_of(Policy.blank(1, ["move"], None).network(State))),
 BRIEF = TupleOf((INT, REALS, WHOLES, NETWORKS), Brief)
 
 
-def packed(spec: Spec) -> Packed:
+def packed(spec: Spec, game: Any) -> Packed:
     """A tool asks for one spec's words several times in a row."""
+    sizes, catalog = game.state_type._sizes, game.catalog.words
     for last in _last_packed[:]:
-        if last.spec is spec:
+        if last.spec is spec and last.sizes == sizes and last.catalog is catalog:
             return last
-    kind, packer = spec_kind(spec, _NOTES), Packer()
+    kind, packer = kind_of(spec), Packer()
     try:
-        made = Packed(spec, kind, packer, packer.words(spec, kind))
+        words: list[int] | CannotCompile = packer.spec_words(spec, kind, sizes.rows_in(spec), catalog.ctypes.data)
     except CannotCompile as refusal:
-        made = Packed(spec, kind, packer, refusal)
+        words = refusal
+    made = Packed(spec, kind, packer, words, sizes, catalog)
     _last_packed[:] = [made] if _is_frozen(spec) else []
     return made
 
@@ -153,15 +157,20 @@ class CompiledBot:
         chooser = self._seat.chooser
         if self._program is None:
 
-            def entry(spec: Any, terms: Terms, s: Any, rng: Any, brief: Brief) -> int:
-                return choose(game, chooser, spec, terms, s, rng, brief)
+            def entry(spec: Any, terms: Terms, s: Any, rng: Any, brief: Brief, line: Any) -> int:
+                return choose(game, chooser, spec, terms, game.rebuilt(spec, terms, s, line), rng, brief)
 
-            self._program = program_for(game, chooser, entry, (kind_of(spec), TERMS, kind_of(s), kind_of(rng), BRIEF))
+            kinds = kind_of(spec), TERMS, kind_of(s), kind_of(rng), BRIEF, WHOLES
+            self._program = program_for(game, chooser, entry, kinds)
+        if not len(line := game.line_to(s)):
+            return chooser(game, spec, terms, s, rng, brief)
         program, few = self._program, brief._replace(budget=min(brief.budget, MOST_PLAYOUTS), report=np.empty(0))
 
         def compiled(brief: Brief) -> int:
-            packer = Packer()
-            words = packer.words((spec, terms, s, rng, brief), program.arguments)
+            packer, of_spec = Packer(), packed(spec, game)
+            if isinstance(of_spec.words, CannotCompile):
+                raise of_spec.words
+            words = [*of_spec.words, *packer.words((terms, s, rng, brief, line), TupleOf(program.arguments.items[1:]))]
             return program(words, words_to_think([self._seat._replace(budget=brief.budget)], terms))
 
         def python() -> int:

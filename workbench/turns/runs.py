@@ -140,6 +140,8 @@ class Runs:
         self._referee, self._spec, self._terms, self._bot, self._seats = referee, spec, terms, bot, seats
         self._may_compile = referee.game.compiled and not as_python
         self._helped = {seat.chooser: self._with_help(seat) for seat in seats}
+        if any(seat.chooser is not random_bot and not isinstance(seat.chooser, OwnBot) for seat in seats):
+            referee.check_for_secrets(spec)
         is_trained = any(seat.policy for seat in seats)
         self._networks = networks_of(seats, referee.game._seen_type(spec)) if is_trained else ()
         self._steps_a_run = 16.0
@@ -177,7 +179,7 @@ class Runs:
         referee, (_, program) = self._referee, self._lineup
         if program is None:
             return ""
-        spec = packed(self._spec)
+        spec = packed(self._spec, referee)
         if isinstance(spec.words, CannotCompile):
             warn(referee, text := sentence(spec.words))
             return text
@@ -197,7 +199,7 @@ class Runs:
 
         numbered = [(self._choosers.index(seat.chooser), seat.budget) for seat in seats]
         compiled = partial(self._in_machine_code, program, spec)
-        return difference_in_runs(self._referee.game, self._terms, numbered, self._networks, compiled, in_python)
+        return difference_in_runs(self._referee, self._terms, numbered, self._networks, compiled, in_python)
 
     def _in_machine_code(self, program: Program, spec: Any, plan: Plan, out: Sheets) -> int:
         packer, rest = Packer(), TupleOf(program.arguments.items[1:])
@@ -231,8 +233,9 @@ class Runs:
         return self._compiled if isinstance(self._compiled, str) else ""
 
     def move(self, s: Any, seat: int, seed: int, made: int, *, as_python: bool = False) -> int:
-        """What the seat's bot does here, when it is move `made` + 1 of a run of that seed."""
+        """What the seat's bot does here, when it is move `made` + 1 of a run of that seed. It is a number."""
         chooser, budget, _ = self._seats[seat]
+        s = self._referee.numbered(self._spec, s)
         (rng := Rng())._restart(seed, made + 1)
         helped = chooser if as_python else self._helped[chooser]
         return choose(
@@ -249,14 +252,14 @@ class Runs:
         """Of a state that is played by hand. Its moves are made again, from where the last such state stood."""
         if not (self._networks and self._referee.keeps_secrets and (run := vars(s).get("_run"))):
             return new_history()
-        game, moves, (seed, done, replayed, history) = self._referee.game, run.moves(), self._replayed
+        game, moves, (seed, done, replayed, history) = self._referee, run.moves(), self._replayed
         if seed != run.seed or moves[: len(done)] != done:
-            done, replayed, history = [], game.reset(self._spec, run.seed), new_history()
+            done, replayed, history = [], next(game.positions(self._spec, run.seed, ())), new_history()
             history[0] = 0
         for move in moves[len(done) :]:
-            seat = game.to_move(self._spec, replayed)
-            game.apply(self._spec, replayed, move, replayed._run.rng)
-            note_move(history, seat, move)
+            seat, number = game.to_move(self._spec, replayed), game.number_of(self._spec, replayed, move)
+            game.advance(self._spec, self._terms, replayed, number, replayed._run.rng)
+            note_move(history, seat, number)
         self._replayed = run.seed, moves, replayed, history
         return history
 
@@ -312,7 +315,11 @@ class Runs:
     def _fill(self, plan: Plan, out: Sheets) -> bool:
         """False if the log needs more room."""
         rows = len(out.seeds)
-        with explained(self._spec, self._bot, lambda: (out.seeds[out.progress[ROW]], out.line[: out.progress[MADE]])):
+
+        def so_far() -> tuple[int, list[int]]:
+            return int(out.seeds[out.progress[ROW]]), out.line[: out.progress[MADE]].tolist()
+
+        with explained(self._spec, self._bot, so_far, self._referee):
             if isinstance(self._compiled, str):
                 return self._in_python_until(rows, plan, out)
             while True:

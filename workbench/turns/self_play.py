@@ -93,7 +93,7 @@ def play_and_learn(game: Referee, choosers: Any, spec: Any, terms: Terms, lesson
             shard.line[at.made] = move
             at.made += 1
             shard.totals[MOVES] += 1
-            game.apply(spec, s, move, at.rng)
+            game.advance(spec, terms, s, move, at.rng)
             if game.keeps_secrets:
                 note_move(shard.history, seat, move)
         _finish(game, spec, terms, lesson, shard, is_over)
@@ -111,8 +111,8 @@ def _begin(game: Referee, spec: Any, terms: Terms, lesson: Lesson, shard: Shard)
     at.explores_until = int(1.5 * at.own.random() * lesson.settings[EXPLORED_MOVES]) if is_exploring else 0
     at.rng._restart(at.seed, 0)
     at.rivals._restart(at.seed, 1)
-    overwrite(shard.s, game.game.state_type())
-    game.game.setup(spec, shard.s, at.rng)
+    overwrite(shard.s, game.state_type())
+    game.begin(spec, shard.s, at.rng)
     shard.history[0] = 0
     weigh_leads(game, spec, terms, shard.s, 1.0, shard.leads)
     at.first_lead = shard.leads[_reported_seat(terms, at)]

@@ -61,6 +61,8 @@ class Shards:
         self._referee, self._spec, self._terms = referee, spec, game._terms(spec)
         self.is_compiled: bool = game.runs_of(spec, "random").is_compiled  # which has tried the rules beside Python
         self._choosers = tuple(dict.fromkeys([trained_bot, *(seat.chooser for seat in rivals)]))
+        self._spec_words = packed(spec, referee)  # a paused flow points into them
+        referee.check_for_secrets(spec)
         self._rivals, self._seen = rivals, game._seen_type(spec)
         self._width = 1 + len(referee.seen(spec, game.reset(spec, 1), 0, Rng()))
         self._seed, self._shards = seed, list[Shard]()
@@ -91,12 +93,12 @@ class Shards:
         looks = game._tells_moves(self._spec) and (self.is_compiled or not number)
         checks = np.zeros(terms.moves if looks else 0, np.int64)
         arrays = np.zeros(terms.players), np.full(rows * self._width, -1), checks, np.zeros(TOTALS)
-        return Shard(game.state_type(), cursor, None, line, new_history(), options, *arrays)  # type: ignore[arg-type]
+        return Shard(self._referee.state_type(), cursor, None, line, new_history(), options, *arrays)  # type: ignore[arg-type]
 
     def _compiled_calls(self) -> list[Callable[["Shards"], Any]]:
         if not self.is_compiled:
             return []
-        referee, choosers, spec = self._referee, self._choosers, packed(self._spec)
+        referee, choosers, spec = self._referee, self._choosers, self._spec_words
 
         def entry(spec: Any, terms: Any, lesson: Lesson, shard: Shard) -> int:
             return play_and_learn(referee, choosers, spec, terms, lesson, shard)
@@ -113,7 +115,7 @@ class Shards:
         # The state and the cursor now live in the packer's memory, and stay there when the network changes.
         of_states, of_arrays = TupleOf(of_shard.items[:2]), TupleOf(of_shard.items[2:])  # type: ignore[attr-defined]
         self._kept = self._kept or [packer.words(shard[:2], of_states) for shard in self._shards]
-        self._spec_words, memory = spec, words_to_think(self._rivals, self._terms)
+        memory = words_to_think(self._rivals, self._terms)
         words = [
             [*shared, *kept, *packer.words(shard[2:], of_arrays)]
             for kept, shard in zip(self._kept, self._shards, strict=True)
@@ -130,16 +132,16 @@ class Shards:
     def _finish_in_python(self, number: int, stop: Stopped) -> None:
         """Python raises the error that the machine code met, or else gets this one game through."""
         shard, held = self._shards[number], self._packer.buffer_at(self._kept[number][1])
-        at, game, before = shard.cursor, self._referee.game, shard.totals[MOVES]
+        at, game, before = shard.cursor, self._referee, shard.totals[MOVES]
         for leaf in leaves_of(Cursor):
             leaf.set_in(at, held.view(type(leaf.inside(at)))[leaf.offset].item())
         with self._explained(shard):
             stop.raise_if_endless()
             at.rng._restart(at.seed, 0)
             shard.s.become(game.state_type())
-            game.setup(self._spec, shard.s, at.rng)
+            game.begin(self._spec, shard.s, at.rng)
             for move in shard.line[: at.made].tolist():
-                game.apply(self._spec, shard.s, move, at.rng)
+                game.advance(self._spec, self._terms, shard.s, move, at.rng)
             once = self._lesson._replace(settings=self._lesson.settings.copy())
             once.settings[QUOTA] = 0
             while at.made >= 0:
@@ -152,7 +154,10 @@ class Shards:
             play_and_learn(self._referee, self._choosers, self._spec, self._terms, self._lesson, shard)
 
     def _explained(self, shard: Shard) -> Any:
-        return explained(self._spec, "trained", lambda: (shard.cursor.seed, shard.line[: max(shard.cursor.made, 0)]))
+        at = shard.cursor
+        return explained(
+            self._spec, "trained", lambda: (at.seed, shard.line[: max(at.made, 0)].tolist()), self._referee
+        )
 
     def play(self, threads: "Threads") -> Totals:
         """One batch, which leaves a gradient on each tape."""

@@ -109,6 +109,13 @@ def contains(items: Any, wanted: Any) -> bool:
     return False
 
 
+def row_by_id(rows: Any, name: str) -> Any:
+    for row in rows:
+        if row.id == name:
+            return row
+    raise LookupError
+
+
 def in_range(items: Any, wanted: int) -> bool:
     steps = (wanted - items.start) // items.step
     return bool(0 <= steps < len(items) and items[steps] == wanted)

@@ -21,7 +21,6 @@ from workbench.compiler.kinds import (
     Struct,
     TupleOf,
     Value,
-    View,
     constant,
     grouped,
 )
@@ -41,9 +40,10 @@ from workbench.compiler.operations.classes import (
 )
 from workbench.compiler.operations.equality import evaluated, options_of
 from workbench.compiler.operations.sequences import flavour_of
-from workbench.compiler.operations.writing import OUTSIDE, admitted, check_writable, write
+from workbench.compiler.operations.writing import OUTSIDE, admitted, check_writable, methods_of, write
 from workbench.compiler.refusals import CannotCompile, DeadEnd
 from workbench.compiler.sharing import is_immutable
+from workbench.spec.fields import Rows
 
 _NOTHING = constant(None)
 _MOST_FIELDS = 64
@@ -96,9 +96,9 @@ def type_of(at: Emitter, value: Value, /) -> Value:
 
 def _of_builtin(at: Emitter, owner: Value, name: str) -> Value:
     source = python_type(kind := owner.kind)[0]
-    namespace = {"list": lists.List, "tuple": lists.Sequence}.get(flavour_of(kind) or "")
-    if namespace and not name.startswith("_") and hasattr(namespace, name):
-        return bound(getattr(lists.Array if isinstance(kind, View) and kind.writable else namespace, name), owner)
+    namespace = {"list": methods_of(kind), "tuple": lists.Sequence}.get(flavour_of(kind) or "")
+    if namespace and (at.unit.places[-1].is_ours or not name.startswith("_")) and hasattr(namespace, name):
+        return bound(getattr(namespace, name), owner)
     if source is range and name in ("start", "step"):
         return whole(at.convert(owner, RANGE).parts[name == "step"])
     if source in (int, bool, float) and name in (methods := functions.METHODS[at.unit.kinds.general(kind)]):
@@ -169,7 +169,7 @@ def _of_constants(at: Emitter, owner: Value, source: type, name: str) -> Value:
         at.stop_if(at.general(evaluated(at, lambda each: found_in[id(each)] is MISSING, owner)).only)
         stand_in = next(value for value in found_in.values() if value is not MISSING)
         found_in = {key: stand_in if value is MISSING else value for key, value in found_in.items()}
-    return evaluated(at, lambda each: found_in[id(each)], owner)
+    return evaluated(at, lambda each: tuple(v) if isinstance(v := found_in[id(each)], Rows) else v, owner)
 
 
 def _check_plain_lookup(at: Emitter, owner: Any, name: str) -> None:

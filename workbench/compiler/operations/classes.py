@@ -14,7 +14,6 @@ from pydantic import BaseModel
 from workbench.compiler.emitter import Emitter
 from workbench.compiler.joining import FLAVOURS
 from workbench.compiler.kinds import (
-    PILE,
     RANGE,
     Choice,
     Closure,
@@ -85,7 +84,7 @@ def python_type(kind: Kind) -> tuple[type, bool]:
             return (FunctionType, True) if isinstance(kind, Closure) else (Callable, False)  # type: ignore[return-value]
         case Cursor() | Generator():
             return Iterator, False
-    return (list, False) if kind is PILE else (range, True) if kind is RANGE else (object, False)
+    return (list, False) if kind.is_pile else (range, True) if kind is RANGE else (object, False)
 
 
 def is_instance(kind: Kind, wanted: Any) -> bool:

@@ -16,7 +16,6 @@ from workbench.compiler.kinds import (
     EQUALITY,
     IDENTITY,
     NONE,
-    PILE,
     RANGE,
     TEXT,
     Choice,
@@ -172,7 +171,7 @@ def _identical(at: Emitter, a: Value, b: Value) -> Value:
 
 
 def _has_own_place(kind: Kind) -> bool:
-    return kind is PILE or isinstance(kind, ListOf | ObjectAt) or getattr(kind, "writable", False)
+    return kind.is_pile or isinstance(kind, ListOf | ObjectAt) or getattr(kind, "writable", False)
 
 
 def row_number(at: Emitter, row: Value, name: str) -> Value:

@@ -1,12 +1,12 @@
 """Iterators, loops and unpacking."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from workbench.compiler.assembly import DEPTH
 from workbench.compiler.emitter import Emitter, by_case
 from workbench.compiler.joining import LONGEST_TUPLE
 from workbench.compiler.kinds import (
-    PILE,
     RANGE,
     Const,
     Cursor,
@@ -64,20 +64,28 @@ def iterator(at: Emitter, value: Value, /) -> Value:
 
 
 @by_case
-def advance(at: Emitter, source: Value, at_the_end: str) -> Value:
-    """The next item. If there is none, it jumps to that block."""
+def advance(at: Emitter, source: Value, at_the_end: str, returns: Callable[[Value], None] | None = None) -> Value:
+    """The next item. If there is none, it calls `returns` with what a generator returned, and jumps to that block."""
     onward = at.new_block()
     if isinstance(source.kind, Generator):
         instance = at.instance_for(source.kind.made_from[0], source.kind.made_from[1:])
-        run(at, instance, f"ptr {(out := at.scratch(1 + len(instance.result.parts)))}, ptr {source.only}")
-        at.branch(at.word(out, 0, "i1"), onward, at_the_end)
+        out = at.scratch(1 + max(len(instance.result.parts), len(instance.returned.parts)))
+        run(at, instance, f"ptr {out}, ptr {source.only}")
+        at.branch(at.word(out, 0, "i1"), onward, ended := at.new_block())
+        at.here = ended
+        with suppress(DeadEnd):
+            if returns:
+                returns(at.load(instance.returned, at.offset(out, 1)))
+            at.jump(at_the_end)
         at.here = onward
         return at.load(instance.result, at.offset(out, 1))
     (sequence,), position = source.inner(), at.word(source.only)
     has_more = at.op(f"icmp slt i64 {position}, {as_whole(at, length(at, sequence))}")
     with at.writing_in(spent := at.new_block()):
-        if sequence.kind is PILE or isinstance(sequence.kind, ListOf):  # it stays spent even if the list grows
+        if sequence.kind.is_pile or isinstance(sequence.kind, ListOf):  # it stays spent even if the list grows
             at.set_word(source.only, 0, str(_SPENT))
+        if returns:
+            returns(constant(None))
         at.jump(at_the_end)
     at.branch(has_more, onward, spent)
     at.here = onward

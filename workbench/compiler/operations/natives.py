@@ -33,12 +33,14 @@ from workbench.compiler.kinds import (
 from workbench.compiler.library import builtins, dicts, iterators, maths, queues, sets
 from workbench.compiler.operations import (
     attributes,
+    cards,
     equality,
     functions,
     iteration,
     objects,
     operators,
     patterns,
+    questions,
     sequences,
     writing,
 )
@@ -197,6 +199,8 @@ _IN_PLACE = [getattr(operator, f"__i{name}__") for name in operators.ARITHMETIC]
 
 NATIVES: dict[Any, Native] = {
     **functions.NATIVES,
+    **cards.NATIVES,
+    **questions.NATIVES,
     **{how: partial(operators.binary, how) for how in (*_ARITHMETIC, *COMPARISONS)},
     **{own: partial(operators.in_place, how) for own, how in zip(_IN_PLACE, _ARITHMETIC, strict=True)},
     **{how: partial(operators.unary, how) for how in (operator.neg, operator.pos, operator.invert, operator.abs)},
@@ -235,7 +239,7 @@ NATIVES: dict[Any, Native] = {
     itertools.islice: _islice,
     # What the bytecode does
     "new_tuple": lambda at, *items: grouped(TupleOf, items),
-    "new_text": lambda at, *_: at.call(str),
+    **dict.fromkeys(("converted", "formatted", "joined_text"), lambda at, *_: at.call(str)),
     "new_list": writing.new_list,
     "new_set": _new_set,
     "new_dict": _new_dict,
@@ -253,7 +257,7 @@ NATIVES: dict[Any, Native] = {
     "duplicate": objects.duplicate,
     "overwrite": objects.overwrite,
     "set_field": _set_field,
-    "words_of": lambda at, record: Value(_WORDS, (record.only, str(objects.words_in(at, record.kind)))),
+    "words_of": lambda at, record: Value(_WORDS, (record.only, str(objects.fixed_words(at, record.kind)))),
     "new_wholes": partial(_new_array, INT),
     "new_reals": partial(_new_array, FLOAT),
     "hidden_piles": objects.hidden_piles,

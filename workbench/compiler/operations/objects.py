@@ -22,6 +22,7 @@ from workbench.compiler.kinds import (
     grouped,
 )
 from workbench.compiler.operations.attributes import get_attribute, set_attribute, size_of
+from workbench.compiler.operations.cards import raw_of
 from workbench.compiler.operations.classes import (
     MISSING,
     PLAIN_METACLASSES,
@@ -131,6 +132,19 @@ def words_in(at: Emitter, kind: Kind) -> int:
     return kind.words
 
 
+def fixed_words(at: Emitter, kind: Kind) -> int:
+    """All of a state's, but for an open-ended pile."""
+    words = words_in(at, kind)
+    last = [layout for _, layout in kind.fields.values()][-1:] if isinstance(kind, RecordAt) else []
+    return words - sum(each.words for each in last if getattr(each.kind, "is_open_ended", False))
+
+
+def words_used(at: Emitter, record: Value) -> str:
+    if (fixed := fixed_words(at, record.kind)) == words_in(at, record.kind):
+        return str(fixed)
+    return at.op(f"add nuw nsw i64 {at.word(record.only, fixed)}, {fixed + 1}")
+
+
 @by_case
 def duplicate(at: Emitter, record: Value, /) -> Value:
     overwrite(at, made := Value(record.kind, (at.allocate(words_in(at, record.kind)),)), record)
@@ -142,7 +156,7 @@ def overwrite(at: Emitter, into: Value, other: Value) -> Value:
     def copy(source: Value) -> Value:
         if into.kind != source.kind:
             raise CannotCompile(f"{into.kind.noun} cannot become {source.kind.noun}")
-        at.copy_words(into.only, source.only, words_in(at, into.kind))
+        at.copy_words(into.only, source.only, words_used(at, source))
         return Value(NONE)
 
     return at.cases(at.present(other), copy)
@@ -152,7 +166,7 @@ def hidden_piles(at: Emitter, state: Value) -> Value:
     assert isinstance(state.kind, RecordAt)
 
     def entry(pile: Any) -> Value:
-        place = at.load_laid_out(pile.slot.layout, at.offset(state.only, pile.offset))
+        place = raw_of(at, at.load_laid_out(pile.slot.layout, at.offset(state.only, pile.offset)))
         return grouped(TupleOf, [place, whole(pile.owner), whole(pile.pool)])
 
     return new_list(at, *map(entry, state.kind.source._hidden_piles()))  # type: ignore[attr-defined]

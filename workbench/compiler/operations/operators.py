@@ -8,7 +8,7 @@ from types import NoneType
 
 from workbench.compiler.emitter import Case, Emitter, by_case
 from workbench.compiler.joining import LONGEST_TUPLE
-from workbench.compiler.kinds import SCALARS, TupleOf, Value, constant, grouped
+from workbench.compiler.kinds import SCALARS, PileAt, TupleOf, Value, constant, grouped
 from workbench.compiler.library import lists
 from workbench.compiler.operations import equality, numbers
 from workbench.compiler.operations.classes import (
@@ -23,6 +23,7 @@ from workbench.compiler.operations.classes import (
 from workbench.compiler.operations.equality import condition, evaluated, in_pairs, negated, options_of, same, truth
 from workbench.compiler.operations.numbers import COMPARISONS, Operator
 from workbench.compiler.operations.sequences import flavour_of, is_small_pile, pile_holds, static_items
+from workbench.compiler.operations.writing import methods_of
 from workbench.compiler.refusals import CannotCompile, DeadEnd
 
 ARITHMETIC = "add sub mul truediv floordiv mod pow lshift rshift and or xor matmul".split()  # noqa: SIM905
@@ -160,7 +161,7 @@ def _in_place(at: Emitter, how: Operator, a: Value, b: Value) -> Value:
     is_claimed = is_numpys(b.kind) or override(at, b.kind, f"__r{name}__")
     if flavour == "array" or is_claimed or how not in (operator.add, operator.mul):
         raise CannotCompile(f"it changes {a.kind.noun} with an operator that the compiler does not know")
-    at.call(lists.List.extend if how is operator.add else lists.repeat_in_place, a, b)
+    at.call(methods_of(a.kind).extend if how is operator.add else lists.repeat_in_place, a, b)
     return a
 
 
@@ -207,6 +208,8 @@ def contains(at: Emitter, container: Value, item: Value, /) -> Value:
     if method := override(at, (container := at.opened(container)).kind, "__contains__"):
         return truth(at, at.invoke(method, [container, item]))
     kind = (container := bare(at, container)).kind
+    if isinstance(kind, PileAt) and kind.cards:
+        return at.call(kind.cards.pile_methods.__contains__, container, item)
     if (items := static_items(container)) is not None and len(items) <= LONGEST_TUPLE:
         return equality.combined(at, "or", [same(at, each, item) for each in items])
     source = python_type(kind)[0]

@@ -35,7 +35,7 @@ def flavour_of(kind: Kind) -> Flavour | None:
         return FLAVOURS.get(type(kind.value))
     if isinstance(kind, View):
         return kind.flavour
-    return "tuple" if isinstance(kind, TupleOf) else "list" if kind is PILE or isinstance(kind, ListOf) else None
+    return "tuple" if isinstance(kind, TupleOf) else "list" if kind.is_pile or isinstance(kind, ListOf) else None
 
 
 def static_items(value: Value) -> list[Value] | None:
@@ -85,7 +85,7 @@ def count_of(at: Emitter, value: Value) -> str:
 
 
 def is_small_pile(value: Value) -> bool:
-    return value.kind is PILE and value.parts[1].isdigit() and _LANES <= int(value.parts[1]) <= _MOST_COMPARED
+    return value.kind == PILE and value.parts[1].isdigit() and _LANES <= int(value.parts[1]) <= _MOST_COMPARED
 
 
 def pile_holds(at: Emitter, pile: Value, item: Value) -> Value:
@@ -113,13 +113,13 @@ def new_range(at: Emitter, *bounds: Value) -> Value:
 def element_of(kind: Kind) -> Layout:
     if isinstance(kind, ListOf):
         return Layout(kind.field())
-    return kind.element if isinstance(kind, View) else Layout(INT)
+    return kind.element if isinstance(kind, View) else Layout(INT, cards=getattr(kind, "cards", None))
 
 
 def address_of(at: Emitter, sequence: Value, position: str) -> str:
     first = sequence.only
     if not isinstance(sequence.kind, View):
-        first = at.offset(first, 1) if sequence.kind is PILE else at.word(first, ITEMS, "ptr")
+        first = at.offset(first, 1) if sequence.kind.is_pile else at.word(first, ITEMS, "ptr")
     return at.offset(first, at.op(f"mul nsw i64 {position}, {element_of(sequence.kind).words}"))
 
 
@@ -158,6 +158,8 @@ def get_item(at: Emitter, container: Value, key: Value, /) -> Value:
     is_known = isinstance(key.kind, Const) and type(key.kind.value) in (int, str, bool)
     if is_known and class_of(kind) in (list, tuple, dict, str):
         return _constant_item(at, kind.value, key.kind.value)  # type: ignore[attr-defined]
+    if isinstance(kind, View) and kind.cards:
+        return at.call(kind.cards.counts_methods._get, container, key)
     container = at.opened(bare(at, container))
     if method := override(at, container.kind, "__getitem__"):
         return at.invoke(method, [container, key])
@@ -169,6 +171,8 @@ def _item_of_sequence(at: Emitter, key: Value, container: Value) -> Value:
     items = static_items(container)
     if isinstance(key.kind, SliceOf):
         return _slice(at, container, key.inner())
+    if isinstance(container.kind, View) and container.kind.is_table and issubclass(python_type(key.kind)[0], str):
+        return at.call(lists.row_by_id, container, key)
     if items is not None and isinstance(key.kind, Const) and isinstance(number := key.kind.value, int):
         if not -len(items) <= int.__index__(number) < len(items):
             raise DeadEnd

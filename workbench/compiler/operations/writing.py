@@ -1,5 +1,7 @@
 """Making lists, and writing into them and into the state."""
 
+from typing import Any
+
 from workbench.compiler.emitter import Emitter, by_case, flag, whole
 from workbench.compiler.kinds import (
     BOOL,
@@ -7,13 +9,13 @@ from workbench.compiler.kinds import (
     INT,
     ITEM,
     NONE,
-    PILE,
     Choice,
     Kind,
     Layout,
     ListOf,
     Made,
     Maybe,
+    PileAt,
     SliceOf,
     Value,
     View,
@@ -21,7 +23,8 @@ from workbench.compiler.kinds import (
     constant,
 )
 from workbench.compiler.library import lists
-from workbench.compiler.operations.classes import bare, is_numpys, override
+from workbench.compiler.operations.cards import raw_of, word_for
+from workbench.compiler.operations.classes import bare, is_numpys, override, python_type
 from workbench.compiler.operations.numbers import as_number, as_whole, checked, index, to_float, truncated
 from workbench.compiler.operations.sequences import (
     CAPACITY,
@@ -68,7 +71,7 @@ def admitted(at: Emitter, container: Value, value: Value, name: str = ITEM) -> V
 
 
 def check_writable(kind: Kind) -> None:
-    if not (kind is PILE or isinstance(kind, ListOf) or getattr(kind, "writable", False)):
+    if not (kind.is_pile or isinstance(kind, ListOf) or getattr(kind, "writable", False)):
         raise CannotCompile(OUTSIDE if flavour_of(kind) != "tuple" else "it changes a tuple")
 
 
@@ -88,8 +91,13 @@ def set_item(at: Emitter, container: Value, key: Value, value: Value, /) -> Valu
     check_writable(container.kind)
     if not flavour_of(container.kind):
         raise CannotCompile(f"it treats {container.kind.noun} as a list")
+    cards = getattr(container.kind, "cards", None)
+    if cards and not container.kind.is_pile:
+        return at.call(cards.counts_methods._set, container, key, value)
     if isinstance((key := as_slice(key)).kind, SliceOf):
         return at.call(lists.set_slice, container, *key.inner(), value)
+    if cards and not at.unit.places[-1].is_compilers:
+        return at.call(cards.pile_methods._set, container, key, value)
     value, given = admitted(at, container, value), as_whole(at, key)
     write(at, element_of(container.kind), address_of(at, container, position_in(at, container, given)), value)
     return _NOTHING
@@ -102,25 +110,48 @@ def delete_item(at: Emitter, container: Value, key: Value, /) -> Value:
     elif flavour_of(container.kind) != "list":
         raise CannotCompile(f"it deletes from {container.kind.noun}")
     elif isinstance((key := as_slice(key)).kind, SliceOf):
-        at.call(lists.delete_slice, container, *key.inner())
+        at.call(lists.delete_slice, raw_of(at, container) if container.kind.is_pile else container, *key.inner())
     else:
-        at.call(lists.List.pop, container, key)
+        at.call(methods_of(container.kind).pop, container, key)
     return _NOTHING
+
+
+def methods_of(kind: Kind) -> Any:
+    """Of a list, a pile or an array."""
+    if isinstance(kind, PileAt) and kind.cards:
+        return kind.cards.pile_methods
+    return lists.Array if isinstance(kind, View) and kind.writable else lists.List
 
 
 def write(at: Emitter, layout: Layout, address: str, value: Value) -> None:
     """As a state's field takes a value. What it would refuse is a fault."""
     if layout.inline:
         _replace_contents(at, value, at.load_laid_out(layout, address))
+    elif layout.cards:
+        at.store(at.cases(value, lambda case: _card_word(at, layout, case)), address)
     else:
         at.store(_fitted(at, value, layout.kind), address)
+
+
+def _card_word(at: Emitter, layout: Layout, card: Value) -> Value:
+    assert layout.cards
+    if layout.laid and card.kind == NONE:
+        return whole(0)
+    if layout.laid and python_type(card.kind)[0] is str:
+        raise DeadEnd
+    word = word_for(at, layout.cards, card)
+    at.stop_if(at.op(f"icmp slt i64 {word.only}, 0"))
+    if not layout.laid:
+        return word
+    at.call(layout.laid, constant(layout.cards.first), word)
+    return whole(at.op(f"add i64 {word.only}, 1"))
 
 
 @by_case
 def _replace_contents(at: Emitter, value: Value, field: Value) -> Value:
     if value.kind == field.kind:
         at.stop_if(at.op(f"icmp ne ptr {field.only}, {value.only}"))  # only `s.pile += more` may assign a pile
-    elif value.kind is PILE or getattr(value.kind, "writable", False) or not flavour_of(field.kind):
+    elif value.kind.is_pile or getattr(value.kind, "writable", False) or not flavour_of(field.kind):
         raise DeadEnd
     else:
         at.call(lists.set_slice, field, _NOTHING, _NOTHING, _NOTHING, value)
@@ -168,7 +199,7 @@ def _fitted_number(at: Emitter, value: Value, wanted: Kind) -> Value:
 def push(at: Emitter, container: Value, value: Value, /) -> Value:
     resizable(at, container)
     value, count = admitted(at, container, value), count_of(at, container)
-    if container.kind is PILE:
+    if container.kind.is_pile:
         at.stop_if(at.op(f"icmp uge i64 {count}, {container.parts[1]}"))
     else:
         make_room(at, container, whole(at.op(f"add nsw i64 {count}, 1")))
@@ -225,10 +256,10 @@ def append_items(at: Emitter, into: Value, items: Value, first: Value, count: Va
 @by_case
 def _append_items(at: Emitter, into: Value, items: Value, first: Value, count: Value) -> Value:
     """In one go, if they lie in memory as they will in the list."""
-    is_in_memory = items.kind is PILE or isinstance(items.kind, ListOf | View)
+    is_in_memory = items.kind.is_pile or isinstance(items.kind, ListOf | View)
     if is_in_memory and isinstance(into.kind, ListOf):
         element = element_of(items.kind)
-        if Layout(at.unit.kinds.widen(into.kind.site, ITEM, element.kind)) == element:
+        if not element.cards and Layout(at.unit.kinds.widen(into.kind.site, ITEM, element.kind)) == element:
             length, more = count_of(at, into), as_whole(at, count)
             make_room(at, into, whole(total := at.op(f"add i64 {length}, {more}")))
             source = address_of(at, items, as_whole(at, first))
@@ -242,7 +273,7 @@ def _append_items(at: Emitter, into: Value, items: Value, first: Value, count: V
 def truncate(at: Emitter, container: Value, count: Value) -> Value:
     resizable(at, container)
     kept = as_whole(at, count)
-    if container.kind is PILE:  # so that equal states have equal words
+    if container.kind.is_pile:  # so that equal states have equal words
         size = at.op(f"mul i64 {at.op(f'sub i64 {count_of(at, container)}, {kept}')}, 8")
         rest = address_of(at, container, kept)
         at.do(f"call void @llvm.memset.p0.i64(ptr align 8 {rest}, i8 0, i64 {size}, i1 false)")
@@ -252,4 +283,4 @@ def truncate(at: Emitter, container: Value, count: Value) -> Value:
 
 @by_case
 def is_field(at: Emitter, items: Value) -> Value:
-    return constant(items.kind is PILE or getattr(items.kind, "writable", False))
+    return constant(items.kind.is_pile or getattr(items.kind, "writable", False))

@@ -27,7 +27,6 @@ from workbench.state.fields import NOBODY
 from workbench.state.model import leaves_of
 from workbench.turns.columns import Readable
 from workbench.turns.faults import explained
-from workbench.turns.referee import Referee
 from workbench.turns.runs import Runs
 
 Words = NDArray[np.int64]
@@ -128,10 +127,10 @@ class Turns(kit.TurnGame):
     def imagine(self, spec: CardsSpec, s: Fight, player: int, rng: Rng) -> None:
         _imagine(s.state, rng.randint(1, MODULUS - 1))
 
-    def _terms(self, spec: CardsSpec) -> Terms:
+    def _terms(self, spec: CardsSpec, moves: int | None = None) -> Terms:
         """The guided search knows a position by the other words, which are all in sight."""
         unseen = (_RNG, _RNG + 1, NOBODY, False), (_PILES, Fight._layout().words, NOBODY, False)
-        return super()._terms(spec)._replace(secrets=unseen)
+        return super()._terms(spec, moves)._replace(secrets=unseen)
 
     def _seen_type(self, spec: CardsSpec) -> type[kit.State]:
         return Seen
@@ -147,7 +146,7 @@ class Turns(kit.TurnGame):
         if not _is_function(found := self.bot_named(bot)) or bot in self.bots:
             return super().runs_of(spec, bot)
         seats = [Seat(_FunctionSeat(found))]
-        return Runs(Referee(self, kit.TurnGame), spec, self._terms(spec), bot, seats, as_python=True)
+        return Runs(self.referee(spec), spec, self._terms(spec), bot, seats, as_python=True)
 
 
 TURNS = Turns()
@@ -162,7 +161,7 @@ class GeneralBot:
         if not _is_function(bot):
             # As `mcts`, the search plays for the score, in which a win comes first.
             terms = TURNS._terms(spec)._replace(plays_to_win=bool(bot.choose or not playouts_of(name)))
-            self._runs = Runs(Referee(TURNS, kit.TurnGame), spec, terms, name, TURNS._seats(spec, name))
+            self._runs = Runs(TURNS.referee(spec), spec, terms, name, TURNS._seats(spec, name))
 
     @property
     def is_compiled(self) -> bool:

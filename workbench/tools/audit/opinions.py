@@ -9,7 +9,6 @@ from workbench.compiler.primitives import new_reals, new_wholes
 from workbench.learning.network import evaluate
 from workbench.spec.model import Spec
 from workbench.turns.game import TurnGame
-from workbench.turns.referee import Referee
 from workbench.turns.runs import Runs
 
 
@@ -17,7 +16,7 @@ def with_opinions(game: TurnGame, spec: Spec, bot: str) -> Runs:
     if not (seat := game._seats(spec, bot)[0]).policy:
         return game.runs_of(spec, bot)
     seats = [seat._replace(chooser=_guided if seat.budget else _plain)] * game.players(spec)
-    return Runs(Referee(game, TurnGame), spec, game._terms(spec), bot, seats)
+    return Runs(game.referee(spec), spec, game._terms(spec), bot, seats)
 
 
 def _plain(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, brief: Brief) -> int:

@@ -25,7 +25,6 @@ from workbench.tools.common.provenance import Provenance
 from workbench.tools.move_worth.player import network_price
 from workbench.turns.game import TurnGame
 from workbench.turns.prices import Prices
-from workbench.turns.referee import Referee
 
 # All chosen.
 _ALLOWANCE = 3e10
@@ -98,7 +97,7 @@ class AuditSetup:
 
     @cached_property
     def prices(self) -> Prices:
-        return Prices.of(Referee(self.game, TurnGame), self.spec, self.is_compiled)
+        return Prices.of(self.game.referee(self.spec), self.spec, self.is_compiled)
 
     @cached_property
     def _probe(self) -> Games:
@@ -199,12 +198,7 @@ class AuditSetup:
         """Whether the rules drew anything in one of a few random games."""
         for seed in range(1, _GAMES_REPLAYED + 1):
             line = self.game.runs_of(self.spec, "random").play([seed], log=True, cut_at=self.play_cut_at).moves[:-1]
-            s = self.game.reset(self.spec, seed)
-            for move in line.tolist():
-                if s._run.rng._uses():
-                    break
-                self.game.apply(self.spec, s, move, s._run.rng)
-            if s._run.rng._uses():
+            if any(s._run.rng._uses() for s in self.game.referee(self.spec).positions(self.spec, seed, line.tolist())):
                 return True
         return False
 

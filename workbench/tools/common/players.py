@@ -285,7 +285,7 @@ def _key(spec: Spec) -> tuple[int, str]:
 
 def _shape(spec: Spec) -> tuple[Any, ...]:
     game = turn_game(spec, "train")
-    return id(game_of(spec)), game.players(spec), *game._move_keys(spec)
+    return id(game_of(spec)), game.players(spec), *([] if game._asks else game._move_keys(spec))
 
 
 def _apart(one: Any, other: Any) -> float:

@@ -19,7 +19,6 @@ from workbench.tools.common.phrases import counted
 from workbench.tools.common.players import TRAINED, Players, why_untrained
 from workbench.tools.compare.movements import Movement
 from workbench.turns.game import TurnGame, turn_game
-from workbench.turns.referee import Referee
 from workbench.turns.trainer import results_against
 from workbench.widgets.progress import Progress
 
@@ -85,7 +84,7 @@ def _is_far_weaker(spec: Spec, players: Players, own: str, seeds: Seeds) -> bool
     game = turn_game(spec, "compare")
     rivals, some = game._seats(spec, own), seed_array(seeds[:_PLAY_OFF_SEEDS])
     ours, theirs = (
-        results_against(Referee(game, TurnGame), spec, seat, rivals, some)
+        results_against(game.referee(spec), spec, seat, rivals, some)
         for seat in (game._seats(spec, players.lineups(spec, TRAINED)[0])[0], rivals[0])
     )
     return bool(theirs.mean() - ours.mean() > _FAR_WEAKER * max(ours.std(), theirs.std()))

@@ -16,7 +16,7 @@ from workbench.state.chance import Rng
 from workbench.tools.judge.decisions import Decision
 from workbench.turns.game import TurnGame
 from workbench.turns.programs import CompiledBot
-from workbench.turns.referee import LONGEST_PLAYOUT, Referee
+from workbench.turns.referee import LONGEST_PLAYOUT
 
 _LUCKS = 2**62
 _OWN_LUCK = 2**40
@@ -28,7 +28,7 @@ class Opinions:
 
     def __init__(self, game: TurnGame, spec: Spec, trained: str) -> None:
         self.game, self.spec, self.names = game, spec, game.move_names(spec)
-        self._referee, self._terms = Referee(game, TurnGame), game._terms(spec)
+        self._referee, self._terms = game.referee(spec), game._terms(spec)
         self._networks = networks_of(game._seats(spec, trained), game._seen_type(spec))
         self.is_compiled = game.runs_compiled(spec, "random")
         self._tries = CompiledBot(Seat(_try_both)) if self.is_compiled else _try_both

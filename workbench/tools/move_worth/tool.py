@@ -12,9 +12,8 @@ from workbench.tools.history.recording import logged
 from workbench.tools.move_worth.bans import Bans
 from workbench.tools.move_worth.player import check_effort, given_player, trained_player
 from workbench.tools.move_worth.result import MoveWorth, Weighed
-from workbench.turns.game import TurnGame, turn_game
+from workbench.turns.game import turn_game
 from workbench.turns.prices import Prices
-from workbench.turns.referee import Referee
 from workbench.widgets.progress import Progress
 
 # Chosen. Moves that are asked for by name are all weighed.
@@ -45,7 +44,7 @@ def move_worth(
         raise SpecError(f"bot: must be one trained bot, since no other can adapt to a ban, not {str(name)!r}")
     else:
         player = given
-    prices = Prices.of(Referee(game, TurnGame), spec, game.runs_compiled(spec, "random"))
+    prices = Prices.of(game.referee(spec), spec, game.runs_compiled(spec, "random"))
     bans, found = Bans(spec, player, prices, effort, workers), dict[str, Weighed]()
     uses = {name: bans.use(indexes) for name, indexes in named.items()}
     made = sorted(filter(uses.__getitem__, uses), key=lambda name: -uses[name])

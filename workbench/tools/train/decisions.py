@@ -81,7 +81,7 @@ def _compiled(referee: Referee, of: Any, *rest: Any) -> int | None:
     def entry(spec: Any, terms: Terms, job: _Job, brief: Brief, out: Decisions) -> int:
         return _review(referee, spec, terms, job, brief, out)
 
-    spec, kinds, packer = packed(of), (TERMS, kind_of(rest[1]), BRIEF, kind_of(rest[3])), Packer()
+    spec, kinds, packer = packed(of, referee), (TERMS, kind_of(rest[1]), BRIEF, kind_of(rest[3])), Packer()
     program = program_for(referee, _review, entry, (spec.kind, *kinds))
     try:
         return None if program.refusal else program([*spec.words, *packer.words(rest, TupleOf(kinds))], 0)  # type: ignore[misc]
@@ -92,14 +92,14 @@ def _compiled(referee: Referee, of: Any, *rest: Any) -> int | None:
 
 def _review(game: Referee, spec: Any, terms: Terms, job: _Job, brief: Brief, out: Decisions) -> int:
     """Make the games' moves again, and give how many decisions were noted."""
-    blank, s, rng, own = game.game.state_type(), game.game.state_type(), Rng(), Rng()
+    blank, s, rng, own = game.state_type(), game.state_type(), Rng(), Rng()
     options, found, legal = new_wholes(terms.moves), new_reals(terms.players + terms.moves), [0]
     (seeds, line, sides, one_in), step, row, end = job.games, 0, 0, 0
     for number in range(len(seeds)):
         overwrite(s, blank)
         rng._restart(int(seeds[number]), 0)
         own._restart(int(seeds[number]), -1)
-        game.game.setup(spec, s, rng)
+        game.begin(spec, s, rng)
         brief.history[0] = 0
         while (move := int(line[step])) >= 0:
             seat, first, step = game.to_move(spec, s), row * job.features, step + 1
@@ -114,7 +114,7 @@ def _review(game: Referee, spec: Any, terms: Terms, job: _Job, brief: Brief, out
                     out.options[end + place], out.chances[end + place] = options[place], found[terms.players + place]
                 out.greedy[row] = greedy_bot(game, spec, terms, s, own, brief) if job.asks_greedy else -1
                 out.made[row], out.counts[row], row, end = move, count, row + 1, end + count
-            game.apply(spec, s, move, rng)
+            game.advance(spec, terms, s, move, rng)
             note_move(brief.history, seat, move)
             if is_noted:
                 read_features(job.reader, game.seen(spec, s, seat, own), seat, out.after, first, job.features)

@@ -8,7 +8,6 @@ from workbench.bots.learned import Learned
 from workbench.bots.names import seat_for
 from workbench.stats.estimates import mean_of
 from workbench.turns.game import TurnGame
-from workbench.turns.referee import Referee
 from workbench.turns.trainer import Course, results_against, scattered
 
 # Chosen.
@@ -37,7 +36,7 @@ def train_enough(game: TurnGame, spec: Any, most: float, seed: int = 1, cores: i
         seeds = scattered(int(np.clip(trained.games // 8, _FEWEST_SEEDS, _MOST_SEEDS)))
         rivals = [seat_for("trained", bot.bot)] * game.players(spec)
         new, old = (
-            results_against(Referee(game, TurnGame), spec, seat_for("trained", each.bot), rivals, seeds)
+            results_against(game.referee(spec), spec, seat_for("trained", each.bot), rivals, seeds)
             for each in (trained.learned, bot)
         )
         gain, spent, bot = (

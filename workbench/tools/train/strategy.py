@@ -20,7 +20,6 @@ from workbench.tools.train.decisions import Decisions, Games, decisions_in
 from workbench.tools.train.fitting import Fitter
 from workbench.tools.train.wording import MOST_LINES, Wording, lines_of, told_features
 from workbench.turns.game import TurnGame
-from workbench.turns.referee import Referee
 from workbench.turns.runs import Played, Runs
 from workbench.turns.trainer import Trained, results_against
 
@@ -42,7 +41,7 @@ class _Study:
     """A bot takes each side in turn, against the rivals that the trained one learnt to play."""
 
     def __init__(self, game: TurnGame, spec: Spec, trained: Trained, against: str | None) -> None:
-        self.learned, self._spec, self._referee = trained.learned, spec, Referee(game, TurnGame)
+        self.learned, self._spec, self._referee = trained.learned, spec, game.referee(spec)
         self.own = game._seats(spec, name_of(self.learned.bot))  # which checks that the bot fits
         self._rivals, self._terms = game._seats(spec, against) if against else self.own, game._terms(spec)
         self._features, self.names = told_features(self.learned.policy.encoding), game._move_keys(spec)
@@ -156,7 +155,7 @@ class Strategy(Result):
         seen = study.watched(study.own[0], asks_greedy=True)
         (rules, is_greedy), fitter = study.best_rules(seen), study.fitter(seen)
         notes = []
-        if Referee(game, TurnGame).keeps_secrets and policy.sharpness == 1:
+        if game.referee(spec).keeps_secrets and policy.sharpness == 1:
             rules = fitter.with_mixing(rules, is_greedy)
             if (share := fitter.mixed_share) > _MUCH_MIXING:
                 notes.append(f"The bot mixes its moves in {share:.0%} of its decisions. Rules tell only part of that.")

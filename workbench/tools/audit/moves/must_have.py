@@ -98,9 +98,9 @@ def _points_scored(setup: AuditSetup) -> list[float]:
         return float(scores.pop(side) - (max(scores, default=0) if sides.plays_to_win else 0))
 
     for seed, first, length in zip(log.seeds[:count].tolist(), log.first_turn, log.length, strict=False):
-        s = game.reset(spec, seed)
-        for seat, move in zip(*(each[first : first + length].tolist() for each in (log.seat, log.move)), strict=True):
-            before = lead(s, sides.of_seat[seat])
-            game.apply(spec, s, move, s._run.rng)
+        seats, line = (each[first : first + length].tolist() for each in (log.seat, log.move))
+        s = next(positions := game.referee(spec).positions(spec, seed, line))
+        for seat, move in zip(seats, line, strict=True):
+            before, s = lead(s, sides.of_seat[seat]), next(positions)
             points[move] += (lead(s, sides.of_seat[seat]) - before) / count / sides.count
     return points

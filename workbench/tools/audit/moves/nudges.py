@@ -14,8 +14,6 @@ from workbench.stats.estimates import Estimate, mean_of
 from workbench.tools.audit.records import Array
 from workbench.tools.audit.verdicts import CANNOT_TELL, CHECK_ALPHA, FINE, PROBLEM
 from workbench.tools.move_worth.bans import Bans, results_of
-from workbench.turns.game import TurnGame
-from workbench.turns.referee import Referee
 from workbench.turns.runs import Runs
 
 # Chosen.
@@ -91,7 +89,7 @@ def _nudges_of_slice(
         seat._replace(chooser=_nudged_bot, budget=odds) if ours else seat
         for seat, ours in zip(game._seats(spec, bot), is_ours, strict=True)
     ]
-    runs = Runs(Referee(game, TurnGame), spec, game._terms(spec), bot, seats)
+    runs = Runs(game.referee(spec), spec, game._terms(spec), bot, seats)
     nudged, rows = runs.play(seeds, log=True, cut_at=cut_at), []
     turns = np.flatnonzero((nudged.moves == move) & is_ours[nudged.seats])
     games = np.searchsorted(nudged.starts, turns, "right") - 1
