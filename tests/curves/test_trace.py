@@ -47,7 +47,7 @@ def assert_same(table, wanted):
 def test_a_curve_by_moves_is_exact_and_counts_the_runs_still_going(purse):
     found, wanted = wb.trace(purse, "gold", SEEDS, workers=1), by_moves(purse, SEEDS, range(13))
     assert_same(found.table, wanted)
-    assert f"300 at move 0; {wanted.runs[8]} at move 8; {wanted.runs[12]} at move 12." in found.notes[1]
+    assert f"300 at move 0; {wanted.runs[8]} at move 8; {wanted.runs[12]} at move 12." in found.notes[0]
     assert f"is 0 at move 0 and {wanted.p50[8]:g} at move 8" in found.finding
     assert len(found.notes) == 2
 

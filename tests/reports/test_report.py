@@ -19,12 +19,14 @@ from tests.tools.dice import Dice, DiceSpec
 from workbench.cli import main
 from workbench.game.interface import game_of
 from workbench.games import cards
+from workbench.tools.common.kept_runs import keeping_runs
 from workbench.tools.compare.changes import changes
 from workbench.tools.compare.paired_runs import Side
 from workbench.tools.compare.report import playthrough
 from workbench.tools.compare.report.evidence import gather
 from workbench.tools.compare.report.markdown import markdown
 from workbench.tools.compare.report.recipe import command
+from workbench.tools.compare.report.target_changes import target_changes
 from workbench.widgets.charts import chart
 
 ROOT = Path(__file__).parents[2]
@@ -94,6 +96,27 @@ def test_a_row_or_a_track_is_one_change(ashdeck):
     first, *rest = points = racer.track.points
     wider = racer.change({"track.points": [first._replace(w_tr_left_m=first.w_tr_left_m + 1), *rest]})
     assert listed(racer, wider) == [("track.points", f"{len(points)} rows", f"{len(points)} rows, 1 differing")]
+
+
+@pytest.mark.parametrize(
+    ("target", "runs", "status"),
+    [
+        ({"metric": "won", "high": 0.65}, 100, "broken"),  # of the first 100, 200 and 400 rolls, 41%, 47% and 48% win
+        ({"metric": "won", "low": 0.65}, 100, "now met"),
+        ({"metric": "won", "high": 0.5}, 400, "broken"),
+        ({"metric": "won", "low": 0.35}, 200, "met"),
+        ({"metric": "score", "stat": "max", "high": 2}, 100, "met"),
+        ({"metric": "score", "stat": "max", "high": 1.6}, 400, "broken"),  # only every run shows that it was met
+        ({"metric": "score", "stat": "p50", "high": 2}, 400, "met"),
+    ],
+)
+def test_slow_runs_before_a_change_stop_once_a_target_is_settled(monkeypatch, target, runs, status):
+    old = DiceSpec(targets=[{"id": "aim", "runs": 400, "under": {"colour": 1}, **target}])
+    monkeypatch.setattr(Dice, "default_runs", 200)
+    monkeypatch.setattr(Dice, "runs", 0)
+    with keeping_runs():
+        (row,) = target_changes(old, old.change({"skill": 0.8}), "roller", 1)
+    assert (Dice.runs - 400, row.status, row.part) == (runs, status, f"{runs} of 400" if runs < 400 else "")
 
 
 def test_no_change_is_not_dressed_up():

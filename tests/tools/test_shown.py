@@ -1,17 +1,21 @@
 """What results show: their plots and their words, as a reader meets them."""
 
+import random
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
 import workbench as wb
 from tests.audit.games import sail
 from workbench.tools.common import result
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.measures import format_outcome
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.studio.histograms import outcome_plots
-from workbench.widgets.bundle import WIDGET_VIEW
+from workbench.widgets.bundle import PHONE_WIDTH, WIDGET_VIEW
+from workbench.widgets.narrow import narrowed
 
 ONE_CORE = "This ran on one core, because a worker died."
 WINS = {"id": "wins", "metric": "won", "low": 0.7, "high": 0.9, "runs": 100}
@@ -78,3 +82,48 @@ def test_a_sweep_of_a_seats_wins_shows_the_even_share():
     first, _, last, even = seats.plot().axes[0].lines
     assert first.get_ydata() == pytest.approx(100 * (seats.table["win_0"] - [1 / 2, 1 / 3]).to_numpy())
     assert (last.get_label(), even.get_ydata()) == ("seat 2", [0, 0])
+
+
+def parts_of(found):
+    """The answer, and what is folded under the picture."""
+    return (BeautifulSoup(data["text/html"], "html.parser") for data, _ in found._outputs() if "text/html" in data)
+
+
+@pytest.mark.parametrize(("skill", "tone", "buttons"), [(0.8, "fine", 0), (0.3, "problem", 1)])
+def test_the_answer_leads_then_come_its_buttons_its_picture_and_its_method(dice, skill, tone, buttons):
+    spec = dice.change({"skill": skill})
+    found = wb.check(spec, [WINS])
+    kinds = [next(kind for kind in (WIDGET_VIEW, "image/png", "text/html") if kind in d) for d, _ in found._outputs()]
+    assert kinds == ["text/html", *[WIDGET_VIEW] * buttons, "image/png", "text/html"]
+    answer, folded = parts_of(found)
+    assert answer.b.text == tone and spec.hash[:12] not in answer.text
+    assert spec.hash[:12] in folded.select("details:not([open])")[-1].text
+
+
+def test_a_missed_target_opens_a_run_that_misses_it(dice):
+    (watch,) = wb.check(dice.change({"skill": 0.6}), [WINS | {"low": 0.85}])._games().values()
+    play, caption = watch()
+    assert random.Random(play.seed).random() < 0.4 and f"Seed {play.seed}, played by roller: loss." in caption
+
+
+def test_a_caution_stands_beside_the_answer_and_a_method_is_folded(dice):
+    found = wb.check(dice, [WINS])
+    found.notes += ["Mind <i>this</i>, and raise `effort`.", Method("Counted by hand.")]
+    answer, folded = parts_of(found)
+    assert "Caution: Mind <i>this</i>, and raise effort." in answer.text and "by hand" not in answer.text
+    assert "by hand" in folded.text
+
+
+def test_on_a_phone_a_heat_maps_figures_stay_apart(dice):
+    wide = wb.sweep(dice, {"boost": range(0, 60, 5), "skill": [0.5, 0.9]}, 20, metrics=["won"]).plot()
+    narrow = narrowed(wide)
+    boxes = [text.get_window_extent() for text in narrow.axes[0].texts if text.get_visible()]
+    assert narrow.bbox.width == 2 * PHONE_WIDTH and len(boxes) >= 8
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * len(boxes)
+    assert all(text.get_visible() for text in wide.axes[0].texts)
+
+
+def test_on_a_phone_panels_stand_in_one_column(dice):
+    wide = wb.tune(dice, ["skill"], [WINS, WINS | {"id": "again"}], trials=2).plot()
+    upper, lower = (axes.bbox for axes in narrowed(wide).axes)
+    assert upper.y0 > lower.y1 and min(upper.width, lower.width) > 1.4 * PHONE_WIDTH

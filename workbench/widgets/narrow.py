@@ -12,7 +12,7 @@ from workbench.widgets.bundle import PHONE_WIDTH
 
 INCHES = PHONE_WIDTH / 90
 _TALLEST_SHARED_ROW = 2.3  # chosen, in inches: panels that stood side by side each take a row
-_LONGEST_TICK = 18
+_LONGEST_TICK = 22
 
 
 def narrowed(wide: Figure) -> Figure:
@@ -42,6 +42,9 @@ def narrowed(wide: Figure) -> Figure:
     figure.draw_without_rendering()
     for axes in panels:
         _fit_text(axes)
+    figure.draw_without_rendering()
+    for axes in panels:
+        _thin(axes.texts if axes.images else [])
     return figure  # type: ignore[no-any-return]
 
 
@@ -86,6 +89,17 @@ def _wrap(text: Any, inches: float) -> None:
     if words and (width := text.get_window_extent().width / text.figure.dpi) > inches:
         longest = max(map(len, words.splitlines()))
         text.set_text(textwrap.fill(words, max(8, int(0.92 * longest * inches / width))))
+
+
+def _thin(figures: list[Any]) -> None:
+    """A heat map's figures shrink a little. One that still runs into another is left out, and its colour tells it."""
+    boxes: list[Any] = []
+    for text in figures:
+        text.set_fontsize(min(text.get_fontsize(), 8))
+        if (box := text.get_window_extent().padded(1)).count_overlaps(boxes):
+            text.set_visible(False)
+        else:
+            boxes.append(box)
 
 
 def _fit_text(axes: Any) -> None:

@@ -96,7 +96,7 @@ class Audit(Result):
             for reason in dict.fromkeys(row.reason for row in unsure if row.reason)
         ]
         if close := [repr(row.measure) for row in unsure if not row.reason]:
-            notes.append(f"For {listed(close)}, the interval spans the limit. More effort or seeds narrow it.")
+            notes.append(Method(f"For {listed(close)}, the interval spans the limit. More effort or seeds narrow it."))
         return notes
 
     def _readable(self) -> pd.DataFrame:
@@ -113,7 +113,7 @@ class Audit(Result):
         def game(problem: DesignProblem) -> tuple["Play", str]:
             return problem.watch(), f"Seed {problem.seed}: {problem._example.caption}"
 
-        return {f"{number}. {each.kind}": partial(game, each) for number, each in enumerate(self.problems, 1)}
+        return {f"{each.kind} ({number})": partial(game, each) for number, each in enumerate(self.problems, 1)}
 
     def _details(self) -> list[str]:
         return [f"{number}. {problem!r}" for number, problem in enumerate(self.problems, 1)]

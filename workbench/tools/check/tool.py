@@ -74,7 +74,9 @@ class Scorecard(Result):
         table["about"] = [reading.target.about for reading in readings]
         table["missing"] = [reading.missing for reading in readings]
         intentions = [
-            cautions.Fact(f"{r.target.id}: {r.target.about}") for r in readings if r.target.about and not r.met
+            cautions.Fact(f"{r.target.id} is {r.measured}, and should be {r.wanted}. Its aim: {about}")
+            for r in readings
+            if not r.met and (about := r.target.about)
         ]
         sources = list(dict.fromkeys(reading.provenance for reading in readings))
         super().__init__(table, sources, [*intentions, *reading_cautions(spec, readings)])

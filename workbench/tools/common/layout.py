@@ -14,6 +14,7 @@ Tone = Literal["", "fine", "cannot tell", "problem"]
 
 _INKS = {"": GREY, "fine": GREEN, "cannot tell": ORANGE, "problem": RED}
 _SENTENCE_END = re.compile(r"(?<=\.) (?=\D)")
+_CODE = re.compile(r"`([^`<]+)`")
 _LONGEST_UNBROKEN = 28  # chosen: figures and their intervals stay on one line, and prose wraps
 
 
@@ -25,7 +26,7 @@ def answer(finding: str, tone: Tone, details: Iterable[str], notes: Iterable[str
     caution = f'<b style="color: {ORANGE}">Caution:</b> '
     for note in sorted(notes, key=lambda note: not isinstance(note, Fact)):
         lines.append(("" if isinstance(note, Fact) else caution) + escape(note))
-    body = "".join(f'<div style="margin: 3px 0">{line}</div>' for line in lines)
+    body = _CODE.sub(r"<code>\1</code>", "".join(f'<div style="margin: 3px 0">{line}</div>' for line in lines))
     return _block(body, f"border-left: 4px solid {ink}; padding: 2px 12px; max-width: 756px")
 
 

@@ -130,7 +130,7 @@ class Curve:
             return [Method(f"Every run is still going at {at(steps[-1])}, the last step.")]
         halfway = np.flatnonzero(2 * going >= going.max())[-1]
         counts = [f"{going[n]:,} at {at(steps[n])}" for n in dict.fromkeys([0, halfway, len(steps) - 1])]
-        return ["Each step describes only the runs that are still going.", f"Runs still going: {'; '.join(counts)}."]
+        return [f"Each step describes only the runs that are still going: {'; '.join(counts)}."]
 
     def run_at(self, field: str, step: float, share: float) -> tuple[float, int]:
         """The nearest step at which `field` has values, and the seed of the run at that share of them."""

@@ -47,7 +47,7 @@ def gather(runs: PairedRuns, page: Path, spec_files: Iterable[str], curves: Foll
         for side, columns in zip(runs.sides, runs.columns, strict=True):
             if not runs.players.learn:
                 kept.offer(side.spec, side.bot, columns)
-        moved, targets = runs.movements, target_changes(old.spec, new.spec, runs.workers)
+        moved, targets = runs.movements, target_changes(old.spec, new.spec, old.bot, runs.workers)
     second, changed = runs.second_opinion, changes(old, new)
     heading = _heading(headline(moved, len(runs.seeds)), targets, second.clause if second else "")
     return Evidence(
