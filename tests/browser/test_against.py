@@ -37,3 +37,16 @@ def test_a_bid_is_answered_undone_and_replayed_under_a_new_number_and_a_new_rule
         notebook.edit_cell(1, "+= s.prize", "+= 10 * s.prize")
         notebook.run_cell(1)
         until(lambda: notebook.evaluate("[sum(play.state.points), play.position]") == [10 * prize + 7, 3])
+
+
+def test_an_order_is_clicked_part_by_part_and_logged(lab):
+    rules = (Path(__file__).parents[1] / "turns" / "table_games.py").read_text(encoding="utf-8")
+    rules = rules[: rules.index("class Ware")] + rules[rules.index("class Land") :]
+    with lab.notebook(rules, "import workbench as wb\nplay = wb.play(RaidSpec())\nplay") as notebook:
+        notebook.run_all()
+        canvas = notebook.canvas()
+        until(lambda: canvas.pixels().std() > 0.05)
+        for picked, value in (("()", "kit.Pick((1,))"), ("(1,)", "[1, 16, None]")):
+            regions = f"(r for r in play.picture({picked}).regions if r.value == {value})"
+            canvas.click(*notebook.evaluate(f"next((r.x + r.width / 2, r.y + r.height / 2) for r in {regions})"))
+        expect(notebook.page.locator(".wb-log")).to_have_text("Seat 0: Order archer, b4")

@@ -44,7 +44,7 @@ def drawn_for(game: Any, spec: Any, state: Any, viewer: Viewer) -> Any:
     else:
         drawn = game.draw(spec, seen, viewer.seat) if len(parameters) > 2 else game.draw(spec, seen)
     is_own = isinstance(drawn, Picture) and "_has_table" not in getattr(seen, "__dict__", ())
-    if is_own and _has_turn(game, spec, state, viewer) and (question := _question(game, spec, state)):
+    if is_own and _has_turn(game, spec, state, viewer) and (question := game.question(spec, state)):
         return _with_question(game, spec, state, viewer, question, drawn)
     return drawn
 
@@ -71,7 +71,7 @@ def default_board(game: Any, spec: Any, given: Any, seat: int | None = None) -> 
 
 def move_in_words(game: Any, spec: Any, state: Any, move: Any, viewer: Viewer) -> dict[str, str]:
     """For an event: the answer to the question of `state`, if it has one, with cards, cells and seats by name."""
-    if (question := _question(game, spec, state)) is None:
+    if (question := game.question(spec, state)) is None:
         return {}
     option = question.options[list(map(spot_of, game.legal_moves(spec, state))).index(spot_of(move))]
     laid = Laid(game, spec, state, Viewer(question.seat))  # the options are of the mover's hand and pieces
@@ -81,17 +81,13 @@ def move_in_words(game: Any, spec: Any, state: Any, move: Any, viewer: Viewer) -
     return {"move": Chooser(game, spec, question, laid, viewer, _sampled(game, spec)[1]).words(option)}
 
 
-def _question(game: Any, spec: Any, state: Any) -> Any:
-    return game.question(spec, state)
-
-
 def _has_turn(game: Any, spec: Any, state: Any, viewer: Viewer) -> bool:
     return not game.over(spec, state) and game.seat_to_move(spec, state) == viewer.seat
 
 
 def _offer(game: Any, spec: Any, state: Any, viewer: Viewer, laid: Laid) -> Offer:
     legal = game.legal_moves(spec, state)
-    if (question := _question(game, spec, state)) is None:
+    if (question := game.question(spec, state)) is None:
         return by_name(game.move_names(spec), legal, laid)
     return Chooser(game, spec, question, laid, viewer, _sampled(game, spec)[1]).offer(legal)
 
@@ -112,7 +108,7 @@ def _sampled(game: Any, spec: Any) -> tuple[list[tuple[Viewer, Laid, Any, list[A
 
     def sample(state: Any) -> tuple[Viewer, Laid, Any, list[Any]]:
         viewer, legal = hot_seat(game, spec, state), game.legal_moves(spec, state)
-        return viewer, Laid(game, spec, state, viewer), _question(game, spec, state) if legal else None, legal
+        return viewer, Laid(game, spec, state, viewer), game.question(spec, state) if legal else None, legal
 
     opening = game.reset(spec, spec.seed)
     samples, sources = [sample(opening)], Sources()

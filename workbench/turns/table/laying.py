@@ -10,6 +10,7 @@ from workbench.draw.default_board.layout import once_a_spec
 from workbench.draw.default_board.scene import FACE_DOWN, HIDDEN, INK, SIDE_COLOURS, Cell, Item, Viewer, items_of
 from workbench.draw.faces import PAPER, colour_of, ink_on, text_of
 from workbench.draw.grids import Grid
+from workbench.state.card_containers import Counts
 from workbench.state.containers import Pile
 from workbench.state.model import State, leaves_of
 from workbench.turns.sight import as_seen_by
@@ -100,11 +101,11 @@ class Laid:
                 self._lay(getattr(value, name), name, getattr(type(value), name, None), zone._replace(label=label))
             return
         table, first = getattr(declared, "of", ""), next(iter(value), None) if isinstance(value, list) else None
-        if hasattr(value, "ids"):
+        if isinstance(value, Counts):
             self.items[zone] = self._counts(value, table, field, zone)
         elif isinstance(value, Pile) or (table and not isinstance(value, list)):
             cards = value if isinstance(value, Pile) else [] if value is None else [value]
-            is_hand = zone.label == "hand" or (declared.seen_by == "owner" and not getattr(self._game, "_asks", False))
+            is_hand = zone.label == "hand" or (declared.seen_by == "owner" and not self._game._asks)
             is_main = is_hand or (declared.capacity or 1) <= _MOST_IN_A_ROW
             self.items[zone] = Item("cards", [[self._card(card, field, zone) for card in cards]], is_main=is_main)
         elif table or isinstance(first, Pile) or (isinstance(first, State) and not _is_flat(first)):
@@ -173,7 +174,7 @@ class Laid:
 
     def _paint(self, value: Any, field: str, grid: Grid) -> bool:
         """An array with a value for each cell is drawn on the grid: 1 to 8 as seats' pieces, and others as ground."""
-        if not isinstance(value, list) or isinstance(value, Pile) or hasattr(value, "ids"):
+        if not isinstance(value, list) or isinstance(value, Pile | Counts):
             return False
         values = [each for row in value for each in (row if isinstance(row, list) else [row])]
         if len(values) != len(grid) or any(isinstance(each, State | list) for each in values):
