@@ -91,7 +91,7 @@ def test_sorting_the_sheet_changes_no_move():
 def test_it_is_checked_and_learnt(monkeypatch, tmp_path):
     train_briefly(monkeypatch, tmp_path)
     spec = HeistSpec()
-    assert wb.check_game(spec, seeds=2).ok
+    assert wb.check_game(spec, seeds=2).passed
     bot = wb.train(spec, effort=8)
     assert wb.simulate(spec, 2_000, wb.lineup(bot, "random"))["win_0"].mean() > 0.7
     more = HeistSpec(cards=(*CARDS, CARDS[0].model_copy(update={"id": "zinc"})))

@@ -18,6 +18,7 @@ from workbench.flows.context import step
 from workbench.flows.questions import AskingAll, Question
 from workbench.flows.resumable import INNER, Pause, Resumable, new_function, resumable
 from workbench.spec.fields import Rows
+from workbench.state.chance import Stream
 from workbench.state.containers import Part
 
 _PLAIN = {int, str, bool, float, tuple, type(None), range}
@@ -41,6 +42,8 @@ class _Pickler(pickle.Pickler):
     def persistent_id(self, value: Any) -> Any:
         if type(value) in _PLAIN:
             return None
+        if type(value) is Stream:  # by its name, since a bot's generator has streams of its own
+            return None, value.code
         if isinstance(value, Part):
             found = (number for number, root in enumerate(self._roots) if _part_of(root, value._name) is value)
             return next(((number, value._name) for number in found), None)
@@ -106,7 +109,9 @@ class _Unpickler(pickle.Unpickler):
         self._kept, self._roots = paused.kept, roots
 
     def persistent_load(self, key: Any) -> Any:
-        return self._kept[key] if type(key) is int else _part_of(self._roots[key[0]], key[1])
+        if type(key) is int:
+            return self._kept[key]
+        return self._roots[1].stream(key[1]) if key[0] is None else _part_of(self._roots[key[0]], key[1])
 
 
 def unpickled(s: Any, rng: Any) -> Resumable:

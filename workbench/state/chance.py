@@ -19,6 +19,8 @@ class Stream(State):
 
     key: int
     drawn: int
+    code: int
+    """Of a named stream's name."""
     nudged: int
     """In a trial game, the one draw that comes out otherwise."""
 
@@ -85,7 +87,7 @@ class Rng(Stream):
         if self.opened == MOST_STREAMS:
             raise ValueError(f"a run can have {MOST_STREAMS} named streams, and '{name}' is one more")
         stream = self.streams[self.opened]
-        stream.key, stream.drawn = key, 0
+        stream.key, stream.drawn, stream.code = key, 0, code_of(name)
         self.opened += 1
         return stream
 

@@ -22,8 +22,8 @@ from workbench.compiler.kinds import (
     View,
     cases_of,
 )
-from workbench.compiler.operations.attributes import size_of
-from workbench.compiler.operations.cards import offset_in_state
+from workbench.compiler.operations.attributes import get_attribute, size_of
+from workbench.compiler.operations.cards import offset_in_state, stepping
 from workbench.compiler.operations.classes import is_of_library
 from workbench.compiler.operations.sequences import CAPACITY, ITEMS, LENGTH
 from workbench.compiler.refusals import CannotCompile
@@ -130,6 +130,9 @@ class _Mover:
         at, kind = self._at, value.kind
         is_chance = isinstance(kind, RecordAt) and hasattr(kind.source, "below")
         which, root = RNG if is_chance else STATE, at.unit.step[is_chance]
+        if is_chance and kind is not root:  # by its name, since a bot's generator has streams of its own
+            code = whole(self._word(lambda: get_attribute(at, value, "code").only))
+            return at.invoke(get_attribute(at, stepping(at, RNG), "stream"), [code]) if self.is_reader else value
         if kind is root:
             offset = "0"
             if not self.is_reader:
