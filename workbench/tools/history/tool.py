@@ -10,6 +10,7 @@ from workbench.tools.history import log
 
 # pandas would cut each finding at 50 letters, and MathJax would take two dollar signs for a formula.
 _IN_FULL = ("display.max_colwidth", None, "display.html.use_mathjax", False)
+_STYLE = ".wb-history table.dataframe :is(td, th) {text-align: left} .wb-history td:nth-of-type(3) {min-width: 24em}"
 
 
 class History(pd.DataFrame):  # type: ignore[misc]
@@ -19,9 +20,9 @@ class History(pd.DataFrame):  # type: ignore[misc]
     def _constructor(self) -> type["History"]:
         return History
 
-    def _repr_html_(self) -> str | None:
+    def _repr_html_(self) -> str:
         with pd.option_context(*_IN_FULL):
-            return super()._repr_html_()  # type: ignore[no-any-return]
+            return f'<div class="wb-history"><style>{_STYLE}</style>{super()._repr_html_()}</div>'
 
 
 def history() -> pd.DataFrame:

@@ -51,6 +51,8 @@ class Judgement(Result):
         closest, near = self.bots.index[0], self.bots.index[self.bots["verdict"] == "cannot tell"]
         doubt = f", but it cannot be told from {listed(near)}" if len(near) else ""
         likeness = f"People play most like the bot {closest}{doubt}. " if len(self.bots) > 1 else ""
+        if len(near) == len(self.bots) - 1 > 0:
+            likeness = "These games do not show which bot people play most like. "
         verdicts = {verb: self.table.index[self.table["verdict"] == word] for word, verb in _VERBS.items()}
         uses = [f"{verb} {listed(map(repr, moves), _MOST_TOLD)}" for verb, moves in verdicts.items() if len(moves)]
         use = ", and ".join(uses) if uses else "use no move clearly more or less"

@@ -15,6 +15,7 @@ from workbench.game.fingerprint import rules_fingerprint
 from workbench.game.interface import game_of
 from workbench.game.replays.playtest_log import LoggedTable
 from workbench.spec.model import Spec
+from workbench.tools.common.cautions import Method
 from workbench.tools.common.interrupts import keeping
 from workbench.tools.common.phrases import counted, listed
 from workbench.tools.common.provenance import Provenance
@@ -116,7 +117,8 @@ def _candidates(game: TurnGame, spec: Spec, bots: Any, notes: list[str]) -> list
         is_slow = not game.runs_compiled(spec, "random")
         names = [name for name, each in game.bots.items() if not (each.caveat or (is_slow and cost_of(name) > 1))]
         if others := [name for name in game.bots if name not in names]:
-            notes.append(f"Not tried, for seeing what a player cannot or searching in plain Python: {listed(others)}.")
+            why = "seeing what a player cannot, or searching in plain Python"
+            notes.append(Method(f"Not tried, for {why}: {listed(others)}."))
         return names
     names = [game.check_bot(spec, each) for each in (bots if isinstance(bots, list | tuple) else [bots])]
     if not names or len(set(names)) < len(names) or any(seats_of(name)[1:] for name in names):
@@ -129,12 +131,12 @@ def _judged(decisions: list[Decision], opinions: dict[str, Opinions], notes: lis
         notes.append(f"{_MOST_DECISIONS:,} of the {counted(len(decisions), 'decision')} were drawn to be judged.")
     decisions = _some(decisions, _MOST_DECISIONS)
     units = [at.tester.casefold() or f" {at.table.id}" for at in decisions]
-    if not all(at.tester for at in decisions):
+    if len(set(units)) > 1 and not all(at.tester for at in decisions):
         notes.append("A game that names nobody counts as another person's. If it is not, the intervals are too narrow.")
-    if len(set(units)) == 1:
+    if len(set(units)) == 1:  # the sessions' own notes say that this describes one person
         units = [str(at.table.id) for at in decisions]
-        notes.append("One person made every decision, so all this describes that person alone.")
-    if len(set(units)) == 1:  # one game: all that is left to vary is the luck of each decision
+    if len(set(units)) == 1:
+        notes.append("There is one game, so the intervals count its decisions, and may be too narrow.")
         units = list(map(str, range(len(decisions))))
     numbers = np.unique(units, return_inverse=True)[1]
     pairs = zip(decisions, (opinions[at.table.spec_hash] for at in decisions), numbers, strict=True)

@@ -19,7 +19,7 @@ from workbench.game.interface import game_of
 from workbench.game.metrics import Metric
 from workbench.game.replays.playtest_log import LoggedTable
 from workbench.spec.model import Spec
-from workbench.tools.common.cautions import Fact
+from workbench.tools.common.cautions import Fact, Method
 from workbench.tools.common.phrases import capitalised, counted, listed
 from workbench.tools.common.provenance import Provenance
 from workbench.tools.history.recording import keep
@@ -71,7 +71,7 @@ class PlayedGames(Observed):
         said = [*notes, *(["These sessions are generated. No person played them."] if generated else [])]
         self._cut_short = sum(table.status != "ended" for table in tables)
         if self._cut_short:
-            said.append(f"{counted(self._cut_short, 'game')} of {name} did not end, and gave no metrics.")
+            said.append(Method(f"{counted(self._cut_short, 'game')} of {name} did not end, and gave no metrics."))
         said += [f"Session {table.id} was stopped by an error. {table.error}" for table in tables if table.error][:3]
         super().__init__(name, recorded, "tester" if any(people) else None, people, generated, said)
 
