@@ -90,6 +90,15 @@ def test_a_rivals_cards_show_once_a_spy_has_seen_them():
     assert named_above_the_deck() == theirs
 
 
+def test_a_dog_that_is_kept_back_is_in_the_log_of_its_owner_alone():
+    play = until_asked(BurglarySpec(), "Set the dog on them?", seed=2)
+    owner = play.question.seat
+    play.act(False)
+    assert play.log[-1] == f"Seat {1 - owner}: Play thief; Rob Seat {owner}"
+    play.act("coin")
+    assert play.question.seat == owner and play.log[-2] == f"Seat {owner}: Set the dog on them? No"
+
+
 def holds_a_spy(seed):
     return "spy" in wb.play(BurglarySpec(), seed).state.players[0].hand
 

@@ -35,7 +35,7 @@ from workbench.turns.faults import explained
 from workbench.turns.flow_referee import OVER, FlowReferee
 from workbench.turns.referee import Referee, Unending
 from workbench.turns.runs import Played, Runs
-from workbench.turns.sight import is_unseen_move
+from workbench.turns.sight import has_secrets, is_unseen_move
 from workbench.turns.trainer import Course, Trainer
 
 _MOST_MOVES = 100_000
@@ -428,8 +428,11 @@ class TurnGame(Game[Any, Any]):
     def story_for(self, spec: Any, states: Sequence[Any], events: list[Event], viewer: Viewer | None) -> str:
         before, after = states
         viewer, mover = viewer or board.hot_seat(self, spec, after), self.seat_to_move(spec, before)
-        told = {"who": viewer.name_of(mover)} | board.move_in_words(self, spec, before, after._run.line[0], viewer)
-        if mover != viewer.seat and self.is_secret(spec, before, after._run.line[0], viewer.seat):
+        move = after._run.line[0]
+        if (move is None or move is False) and mover != viewer.seat and has_secrets(before):
+            return ""  # that it was asked at all could give away what it holds
+        told = {"who": viewer.name_of(mover)} | board.move_in_words(self, spec, before, move, viewer)
+        if mover != viewer.seat and self.is_secret(spec, before, move, viewer.seat):
             told["move"] = "a hidden move"
         return self.narrate(spec, [event | told for event in events])
 
