@@ -270,7 +270,7 @@ class TurnGame(Game[Any, Any]):
     def _seat(self, spec: Any, name: str) -> Seat:
         bot = self.bot_named(name)
         if isinstance(bot.choose, Learned):
-            bot = replace(bot, choose=bot.choose.for_moves(tuple(self._move_keys(spec)))) if self._asks else bot
+            bot = bot.choose.for_moves(tuple(self._move_keys(spec))).bot if self._asks else bot
             assert isinstance(bot.choose, Learned)
             bot.choose.check_fits(spec.game, rules_fingerprint(self), self.players(spec), self._move_keys(spec))
         elif not bot.choose and (playouts := playouts_of(name, "trained")) is not None:
