@@ -40,12 +40,13 @@ def test_the_warmer_runs_at_low_priority_and_ends_with_its_parent(tmp_path, endi
     assert not list(tmp_path.glob("*.bots.runs.*"))
 
 
-def test_after_warming_boards_runs_and_training_compile_nothing():
+def test_after_warming_boards_runs_curves_and_training_compile_nothing():
     run("from workbench.warming import warm; warm()")
     code = (
         "import workbench as wb; specs = map(wb.load, ('cards', 'farm', 'racer', 'balloons')); "
         "plays = [wb.play(spec, 2) for spec in specs]; "
         "[(play._repr_mimebundle_(), play.act(play.hint()), wb.simulate(play.spec, [2])) for play in plays]; "
+        "wb.trace(plays[0].spec, 'enemyHp', 50); "
         "wb.simulate(plays[0].spec, [2], wb.train(plays[0].spec, effort=0.002, seed=5))"
     )
     assert run(code)[1] == 0

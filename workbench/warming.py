@@ -35,9 +35,10 @@ def warming() -> Iterator[None]:
 
 
 def warm() -> None:
-    """Use each shipped game as a designer would: all the boards first, then bots, design targets and training."""
+    """Use each shipped game as a designer would: all the boards first, then bots, targets, curves and training."""
     from workbench.game.bot import name_of
     from workbench.game.interface import game_of
+    from workbench.tools.curves.trace import trace
     from workbench.tools.simulate import simulate
     from workbench.turns.game import turn_game
     from workbench.turns.trainer import Course
@@ -54,7 +55,8 @@ def warm() -> None:
                 simulate(spec, [1], bot, workers=1)
         for figure in game.figures(spec).values():
             figure()
-    cards = load("cards")  # the learner's kernels are the same for every game
+    cards = load("cards")  # the kernels of curves and of the learner are the same for every game
+    trace(cards, "playerHp", 2, workers=1)
     learned = turn_game(cards, "train")._trainer(cards, Course(_BRIEFLY, measures=False)).run(1).learned
     simulate(cards, [1], name_of(learned.bot), workers=1)
 

@@ -13,7 +13,7 @@ from tests.browser.lab import find_chromium
 from workbench.warming import warm
 
 NAMES = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
-LONG = ("balloons_million", "racer_laps", "training", "peer_learner")
+LONG = ("balloons_million", "every_tool", "racer_laps", "training", "peer_learner")
 IN_A_BROWSER = ("balloons_browser", "host", "racer_laps", "racer_live", "waiting")
 
 

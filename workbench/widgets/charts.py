@@ -4,6 +4,7 @@ import io
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text as Label
@@ -51,8 +52,8 @@ def _set_fonts(figure: Figure) -> None:
 def figure_png(figure: Figure) -> bytes:
     _set_fonts(figure)
     png = io.BytesIO()
-    with missing_glyphs_allowed():
-        figure.savefig(png, format="png", dpi="figure", metadata={"Software": None})
+    with missing_glyphs_allowed():  # `savefig` would draw it twice
+        FigureCanvasAgg(figure).print_png(png, metadata={"Software": None})  # type: ignore[no-untyped-call]
     return png.getvalue()
 
 

@@ -33,6 +33,7 @@ def strips(labels: Sequence[str], heading: str) -> tuple[Chart, list[Axes]]:
         axes.set(yticks=[0], yticklabels=[plain(label)], ylim=(-1, 1))
         axes.tick_params(axis="x", labelsize=8, pad=1, length=2)
         axes.tick_params(axis="y", length=0)
+        axes.locator_params(axis="x", nbins=5)
         axes.ticklabel_format(axis="x", useOffset=False)
         axes.spines["left"].set_visible(False)
         axes.grid(visible=False)
