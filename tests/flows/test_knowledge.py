@@ -5,8 +5,10 @@ from itertools import permutations
 
 import pytest
 
-from tests.flows.games import Card, HeistSpec
+import workbench as wb
+from tests.flows.games import Card, Heist, HeistSpec, deal
 from workbench import kit
+from workbench.game.interface import game_of
 from workbench.game.play import Play
 
 IDS = "abcdef"
@@ -147,3 +149,39 @@ def test_what_seat_0_knows_after(moves, in_hand, in_deck):
         play.act(play.question.options[0] if move == "?" else move)
     places = [place for place, _ in known_to(play.state, 0)]
     assert (places.count("hand"), len(places) - places.count("hand")) == (in_hand, in_deck)
+
+
+class DraftSpec(HeistSpec):
+    game: str = "draft"
+    seats: int = 3
+
+
+class Draft(Heist):
+    spec_type = DraftSpec
+
+    def flow(self, spec, s, rng):
+        deal(spec, s, rng, 5)
+        while s.players[0].hand:
+            picks = yield kit.ask_all("Keep", [player.hand for player in s.players])
+            for player, card in zip(s.players, picks, strict=True):
+                player.hand.remove(card)
+                s.played[card] += 1
+                player.gold += card.gold
+            hands = [list(player.hand) for player in s.players]
+            for seat, player in enumerate(s.players):
+                player.hand = hands[seat - 1]
+
+
+def test_a_seat_knows_the_hand_that_it_passed_on_and_no_other():
+    play = Play(DraftSpec(), 1)
+    for _ in range(3):
+        play.act(play.question.options[0])
+    known = [[player.hand.is_known(place, 0) for place in range(4)] for player in play.state.players[1:]]
+    assert known == [[True] * 4, [False] * 4]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("spec", [ShellSpec(), DraftSpec()], ids=lambda spec: spec.game)
+def test_machine_code_keeps_the_same_knowledge(spec):
+    assert wb.check_game(spec, seeds=6).passed
+    assert game_of(spec).runs_compiled(spec, "random")

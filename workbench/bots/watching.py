@@ -65,12 +65,7 @@ def _knowers_in(s: Any) -> int:
 
 
 def _forget_differences(s: Any, other: Any, bit: int) -> None:
-    """Where a card lies in a seat's own pile is not known anyway."""
-    for (ours, owner, _), (theirs, _, _) in zip(hidden_piles(s), hidden_piles(other), strict=True):
-        left = [word & CARD for word in theirs]
+    for (ours, _, _), (theirs, _, _) in zip(hidden_piles(s), hidden_piles(other), strict=True):
         for place in range(len(ours)):
-            if ours[place] & bit:
-                if (card := ours[place] & CARD) in (left if owner >= 0 else [theirs[place] & CARD]):
-                    left.remove(card)
-                else:
-                    ours[place] &= ~bit
+            if (ours[place] ^ theirs[place]) & CARD:
+                ours[place] &= ~bit

@@ -11,7 +11,7 @@ from workbench.compiler.refusals import DeadEnd
 BASE, TOP, END, REASON, DEPTH, MEMO, KERNELS, SPEC = range(8)
 # Those of the move that is being made: its state and generator, the watch on its cards, and how its flow stands.
 STATE, RNG, WATCHED, ANSWER, LISTENER, NESTING, FRAME_AT, FRAME_END, SHARED, WATCH = range(8, 18)
-SHARED_AT, MOST_SHARED = WATCH + 72, 200
+SHARED_AT, MOST_SHARED = WATCH + 80, 200
 CONTEXT_WORDS = SHARED_AT + MOST_SHARED
 
 # The reasons for stopping that any line may have. After a FAULT, Python raises the error.

@@ -5,7 +5,7 @@ A catalog is a hash table in an array. An option that it lacks takes one of the 
 
 from typing import Any, NamedTuple
 
-from workbench.compiler.primitives import Atom, folded, mixed
+from workbench.compiler.primitives import Atom, folded, mixed, new_wholes
 from workbench.flows.context import catalog
 
 MOST_OPTIONS, PLACE_BITS = 5_000, 16  # chosen
@@ -18,12 +18,12 @@ _LONGEST_SPELLING = 200
 class Numbering(NamedTuple):
     """Of one question: a bit for each number that is taken, and the keys that the catalog lacks."""
 
-    taken: list[int]
+    taken: Any
     strays: list[int]
 
 
 def new_numbering() -> Numbering:
-    return Numbering([0] * (int(catalog()[MOVES]) // 32 + 1), [])
+    return Numbering(new_wholes((int(catalog()[MOVES]) >> 5) + 1), [])
 
 
 def keyed(key: int, tag: int, word: int) -> int:
@@ -57,9 +57,9 @@ def number_for(numbering: Numbering, text: int, option: Any) -> int:
     return number if _claim(numbering.taken, number) else -1
 
 
-def _claim(taken: list[int], number: int) -> bool:
+def _claim(taken: Any, number: int) -> bool:
     bit = 1 << (number & 31)
-    is_free = not taken[number >> 5] & bit
+    is_free = not int(taken[number >> 5]) & bit
     taken[number >> 5] |= bit
     return is_free
 

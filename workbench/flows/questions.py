@@ -71,7 +71,7 @@ class AskingAll(NamedTuple):
             raise ValueError(
                 f"ask_all needs options for each of the {s._sizes.seats} seats, and has {len(given)} lists"
             )
-        for seat in range(len(given)):
+        for seat in range(s._asked if s._is_together and answer() == NO_ANSWER else 0, len(given)):
             if (options := given[seat]) is not None and not s._answers[seat]:
                 _post(wanted, seat, self.text, _in_order(options), False)
                 s._is_together = True

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from workbench.compiler.kinds import BOOL, FLOAT, INT, KNOWERS, TEXT, Maybe
 from workbench.learning.inputs import CODE, COUNT, LINE, LINE_LENGTH, REAL, TOP, WHOLE
-from workbench.state.fields import Leaf
+from workbench.state.fields import NOBODY, Leaf
 from workbench.state.model import ASIDE
 
 MOST_PLACES = 8  # chosen: in a short pile, such as a market's row, a card's place can matter
@@ -121,7 +121,7 @@ def _of_pile(leaf: Leaf, name: str, seat: int) -> Iterator[Reading]:
             yield Reading(name, f"place {place}", WHOLE, leaf.offset + 1 + place, (), False, leaf.offset, 0, last.marks)
     elif last.marks:
         yield _tally(name, "known", [leaf])._replace(knower=KNOWERS + seat)
-        yield last._replace(part="known last", knower=KNOWERS + seat)
+        yield from [last._replace(part="known last", knower=KNOWERS + seat)] * (leaf.owner == NOBODY)
 
 
 def _of_value(leaf: Leaf, name: str) -> Iterator[Reading]:

@@ -111,7 +111,9 @@ class CardPile(Holder, Pile):
 
     @_mirrored
     def __setitem__(self, index: Any, value: Any) -> None:
-        if isinstance(index, slice):
+        if index == slice(None):
+            PileMethods._replace(self, value)
+        elif isinstance(index, slice):
             self._raw[index] = self._words_of(value)
         else:
             PileMethods._set(self, index, value)

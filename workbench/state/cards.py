@@ -15,6 +15,7 @@ from workbench.state.knowledge import (
     UNWATCHED,
     forget,
     is_watching,
+    note_emptied,
     note_put,
     note_sight,
     note_taken,
@@ -100,7 +101,14 @@ class PileMethods:
         _taken(self, raw_of(self).pop(self.index(card)), True)
 
     def clear(self: Any) -> None:
+        if (at := place_of(self)) != UNWATCHED:
+            note_emptied(at)
         raw_of(self).clear()
+
+    def _replace(self: Any, cards: Any) -> None:
+        given = list(cards)
+        self.clear()
+        self.extend(given)
 
     def reverse(self: Any) -> None:
         raw_of(self).reverse()

@@ -16,11 +16,12 @@ UNWATCHED = -1
 MOST_ASIDE = 8  # chosen
 
 TAKEN, MOVER, DRAWS_BEFORE, IS_STIRRED, TOLD, SIGHTS, SHOWN, SHOWN_TO, ANSWERED = range(9)
-OWED, OWED_PILE, OWED_PLACE, OWED_WORD, FIRST_TAKEN = range(9, 14)
+OWED, EMPTIED, OWED_PILE, OWED_PLACE, OWED_WORD, EMPTIED_AT_DRAW, FIRST_TAKEN = range(9, 16)
 """The words of a watch. A card is owed if it was put somewhere before it was taken from anywhere."""
 _CARD, _WORD, _SOURCE, _KNOWERS, _DRAWS, _IS_CHOSEN, _TAKEN_WORDS = range(7)
 _MOST_TAKEN = 8  # chosen
-WATCH_WORDS = FIRST_TAKEN + _MOST_TAKEN * _TAKEN_WORDS
+_FIRST_EMPTIED = FIRST_TAKEN + _MOST_TAKEN * _TAKEN_WORDS
+WATCH_WORDS = _FIRST_EMPTIED + 2 * _MOST_TAKEN
 
 
 class _Watching(threading.local):
@@ -170,6 +171,33 @@ def _arrive(pile: int, place: int, word: int, knowers: int, chosen_from: int) ->
         forget(_words_at(chosen_from), EVERYONE & ~(knowers | sight))
 
 
+def note_emptied(pile: int) -> None:
+    """Its cards may turn up together in another pile that is emptied, as when hands are passed."""
+    seen = watch()
+    if sight_at(pile) != EVERYONE and seen[EMPTIED] < _MOST_TAKEN:
+        at = _FIRST_EMPTIED + 2 * seen[EMPTIED]
+        seen[EMPTIED_AT_DRAW] = seen[EMPTIED_AT_DRAW] if seen[EMPTIED] else draws()
+        seen[at], seen[at + 1], seen[EMPTIED] = pile, _cards_in(pile), seen[EMPTIED] + 1
+
+
+def _cards_in(pile: int) -> int:
+    found = 0
+    for word in _words_at(pile):
+        found = mixed(found, 1 + (word & CARD))
+    return found
+
+
+def _follow_whole_piles(seen: list[int]) -> None:
+    end = _FIRST_EMPTIED + 2 * seen[EMPTIED]
+    for at in range(_FIRST_EMPTIED, end, 2):
+        cards, matches, seats = _cards_in(seen[at]), 0, 0
+        for other in range(_FIRST_EMPTIED, end, 2):
+            if seen[other + 1] == cards:
+                matches, seats = matches + 1, sight_at(seen[other]) & ~sight_at(seen[at])
+        for place in range(len(_words_at(seen[at])) if matches == 1 and seats else 0):
+            tell(_words_at(seen[at]), place, seats)
+
+
 def settle(s: Any, is_kept: Callable[[int], bool]) -> None:
     """At the end of a move. A card that was drawn blind and put nowhere stays among those that a seat may imagine."""
     seen = watch()
@@ -186,5 +214,7 @@ def settle(s: Any, is_kept: Callable[[int], bool]) -> None:
             words.append(seen[at + _WORD] & CARD | seen[at + _KNOWERS] << KNOWERS)
     if seen[OWED] and seen[OWED] == seen[ANSWERED] and seen[OWED_PILE] != UNWATCHED and seen[OWED_PLACE] >= 0:
         _arrive(seen[OWED_PILE], seen[OWED_PLACE], seen[OWED_WORD], seen[MOVER], UNWATCHED)  # it was in a variable
+    if seen[EMPTIED] > 1 and seen[EMPTIED_AT_DRAW] == draws():
+        _follow_whole_piles(seen)
     s._sights = seen[SIGHTS]
     s._knowers |= seen[TOLD]

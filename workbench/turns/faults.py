@@ -62,4 +62,6 @@ def _what_happened(error: Exception) -> str:
             text += ". A function that reaches its end without `return` gives None"
     where = f", at {theirs[-1]}" if theirs else ""
     imagined = ", in a game that a bot imagined" if any(each.code.co_name in _IMAGINING for each in places) else ""
+    if imagined and " does not hold " in text:
+        imagined += ". If the seat knows that the card is there, `show` it"
     return f"{text.rstrip('.')}{where}{imagined}"

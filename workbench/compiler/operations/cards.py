@@ -24,7 +24,7 @@ from workbench.compiler.operations.classes import bare, python_type
 from workbench.compiler.refusals import CannotCompile, DeadEnd
 
 _NOTHING = Value(NONE)
-_WATCH_WORDS, _CLEARED = 72, 10
+_WATCH_WORDS, _CLEARED = 80, 11
 
 
 def cards_in(value: Value) -> Cards:

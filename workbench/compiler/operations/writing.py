@@ -95,6 +95,8 @@ def set_item(at: Emitter, container: Value, key: Value, value: Value, /) -> Valu
     if cards and not container.kind.is_pile:
         return at.call(cards.counts_methods._set, container, key, value)
     if isinstance((key := as_slice(key)).kind, SliceOf):
+        if cards and all(bound.kind == NONE for bound in key.inner()):
+            return at.call(cards.pile_methods._replace, container, value)
         return at.call(lists.set_slice, container, *key.inner(), value)
     if cards and not at.unit.places[-1].is_compilers:
         return at.call(cards.pile_methods._set, container, key, value)
@@ -154,7 +156,7 @@ def _replace_contents(at: Emitter, value: Value, field: Value) -> Value:
     elif value.kind.is_pile or getattr(value.kind, "writable", False) or not flavour_of(field.kind):
         raise DeadEnd
     else:
-        at.call(lists.set_slice, field, _NOTHING, _NOTHING, _NOTHING, value)
+        set_item(at, field, constant(slice(None)), value)
     return _NOTHING
 
 
@@ -273,7 +275,7 @@ def _append_items(at: Emitter, into: Value, items: Value, first: Value, count: V
 def truncate(at: Emitter, container: Value, count: Value) -> Value:
     resizable(at, container)
     kept = as_whole(at, count)
-    if container.kind.is_pile:  # so that equal states have equal words
+    if container.kind.is_pile and not container.kind.is_open_ended:  # type: ignore[attr-defined]  # so that equal states have equal words
         size = at.op(f"mul i64 {at.op(f'sub i64 {count_of(at, container)}, {kept}')}, 8")
         rest = address_of(at, container, kept)
         at.do(f"call void @llvm.memset.p0.i64(ptr align 8 {rest}, i8 0, i64 {size}, i1 false)")
