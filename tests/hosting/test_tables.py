@@ -102,6 +102,33 @@ def test_a_seat_is_sent_the_same_bytes_whatever_is_hidden_from_it(host, vault):
     assert "100000" not in heard(ana) + heard(ben)
 
 
+def test_a_flow_keeps_its_secrets_and_its_answers_through_a_restart(host, tmp_path, monkeypatch):
+    raid = wb.load_game(VAULT.with_name("raid.py")).spec_type()
+    lobby, to_ana, to_ben = host(raid), set(), set()
+
+    def choose(page, *values):
+        for value in values:
+            page.click(list(map(repr, page.visitor.values)).index(repr(value)))
+
+    for secret in (2, 1, 0):
+        ana, ben = two_at_a_table(lobby)
+        ben.click(secret)
+        choose(ana, False, None, kit.Pick(("west",)), ["west", 1])
+        to_ana.add(heard(ana))
+    monkeypatch.setattr("secrets.randbelow", lambda _: 7)
+    for bid in (2, 1, 0):
+        ana, ben = two_at_a_table(lobby)
+        ben.click()
+        choose(ana, False, None, kit.Pick(("west",)), ["west", 1], bid)
+        to_ben.add(heard(ben))
+    assert len(to_ana) == len(to_ben) == 1
+    choose(Page(host(raid), key=ben.key, table=ben.view["link"]), 2)
+    table = read_playtest(tmp_path)[-1]
+    assert repr([made.move for made in table.moves[1:]]) == "[False, None, ['west', 1], 0, 2]"
+    assert (table.status, table.metrics["score_0"], table.metrics["score_1"]) == ("ended", 1, 2)
+    assert wb.observed(tmp_path).table["score_1"].dropna().tolist() == [2]
+
+
 def test_a_folded_hand_of_openspiel_stays_hidden(host):
     needs_package("pyspiel")
     lobby, by_own_card = host(wb.from_openspiel("kuhn_poker")), {}

@@ -34,6 +34,7 @@ def run(options: argparse.Namespace) -> int:
     from workbench.hosting.table import news
 
     port = check_count("--port", options.port, 0, 65_535)
+    print("Getting the game ready. New rules are compiled first.", flush=True)
     arms = arms_of([named_spec(options), *([wb.load(options.other)] if options.other else [])], options.against)
     folder = options.into or workspace() / "playtests" / re.sub(r"[^\w-]", "-", arms[0].spec.game)
 
