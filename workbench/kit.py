@@ -24,6 +24,7 @@ from workbench.draw.shapes import (
     shortened,
     text_width,
 )
+from workbench.flows.announcing import announce
 from workbench.flows.questions import Question, ask, ask_all
 from workbench.game.bot import Bot
 from workbench.game.interface import Event, Game, Move
@@ -85,6 +86,7 @@ __all__ = [
     "TurnGame",
     "Viewer",
     "advance",
+    "announce",
     "array",
     "ask",
     "ask_all",

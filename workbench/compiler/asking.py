@@ -1,4 +1,4 @@
-"""Two changes to a generator's statements, so that it can pause at a question. Python and machine code share them."""
+"""Changes to a function's statements, so that it can ask and announce. Python and machine code share them."""
 
 from workbench.compiler.bytecode import Statement
 from workbench.compiler.primitives import ASKED
@@ -25,6 +25,10 @@ def called_name(call: Statement, makers: Makers) -> str:
 
 def prepared(blocks: Blocks) -> Blocks:
     makers = makers_of(blocks)
+    for call in makers.values():
+        if called_name(call, makers) == "announce" and _is_the_kits(makers[call.operands[0]], makers):
+            for operand in makers.keys() & call.operands[1:]:
+                _keep_wording_apart(makers[operand], makers)
     for pause in [each for block in blocks.values() for each in block if each.operation == "yield"]:
         if (call := makers.get(pause.operands[0])) and (name := called_name(call, makers)) in ASKERS:
             for operand in call.operands[1:]:
@@ -32,6 +36,11 @@ def prepared(blocks: Blocks) -> Blocks:
             if name == "ask_all":
                 _ask_each_afresh(blocks, pause, call, makers)
     return blocks
+
+
+def _is_the_kits(function: Statement, makers: Makers) -> bool:
+    owner = makers.get(function.operands[0]) if function.detail is getattr else None
+    return owner is not None and (owner.operation, owner.detail) == ("global", "kit")
 
 
 def _keep_wording_apart(text: Statement, makers: Makers) -> None:

@@ -54,9 +54,14 @@ def catalog() -> Any:
     return step.rules.catalog.words
 
 
+def worded(text: Any) -> Any:
+    """An f-string may arrive as (its fixed words, a pattern, *values)."""
+    return text[1].format(*text[2:]) if isinstance(text, tuple) else text
+
+
 @native("unmodelled")
 def note_text(text: Any) -> None:
-    step.text = text[1].format(*text[2:]) if isinstance(text, tuple) else text
+    step.text = worded(text)
 
 
 @native("held_word")

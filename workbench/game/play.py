@@ -119,11 +119,12 @@ class Play:
             if state is not self._states[position]:
                 told = self._told(position, viewer)
                 self._stories[position, viewer.seat] = self._states[position], told
-            who, colon, what = told.partition(": ")
-            if colon and lines and lines[-1].startswith(who + colon):
-                lines[-1] += f"; {what}"
-            elif told:
-                lines.append(told)
+            for line in filter(None, told.splitlines()):
+                who, colon, what = line.partition(": ")
+                if colon and lines and lines[-1].startswith(who + colon):
+                    lines[-1] += f"; {what}"
+                else:
+                    lines.append(line)
         return lines
 
     @property

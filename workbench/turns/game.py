@@ -16,6 +16,7 @@ from workbench.bots.rules import Terms, fate, seat_to_move
 from workbench.compiler.kinds import NUMBERS
 from workbench.draw.default_board.scene import Viewer
 from workbench.draw.shapes import Picture
+from workbench.flows.announcing import announcements
 from workbench.flows.questions import Question
 from workbench.flows.script import FIRST_UNSHOWN, script_of, state_type_for
 from workbench.game.bot import Bot, BotName, WantedBot, given_with, name_of, seats_of
@@ -369,9 +370,9 @@ class TurnGame(Game[Any, Any]):
             number = rules.number_of(spec, state, move)
         event = {"kind": "move", "seat": self.seat_to_move(spec, state), "move": rules.name_of(spec, state, number)}
         run.made, run.line = run.made + 1, (rules.move_of(state, number), run.line)
-        with _explained(spec, state):
+        with _explained(spec, state), announcements() as lines:
             rules.advance(spec, terms, state, number, run.rng)
-        return [event]
+        return [event | {"announced": lines} if lines else event]
 
     def bot_moves(self, spec: Any, state: Any, bot: str, seed: int) -> Iterator[Move]:
         runs, referee = self.runs_of(spec, bot), self.referee(spec)
@@ -434,7 +435,8 @@ class TurnGame(Game[Any, Any]):
         told = {"who": viewer.name_of(mover)} | board.move_in_words(self, spec, before, move, viewer)
         if mover != viewer.seat and self.is_secret(spec, before, move, viewer.seat):
             told["move"] = "a hidden move"
-        return self.narrate(spec, [event | told for event in events])
+        announced = [line for event in events for line in event.get("announced", ())]
+        return "\n".join([self.narrate(spec, [event | told for event in events]), *announced])
 
 
 def turn_game(spec: Spec, tool: str) -> TurnGame:
