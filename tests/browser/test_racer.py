@@ -135,6 +135,7 @@ def test_scrubbing_stepping_and_the_ghost(lab):
             until(lambda tick=tick: cockpit.tick == tick)
         assert notebook.evaluate("play.snapshot()['tick']") == 2960
 
+        notebook.page.keyboard.press("Escape")  # closes the menu
         cockpit.hud.blur()  # the PNG has no ring of focus
         still = imread(io.BytesIO(bytes.fromhex(notebook.evaluate("play.png().hex()"))))[: 2 * 396, :, :3]
         until(lambda: np.abs(coarse(cockpit.pixels()) - coarse(still)).mean() < 0.03)
@@ -180,7 +181,7 @@ def test_the_showroom_a_nerf_a_zone_slider_and_a_new_seed(lab):
         notebook.open_group("vehicles.monster")
         until(lambda: notebook.slider("mass").locator("..").locator("input").input_value() == f"{MONSTER.mass:g}")
         notebook.type_into_slider("top_speed", 25)
-        until(lambda: "Take the wheel hands you Mudmoose" in status.inner_text())
+        until(lambda: "Take the wheel hands you Mudmoose" in page.locator(".wb-laps").inner_text())
         notebook.button("Take the wheel").click()
         cockpit.wait_for("drive")
         page.keyboard.down("w")

@@ -18,7 +18,7 @@ class FormerGames:
     def __init__(self, panel: Panel, play: Play, before: Callable[[], object]) -> None:
         self._play, self._before, self._listed = play, before, play.former_games
         self._left_at: tuple[int, int] | None = None  # where the play stood once the newest had been replaced
-        self._text = panel.own(widgets.HTML(layout={"flex": "1"}))
+        self._text = panel.own(widgets.HTML(layout={"flex": "1 1 200px"}))
         about = "Return to that game, with the numbers that it had. This one is kept too"
         button = panel.button("Bring back", about, lambda: self._bring_back(next(iter(self._listed), None)))
         self.notice = panel.row(self._text, button, align_items="center").add_class("wb-notice")

@@ -55,7 +55,8 @@ def _clickable_board(panel: Panel, play: Play) -> Any:
 
     canvas = LiveCanvas(panel, play.picture(), click)
     panel.on_close(play.watch(lambda: canvas.show(play.picture())))
-    board = Controls(panel, play).usual(canvas.widget, canvas.picture.width)
+    controls = Controls(panel, play)
+    board = controls.around(canvas.widget, canvas.picture.width, controls.usual, [controls.restart], controls.notices)
     if type(play.game).draw is TurnGame.draw:  # the table's words are small, so the editor gives way to it
         board.layout.flex = f"1 1 {0.9 * canvas.picture.width:.0f}px"
     return board

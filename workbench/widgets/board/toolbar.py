@@ -30,16 +30,19 @@ class Toolbar:
         self._former, self._saved = FormerGames(panel, play, before), Notice(panel)
         self.status = panel.own(widgets.HTML(_dom_classes=["wb-status"]))
         self._seed_note = panel.own(widgets.HTML(_dom_classes=["wb-seed", "wb-quiet"]))
+        self.notices = panel.column(panel.error, self._former.notice, self._saved.widget, flex="none")
         panel.on_close(play.watch(self._refresh))
         self._refresh()
 
     def around(self, picture: Any, width: int, often: Sequence[Any], seldom: Sequence[Any], *below: Any) -> Any:
-        """The whole board, at most `width` wide. `often` goes in the toolbar, and `seldom` in its menu."""
+        """The whole board, at most `width` wide. `often` goes in the toolbar, and `seldom` in its menu.
+
+        Put `notices` first in `below`, or beside a picture that is so tall that they would be off the screen.
+        """
         panel, save = self._panel, save_case_button(self._panel, self._play, self._saved, self._before)
         bar = panel.toolbar(often, [*seldom, self._seed, self._former.menu, save])
         status = panel.row(self.status, self._seed_note, flex_flow="row")
-        parts = (bar, picture, status, panel.error, self._former.notice, self._saved.widget, *below)
-        board = panel.column(*parts, flex="1 1 480px", max_width=f"{width}px", min_width="0")
+        board = panel.column(bar, picture, status, *below, flex="1 1 480px", max_width=f"{width}px", min_width="0")
         return board.add_class("wb-board")
 
     def _start_on(self, seed: int) -> None:
@@ -67,11 +70,8 @@ class Controls(Toolbar):
         if not has_bot_menu(panel, play):  # a studio has it under the plots
             self.bot.append(bot_menu(panel, play, "auto"))
         self._has_log = isinstance(play.game, TurnGame) and play.game.players(play.spec) > 1
+        self.usual = [self.undo, self.next, self.new, *self.bot]
         super().__init__(panel, play)
-
-    def usual(self, picture: Any, width: int, *seldom: Any) -> Any:
-        """The board of a game that adds nothing to the toolbar itself."""
-        return self.around(picture, width, [self.undo, self.next, self.new, *self.bot], [*seldom, self.restart])
 
     def _undo_brings_back(self) -> bool:
         """Whether Undo restores the former game: straight after a new one, or an edit that took back every move."""

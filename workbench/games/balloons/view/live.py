@@ -72,10 +72,10 @@ class LiveBoard:
             panel.own(widgets.HTML(_SETUP_ADVICE)),
             display="none",
         )
-        side = panel.column(self._drafting, self._notice, self._inspector.widget, self._speaker, flex="1 1 120px")
-        picture = panel.row(self.canvas.widget, side, grid_gap="0 8px")
-        seldom = (self._set_up, *self._inspector.overlays, self._sound, self._calm)
-        self.widget = controls.usual(picture, 0, *seldom)
+        side = controls.notices, self._drafting, self._notice, self._inspector.widget, self._speaker
+        picture = panel.row(self.canvas.widget, panel.column(*side, flex="1 1 120px", width="0"), grid_gap="0 8px")
+        seldom = (self._set_up, *self._inspector.overlays, self._sound, self._calm, controls.restart)
+        self.widget = controls.around(picture, 0, controls.usual, seldom)
         self._fit()
 
     @property

@@ -88,7 +88,7 @@ class FarmBoard:
         bot = panel.row(*controls.bot).add_class("wb-repeatable")
         often = [controls.undo, controls.next, *planting, *farming]
         seldom = [self._plots, *rare_farming, clear, bot, language, controls.new, controls.restart]
-        below = self._rescue_note.widget, CropEditor(panel, self._play).widget
+        below = controls.notices, self._rescue_note.widget, CropEditor(panel, self._play).widget
         return controls.around(self.canvas.widget, board.WIDTH, often, seldom, *below)
 
     def _follow(self) -> None:

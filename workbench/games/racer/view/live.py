@@ -73,7 +73,8 @@ class LiveRace:
         self._syncing = False
         self._clicked: str | None = None
         self._toolbar, self._laps = Toolbar(panel, play, before=session.pause), panel.own(widgets.HTML())
-        self.widget = self._toolbar.around(self._screen, WIDTH, *self._controls(), self._laps.add_class("wb-laps"))
+        below = self._toolbar.notices, self._laps.add_class("wb-laps")
+        self.widget = self._toolbar.around(self._screen, WIDTH, *self._controls(), *below)
         self.widget.add_class("wb-racer-board")
         panel.on_close(lambda: self._scene_3d.close())
         panel.on_close(session.close)

@@ -13,19 +13,19 @@ _DOING = {
 
 
 def status(session: Session) -> list[str]:
-    """The status line, and then what the edits did to the lap, if there are any."""
+    """The status line, and then the lines under it."""
     if session.mode == "choose" and not session.has_keys:
         return [f"{hud.NO_KEYS}.", *_laps(session)]
-    return [_DOING.get(session.mode) or _while_stopped(session), *_laps(session)]
+    return ([_DOING[session.mode]] if session.mode in _DOING else _while_stopped(session)) + _laps(session)
 
 
-def _while_stopped(session: Session) -> str:
-    spec, state, handover = session.spec, session.state, ""
+def _while_stopped(session: Session) -> list[str]:
+    spec, state, handover = session.spec, session.state, []
     names = [vehicle.title for vehicle in spec.vehicles]
     if session.seat != session.player and not state.now["over"]:
         why = "" if session.wheel == session.seat else ", which you have been driving"
-        handover = f" Take the wheel hands you {names[session.wheel]}{why}."
-    return describe.caption(spec, state, session.seat, names) + handover
+        handover = [f"Take the wheel hands you {names[session.wheel]}{why}."]
+    return [describe.caption(spec, state, session.seat, names), *handover]
 
 
 def _laps(session: Session) -> list[str]:
