@@ -26,7 +26,8 @@ def host(folder, arms, testers, games, against=None, seed=0, rate=None, gives_up
                 state, leaves = game.reset(spec, table.seed), gives_up(name, number)
                 while not game.over(spec, state) and not (leaves and len(table.moves) == 2):
                     seat = game.seat_to_move(spec, state)
-                    move = runs[seat].move(state, seat, table.seed, len(table.moves))
+                    chosen, referee = runs[seat].move(state, seat, table.seed, len(table.moves)), game.referee(spec)
+                    move = referee.move_of(referee.numbered(spec, state), chosen)
                     log.add_move(table, seat, move, game.names_of_indexes(spec))
                     game.step(spec, state, move)
                 ending = ("abandoned",) if leaves else ("ended", "", game.measure(spec, state))

@@ -106,6 +106,43 @@ def test_it_finds_the_bot_that_played(tmp_path, spec, bot, who):
     assert (found.loss.value < 0.02 and {*found.table["verdict"]} == {"cannot tell"}) == (who == "trained")
 
 
+class CallSpec(kit.Spec):
+    game: str = "call"
+
+
+class CallState(kit.State):
+    points: int
+
+
+class Call(kit.TurnGame):
+    """Answers that are all false in Python: 0 loses 3 points, False loses 2, and None loses 1."""
+
+    spec_type, state_type = CallSpec, CallState
+
+    def score(self, spec, s, player):
+        return s.points
+
+    def flow(self, spec, s, rng):
+        bid = yield kit.ask(0, "Bid", [1, 0])
+        s.points += 3 * bid
+        doubles = yield kit.ask(0, "Double", [True, False])
+        s.points += 2 * doubles
+        way = yield kit.ask(0, "Go", [("north", 2)], optional=True)
+        s.points += way is not None
+
+
+def test_a_flows_answers_are_judged_whatever_their_type(tmp_path):
+    spec = CallSpec(id="call")
+    for name, answers in {"worst": [0, False, None], "best": [1, True, ["north", 2]]}.items():
+        play = wb.play(spec).line_up(answers)
+        play.seek(3)
+        play.save(tmp_path / name / "1.json")
+    found = wb.judge(wb.observed(tmp_path), bots="random", effort=0.01)
+    assert found.positions[["tester", "number", "loss"]].to_numpy().tolist() == [["worst", n, 4 - n] for n in (1, 2, 3)]
+    assert len(found.table) == 6 and {*found.table["people"]} == {0.5}
+    assert repr(found.play(2).upcoming) == "[False, None]"
+
+
 def test_a_game_that_todays_rules_do_not_give_is_left_out(tmp_path, spec, bot):
     sessions = played(tmp_path, spec, "low", games=1)
     sessions._tables[0].rules, sessions._tables[0].metrics["score_0"] = "old", 5.0
@@ -133,10 +170,13 @@ def test_what_cannot_be_judged_is_refused_with_the_cause(spec, bot, read):
 class Coins:
     """In place of a position and of the opinions on it. A bot's name is its chance of move 1."""
 
-    names, legal = ["stay", "go"], [0, 1]
+    legal = [0, 1]
 
     def __init__(self, made, luck):
         self.made, self._luck = made, luck
+
+    def name(self, at, move):
+        return ["stay", "go"][move]
 
     def draws(self, at, bot, count):
         return [self._luck.random() < float(bot) for _ in range(count)]

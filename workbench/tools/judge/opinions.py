@@ -27,12 +27,16 @@ class Opinions:
     """For one spec. `trained` is the checked name of a trained bot."""
 
     def __init__(self, game: TurnGame, spec: Spec, trained: str) -> None:
-        self.game, self.spec, self.names = game, spec, game.move_names(spec)
+        self.game, self.spec, self._names = game, spec, game.move_names(spec)
         self._referee, self._terms = game.referee(spec), game._terms(spec)
         self._networks = networks_of(game._seats(spec, trained), game._seen_type(spec))
         self.is_compiled = game.runs_compiled(spec, "random")
         self._tries = CompiledBot(Seat(_try_both)) if self.is_compiled else _try_both
         self._runs: dict[str, Any] = {}
+
+    def name(self, at: Decision, move: int) -> str:
+        """In a flow, a rare option has a number only for the question at hand."""
+        return self._referee.name_of(self.spec, at.state, move) if self._referee.asks else self._names[move]
 
     def chances(self, at: Decision) -> NDArray[np.float64]:
         """With which the trained bot makes each of the legal moves."""

@@ -64,11 +64,12 @@ def move_uses(judged: Sequence[Judged]) -> pd.DataFrame:
     """The people's share of the positions that offered a move, beside the trained bot's in those same positions."""
     offers: dict[str, list[tuple[float, float, int]]] = {}
     for at, opinions, chances, unit in judged:
-        by_name: dict[str, float] = {}
+        by_name, chosen = dict[str, float](), opinions.name(at, at.made)
         for move, chance in zip(at.legal, chances, strict=True):
-            by_name[opinions.names[move]] = by_name.get(opinions.names[move], 0) + chance
+            name = opinions.name(at, move)
+            by_name[name] = by_name.get(name, 0) + chance
         for name, chance in by_name.items() if len(by_name) > 1 else ():
-            offers.setdefault(name, []).append((name == opinions.names[at.made], chance, unit))
+            offers.setdefault(name, []).append((name == chosen, chance, unit))
     tested, rows = sum(len(each) >= _FEWEST_OFFERS for each in offers.values()), {}
     for name, each in offers.items():
         made, chances, units = np.array(each).T
@@ -112,7 +113,7 @@ def costliest(
 
 
 def _position(judged: Judged, losses: NDArray[np.float64], is_share: bool, alpha: float) -> tuple[object, ...]:
-    at, names = judged.at, judged.opinions.names
+    at, name = judged.at, judged.opinions.name
     ratio = Ratio(losses, np.ones(len(losses)), len(losses), 1 if is_share else float(np.ptp(losses)))
     loss = (float(np.clip(each, -1, 1) if is_share else each) for each in ratio.estimate(alpha))
-    return at.table.id, at.position + 1, at.tester, at.seat, names[at.made], names[judged.favourite], *loss
+    return at.table.id, at.position + 1, at.tester, at.seat, name(at, at.made), name(at, judged.favourite), *loss
