@@ -49,7 +49,7 @@ def test_a_curve_by_moves_is_exact_and_counts_the_runs_still_going(purse):
     assert_same(found.table, wanted)
     assert f"300 at move 0; {wanted.runs[8]} at move 8; {wanted.runs[12]} at move 12." in found.notes[0]
     assert f"is 0 at move 0 and {wanted.p50[8]:g} at move 8" in found.finding
-    assert len(found.notes) == 2
+    assert len(found.notes) == 1
 
 
 @pytest.mark.parametrize("hour", [1, 60, 0.1])

@@ -67,6 +67,11 @@ class TurnProbe(Probe):
     def check_bot(self) -> None:
         """A bot only ever gets a copy."""
 
+    def check_illegal_moves(self) -> None:
+        """Our own `step` refuses them, by the `legal` that `check_queries` tries. So one run is enough."""
+        if self.is_first or type(self.game).step is not TurnGame.step:
+            super().check_illegal_moves()
+
     def _positions(self) -> Iterator[Any]:
         """The first ones, and others spread over a long game."""
         stride, state = max(1, len(self.line) // _POSITIONS), self._reset()

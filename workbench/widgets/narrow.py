@@ -24,9 +24,10 @@ def narrowed(wide: Figure) -> Figure:
         figure.delaxes(axes)
     heights = _stack(figure, panels)
     legends, figure.legends = figure.legends, []
-    for axes in filter(_has_legend_outside, panels):
-        legends.append(axes.legend_)
-        axes.legend_ = None
+    for axes in panels:
+        if axes.legend_ and (len(panels) == 1 or axes.legend_._bbox_to_anchor is not None):
+            legends.append(axes.legend_)
+            axes.legend_ = None
     for old in legends:
         labels = [text.get_text() for text in old.texts]
         across = max(1, min(len(labels), 50 // (max(map(len, labels), default=0) + 5)))
@@ -72,10 +73,6 @@ def _stack(figure: Any, panels: list[Any]) -> float:
 
 def _is_named(axis: Any) -> bool:
     return any(text[:1].isalpha() for text in axis.major.formatter.format_ticks(axis.get_majorticklocs()))
-
-
-def _has_legend_outside(axes: Any) -> bool:
-    return (legend := axes.get_legend()) is not None and legend._bbox_to_anchor is not None
 
 
 def _wrap_names(axis: Any) -> None:

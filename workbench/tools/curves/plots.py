@@ -159,7 +159,7 @@ def arrivals(
     if shares[-1] < 1:
         axes.axhspan(shares[-1], 1, color=RED, alpha=0.07, linewidth=0)
         never = f"{format_value(1 - shares[-1], is_share=True)} never get there"
-        axes.set_title(never, loc="right", fontsize=9, color=RED)
+        axes.annotate(never, (1, 1), (-4, 3), ("axes fraction", "data"), "offset points", ha="right", size=9, c=RED)
     _step_axis(axes, columns, steps[:-1])
     axes.set(ylim=(0, 1.06), xlim=(first, max(steps[-1], first + 1e-6) if last > first else first + 1))
     charts.percent(axes.yaxis)
