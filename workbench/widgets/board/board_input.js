@@ -52,7 +52,7 @@ function initialize() {
     menu.style.left = `max(4px, ${at.right}px - var(--wb-menu-width))`;
   });
   on("click", ".wb-menu button", false, ({ target }) => target.closest(".wb-repeatable") || closeMenus());
-  on("keydown", ".wb-toolbar", true, ({ key }) => key === "Escape" && closeMenus());
+  on("keydown", "body", true, ({ key }) => key === "Escape" && closeMenus());
   document.addEventListener("wheel", ({ target }) => target.closest?.(".wb-menu") || closeMenus(), {
     passive: true,
     signal: listening.signal,
