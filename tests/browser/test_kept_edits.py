@@ -38,7 +38,7 @@ def test_a_nerf_outlasts_run_all_and_reaches_the_export(lab, tmp_path):
         expect(page.locator(".wb-notice:visible")).to_have_count(0)
 
         notebook.edit_cell(0, "'greedy')\nstudio", "'greedy')")
-        notebook.type_into_slider("enemyHp", 99)
+        notebook.type_into_slider("damage", 9)  # the editor opened on the edited card
         expect(editor).to_contain_text("These edits could not be written into the cell")
 
 
