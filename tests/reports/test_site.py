@@ -108,9 +108,9 @@ def test_the_site_works_in_chromium_and_asks_for_nothing(site, elsewhere, visit)
         assert tab.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 5
         assert tab.locator(".code pre:visible").count() == 0
         tab.click("text=Show all code")
-        assert tab.locator("main > .code pre:visible").count() == 4
+        assert tab.locator(".code pre:visible").count() == 5
         tab.click(".code summary >> nth=0")
-        assert tab.locator(".code pre:visible").count() == 3
+        assert tab.locator(".code pre:visible").count() == 4
         tab.click("text=Fold all code")
         assert tab.locator(".code pre:visible").count() == 0 and tab.locator(".output img:visible").count() == 3
         assert HOSTILE in tab.locator("pre.stdout").all_inner_texts()

@@ -55,6 +55,11 @@ def test_a_table_is_a_table_though_its_rows_are_ragged(tmp_path, source):
     assert rows == [["Good", "Price", "Note"], ["hoe", "$40", ""], ["pail", "$15", "leaks"]]
 
 
+def test_words_for_a_live_notebook_are_left_out(tmp_path):
+    text = prose(tmp_path, 'A duel. <span class="live-only">**Run** the next\ncell.</span> Who wins?').text
+    assert "A duel." in text and "Who wins?" in text and "Run" not in text and "cell." not in text
+
+
 @pytest.mark.parametrize(
     ("metadata", "shown", "folded"),
     [

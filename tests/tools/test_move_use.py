@@ -71,7 +71,7 @@ def test_a_move_that_does_nothing_goes_with_winning_and_is_labelled_so(seats, wa
     assert rows.loc[["wait", "boast"]].to_numpy() == pytest.approx(np.array([wait, boast]), rel=0.13)
     assert rows.loc["fly"].tolist() == pytest.approx([0, np.nan, 0, np.nan, np.nan], nan_ok=True)
     assert found.moves.loc["wait", ["runs_chosen", "runs_passed"]].sum() == 2000 * seats
-    assert "association, not cause" in found.notes[-1] and "boast" in html_of(found).split("<details>")[-1]
+    assert "association, not cause" in found.notes[-1] and "boast" in html_of(found).split("<details>")[-2]
 
 
 def test_other_games_have_no_moves():
