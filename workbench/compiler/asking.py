@@ -25,9 +25,9 @@ def called_name(call: Statement, makers: Makers) -> str:
 
 def prepared(blocks: Blocks) -> Blocks:
     makers = makers_of(blocks)
-    for call in makers.values():
-        if called_name(call, makers) == "announce" and _is_the_kits(makers[call.operands[0]], makers):
-            for operand in makers.keys() & call.operands[1:]:
+    for made in makers.values():
+        if called_name(made, makers) == "announce" and _is_the_kits(makers[made.operands[0]], makers):
+            for operand in makers.keys() & made.operands[1:]:
                 _keep_wording_apart(makers[operand], makers)
     for pause in [each for block in blocks.values() for each in block if each.operation == "yield"]:
         if (call := makers.get(pause.operands[0])) and (name := called_name(call, makers)) in ASKERS:

@@ -32,6 +32,7 @@ from workbench.spec.fields import Rows
 # Chosen.
 _MOST_KNOWN, _FEWEST_SPARES = 15_000, 16
 _LONGEST_RANGE, _SMALL_PRODUCT, _SPARSEST_PRODUCT = 400, 400, 6
+_MOST_FIXED_AMOUNTS, _SPARES_FOR_AMOUNTS = 8, 256  # better play may get much more gold to bid than trial games did
 
 Atoms = tuple[tuple[int, int], ...]
 
@@ -66,7 +67,9 @@ def open_catalog() -> Catalog:
 def closed(found: Catalog, spec: Any, widest: int) -> Catalog:
     """The options that trial games suggest, in an order that no sheet affects. A question had up to `widest`."""
     entries = sorted(_completed(_spelt_in(found.words), spec), key=_order)
-    spares = min(MOST_OPTIONS + 1, max(_FEWEST_SPARES, 2 * widest))
+    amounts = {word for _, atoms in entries for tag, word in atoms if tag == Atom.WHOLE}
+    fewest = _SPARES_FOR_AMOUNTS if len(amounts) > _MOST_FIXED_AMOUNTS else _FEWEST_SPARES
+    spares = min(MOST_OPTIONS + 1, max(fewest, 2 * widest))
     words, moves = _new_words(len(entries), spares), [_as_json(iter(atoms)) for _, atoms in entries]
     for number, (text, atoms) in enumerate(entries):
         slot = slot_for(words, key := reduce(lambda key, atom: keyed(key, *atom), atoms, text) | 1)

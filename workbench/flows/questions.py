@@ -67,10 +67,8 @@ class AskingAll(NamedTuple):
     def poll(self, wanted: Any) -> Any:
         """The answers, or else None, once the next seat has been asked."""
         s, given = stepping(), _in_order(self.options_by_seat)
-        if len(given) != s._sizes.seats:
-            raise ValueError(
-                f"ask_all needs options for each of the {s._sizes.seats} seats, and has {len(given)} lists"
-            )
+        if len(given) != s._sizes.seats or isinstance(self.options_by_seat, dict):
+            raise ValueError(f"ask_all needs a list with the options of each of the {s._sizes.seats} seats, or None")
         for seat in range(s._asked if s._is_together and answer() == NO_ANSWER else 0, len(given)):
             if (options := given[seat]) is not None and not s._answers[seat]:
                 _post(wanted, seat, self.text, _in_order(options), False)
@@ -95,7 +93,7 @@ def _in_order(options: Any) -> Any:
     if isinstance(options, (set, frozenset)):
         keyed = {key_of(0, option): option for option in options}
         return [keyed[key] for key in sorted(keyed)]
-    if isinstance(options, (str, int, dict)) or options is None:
+    if isinstance(options, (str, int)) or options is None:
         raise TypeError(f"a question needs a list of options, not {brief(options)}")
     return list(options)
 

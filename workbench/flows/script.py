@@ -80,7 +80,9 @@ def _read(game: Any) -> Script:
     walk = _Reader(type(game).__module__)
     walk.digest(game)
     codes = {code: function for function in walk.functions for code in _inside(function.__code__)}
-    named = {name for code in codes for name in (*access_of(code).attributes, *code.co_names)}
+    shows, named = any("show" in access_of(code).attributes for code in codes), {n for c in codes for n in c.co_names}
+    if not game._asks:
+        return Script(shows, read=tuple(walk.read))
     generators = [code for code in codes if code.co_flags & CO_GENERATOR]
     _check_asking(codes, generators)
     held = set()
@@ -89,7 +91,7 @@ def _read(game: Any) -> Script:
             held |= {source_name(name) for kept in flow_of(code).kept.values() for name in kept}
     names = sorted(name for name in held if name.isidentifier() and name[0] != "_" and not hasattr(State, name))
     fixed = {id(each): each for each in walk._queue}
-    return Script("show" in named, "ask_all" in named, tuple(names[:_MOST_HELD]), fixed, tuple(walk.read))
+    return Script(shows, "ask_all" in named, tuple(names[:_MOST_HELD]), fixed, tuple(walk.read))
 
 
 def _inside(code: CodeType) -> Iterator[CodeType]:

@@ -127,17 +127,17 @@ class Pile(_Items):
         more = len(values) - len(range(len(self))[index])
         list.__setitem__(self, index, [self._admitted(value, more) for value in values])
 
-    def append(self, value: int, /) -> None:
+    def append(self, value: Any, /) -> None:
         list.append(self, self._admitted(value))
 
-    def insert(self, index: SupportsIndex, value: int, /) -> None:
+    def insert(self, index: SupportsIndex, value: Any, /) -> None:
         list.insert(self, index, self._admitted(value))
 
-    def extend(self, values: Iterable[int], /) -> None:
+    def extend(self, values: Iterable[Any], /) -> None:
         for value in list(values) if values is self else values:
             self.append(value)
 
-    def __iadd__(self, values: Iterable[int], /) -> Self:  # type: ignore[override, misc]
+    def __iadd__(self, values: Iterable[Any], /) -> Self:  # type: ignore[misc]
         self.extend(values)
         return self
 
@@ -145,11 +145,11 @@ class Pile(_Items):
         self[:] = list(self) * times
         return self
 
-    def pop(self, index: SupportsIndex = -1, /) -> int:
+    def pop(self, index: SupportsIndex = -1, /) -> Any:
         if not self:
             raise IndexError(f"{self._name} is empty, so nothing can be taken from it")
         try:
-            return list.pop(self, index)  # type: ignore[no-any-return]
+            return list.pop(self, index)
         except IndexError:
             raise self._outside(index) from None
 
@@ -161,7 +161,7 @@ class Pile(_Items):
         """That seat, or with no `to` every seat, now knows these cards. `top=2` shows only the last two."""
         raise TypeError(f"{self._name} was made before the rules used `show`. Run the cell of the game's class again")
 
-    def remove(self, value: int, /) -> None:
+    def remove(self, value: Any, /) -> None:
         if value not in self:
             raise ValueError(f"{self._name} does not hold {brief(value)}")
         list.remove(self, value)

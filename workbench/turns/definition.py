@@ -8,7 +8,7 @@ from workbench.base.errors import SpecError, brief, check_count
 from workbench.bots.names import FREE_BOTS
 from workbench.game.bot import Bot, seats_of
 from workbench.state.model import State, leaves_of
-from workbench.turns.flow_referee import never_asks
+from workbench.turns.trial_games import never_asks
 
 _NEEDED = ("moves", "apply", "over", "score")
 _IN_A_FLOW = ("moves", "legal", "apply", "to_move", "over", "setup")

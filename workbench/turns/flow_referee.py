@@ -1,39 +1,27 @@
 """A game's `flow` as moves that bots can make. Down to `rebuilt`, the same lines run as machine code and as Python."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from workbench.base.errors import IllegalMove, SpecError, brief
+from workbench.base.errors import IllegalMove, brief
 from workbench.bots.rules import Terms
-from workbench.compiler.kinds import INT
-from workbench.compiler.packing import Packer
+from workbench.compiler.library.intrinsics import address_of_row, make_room
 from workbench.compiler.primitives import ASKED, duplicate, in_machine_code, native, words_of
-from workbench.compiler.program import Endless, Stopped
 from workbench.compiler.refusals import Place
-from workbench.flows import trials
-from workbench.flows.catalog import Catalog, as_json, closed, label_of, move_name, moves_of, open_catalog
+from workbench.flows.catalog import as_json, label_of, move_name, moves_of
 from workbench.flows.context import NO_ANSWER, enter_flow
-from workbench.flows.numbering import MOVES, PLACE, PLACE_BITS, key_of
+from workbench.flows.numbering import PLACE, PLACE_BITS, key_of
 from workbench.flows.paused import begun, freeze, misuse, thaw
 from workbench.flows.questions import Question
 from workbench.state.chance import Rng
-from workbench.turns.programs import TERMS, WHOLES, packed, program_for
 from workbench.turns.referee import MOST_NAMED, Referee
+from workbench.turns.trial_games import catalog_for, look_for_secrets
 
 OVER = -1
-# Chosen: what trial games may use up.
-_MOST_GAMES, _MOST_QUESTIONS, _MOST_OPTIONS = 300, 6_000, 100_000
-_MOST_TWINNED, _MOST_TWINNED_IN_PYTHON, _MOST_FAULTS = 60_000, 1_500, 4
-_MOST_CATALOGS, _MOVES_PLACED = 64, 500
-
-
-@native("address_of_row")
-def _address_of_row(number: int) -> int:
-    raise NotImplementedError
+_MOVES_PLACED = 500  # chosen
 
 
 @dataclass(frozen=True)
@@ -112,14 +100,14 @@ class FlowReferee(Referee):
         if s._asked == OVER or card >= rows:
             return s._asked != OVER  # type: ignore[no-any-return]
         if in_machine_code():
-            return _address_of_row(card) in s._frames
+            return address_of_row(card) in s._frames
         return any(each is s._sizes.rows_in(spec)[card] for each in s._paused.kept)
 
     def question(self, spec: Any, s: Any) -> Question:
         if not in_machine_code():
             return s._paused.question._replace(options=list(s._paused.question.options))  # type: ignore[no-any-return]
         options: list[Any] = [None] * 0
-        _make_room(options, s._offered)
+        make_room(options, s._offered)
         self._run(spec, duplicate(s), Rng(), NO_ANSWER, options)
         return Question(s._asked, s._text, options)
 
@@ -184,99 +172,12 @@ class FlowReferee(Referee):
         return s._paused.place  # type: ignore[no-any-return]
 
     def with_catalog(self, spec: Any) -> "FlowReferee":
-        kept, key = self.script.catalogs, (self.state_type, spec.hash)
-        if (found := kept.get(key)) is None:
-            found = kept[key] = self._surveyed(spec)
-            for old in list(kept)[:-_MOST_CATALOGS]:
-                kept.pop(old, None)
-        return replace(self, catalog=found)
-
-    def _surveyed(self, spec: Any) -> Catalog:
-        try:
-            return self._explored(spec, self.game.compiled)
-        except Stopped:
-            return self._explored(spec, False)
-
-    def _explored(self, spec: Any, may_compile: bool) -> Catalog:
-        """An error is left for a true run to tell, with its bot and its seed."""
-        trying, faults = replace(self, catalog=open_catalog()), 0
-        tally = np.zeros(trials.TRIES + trying.catalog.words[MOVES], np.int64)
-        play = trying._trial(spec, tally, False, may_compile) or trying._trial(spec, tally, False, False)
-        for seed in range(1, 1 + _MOST_GAMES):
-            if (
-                tally[trials.QUESTIONS] > _MOST_QUESTIONS
-                or tally[trials.OPTIONS] > _MOST_OPTIONS
-                or faults == _MOST_FAULTS
-            ):
-                break
-            try:
-                play(seed)
-            except Stopped:
-                raise
-            except Exception as error:
-                faults = _MOST_FAULTS if isinstance(error, Endless) else faults + 1
-        if not (faults or tally[trials.QUESTIONS]):
-            raise never_asks(self.game)
-        return closed(trying.catalog, spec, int(tally[trials.WIDEST]))
+        return replace(self, catalog=catalog_for(self, spec))
 
     def check_for_secrets(self, spec: Any) -> None:
-        if self.catalog.has_no_secrets:
-            return
-        tally, faults = np.zeros(trials.TRIES, np.int64), 0
-        compiled, in_python = (self._trial(spec, tally, True, each) for each in (self.game.compiled, False))
-        most = _MOST_TWINNED if self.game.compiled and compiled else _MOST_TWINNED_IN_PYTHON
-        for seed in range(1, most):
-            if tally[trials.QUESTIONS] + seed > most or faults == _MOST_FAULTS:
-                break
-            with suppress(Stopped, Endless):
-                if most == _MOST_TWINNED and not compiled(seed):
-                    continue
-            faults += most == _MOST_TWINNED
-            try:
-                in_python(seed)
-            except trials.SecretInVariable as error:
-                raise trials.SecretInVariable(f"{spec.id}: {error}") from None
-            except Exception:  # a bot will meet it too, and say more
-                faults += most != _MOST_TWINNED
-        self.catalog.has_no_secrets = True
-
-    def _trial(self, of: Any, tally: Any, is_twinned: bool, may_compile: bool) -> Any:
-        """A function that plays one seed. None if it cannot be compiled."""
-        game, terms = self, self.game._terms(of, int(self.catalog.words[MOVES]))
-
-        def entry(spec: Any, terms: Terms, tally: Any, is_twinned: int, seed: int) -> int:
-            if is_twinned:
-                return trials.meets_secret(game, spec, terms, seed, tally)
-            return trials.explore(game, spec, terms, seed, tally)
-
-        if not may_compile:
-            return lambda seed: entry(of, terms, tally, is_twinned, seed)
-        spec, packer = packed(of, self), Packer()
-        program = program_for(self, trials, entry, (spec.kind, TERMS, WHOLES, INT, INT))
-        if program.refusal or not isinstance(spec.words, list):
-            return None
-        words = [*spec.words, *packer.words(terms, TERMS), *packer.words(tally, WHOLES), is_twinned]
-
-        def play(seed: int, _alive: Any = (spec, packer)) -> int:
-            try:
-                return program([*words, seed])
-            except Stopped as stop:
-                stop.raise_if_endless()
-                raise
-
-        return play
-
-
-@native("make_room")
-def _make_room(items: list[Any], count: int) -> None:
-    raise NotImplementedError
+        look_for_secrets(self, spec)
 
 
 @native("unmodelled")
 def _keep_trail(s: Any, trail: Any) -> None:
     s._paused = s._paused and s._paused._replace(trail=trail)
-
-
-def never_asks(game: Any) -> SpecError:
-    code = game.flow.__code__
-    return SpecError(f"the flow at {Place(code, code.co_firstlineno)} ends without asking. Write `yield kit.ask(...)`")

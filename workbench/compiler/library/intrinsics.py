@@ -44,6 +44,8 @@ append_items = _intrinsic("append_items")
 """append_items(into, items, first, count), with no check."""
 as_tuple = _intrinsic("list_to_tuple")
 """Of a list that nothing else holds."""
+address_of_row = _intrinsic("address_of_row")
+"""By its number among the rows that piles hold."""
 
 fused = _intrinsic("fused")
 """a * b + c, rounded once."""
