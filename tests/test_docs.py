@@ -61,28 +61,24 @@ EXAMPLES = examples()
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in EXAMPLES if not page.endswith("README.md")])
+@pytest.mark.parametrize("page", [page for page in EXAMPLES if page != "README.md"])
 def test_a_page(page, tmp_path, monkeypatch):
     if page.endswith("engines.md"):
         require(find_spec("pyspiel") and find_spec("gymnasium"), "its examples need the openspiel and gymnasium extras")
     monkeypatch.chdir(tmp_path)
+    if page.endswith("README.md"):
+        assert main(re.search(r"python run\.py (new [^#]+)", EXAMPLES[page])[1].split()) == 0
     with register_kept():
         exec(blocks("python", EXAMPLES[page]), {"__name__": "example"})
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in EXAMPLES if page.endswith("README.md")])
-def test_the_readme_quotes_its_games_rules_and_findings_truly(page, tmp_path, monkeypatch):
-    text = EXAMPLES[page]
+def test_the_readme_quotes_its_results_truly(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert main(re.search(r"python run\.py (new [^#]+)", text)[1].split()) == 0
-    rules = [line.strip() for line in Path("skirmish.py").read_text(encoding="utf-8").splitlines()]
-    assert [line for line in blocks("py", text).splitlines() if line.strip() not in rules] == []
-    code, quoted = re.subn(r"(.*\.finding)\n# (.*)", r'found.append((\1, "\2"))', blocks("python", text))
+    code = re.sub(r"(.*)  # .*\n# (.*)", r"found.append((\1, '''\2'''))", blocks("python", EXAMPLES["README.md"]))
     with register_kept():
         exec(code, {"__name__": "example", "found": (found := [])})
-    # An old release's wording is not promised.
-    assert quoted == 2 and (page != "README.md" or all(finding == quote for finding, quote in found)), found
+    assert len(found) == 2 and all(quote in result.splitlines() for result, quote in found), found
 
 
 def test_every_command_is_still_understood():

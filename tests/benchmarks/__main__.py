@@ -30,7 +30,7 @@ def run(name, write):
         traceback.print_exc()
         return [f"{name}: stopped with {type(error).__name__}"]
     if write:
-        manual.write(name, manual.table(figures))
+        manual.write(name, manual.cell(figures))
     return [f"{name}: missed: {figure.name}" for figure in figures if not figure.met]
 
 

@@ -19,10 +19,12 @@ def machine():
     return f"Measured on {os.cpu_count()} {chip} cores, with Python {versions}. {load}."
 
 
-def table(figures):
-    rows = [("Figure", "Measured", "Goal", "Behind it"), ("---",) * 4]
-    rows += [(f.name, f.shown if f.met else f"**{f.shown}, missed**", f.goal, f.detail) for f in figures]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+def cell(figures):
+    """A line for each figure. The first also has the measurements behind it, to give the scale."""
+    lines = [f"{f.name}: {f.shown}" + ("" if f.met else f", **missed** (goal: {f.goal})") for f in figures]
+    if figures[0].detail:
+        lines[0] += f" ({figures[0].detail})"
+    return "<br>".join(lines)
 
 
 def write(name, text, page=PAGE):
@@ -30,4 +32,4 @@ def write(name, text, page=PAGE):
     _, closing, after = rest.partition("<!-- end -->")
     if not closing:
         raise LookupError(f"{page} has no place for {name}")
-    write_atomically(page, f"{before}{opening}\n\n{text}\n\n{closing}{after}".encode())
+    write_atomically(page, f"{before}{opening}{text}{closing}{after}".encode())

@@ -40,6 +40,9 @@ def from_command(
 
     The program finds a job file's path in WORKBENCH_JOB: {"spec": ..., "bot": ..., "seeds": [...], "out": path}.
     It writes to `out` a JSON line a seed, with `seed` and its metrics, and quits.
+
+    `metrics` gives a `kit.Metric` for any key. `outcome` is by default `won`, `win` or `winner`, or else the first. A
+    key of `numbers` that a spec needs for itself gains an underscore: `seed_`. Its `targets` become the spec's.
     """
     if isinstance(timeout, bool) or not (isinstance(timeout, Real) and 0 < timeout <= math.inf):
         raise SpecError(f"timeout: must be a number of seconds above 0, not {brief(timeout)}")

@@ -40,7 +40,12 @@ _last_rules: WeakKeyDictionary[RegisteredEnv, str] = WeakKeyDictionary()
 
 
 def from_gymnasium(id: str) -> Spec:
-    """A spec of a registered Gymnasium environment whose actions are discrete, such as "FrozenLake-v1"."""
+    """A spec of a registered Gymnasium environment whose actions are discrete, such as "FrozenLake-v1".
+
+    `max_episode_steps` is 1,000 (chosen) if none is registered. A mask is read from `info["action_mask"]`, the
+    observation's `action_mask`, or `action_masks()`. One seed must give one episode. Training needs an observation of a
+    fixed size, of at most 20,000 numbers. After you change its class, register it and call this again.
+    """
     if not isinstance(id, str):
         raise SpecError(f'id: must be that of a Gymnasium environment, such as "FrozenLake-v1", not {brief(id)}')
     engine("gymnasium", "gymnasium")

@@ -26,7 +26,12 @@ _MOST_COMPARED = 200
 
 
 def from_openspiel(name: str) -> Spec:
-    """A spec of one of OpenSpiel's turn-based games, such as "kuhn_poker" or "connect_four(rows=5)"."""
+    """A spec of one of OpenSpiel's turn-based games, such as "kuhn_poker" or "connect_four(rows=5)".
+
+    New values of its parameters are first tried in another process, which cannot catch a crash in a rare position.
+    Seats that always get the same return there are a team. It is played to win if the returns have a fixed sum and
+    every win brings the same, and otherwise for its score. Training needs a tensor of at most 20,000 numbers.
+    """
     if not isinstance(name, str):
         raise SpecError(f'name: must be that of an OpenSpiel game, such as "kuhn_poker", not {brief(name)}')
     short, bracket, rest = (part.strip() for part in name.partition("("))

@@ -1,4 +1,8 @@
-"""No verdict stands that a stronger bot contradicts, or that comes from a bot which is clearly poor."""
+"""No verdict stands that a stronger bot contradicts, or that comes from a bot which is clearly poor.
+
+A bot is poor if a little training against it wins 70%, or if it does clearly better when it is made to use a move that
+it shuns. If another bot beats the trained one 55% to 45%, no move is judged.
+"""
 
 from collections.abc import Iterable
 

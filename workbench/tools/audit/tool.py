@@ -51,6 +51,8 @@ def audit(
     It trains a bot, and the winner of a play-off plays itself on `seeds`, which are fitted to the game's cost by
     default. `bot` names another to play itself. `effort` multiplies all the work.
     `limits` moves the line between fine and a problem, as in `{"seat_advantage": 0.05}`.
+
+    Speed is counted in lines of the rules and not by the clock, so the answer is the same every time.
     """
     game, found = turn_game(spec, "audit"), Findings()
     game.check_bot(spec, "mcts" if bot is None else bot)  # some games of other engines cannot be searched

@@ -1,4 +1,7 @@
-"""Does the answer depend on who plays? Another bot plays both sides of a comparison on a few of its seeds."""
+"""Does the answer depend on who plays? Another bot plays both sides of a comparison on a few of its seeds.
+
+It warns if the two move the outcome opposite ways, or if one sees under half of the other's change, by more than luck.
+"""
 
 import math
 from collections.abc import Sequence

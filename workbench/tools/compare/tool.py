@@ -183,7 +183,12 @@ def _fair_to_both(sides: tuple[Side, Side], seeds: WantedSeeds) -> Seeds:
 
 
 class Comparison(Result):
-    """`table` has a row a metric, `changes` a row a differing parameter, `flips` a row a flipped seed."""
+    """`table` has a row a metric, `changes` a row a differing parameter, `flips` a row a flipped seed.
+
+    In `table`, `margin` is by default 1 percentage point for a rate, and else 2% of a standard deviation (chosen).
+    `seeds_needed` would give a verdict nine times in ten. `pairs` counts the seeds with a value on both sides. If the
+    outcome is a quantity, `flips` has the 20 seeds that moved most.
+    """
 
     def __init__(self, runs: PairedRuns) -> None:
         sides, self._runs = runs.sides, runs

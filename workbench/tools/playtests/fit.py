@@ -176,6 +176,9 @@ class Fit(Result):
     """`table` has a row a parameter: its `value`, its 95% interval as `low` and `high`, and a `verdict`.
 
     `spec` has those values. If even they give runs unlike the sessions, `fits` is false and there are no intervals.
+
+    The verdict is "cannot tell" if the interval covers over half the range, or runs off an end of it. It is "nothing
+    fits" if the closest values differ from the sessions by more than luck would in 99 playtests of 100.
     """
 
     def __init__(

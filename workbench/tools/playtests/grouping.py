@@ -1,4 +1,8 @@
-"""Which rows of a log belong to one session, and whose seat or turn each is."""
+"""Which rows of a log belong to one session, and whose seat or turn each is.
+
+A heading such as `game_id` always joins rows. `Game`, `Match`, `Run` or `Session` does if the rows are seats, turns or
+events, or share a length or a winner. Under any other, rows that look like parts of sessions are refused.
+"""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""How players who know the odds would pick: the mix against which no option wins more than its fair share."""
+"""How players who know the odds would pick: the mix against which no option wins more than its fair share.
+
+For two seats it comes from linear programming. With more, a numerical search finds one of perhaps several.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

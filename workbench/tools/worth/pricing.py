@@ -1,4 +1,7 @@
-"""Worth against cost: the going rate of a table, and the rows that stand clear of it."""
+"""Worth against cost: the going rate of a table, and the rows that stand clear of it.
+
+The line is fitted by repeated medians, so that outliers do not pull it.
+"""
 
 from dataclasses import dataclass
 

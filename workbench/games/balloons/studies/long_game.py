@@ -27,6 +27,8 @@ def long_game(
     """Trace the numbers on the board, and the balloons that fly off, through `gestures` gestures on each seed.
 
     `table` has a row a stretch of the game, by its last gesture. `numbers` has each number's share of the board.
+
+    It takes at most 100,000 gestures.
     """
     spec = balloons_spec(spec)
     (bot, checked), top = bot_and_seeds(spec, bot, seeds), spec.chain.fly_at

@@ -22,6 +22,9 @@ def with_track(
     """A copy of the spec that races on the track in a file: our own JSON, GeoJSON, GPX, or a centre line as a table.
 
     `width` is the road's, in metres, for GeoJSON and GPX. `columns` is for a table, as in `with_table`.
+
+    Of several lines on a map it takes the longest, and of several laps the first. The Earth is taken as a sphere, so a
+    length can be off by 0.6%. Heights that are too steep or partly missing are dropped.
     """
     spec, content, name = racer_spec(spec), read_bytes(path), Path(path).stem
     if width is not None and not (isinstance(width, int | float | Real) and MIN_WIDTH <= width <= MAX_WIDTH):
