@@ -28,6 +28,7 @@ def calls(name):
     runs, outcome = {"seeds": SEEDS, "bot": bot}, game_of(spec).outcome_for(spec)
     aim = [{"id": "aim", "metric": outcome, "low": 0.4, "high": 0.6, "runs": SEEDS, "bot": bot}]
     sessions = wb.observed(wb.simulate(spec, range(1001, 1051), bot)[[outcome]])
+    contests = {"tournament": lambda: wb.tournament(spec, [bot, "random"], SEEDS)}
     return {
         "simulate": lambda: wb.simulate(spec, **runs),
         "check": lambda: wb.check(spec, aim),
@@ -44,7 +45,7 @@ def calls(name):
         "train": lambda: wb.train(spec, effort=EFFORT),
         "move_worth": lambda: wb.move_worth(spec, effort=EFFORT),
         "audit": lambda: wb.audit(spec, effort=EFFORT, **runs),
-        "tournament": lambda: wb.tournament(spec, [bot, "random"], SEEDS),
+        **(contests if name == "dice" else {}),  # the roguelike has one player
         "history": wb.history,
     }
 
