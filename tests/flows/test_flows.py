@@ -2,6 +2,7 @@
 
 import warnings
 
+import cloudpickle
 import pandas as pd
 import pytest
 
@@ -138,3 +139,12 @@ def test_per_seat_and_show_need_no_flow():
     for key, each in enumerate(imagined):
         play.game.imagine(spec, each, 0, kit.Rng(key=key))
     assert [len({each.hands[seat][0] for each in imagined}) > 1 for seat in range(3)] == [False, False, True]
+
+
+def test_a_paused_state_can_be_sent_to_another_process():
+    (play := Play(spec := HeistSpec(), 1)).act("coin")
+    sent = cloudpickle.loads(cloudpickle.dumps(play.state))
+    vars(sent)["_run"] = play.game.copy(play.state)._run
+    play.game.step(spec, sent, "gem")
+    play.act("gem")
+    assert sent._data() == play.state._data()

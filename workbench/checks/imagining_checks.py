@@ -56,7 +56,7 @@ class ImaginingChecks:
         return imagined
 
     def _cards(self, state: Any) -> Counter[int]:
-        return Counter(card for leaf in self._piles for card in leaf.inside(state))
+        return Counter(card for leaf in self._piles for card in as_json(leaf.inside(state)))
 
     def _keeps_what_is_seen(self, state: Any, imagined: Any, seat: int) -> None:
         # A game may keep a secret in a field that it has not marked, so only marked fields and piles are held to this.
@@ -81,7 +81,7 @@ class ImaginingChecks:
         true, made_up, deck = self._cards(state), self._cards(imagined), self._cards(self._openings[0])
         has_one_deck = true <= deck and all(self._cards(opening) == deck for opening in self._openings)
         if has_one_deck and made_up != true:
-            lost, gained = (sorted(map(as_json, each.elements())) for each in (true - made_up, made_up - true))
+            lost, gained = (sorted(each.elements()) for each in (true - made_up, made_up - true))
             raise CheckFailure(
                 LOST, f"seat {seat} imagines a state without the cards {lost}, and with {gained} instead"
             )
@@ -137,7 +137,7 @@ def _seen(leaf: Leaf, state: Any, seat: int) -> Any:
 
 def _likeness(leaf: Leaf, imagined: Any, a: Any, b: Any) -> list[int]:
     """How much more it is like `a` than `b`: for a pile, in the cards that it holds, and at each place."""
-    ours, first, second = (leaf.inside(state) for state in (imagined, a, b))
+    ours, first, second = (as_json(leaf.inside(state)) for state in (imagined, a, b))
     if not leaf.slot.is_pile:
         return [(ours == first) - (ours == second)]
     shared = [(Counter(ours) & Counter(other)).total() for other in (first, second)]

@@ -106,7 +106,7 @@ def _post(wanted: Any, seat: int, text: Any, options: Any, optional: bool) -> No
     s, fixed = stepping(), text[0] if isinstance(text, tuple) else text
     if not isinstance(fixed, str):
         raise TypeError(f"a question's text must be a string, not {brief(text)}")
-    if not isinstance(seat, int) or not 0 <= seat < s._sizes.seats:
+    if not 0 <= (seat := index(seat)) < s._sizes.seats:
         raise ValueError(f"{fixed!r} is asked of seat {brief(seat)}, and the seats are 0 to {s._sizes.seats - 1}")
     if not (len(options) or optional):
         raise ValueError(f"{fixed!r} has no options for seat {seat}. Ask only when there is one, or add optional=True")
@@ -115,7 +115,7 @@ def _post(wanted: Any, seat: int, text: Any, options: Any, optional: bool) -> No
     if holds_cards(options) and (at := place_of(options)) != UNWATCHED and not sight_at(at) >> seat & 1:
         options.show(to=seat)
     note_text(text)
-    s._asked, s._text, s._is_together = index(seat), fixed, False
+    s._asked, s._text, s._is_together = seat, fixed, False
     s._wording = folded(_mixed_in, 0, text[2:]) if isinstance(text, tuple) else 0
     s._offers_cards = holds_cards(options) or (len(options) > 0 and isinstance(options[0], BaseModel))
     numbering, offered, code = new_numbering(), s._frames, code_of(fixed)

@@ -85,6 +85,9 @@ class CardPile(Holder, Pile):
         list.__setitem__(self._raw, slice(None), other._raw)
         list.__setitem__(self, slice(None), other)
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        return _SavedPile, (list(self),), {"_raw": list(self._raw), "_rows": self._rows}
+
     def _mask(self, seat: int, mask: Any) -> None:
         for place in range(len(self)):
             if not self.is_known(place, seat):
@@ -135,6 +138,10 @@ class CardPile(Holder, Pile):
     def __imul__(self, times: SupportsIndex, /) -> Self:
         self[:] = list(self) * times
         return self
+
+
+class _SavedPile(list[Any]):
+    """All that `_take` needs."""
 
 
 class _MaskedPile(CardPile):

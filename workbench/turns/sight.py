@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.base.errors import SpecError
 from workbench.draw.default_board.scene import FACE_DOWN, FaceDown
+from workbench.flows.catalog import as_json
 from workbench.state.containers import Array
 from workbench.state.fields import Leaf
 from workbench.state.model import leaves_of
@@ -162,6 +163,7 @@ def _hidden_writes(before: Any, after: Any, mover: int, seat: int) -> tuple[int,
         if not leaf.slot.is_pile:
             values += old != new and not leaf.is_seen_by(seat)
             continue
+        old, new = as_json(old), as_json(new)
         if not leaf.is_seen_by(seat):
             gained += Counter(new) - Counter(old)
         if leaf.is_seen_by(seat) or not leaf.is_seen_by(mover):
