@@ -99,6 +99,7 @@ OPEN = {
     "a roll in a field": "x = s.roll = rng.below(4)¦" + GUESS.format("range(4)"),
     "a roll in the text": "x = rng.below(4)¦" + GUESS.format("range(4)").replace("'Guess'", "f'Not {x}'"),
     "an open answer": f"{ASK}¦x = yield from choose(1)¦" + GUESS.format("range(4)"),
+    "cards on offer": "x = [s.deck.pop() for _ in range(4)]¦x.remove((yield kit.ask(0, 'Keep', x)))¦s.down.extend(x)",
     "one's own card": "x = me.hand[0]¦" + GUESS.format("spec.cards"),
     "a card that was shown": "you.hand.show(to=0)¦x = sum(card.gold for card in you.hand)¦" + GUESS.format("range(9)"),
     "answers that are all in": "x = sum((yield kit.ask_all('Bid', [range(3)] * 2)))¦" + GUESS.format("range(5)"),

@@ -5,7 +5,7 @@ A catalog is a hash table in an array. An option that it lacks takes one of the 
 
 from typing import Any, NamedTuple
 
-from workbench.compiler.primitives import Atom, folded, mixed, new_wholes
+from workbench.compiler.primitives import Atom, folded, merges_calls, mixed, new_wholes
 from workbench.flows.context import catalog
 
 MOST_OPTIONS, PLACE_BITS = 5_000, 16  # chosen
@@ -47,6 +47,7 @@ def slot_for(words: Any, key: int) -> int:
     return TABLE + at
 
 
+@merges_calls
 def number_for(numbering: Numbering, text: int, option: Any) -> int:
     """-1 if the question has had it already."""
     words, key = catalog(), key_of(text, option)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from workbench.base.errors import brief
-from workbench.compiler.primitives import ASKED, code_of, folded, holds_cards, mixed
+from workbench.compiler.primitives import ASKED, code_of, folded, holds_cards, merges_calls, mixed
 from workbench.flows.context import NO_ANSWER, answer, held_word, listener, note_text, stepping
 from workbench.flows.numbering import MOST_OPTIONS, PLACE_BITS, key_of, new_numbering, number_for
 from workbench.state.knowledge import ANSWERED, UNWATCHED, is_watching, place_of, sight_at, watch
@@ -102,6 +102,7 @@ def _mixed_in(total: int, tag: int, word: int) -> int:
     return mixed(mixed(total, tag), word)
 
 
+@merges_calls
 def _post(wanted: Any, seat: int, text: Any, options: Any, optional: bool) -> None:
     s, fixed = stepping(), text[0] if isinstance(text, tuple) else text
     if not isinstance(fixed, str):
@@ -124,6 +125,8 @@ def _post(wanted: Any, seat: int, text: Any, options: Any, optional: bool) -> No
             offered.append(number << PLACE_BITS | place)
             if wanted is not None:
                 wanted.append(option)
+        else:  # a seat that is offered cards sees the copies too
+            s._wording = folded(_mixed_in, s._wording ^ place, option)
     if optional and (number := number_for(numbering, code, None)) >= 0:
         offered.append(number << PLACE_BITS | len(options))
         if wanted is not None:
