@@ -24,7 +24,7 @@ def test_a_bid_is_answered_undone_and_replayed_under_a_new_number_and_a_new_rule
         until(lambda: canvas.pixels().std() > 0.05)
         canvas.click(x, y)
         hidden = "Seat 0 (random): a hidden move"
-        expect(status.locator(".wb-log div div")).to_have_text([hidden, f"You: bid {move + 1}", hidden])
+        expect(status.locator(".wb-log div div")).to_have_text([hidden, f"You: Bid {move}", hidden])
         png = bytes.fromhex(notebook.evaluate("play.png().hex()"))
         until(lambda: canvas.unlike(png) < 0.025)
 
