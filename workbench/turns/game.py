@@ -48,6 +48,8 @@ class _Run:
 
     seed: int
     rng: Rng
+    rules: Referee
+    terms: Terms
     made: int = 0
     line: Any = None
     """The last move, and the line before it."""
@@ -159,6 +161,10 @@ class TurnGame(Game[Any, Any]):
         )
         kind = state_type_for(self.state_type, spec, seats, script, self._asks)
         return (FlowReferee if self._asks else Referee)(self, TurnGame, kind, script)
+
+    def _rules_at(self, spec: Any, state: Any) -> Referee:
+        run = vars(state).get("_run")
+        return run.rules if run and run.rules.game is self else self._rules(spec)
 
     def referee(self, spec: Any) -> Referee:
         """The game as bots and tools play it."""
@@ -337,8 +343,8 @@ class TurnGame(Game[Any, Any]):
     # Hand play. It runs the rules as Python.
 
     def reset(self, spec: Any, seed: int) -> Any:
-        rules, run = self._rules(spec), _Run(seed, Rng())
-        s, _ = rules.state_type(), self._hand_terms(spec)
+        rules = self._rules(spec)
+        s, run = rules.state_type(), _Run(seed, Rng(), rules, self._hand_terms(spec))
         run.rng._restart(seed, 0)
         vars(s)["_run"] = run
         with _explained(spec, s):
@@ -357,21 +363,21 @@ class TurnGame(Game[Any, Any]):
         with _explained(spec, state):
             if self._asks:
                 return self.to_move(spec, state)
-            return seat_to_move(self._rules(spec), spec, Terms(self.players(spec), 0), state)
+            return seat_to_move(self._rules_at(spec, state), spec, Terms(self.players(spec), 0), state)
 
     def legal_moves(self, spec: Any, state: Any) -> list[Move]:
         with _explained(spec, state):
-            return self._rules(spec).moves_now(spec, state)
+            return self._rules_at(spec, state).moves_now(spec, state)
 
     def step(self, spec: Any, state: Any, move: Move) -> list[Event]:
         """A move is its index or its name. In a flow it is an option, in which a row may be its id."""
-        rules, terms, run = self._rules(spec), self._hand_terms(spec), state._run
+        rules, run = self._rules_at(spec, state), state._run
         with _explained(spec, state, passes=[IllegalMove]):
             number = rules.number_of(spec, state, move)
         event = {"kind": "move", "seat": self.seat_to_move(spec, state), "move": rules.name_of(spec, state, number)}
         run.made, run.line = run.made + 1, (rules.move_of(state, number), run.line)
         with _explained(spec, state), announcements() as lines:
-            rules.advance(spec, terms, state, number, run.rng)
+            rules.advance(spec, run.terms, state, number, run.rng)
         return [event | {"announced": lines} if lines else event]
 
     def bot_moves(self, spec: Any, state: Any, bot: str, seed: int) -> Iterator[Move]:
