@@ -20,6 +20,7 @@ from workbench.base.paths import shipped
 from workbench.cli import main
 from workbench.games import cards
 from workbench.games.cards.spec import Card, CardsSpec, Params, Rules
+from workbench.spec.fields import Rows
 
 pytestmark = pytest.mark.slow
 
@@ -248,7 +249,7 @@ def _each_option():
     for prefix, model in (("rules", Rules), ("cards.jab", Card)):
         for name, field in model.model_fields.items():
             if name not in frozen:
-                other = {bool: True, tuple: [{"id": "bite"}]}.get(type(field.default)) or field.default + 1
+                other = {bool: True, Rows: [{"id": "bite"}]}.get(type(field.default)) or field.default + 1
                 yield f"{prefix}.{name}", other
 
 

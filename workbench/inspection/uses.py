@@ -28,6 +28,7 @@ from pydantic import BaseModel
 from workbench.inspection.bytecode import Reference, access_of, bytecode_digest
 from workbench.inspection.libraries import is_library, is_library_file, is_library_spec
 from workbench.inspection.scratch import variables_of
+from workbench.spec.fields import Rows
 from workbench.spec.subclasses import parts_of
 
 Parts = Iterator[Any]
@@ -117,7 +118,7 @@ class Walk:
         kind = type(value)
         if kind in _PLAIN:
             return hex(value) if kind is int else ascii(value)
-        if kind is tuple:
+        if kind in (tuple, Rows):
             return f"({','.join(map(self._token, value))})"
         if value is MISSING:
             return "?"
