@@ -34,6 +34,7 @@ _MOST_KNOWN, _FEWEST_SPARES = 15_000, 16
 _LONGEST_RANGE, _SMALL_PRODUCT, _SPARSEST_PRODUCT = 400, 400, 6
 _MOST_FIXED_AMOUNTS, _SPARES_FOR_AMOUNTS = 8, 256  # better play may get much more gold to bid than trial games did
 
+_SPARE = "(rare option "
 Atoms = tuple[tuple[int, int], ...]
 
 
@@ -76,7 +77,7 @@ def closed(found: Catalog, spec: Any, widest: int) -> Catalog:
         words[slot : slot + 2] = key, number
     words[KNOWN] = len(entries)
     names = [move_name(TEXTS[text], move) for (text, _), move in zip(entries, moves, strict=True)]
-    return Catalog(words, distinct([*names, *(f"(rare option {n + 1})" for n in range(spares))]), moves)
+    return Catalog(words, distinct([*names, *(f"{_SPARE}{n + 1})" for n in range(spares))]), moves)
 
 
 def _spelt_in(words: NDArray[np.int64]) -> Iterator[tuple[int, Atoms]]:
@@ -146,6 +147,16 @@ def label_of(move: Any, is_part: bool = False) -> str:
         parts = ", ".join(label_of(part, True) for part in move)
         return f"({parts})" if is_part else parts or "none"
     return "none" if move is None else ("no", "yes")[move] if isinstance(move, bool) else str(move)
+
+
+def is_spare(name: str) -> bool:
+    """Such a move is another option in each question, so nothing can be said of it."""
+    return name.startswith(_SPARE)
+
+
+def question_in(name: str) -> str:
+    """The "Dive for:" of "Dive for: pearl", or else nothing."""
+    return name[: max(name.rfind(": "), name.rfind("? ")) + 1]
 
 
 def move_name(text: str, move: Any) -> str:

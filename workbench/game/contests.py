@@ -9,8 +9,8 @@ from itertools import permutations, product
 from typing import Any, NamedTuple
 
 from workbench.base.errors import SpecError, brief, unknown
-from workbench.game.bot import WantedBot, lineup, name_of, seats_of
-from workbench.game.interface import game_of
+from workbench.game.bot import BotName, WantedBot, given_with, lineup, name_of, seats_of
+from workbench.game.interface import Game, game_of
 from workbench.game.sides import Sides
 from workbench.spec.model import Spec
 
@@ -66,10 +66,12 @@ def rival_sides(spec: Spec, tool: str) -> Sides:
     return sides
 
 
-def bots_contest(spec: Spec, bots: Iterable[WantedBot]) -> Contest:
+def bots_contest(spec: Spec, bots: Iterable[WantedBot] | Mapping[str, WantedBot]) -> Contest:
     """No bot sits twice at a table, unless there are more seats than bots. Then all are at every table."""
     game, sides = game_of(spec), rival_sides(spec, "a tournament")
     seats, names = sides.count, list[str]()
+    if isinstance(bots, Mapping):
+        bots = [_called(label, bot, game) for label, bot in bots.items()]
     wanted = _as_list("bots", bots, '["random", "greedy", "mcts"]')
     for place, bot in enumerate(wanted):
         if bot in wanted[:place]:
@@ -90,6 +92,14 @@ def bots_contest(spec: Spec, bots: Iterable[WantedBot]) -> Contest:
     lineups = (lineup(*(names[order[side]] for side in sides.of_seat)) for order in orders)
     seatings = (Seating(order, spec, game.check_bot(spec, each)) for order, each in zip(orders, lineups, strict=True))
     return Contest(spec, sides, tuple(names), tuple(seatings))
+
+
+def _called(label: str, bot: WantedBot, game: Game[Any, Any]) -> str:
+    if not (isinstance(label, str) and label.isidentifier()) or label in game.bots or label == "trained":
+        raise SpecError(f"bots: {brief(label)} cannot name a bot. Use one word that is not the name of a bot already")
+    if not (given := given_with(name := name_of(bot))):
+        raise SpecError(f"bots: {name!r} has a name already. Only a function, or a bot that you made, takes a new one")
+    return BotName(label, {label: given[name]})
 
 
 def options_contest(spec: Spec, paths: Iterable[str], options: Iterable[Any] | str, bot: WantedBot | None) -> Contest:

@@ -72,7 +72,7 @@ class PlayOff:
 
     @cached_property
     def uses(self) -> pd.DataFrame:
-        return uses_in(self.holder.log, len(self.setup.names))
+        return uses_in(self.holder.log, self.setup.names)
 
     @cached_property
     def hole(self) -> str:

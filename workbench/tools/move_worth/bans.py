@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from workbench.stats.moments import ALPHA
 from workbench.tools.move_worth.player import Player, cores_of, network_price
 from workbench.turns.game import turn_game
 from workbench.turns.prices import Prices
-from workbench.turns.runs import Played
+from workbench.turns.runs import Played, Runs
 from workbench.turns.trainer import Course
 
 Floats = NDArray[np.float64]
@@ -87,12 +87,21 @@ class Bans:
 
     @cached_property
     def _self_play(self) -> tuple[Results, Floats]:
-        results, leads, counts = zip(*self.slices(self.bot, self.seeds, partial(_counted, self.cut_at)), strict=True)
+        results, leads, counts = zip(*self.slices(self.bot, self.seeds, _Match(self.cut_at).counted), strict=True)
         return Results(np.concatenate(results), np.concatenate(leads)), np.sum(counts, axis=0)
 
     def use(self, moves: Collection[int]) -> float:
         """Times a game, by one side."""
         return float(self._self_play[1][list(moves)].sum()) / len(self.seeds) / self.sides.count
+
+    @cached_property
+    def _is_offered(self) -> NDArray[np.bool_]:
+        runs, seeds = self.game.runs_of(self.spec, self.bot), self.seeds[:_FEWEST_SEEDS]
+        return np.any([runs.play([seed], choices=True, cut_at=self.cut_at).legal.any(axis=0) for seed in seeds], axis=0)
+
+    def is_met(self, moves: Collection[int]) -> bool:
+        """Whether the player makes it, or the first few games offer it."""
+        return bool(self.use(moves) or self._is_offered[list(moves)].any())
 
     @cached_property
     def one_win(self) -> float:
@@ -109,7 +118,7 @@ class Bans:
         """It takes each side in turn."""
         columns = []
         for side in range(self.sides.count):
-            parts = self.slices(self.lineup(learned, side), self.seeds, partial(_played, self.cut_at))
+            parts = self.slices(self.lineup(learned, side), self.seeds, _Match(self.cut_at).results)
             columns.append(np.concatenate(list(parts), axis=1)[:, :, side])
         return Results(*np.stack(columns, axis=2))
 
@@ -178,13 +187,24 @@ def results_of(game: Any, spec: Spec, played: Played) -> Results:
     return Results(wins if sides.plays_to_win else scores, leads)
 
 
-def _played(cut_at: int, game: Any, spec: Spec, bot: str, seeds: Any) -> Results:
-    game = game.as_turn_game()
-    return results_of(game, spec, game.runs_of(spec, bot).play(seeds, cut_at=cut_at))
+class _Match:
+    """The work on one match's slices. Seating a trained bot takes longer than many games, so it is done once."""
 
+    def __init__(self, cut_at: int) -> None:
+        self._cut_at = cut_at
+        self._runs: Runs | None = None
 
-def _counted(cut_at: int, game: Any, spec: Spec, bot: str, seeds: Any) -> tuple[Any, ...]:
-    game = game.as_turn_game()
-    played = game.runs_of(spec, bot).play(seeds, log=True, cut_at=cut_at)
-    counts = np.bincount(played.moves[played.moves >= 0], minlength=len(game.move_names(spec)))
-    return *results_of(game, spec, played), counts
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_runs": None}
+
+    def _played(self, game: Any, spec: Spec, bot: str, seeds: Any, log: bool) -> Played:
+        runs = self._runs = self._runs or game.as_turn_game().runs_of(spec, bot)
+        return runs.play(seeds, log=log, cut_at=self._cut_at)
+
+    def results(self, game: Any, spec: Spec, bot: str, seeds: Any) -> Results:
+        return results_of(game.as_turn_game(), spec, self._played(game, spec, bot, seeds, False))
+
+    def counted(self, game: Any, spec: Spec, bot: str, seeds: Any) -> tuple[Any, ...]:
+        played, game = self._played(game, spec, bot, seeds, True), game.as_turn_game()
+        counts = np.bincount(played.moves[played.moves >= 0], minlength=len(game.move_names(spec)))
+        return *results_of(game, spec, played), counts

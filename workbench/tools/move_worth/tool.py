@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from workbench.base.errors import SpecError, brief, unknown
+from workbench.flows.catalog import is_spare
 from workbench.game.bot import WantedBot, seats_of
 from workbench.run import Workers, check_workers
 from workbench.spec.model import Spec
@@ -46,6 +47,8 @@ def move_worth(
         player = given
     prices = Prices.of(game.referee(spec), spec, game.runs_compiled(spec, "random"))
     bans, found = Bans(spec, player, prices, effort, workers), dict[str, Weighed]()
+    if moves is None and game._asks:  # a flow also numbers options that it may never offer
+        named = {name: indexes for name, indexes in named.items() if bans.is_met(indexes) and not is_spare(name)}
     uses = {name: bans.use(indexes) for name, indexes in named.items()}
     made = sorted(filter(uses.__getitem__, uses), key=lambda name: -uses[name])
     left_out = set(made[_MOST_WEIGHED:] if moves is None else ())

@@ -10,9 +10,11 @@ import numpy as np
 
 from workbench.bots.rule_list import FAR, UNSEEN, Condition, Rule
 from workbench.compiler.kernels.jit import kernel
+from workbench.flows.catalog import is_spare
 from workbench.learning.encoding import Feature
 from workbench.tools.train.decisions import Decisions
-from workbench.tools.train.wording import MOST_LINES, lines_of, obscurity, verb_of
+from workbench.tools.train.subjects import obscurity
+from workbench.tools.train.wording import MOST_LINES, lines_of, verb_of
 
 # Chosen.
 _PRICES = (0.04, 0.02, 0.01, 0.005, 0.003, 0.002)
@@ -43,6 +45,7 @@ class Fitter:
         self._is_ordered = np.array([each.is_ordered for each in features], bool)
         liked, verbs = np.bincount(seen.options[bits == 0], minlength=len(names)), defaultdict(list)
         for move, name in enumerate(names):
+            liked[move] *= not is_spare(name)
             verbs[verb_of(name)].append(move)
         kinds = [moves for verb, moves in verbs.items() if verb and 2 < len(moves) < len(names)]
         acts = [[move] for move in np.argsort(-liked, kind="stable")[:_MOST_MOVES].tolist() if liked[move]]

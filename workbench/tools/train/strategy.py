@@ -18,7 +18,8 @@ from workbench.tools.common.provenance import Provenance
 from workbench.tools.common.result import Result
 from workbench.tools.train.decisions import Decisions, Games, decisions_in
 from workbench.tools.train.fitting import Fitter
-from workbench.tools.train.wording import MOST_LINES, Wording, lines_of, told_features
+from workbench.tools.train.subjects import Subjects
+from workbench.tools.train.wording import MOST_LINES, Wording, lines_of
 from workbench.turns.game import TurnGame
 from workbench.turns.runs import Played, Runs
 from workbench.turns.trainer import Trained, results_against
@@ -44,7 +45,8 @@ class _Study:
         self.learned, self._spec, self._referee = trained.learned, spec, game.referee(spec)
         self.own = game._seats(spec, name_of(self.learned.bot))  # which checks that the bot fits
         self._rivals, self._terms = game._seats(spec, against) if against else self.own, game._terms(spec)
-        self._features, self.names = told_features(self.learned.policy.encoding), game._move_keys(spec)
+        self.subjects = Subjects(game, spec, self.learned.policy.encoding)
+        self._features, self.names = self.subjects.features, game._move_keys(spec)
         self._slowness = 1 if trained.is_compiled else _SLOWNESS
         self._may_be_greedy = trained.is_compiled and not game.bot_named("greedy").caveat
         self._length = max(trained.moves / trained.games, 1)
@@ -165,7 +167,7 @@ class Strategy(Result):
         self.loss = Estimate(*map(float, losses.estimate()))
         self._means, self._against = (ours.mean(), theirs.mean()), against
 
-        wording = Wording(game, spec, policy.encoding, study.watched(Seat(random_bot), False, one_in=1))
+        wording = Wording(game, spec, policy.encoding, study.subjects, study.watched(Seat(random_bot), False, one_in=1))
         lines, shares = lines_of(rules, study.names), iter(fitter.shares(rules))
         last = "the move that gains most at once, as the greedy bot does" if is_greedy else "any legal move"
         rows = [(wording.line(line), sum(next(shares) for _ in line)) for line in lines]

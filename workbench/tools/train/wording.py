@@ -9,40 +9,25 @@ import numpy as np
 from workbench.base.words import listed
 from workbench.bots.rule_list import FAR, Condition, Rule
 from workbench.compiler.kinds import BOOL, Choice
-from workbench.learning.encoding import EVERY_SEAT, Encoding, Feature
-from workbench.learning.inputs import BINS_AN_OCTAVE, BIT, COUNT, EXACT, REAL, TOP, WHOLE
+from workbench.flows.catalog import question_in
+from workbench.learning.encoding import Encoding, Feature
+from workbench.learning.inputs import BINS_AN_OCTAVE, BIT, COUNT, EXACT, REAL, TOP
 from workbench.learning.readings import readings_for
-from workbench.state.model import leaves_of
+from workbench.state.model import ASIDE, leaves_of, slot_of
 from workbench.tools.train.decisions import Decisions
+from workbench.tools.train.subjects import HELD, Subjects, shape_of
 from workbench.turns.columns import Readable
 from workbench.turns.game import TurnGame
 
 MOST_LINES = 15  # given
-_MOST_IN_A_LINE, _MOST_FEATURES, _FEWEST_SIGHTINGS = 5, 400, 12  # chosen
-
-
-def obscurity(feature: Feature) -> float:
-    """What a condition on it costs, beside the price of a rule. All are chosen."""
-    is_others = "+" in feature.name and "+0" not in feature.name
-    usual = {"": 0.8, "is set": 0.8, "all": 0.9, "count": 1.2, "length": 1.5}.get(feature.part, 3)
-    is_inner = any(step.isdigit() for step in feature.name.split(".")[:-1])  # as in foes[1].hp
-    return usual * (2 if is_inner or (is_others and feature.part) else 1)
-
-
-def told_features(encoding: Encoding) -> list[Feature]:
-    """Those that can be put in words. Text is only a hash, and the sum of all public piles means nothing."""
-    plain = (each for each in encoding.features if each.name and each.how in (WHOLE, COUNT, REAL, BIT, TOP))
-    once: dict[Any, Feature] = {}
-    for each in plain:  # each seat may have its own copy
-        had = once.get(each[:3], each)
-        once[each[:3]] = each._replace(viewer=EVERY_SEAT, low=min(had.low, each.low), high=max(had.high, each.high))
-    return sorted(once.values(), key=obscurity)[:_MOST_FEATURES]
+_MOST_IN_A_LINE, _FEWEST_SIGHTINGS = 5, 12  # chosen
 
 
 def verb_of(name: str) -> str:
     """The "buy" of "buy forge". "e5" has none, and nor has a pattern such as "keep roll keep"."""
     first, *rest = name.split(" ")
-    return first if first.isalpha() and len(first) > 1 and first not in rest and len(rest) < 4 else ""
+    is_verb = first.isalpha() and len(first) > 1 and first not in rest and len(rest) < 4
+    return question_in(name) or first * is_verb
 
 
 def lines_of(rules: Sequence[Rule], names: Sequence[str]) -> list[list[Rule]]:
@@ -62,13 +47,19 @@ def lines_of(rules: Sequence[Rule], names: Sequence[str]) -> list[list[Rule]]:
 class Wording:
     """`tried` is from random play, which shows what each move changes."""
 
-    def __init__(self, game: TurnGame, spec: Any, encoding: Encoding, tried: Decisions) -> None:
+    def __init__(self, game: TurnGame, spec: Any, encoding: Encoding, subjects: Subjects, tried: Decisions) -> None:
         self._game, self._spec, self._names, self._sides = game, spec, game._move_keys(spec), game.sides_for(spec)
-        self._leaves = {_shape(leaf.name): leaf for leaf in leaves_of(game._seen_type(spec))}
-        readings = readings_for(leaves_of(game._seen_type(spec)), encoding.players, 0, encoding.by_seat)
+        leaves = leaves_of(game._seen_type(spec))
+        self._leaves = {shape_of(leaf.name): leaf for leaf in leaves}
+        readings = readings_for(leaves, encoding.players, 0, encoding.by_seat)
         self._pooled = {each[:2] for each in readings if each.part == "unseen" and len(each.spans) > 1}
+        self._values, cards_at = subjects.values, {leaf.offset + 1: leaf.slot.cards for leaf in leaves}
+        self._rows = {shape: leaf.slot.cards.ids for shape, leaf in self._leaves.items() if leaf.slot.cards}
+        for each in (each for each in readings if each.part == "all"):
+            if len(tables := {cards_at[start] for start, _ in each.spans}) == 1 and (cards := tables.pop()):
+                self._rows[each.name] = cards.ids
         groups = defaultdict[Any, dict[int, int]](dict)
-        for number, feature in enumerate(told_features(encoding)):
+        for number, feature in enumerate(subjects.features):
             if (place := _item_of(feature)) is not None:
                 groups[place[0]][place[1]] = number
         often = np.flatnonzero(np.bincount(tried.made) >= _FEWEST_SIGHTINGS).tolist()
@@ -102,9 +93,8 @@ class Wording:
         verb = verb_of(names[0])
         *firsts, last = (name.removeprefix(verb).strip() if verb else f'"{name}"' for name in names)
         what = f"{', '.join(firsts)} or {last}, in that order" if firsts else last
-        act = (
-            f'Make any "{verb}" move' if len(moves) > 1 else f"{verb[:1].upper() + verb[1:] or 'Choose'} {what}".strip()
-        )
+        act = f"{verb[:1].upper() + verb[1:] or 'Choose'} {what}".strip()
+        act = f'Make any "{verb.removesuffix(":")}" move' if len(moves) > 1 else act
         if len(conditions) == 2 and conditions[0].feature == conditions[1].feature:
             one, other = conditions
             conditions = (Condition(one.feature, max(one.low, other.low), min(one.high, other.high)),)
@@ -114,7 +104,7 @@ class Wording:
 
     def _condition(self, condition: Condition) -> str:
         feature, low, high = condition
-        leaf, subject, amount = self._leaves.get(_shape(feature.name)), self._subject(feature), _amount(condition)
+        leaf, subject, amount = self._leaves.get(shape_of(feature.name)), self._subject(feature), _amount(condition)
         if (low, high) == (-FAR, FAR):
             return f"you can see {subject}"
         if feature.how == COUNT:
@@ -125,11 +115,19 @@ class Wording:
             )
         if feature.part == "is set":
             return f"{subject} is {'set' if high else 'None'}"
+        if feature.part == "known last":
+            last = f"the last card of {subject}"
+            return f"you do not know {last}" if low == -1 else f"you know that {last} is {self._card(feature, low)}"
         if feature.how == TOP:
             return f"{subject} is empty" if low == -1 else f"the last card of {subject} is {self._card(feature, low)}"
         if feature.part:
             place = int(feature.part.split()[1]) + 1
             return f"place {place} of {subject} is {'empty or ' * (low == 0)}{self._card(feature, low)}"
+        if values := self._values.get(shape_of(feature.name)):
+            return f"{subject} is {values[low]}"
+        if leaf and leaf.holder(slot_of(self._game._seen_type(self._spec))).cards:  # one row's count
+            counts = self._subject(feature._replace(name=feature.name.removesuffix(f".{leaf.path[-1]}")))
+            return f"{counts} has {'no' if amount == '0' else amount} {leaf.path[-1]}"
         kind = Readable(leaf).kind if leaf else None
         if kind is BOOL or feature.how == BIT:
             return f"{subject.removeprefix('the ')} is {'true' if high else 'false'}"
@@ -139,7 +137,11 @@ class Wording:
         feature, low, high = condition
         if feature.part == "all":
             holder = "you own" if feature.name == "+0" else f"{self._who(feature.name)} owns"
-        elif _shape(feature.name) not in self._leaves:  # an array, such as of dice
+        elif feature.name.startswith(ASIDE):
+            holder = "the unseen cards include"
+        elif feature.part == "known":
+            holder = f"you know that {subject} has"
+        elif shape_of(feature.name) not in self._leaves:  # an array, such as of dice
             verb = "is" if _is_one(amount) or not high else "are"
             return f"{amount if high else 'none'} of {subject} {verb} {feature.item}"
         else:
@@ -162,7 +164,7 @@ class Wording:
 
     def _subject(self, feature: Feature) -> str:
         """Such as "your gold", "the supply of castle" or "foes[0] hp"."""
-        steps, owner = feature.name.replace("_", " ").split("."), ""
+        steps, owner = feature.name.removeprefix(HELD).replace("_", " ").split("."), ""
         if own := next((n for n, step in enumerate(steps) if step[0] == "+"), 0):
             owner = "your " if steps.pop(own) == "+0" else f"{self._who(feature.name.split('.')[own])}'s "
             if steps[own:] and not steps[own].isdigit():
@@ -177,21 +179,18 @@ class Wording:
         return f"bit {feature.item} of " * (feature.how == BIT) + (owner or "the " * is_noun) + path
 
     def _card(self, feature: Feature, card: int) -> str:
+        if ids := self._rows.get(feature.name if feature.part == "all" else shape_of(feature.name)):
+            return str(ids[card])
         if type(self._game).card_name is TurnGame.card_name:
             labels = self._labels.get(feature[:2]) or self._labels.get((feature.name, "count"), {})
             return labels.get(card, f"card {card}")
         seats_piles = (leaf for shape, leaf in self._leaves.items() if leaf.slot.is_pile and "#" in shape)
-        path = (self._leaves.get(_shape(feature.name)) or next(seats_piles)).path
+        path = (self._leaves.get(shape_of(feature.name)) or next(seats_piles)).path
         return str(self._game.card_name(self._spec, [step for step in path if isinstance(step, str)][-1], card))
 
 
 def _is_one(amount: str) -> bool:
     return amount.split()[-1] == "1"
-
-
-def _shape(name: str) -> str:
-    """A path without its indexes, which is the same for each seat."""
-    return ".".join("#" if step.lstrip("+").isdigit() else step for step in name.split("."))
 
 
 def _item_of(feature: Feature) -> tuple[tuple[str, str], int] | None:

@@ -1,6 +1,6 @@
 """Which bot is the strongest, and by how much?"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,9 +25,13 @@ _MISFIT = 0.03  # chosen: how far beyond its interval a pair's share must lie fr
 
 @logged
 def tournament(
-    spec: Spec, bots: Iterable[WantedBot], seeds: WantedSeeds = None, *, workers: Workers = None
+    spec: Spec,
+    bots: Iterable[WantedBot] | Mapping[str, WantedBot],
+    seeds: WantedSeeds = None,
+    *,
+    workers: Workers = None,
 ) -> "Tournament":
-    """Play every bot against every other, in every seat, on the same seeds."""
+    """Play every bot against every other, in every seat, on the same seeds. A dict names bots of your own."""
     return played(Tournament, "tournament", bots_contest(spec, bots), seeds, workers)
 
 

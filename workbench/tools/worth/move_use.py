@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from workbench.flows.catalog import is_spare
 from workbench.run import Workers, run_slices
 from workbench.spec.seeds import seed_array
 from workbench.tools.worth.variant_runs import VariantRuns
@@ -75,4 +76,5 @@ def move_use(runs: VariantRuns[str], workers: Workers, report: Callable[[int], N
         columns = {"legal": legal / decisions, "chosen": chosen / legal, "runs": users / (done * players)}
         columns |= dict(zip(("if_chosen", "if_passed"), totals / counts, strict=True))
     columns |= dict(zip(("runs_chosen", "runs_passed"), counts.astype(np.int64), strict=True))
-    return pd.DataFrame(columns, pd.Index(names, name="move"))
+    table = pd.DataFrame(columns, pd.Index(names, name="move"))
+    return table[(legal > 0) & ~table.index.map(is_spare).to_numpy(bool)] if game._asks else table

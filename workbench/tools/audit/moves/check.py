@@ -53,7 +53,8 @@ def check_moves(setup: AuditSetup, found: Findings, play_off: PlayOff) -> None:
         cause = "no game ended"
     uses = play_off.uses.copy()
     uses["verdict"] = np.where((uses["games"] >= FEWEST_GAMES) | (uses["forced"] > 0), FINE, CANNOT_TELL)
-    check_legality(setup, found, uses, trained.log.option)
+    if not setup.game._asks:  # a flow lists no moves, so it has none that are never legal
+        check_legality(setup, found, uses, trained.log.option)
     is_offered = uses["offered"] > 0
     is_too_rare = is_offered & (uses["verdict"] != FINE) & (uses["made"] <= uses["by_chance"])
     unsure = {NEVER_WORTH: list(uses.index[is_too_rare]), ALWAYS_RIGHT: [], MUST_HAVE: []}
@@ -69,7 +70,8 @@ def check_moves(setup: AuditSetup, found: Findings, play_off: PlayOff) -> None:
             reason += ", since the bot trained only briefly. Raise `effort`"
         found.rows.append(count_row(flaw, about, count, len(trained.log), verdict, reason))
     table = uses[["offered", "made", "by_chance", "verdict"]]
-    found.tables["moves"] = table.assign(move=setup.names)[["move", *table]]
+    table = table.assign(move=setup.names)[["move", *table]]
+    found.tables["moves"] = table[is_offered] if setup.game._asks else table
 
 
 def _is_brief(setup: AuditSetup, bans: Bans) -> bool:
@@ -84,7 +86,7 @@ class _Verdicts:
         self._log, self._names = self._setup.log, self._setup.names
         self._better_by = self._setup.limits.better_by * bans.one_win
         best = play_off.second or play_off.judge
-        self._best_makes = (uses if best is self._setup else uses_in(best.log, len(uses)))["made"]
+        self._best_makes = (uses if best is self._setup else uses_in(best.log, self._names))["made"]
         self._is_brief = _is_brief(self._setup, bans)
         self._is_common = uses["games"] >= FEWEST_GAMES
 
@@ -117,7 +119,8 @@ class _Verdicts:
         cards: dict[str, list[MustHave]] = {}
         for each in must_haves(self._setup, self._bans, self._uses):
             if self._give(each.move, MUST_HAVE, each.verdict):
-                cards.setdefault(self._names[each.move].partition(" ")[2], []).append(each)
+                name = self._names[each.move]
+                cards.setdefault(name.removeprefix(kind_name(name)), []).append(each)
         problems = []
         for found in cards.values():
             (move, _, cost, peer, peer_cost), *later = sorted(found, key=lambda each: self._first_made(each.move))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from workbench.flows.catalog import question_in
 from workbench.tools.audit.playing import AuditSetup
 from workbench.tools.audit.verdicts import CANNOT_TELL, PROBLEM
 from workbench.tools.move_worth.bans import Bans, Cost
@@ -37,11 +38,11 @@ class MustHave(NamedTuple):
 
 
 def kind_name(move: str) -> str:
-    return move.partition(" ")[0]
+    return question_in(move) or move.partition(" ")[0]
 
 
 def must_haves(setup: AuditSetup, bans: Bans, uses: pd.DataFrame) -> Iterator[MustHave]:
-    """A kind is the moves whose names share a first word. Those that score or are forced are left out of it."""
+    """A kind is the moves of one question, or with one first word. Those that score or are forced are left out."""
     kinds = defaultdict(list)
     for move in uses.index[(uses["offered"] > 0) & (uses["forced"] <= _OFTEN_FORCED * uses["offered"] * uses["made"])]:
         kinds[kind_name(setup.names[move])].append(move)

@@ -1,11 +1,12 @@
 """How a bot used each move, and the verdicts that a move can get."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
+from workbench.flows.catalog import is_spare
 from workbench.stats.estimates import Estimate
 from workbench.tools.audit.findings import Row
 from workbench.tools.audit.records import Log
@@ -22,18 +23,19 @@ MIXED = 0.3
 """A move that is made this often, beside chance, is part of a mix even if it is never the favourite."""
 
 
-def uses_in(log: Log, moves: int) -> pd.DataFrame:
+def uses_in(log: Log, names: Sequence[str]) -> pd.DataFrame:
     """A row a move. All but `forced` count only the turns on which something else was legal too.
 
     `preferred` is the share of those on which the bot thought it best, and `options` their mean number of moves.
     """
-    count = log.option_count[log.turn_of_option]
+    count, moves = log.option_count[log.turn_of_option], len(names)
     is_best = log.weight == log.by_turn(np.maximum, log.weight)[log.turn_of_option] if len(count) else count
-    move, games = log.option[count > 1], log.game_of_turn[log.turn_of_option[count > 1]]
+    counts = (count > 1) & ~np.array(list(map(is_spare, names)))[log.option]
+    move, games = log.option[counts], log.game_of_turn[log.turn_of_option[counts]]
     offered = np.bincount(move, minlength=moves)
     means = {"made": log.is_made, "by_chance": 1 / count, "preferred": is_best, "options": count}
     with np.errstate(invalid="ignore"):
-        columns = {name: np.bincount(move, each[count > 1], moves) / offered for name, each in means.items()}
+        columns = {name: np.bincount(move, each[counts], moves) / offered for name, each in means.items()}
     in_games = np.bincount(np.unique(games * moves + move) % moves, minlength=moves)
     forced = np.bincount(log.move[log.option_count == 1], minlength=moves)
     return pd.DataFrame({"offered": offered, "games": in_games, "forced": forced, **columns})
