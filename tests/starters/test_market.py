@@ -50,7 +50,7 @@ def test_what_a_turn_earns(game, hand, answers, coins, fame):
 
 def test_the_market_sells_what_is_in_stock_and_the_purse_keeps_two_coins(game):
     s, question = played(game, "saffron timber", "cat", **{"cards.cat.count": 1})
-    assert ids(question.options) == "bosun diver scraper"
+    assert ids(question.options) == "bosun diver scraper timber"
     s, question = played(game, "saffron timber", "cat -")
     assert (question.seat, s.players[0].coins, s.market["cat"]) == (1, 2, 4)
     assert owned(s.players[0]) == "cat saffron timber"
