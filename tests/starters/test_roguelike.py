@@ -39,7 +39,8 @@ def run(game, spec):
         ).change(changes or {})
         state = game.reset(staged, 1)
         for move in moves.split(", "):
-            game.step(staged, state, move)
+            verb, _, noun = move.rpartition(" ")
+            game.step(staged, state, int(noun) - 1 if verb == "aim at" else None if verb in ("end", "") else noun)
         return state
 
     return play
@@ -71,12 +72,12 @@ def test_a_card(run, deck, moves, foes, hero_hp, foe_hp, energy):
 
 def test_a_retained_card_stays_and_an_exhausted_one_goes(run, spec):
     s = run("buckler slash slash poultice", "play poultice, end turn", changes={"hand": 4})
-    assert [spec.cards[card].id for card in s.hand] == ["buckler", "slash", "slash"] and len(s.deck) == 4
+    assert [card.id for card in s.hand] == ["buckler", "slash", "slash"] and len(s.deck) == 4
 
 
 def test_poison_kills_before_the_enemy_acts(run):
     s = run("venom", "play venom, end turn", changes={"enemies.dummy.hp": 5})
-    assert (s.hero.hp, s.floor, s.phase.name, len(set(s.offers))) == (70, 1, "REWARD", 3)
+    assert (s.hero.hp, s.floor, len(set(s.offers))) == (70, 1, 3)
 
 
 def test_hp_and_the_deck_carry_over_and_nothing_else(run, spec):
@@ -158,12 +159,13 @@ def test_every_kind_of_board_can_be_read_and_every_legal_move_clicked(game, spec
     crowded = spec.change({f"cards.{card.id}.count": 1 for card in spec.cards} | {"hand": 10})
     for each in (spec, crowded):
         state, seen = game.reset(each, 2), set()
-        for move in [*game.bot_moves(each, game.copy(state), "random", 2), None]:
+        for move in [*game.bot_moves(each, game.copy(state), "random", 2), ...]:
             picture = game.picture_for(each, state)
             assert set(game.legal_moves(each, state)) <= {region.value for region in picture.regions}
-            if (kind := (state.phase.name, state.floor, state.turn > 1)) not in seen:
+            question = game.question(each, state)
+            if (kind := (question and question.text, state.floor, state.turn > 1)) not in seen:
                 seen.add(kind)
                 assert unreadable(picture) == []
-            if move is not None:
+            if move is not ...:
                 game.step(each, state, move)
-        assert {phase for phase, *_ in seen} == {"FIGHT", "AIM", "REWARD", "CAMP", "OVER"}
+        assert {text for text, *_ in seen} == {"Play", "Aim at", "Take", "Drop, or else rest", None}

@@ -175,7 +175,7 @@ def test_the_editor_takes_a_games_sheets_in_either_order(starter, files):
     effects = [("zap-damage", "Zap", 7), ("zap-damage-2", "Zap", 1), ("big-wall-block", "Big wall", 5)]
     assert [(effect.id, effect.card, effect.amount) for effect in play.spec.effects] == effects
     assert {floor.first for floor in play.spec.floors} == {"Rat", "Ogre"}
-    play.act("play Zap")
+    play.act("Zap")
     assert play.snapshot()["foes"][0]["hp"] == play.spec.get(f"enemies.{play.spec.floors[0].first}.hp") - 8
 
 

@@ -130,8 +130,8 @@ def test_a_game_of_turns_agrees_with_simulate_and_its_examples_replay():
 
 
 def test_a_dict_names_bots_of_your_own():
-    contest = bots_contest(RaceSpec(), {"ten": hold_at_ten, "twin": hold_at_ten})
-    assert (contest.names, contest.seatings[0].bot) == (("ten", "twin"), "ten vs twin")
+    contest = bots_contest(RaceSpec(), {"one": hold_at_ten, "twin": hold_at_ten})
+    assert (list(contest.names), contest.seatings[0].bot) == (["one", "twin"], "one vs twin")
     for label in ("random", "a vs b"):
         with pytest.raises(wb.SpecError, match="cannot name a bot"):
             bots_contest(RaceSpec(), {label: hold_at_ten, "twin": hold_at_ten})

@@ -8,9 +8,8 @@ Play it in notebook.ipynb, or run: workbench simulate roguelike --game game.py
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from enum import Enum
-from typing import Annotated, Literal, NamedTuple, Self
+from collections.abc import Callable, Generator, Iterator
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import field_validator, model_validator
 
@@ -22,11 +21,17 @@ Number, RowOf, Switch = kit.Number, kit.RowOf, kit.Switch
 MOST_CARDS, MOST_IN_HAND, MOST_FOES, MOST_OFFERS, MOST_POWERS, MOST_FLOORS = 60, 10, 3, 5, 40, 20
 
 
-# ---- The state: all that changes during a run. A card is its row's number in cards.csv.
+# ---- A card, and the state: all that changes during a run.
 
 
-class Phase(Enum):
-    FIGHT, AIM, REWARD, CAMP, OVER = range(5)
+class Card(kit.Model):
+    id: kit.Id
+    count: Annotated[int, Number(0, MOST_CARDS, "cards", "Copies in the first deck", usual=(0, 4))] = 0
+    cost: Annotated[int, Number(0, 99, "energy", "For an X cost, the least that it takes", usual=(0, 4))] = 1
+    x_cost: Annotated[bool, Switch("It spends all energy, and acts once for each point")] = False
+    retain: Annotated[bool, Switch("It stays in the hand when the turn ends")] = False
+    exhaust: Annotated[bool, Switch("Once played, it is gone for the fight")] = False
+    chance: Annotated[int, Number(0, 100, about="Its weight among the rewards. 0 is never", usual=(0, 5))] = 1
 
 
 class Fighter(kit.State):
@@ -41,21 +46,20 @@ class Fighter(kit.State):
 
 
 class State(kit.State):
-    phase: Phase = Phase.FIGHT
     floor: int  # also the number of floors cleared
     won: bool
     turn: int
     energy: int
     plays: int
-    aiming: int  # the card that waits for a target
+    aiming: Card = kit.row(of="cards")  # the card that waits for a target
     hero: Fighter
     foes: list[Fighter] = kit.array(MOST_FOES)
-    deck: kit.Pile = kit.pile(MOST_CARDS)
-    bag: kit.Pile = kit.pile(MOST_CARDS, seen_by="nobody")
-    hand: kit.Pile = kit.pile(MOST_IN_HAND)
-    discard: kit.Pile = kit.pile(MOST_CARDS)
-    powers: kit.Pile = kit.pile(MOST_POWERS)  # rows of effects.csv that last for the fight
-    offers: kit.Pile = kit.pile(MOST_OFFERS)
+    deck: kit.Pile = kit.pile(MOST_CARDS, of="cards")
+    bag: kit.Pile = kit.pile(MOST_CARDS, of="cards", seen_by="nobody")
+    hand: kit.Pile = kit.pile(MOST_IN_HAND, of="cards")
+    discard: kit.Pile = kit.pile(MOST_CARDS, of="cards")
+    powers: kit.Pile = kit.pile(MOST_POWERS, of="effects")  # they last for the fight
+    offers: kit.Pile = kit.pile(MOST_OFFERS, of="cards")
 
 
 # ---- Keywords. To add one, write a function like these, and use its name in effects.csv.
@@ -156,17 +160,7 @@ def draw(spec: "Spec", s: State, foe: Fighter, amount: int, rng: Rng) -> None:
             s.hand.append(s.bag.pop())
 
 
-# ---- The spec: every number, with its bounds.
-
-
-class Card(kit.Model):
-    id: kit.Id
-    count: Annotated[int, Number(0, MOST_CARDS, "cards", "Copies in the first deck", usual=(0, 4))] = 0
-    cost: Annotated[int, Number(0, 99, "energy", "For an X cost, the least that it takes", usual=(0, 4))] = 1
-    x_cost: Annotated[bool, Switch("It spends all energy, and acts once for each point")] = False
-    retain: Annotated[bool, Switch("It stays in the hand when the turn ends")] = False
-    exhaust: Annotated[bool, Switch("Once played, it is gone for the fight")] = False
-    chance: Annotated[int, Number(0, 100, about="Its weight among the rewards. 0 is never", usual=(0, 5))] = 1
+# ---- The other tables, and the spec: every number, with its bounds.
 
 
 class Effect(kit.Model):
@@ -251,14 +245,65 @@ class Spec(kit.Spec):
 
 # ---- The rules. They are ordinary Python, and are compiled as they stand.
 
-# A move is one of these, or else FIRST_CARD + 3 * card + PLAY, TAKE or DROP.
-END_TURN, SKIP, REST, FIRST_AIM = range(4)
-FIRST_CARD = FIRST_AIM + MOST_FOES
-PLAY, TAKE, DROP = range(3)
+PLAY, AIM, TAKE, DROP = "Play", "Aim at", "Take", "Drop, or else rest"  # the questions
+Asks = Generator[Any, Any, None]  # a part of the rules that asks them
 
 
-def move_of(verb: int, card: int) -> int:
-    return FIRST_CARD + 3 * card + verb
+def whole_run(spec: Spec, s: State, rng: Rng) -> Asks:
+    s.hero.hp = spec.hp
+    s.deck.extend(card for card in spec.cards for _ in range(card.count))
+    for floor in spec.floors:
+        yield from fight(spec, s, floor, rng)
+        if not s.hero.hp:
+            return
+        s.hero.become(Fighter(hp=s.hero.hp))
+        for pile in (s.hand, s.bag, s.discard):
+            pile.clear()
+        s.powers.clear()
+        s.floor += 1
+        s.won = s.floor == len(spec.floors)
+        if floor.reward and not s.won:
+            yield from reward(spec, s, rng)
+        if floor.camp and not s.won:
+            yield from camp(spec, s, rng)
+
+
+def fight(spec: Spec, s: State, floor: Floor, rng: Rng) -> Asks:
+    place_foes(spec, s, floor)
+    s.discard.extend(s.deck)  # the first draw shuffles it into the bag
+    for turn in range(1, spec.turn_limit + 1):
+        s.turn, s.energy, s.plays, s.hero.block = turn, spec.energy, 0, 0
+        draw(spec, s, s.hero, spec.hand, rng)
+        use_powers(spec, s, "each turn", living(s)[0], rng)
+        while is_fighting(s) and (card := (yield kit.ask(0, PLAY, playable(spec, s), optional=True))):
+            targets = living(s)
+            if len(targets) > 1 and needs_target(spec, card):
+                s.aiming = card
+                targets = [(yield kit.ask(0, AIM, targets))]
+            play_card(spec, s, card, targets[0], rng)
+        if is_fighting(s):
+            end_turn(spec, s, rng)
+        if not is_fighting(s):
+            return
+    s.hero.hp = 0
+
+
+def reward(spec: Spec, s: State, rng: Rng) -> Asks:
+    weights = [card.chance for card in spec.cards]
+    while len(s.offers) < spec.offers and any(weights):
+        row = rng.stream("rewards").weighted(weights)
+        s.offers.append(spec.cards[row])
+        weights[row] = 0
+    if s.offers and (card := (yield kit.ask(0, TAKE, s.offers, optional=True))):
+        s.deck.append(card)
+    s.offers.clear()
+
+
+def camp(spec: Spec, s: State, rng: Rng) -> Asks:
+    if card := (yield kit.ask(0, DROP, [card for card in s.deck if len(s.deck) > 1], optional=True)):
+        s.deck.remove(card)
+    else:
+        heal(spec, s, s.hero, spec.rest, rng)
 
 
 def blow(spec: Spec, attacker: Fighter, defender: Fighter, amount: int) -> int:
@@ -279,13 +324,16 @@ def living(s: State) -> list[int]:
     return [place for place in range(MOST_FOES) if s.foes[place].hp]
 
 
-def can_play(spec: Spec, s: State, card: int) -> bool:
-    return spec.cards[card].cost <= s.energy and s.plays < spec.play_limit
+def is_fighting(s: State) -> bool:
+    return s.hero.hp > 0 and any(foe.hp for foe in s.foes)
 
 
-def needs_target(spec: Spec, card: int) -> bool:
-    name = spec.cards[card].id
-    return any(e.card == name and e.when == "now" and not e.area and KEYWORDS[e.keyword].aimed for e in spec.effects)
+def playable(spec: Spec, s: State) -> list[Card]:
+    return [card for card in s.hand if card.cost <= s.energy and s.plays < spec.play_limit]
+
+
+def needs_target(spec: Spec, card: Card) -> bool:
+    return any(e.card == card.id and e.when == "now" and not e.area and KEYWORDS[e.keyword].aimed for e in spec.effects)
 
 
 def resolve(spec: Spec, s: State, effect: Effect, target: int, rng: Rng) -> None:
@@ -297,26 +345,25 @@ def resolve(spec: Spec, s: State, effect: Effect, target: int, rng: Rng) -> None
                 word.rule(spec, s, s.foes[place], effect.amount, rng)
 
 
-def play_card(spec: Spec, s: State, card: int, target: int, rng: Rng) -> None:
-    row = spec.cards[card]
-    repeats = s.energy if row.x_cost else 1
-    s.energy -= s.energy if row.x_cost else row.cost
+def play_card(spec: Spec, s: State, card: Card, target: int, rng: Rng) -> None:
+    repeats = s.energy if card.x_cost else 1
+    s.energy -= s.energy if card.x_cost else card.cost
     s.plays += 1
     s.hand.remove(card)
     for _ in range(repeats):
-        for number, effect in enumerate(spec.effects):
-            if effect.card == row.id and effect.when == "now":
+        for effect in spec.effects:
+            if effect.card == card.id and effect.when == "now":
                 resolve(spec, s, effect, target, rng)
-            elif effect.card == row.id and len(s.powers) < MOST_POWERS:
-                s.powers.append(number)
-    if not row.exhaust:
+            elif effect.card == card.id and len(s.powers) < MOST_POWERS:
+                s.powers.append(effect)
+    if not card.exhaust:
         s.discard.append(card)  # only now, so that it cannot draw itself
 
 
 def use_powers(spec: Spec, s: State, when: str, target: int, rng: Rng) -> None:
-    for number in s.powers:
-        if spec.effects[number].when == when:
-            resolve(spec, s, spec.effects[number], target, rng)
+    for effect in s.powers:
+        if effect.when == when:
+            resolve(spec, s, effect, target, rng)
 
 
 def next_intent(spec: Spec, foe: Fighter) -> None:
@@ -338,7 +385,7 @@ def enemy_turn(spec: Spec, s: State, place: int, rng: Rng) -> None:
 
 
 def end_turn(spec: Spec, s: State, rng: Rng) -> None:
-    for card in [card for card in s.hand if not spec.cards[card].retain]:
+    for card in [card for card in s.hand if not card.retain]:
         s.hand.remove(card)
         s.discard.append(card)
     for place in range(MOST_FOES):
@@ -350,20 +397,9 @@ def end_turn(spec: Spec, s: State, rng: Rng) -> None:
         intent = spec.intents[s.foes[place].intent]
         s.hero.vulnerable, s.hero.weak = s.hero.vulnerable + intent.vulnerable, s.hero.weak + intent.weak
         next_intent(spec, s.foes[place])
-    if living(s) and s.turn == spec.turn_limit:
-        s.hero.hp = 0
-    if living(s) and s.hero.hp:
-        start_turn(spec, s, rng)
 
 
-def start_turn(spec: Spec, s: State, rng: Rng) -> None:
-    s.turn, s.energy, s.plays, s.hero.block = s.turn + 1, spec.energy, 0, 0
-    draw(spec, s, s.hero, spec.hand, rng)
-    use_powers(spec, s, "each turn", living(s)[0], rng)
-
-
-def start_fight(spec: Spec, s: State, rng: Rng) -> None:
-    floor = spec.floors[s.floor]
+def place_foes(spec: Spec, s: State, floor: Floor) -> None:
     for place, name in enumerate([floor.first, floor.second, floor.third]):
         s.foes[place].become(Fighter())
         for kind, enemy in enumerate(spec.enemies):
@@ -371,42 +407,6 @@ def start_fight(spec: Spec, s: State, rng: Rng) -> None:
                 s.foes[place].become(Fighter(hp=enemy.hp, kind=kind, intent=-1))
                 for _ in range(place + 1):
                     next_intent(spec, s.foes[place])
-    s.phase, s.turn = Phase.FIGHT, 0
-    s.discard.extend(s.deck)  # the first draw shuffles it into the bag
-    start_turn(spec, s, rng)
-
-
-def end_fight_if_decided(spec: Spec, s: State, rng: Rng) -> None:
-    if not s.hero.hp:
-        s.phase = Phase.OVER
-    elif not living(s):
-        s.floor += 1
-        s.hero.become(Fighter(hp=s.hero.hp))
-        s.hand.clear()
-        s.bag.clear()
-        s.discard.clear()
-        s.powers.clear()
-        s.won = s.floor == len(spec.floors)
-        s.phase = Phase.OVER if s.won else Phase.REWARD
-        if not s.won:
-            offer_cards(spec, s, rng)
-
-
-def offer_cards(spec: Spec, s: State, rng: Rng) -> None:
-    weights = [card.chance for card in spec.cards]
-    while spec.floors[s.floor - 1].reward and len(s.offers) < spec.offers and any(weights):
-        s.offers.append(rng.stream("rewards").weighted(weights))
-        weights[s.offers[-1]] = 0
-    if not s.offers:
-        move_on(spec, s, rng)
-
-
-def move_on(spec: Spec, s: State, rng: Rng) -> None:
-    s.offers.clear()
-    if s.phase == Phase.REWARD and spec.floors[s.floor - 1].camp:
-        s.phase = Phase.CAMP
-    else:
-        start_fight(spec, s, rng)
 
 
 def incoming(spec: Spec, s: State) -> int:
@@ -418,13 +418,12 @@ def incoming(spec: Spec, s: State) -> int:
 # ---- Bots. A card is worth what a bot makes of it, so the careful one tries each card and knows none by name.
 
 
-def at_random(spec: Spec, s: State, rng: Rng) -> int:
-    if s.phase == Phase.FIGHT:
-        playable = [card for card in s.hand if can_play(spec, s, card)]
-        return move_of(PLAY, rng.choice(playable)) if playable else END_TURN
-    if s.phase == Phase.AIM:
-        return FIRST_AIM + rng.choice(living(s))
-    return move_of(TAKE, rng.choice(s.offers)) if s.phase == Phase.REWARD else REST
+def at_random(spec: Spec, s: State, question: kit.Question, rng: Rng) -> Any:
+    """A bot of your own returns one of `question.options`."""
+    if question.text == AIM:
+        return rng.choice(living(s))
+    cards = playable(spec, s) if question.text == PLAY else list(s.offers)
+    return rng.choice(cards) if cards else None
 
 
 def outlook(spec: Spec, s: State) -> float:
@@ -437,9 +436,9 @@ def outlook(spec: Spec, s: State) -> float:
     return value + 5 * s.hero.strength + 14 * len(s.powers) + 2 * min(s.energy, 2) * len(s.hand) / spec.hand
 
 
-def best_play(spec: Spec, s: State, card: int, rng: Rng) -> tuple[float, int]:
+def best_play(spec: Spec, s: State, card: Card, rng: Rng) -> tuple[float, int]:
     """The card's gain for each point of energy, and the enemy to aim it at."""
-    paid, before, best = s.energy if spec.cards[card].x_cost else spec.cards[card].cost, s.copy(), (-1e9, 0)
+    paid, before, best = s.energy if card.x_cost else card.cost, s.copy(), (-1e9, 0)
     before.energy -= paid
     before.hand.remove(card)
     for target in living(s) if needs_target(spec, card) else living(s)[:1]:
@@ -450,81 +449,40 @@ def best_play(spec: Spec, s: State, card: int, rng: Rng) -> tuple[float, int]:
     return best
 
 
-def careful(spec: Spec, s: State, rng: Rng) -> int:
-    if s.phase == Phase.AIM:
-        return FIRST_AIM + best_play(spec, s, s.aiming, rng)[1]
-    if s.phase == Phase.CAMP and s.hero.hp + spec.rest // 2 > spec.hp and len(s.deck) > 1:
-        return move_of(DROP, max(s.deck, key=lambda card: s.deck.count(card)))
-    if s.phase != Phase.FIGHT:
-        return at_random(spec, s, rng)
-    best, move = 0.0, END_TURN
-    for slot, card in enumerate(s.hand):
-        is_new = s.hand.index(card) == slot
-        if is_new and can_play(spec, s, card) and (gain := best_play(spec, s, card, rng)[0]) > best:
-            best, move = gain, move_of(PLAY, card)
-    return move
+def careful(spec: Spec, s: State, question: kit.Question, rng: Rng) -> Any:
+    if question.text == AIM:
+        return best_play(spec, s, s.aiming, rng)[1]
+    if question.text == DROP and s.hero.hp + spec.rest // 2 > spec.hp and len(s.deck) > 1:
+        return max(s.deck, key=lambda card: s.deck.count(card))
+    if question.text != PLAY:
+        return at_random(spec, s, question, rng)
+    best, choice, cards = 0.0, None, playable(spec, s)
+    for slot, card in enumerate(cards):
+        if card not in cards[:slot] and (gain := best_play(spec, s, card, rng)[0]) > best:
+            best, choice = gain, card
+    return choice
 
 
 class Game(kit.TurnGame):
     spec_type, state_type = Spec, State
     outcome, headline = "won", ("floor", "hero.hp")
     default_runs = 2000
+    options_are = {AIM: "foes"}
     playout_moves = 2  # random moves throw a fight away, so the search asks `estimate` almost at once
     bots = {
         "careful": kit.Bot("Plays the card that gains most for its energy. Takes rewards at random", choose=careful),
         "random": kit.Bot("Plays random cards, and ends the turn when it can play none", choose=at_random),
     }
 
-    def moves(self, spec: Spec) -> list[str]:
-        of_cards = [f"{verb} {card.id}" for card in spec.cards for verb in ("play", "take", "drop")]
-        return ["end turn", "skip", "rest", *(f"aim at {place + 1}" for place in range(MOST_FOES)), *of_cards]
-
-    def setup(self, spec: Spec, s: State, rng: Rng) -> None:
-        s.hero.hp = spec.hp
-        s.deck.extend([card for card, row in enumerate(spec.cards) for _ in range(row.count)])
-        start_fight(spec, s, rng)
-
-    def legal(self, spec: Spec, s: State, move: int) -> bool:
-        card, verb = divmod(move - FIRST_CARD, 3)
-        if s.phase == Phase.AIM:
-            return FIRST_AIM <= move < FIRST_CARD and s.foes[move - FIRST_AIM].hp > 0
-        if s.phase == Phase.FIGHT:
-            return move == END_TURN or (verb == PLAY and card in s.hand and can_play(spec, s, card))
-        if s.phase == Phase.REWARD:
-            return move == SKIP or (verb == TAKE and card in s.offers)
-        return move == REST or (verb == DROP and card in s.deck and len(s.deck) > 1)
-
-    def apply(self, spec: Spec, s: State, move: int, rng: Rng) -> None:
-        card = (move - FIRST_CARD) // 3
-        if s.phase in (Phase.REWARD, Phase.CAMP):
-            if move == REST:
-                heal(spec, s, s.hero, spec.rest, rng)
-            elif s.phase == Phase.CAMP:
-                s.deck.remove(card)
-            elif move != SKIP:
-                s.deck.append(card)
-            move_on(spec, s, rng)
-        elif move == END_TURN:
-            end_turn(spec, s, rng)
-        elif s.phase == Phase.AIM:
-            s.phase = Phase.FIGHT
-            play_card(spec, s, s.aiming, move - FIRST_AIM, rng)
-        elif len(living(s)) > 1 and needs_target(spec, card):
-            s.phase, s.aiming = Phase.AIM, card
-        else:
-            play_card(spec, s, card, living(s)[0], rng)
-        if s.phase == Phase.FIGHT:
-            end_fight_if_decided(spec, s, rng)
-
-    def over(self, spec: Spec, s: State) -> bool:
-        return s.phase == Phase.OVER
+    def flow(self, spec: Spec, s: State, rng: Rng) -> Asks:
+        yield from whole_run(spec, s, rng)
 
     def score(self, spec: Spec, s: State, player: int) -> float:
         """A floor counts as much as half the hero's HP."""
         return s.floor * spec.hp / 2 + s.hero.hp
 
     def estimate(self, spec: Spec, s: State, player: int) -> float:
-        if s.phase not in (Phase.FIGHT, Phase.AIM):
+        if not is_fighting(s):
             return self.score(spec, s, player)
         left = sum(max(foe.hp - foe.poison, 0) for foe in s.foes)
         whole = sum(spec.enemies[foe.kind].hp for foe in s.foes if foe.kind >= 0)
@@ -539,10 +497,11 @@ class Game(kit.TurnGame):
         }
 
     def draw(self, spec: Spec, s: State) -> kit.Picture:
-        return board(spec, s)
+        question = self.question(spec, s)
+        return board(spec, s, question.text if question else "")
 
 
-# ---- The board. It is plain Python that returns shapes. A click on a region makes its move.
+# ---- The board. It is plain Python that returns shapes. A click on a region gives its answer.
 
 Picture = kit.Picture
 Ellipse, Polygon, Rect, Region, Text = kit.Ellipse, kit.Polygon, kit.Rect, kit.Region, kit.Text
@@ -600,31 +559,31 @@ def named(row: Card | Enemy | Floor) -> str:
     return row.id.replace("-", " ").capitalize()
 
 
-def board(spec: Spec, s: State) -> Picture:
-    picture = Picture(WIDTH, HEIGHT, caption(spec, s))
-    draw_scene(picture, spec, s)
-    if s.phase in (Phase.FIGHT, Phase.AIM):
-        draw_hand(picture, spec, s)
-    elif s.phase == Phase.REWARD:
-        draw_cards(picture, spec, [(card, move_of(TAKE, card), True) for card in s.offers])
-        draw_footer(picture, "Add a card to your deck", "Skip", SKIP)
+def board(spec: Spec, s: State, asked: str) -> Picture:
+    picture = Picture(WIDTH, HEIGHT, caption(spec, s, asked))
+    draw_scene(picture, spec, s, asked)
+    if asked in (PLAY, AIM):
+        draw_hand(picture, spec, s, asked == AIM)
+    elif asked == TAKE:
+        draw_cards(picture, spec, [(card, True) for card in s.offers])
+        draw_footer(picture, "Add a card to your deck", "Skip")
     else:
-        draw_deck(picture, spec, s)
+        draw_deck(picture, spec, s, asked == DROP)
     return picture
 
 
-def caption(spec: Spec, s: State) -> str:
-    if s.phase == Phase.OVER:
+def caption(spec: Spec, s: State, asked: str) -> str:
+    if not asked:
         return f"Won, with {s.hero.hp} HP left." if s.won else f"Lost on floor {s.floor + 1}, turn {s.turn}."
-    if s.phase in (Phase.REWARD, Phase.CAMP):
-        offers = ", ".join(spec.cards[card].id for card in s.offers)
+    if asked in (TAKE, DROP):
+        offers = ", ".join(card.id for card in s.offers)
         return f"{s.floor} floors cleared, {s.hero.hp} HP. " + (f"On offer: {offers}." if offers else "At a camp.")
     foes = ", ".join(f"{spec.enemies[foe.kind].id} {foe.hp} HP" for foe in s.foes if foe.hp)
-    hand = ", ".join(spec.cards[card].id for card in s.hand) or "empty"
+    hand = ", ".join(card.id for card in s.hand) or "empty"
     return f"Floor {s.floor + 1}, turn {s.turn}: hero {s.hero.hp} HP, {s.energy} energy; {foes}. Hand: {hand}."
 
 
-def draw_scene(picture: Picture, spec: Spec, s: State) -> None:
+def draw_scene(picture: Picture, spec: Spec, s: State, asked: str) -> None:
     picture.add(Rect(0, 0, WIDTH, HEIGHT, fill=NIGHT), Rect(0, 44, WIDTH, GROUND - 44, fill=WALL))
     for arch in range(15, WIDTH, 144):
         picture.add(Rect(arch, 66, 114, GROUND, 57, fill=NIGHT, alpha=0.45))
@@ -640,8 +599,7 @@ def draw_scene(picture: Picture, spec: Spec, s: State) -> None:
         picture.add(Ellipse(x, 15, 6, 6, fill=colour), label(x, 32, named(floor), 10, pitch - 4, FAINT))
     picture.add(*(Polygon(kit.placed(outline(points), 100, GROUND), fill=fill) for points, fill in HERO))
     draw_vitals(picture, 105, s.hero, "", spec.hp, TEAL)
-    for row, (number, copies) in enumerate(Counter(s.powers).most_common(3)):
-        effect = spec.effects[number]
+    for row, (effect, copies) in enumerate(Counter(s.powers).most_common(3)):
         text = f"{effect.when.capitalize()}: {wording(effect, effect.amount * copies)}"
         picture.add(Text(12, 58 + 14 * row, kit.shortened(text, 220, 10), 10, GOLD, "left"))
     if len(set(s.powers)) > 3:
@@ -649,18 +607,18 @@ def draw_scene(picture: Picture, spec: Spec, s: State) -> None:
     present = sum(foe.kind >= 0 for foe in s.foes)
     for place in living(s):
         order = sum(foe.kind >= 0 for foe in s.foes[:place])
-        draw_foe(picture, spec, s, place, 475 + 158 * (order - (present - 1) / 2))
+        draw_foe(picture, spec, s, place, 475 + 158 * (order - (present - 1) / 2), asked == AIM)
     if not living(s):
-        title = "Victory" if s.won else "A camp" if s.phase == Phase.CAMP else f"Floor {s.floor} is clear"
+        title = "Victory" if s.won else "A camp" if asked == DROP else f"Floor {s.floor} is clear"
         picture.add(Text(450, 130, title, 30, GOLD, bold=True))
 
 
-def draw_foe(picture: Picture, spec: Spec, s: State, place: int, x: float) -> None:
+def draw_foe(picture: Picture, spec: Spec, s: State, place: int, x: float, is_lit: bool) -> None:
     foe, enemy, intent = s.foes[place], spec.enemies[s.foes[place].kind], spec.intents[s.foes[place].intent]
     (points, colour, eyes), scale = LOOKS[enemy.look], min(0.7 + enemy.hp / 100, 1.0 if enemy.look == "giant" else 1.2)
-    if s.phase == Phase.AIM:
+    if is_lit:
         picture.add(Rect(x - 76, 48, 152, TABLE - 58, 8, stroke=GOLD, line=1.5))
-        picture.regions.append(Region(x - 76, 48, 152, TABLE - 58, FIRST_AIM + place))
+        picture.regions.append(Region(x - 76, 48, 152, TABLE - 58, place))
     picture.add(Polygon(kit.placed(outline(points), x, GROUND, scale), fill=colour, stroke=NIGHT, line=2))
     for side in (-13, 3):
         eye_x, eye_y = x + side * scale, GROUND - eyes * scale
@@ -716,12 +674,12 @@ def card_lines(spec: Spec, card: Card, hero: Fighter) -> Iterator[str]:
         yield ", ".join(word for word in ("retain", "exhaust") if getattr(card, word)).capitalize()
 
 
-def draw_cards(picture: Picture, spec: Spec, cards: list[tuple[int, int, bool]], hero: Fighter | None = None) -> None:
-    """Each comes with its move, and whether it is lit."""
+def draw_cards(picture: Picture, spec: Spec, cards: list[tuple[Card, bool]], hero: Fighter | None = None) -> None:
+    """Each comes with whether it is lit."""
     pitch = min(122, (WIDTH - 12) / max(len(cards), 1))
     width = pitch - (10 if len(cards) < 8 else 4)
-    for slot, (number, move, is_lit) in enumerate(cards):
-        card, middle, top = spec.cards[number], WIDTH / 2 + pitch * (slot - (len(cards) - 1) / 2), TABLE + 4
+    for slot, (card, is_lit) in enumerate(cards):
+        middle, top = WIDTH / 2 + pitch * (slot - (len(cards) - 1) / 2), TABLE + 4
         first = next((effect for effect in spec.effects if effect.card == card.id), None)
         emblem, colour = EMBLEMS.get(first.keyword if first else "", (STAR, TEAL))
         colour, left = VIOLET if first and first.when != "now" else colour, middle - width / 2
@@ -740,17 +698,16 @@ def draw_cards(picture: Picture, spec: Spec, cards: list[tuple[int, int, bool]],
             picture.add(label(middle, top + 116 + 14 * (row - (len(lines) - 1) / 2), line, 11.5, width - 6, NIGHT))
         if not is_lit:
             picture.add(Rect(left - 1.5, top - 1.5, width + 3, 159, 9, fill=NIGHT, alpha=0.55))
-        picture.regions.append(Region(left, top, width, 156, move))
+        picture.regions.append(Region(left, top, width, 156, card.id))
 
 
-def draw_hand(picture: Picture, spec: Spec, s: State) -> None:
-    is_aiming = s.phase == Phase.AIM
+def draw_hand(picture: Picture, spec: Spec, s: State, is_aiming: bool) -> None:
     chosen = s.hand.index(s.aiming) if is_aiming else -1
-    lit = [slot == chosen if is_aiming else can_play(spec, s, card) for slot, card in enumerate(s.hand)]
-    draw_cards(picture, spec, [(card, move_of(PLAY, card), on) for card, on in zip(s.hand, lit, strict=True)], s.hero)
+    lit = [slot == chosen if is_aiming else card in playable(spec, s) for slot, card in enumerate(s.hand)]
+    draw_cards(picture, spec, list(zip(s.hand, lit, strict=True)), s.hero)
     status = f"Turn {s.turn} of {spec.turn_limit}  ·  bag {len(s.bag)}  ·  discard {len(s.discard)}  ·  "
     status += f"{max(incoming(spec, s) - s.hero.block, 0)} damage unblocked"
-    draw_footer(picture, "Click an enemy" if is_aiming else status, "" if is_aiming else "End turn", END_TURN)
+    draw_footer(picture, "Click an enemy" if is_aiming else status, "" if is_aiming else "End turn")
     picture.add(
         Ellipse(36, HEIGHT - 26, 20, 20, fill=GOLD if s.energy else FAINT, stroke=NIGHT),
         label(36, HEIGHT - 26, f"{s.energy}/{spec.energy}", 14, 36, NIGHT, bold=True),
@@ -758,26 +715,27 @@ def draw_hand(picture: Picture, spec: Spec, s: State) -> None:
     )
 
 
-def draw_deck(picture: Picture, spec: Spec, s: State) -> None:
-    kinds = sorted(Counter(s.deck).items())
+def draw_deck(picture: Picture, spec: Spec, s: State, is_camp: bool) -> None:
+    kinds = [(card, s.deck.count(card)) for card in spec.cards if card in s.deck]
     across = 5 if len(kinds) <= 25 else 8
     width, height = (WIDTH - 20) / across, min(32, 160 / -(-len(kinds) // across))
     for slot, (card, copies) in enumerate(kinds):
         x, y = 10 + width * (slot % across), TABLE + 2 + height * (slot // across)
-        text = label(x + width / 2, y + height / 2 - 2, f"{copies} × {named(spec.cards[card])}", 12, width - 12, NIGHT)
+        text = label(x + width / 2, y + height / 2 - 2, f"{copies} × {named(card)}", 12, width - 12, NIGHT)
         picture.add(Rect(x + 3, y, width - 6, height - 4, 5, fill=PAPER), text)
-        if s.phase == Phase.CAMP:
-            picture.regions.append(Region(x + 3, y, width - 6, height - 4, move_of(DROP, card)))
-    if s.phase == Phase.CAMP:
+        if is_camp:
+            picture.regions.append(Region(x + 3, y, width - 6, height - 4, card.id))
+    if is_camp:
         healed = min(spec.rest, spec.hp - s.hero.hp)
-        draw_footer(picture, "Rest, or click a card to drop it from your deck", f"Rest: +{healed} HP", REST)
+        draw_footer(picture, "Rest, or click a card to drop it from your deck", f"Rest: +{healed} HP")
     else:
-        draw_footer(picture, caption(spec, s), "", END_TURN)
+        draw_footer(picture, caption(spec, s, ""), "")
 
 
-def draw_footer(picture: Picture, text: str, button: str, move: int) -> None:
+def draw_footer(picture: Picture, text: str, button: str) -> None:
+    """The button declines the question."""
     picture.add(Rect(0, HEIGHT - 50, WIDTH, 50, fill=WALL), label(WIDTH / 2 - 10, HEIGHT - 26, text, 13, 440))
     if button:
         picture.add(Rect(WIDTH - 134, HEIGHT - 43, 122, 34, 8, fill=GOLD))
         picture.add(label(WIDTH - 73, HEIGHT - 26, button, 14, 112, NIGHT, bold=True))
-        picture.regions.append(Region(WIDTH - 134, HEIGHT - 43, 122, 34, move))
+        picture.regions.append(Region(WIDTH - 134, HEIGHT - 43, 122, 34, None))
