@@ -9,7 +9,7 @@ from workbench.base.errors import SpecError, brief
 from workbench.inspection.source_digest import source_digest
 from workbench.inspection.uses import Walk
 
-Choose = Callable[[Any, Any, Any], Any]
+Choose = Callable[..., Any]
 
 _BETWEEN_SEATS = re.compile(r"\s+vs\.?\s+")
 

@@ -95,7 +95,7 @@ class Bans:
         return float(self._self_play[1][list(moves)].sum()) / len(self.seeds) / self.sides.count
 
     @cached_property
-    def _is_offered(self) -> NDArray[np.bool_]:
+    def _is_offered(self) -> Any:
         runs, seeds = self.game.runs_of(self.spec, self.bot), self.seeds[:_FEWEST_SEEDS]
         return np.any([runs.play([seed], choices=True, cut_at=self.cut_at).legal.any(axis=0) for seed in seeds], axis=0)
 
