@@ -62,11 +62,11 @@ def test_a_strategy_names_rows_by_id_wherever_they_are_kept(bot):
 
 
 @pytest.mark.slow
-def test_a_bot_that_goes_without_a_move_keeps_to_that_as_it_trains_on(bot):
-    banned = wb.train(SortingSpec(), effort=0.01, start=bot.without("Plant one: apple"))
+def test_a_bot_that_trains_without_a_move_never_makes_it(bot):
+    banned = wb.train(SortingSpec(), effort=0.01, without="Plant one: apple")
     assert [wb.simulate(SortingSpec(), 50, each)["score_0"].max() for each in (bot, banned)] == [5, 4]
     with pytest.raises(wb.SpecError, match="Did you mean 'Plant one: apple'"):
-        bot.without("Plant one: aple")
+        wb.train(SortingSpec(), without=["Plant one: aple"])
 
 
 @pytest.mark.slow

@@ -29,7 +29,7 @@ def ids(*piles):
 
 
 def owned(player):
-    return ids(player.hand, player.deck, player.played, player.discards)
+    return ids(player.hand, player.deck, player.played, player.discard)
 
 
 @pytest.mark.parametrize(

@@ -54,6 +54,8 @@ class Course:
     start: Learned | None = None
     measures: bool = True
     """Whether to play the games for a learning curve."""
+    banned: tuple[str, ...] | None = None
+    """In place of those of `start`."""
 
 
 class Point(NamedTuple):
@@ -131,7 +133,7 @@ class Trainer:
         rival = course.against and (str(course.against), code_of_given(course.against))
         asked = course.effort * WORK, course.seed, course.measures, rival, course.start and course.start.policy.digest
         rules = rules_fingerprint(game := self.referee.game), game._tells_moves(self.spec)
-        return repr((_our_code(), rules, self.spec.hash, spec, asked))
+        return repr((_our_code(), rules, self.spec.hash, spec, asked, course.banned))
 
     def _train(self, cores: int) -> Trained:
         game, course, spec = self.referee.game, self.course, self.spec
@@ -143,6 +145,8 @@ class Trainer:
         start = Policy.blank(players, moves, np.random.default_rng([course.seed, 0]))
         if course.start:
             start = course.start.policy.carried_to(course.start.policy.encoding.for_game(players, moves))
+        if course.banned is not None:
+            start = replace(start, banned=course.banned)
         self._rivals = game._seats(spec, course.against) if course.against else []
         work = course.effort * WORK
         training = self._training = Training(

@@ -67,7 +67,7 @@ class Player(kit.State):
     hand: kit.Pile = kit.pile(MOST_CARDS, of="cards", seen_by="owner", pool="{seat}")
     deck: kit.Pile = kit.pile(MOST_CARDS, of="cards", seen_by="nobody", pool="{seat}")
     played: kit.Pile = kit.pile(MOST_CARDS, of="cards")
-    discards: kit.Pile = kit.pile(MOST_CARDS, of="cards")
+    discard: kit.Pile = kit.pile(MOST_CARDS, of="cards")
 
 
 class State(kit.State):
@@ -89,7 +89,7 @@ class Game(kit.TurnGame):
         for card in spec.cards:
             s.market[card] = card.count
         for player in s.players:
-            player.discards.extend(spec.cards[name] for name in spec.first_deck)
+            player.discard.extend(spec.cards[name] for name in spec.first_deck)
             draw(player, spec.hand, rng)
         while s.round < spec.rounds and all(player.fame < spec.goal for player in s.players):
             s.round += 1
@@ -113,7 +113,7 @@ def take_turn(spec: Spec, s: State, seat: int, rng: kit.Rng) -> Asks:
         gain(s, me, card)
     me.coins, me.shifts = min(me.coins, spec.purse), 0
     for pile in (me.played, me.hand):
-        me.discards.extend(pile)
+        me.discard.extend(pile)
         pile.clear()
     draw(me, spec.hand, rng)
 
@@ -126,8 +126,8 @@ def resolve(spec: Spec, s: State, seat: int, card: Card, rng: kit.Rng) -> Asks:
     me.shifts += card.shifts
     me.fame += card.fame + card.tour * len(of_kind(me.hand, "landmark"))
     for _ in range(card.dive):
-        if found := (yield from may(seat, "Dive for", me.discards)):
-            move(found, me.discards, me.hand)
+        if found := (yield from may(seat, "Dive for", me.discard)):
+            move(found, me.discard, me.hand)
     for _ in range(card.scrap):
         if not (old := (yield from may(seat, "Scrap", me.hand))):
             break
@@ -148,12 +148,12 @@ def resolve(spec: Spec, s: State, seat: int, card: Card, rng: kit.Rng) -> Asks:
 def attack(spec: Spec, s: State, seat: int, card: Card, rng: kit.Rng) -> Asks:
     victim = s.players[seat]
     if guard := (yield from may(seat, "Dodge with", [each for each in victim.hand if each.guard])):
-        move(guard, victim.hand, victim.discards)
+        move(guard, victim.hand, victim.discard)
         draw(victim, guard.guard, rng)
         return
     for _ in range(card.toll):
         if cargo := of_kind(victim.hand, "cargo"):
-            move((yield kit.ask(seat, "Discard", cargo)), victim.hand, victim.discards)
+            move((yield kit.ask(seat, "Discard", cargo)), victim.hand, victim.discard)
     for _ in range(min(card.foul, s.market[spec.junk])):
         gain(s, victim, spec.cards[spec.junk])
 
@@ -169,7 +169,7 @@ def on_sale(spec: Spec, s: State, coins: int) -> list[Card]:
 
 def gain(s: State, player: Player, card: Card) -> None:
     s.market[card] -= 1
-    player.discards.append(card)
+    player.discard.append(card)
     if card.kind == "landmark":
         player.fame += card.fame
 
@@ -177,8 +177,8 @@ def gain(s: State, player: Player, card: Card) -> None:
 def draw(player: Player, count: int, rng: kit.Rng) -> None:
     for _ in range(count):
         if not player.deck:
-            player.deck.extend(player.discards)
-            player.discards.clear()
+            player.deck.extend(player.discard)
+            player.discard.clear()
             rng.shuffle(player.deck)
         if player.deck:
             player.hand.append(player.deck.pop())

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -90,10 +89,6 @@ class TrainedBot(Result, Bot):
     def searching(self, playouts: int) -> Bot:
         """This bot with a search of so many playouts a move, as "trained:N" is."""
         return self._trained.learned.searching(playouts).bot
-
-    def without(self, moves: Iterable[str] | str) -> Bot:
-        """This bot, which makes these moves only when nothing else is legal. Give it to `start=`, and it adapts."""
-        return self._trained.learned.without([moves] if isinstance(moves, str) else moves).bot
 
     @property
     def is_improving(self) -> bool | None:
