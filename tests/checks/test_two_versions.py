@@ -118,7 +118,7 @@ def test_a_report_measures_targets_under_each_and_can_be_made_again(sides, comma
     write("mine.json", json.dumps({"game": "stroke", "targets": [target]}))
     sides("mine.json", *TWO_FILES, "--report", "r.html")
     short = Path("r.md").read_text("utf-8")
-    assert "Broken: hard." in short and "The rules changed" in short
+    assert "Broken: hard." in short and "### New rules: " in short
     assert "Before: 7 points" in (page := Path("r.html").read_text("utf-8")) and "After: 10 points" in page
     assert "first differ at move 1." in page
     assert "<del>- EXTRA = 0</del>" in page and "<ins>+ EXTRA = 3</ins>" in page

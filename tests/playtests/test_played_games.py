@@ -13,7 +13,7 @@ import pytest
 import workbench as wb
 from tests.playtests.hosted import host
 from tests.turns.games import ROLL, Race
-from workbench.game.registry import register_kept
+from workbench.game.registry import register_kept, registered
 from workbench.game.replays.playtest_log import LoggedSeat, PlaytestLog
 from workbench.stats.unpaired import Sample, unpaired_difference
 
@@ -48,7 +48,8 @@ def test_a_hosted_game_gives_who_played_their_times_their_words_and_its_moves(tm
     assert "&lt;b&gt;=1+1" in next(sessions._outputs())[0]["text/html"]
 
 
-def test_the_first_format_is_read_without_its_game_and_opens_with_it(tmp_path):
+def test_the_first_format_is_read_without_its_game_and_opens_with_it(tmp_path, monkeypatch):
+    monkeypatch.delitem(registered(), "counting", raising=False)
     shutil.copytree(FIXTURES / "v5" / "counting", tmp_path / "record")
     with register_kept():
         sessions = wb.observed(tmp_path / "record")

@@ -204,6 +204,11 @@ class Rows(tuple[Any, ...]):
                 return row
         raise UnknownId(unknown("id", key, [row.id for row in self]))
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: Any) -> CoreSchema:
+        """So that a JSON schema can give a table's default."""
+        return core_schema.tuple_schema([core_schema.any_schema()], variadic_item_index=0)
+
 
 class UnknownId(SpecError, KeyError):
     __str__ = SpecError.__str__

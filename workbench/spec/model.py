@@ -60,7 +60,7 @@ class Parameter:
     unit: str
     about: str
     origin: Origin
-    title: str
+    title: str = ""
 
 
 class Spec(Model):
