@@ -69,12 +69,9 @@ def test_the_log_tells_how_the_crates_were_opened(game, spec):
     )
     for answer in ["eel", "pearls", 1, 1]:
         play.act(answer)
-    assert play.log[-5:] == [
-        "Seat 0 had eel, and earns 2 for the truth",
-        "… seat 0 gets it: -6 gold",
-        "Seat 1 lied, and had eel",
-        "… seat 0 gets it: -3 gold",
-        "… seat 1 gets it: -3 gold",
+    assert play.log[-2:] == [
+        "Seat 0 had eel: the truth earns 2; seat 0 gets -6",
+        "Seat 1 had eel: a lie; seat 0 gets -3; seat 1 gets -3",
     ]
 
 

@@ -72,13 +72,13 @@ def open_crates(spec: Spec, s: State, grabs: list[int]) -> None:
         takers = [seat for seat, grabbed in enumerate(grabs) if grabbed == finder] or [finder]
         if player.says == find:
             player.gold += spec.good_name
-            kit.announce(f"Seat {finder} had {find.id}, and earns {spec.good_name} for the truth")
+            kit.announce(f"Seat {finder} had {find.id}: the truth earns {spec.good_name}")
         else:
             player.lies += 1
-            kit.announce(f"Seat {finder} lied, and had {find.id}")
+            kit.announce(f"Seat {finder} had {find.id}: a lie")
         for seat in takers:
             s.players[seat].gold += (share := find.gold // len(takers))
-            kit.announce(f"… seat {seat} gets it: {share:+} gold")
+            kit.announce(f"Seat {finder} had {find.id}: seat {seat} gets {share:+}")  # the log joins these lines
         player.says = None
         s.opened[find] += 1
 
