@@ -8,13 +8,14 @@ import sys
 import pyspiel
 
 from tests.benchmarks.timing import Figure, best_seconds
+from tests.turns.classics import CLASSICS
 from tests.turns.games import LineSpec
-from tests.turns.peers import OhHellSpec, openings
+from tests.turns.peers import OhHellSpec, openings, step_both
 from workbench.game.interface import game_of
 
 PLAYOUTS, GAMES = 1000, 400
 # The textbook's root of 2, for results from -1 to 1, and the same scaled to Oh Hell's 0 to 15.
-EXPLORATION = {"line": 1.4, "oh-hell": 10}
+EXPLORATION, OH_HELLS_EXPLORATION = 1.4, 10
 
 COMPILING = """
 import time
@@ -26,10 +27,10 @@ print(time.process_time() - started)
 
 
 def their_bot(spec, state, seed):
-    rollouts, exploration = pyspiel.RandomRolloutEvaluator(1, seed), EXPLORATION[spec.game]
-    if spec.game == "line":
-        return pyspiel.MCTSBot(state.get_game(), rollouts, exploration, PLAYOUTS, 1000, True, seed, False)
-    return pyspiel.ISMCTSBot(seed, rollouts, exploration, PLAYOUTS, -1, pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT)
+    rollouts, most_visited = pyspiel.RandomRolloutEvaluator(1, seed), pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
+    if spec.game == "oh-hell":
+        return pyspiel.ISMCTSBot(seed, rollouts, OH_HELLS_EXPLORATION, PLAYOUTS, -1, most_visited)
+    return pyspiel.MCTSBot(state.get_game(), rollouts, EXPLORATION, PLAYOUTS, 1000, True, seed, False)
 
 
 def positions(spec, count, most_moves):
@@ -40,8 +41,7 @@ def positions(spec, count, most_moves):
         for _, move in zip(
             range(seed % most_moves), game.bot_moves(spec, game.copy(ours), "random", seed), strict=False
         ):
-            game.step(spec, ours, move)
-            theirs.apply_action(move)
+            step_both(spec, ours, theirs, move)
         if len(theirs.legal_actions()) > 1:
             found.append((seed, ours, theirs))
     return found
@@ -55,7 +55,8 @@ def speed(spec, title, most_moves):
     )
     rates = {side: f"{len(found) * PLAYOUTS / taken:,.0f}" for side, taken in seconds.items()}
     detail = f"{rates['ours']} against {rates['theirs']} playouts a second"
-    return Figure(f"Speed at {title}: ours / OpenSpiel", seconds["theirs"] / seconds["ours"], at_least=3, detail=detail)
+    ratio = seconds["theirs"] / seconds["ours"]
+    return Figure(f"Speed at {title}: ours / OpenSpiel", ratio, at_least=3.5, detail=detail)
 
 
 def strength(spec, title, games=GAMES):
@@ -68,8 +69,7 @@ def strength(spec, title, games=GAMES):
         while not theirs.is_terminal():
             seat = theirs.current_player()
             move = runs.move(ours, seat, seed, theirs.move_number()) if is_ours[seat] else bot.step(theirs)
-            game.step(spec, ours, move)
-            theirs.apply_action(move)
+            step_both(spec, ours, theirs, move)
         winners = [seat for seat, score in enumerate(theirs.returns()) if score == max(theirs.returns())]
         gains.append(sum(is_ours[seat] for seat in winners) / len(winners) - sum(is_ours) / seats)
     share, error = 50 + 100 * statistics.mean(gains), 196 * statistics.stdev(gains) / math.sqrt(games)
@@ -78,8 +78,10 @@ def strength(spec, title, games=GAMES):
 
 
 def measure():
-    yield speed(LineSpec(), "Connect Four", 4)
-    yield speed(OhHellSpec(), "Oh Hell", 10)
+    speeds = [speed(spec, title, 2) for title, spec in CLASSICS.items()]
+    speeds += [speed(LineSpec(), "Connect Four", 4), speed(OhHellSpec(), "Oh Hell", 10)]
+    yield from speeds
+    yield Figure("Speed: the geometric mean", statistics.geometric_mean(each.value for each in speeds), at_least=8)
     yield strength(LineSpec(), "Connect Four")
     # OpenSpiel imagines the other hands from their true cards alone, so it would know which cards were not dealt.
     yield strength(OhHellSpec(cards=16), "Oh Hell with every card dealt")

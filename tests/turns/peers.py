@@ -1,4 +1,4 @@
-"""OpenSpiel's Connect Four and Oh Hell beside ours, move for move."""
+"""OpenSpiel's games beside ours, move for move."""
 
 from typing import Annotated
 
@@ -91,10 +91,27 @@ def openings(spec, seed):
 
     ours = game_of(spec).reset(spec, seed)
     if spec.game != "oh-hell":
-        return ours, pyspiel.load_game("connect_four").new_initial_state()
+        name = "connect_four" if spec.game == "line" else spec.game.removesuffix("-peer")
+        return ours, pyspiel.load_game(name).new_initial_state()
     numbers = {"players": SEATS, "num_tricks_fixed": spec.tricks, "num_cards_per_suit": spec.cards // SUITS}
     theirs = pyspiel.load_game("oh_hell", numbers).new_initial_state()
     dealt = [ours.hands[turn % SEATS][turn // SEATS] for turn in range(SEATS * spec.tricks)]
     for chance in (spec.tricks, SEATS - 1, *dealt, ours.trump):
         theirs.apply_action(chance)
     return ours, theirs
+
+
+def actions_by_move(spec, theirs):
+    """OpenSpiel's legal actions. It numbers the two sides' moves apart in two games."""
+    if spec.game == "mancala-peer":
+        return {action % 7 - 1: action for action in theirs.legal_actions()}
+    if spec.game == "breakthrough-peer":
+        return {action // 12 * 3 + action // 2 % 3: action for action in theirs.legal_actions()}
+    return {action: action for action in theirs.legal_actions()}
+
+
+def step_both(spec, ours, theirs, move):
+    game_of(spec).step(spec, ours, move)
+    theirs.apply_action(actions_by_move(spec, theirs)[move])
+    if theirs.is_chance_node():
+        theirs.apply_action(ours.die - 1)

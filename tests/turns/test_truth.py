@@ -9,8 +9,9 @@ from scipy import stats
 
 import workbench as wb
 from tests.programs import needs_package
+from tests.turns.classics import CLASSICS
 from tests.turns.games import HOLD, ROLL, LineSpec, RaceSpec
-from tests.turns.peers import OhHellSpec, openings
+from tests.turns.peers import OhHellSpec, actions_by_move, openings, step_both
 from workbench.game.interface import game_of
 
 pytestmark = pytest.mark.slow
@@ -111,6 +112,21 @@ def test_every_move_and_result_is_openspiels(spec):
             theirs.apply_action(played.moves[step])
         assert theirs.is_terminal()
         assert np.maximum(theirs.returns(), 0).tolist() == played.scores[run].tolist()
+
+
+@pytest.mark.parametrize("spec", CLASSICS.values(), ids=CLASSICS)
+def test_the_timed_games_have_openspiels_moves_and_winners(spec):
+    needs_package("pyspiel")
+    played = game_of(spec).runs_of(spec, "random").play(np.arange(1, 21), choices=True)
+    legal = played.legal
+    for run, (start, stop) in enumerate(zip(played.starts, played.starts[1:], strict=False)):
+        ours, theirs = openings(spec, run + 1)
+        for step in range(start, stop - 1):
+            assert theirs.current_player() == played.seats[step]
+            assert sorted(actions_by_move(spec, theirs)) == [*np.flatnonzero(legal[step])]
+            step_both(spec, ours, theirs, int(played.moves[step]))
+        assert theirs.is_terminal()
+        assert theirs.returns()[0] == np.sign(played.scores[run][0] - played.scores[run][1])
 
 
 def test_random_connect_four_has_openspiels_odds_and_lengths():
