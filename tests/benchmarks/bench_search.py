@@ -50,6 +50,7 @@ def positions(spec, count, most_moves):
 def speed(spec, title, most_moves):
     runs, found = game_of(spec).runs_of(spec, f"mcts:{PLAYOUTS}"), positions(spec, 20, most_moves)
     seconds = best_seconds(
+        rounds=3,
         ours=lambda: [runs.move(ours, 0, seed, 0) for seed, ours, _ in found],
         theirs=lambda: [their_bot(spec, theirs, seed).step(theirs) for seed, _, theirs in found],
     )

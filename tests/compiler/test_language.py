@@ -42,6 +42,7 @@ def test_numbers_near_64_bits_are_exact_or_left_to_python():
         lambda s, a, b: setattr(s, "n", a - b) or 0,
         lambda s, a, b: setattr(s, "n", a * b % 1000) or 0,
         lambda s, a, b: setattr(s, "n", a // b + a % b) or 0,
+        lambda s, a, b: setattr(s, "n", (a + 0) % b + a // 8) or a % 8,
         lambda s, a, b: setattr(s, "n", -a) or abs(b) > 0,
         lambda s, a, b: setattr(s, "n", (a << b % 70) >> 60) or 0,
         lambda s, a, b: setattr(s, "n", int(a * 1.5)) or a / b,

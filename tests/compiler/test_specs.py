@@ -11,6 +11,7 @@ import workbench as wb
 from tests.compiler.one_move import OneMoveSpec, one_move_game
 from workbench import kit
 from workbench.game.registry import register_kept
+from workbench.spec.fields import bounds_lifted
 from workbench.turns.programs import RunsAsPython
 
 pytestmark = pytest.mark.slow
@@ -116,3 +117,13 @@ def test_a_field_that_machine_code_cannot_read_is_named():
     one_move_game(lambda spec, s: len(spec.blob), Lair)
     with pytest.warns(RunsAsPython, match="a bytes of the spec"):
         assert wb.simulate(Lair(), 1)["score_0"][0] == 1
+
+
+def test_a_number_outside_its_bounds_is_still_read_as_it_is():
+    class Bounded(OneMoveSpec):
+        size: Annotated[int, kit.Number(1, 6)] = 6
+
+    one_move_game(lambda spec, s: 20 // spec.size + 100 * (spec.size < 1), Bounded)
+    with bounds_lifted():
+        specs = [Bounded(size=size) for size in (6, 1, -3, 2**40)]
+    assert [wb.simulate(spec, 1)["score_0"][0] for spec in specs] == [3, 20, 93, 0]

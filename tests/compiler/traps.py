@@ -188,3 +188,33 @@ def a_row_of_a_grid_is_not_the_grid(s, a, b):
     if b > 0:
         s.row.extend([])
     return 0
+
+
+def an_iterator_chosen_in_one_round_is_not_the_next_rounds(s, a, b):
+    earlier, total = iter(()), 0
+    for step in range(3):
+        chosen = (card + step for card in s.hand) if a > step else iter(range(step, b))
+        total = total * 100 + 10 * next(chosen, 9) + next(earlier, 8)
+        earlier = chosen
+    return total
+
+
+def a_generator_keeps_what_a_later_line_gave_it(s, a, b):
+    def counted(limit):
+        for step in range(limit):
+            if step > b:
+                yield late + sum(card > step for card in s.hand) + next(cards, 0)  # noqa: F821
+            late, cards = 7, iter(s.row)  # noqa: F841
+            yield step
+
+    return sum(place * item for place, item in enumerate(counted(a)))
+
+
+def a_sum_may_wrap_round_any_number_of_times(s, a, b):
+    return ((a + 3) % b * 100 + (a + a) // b) * 100 + a % 4 * 10 + a // 4 + a % 1 + a // 1
+
+
+def every_place_of_a_list_is_looked_in(s, a, b):
+    items = list(range(-2, a + 4))
+    items[-1:] = []
+    return (b in items) + 2 * (a + 3 in items) + 4 * (a + 2 in items) + 8 * (b in s.row) + 16 * (b in s.grid[1])

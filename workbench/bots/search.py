@@ -33,7 +33,7 @@ from workbench.bots.tree import (
     prove,
     select,
 )
-from workbench.compiler.primitives import duplicate, overwrite
+from workbench.compiler.primitives import duplicate, merges_calls, overwrite
 
 DEFAULT_PLAYOUTS = 200
 MOST_PLAYOUTS = 1_000_000
@@ -71,10 +71,7 @@ def _play_out(
     is_certain = _descend(game, spec, terms, s, rng, tree, outcomes, secrecy)
     leaf = tree.path[-1]
     if leaf.result == UNPROVED:
-        made = 0
-        while made < game.horizon and not game.over(spec, s):
-            game.apply(spec, s, drawn_legal(game, spec, terms, s, rng, tree.walk), rng)
-            made += 1
+        made = _play_on(game, spec, terms, s, rng, tree)
         for side in range(terms.sides):
             outcomes.note_score(side, side_standing(game, spec, terms, s, side))
         if terms.plays_to_win:
@@ -94,6 +91,16 @@ def _play_out(
             node.wins += (outcomes.shares[node.side] - node.wins) * weight
             node.score += (outcomes.scores[node.side] - node.score) * weight
             node.inverse_root_visits = math.sqrt(weight)
+
+
+@merges_calls
+def _play_on(game: Rules, spec: Any, terms: Terms, s: Any, rng: Any, tree: Tree) -> int:
+    """At random. Returns how many moves it made."""
+    made = 0
+    while made < game.horizon and not game.over(spec, s):
+        game.apply(spec, s, drawn_legal(game, spec, terms, s, rng, tree.walk), rng)
+        made += 1
+    return made
 
 
 def _descend(

@@ -32,6 +32,7 @@ class Assembly:
     def __init__(self, is_generator: bool = False) -> None:
         self._is_generator, self._numbers = is_generator, count()
         self._blocks: dict[str, list[str]] = {"entry": []}
+        self._of_entry: set[str] = set()
         self.frame_words = 0
         self.allocates = False
         self.start = self.here = self.new_block()
@@ -57,7 +58,12 @@ class Assembly:
 
     def op(self, text: str) -> str:
         self.do(f"{(name := f'%v{next(self._numbers)}')} = {text}")
+        if self.here == "entry":
+            self._of_entry.add(name)
         return name
+
+    def is_known_everywhere(self, part: str) -> bool:
+        return part in self._of_entry or not part.startswith("%")
 
     def jump(self, label: str) -> None:
         self.do(f"br label %{label}")
@@ -143,6 +149,9 @@ class Assembly:
         return Value(kind, tuple(self.word(address, index, llvm, is_fixed) for index, llvm in enumerate(kind.parts)))
 
     def load_laid_out(self, layout: Layout, address: str, is_fixed: bool = False) -> Value:
+        if bounds := layout.bounds:
+            within = f"!range !{{i64 {bounds.start}, i64 {bounds.stop}}}"
+            return Value(layout.kind, (self.op(f"load i64, ptr {address}, !invariant.load !1, {within}"),))
         if not layout.inline:
             return self.load(layout.kind, address, is_fixed)
         return Value(layout.kind, (address,) if layout.size is None else (address, str(layout.size)))

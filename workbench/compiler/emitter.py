@@ -52,6 +52,8 @@ class Emitter(Assembly, ABC):
     def __init__(self, unit: Unit, is_generator: bool = False) -> None:
         super().__init__(is_generator)
         self.unit = unit
+        self.sums: set[str] = set()
+        """The whole numbers that are results of `+`."""
 
     @abstractmethod
     def invoke(self, callee: Value, arguments: Sequence[Value], named: Named | None = None) -> Value:
@@ -77,13 +79,18 @@ class Emitter(Assembly, ABC):
         return self.unit.reason(Loop(self.unit.place.code, self.unit.place.line, most))
 
     def memory_for(self, site: Site, words: int) -> str:
-        return self.allocate(words) if site.root.escapes else self.reserve(words)
+        if site.root.escapes:
+            return self.allocate(words)
+        return self.reserve(words) if site.root.outlives_yield else self.scratch(words)
 
     def external(self, name: str, result: str, *arguments: tuple[str, str]) -> str:
         """Call LLVM's intrinsic or the C library's function. LLVM must not swap the latter for its own."""
         attributes = "" if name.startswith("llvm.") else " nobuiltin nounwind willreturn memory(none)"
         self.unit.add(f"declare {result} @{name}({', '.join(llvm for llvm, _ in arguments)}){attributes}")
         return self.op(f"call {result} @{name}({', '.join(map(' '.join, arguments))})")
+
+    def likely(self, condition: str) -> str:
+        return self.external("llvm.expect.i1", "i1", ("i1", condition), ("i1", "true"))
 
     def table(self, cards: Cards) -> Value:
         offset, layout = self.unit.spec.fields[cards.of]

@@ -22,6 +22,8 @@ class Variable:
     assignments: int = 1
     may_be_unset: bool = False
     outlives_yield: bool = False
+    is_carried: bool = False
+    """A loop may go round between an assignment and a read."""
     merged_into: "Variable | None" = None
 
     @property
@@ -31,11 +33,11 @@ class Variable:
     @property
     def outlives_round(self) -> bool:
         """It may still hold what an earlier round of a loop made."""
-        return self.assignments > 1 or self.may_be_unset
+        return (self.assignments > 1 and self.is_carried) or self.may_be_unset
 
     @property
     def needs_memory(self) -> bool:
-        return self.outlives_round or self.outlives_yield
+        return self.assignments > 1 or self.may_be_unset or self.outlives_yield
 
 
 class Flow:
@@ -54,6 +56,7 @@ class Flow:
         _drop_annotations(self.blocks)
         _keep_arguments_apart(self._statements)
         self._before = _predecessors(self.blocks)
+        self._jumps_back = _jumps_back(self.blocks)
         self._unbox_cells()
         self.kept: dict[Statement, dict[str, Variable]] = {
             each: {} for each in self._statements if each.operation in PAUSES
@@ -116,6 +119,7 @@ class Flow:
         variable.assignments = sum(each.assignments for each in variables)
         is_unset = self.blocks[ENTRY][0] in passed or any(each.operation == "unset" for each in found)
         variable.may_be_unset = is_unset or any(each.may_be_unset for each in variables)
+        variable.is_carried = not self._jumps_back.isdisjoint([*found, *passed]) or any(v.is_carried for v in variables)
         for pause in (pauses := passed & self.kept.keys()):
             self.kept[pause][name] = variable
         variable.outlives_yield = bool(pauses) or any(each.outlives_yield for each in variables)
@@ -202,6 +206,11 @@ def _predecessors(blocks: Blocks) -> dict[Statement, list[Statement]]:
         for label in filter(blocks.__contains__, block[-1].exits):
             before[blocks[label][0]].append(block[-1])
     return before
+
+
+def _jumps_back(blocks: Blocks) -> set[Statement]:
+    labels = list(blocks)
+    return {block[-1] for at, block in enumerate(blocks.values()) if set(block[-1].exits) & {*labels[: at + 1]}}
 
 
 def _in_order(blocks: Blocks) -> list[int]:

@@ -100,6 +100,9 @@ class FunctionWriter(Caller):
         self._is_compilers = Place(self._flow.code, 0).is_compilers
         self._values: dict[Variable, Value] = {}
         self._memory: dict[tuple[Any, Kind | None], str] = {}
+        self._unstored: dict[Variable, dict[int, str]] = {}
+        """The parts of a generator's variables that each resumption has anyway. LLVM cannot keep a frame in registers
+        if it holds its own address."""
         self._read_as: dict[Variable, Kind] = {}
         self._labels = {ENTRY: self.new_block()}
         self._written: set[int] = set()
@@ -151,7 +154,8 @@ class FunctionWriter(Caller):
 
     def _arguments(self) -> list[Value]:
         if self._flow.is_generator:
-            return self.load(self._passed, self.offset("%frame", 1)).inner()
+            with self.writing_in("entry"):
+                return self.load(self._passed, self.offset("%frame", 1)).inner()
         return Value(self._passed, tuple(f"%a{index}" for index in range(len(self._passed.parts)))).inner()
 
     @property
@@ -266,7 +270,8 @@ class FunctionWriter(Caller):
         self._read_as.setdefault(variable, kind)
         if variable.may_be_unset:
             self.stop_unless(self.word(self._address(variable), 0, "i1"))
-        return self.load(kind, self._address(variable, kind))
+        stored, unstored = self.load(kind, self._address(variable, kind)), self._unstored.get(variable, {})
+        return Value(kind, tuple(unstored.get(*each) for each in enumerate(stored.parts)))
 
     def _assign(self, value: Value) -> None:
         variable, known = self._flow.targets[self._statement], self._instance.variables
@@ -275,6 +280,8 @@ class FunctionWriter(Caller):
             return
         if variable.outlives_round:
             self.unit.escape(value.kind)
+        if variable.outlives_yield:
+            self.unit.keep_across_yield(value.kind, self._instance)
         kind = before = known.get(variable, NEVER)
         if variable.assignments == 1:
             kind = value.kind
@@ -283,7 +290,11 @@ class FunctionWriter(Caller):
         if kind != before and (variable in self._read_as or (variable, before) in self._memory):
             self.unit.learn()
         known[variable] = kind
-        self.store(self.convert(value, kind), self._address(variable, kind))
+        parts = self.convert(value, kind).parts
+        if variable.assignments == 1 and not (variable.may_be_unset or self.unit.may_move(self._instance)):
+            known_parts = self._unstored[variable] = {n: p for n, p in enumerate(parts) if self.is_known_everywhere(p)}
+            parts = tuple("undef" if n in known_parts else part for n, part in enumerate(parts))
+        self.store(Value(kind, parts), self._address(variable, kind))
         if variable.may_be_unset:
             self.set_word(self._address(variable), 0, "1")
 
@@ -332,6 +343,7 @@ class FunctionWriter(Caller):
     def _delegate(self, source: Value) -> Value:
         """`yield from`."""
         address, again, ends = self._address(self._statement, source.kind), self.new_block(), []
+        self.unit.keep_across_yield(source.kind, self._instance)
         self.store(source, address)
         self.jump(again)
         self.here, nesting = again, None

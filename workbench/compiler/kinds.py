@@ -348,6 +348,8 @@ class Layout:
     """Its one word stands for a card. A field's is one more, so that 0 is None."""
     laid: Any = None
     """Of a field that holds a row or None: what to call with `cards.first` and its word, when one is put there."""
+    bounds: range | None = None
+    """Of a spec's whole number. With them LLVM drops most checks of what is worked out from it."""
 
     @property
     def words(self) -> int:
@@ -445,6 +447,7 @@ class Site:
         self.fields: dict[str, Kind] = {}
         self.escapes = False
         """What it makes may outlive its function or its round of a loop, and so cannot be kept on the stack."""
+        self.outlives_yield = False
         self.same_as: Site | None = None
 
     @property

@@ -30,7 +30,7 @@ from workbench.compiler.kinds import (
     View,
     union_of,
 )
-from workbench.spec.fields import Rows
+from workbench.spec.fields import Number, Rows
 
 Within = tuple[type, ...]
 """The classes that it is inside. One that holds its own kind is followed only as deep as the values go."""
@@ -45,8 +45,8 @@ def record_of(source: type, layouts: Mapping[str, Layout], writable: bool) -> La
 
 
 @lru_cache(maxsize=4096)
-def _fixed_record(source: type, fields: tuple[tuple[str, Kind], ...]) -> Kind:
-    return record_of(source, {name: _layout(kind) for name, kind in fields}, writable=False).kind
+def _fixed_record(source: type, fields: tuple[tuple[str, Layout], ...]) -> Kind:
+    return record_of(source, dict(fields), writable=False).kind
 
 
 def _layout(kind: Kind) -> Layout:
@@ -119,13 +119,24 @@ def _of_columns(hints: Sequence[Any], rows: list[Any], within: Within) -> tuple[
 
 
 def _of_record(source: type, rows: list[Any], within: Within, left_out: frozenset[str] = frozenset()) -> Kind:
-    fields: list[tuple[str, Kind]] = [(IDENTITY, INT), (EQUALITY, INT)] if within else []
+    fields = [(IDENTITY, Layout(INT)), (EQUALITY, Layout(INT))] if within else []
     for name, hint in _hints(source).items():
         if name not in left_out:
             values = [*_defaults(source, name), *(getattr(row, name) for row in rows)]
             is_plain = isinstance(hint, type) and hint in ALL_SCALARS and {hint}.issuperset(map(type, values))
-            fields.append((name, ALL_SCALARS[hint] if is_plain else _kind_for([hint], values, (*within, source))))
+            kind = ALL_SCALARS[hint] if is_plain else _kind_for([hint], values, (*within, source))
+            bounds = _bounds(source, name) if kind is INT and rows and not within else None
+            is_bounded = bounds and all(value in bounds for value in values)
+            fields.append((name, Layout(INT, bounds=bounds) if is_bounded else _layout(kind)))
     return _fixed_record(source, tuple(fields))
+
+
+@cache
+def _bounds(source: Any, name: str) -> range | None:
+    for mark in source.model_fields[name].metadata:
+        if isinstance(mark, Number) and max(-mark.low, mark.high) < 2**62:
+            return range(int(mark.low), int(mark.high) + 1)
+    return None
 
 
 def _defaults(source: type, name: str) -> list[Any]:

@@ -126,8 +126,12 @@ class Packer:
         if isinstance(kind, RecordAt):
             if self._parts is not None and self._parts.setdefault(id(value), kind) is not kind:
                 raise CannotCompile(f"one {kind.source.__name__} is in two places of the spec that differ in type")
-            fields = kind.fields.items()
-            words = [word for name, (_, field) in fields for word in self.laid_out(self._field(value, name), field)]
+            words: list[int] = []
+            for name, (_, field) in kind.fields.items():
+                if kind.writable and field.kind is INT and not field.cards:  # a state has checked that it fits
+                    words.append(getattr(value, name))
+                else:
+                    words += self.laid_out(self._field(value, name), field)
             return words or [0]
         assert isinstance(kind, PileAt)
         words = [len(value), *(value._raw if kind.cards else value)]

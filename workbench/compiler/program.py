@@ -91,6 +91,7 @@ class Program:
             except CannotCompile as refusal:
                 unit.refuse(refusal)
             unit.add(entry.text("zeroext i1 @entry(ptr noalias %context, ptr %words)"))
+            unit.end_pass()
             if unit.is_settled or (unit.is_hopeless and unit.refusals):
                 return unit.refusals[0] if unit.refusals else None
         return unit.refusals[0] if unit.refusals else CannotCompile("the types of its variables keep changing")

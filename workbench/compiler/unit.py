@@ -80,6 +80,7 @@ class Unit:
         self.listener: Kind = NEVER
         """Of the list in which a bot is given a question's options."""
         self._numbers = count()
+        self._known_movers: set[str] = set()
         self._tables: dict[tuple[int, ...], str] = {}
         self.begin_pass()
 
@@ -95,11 +96,16 @@ class Unit:
         self.kernels: dict[int, int] = {}
         """The place of each kernel's address in the context's list. The text holds no address, so it can be kept."""
         self.movers: set[str] = set()
+        """The functions that freeze and thaw generators. Each name starts with its generator's."""
         self.stack: list[Instance] = []
         self.places: list[Place] = []
         self._lines = {PRELUDE: None}
         self._names: dict[str, str] = {}
         self.size = 0
+
+    def end_pass(self) -> None:
+        self.is_settled &= self.movers <= self._known_movers
+        self._known_movers |= self.movers
 
     def learn(self) -> None:
         self.is_settled = False
@@ -136,6 +142,17 @@ class Unit:
             if isinstance(each, Cursor | Generator | CellAt) and owner in (None, each.site.owner):
                 self.is_settled &= each.site.root.escapes
                 each.site.root.escapes = True
+
+    def keep_across_yield(self, kind: Kind, holder: Instance) -> None:
+        """The iterators and cells that a generator made must then be in its frame."""
+        for each in kind.walk():
+            if isinstance(each, CellAt) or (isinstance(each, Cursor | Generator) and each.site.owner is holder):
+                self.is_settled &= each.site.root.outlives_yield
+                each.site.root.outlives_yield = True
+
+    def may_move(self, generator: Instance) -> bool:
+        """Whether its frame may be frozen into a state, and thawed elsewhere."""
+        return any(name.startswith(f"{generator.name[:-1]}.") for name in self._known_movers)
 
     def give_up(self) -> NoReturn:
         """Another pass would only take longer."""

@@ -40,6 +40,8 @@ make_room = _intrinsic("make_room")
 """make_room(items, count): for at least so many."""
 move_items = _intrinsic("move_items")
 """move_items(items, to, first, count), with no check."""
+matching_lanes = _intrinsic("matching_lanes")
+"""matching_lanes(items, first, wanted), with no check."""
 append_items = _intrinsic("append_items")
 """append_items(into, items, first, count), with no check."""
 as_tuple = _intrinsic("list_to_tuple")

@@ -9,6 +9,7 @@ from workbench.compiler.library.intrinsics import (
     as_tuple,
     filled,
     make_room,
+    matching_lanes,
     move_items,
     push,
     resizable,
@@ -18,6 +19,7 @@ from workbench.compiler.library.intrinsics import (
 )
 
 _SHORTEST_RUN = 12  # chosen: up to here, sorting by insertion is quicker than merging
+LANES = 4  # whole numbers that are compared at once
 _LARGEST = 2**63 - 1
 
 
@@ -107,6 +109,17 @@ def contains(items: Any, wanted: Any) -> bool:
         if same(item, wanted):
             return True
     return False
+
+
+def contains_whole(items: Any, wanted: int) -> bool:
+    first, last = 0, len(items) - LANES
+    if last < 0:
+        return contains(items, wanted)
+    while first < last:
+        if matching_lanes(items, first, wanted):
+            return True
+        first += LANES
+    return bool(matching_lanes(items, last, wanted))
 
 
 def row_by_id(rows: Any, name: str) -> Any:

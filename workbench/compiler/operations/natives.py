@@ -282,6 +282,7 @@ NATIVES: dict[Any, Native] = {
     "truncate": writing.truncate,
     "make_room": writing.make_room,
     "append_items": writing.append_items,
+    "matching_lanes": sequences.matching_lanes,
     "move_items": writing.move_items,
 }
 

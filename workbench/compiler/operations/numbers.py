@@ -17,6 +17,7 @@ Operator = Callable[..., Any]
 _EXACT_IN_A_FLOAT = 2**53
 _CHECKED = {operator.add: "add", operator.sub: "sub", operator.mul: "mul"}
 _BITWISE = {operator.and_: "and", operator.or_: "or", operator.xor: "xor"}
+_UNSIGNED = {operator.floordiv: "udiv", operator.mod: "urem"}
 _OF_NUMPYS_BOOLS = {operator.add: operator.or_, operator.mul: operator.and_}
 COMPARISONS: dict[Operator, tuple[str, str]] = {
     operator.eq: ("eq", "oeq"),
@@ -163,8 +164,11 @@ def _binary(at: Emitter, how: Operator, a: Value, b: Value) -> Value:
     if how is operator.pow:
         return at.call(maths.whole_power if b.only.isdigit() else maths.power, index(at, a), index(at, b))
     if how in _CHECKED:
-        return whole(checked(at, _CHECKED[how], as_whole(at, a), as_whole(at, b)))
-    return whole(divided(at, as_whole(at, a), as_whole(at, b))[how is operator.mod])
+        result = checked(at, _CHECKED[how], as_whole(at, a), as_whole(at, b))
+        if how is operator.add:
+            at.sums.add(result)
+        return whole(result)
+    return divided(at, how, as_whole(at, a), as_whole(at, b))
 
 
 def _of_floats(at: Emitter, how: Operator, a: str, b: str) -> Value:
@@ -178,9 +182,27 @@ def _of_floats(at: Emitter, how: Operator, a: str, b: str) -> Value:
     return at.call(maths.float_modulo if how is operator.mod else maths.float_quotient, real(a), real(b))
 
 
-def divided(at: Emitter, a: str, b: str) -> tuple[str, str]:
-    """The quotient and the remainder, rounded down as Python does."""
+def divided(at: Emitter, how: Operator, a: str, b: str) -> Value:
+    """`//` or `%`. Most operands are small and not negative, and those need no rounding down."""
+    if b.isdigit() and int(b).bit_count() == 1:
+        mask = int(b) - 1
+        return whole(at.op(f"and i64 {a}, {mask}" if how is operator.mod else f"ashr i64 {a}, {mask.bit_length()}"))
+
+    def of_small() -> Value:
+        operands = ", ".join(at.op(f"trunc nuw i64 {part} to i32") for part in (a, b))
+        return whole(at.op(f"zext i32 {at.op(f'{_UNSIGNED[how]} i32 {operands}')} to i64"))
+
     at.stop_if(at.op(f"icmp eq i64 {b}, 0"))
+    are_small = at.likely(at.op(f"icmp ult i64 {at.op(f'or i64 {a}, {b}')}, {2**31}"))
+    cases = [(are_small, of_small), ("true", lambda: whole(_rounded_down(at, a, b)[how is operator.mod]))]
+    if how is operator.mod and a in at.sums and not b.isdigit():  # as in `(seat + 1) % seats`: at most one lap
+        lapped = at.external("llvm.umin.i64", "i64", ("i64", a), ("i64", at.op(f"sub i64 {a}, {b}")))
+        fits = at.op(f"and i1 {at.op(f'icmp ult i64 {lapped}, {b}')}, {at.op(f'icmp ult i64 {b}, {2**31}')}")
+        cases.insert(0, (at.likely(fits), lambda: whole(lapped)))
+    return at.first_of(cases)
+
+
+def _rounded_down(at: Emitter, a: str, b: str) -> tuple[str, str]:
     at.stop_if(at.op(f"and i1 {at.op(f'icmp eq i64 {a}, {SMALLEST}')}, {at.op(f'icmp eq i64 {b}, -1')}"), OVERFLOW)
     quotient, rest = at.op(f"sdiv i64 {a}, {b}"), at.op(f"srem i64 {a}, {b}")
     signs_differ = at.op(f"icmp slt i64 {at.op(f'xor i64 {rest}, {b}')}, 0")

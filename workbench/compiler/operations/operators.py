@@ -8,7 +8,7 @@ from types import NoneType
 
 from workbench.compiler.emitter import Case, Emitter, by_case
 from workbench.compiler.joining import LONGEST_TUPLE
-from workbench.compiler.kinds import SCALARS, PileAt, TupleOf, Value, constant, grouped
+from workbench.compiler.kinds import INT, SCALARS, Layout, ListOf, PileAt, TupleOf, Value, View, constant, grouped
 from workbench.compiler.library import lists
 from workbench.compiler.operations import equality, numbers
 from workbench.compiler.operations.classes import (
@@ -22,7 +22,7 @@ from workbench.compiler.operations.classes import (
 )
 from workbench.compiler.operations.equality import condition, evaluated, in_pairs, negated, options_of, same, truth
 from workbench.compiler.operations.numbers import COMPARISONS, Operator
-from workbench.compiler.operations.sequences import flavour_of, is_small_pile, pile_holds, static_items
+from workbench.compiler.operations.sequences import element_of, flavour_of, is_small_pile, pile_holds, static_items
 from workbench.compiler.operations.writing import methods_of
 from workbench.compiler.refusals import CannotCompile, DeadEnd
 
@@ -217,6 +217,8 @@ def contains(at: Emitter, container: Value, item: Value, /) -> Value:
         raise CannotCompile(f"it looks inside {kind.noun} with `in`")
     if sought is int and is_small_pile(container):
         return pile_holds(at, container, item)
+    if sought is int and isinstance(kind, ListOf | View) and element_of(kind) == Layout(INT):
+        return at.call(lists.contains_whole, container, item)
     return at.call(lists.in_range if source is range and sought is int else lists.contains, container, item)
 
 

@@ -1,5 +1,6 @@
 """Reading tuples, lists, piles, arrays and ranges. Every index is checked."""
 
+import operator
 from enum import EnumType
 from typing import Any
 
@@ -22,12 +23,13 @@ from workbench.compiler.kinds import (
     grouped,
 )
 from workbench.compiler.library import lists
+from workbench.compiler.library.lists import LANES
 from workbench.compiler.operations.classes import bare, class_of, override, python_type
 from workbench.compiler.operations.numbers import as_whole, checked, divided, index
 from workbench.compiler.refusals import CannotCompile, DeadEnd
 
 LENGTH, CAPACITY, ITEMS = range(3)
-_LANES, _MOST_COMPARED = 4, 24
+_MOST_COMPARED = 24
 
 
 def flavour_of(kind: Kind) -> Flavour | None:
@@ -85,20 +87,26 @@ def count_of(at: Emitter, value: Value) -> str:
 
 
 def is_small_pile(value: Value) -> bool:
-    return value.kind == PILE and value.parts[1].isdigit() and _LANES <= int(value.parts[1]) <= _MOST_COMPARED
+    return value.kind == PILE and value.parts[1].isdigit() and LANES <= int(value.parts[1]) <= _MOST_COMPARED
 
 
 def pile_holds(at: Emitter, pile: Value, item: Value) -> Value:
     """All its places are compared, several at once, which is quicker than a loop whose end cannot be foreseen."""
-    places, row, matches = int(pile.parts[1]), f"<{_LANES} x i64>", "0"
-    wanted = at.op(f"insertelement {row} poison, i64 {as_whole(at, item)}, i64 0")
-    wanted = at.op(f"shufflevector {row} {wanted}, {row} poison, <{_LANES} x i32> zeroinitializer")
-    for first in (*range(0, places - _LANES, _LANES), places - _LANES):
-        same = at.op(f"icmp eq {row} {at.op(f'load {row}, ptr {at.offset(pile.only, 1 + first)}, align 8')}, {wanted}")
-        bits = at.op(f"zext i{_LANES} {at.op(f'bitcast <{_LANES} x i1> {same} to i{_LANES}')} to i64")
+    places, matches = int(pile.parts[1]), "0"
+    for first in (*range(0, places - LANES, LANES), places - LANES):
+        bits = matching_lanes(at, pile, whole(first), item).only
         matches = at.op(f"or i64 {matches}, {at.op(f'shl i64 {bits}, {first}')}")
     in_use = at.op(f"add i64 {at.op(f'shl i64 1, {count_of(at, pile)}')}, -1")
     return flag(at.op(f"icmp ne i64 {at.op(f'and i64 {matches}, {in_use}')}, 0"))
+
+
+def matching_lanes(at: Emitter, items: Value, first: Value, item: Value) -> Value:
+    """A bit for each of the next few whole numbers, set if it is that item."""
+    row, address = f"<{LANES} x i64>", address_of(at, items, as_whole(at, first))
+    wanted = at.op(f"insertelement {row} poison, i64 {as_whole(at, item)}, i64 0")
+    wanted = at.op(f"shufflevector {row} {wanted}, {row} poison, <{LANES} x i32> zeroinitializer")
+    same = at.op(f"icmp eq {row} {at.op(f'load {row}, ptr {address}, align 8')}, {wanted}")
+    return whole(at.op(f"zext i{LANES} {at.op(f'bitcast <{LANES} x i1> {same} to i{LANES}')} to i64"))
 
 
 def new_range(at: Emitter, *bounds: Value) -> Value:
@@ -106,7 +114,7 @@ def new_range(at: Emitter, *bounds: Value) -> Value:
     start, stop, step = (["0", *parts] if len(parts) == 1 else parts)[:2] + (parts[2:] or ["1"])
     count = checked(at, "sub", stop, start)
     if step != "1":
-        count = checked(at, "sub", "0", divided(at, checked(at, "sub", start, stop), step)[0])
+        count = checked(at, "sub", "0", divided(at, operator.floordiv, checked(at, "sub", start, stop), step).only)
     return Value(RANGE, (start, step, at.external("llvm.smax.i64", "i64", ("i64", count), ("i64", "0"))))
 
 
@@ -131,7 +139,7 @@ def position_in(at: Emitter, sequence: Value, given: str) -> str:
         at.stop_if(at.op(f"icmp uge i64 {wrapped}, {count}"))
         return whole(wrapped)
 
-    fits = at.external("llvm.expect.i1", "i1", ("i1", at.op(f"icmp ult i64 {given}, {count}")), ("i1", "true"))
+    fits = at.likely(at.op(f"icmp ult i64 {given}, {count}"))
     return at.first_of([(fits, lambda: whole(given)), (at.op(f"icmp slt i64 {given}, 0"), from_the_end)]).only
 
 
