@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -71,6 +72,15 @@ def test_a_processor_with_no_wide_vectors_learns_the_same_bot(short_pig):
     code = "from workbench.turns import trainer; trainer._our_code = lambda: __import__('uuid').uuid4().hex; " + code
     found = subprocess.check_output([sys.executable, "-c", code], env=os.environ | plain, text=True)
     assert found.strip() == short_pig.choose.policy.digest
+
+
+@pytest.mark.parametrize(
+    ("halfway", "told"), [(0.265, "still improving"), (0.51, "stopped improving"), (0.735, "did better halfway")]
+)
+def test_the_finding_tells_a_gain_from_a_plateau_and_from_a_loss(short_pig, halfway, told):
+    curve = trainer.Point(0.5, 500, halfway, halfway - 0.03, halfway + 0.03), trainer.Point(1, 1000, 0.5, 0.5, 0.5)
+    bot = type(short_pig)(replace(short_pig._trained, curve=curve), short_pig._setting, {})
+    assert told in bot.finding and bot.is_improving == (halfway < 0.5)
 
 
 def test_it_is_a_result_and_a_bot(short_pig):

@@ -93,12 +93,17 @@ class TrainedBot(Result, Bot):
     @property
     def is_improving(self) -> bool | None:
         """Whether the second half of its training made it clearly better. None if it has no curve."""
-        if not (curve := self._trained.curve):
-            return None
+        return self._trend > 0 if self._trained.curve else None
+
+    @property
+    def _trend(self) -> int:
+        """1 if the second half of its training made it clearly better, -1 if clearly worse, and otherwise 0."""
+        curve = self._trained.curve
         half, last = min(curve, key=lambda point: abs(point.work - 0.5)), curve[-1]
         least = _CLEAR_GAIN * (1 if self._setting.counts_wins else abs(last.value - curve[0].value))
         noise = ((half.high - half.low) ** 2 + (last.high - last.low) ** 2) ** 0.5 / 2
-        return last.value - half.value > max(least, noise)
+        gain, clear = last.value - half.value, max(least, noise)
+        return int(gain > clear) - int(gain < -clear)
 
     @property
     def _measure(self) -> str:
@@ -127,8 +132,13 @@ class TrainedBot(Result, Bot):
         else:
             rival = f" against {setting.against}" if setting.against else ""
             what = f"Trained on {setting.spec} in {games}, it {self._does(curve[-1], True)}{rival}."
-        more = f"It was still improving: try effort={4 * setting.effort:g}."
-        return f"{what} {more if self.is_improving else 'It had stopped improving.'}"
+        more = f"effort={4 * setting.effort:g}"
+        trends = {
+            1: f"It was still improving: try {more}.",
+            0: "It had stopped improving.",
+            -1: f"It did better halfway than at the end: try another seed, or {more}.",
+        }
+        return f"{what} {trends[self._trend]}"
 
     def _notes(self) -> list[str]:
         trained, notes = self._trained, []
