@@ -32,6 +32,7 @@ class Question(NamedTuple):
     seed: int
     moves: Sequence[Move]
     bot: str
+    is_warming: bool = False
 
 
 class Thinkers:
@@ -45,7 +46,7 @@ class Thinkers:
     async def warm(self, arm: Arm) -> None:
         """Each process loads the game and compiles its bots, before any tester waits for one."""
         for bot in dict.fromkeys(arm.bots):
-            question = Question(arm.name, arm.spec.to_data(), arm.rules, arm.spec.seed, [], bot)
+            question = Question(arm.name, arm.spec.to_data(), arm.rules, arm.spec.seed, [], bot, is_warming=True)
             try:
                 await asyncio.gather(*(self.move(question) for _ in self._workers))
             except Fault as fault:
@@ -89,15 +90,21 @@ _fingerprint = cache(rules_fingerprint)
 
 
 @cache
-def _begin(files: tuple[str, ...]) -> None:
+def _lower_priority() -> None:
     with suppress(AttributeError, OSError):  # Windows has none, and a sandbox may forbid it
         os.nice(_NICENESS)
+
+
+@cache
+def _begin(files: tuple[str, ...]) -> None:
     for file in files:
         load_game(file)
 
 
 def _think(files: tuple[str, ...], question: Question) -> Move:
     try:
+        if not question.is_warming:  # at a low priority, a busy computer would not compile the rules in time
+            _lower_priority()
         _begin(files)
         game = game_of(spec := spec_from(question.spec))
         if _fingerprint(game) != question.rules:
