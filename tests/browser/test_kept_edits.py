@@ -25,7 +25,7 @@ def test_a_nerf_outlasts_run_all_and_reaches_the_export(lab, tmp_path):
 
         notebook.run_all()
         expect(page.get_by_text("Inferno deals 16 for random")).to_be_visible()
-        expect(editor).to_contain_text("cards.inferno.damage: 22 → 16")
+        expect(editor).to_contain_text("Inferno, damage: 22 → 16")
         expect(page.get_by_text("The outline is the spec before")).to_be_visible()
         notebook.command("docmanager:save")
         path = lab.root / page.evaluate("jupyterapp.shell.currentWidget.context.path")

@@ -73,7 +73,7 @@ def test_moves_and_edits_come_back(lab):
         until(lambda: abs(notebook.canvas(0).pixels() - pixels).mean() > 0.002)
 
         notebook.type_into_slider("enemyHp", 64)
-        expect(editor).to_contain_text("params.enemyHp: 50 → 64")
+        expect(editor).to_contain_text("Enemy HP: 50 → 64")
         for start_afresh in (lambda: None, notebook.restart_kernel):
             until(lambda: '"params.enemyHp": 64' in notebook.source(0))
             notebook.edit_cell(0, notebook.source(0), STUDIO)  # as if the notebook had not been saved

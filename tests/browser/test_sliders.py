@@ -27,7 +27,7 @@ def test_a_decimal_beyond_its_slider_stays_until_a_person_moves_it(lab, tmp_path
         notebook.open_group("crops.corn")
         expect(notebook.slider("base")).to_be_visible()
         notebook.upload(sheet)
-        expect(page.locator(".wb-editor")).to_contain_text("Your changescrops.corn.base")
+        expect(page.locator(".wb-editor")).to_contain_text("Your changesCorn, base yield")
         assert settled(notebook, "crops.corn.base") == 4
         assert round(notebook.evaluate("farm.score(play.spec, play.spec.boards[0].rows, 'spring')"), 2) == 233.09
 

@@ -76,7 +76,9 @@ def test_the_editor_follows_a_spec_set_from_code(ashdeck):
     play = wb.play(ashdeck)
     shown = Shown(play)
     play.use(ashdeck.change({"params.enemyHp": 5000}))
-    assert shown["enemyHp"].value == 5000 and "params.enemyHp: 50 → 5000" in shown.text
+    assert shown["enemyHp"].value == 5000 and "Enemy HP: 50 → 5000" in shown.text
+    play.use(ashdeck.change({"cards.heavy.damage": 16}))
+    assert "Heavy, damage: 14 → 16" in shown.text
 
 
 def test_an_edit_that_breaks_the_spec_is_refused_and_undone():

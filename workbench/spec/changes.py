@@ -1,13 +1,14 @@
 """What differs between two specs, in words: a line for each value, and one for a whole row."""
 
+from collections.abc import Callable
 from typing import Any
 
 from workbench.base.errors import brief
 from workbench.spec.model import Spec
 
 
-def changes_in_words(old: Spec, new: Spec) -> list[str]:
-    """Targets count here, though they do not change how a spec plays."""
+def changes_in_words(old: Spec, new: Spec, title: Callable[[str], str] = str) -> list[str]:
+    """Targets count here, though they do not change how a spec plays. `title` gives the words for a path."""
     lines = []
     whole_rows: list[str] = []
     tables = old.table_names()
@@ -19,18 +20,18 @@ def changes_in_words(old: Spec, new: Spec) -> list[str]:
             names = [name for name in rows if name not in others]
             whole_rows += [f"{path}.{name}." for name in names]
             if names:
-                lines.append(f"{path}: {verb} {', '.join(names)}")
+                lines.append(f"{title(path)}: {verb} {', '.join(names)}")
         if [name for name in before if name in after] != [name for name in after if name in before]:
-            lines.append(f"{path}: the rows are in another order")
+            lines.append(f"{title(path)}: the rows are in another order")
         if path == "targets":
             edited = [name for name in before if name in after and dict(before[name]) != dict(after[name])]
             if edited:
-                lines.append(f"targets: changed {', '.join(edited)}")
+                lines.append(f"{title(path)}: changed {', '.join(edited)}")
     for path, (was, now) in old.differences(new).items():
         if path in tables and None in (_by_id(old.get(path)), _by_id(new.get(path))):
-            lines.append(f"{path}: {_rows_in_words(old.get(path), new.get(path))}")
+            lines.append(f"{title(path)}: {_rows_in_words(old.get(path), new.get(path))}")
         elif path not in tables and not path.startswith(tuple(whole_rows)):
-            lines.append(f"{path}: {_shown(was)} → {_shown(now)}")
+            lines.append(f"{title(path)}: {_shown(was)} → {_shown(now)}")
     return lines
 
 

@@ -45,6 +45,15 @@ class Outline:
             self.groups[path] = Group(section, title)
         return self.groups[path]
 
+    def title_of(self, path: str) -> str:
+        """For a list of changes: "Enemy HP", or with its row or group "Heavy, damage"."""
+        owner, _, name = path.rpartition(".")
+        group = self.groups.get(owner)
+        title = group.parameters[path].title if group and path in group.parameters else words_of(name)
+        if owner in ("", "params"):
+            return capitalised(title)
+        return f"{group.title if group else self.title_of(owner)}, {title}"
+
     def opened(self, path: str) -> list[Group]:
         """A group, and then the numbers of the rows that belong to it."""
         parts = (self.groups[part] for part in self._parts.get(path, ()) if part in self.groups and part != path)

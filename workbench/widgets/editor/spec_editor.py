@@ -107,7 +107,7 @@ class Editor:
             changes = self._original.differences(self._shown)
             for path, parameter in parameters.items():
                 self._lines[path].show(parameter, path in changes)
-            lines = changes_in_words(self._original, self._shown)
+            lines = changes_in_words(self._original, self._shown, self._outline.title_of)
             self._summary.value = f'<div class="wb-heading">Your changes</div>{lines_html(lines)}' if lines else ""
         finally:
             self._syncing = False
