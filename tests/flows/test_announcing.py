@@ -4,6 +4,7 @@ import workbench as wb
 from tests.flows.games import Heist, HeistSpec
 from workbench import kit
 from workbench.draw.default_board.scene import Viewer
+from workbench.hosting.match import Match
 
 
 class CrierSpec(HeistSpec):
@@ -30,6 +31,19 @@ class Crier(Heist):
             kit.announce(f"Turn {turn} is over")
             for seat, bid in enumerate(bids):
                 pay(s, seat, bid)
+
+
+class HeraldSpec(HeistSpec):
+    id: kit.Id = "herald"
+    game: str = "herald"
+
+
+class Herald(Heist):
+    spec_type = HeraldSpec
+
+    def flow(self, spec, s, rng):
+        kit.announce("Hearts are trumps")
+        yield kit.ask(0, "Bid", [1, 2])
 
 
 class EchoSpec(HeistSpec):
@@ -62,6 +76,13 @@ def test_rules_that_announce_compile_and_what_a_bot_imagines_is_not_told():
     play = wb.play(CrierSpec(), against="greedy")
     play.act(1)
     assert play.log[2:] == ["Turn 0 is over", "Seat 0 bid 01 {gold}", "Seat 1 bid 04 {gold}"]
+
+
+def test_what_is_announced_before_the_first_move_opens_the_log_in_a_notebook_and_at_a_hosted_table():
+    play = wb.play(HeraldSpec())
+    assert play.log == [play.story] == ["Hearts are trumps"]
+    play.act(2)
+    assert play.log == Match(play.spec, 1, [2]).shown_to(Viewer(1)).story == ["Hearts are trumps", "Seat 0: Bid 2"]
 
 
 def test_a_function_of_the_same_name_is_left_alone():

@@ -15,8 +15,8 @@ _heard = ContextVar[list[str] | None]("heard", default=None)
 def announce(text: Any) -> None:
     """A line for every seat's log, under the move that led to it: `kit.announce(f"{unit.id} falls")`.
 
-    It is for what no answer tells, such as a roll or a reveal. Bots do not hear it, and before the first move there is
-    no log. An f-string compiles if it is written inside `kit.announce(...)` itself.
+    It is for what no answer tells, such as a roll or a reveal. Bots do not hear it. An f-string compiles if it is
+    written inside `kit.announce(...)` itself.
     """
     if (lines := _heard.get()) is not None:
         lines.append(str(worded(text)))

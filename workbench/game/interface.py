@@ -121,6 +121,10 @@ class Game(ABC, Generic[GameSpec, State]):
         """The board as one seat sees it: by default, the seat to move."""
         return self.draw(spec, state)
 
+    def opening_story(self, state: State) -> list[str]:
+        """What every seat was told before the first move."""
+        return []
+
     def story_for(self, spec: GameSpec, states: Sequence[State], events: list[Event], viewer: Viewer | None) -> str:
         """A move in words, as that seat saw it. `states` are from before and after it."""
         return self.narrate(spec, events)

@@ -108,12 +108,15 @@ class Play:
     @property
     def story(self) -> str:
         """The last move in words, which give away nothing that is hidden."""
-        return self._told(self.position) if self.position else self.game.narrate(self._spec, [])
+        if self.position:
+            return self._told(self.position)
+        return "\n".join(self.game.opening_story(self.state)) or self.game.narrate(self._spec, [])
 
     @property
     def log(self) -> list[str]:
         """The latest moves in words, as far as the seat that looks may know. A seat's moves in a row share a line."""
-        viewer, lines = self.viewer or self.game.viewer_for(self._spec, self.state), list[str]()
+        viewer = self.viewer or self.game.viewer_for(self._spec, self.state)
+        lines = self.game.opening_story(self.state) if self.position <= _MOST_LOGGED else []
         for position in range(1, self.position + 1)[-_MOST_LOGGED:]:
             state, told = self._stories.get((position, viewer.seat), (None, ""))
             if state is not self._states[position]:

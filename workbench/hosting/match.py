@@ -98,7 +98,8 @@ class Match:
         def show() -> Shown:
             for step in untold:
                 step.told[seat] = str(self.game.story_for(self.spec, step.states, step.events, viewer))
-            story = [line for step in self._steps for line in step.told[seat].splitlines() if line]
+            story = self.game.opening_story(self._state) if len(self.moves) <= _MOST_TOLD else []
+            story += [line for step in self._steps for line in step.told[seat].splitlines() if line]
             try:
                 picture = self.game.picture_for(self.spec, self._state, viewer)
             except Exception:

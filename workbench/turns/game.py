@@ -53,6 +53,8 @@ class _Run:
     made: int = 0
     line: Any = None
     """The last move, and the line before it."""
+    opening: Sequence[str] = ()
+    """What was announced before the first move."""
 
     def moves(self) -> list[Move]:
         moves, line = [], self.line
@@ -347,7 +349,7 @@ class TurnGame(Game[Any, Any]):
         s, run = rules.state_type(), _Run(seed, Rng(), rules, self._hand_terms(spec))
         run.rng._restart(seed, 0)
         vars(s)["_run"] = run
-        with _explained(spec, s):
+        with _explained(spec, s), announcements() as run.opening:
             rules.begin(spec, s, run.rng)
         if self._asks and self.over(spec, s):
             self.referee(spec)  # it says so if no seed has a question
@@ -431,6 +433,9 @@ class TurnGame(Game[Any, Any]):
     def picture_for(self, spec: Any, state: Any, viewer: Viewer | None = None) -> Picture:
         picture: Picture = board.drawn_for(self, spec, state, viewer or board.hot_seat(self, spec, state))
         return picture
+
+    def opening_story(self, state: Any) -> list[str]:
+        return "\n".join(state._run.opening).splitlines()
 
     def story_for(self, spec: Any, states: Sequence[Any], events: list[Event], viewer: Viewer | None) -> str:
         before, after = states
