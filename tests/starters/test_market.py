@@ -37,9 +37,9 @@ def owned(player):
     [
         ("herring timber saffron pearl barnacle beacon", "", 1 + 2 + 4 + 1, 1),
         ("saffron saffron saffron", "belfry", 12 - 7, 5),
-        ("fiddler fiddler fiddler saffron", "fiddler fiddler", 4, 2 + 2),  # two shifts
-        ("deckhand fiddler fiddler saffron", "deckhand fiddler fiddler", 1 + 4, 2 + 2),
-        ("bosun admiral fiddler", "bosun admiral fiddler", 2 + 2, 1 + 1 + 2),
+        ("fiddler fiddler fiddler saffron", "fiddler fiddler", 4, 3 + 3),  # two shifts
+        ("deckhand fiddler fiddler saffron", "deckhand fiddler fiddler", 1 + 4, 3 + 3),
+        ("bosun admiral fiddler", "bosun admiral fiddler", 2 + 2, 1 + 1 + 3),
         ("guide jetty beacon timber", "guide", 1 + 2, 2),
     ],
 )
@@ -50,7 +50,7 @@ def test_what_a_turn_earns(game, hand, answers, coins, fame):
 
 def test_the_market_sells_what_is_in_stock_and_the_purse_keeps_two_coins(game):
     s, question = played(game, "saffron timber", "cat", **{"cards.cat.count": 1})
-    assert ids(question.options) == "bosun diver scraper timber"
+    assert ids(question.options) == "bosun diver scraper shipwright timber"
     s, question = played(game, "saffron timber", "cat -")
     assert (question.seat, s.players[0].coins, s.market["cat"]) == (1, 2, 4)
     assert owned(s.players[0]) == "cat saffron timber"
@@ -92,10 +92,10 @@ def test_a_toll_takes_the_cargo_that_its_victim_picks_and_a_diver_gets_it_back(g
     assert played(game, hand, "exciseman saffron - - diver saffron -")[0].players[1].coins == 1 + 4
 
 
-@pytest.mark.parametrize(("changes", "rounds"), [({"goal": 5}, 3), ({"rounds": 2}, 2)])
+@pytest.mark.parametrize(("changes", "rounds"), [({"goal": 7}, 3), ({"rounds": 2}, 2)])
 def test_the_last_round_is_played_out(game, changes, rounds):
     s, question = played(game, "fiddler", "fiddler fiddler " * rounds, **changes)
-    assert (question, s.round, [player.fame for player in s.players]) == (None, rounds, [2 * rounds] * 2)
+    assert (question, s.round, [player.fame for player in s.players]) == (None, rounds, [3 * rounds] * 2)
 
 
 def test_no_card_is_made_or_lost_but_by_scrapping(game):
