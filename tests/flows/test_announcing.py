@@ -1,5 +1,7 @@
 """`kit.announce` reaches every seat's log, and costs the rules nothing."""
 
+import pytest
+
 import workbench as wb
 from tests.flows.games import Heist, HeistSpec
 from workbench import kit
@@ -46,6 +48,32 @@ class Herald(Heist):
         yield kit.ask(0, "Bid", [1, 2])
 
 
+class TrapSpec(kit.Spec):
+    game: str = "trap"
+
+
+class TrapState(kit.State):
+    is_set: bool = kit.hidden()
+
+
+class Trap(kit.TurnGame):
+    spec_type, state_type = TrapSpec, TrapState
+
+    def players(self, spec):
+        return 2
+
+    def score(self, spec, s, player):
+        return 0
+
+    def imagine(self, spec, s, player, rng):
+        s.is_set = rng.below(2) == 0
+
+    def flow(self, spec, s, rng):
+        s.is_set = yield kit.ask(0, "Set a trap?", [True, False])
+        kit.announce("Night falls")
+        yield kit.ask_all("Betray?", [[True, False]] * 2)
+
+
 class EchoSpec(HeistSpec):
     id: kit.Id = "echo"
     game: str = "echo"
@@ -83,6 +111,14 @@ def test_what_is_announced_before_the_first_move_opens_the_log_in_a_notebook_and
     assert play.log == [play.story] == ["Hearts are trumps"]
     play.act(2)
     assert play.log == Match(play.spec, 1, [2]).shown_to(Viewer(1)).story == ["Hearts are trumps", "Seat 0: Bid 2"]
+
+
+@pytest.mark.parametrize("answer", [True, False])
+def test_the_log_is_the_same_after_a_secret_yes_and_a_secret_no_and_keeps_what_was_announced(answer):
+    play = wb.play(TrapSpec())
+    play.act(answer)
+    play.act(answer)
+    assert play.question.seat == 1 and play.log == ["Night falls"]
 
 
 def test_a_function_of_the_same_name_is_left_alone():

@@ -441,13 +441,20 @@ class TurnGame(Game[Any, Any]):
         before, after = states
         viewer, mover = viewer or board.hot_seat(self, spec, after), self.seat_to_move(spec, before)
         move = after._run.line[0]
-        if (move is None or move is False) and mover != viewer.seat and has_secrets(before):
-            return ""  # that it was asked at all could give away what it holds
+        announced = [line for event in events for line in event.get("announced", ())]
+        if mover != viewer.seat and _is_pass(move) and has_secrets(before):
+            return "\n".join(announced)  # that it was asked at all could give away what it holds
         told = {"who": viewer.name_of(mover)} | board.move_in_words(self, spec, before, move, viewer)
         if mover != viewer.seat and self.is_secret(spec, before, move, viewer.seat):
+            passes = filter(_is_pass, self.legal_moves(spec, before) if has_secrets(before) else ())
+            if any(self.is_secret(spec, before, each, viewer.seat) for each in passes):
+                return "\n".join(announced)  # a pass has no line, so any line would tell that this was not one
             told["move"] = "a hidden move"
-        announced = [line for event in events for line in event.get("announced", ())]
         return "\n".join([self.narrate(spec, [event | told for event in events]), *announced])
+
+
+def _is_pass(move: Move) -> bool:
+    return move is None or move is False
 
 
 def turn_game(spec: Spec, tool: str) -> TurnGame:
