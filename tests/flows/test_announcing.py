@@ -72,6 +72,7 @@ class Trap(kit.TurnGame):
         s.is_set = yield kit.ask(0, "Set a trap?", [True, False])
         kit.announce("Night falls")
         yield kit.ask_all("Betray?", [[True, False]] * 2)
+        yield kit.ask(0, f"Your trap is {'set' if s.is_set else 'unset'}. Go", ["left", "right"])
 
 
 class EchoSpec(HeistSpec):
@@ -119,6 +120,14 @@ def test_the_log_is_the_same_after_a_secret_yes_and_a_secret_no_and_keeps_what_w
     play.act(answer)
     play.act(answer)
     assert play.question.seat == 1 and play.log == ["Night falls"]
+
+
+def test_the_values_in_a_question_are_logged_only_for_the_seat_that_was_asked():
+    play = wb.play(TrapSpec())
+    for answer in (True, True, True, "left"):
+        play.act(answer)
+    told = [play._told(4, Viewer(seat)) for seat in range(2)]
+    assert told == ["Seat 0: Your trap is set. Go: left", "Seat 0: Your trap is …. Go: left"]
 
 
 def test_a_function_of_the_same_name_is_left_alone():

@@ -17,7 +17,7 @@ from workbench.draw.faces import text_of
 from workbench.draw.shapes import Picture
 from workbench.game.sides import Sides
 from workbench.state.model import State, leaves_of
-from workbench.turns.sight import as_known_to, as_seen_by
+from workbench.turns.sight import as_known_to, as_seen_by, has_secrets
 from workbench.turns.table.choosing import Chooser, Offer, Sources, by_name, spot_of
 from workbench.turns.table.laying import Laid
 
@@ -78,7 +78,9 @@ def move_in_words(game: Any, spec: Any, state: Any, move: Any, viewer: Viewer) -
     if laid.pieces:
         known = {(cell, piece.text) for cell, piece in Laid(game, spec, state, viewer).pieces}
         laid.pieces = [(cell, piece) for cell, piece in laid.pieces if (cell, piece.text) in known]
-    return {"move": Chooser(game, spec, question, laid, viewer, _sampled(game, spec)[1]).words(option)}
+    # An f-string's values may be the mover's cards.
+    text = state._text if question.seat != viewer.seat and has_secrets(state) else question.text
+    return {"move": Chooser(game, spec, question, laid, viewer, _sampled(game, spec)[1]).words(text, option)}
 
 
 def _has_turn(game: Any, spec: Any, state: Any, viewer: Viewer) -> bool:

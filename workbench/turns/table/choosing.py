@@ -80,10 +80,10 @@ class Chooser:
         clicks = {cell.spot: value for cell, value in buttons if cell.spot}
         return Offer(buttons, text, clicks, [cell.spot for cell in so_far if cell.spot])
 
-    def words(self, option: Any) -> str:
+    def words(self, text: str, option: Any) -> str:
         """For the log: "Buy Silver", or "Choose a card to keep: Silver"."""
         parts = [(place, part) for place, part in enumerate(_parts(option)) if part is not None]
-        text, said = self._question.text, ", ".join(self._button(part, place).text for place, part in parts)
+        said = ", ".join(self._button(part, place).text for place, part in parts)
         if text.isalpha() and not isinstance(option, bool):
             return f"{text} {said or 'nothing'}"
         return f"{text}{':' * text[-1:].isalnum()} {said or 'pass'}"
