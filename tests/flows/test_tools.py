@@ -37,13 +37,13 @@ class Sorting(kit.TurnGame):
         s.points += (yield kit.ask(0, "Ship it?", [True, False])) == ("pear" in s.crate)
         s.stock["plum"] = rng.randint(0, 5)
         s.points += (yield kit.ask(0, "Make jam?", [True, False])) == (s.stock["plum"] >= 3)
-        picked = yield kit.ask(0, "Plant one", [spec.cards["apple"], spec.cards["pear"]])
-        s.points += picked.id == "apple"
+        picked = yield kit.ask(0, "Plant one", [spec.cards["apple"], spec.cards["pear"]], optional=True)
+        s.points += picked is not None and picked.id == "apple"
 
 
 OFFERED = {
     f"{text}? {answer}" for text in ("Eat the …", "Peel it", "Ship it", "Make jam") for answer in ("yes", "no")
-} | {"Plant one: apple", "Plant one: pear"}
+} | {"Plant one: apple", "Plant one: pear", "Plant one: none"}
 
 
 @pytest.fixture(scope="module")
@@ -77,3 +77,5 @@ def test_only_the_options_that_are_offered_are_weighed_and_judged(bot):
     audit = wb.audit(SortingSpec(), bot=bot, effort=0.01)
     assert set(audit.moves["move"]) == OFFERED
     assert "never" not in " ".join(audit.notes) and "never legal" not in set(audit.table["measure"])
+    verdicts = dict(zip(audit.moves["move"], audit.moves["verdict"], strict=True))
+    assert verdicts["Plant one: none"] == "fine" != verdicts["Plant one: pear"]

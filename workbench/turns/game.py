@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partialmethod
+from functools import cache, partialmethod
 from numbers import Integral
 from typing import Any, ClassVar, Literal, Self
 
@@ -273,15 +273,16 @@ class TurnGame(Game[Any, Any]):
         return Runs(self.referee(spec), spec, self._terms(spec), bot, self._seats(spec, bot))
 
     def _seats(self, spec: Any, lineup: str) -> list[Seat]:
-        seats = [self._seat(spec, name) for name in seats_of(lineup)]
+        rules = cache(lambda: rules_fingerprint(self))
+        seats = [self._seat(spec, name, rules) for name in seats_of(lineup)]
         return seats * self.players(spec) if len(seats) == 1 else seats
 
-    def _seat(self, spec: Any, name: str) -> Seat:
+    def _seat(self, spec: Any, name: str, rules: Callable[[], str]) -> Seat:
         bot = self.bot_named(name)
         if isinstance(bot.choose, Learned):
             bot = bot.choose.for_moves(tuple(self._move_keys(spec))).bot if self._asks else bot
             assert isinstance(bot.choose, Learned)
-            bot.choose.check_fits(spec.game, rules_fingerprint(self), self.players(spec), self._move_keys(spec))
+            bot.choose.check_fits(spec.game, rules(), self.players(spec), self._move_keys(spec))
         elif not bot.choose and (playouts := playouts_of(name, "trained")) is not None:
             bot = self._trainer(spec, Course()).run_aloud().learned.searching(playouts).bot
         return seat_for(name, bot)

@@ -87,11 +87,14 @@ class _Verdicts:
         self._better_by = self._setup.limits.better_by * bans.one_win
         best = play_off.second or play_off.judge
         self._best_makes = (uses if best is self._setup else uses_in(best.log, self._names))["made"]
+        self._options = self._setup.game.referee(self._setup.spec).catalog.moves
         self._is_brief = _is_brief(self._setup, bans)
         self._is_common = uses["games"] >= FEWEST_GAMES
 
     def problems(self) -> list[DesignProblem]:
-        problems, shunned = self._must_haves(), shunned_in(self._uses)
+        # A flow lets a seat decline, however seldom it would want to.
+        declining = [move for move, option in enumerate(self._options) if option is None]
+        problems, shunned = self._must_haves(), [move for move in shunned_in(self._uses) if move not in declining]
         problems += self._dominant([move for move in shunned if self._uses["verdict"][move] == FINE])
         return problems + self._dead([move for move in shunned if self._uses["verdict"][move] == FINE])
 

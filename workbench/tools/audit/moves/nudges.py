@@ -85,18 +85,18 @@ def _nudges_of_slice(
     """A row for each game with just one nudge, set beside the same game with none."""
     game = game.as_turn_game()
     is_ours = np.array(game.sides_for(spec).of_seat) == side
+    usual_seats, runs_with = game._seats(spec, bot), partial(Runs, game.referee(spec), spec, game._terms(spec), bot)
     seats = [
         seat._replace(chooser=_nudged_bot, budget=odds) if ours else seat
-        for seat, ours in zip(game._seats(spec, bot), is_ours, strict=True)
+        for seat, ours in zip(usual_seats, is_ours, strict=True)
     ]
-    runs = Runs(game.referee(spec), spec, game._terms(spec), bot, seats)
-    nudged, rows = runs.play(seeds, log=True, cut_at=cut_at), []
+    nudged, rows = runs_with(seats).play(seeds, log=True, cut_at=cut_at), []
     turns = np.flatnonzero((nudged.moves == move) & is_ours[nudged.seats])
     games = np.searchsorted(nudged.starts, turns, "right") - 1
     is_alone = np.bincount(games, minlength=len(seeds))[games] == 1
     turns, games = turns[is_alone], games[is_alone]
     if len(games):
-        usual = game.runs_of(spec, bot).play(seeds[games], log=True, cut_at=cut_at)
+        usual = runs_with(usual_seats).play(seeds[games], log=True, cut_at=cut_at)
         made = np.minimum(turns - nudged.starts[games], usual.length)
         instead, stage = usual.moves[usual.starts[:-1] + made], np.floor(_STAGES * made / (usual.length + 1))
         loss = results_of(game, spec, usual).results[:, side] - results_of(game, spec, nudged).results[games, side]
