@@ -152,7 +152,7 @@ def test_what_seat_0_knows_after(moves, in_hand, in_deck):
 
 
 class DraftSpec(HeistSpec):
-    game: str = "draft"
+    game: str = "passing"
     seats: int = 3
 
 

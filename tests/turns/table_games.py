@@ -168,7 +168,7 @@ class Troop(Enum):
 
 
 class RaidSpec(kit.Spec):
-    game: str = "raid"
+    game: str = "hex-raid"
 
 
 class Unit(kit.State):
