@@ -35,19 +35,6 @@ class Crier(Heist):
                 pay(s, seat, bid)
 
 
-class HeraldSpec(HeistSpec):
-    id: kit.Id = "herald"
-    game: str = "herald"
-
-
-class Herald(Heist):
-    spec_type = HeraldSpec
-
-    def flow(self, spec, s, rng):
-        kit.announce("Hearts are trumps")
-        yield kit.ask(0, "Bid", [1, 2])
-
-
 class TrapSpec(kit.Spec):
     game: str = "trap"
 
@@ -69,6 +56,7 @@ class Trap(kit.TurnGame):
         s.is_set = rng.below(2) == 0
 
     def flow(self, spec, s, rng):
+        kit.announce("Dusk")
         s.is_set = yield kit.ask(0, "Set a trap?", [True, False])
         kit.announce("Night falls")
         yield kit.ask_all("Betray?", [[True, False]] * 2)
@@ -108,10 +96,11 @@ def test_rules_that_announce_compile_and_what_a_bot_imagines_is_not_told():
 
 
 def test_what_is_announced_before_the_first_move_opens_the_log_in_a_notebook_and_at_a_hosted_table():
-    play = wb.play(HeraldSpec())
-    assert play.log == [play.story] == ["Hearts are trumps"]
-    play.act(2)
-    assert play.log == Match(play.spec, 1, [2]).shown_to(Viewer(1)).story == ["Hearts are trumps", "Seat 0: Bid 2"]
+    play = wb.play(TrapSpec())
+    assert play.log == [play.story] == ["Dusk"]
+    play.act(True)
+    told = ["Dusk", "Seat 0: Set a trap? Yes", "Night falls"]
+    assert play.log == Match(play.spec, 1, [True]).shown_to(Viewer(0)).story == told
 
 
 @pytest.mark.parametrize("answer", [True, False])
@@ -119,7 +108,7 @@ def test_the_log_is_the_same_after_a_secret_yes_and_a_secret_no_and_keeps_what_w
     play = wb.play(TrapSpec())
     play.act(answer)
     play.act(answer)
-    assert play.question.seat == 1 and play.log == ["Night falls"]
+    assert play.question.seat == 1 and play.log == ["Dusk", "Night falls"]
 
 
 def test_the_values_in_a_question_are_logged_only_for_the_seat_that_was_asked():
