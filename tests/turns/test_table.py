@@ -34,7 +34,7 @@ def clickable(play, picked=()):
 @pytest.mark.parametrize("spec", [BazaarSpec(), BurglarySpec(seats=3), RaidSpec()], ids=lambda spec: spec.game)
 def test_clicks_make_every_legal_move_and_no_other(spec):
     play, chance = wb.play(spec, 5), random.Random(1)
-    for _ in range(3 if spec.game == "raid" else 16):
+    for _ in range(3 if spec.game == "hex-raid" else 16):
         legal = play.game.legal_moves(spec, play.state)
         assert sorted(map(repr, clickable(play))) == sorted(map(repr, legal))
         play.act(chance.choice(legal))
