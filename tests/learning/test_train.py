@@ -75,7 +75,7 @@ def test_a_processor_with_no_wide_vectors_learns_the_same_bot(short_pig):
 
 
 @pytest.mark.parametrize(
-    ("halfway", "told"), [(0.265, "still improving"), (0.51, "stopped improving"), (0.735, "did better halfway")]
+    ("halfway", "told"), [(0.265, "still improving"), (0.51, "no clear gain"), (0.735, "did better halfway")]
 )
 def test_the_finding_tells_a_gain_from_a_plateau_and_from_a_loss(short_pig, halfway, told):
     curve = trainer.Point(0.5, 500, halfway, halfway - 0.03, halfway + 0.03), trainer.Point(1, 1000, 0.5, 0.5, 0.5)

@@ -135,7 +135,7 @@ class TrainedBot(Result, Bot):
         more = f"effort={4 * setting.effort:g}"
         trends = {
             1: f"It was still improving: try {more}.",
-            0: "It had stopped improving.",
+            0: "Its second half showed no clear gain.",
             -1: f"It did better halfway than at the end: try another seed, or {more}.",
         }
         return f"{what} {trends[self._trend]}"
