@@ -133,7 +133,10 @@ class Trainer:
         rival = course.against and (str(course.against), code_of_given(course.against))
         asked = course.effort * WORK, course.seed, course.measures, rival, course.start and course.start.policy.digest
         rules = rules_fingerprint(game := self.referee.game), game._tells_moves(self.spec)
-        return repr((_our_code(), rules, self.spec.hash, spec, asked, course.banned))
+        inherited = course.start.policy.banned if course.start else ()
+        return repr(
+            (_our_code(), rules, self.spec.hash, spec, asked, inherited if course.banned is None else course.banned)
+        )
 
     def _train(self, cores: int) -> Trained:
         game, course, spec = self.referee.game, self.course, self.spec
