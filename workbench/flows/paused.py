@@ -33,6 +33,10 @@ class Paused(NamedTuple):
     trail: Any = None
     """In a true game: the place of the last answer and the trail before it, back to the generator's key."""
 
+    def put(self) -> Question:
+        """With a list of options that its reader may change."""
+        return self.question._replace(options=list(self.question.options))
+
 
 class _Pickler(pickle.Pickler):
     def __init__(self, file: io.BytesIO, roots: tuple[Any, ...], fixed: dict[int, Any], kept: list[Any]) -> None:

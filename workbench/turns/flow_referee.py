@@ -101,11 +101,12 @@ class FlowReferee(Referee):
             return s._asked != OVER  # type: ignore[no-any-return]
         if in_machine_code():
             return address_of_row(card) in s._frames
-        return any(each is s._sizes.rows_in(spec)[card] for each in s._paused.kept)
+        row = s._sizes.rows_in(spec)[card]
+        return any(each is row for each in s._paused.kept)
 
     def question(self, spec: Any, s: Any) -> Question:
         if not in_machine_code():
-            return s._paused.question._replace(options=list(s._paused.question.options))  # type: ignore[no-any-return]
+            return s._paused.put()  # type: ignore[no-any-return]
         options: list[Any] = [None] * 0
         make_room(options, s._offered)
         self._run(spec, duplicate(s), Rng(), NO_ANSWER, options)

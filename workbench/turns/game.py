@@ -155,13 +155,13 @@ class TurnGame(Game[Any, Any]):
     def _asks(self) -> bool:
         return type(self).flow is not TurnGame.flow
 
+    def _seat_count(self, spec: Any) -> int:
+        return check_count(f"{type(self).__name__}.players", self.players(spec), 1, MOST_PLAYERS)
+
     def _rules(self, spec: Any) -> Referee:
         """A flow's moves have no fixed numbers in it, so it needs no trial games."""
-        seats, script = (
-            check_count(f"{type(self).__name__}.players", self.players(spec), 1, MOST_PLAYERS),
-            script_of(self),
-        )
-        kind = state_type_for(self.state_type, spec, seats, script, self._asks)
+        script = script_of(self)
+        kind = state_type_for(self.state_type, spec, self._seat_count(spec), script, self._asks)
         return (FlowReferee if self._asks else Referee)(self, TurnGame, kind, script)
 
     def _rules_at(self, spec: Any, state: Any) -> Referee:
@@ -173,14 +173,12 @@ class TurnGame(Game[Any, Any]):
         return self._rules(spec).with_catalog(spec)
 
     def question(self, spec: Any, state: Any) -> Question | None:
-        if not self._asks or self.over(spec, state):
-            return None
-        return state._paused.question._replace(options=list(state._paused.question.options))  # type: ignore[no-any-return]
+        return state._paused.put() if self._asks and not self.over(spec, state) else None
 
     def plain_move(self, spec: Any, state: Any, move: Move) -> Move:
         if not self._asks:
             return move
-        rules = self._rules(spec)
+        rules = self._rules_at(spec, state)
         return rules.move_of(state, rules.number_of(spec, state, move))
 
     def number_of(self, spec: Any, state: Any, move: Move) -> int:
@@ -204,7 +202,7 @@ class TurnGame(Game[Any, Any]):
 
     def sides_for(self, spec: Any) -> Sides:
         name, has_goal = type(self).__name__, type(self).beat_game is not TurnGame.beat_game
-        players = check_count(f"{name}.players", self.players(spec), 1, MOST_PLAYERS)
+        players = self._seat_count(spec)
         teams = [self.team_of(spec, seat) for seat in range(players)]
         for seat, team in enumerate(teams):
             if not isinstance(team, Integral):
